@@ -1,0 +1,89 @@
+/* What a built world holds: the names behind the indices in results. */
+#ifndef SIGHTLINE_DESCRIPTION_H
+#define SIGHTLINE_DESCRIPTION_H
+
+#include <sightline/base.h>
+
+enum {
+    SL_LAYER_COUNT = 32
+};
+
+typedef enum sl_cluster_flag {
+    SL_CLUSTER_PARENT_VISIBLE = 1 << 0,      /* Passes its view to its parent. */
+    SL_CLUSTER_VISIBLE_FROM_PARENT = 1 << 1, /* Receives its parent's view. */
+    SL_CLUSTER_PORCH = SL_CLUSTER_PARENT_VISIBLE | SL_CLUSTER_VISIBLE_FROM_PARENT,
+} sl_cluster_flag;
+
+typedef enum sl_portal_flag {
+    SL_PORTAL_DOOR = 1 << 0, /* Can be shut. */
+    /* Faces the side from which its vertices run anticlockwise. Without this, a portal faces the
+     * side of whichever cluster a walk enters from the parent. */
+    SL_PORTAL_KEEP_WINDING = 1 << 1,
+} sl_portal_flag;
+
+typedef enum sl_object_flag {
+    SL_OBJECT_BLOCKS_SIGHT = 1 << 0,
+    SL_OBJECT_BLOCKS_MOVEMENT = 1 << 1,
+    SL_OBJECT_GROUND = 1 << 2,      /* Where it faces up. */
+    SL_OBJECT_UNCLUSTERED = 1 << 3, /* Tested against the whole view, wherever the camera is. */
+    SL_OBJECT_HIDDEN = 1 << 4,      /* Never reported as visible, and in no tfrag. */
+    SL_OBJECT_SOLID = SL_OBJECT_BLOCKS_SIGHT | SL_OBJECT_BLOCKS_MOVEMENT | SL_OBJECT_GROUND,
+} sl_object_flag;
+
+/* Names are never NULL. They are the scene's bytes, in whatever encoding it used. */
+
+typedef struct sl_system_info {
+    const char *name;
+    int32_t parent; /* A system or SL_OUTDOORS. */
+} sl_system_info;
+
+typedef struct sl_cluster_info {
+    const char *name;
+    int32_t system;
+    uint32_t flags; /* sl_cluster_flag */
+    sl_box bounds;
+} sl_cluster_info;
+
+typedef struct sl_portal_info {
+    const char *name;
+    uint32_t flags;      /* sl_portal_flag */
+    int32_t clusters[2]; /* SL_NONE on a side that leads nowhere. */
+    sl_box bounds;
+} sl_portal_info;
+
+typedef struct sl_object_info {
+    const char *name;
+    int32_t system;
+    uint32_t flags; /* sl_object_flag */
+    uint32_t layers;
+    sl_box bounds;
+    uint32_t first_triangle; /* Triangles are numbered through the objects, in order. */
+    uint32_t triangle_count;
+} sl_object_info;
+
+typedef struct sl_description {
+    uint64_t hash; /* Of the content: equal scenes give equal hashes. Never 0. */
+    sl_axis up;
+    float tolerance;
+    sl_box bounds; /* Of all objects and clusters; zeros when there are none. */
+    size_t triangle_count;
+    size_t ground_triangle_count;
+    size_t tfrag_count;
+
+    const sl_system_info *systems;
+    size_t system_count;
+    const sl_cluster_info *clusters;
+    size_t cluster_count;
+    const sl_portal_info *portals;
+    size_t portal_count;
+    const sl_object_info *objects;
+    size_t object_count;
+    const char *const *surface_names;
+    size_t surface_count;
+    const char *layer_names[SL_LAYER_COUNT]; /* By bit; empty where unnamed. */
+
+    const char *const *warnings; /* Things that load but are probably mistakes. */
+    size_t warning_count;
+} sl_description;
+
+#endif

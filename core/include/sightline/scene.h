@@ -1,0 +1,109 @@
+/* A scene: the plain description that a world is built from.
+ *
+ * It only points at the caller's memory, which sl_world_create validates and copies. Zero is a
+ * useful default for every field except a system's parent. Strings may be NULL.
+ *
+ * Each part has a `source`, such as "dock.obj:41", which begins any message about it, and a
+ * `placement`: NULL, or three rows of four doubles that take (x, y, z, 1) to the system's space.
+ * A placement that mirrors keeps the front of each face in front. */
+#ifndef SIGHTLINE_SCENE_H
+#define SIGHTLINE_SCENE_H
+
+#include <sightline/description.h>
+
+/* A scene beyond one of these is refused with SL_LIMIT. */
+enum {
+    SL_MAX_TRIANGLES = 1 << 26,
+    SL_MAX_OBJECTS = 1 << 22,
+    SL_MAX_CLUSTERS = 1 << 20,
+    SL_MAX_PORTALS = 1 << 22,
+    SL_MAX_SYSTEMS = 1 << 16,
+    SL_MAX_SURFACES = 1 << 16,
+    SL_MAX_CLUSTER_FACES = 1024, /* Planes, or triangles of its mesh. */
+    SL_MAX_PORTAL_VERTICES = 256,
+    SL_MAX_NAME_BYTES = 1024,
+};
+
+#define SL_DEFAULT_TOLERANCE 0.005F
+
+typedef struct sl_mesh {
+    const float *vertices; /* x, y, z triples. Only those that a triangle uses are read. */
+    size_t vertex_count;
+    const uint32_t *indices; /* Three for each triangle. NULL: the vertices in order. */
+    size_t triangle_count;
+    bool clockwise; /* Seen from the front. The default is anticlockwise. */
+} sl_mesh;
+
+typedef struct sl_system {
+    const char *name;
+    const char *source;
+    const double *placement; /* To the world's space, whatever the parent. */
+    int32_t parent;          /* Another system, or SL_OUTDOORS. */
+} sl_system;
+
+/* A convex volume, given by planes or else by a mesh of any winding. */
+typedef struct sl_cluster {
+    const char *name;
+    const char *source;
+    const double *placement;
+    int32_t system;
+    uint32_t flags;       /* sl_cluster_flag */
+    const double *planes; /* a, b, c, d each. Inside, ax + by + cz + d is negative. */
+    size_t plane_count;
+    sl_mesh mesh;
+} sl_cluster;
+
+/* A flat convex polygon that lies in exactly two clusters of its system. */
+typedef struct sl_portal {
+    const char *name;
+    const char *source;
+    const double *placement;
+    int32_t system;
+    uint32_t flags; /* sl_portal_flag */
+    sl_mesh mesh;   /* With no triangles, the vertices are the outline in order. */
+
+    /* If set, `clusters` are taken on trust and the shape is not tested. Such a portal may have
+     * SL_NONE on a side, or no area; it then leads nowhere. */
+    bool clusters_stated;
+    int32_t clusters[2];
+} sl_portal;
+
+typedef struct sl_object {
+    const char *name;
+    const char *source;
+    const double *placement;
+    int32_t system;  /* Or SL_OUTDOORS. */
+    uint32_t flags;  /* sl_object_flag. With none, it is a marker. */
+    uint32_t layers; /* 0 means the first layer. */
+    sl_mesh mesh;
+    sl_box box;               /* Read only when the mesh has no triangles. */
+    const uint16_t *surfaces; /* One for each triangle. NULL: `surface` for all. */
+    uint16_t surface;
+    const int32_t *clusters; /* Clusters that it belongs to, besides those that it overlaps. */
+    size_t cluster_count;
+} sl_object;
+
+typedef struct sl_scene {
+    const char *source; /* Begins messages about the scene as a whole. */
+    sl_axis up;
+    /* How far outside a cluster still counts as inside. 0 means SL_DEFAULT_TOLERANCE. It is never
+     * less than 4 float steps at the cluster's largest coordinate. */
+    float tolerance;
+
+    const sl_system *systems; /* With none, there is a system 0, "main", placed outdoors. */
+    size_t system_count;
+    const sl_cluster *clusters;
+    size_t cluster_count;
+    const sl_portal *portals;
+    size_t portal_count;
+    const sl_object *objects;
+    size_t object_count;
+    const char *const *surface_names; /* With none, there is a surface 0, "default". */
+    size_t surface_count;
+    const char *layer_names[SL_LAYER_COUNT]; /* By bit. */
+
+    const char *const *warnings; /* A reader's warnings, passed on to the world's description. */
+    size_t warning_count;
+} sl_scene;
+
+#endif

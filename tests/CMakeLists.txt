@@ -1,0 +1,21 @@
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+
+add_library(test-support STATIC support/check.c support/files.c)
+target_include_directories(test-support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(test-support PUBLIC PkgConfig::CMOCKA sightline-types m)
+target_compile_definitions(test-support PUBLIC SIGHTLINE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+
+# sightline_test(NAME [SOURCES more.c...] [LIBRARIES target...]) builds test_NAME.c as one test.
+function(sightline_test name)
+  cmake_parse_arguments(TEST "" "" "SOURCES;LIBRARIES" ${ARGN})
+  add_executable(test_${name} test_${name}.c ${TEST_SOURCES})
+  target_link_libraries(test_${name} PRIVATE test-support ${TEST_LIBRARIES})
+  set_target_properties(test_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+  add_test(NAME ${name} COMMAND test_${name})
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)
+endfunction()
+
+add_subdirectory(unit/core)
+add_subdirectory(unit/formats)
+add_subdirectory(unit/wire)
+add_subdirectory(integration)
