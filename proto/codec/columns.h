@@ -1,0 +1,43 @@
+/* What the codecs share: setting and checking columns and options. */
+#ifndef SL_COLUMNS_H
+#define SL_COLUMNS_H
+
+#include "fail.h"
+
+#include <protobuf-c/protobuf-c.h>
+
+/* Points a repeated field at values that encoding will only read. NULL makes it empty. */
+#define SL_SET_COLUMN(message, field, values, length)                                              \
+    ((message).field = (void *)(values), (message).n_##field = (values) ? (length) : 0)
+
+static inline ProtobufCBinaryData sl_byte_column(const uint8_t *values, size_t length) {
+    return (ProtobufCBinaryData){values ? length : 0, (uint8_t *)values};
+}
+
+/* Sets the only member of a oneof from an sl_optional_*. */
+#define SL_SET_OPTION(message, oneof, field, member_case, option)                                  \
+    ((message).oneof##_case = (option).set ? (member_case) : 0, (message).field = (option).value)
+
+/* Initialises an sl_optional_* from the only member of a oneof. */
+#define SL_OPTION(message, oneof, field)                                                           \
+    { (message).oneof##_case != 0, (message).field }
+
+/* Checks a caller's array before it is encoded. */
+sl_status sl_column_check_given(const char *name, const void *values, size_t count,
+                                sl_error *error);
+
+/* Counts the points in a column of a request. */
+sl_status sl_column_count_points(const char *name, size_t length, size_t *count, sl_error *error);
+
+/* These check a column of a reply, and fail with SL_PROTOCOL. */
+
+sl_status sl_column_check_length(const char *name, size_t length, size_t expected, sl_error *error);
+
+#define SL_CHECK_COLUMN(message, field, expected, error)                                           \
+    SL_TRY(sl_column_check_length(#field, (message).n_##field, (expected), (error)))
+
+/* The column must divide `total` items into `run_count` runs, in order. */
+sl_status sl_column_check_runs(const char *name, const uint32_t *firsts, size_t length,
+                               size_t run_count, size_t total, sl_error *error);
+
+#endif

@@ -1,0 +1,138 @@
+#include "message.h"
+
+#include "fail.h"
+
+#include <string.h>
+
+static void *allocate(void *arena, size_t bytes) {
+    return sl_arena_allocate(arena, 1, bytes);
+}
+
+static void leave_allocated(void *arena, void *allocation) {
+    (void)arena;
+    (void)allocation;
+}
+
+sl_status sl_message_decode(const ProtobufCMessageDescriptor *type, const uint8_t *bytes,
+                            size_t size, sl_arena *arena, ProtobufCMessage **message,
+                            sl_error *error) {
+    ProtobufCAllocator allocator = {allocate, leave_allocated, arena};
+    *message = protobuf_c_message_unpack(type, &allocator, size, bytes);
+    if (*message) {
+        return SL_OK;
+    }
+    if (arena->over_limit) {
+        return SL_FAIL(error, SL_LIMIT,
+                       "a frame of %zu bytes passes the limit on decoded size, %zu bytes", size,
+                       arena->limit_bytes);
+    }
+    if (arena->out_of_memory) {
+        return SL_FAIL_MEMORY(error);
+    }
+    return SL_FAIL(error, SL_PROTOCOL, "a frame of %zu bytes is not a %s", size, type->name);
+}
+
+static void *at_offset(const ProtobufCMessage *message, unsigned offset) {
+    return (char *)message + offset;
+}
+
+sl_field_values sl_message_values(const ProtobufCMessage *message,
+                                  const ProtobufCFieldDescriptor *field) {
+    void *value = at_offset(message, field->offset);
+    const void *quantifier = at_offset(message, field->quantifier_offset);
+    if (field->label == PROTOBUF_C_LABEL_REPEATED) {
+        return (sl_field_values){*(void **)value, *(const size_t *)quantifier};
+    }
+    bool absent =
+        (field->flags & PROTOBUF_C_FIELD_FLAG_ONEOF) && *(const uint32_t *)quantifier != field->id;
+    return (sl_field_values){value, absent ? 0 : 1};
+}
+
+static sl_status check_value(const ProtobufCMessage *message, const ProtobufCFieldDescriptor *field,
+                             const void *items, size_t index, sl_error *error) {
+    if (field->type == PROTOBUF_C_TYPE_MESSAGE) {
+        const ProtobufCMessage *inner = ((ProtobufCMessage *const *)items)[index];
+        return inner ? sl_message_check(inner, error) : SL_OK;
+    }
+    if (field->type == PROTOBUF_C_TYPE_ENUM) {
+        int number = ((const int *)items)[index];
+        if (!protobuf_c_enum_descriptor_get_value(field->descriptor, number)) {
+            return SL_FAIL(error, SL_UNSUPPORTED, "%s.%s is %d, which this version does not know",
+                           message->descriptor->short_name, field->name, number);
+        }
+        return SL_OK;
+    }
+    const char *text = ((char *const *)items)[index];
+    if (text != field->default_value && strlen(text) + 1 != sl_arena_allocation_bytes(text)) {
+        return SL_FAIL(error, SL_INVALID, "%s.%s holds a NUL character",
+                       message->descriptor->short_name, field->name);
+    }
+    return SL_OK;
+}
+
+sl_status sl_message_check(const ProtobufCMessage *message, sl_error *error) {
+    const ProtobufCMessageDescriptor *type = message->descriptor;
+    if (message->n_unknown_fields > 0) {
+        return SL_FAIL(error, SL_UNSUPPORTED, "%s has field %u, which this version does not know",
+                       type->short_name, message->unknown_fields[0].tag);
+    }
+    for (unsigned i = 0; i < type->n_fields; i++) {
+        const ProtobufCFieldDescriptor *field = &type->fields[i];
+        if (field->type == PROTOBUF_C_TYPE_ENUM || field->type == PROTOBUF_C_TYPE_STRING ||
+            (field->type == PROTOBUF_C_TYPE_MESSAGE && field->label != PROTOBUF_C_LABEL_REPEATED)) {
+            sl_field_values values = sl_message_values(message, field);
+            for (size_t index = 0; index < values.count; index++) {
+                SL_TRY(check_value(message, field, values.items, index, error));
+            }
+        }
+    }
+    return SL_OK;
+}
+
+typedef struct appender {
+    ProtobufCBuffer base;
+    sl_buffer *output;
+    size_t room_bytes;
+    sl_status status;
+} appender;
+
+static void append_piece(ProtobufCBuffer *base, size_t size, const uint8_t *bytes) {
+    appender *self = (appender *)base;
+    if (self->status != SL_OK) {
+        return;
+    }
+    if (size > self->room_bytes) {
+        self->status = SL_LIMIT;
+    } else if (!sl_buffer_append(self->output, bytes, size)) {
+        self->status = SL_NO_MEMORY;
+    } else {
+        self->room_bytes -= size;
+    }
+}
+
+sl_status sl_message_append(sl_buffer *output, const ProtobufCMessage *message,
+                            size_t limit_bytes) {
+    size_t size_before = sl_buffer_size(output);
+    size_t room_bytes = limit_bytes > size_before ? limit_bytes - size_before : 0;
+    appender self = {{append_piece}, output, room_bytes, SL_OK};
+    /* This copies a column once. Packing into an array moves it again at each level of nesting. */
+    protobuf_c_message_pack_to_buffer(message, &self.base);
+    if (self.status != SL_OK) {
+        sl_buffer_truncate(output, size_before);
+    }
+    return self.status;
+}
+
+void sl_message_set_member(ProtobufCMessage *message, unsigned number, ProtobufCMessage *member) {
+    const ProtobufCFieldDescriptor *field =
+        protobuf_c_message_descriptor_get_field(message->descriptor, number);
+    *(uint32_t *)at_offset(message, field->quantifier_offset) = number;
+    *(ProtobufCMessage **)at_offset(message, field->offset) = member;
+}
+
+ProtobufCMessage *sl_message_member(const ProtobufCMessage *message, unsigned number) {
+    const ProtobufCFieldDescriptor *field =
+        protobuf_c_message_descriptor_get_field(message->descriptor, number);
+    sl_field_values values = sl_message_values(message, field);
+    return values.count ? *(ProtobufCMessage **)values.items : NULL;
+}
