@@ -1,0 +1,149 @@
+/* Polygons become triangles by ear clipping. Only the neighbours of a clipped ear are tested
+ * again, which makes the time quadratic, and a convex polygon is simply fanned. */
+#include "faces.h"
+
+typedef struct corner {
+    double x, y; /* In the polygon's plane, where it runs anticlockwise. */
+    uint16_t previous, next;
+    bool convex;
+    bool ear;
+} corner;
+
+bool sl_vertices_add(sl_error *error, sl_vertices *vertices, sl_vec3 vertex) {
+    if (!sl_allocated(error, SL_RESERVE(*vertices, vertices->count + 3))) {
+        return false;
+    }
+    sl_vec3_store(vertices->items + vertices->count, vertex);
+    vertices->count += 3;
+    return true;
+}
+
+/* Dropping an axis, unlike rotating, keeps corners that are in line exactly so. */
+static void flatten(corner *ring, const float *vertices, const uint32_t *corners, size_t count) {
+    sl_vec3 first = sl_vec3_load(vertices + 3 * (size_t)corners[0]);
+    sl_vec3 normal = {0, 0, 0};
+    sl_vec3 spoke = {0, 0, 0};
+    for (size_t i = 1; i < count; i++) {
+        sl_vec3 next_spoke = sl_sub(sl_vec3_load(vertices + 3 * (size_t)corners[i]), first);
+        normal = sl_add(normal, sl_cross(spoke, next_spoke));
+        spoke = next_spoke;
+    }
+    const double along[3] = {normal.x, normal.y, normal.z};
+    int axis = fabs(along[0]) > fabs(along[1]) ? 0 : 1;
+    axis = fabs(along[axis]) > fabs(along[2]) ? axis : 2;
+    for (size_t i = 0; i < count; i++) {
+        const float *vertex = vertices + 3 * (size_t)corners[i];
+        ring[i] = (corner){.x = vertex[(axis + 1) % 3],
+                           .y = along[axis] < 0 ? -vertex[(axis + 2) % 3] : vertex[(axis + 2) % 3],
+                           .previous = (uint16_t)(i == 0 ? count - 1 : i - 1),
+                           .next = (uint16_t)(i + 1 == count ? 0 : i + 1)};
+    }
+}
+
+/* Positive when a, b, c run anticlockwise. */
+static double turn(const corner *a, const corner *b, const corner *c) {
+    return (b->x - a->x) * (c->y - a->y) - (b->y - a->y) * (c->x - a->x);
+}
+
+static double turn_at(const corner *ring, size_t at) {
+    return turn(&ring[ring[at].previous], &ring[at], &ring[ring[at].next]);
+}
+
+static bool coincide(const corner *a, const corner *b) {
+    return a->x == b->x && a->y == b->y;
+}
+
+static bool is_ear(const corner *ring, size_t at) {
+    const corner *b = &ring[at];
+    const corner *a = &ring[b->previous];
+    const corner *c = &ring[b->next];
+    if (!b->convex) {
+        /* A repeated corner or a spike has no area, so taking it off changes nothing. */
+        return coincide(a, b) || coincide(b, c) || coincide(a, c);
+    }
+    for (const corner *p = &ring[c->next]; p != a; p = &ring[p->next]) {
+        /* A polygon with a hole visits the ends of the cut to that hole twice. */
+        if (!p->convex && turn(c, a, p) >= 0 && turn(a, b, p) >= 0 && turn(b, c, p) >= 0 &&
+            !coincide(p, a) && !coincide(p, b) && !coincide(p, c)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* A polygon that crosses itself may have no ear. It then loses its flattest corner. */
+static size_t choose_corner(const corner *ring, size_t start) {
+    size_t flattest = start;
+    size_t at = start;
+    while (!ring[at].ear) {
+        if (fabs(turn_at(ring, at)) < fabs(turn_at(ring, flattest))) {
+            flattest = at;
+        }
+        at = ring[at].next;
+        if (at == start) {
+            return flattest;
+        }
+    }
+    return at;
+}
+
+static void triangulate(uint32_t *triangles, const float *vertices, const uint32_t *corners,
+                        size_t count) {
+    corner ring[SL_MAX_FACE_CORNERS];
+    flatten(ring, vertices, corners, count);
+    bool convex = true;
+    for (size_t i = 0; i < count; i++) {
+        ring[i].convex = turn_at(ring, i) > 0;
+        convex &= ring[i].convex;
+    }
+    for (size_t i = 0; i < count; i++) {
+        ring[i].ear = convex || is_ear(ring, i);
+    }
+    size_t at = 1;
+    for (size_t left = count; left >= 3; left--) {
+        at = left > 3 ? choose_corner(ring, at) : at;
+        uint16_t before = ring[at].previous;
+        uint16_t after = ring[at].next;
+        *triangles++ = corners[before];
+        *triangles++ = corners[at];
+        *triangles++ = corners[after];
+        ring[before].next = after;
+        ring[after].previous = before;
+        if (!convex && left > 4) {
+            ring[before].convex = turn_at(ring, before) > 0;
+            ring[after].convex = turn_at(ring, after) > 0;
+            ring[before].ear = is_ear(ring, before);
+            ring[after].ear = is_ear(ring, after);
+        }
+        at = after;
+    }
+}
+
+void sl_faces_add(sl_error *error, sl_faces *faces, const float *vertices, const uint32_t *corners,
+                  size_t count, uint16_t surface) {
+    size_t total = faces->surfaces.count + count - 2;
+    if (count < 3 || !sl_allocated(error, SL_RESERVE(faces->indices, 3 * total) &&
+                                              SL_RESERVE(faces->surfaces, total))) {
+        return;
+    }
+    triangulate(faces->indices.items + faces->indices.count, vertices, corners, count);
+    faces->indices.count = 3 * total;
+    while (faces->surfaces.count < total) {
+        faces->surfaces.items[faces->surfaces.count++] = surface;
+    }
+}
+
+sl_mesh sl_faces_keep(sl_draft *draft, sl_vertices *vertices, sl_faces *faces,
+                      const uint16_t **surfaces) {
+    sl_mesh mesh = {.vertices = sl_draft_keep(draft, vertices->items),
+                    .vertex_count = vertices->count / 3,
+                    .indices = sl_draft_keep(draft, faces->indices.items),
+                    .triangle_count = faces->indices.count / 3};
+    const uint16_t *kept_surfaces = sl_draft_keep(draft, faces->surfaces.items);
+    if (surfaces) {
+        *surfaces = kept_surfaces;
+    }
+    *vertices = (sl_vertices){0};
+    *faces = (sl_faces){0};
+    return mesh;
+}

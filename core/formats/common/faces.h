@@ -1,0 +1,30 @@
+/* Growing meshes out of polygons. Either struct, filled with zeros, is empty. */
+#ifndef SL_FACES_H
+#define SL_FACES_H
+
+#include "draft.h"
+#include "vec3.h"
+
+enum {
+    SL_MAX_FACE_CORNERS = 4096 /* A concave face takes time in the square of this. */
+};
+
+typedef SL_ARRAY(float) sl_vertices; /* Three for each vertex. */
+
+typedef struct sl_faces {
+    SL_ARRAY(uint32_t) indices;
+    SL_ARRAY(uint16_t) surfaces; /* One for each triangle. */
+} sl_faces;
+
+bool sl_vertices_add(sl_error *error, sl_vertices *vertices, sl_vec3 vertex);
+
+/* Adds count - 2 triangles with the polygon's winding. They cover a concave polygon exactly, and
+ * no corner is left in the middle of a triangle's edge. There are 3 to SL_MAX_FACE_CORNERS. */
+void sl_faces_add(sl_error *error, sl_faces *faces, const float *vertices, const uint32_t *corners,
+                  size_t count, uint16_t surface);
+
+/* Hands the memory to the draft, and leaves both arguments empty. `surfaces` may be NULL. */
+sl_mesh sl_faces_keep(sl_draft *draft, sl_vertices *vertices, sl_faces *faces,
+                      const uint16_t **surfaces);
+
+#endif

@@ -1,0 +1,69 @@
+#include "input.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+void sl_input_report(sl_error *error, const char *source) {
+    char cause[128] = "";
+    strerror_r(errno, cause, sizeof cause);
+    sl_report(error, SL_IO, source, "cannot be read: %s", cause);
+}
+
+FILE *sl_input_open(sl_error *error, const char *path, const char *source, uint64_t max_mebibytes,
+                    uint64_t *size) {
+    struct stat facts;
+    if (stat(path, &facts) != 0) {
+        sl_input_report(error, source);
+        return NULL;
+    }
+    if (!S_ISREG(facts.st_mode)) {
+        sl_report(error, SL_IO, source, "is %s",
+                  S_ISDIR(facts.st_mode) ? "a folder, not a file" : "not an ordinary file");
+        return NULL;
+    }
+    *size = (uint64_t)facts.st_size;
+    if (*size > max_mebibytes << 20) {
+        sl_report(error, SL_LIMIT, source,
+                  "has %" PRIu64 " bytes; the limit for this format is %" PRIu64 " MiB", *size,
+                  max_mebibytes);
+        return NULL;
+    }
+    FILE *file = fopen(path, "rbe");
+    if (!file) {
+        sl_input_report(error, source);
+    }
+    return file;
+}
+
+sl_bytes sl_input_load(sl_error *error, const char *path, const char *source,
+                       uint64_t max_mebibytes) {
+    uint64_t size = 0;
+    FILE *file = sl_input_open(error, path, source, max_mebibytes, &size);
+    if (!file) {
+        return (sl_bytes){0};
+    }
+    sl_bytes bytes = {malloc((size_t)size + 1), 0};
+    if (sl_allocated(error, bytes.data != NULL)) {
+        bytes.size = fread(bytes.data, 1, (size_t)size, file);
+        bytes.data[bytes.size] = 0;
+        if (ferror(file)) {
+            sl_input_report(error, source);
+            free(bytes.data);
+            bytes = (sl_bytes){0};
+        }
+    }
+    fclose(file);
+    return bytes;
+}
+
+int sl_path_folder_length(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? (int)(slash - path) + 1 : 0;
+}
+
+size_t sl_text_mark_length(const char *text) {
+    return strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
+}

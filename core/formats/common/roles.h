@@ -1,0 +1,33 @@
+/* Mesh files give each mesh its role by the end of its name, as in "hall-cluster". */
+#ifndef SL_ROLES_H
+#define SL_ROLES_H
+
+#include "draft.h"
+
+typedef enum sl_role {
+    SL_ROLE_SOLID = 0,
+    SL_ROLE_WALK,
+    SL_ROLE_MARKER,
+    SL_ROLE_CLUSTER,
+    SL_ROLE_PORCH,
+    SL_ROLE_PORTAL,
+    SL_ROLE_DOOR,
+} sl_role;
+
+enum {
+    SL_OBJECT_WALK = SL_OBJECT_GROUND | SL_OBJECT_HIDDEN
+};
+
+typedef struct sl_named_role {
+    sl_role role;
+    size_t name_length; /* Without the role and what follows it. */
+    bool doubtful;      /* Solid, but only because "_frame" or the like follows a role. */
+} sl_named_role;
+
+sl_named_role sl_role_of(const char *name);
+
+/* Adds a cluster, a portal or an object, as the name says. `mesh` gives the name, source,
+ * placement, mesh, box and surfaces. */
+void sl_role_add(sl_draft *draft, const sl_object *mesh, bool file_has_walk_meshes);
+
+#endif

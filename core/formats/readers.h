@@ -1,0 +1,31 @@
+/* The formats, and a reader for each. A reader fills a draft from draft->path. */
+#ifndef SL_READERS_H
+#define SL_READERS_H
+
+#include "common/draft.h"
+
+typedef enum sl_format_kind {
+    SL_FORMAT_MESH,  /* The axes and winding are whatever its author chose. */
+    SL_FORMAT_GAME,  /* The game fixes them. */
+    SL_FORMAT_WORLD, /* Combines files of the other kinds. */
+} sl_format_kind;
+
+typedef struct sl_format {
+    const char *extension;
+    sl_format_kind kind;
+    sl_axis up;
+    void (*read)(sl_draft *draft);
+} sl_format;
+
+/* NULL, with a report at `place`, if the path has no known extension. */
+const sl_format *sl_format_of(sl_error *error, const char *path, const char *place);
+
+/* Runs the reader, applies the draft's options and finishes the draft. */
+void sl_format_read(const sl_format *format, sl_draft *draft);
+
+void sl_obj_read(sl_draft *draft);
+void sl_world_file_read(sl_draft *draft);
+void sl_nel_read(sl_draft *draft);
+void sl_q3_read(sl_draft *draft);
+
+#endif
