@@ -79,7 +79,8 @@ sl_status sl_message_check(const ProtobufCMessage *message, sl_error *error) {
     for (unsigned i = 0; i < type->n_fields; i++) {
         const ProtobufCFieldDescriptor *field = &type->fields[i];
         if (field->type == PROTOBUF_C_TYPE_ENUM || field->type == PROTOBUF_C_TYPE_STRING ||
-            (field->type == PROTOBUF_C_TYPE_MESSAGE && field->label != PROTOBUF_C_LABEL_REPEATED)) {
+            (field->type == PROTOBUF_C_TYPE_MESSAGE &&
+             field->descriptor != &sightline__v1__operation__descriptor)) {
             sl_field_values values = sl_message_values(message, field);
             for (size_t index = 0; index < values.count; index++) {
                 SL_TRY(check_value(message, field, values.items, index, error));

@@ -21,8 +21,8 @@ sl_status sl_message_decode(const ProtobufCMessageDescriptor *type, const uint8_
                             sl_error *error);
 
 /* Refuses what protobuf-c lets through in a decoded message: an unknown field or enum number is
- * SL_UNSUPPORTED, and a NUL within a string is SL_INVALID. Repeated messages are not entered, so
- * that each operation of a request can fail alone. */
+ * SL_UNSUPPORTED, and a NUL within a string is SL_INVALID. A request's operations are left to be
+ * checked one by one, so that each can fail alone. */
 sl_status sl_message_check(const ProtobufCMessage *message, sl_error *error);
 
 /* Appends the encoding, or on failure nothing: SL_LIMIT if the output would grow past

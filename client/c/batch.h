@@ -1,0 +1,52 @@
+/* A batch's insides, shared by the operations and the connection. */
+#ifndef SL_BATCH_H
+#define SL_BATCH_H
+
+#include "codec/codec.h"
+
+#include <sightline/client.h>
+
+#include <sys/queue.h>
+
+typedef TAILQ_HEAD(sl_batch_queue, sl_batch) sl_batch_queue;
+
+typedef Sightline__V1__Operation__KindCase sl_operation_kind;
+
+struct sl_batch {
+    sl_buffer request;    /* Encoded, without its id. */
+    sl_buffer operations; /* An array: what was asked, to check the results against. */
+    sl_error build_error; /* SL_OK unless adding failed. */
+
+    sl_batch_queue *queue; /* Of the client on which it is pending, or NULL. */
+    TAILQ_ENTRY(sl_batch) link;
+    uint64_t id;
+
+    sl_arena arena;
+    const sl_wire_reply *reply;
+    sl_error failure; /* Why there is no reply. SL_OK if it was not sent or not waited for. */
+};
+
+/* Encodes an operation, unless building has already failed, and returns its index. */
+size_t sl_batch_add(sl_batch *batch, sl_operation_kind kind, ProtobufCMessage *query,
+                    sl_shape shape);
+
+/* Finds an operation's result, as the message of its kind. `shape` may be NULL. */
+sl_status sl_batch_find(const sl_batch *batch, size_t index, sl_operation_kind kind, void **result,
+                        sl_shape *shape, sl_error *error);
+
+/* Forgets any reply, and makes it pending. */
+void sl_batch_enqueue(sl_batch *batch, sl_batch_queue *queue, uint64_t id);
+
+/* Makes it no longer pending, if it was. */
+void sl_batch_dequeue(sl_batch *batch);
+
+/* Takes a reply that was decoded into the batch's arena. */
+void sl_batch_finish(sl_batch *batch, const sl_wire_reply *reply);
+
+/* SL_OK if the request was answered, else the reason why not. */
+sl_status sl_batch_outcome(const sl_batch *batch, sl_error *error);
+
+/* Never SL_OK. */
+sl_status sl_error_from_wire(const sl_wire_error *wire, sl_error *error);
+
+#endif

@@ -1,0 +1,162 @@
+/* libsightline-client: ask a Sightline daemon.
+ *
+ * Put any mix of operations in a batch, send it through a client, and read the results from it:
+ *
+ *     sl_batch_reset(batch, "harbour");
+ *     size_t lines = sl_batch_add_sight(
+ *         batch, &(sl_sight_query){.origins = eyes, .targets = heads, .count = 64});
+ *     size_t feet = sl_batch_add_ground(batch, &(sl_ground_query){.points = eyes, .count = 64});
+ *
+ *     sl_sight_result sight;
+ *     sl_ground_result ground;
+ *     if (sl_client_call(client, batch, 100, &error) != SL_OK ||
+ *         sl_batch_get_sight(batch, lines, &sight, &error) != SL_OK ||
+ *         sl_batch_get_ground(batch, feet, &ground, &error) != SL_OK) {
+ *         puts(error.message);
+ *     }
+ *
+ * A client and the batches pending on it are for one thread at a time. The library has no globals,
+ * starts no threads and raises no signals. Clients and batches keep their memory, so once they
+ * have carried their largest request, reusing them allocates nothing. */
+#ifndef SIGHTLINE_CLIENT_H
+#define SIGHTLINE_CLIENT_H
+
+#include <sightline/description.h>
+#include <sightline/queries.h>
+
+/* One request and, once it is answered, its reply. */
+typedef struct sl_batch sl_batch;
+
+/* One connection to a daemon. */
+typedef struct sl_client sl_client;
+
+/* Building a batch. */
+
+/* The new batch is empty and names no world. */
+SL_API sl_status sl_batch_create(sl_batch **batch, sl_error *error);
+
+/* Accepts NULL, and a pending batch, whose reply is then dropped. */
+SL_API void sl_batch_destroy(sl_batch *batch);
+
+/* Empties the batch and names its world. NULL suits a daemon that serves only one. If the batch
+ * was pending, its reply is dropped. */
+SL_API void sl_batch_reset(sl_batch *batch, const char *world);
+
+/* These copy the query with its arrays, and return the operation's index, which counts from 0. A
+ * failure, such as a NULL array, is kept until the batch is reset, and sending reports it. */
+
+SL_API size_t sl_batch_add_sight(sl_batch *batch, const sl_sight_query *query);
+SL_API size_t sl_batch_add_ground(sl_batch *batch, const sl_ground_query *query);
+SL_API size_t sl_batch_add_visible(sl_batch *batch, const sl_visible_query *query);
+SL_API size_t sl_batch_add_clip(sl_batch *batch, const sl_clip_query *query);
+SL_API size_t sl_batch_add_tfrags(sl_batch *batch, const sl_tfrags_query *query);
+SL_API size_t sl_batch_add_describe(sl_batch *batch);
+SL_API size_t sl_batch_add_worlds(sl_batch *batch);
+
+/* Connecting. */
+
+/* Zeros give every default. */
+typedef struct sl_client_options {
+    const char *address;    /* HOST:PORT, or [HOST]:PORT for IPv6. Default 127.0.0.1:7370. */
+    int connect_timeout_ms; /* Default 5,000. It does not cover looking up a host's name. */
+    size_t reply_bytes;     /* A longer reply ends the connection. Default 256 MiB. */
+} sl_client_options;
+
+/* Blocks until connected. `options` may be NULL. */
+SL_API sl_status sl_client_connect(const sl_client_options *options, sl_client **client,
+                                   sl_error *error);
+
+/* Accepts NULL. Pending batches fail with SL_IO, and answered ones keep their results. */
+SL_API void sl_client_destroy(sl_client *client);
+
+/* False once the connection has failed or the daemon has ended it. The batches then pending fail
+ * with the cause, as does every later one: destroy the client and connect again. */
+SL_API bool sl_client_connected(const sl_client *client);
+
+/* Sending and waiting. */
+
+enum {
+    SL_FOREVER = -1 /* In place of a time-out. */
+};
+
+/* Sends the batch and waits for its reply. SL_OK means that the daemon answered the request, though
+ * single operations may have failed. After SL_TIMEOUT the late reply is dropped, and the client and
+ * the batch can be used again at once. */
+SL_API sl_status sl_client_call(sl_client *client, sl_batch *batch, int timeout_ms,
+                                sl_error *error);
+
+/* Makes the batch pending, and never blocks: what the socket does not take now is queued. Any
+ * number of batches may be pending, and they are answered in order. One that is no longer pending
+ * may be sent again, with or without more operations. */
+SL_API sl_status sl_client_send(sl_client *client, sl_batch *batch, sl_error *error);
+
+/* Waits until the batch is no longer pending, and returns as sl_client_call does, except that it
+ * stays pending after SL_TIMEOUT. A time-out of 0 never blocks, which suits a look each tick. */
+SL_API sl_status sl_client_wait(sl_client *client, sl_batch *batch, int timeout_ms,
+                                sl_error *error);
+
+/* Your own event loop: watch the descriptor for the events, call sl_client_advance when one comes,
+ * and read the batches that are no longer pending. */
+
+typedef enum sl_event {
+    SL_EVENT_READ = 1 << 0,
+    SL_EVENT_WRITE = 1 << 1,
+} sl_event;
+
+/* Open until the client is destroyed. Watch it, but do not read, write or close it. */
+SL_API int sl_client_descriptor(const sl_client *client);
+
+/* sl_event bits, which may change with each call that sends, waits or advances. 0 once the
+ * connection has ended. */
+SL_API unsigned sl_client_events(const sl_client *client);
+
+/* Writes and reads all that can be without blocking, so edge-triggered loops are safe. It fails
+ * only when the connection has ended. */
+SL_API sl_status sl_client_advance(sl_client *client, sl_error *error);
+
+SL_API bool sl_batch_pending(const sl_batch *batch);
+
+/* Reading results. */
+
+/* The content hash of the world that answered. When it changes, so may the indices in results.
+ * 0 if no world answered. */
+SL_API uint64_t sl_batch_world_hash(const sl_batch *batch);
+
+typedef struct sl_world_summary {
+    const char *name;
+    uint64_t hash;
+    sl_axis up;
+    size_t triangle_count;
+    size_t object_count;
+    size_t cluster_count;
+    size_t portal_count;
+    size_t tfrag_count;
+} sl_world_summary;
+
+typedef struct sl_worlds_result {
+    const sl_world_summary *worlds;
+    size_t count;
+} sl_worlds_result;
+
+/* These take the index that adding returned. They fail with the whole request's error if it had
+ * one, else with the operation's own. The length of every column is checked against the query, and
+ * a wrong one is SL_PROTOCOL. A result points into the batch, and is valid until that is reset,
+ * sent again or destroyed. */
+
+SL_API sl_status sl_batch_get_sight(sl_batch *batch, size_t index, sl_sight_result *result,
+                                    sl_error *error);
+SL_API sl_status sl_batch_get_ground(sl_batch *batch, size_t index, sl_ground_result *result,
+                                     sl_error *error);
+SL_API sl_status sl_batch_get_visible(sl_batch *batch, size_t index, sl_visible_result *result,
+                                      sl_error *error);
+SL_API sl_status sl_batch_get_clip(sl_batch *batch, size_t index, sl_clip_result *result,
+                                   sl_error *error);
+SL_API sl_status sl_batch_get_tfrags(sl_batch *batch, size_t index, sl_tfrags_result *result,
+                                     sl_error *error);
+/* Names are valid UTF-8 here: each byte that the level did not give so has become U+FFFD. */
+SL_API sl_status sl_batch_get_describe(sl_batch *batch, size_t index, sl_description *result,
+                                       sl_error *error);
+SL_API sl_status sl_batch_get_worlds(sl_batch *batch, size_t index, sl_worlds_result *result,
+                                     sl_error *error);
+
+#endif

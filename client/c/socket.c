@@ -1,0 +1,84 @@
+#include "socket.h"
+
+#include "address.h"
+#include "fail.h"
+
+#include <errno.h>
+#include <netinet/in.h>
+#include <netinet/tcp.h>
+#include <poll.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <time.h>
+#include <unistd.h>
+
+#define NEVER INT64_MAX
+#define NS_PER_MS INT64_C(1000000)
+
+static int64_t now_ns(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec * (1000 * NS_PER_MS) + now.tv_nsec;
+}
+
+sl_deadline sl_deadline_after(int timeout_ms) {
+    return timeout_ms < 0 ? NEVER : now_ns() + timeout_ms * NS_PER_MS;
+}
+
+int sl_deadline_left_ms(sl_deadline deadline) {
+    if (deadline == NEVER) {
+        return -1;
+    }
+    int64_t left_ns = deadline - now_ns();
+    return left_ns > 0 ? (int)((left_ns + NS_PER_MS - 1) / NS_PER_MS) : 0;
+}
+
+int sl_socket_wait(int descriptor, short events, sl_deadline deadline) {
+    struct pollfd watched = {.fd = descriptor, .events = events};
+    int ready = 0;
+    do {
+        ready = poll(&watched, 1, sl_deadline_left_ms(deadline));
+    } while (ready < 0 && errno == EINTR);
+    return ready > 0 ? watched.revents : ready;
+}
+
+sl_status sl_socket_fail(const char *action, const char *address, int number, sl_error *error) {
+    char cause[128] = "";
+    strerror_r(number, cause, sizeof cause);
+    return SL_FAIL(error, SL_IO, "%s %s: %s", action, address, cause);
+}
+
+/* Returns 0 or an errno. */
+static int connect_socket(int descriptor, const struct addrinfo *address, sl_deadline deadline) {
+    int on = 1;
+    if (setsockopt(descriptor, IPPROTO_TCP, TCP_NODELAY, &on, sizeof on) != 0 ||
+        (connect(descriptor, address->ai_addr, address->ai_addrlen) != 0 && errno != EINPROGRESS)) {
+        return errno;
+    }
+    int events = sl_socket_wait(descriptor, POLLOUT, deadline);
+    if (events <= 0) {
+        return events == 0 ? ETIMEDOUT : errno;
+    }
+    int failure = 0;
+    socklen_t size = sizeof failure;
+    return getsockopt(descriptor, SOL_SOCKET, SO_ERROR, &failure, &size) == 0 ? failure : errno;
+}
+
+sl_status sl_socket_connect(const char *address, int timeout_ms, int *descriptor, sl_error *error) {
+    struct addrinfo *list = NULL;
+    SL_TRY(sl_address_resolve(address, &list, error));
+    sl_deadline deadline = sl_deadline_after(timeout_ms);
+    int failure = EADDRNOTAVAIL;
+    for (const struct addrinfo *each = list; each && failure; each = each->ai_next) {
+        *descriptor = socket(each->ai_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+        failure = *descriptor < 0 ? errno : connect_socket(*descriptor, each, deadline);
+        if (failure && *descriptor >= 0) {
+            close(*descriptor);
+        }
+    }
+    freeaddrinfo(list);
+    if (failure == ETIMEDOUT) {
+        return SL_FAIL(error, SL_TIMEOUT, "cannot connect to %s: no answer in time", address);
+    }
+    return failure ? sl_socket_fail("cannot connect to", address, failure, error) : SL_OK;
+}
