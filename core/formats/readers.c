@@ -9,6 +9,7 @@
 
 static const sl_format formats[] = {
     {".obj", SL_FORMAT_MESH, SL_AXIS_Y, sl_obj_read},
+    {".bsp", SL_FORMAT_GAME, SL_AXIS_Z, sl_q3_read},
 };
 
 const sl_format *sl_format_of(sl_error *error, const char *path, const char *place) {

@@ -1,0 +1,123 @@
+/* Quake 3 maps: cells and portals, then an object for each layer of each fixed model, and a marker
+ * for each item and spawn point. */
+#include "readers.h"
+
+#include "cells.h"
+#include "entities.h"
+#include "hull.h"
+#include "model.h"
+
+#include <string.h>
+#include <strings.h>
+
+static const struct {
+    const char *name;
+    uint32_t flags;
+    sl_box box; /* A marker's, around its origin. */
+} layers[SL_Q3_LAYER_COUNT] = {
+    [SL_Q3_SOLID] = {.name = "solid", .flags = SL_OBJECT_SOLID},
+    [SL_Q3_TRANSLUCENT] = {.name = "translucent", .flags = SL_OBJECT_SOLID},
+    [SL_Q3_SKY] = {.name = "sky", .flags = SL_OBJECT_BLOCKS_SIGHT | SL_OBJECT_BLOCKS_MOVEMENT},
+    [SL_Q3_CLIP] = {.name = "clip",
+                    .flags = SL_OBJECT_BLOCKS_MOVEMENT | SL_OBJECT_GROUND | SL_OBJECT_HIDDEN},
+    [SL_Q3_ITEM] = {.name = "item", .box = {{-15, -15, -15}, {15, 15, 15}}},
+    [SL_Q3_SPAWN] = {.name = "spawn", .box = {{-15, -15, -24}, {15, 15, 32}}},
+};
+
+/* A name that ends in an underscore stands for all that begin with it. */
+static const struct {
+    const char *name;
+    sl_q3_layer layer;
+} marker_classes[] = {
+    {"item_", SL_Q3_ITEM},
+    {"weapon_", SL_Q3_ITEM},
+    {"ammo_", SL_Q3_ITEM},
+    {"holdable_", SL_Q3_ITEM},
+    {"team_CTF_redflag", SL_Q3_ITEM},
+    {"team_CTF_blueflag", SL_Q3_ITEM},
+    {"info_player_deathmatch", SL_Q3_SPAWN},
+    {"info_player_start", SL_Q3_SPAWN},
+    {"team_CTF_redspawn", SL_Q3_SPAWN},
+    {"team_CTF_bluespawn", SL_Q3_SPAWN},
+    {"team_CTF_redplayer", SL_Q3_SPAWN},
+    {"team_CTF_blueplayer", SL_Q3_SPAWN},
+};
+
+static const double *place_at(sl_draft *draft, sl_vec3 origin) {
+    const double rows[12] = {1, 0, 0, origin.x, 0, 1, 0, origin.y, 0, 0, 1, origin.z};
+    return sl_draft_copy(draft, rows, 12, sizeof *rows);
+}
+
+/* A model is built in its own space, and buries no face of another, so it may be placed anywhere.
+ * `owner` gives the source, the placement and the start of each object's name. */
+static void add_model(sl_q3_map *map, int32_t index, const sl_object *owner) {
+    sl_draft *draft = map->draft;
+    sl_q3_geometry geometry = {0};
+    sl_q3_add_brushes(map, &geometry, map->models[index].brushes);
+    sl_q3_add_patches(map, &geometry, map->models[index].faces);
+    const float *vertices = sl_draft_keep(draft, geometry.vertices.items);
+    for (int layer = 0; layer < SL_Q3_GEOMETRY_LAYER_COUNT; layer++) {
+        sl_object object = *owner;
+        object.mesh =
+            sl_faces_keep(draft, &(sl_vertices){0}, &geometry.faces[layer], &object.surfaces);
+        if (object.mesh.triangle_count > 0) {
+            object.name = sl_draft_text(draft, "%s %s", owner->name, layers[layer].name);
+            object.flags = layers[layer].flags;
+            object.layers = 1U << layer;
+            object.mesh.vertices = vertices;
+            object.mesh.vertex_count = geometry.vertices.count / 3;
+            sl_draft_add_object(draft, &object);
+        }
+    }
+}
+
+static bool is_class(const sl_q3_entity *entity, const char *name) {
+    size_t length = strlen(name);
+    return strncasecmp(entity->class_name, name, name[length - 1] == '_' ? length : length + 1) ==
+           0;
+}
+
+static sl_object describe_entity(sl_draft *draft, const sl_q3_entity *entity) {
+    return (sl_object){
+        .name = entity->model == SL_NONE
+                    ? sl_draft_text(draft, "%s", entity->class_name)
+                    : sl_draft_text(draft, "%s *%d", entity->class_name, entity->model),
+        .source = sl_draft_text(draft, "%s: offset %zu", draft->scene.source, entity->offset),
+        .placement = place_at(draft, entity->origin),
+    };
+}
+
+/* Doors, platforms and other models that move are left out, as are triggers. */
+static void add_entity(sl_q3_map *map, const sl_q3_entity *entity) {
+    if (entity->model != SL_NONE && is_class(entity, "func_static")) {
+        sl_object owner = describe_entity(map->draft, entity);
+        add_model(map, entity->model, &owner);
+    }
+    for (size_t i = 0; i < sizeof marker_classes / sizeof marker_classes[0]; i++) {
+        if (is_class(entity, marker_classes[i].name)) {
+            sl_object marker = describe_entity(map->draft, entity);
+            marker.layers = 1U << marker_classes[i].layer;
+            marker.box = layers[marker_classes[i].layer].box;
+            sl_draft_add_object(map->draft, &marker);
+        }
+    }
+}
+
+void sl_q3_read(sl_draft *draft) {
+    draft->scene.tolerance = (float)SL_Q3_EPSILON;
+    for (int layer = 0; layer < SL_Q3_LAYER_COUNT; layer++) {
+        draft->scene.layer_names[layer] = layers[layer].name;
+    }
+    sl_q3_map map;
+    if (sl_q3_map_load(&map, draft)) {
+        sl_q3_add_cells(&map);
+        add_model(&map, 0,
+                  &(sl_object){.name = "world",
+                               .source = sl_draft_text(draft, "%s: model 0", draft->scene.source)});
+        sl_cursor text = sl_q3_entities(&map);
+        for (sl_q3_entity entity; sl_q3_next_entity(&map, &text, &entity);) {
+            add_entity(&map, &entity);
+        }
+    }
+    sl_q3_map_free(&map);
+}
