@@ -9,6 +9,8 @@
 
 static const sl_format formats[] = {
     {".obj", SL_FORMAT_MESH, SL_AXIS_Y, sl_obj_read},
+    {".json", SL_FORMAT_WORLD, SL_AXIS_Z, sl_world_file_read},
+    {".ig", SL_FORMAT_GAME, SL_AXIS_Z, sl_nel_read},
     {".bsp", SL_FORMAT_GAME, SL_AXIS_Z, sl_q3_read},
 };
 

@@ -1,0 +1,117 @@
+/* Parsing a world file, with messages for the ways in which typed JSON goes wrong. */
+#include "json.h"
+
+#include "common/input.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    MAX_FILE_MEBIBYTES = 64, /* A parsed document is many times the size of its text. */
+    MAX_PATH_DEPTH = 16,     /* No world file nests so deep. */
+};
+
+/* Writes the path of the last key before `end`, up to which the text is valid JSON. The parser
+ * gives only the position of a duplicate key. */
+static void write_path(char *path, size_t path_bytes, const char *text, const char *end) {
+    struct {
+        const char *key; /* NULL in a list. */
+        int key_length;
+        size_t index;
+        bool expects_key;
+    } levels[MAX_PATH_DEPTH + 1] = {0};
+    size_t depth = 0;
+    for (const char *c = text; c < end; c++) {
+        size_t level = depth < MAX_PATH_DEPTH ? depth : MAX_PATH_DEPTH;
+        if (*c == '"') {
+            const char *start = ++c;
+            for (; c < end && *c != '"'; c++) {
+                c += *c == '\\';
+            }
+            if (levels[level].expects_key) {
+                levels[level].key = start;
+                levels[level].key_length = (int)(c - start);
+                levels[level].expects_key = false;
+            }
+        } else if (*c == ',') {
+            levels[level].index++;
+            levels[level].expects_key = levels[level].key != NULL;
+        } else if (*c == '{' || *c == '[') {
+            level = ++depth < MAX_PATH_DEPTH ? depth : MAX_PATH_DEPTH;
+            levels[level].key = NULL;
+            levels[level].index = 0;
+            levels[level].expects_key = *c == '{';
+        } else if (*c == '}' || *c == ']') {
+            depth--;
+        }
+    }
+    *path = 0;
+    for (size_t level = 1; level <= depth && level < MAX_PATH_DEPTH; level++) {
+        size_t used = strlen(path);
+        if (levels[level].key) {
+            snprintf(path + used, path_bytes - used, "%s%.*s", level > 1 ? "." : "",
+                     levels[level].key_length, levels[level].key);
+        } else {
+            snprintf(path + used, path_bytes - used, "[%zu]", levels[level].index);
+        }
+    }
+}
+
+/* `end` is just past the character at which the parser stopped. */
+static const char *advice(const json_error_t *problem, const char *text, const char *end) {
+    if (json_error_code(problem) == json_error_invalid_utf8) {
+        return "; save the file as UTF-8";
+    }
+    if (strstr(problem->text, "invalid escape")) {
+        return "; write paths with forward slashes";
+    }
+    if (end == text) {
+        return "";
+    }
+    const char *last = end - 1;
+    if (*last == '/' || *last == '#') {
+        return "; JSON has no comments, but any object may have a \"comment\" key";
+    }
+    if (*last == '\'' || (unsigned char)*last >= 0x80) {
+        return "; JSON needs plain double quotes and plain spaces";
+    }
+    const char *before = last;
+    while (before > text && isspace((unsigned char)before[-1])) {
+        before--;
+    }
+    bool after_comma = before > text && before[-1] == ',';
+    return after_comma && (*last == '}' || *last == ']') ? "; remove the comma before it" : "";
+}
+
+static void report_problem(sl_draft *draft, const json_error_t *problem, const char *text) {
+    const char *place = sl_draft_text(draft, "%s:%d", draft->scene.source, problem->line);
+    const char *end = text + problem->position;
+    if (json_error_code(problem) == json_error_duplicate_key) {
+        char path[160];
+        write_path(path, sizeof path, text, end);
+        sl_report(&draft->error, SL_INVALID, place, "%s: duplicate key", path);
+    } else if (sl_allocated(&draft->error, json_error_code(problem) != json_error_out_of_memory)) {
+        sl_report(&draft->error, SL_INVALID, place, "%s%s", problem->text,
+                  advice(problem, text, end));
+    }
+}
+
+json_t *sl_json_load(sl_draft *draft) {
+    sl_bytes file =
+        sl_input_load(&draft->error, draft->path, draft->scene.source, MAX_FILE_MEBIBYTES);
+    const char *text = (const char *)file.data;
+    json_t *document = NULL;
+    if (text && strlen(text) < file.size) {
+        sl_report(&draft->error, SL_INVALID, draft->scene.source, SL_NOT_TEXT);
+    } else if (text) {
+        json_error_t problem = {0};
+        text += sl_text_mark_length(text);
+        document = json_loads(text, JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL, &problem);
+        if (!document) {
+            report_problem(draft, &problem, text);
+        }
+    }
+    free(file.data);
+    return document;
+}

@@ -1,0 +1,93 @@
+/* What the parts of the world file's reader share. docs/worlds.md describes the format. */
+#ifndef SL_WORLD_FILE_H
+#define SL_WORLD_FILE_H
+
+#include "json.h"
+#include "placement.h"
+
+#define SL_PLACEMENT_KEYS "position yaw_degrees quaternion scale matrix"
+#define SL_OBJECT_KEYS                                                                             \
+    "role blocks_sight blocks_movement ground hidden unclustered layers surface clusters"
+#define SL_CLUSTER_KEYS "parent_visible visible_from_parent"
+#define SL_PORTAL_KEYS "door keep_winding clusters"
+
+typedef struct sl_part_range {
+    size_t first;
+    size_t end;
+} sl_part_range;
+
+/* Where the parts of one entry of "files" went. */
+typedef struct sl_placed_file {
+    sl_part_range clusters;
+    sl_part_range portals;
+    sl_part_range objects;
+    size_t prefix_length;
+} sl_placed_file;
+
+/* A file is read once, however often it is placed. */
+typedef struct sl_included_file {
+    const sl_scene *scene; /* Its objects already use the world's layers and surfaces. */
+} sl_included_file;
+
+typedef struct sl_world_file {
+    sl_draft *draft;
+    bool up_stated;
+    bool clockwise;
+    sl_names systems;
+    sl_names clusters; /* By system and name. */
+    sl_names paths;    /* Into `included`. */
+    SL_ARRAY(sl_included_file) included;
+    SL_ARRAY(sl_placed_file) placed;
+    size_t edits_left;
+} sl_world_file;
+
+/* Counts work that a short file can multiply, such as overrides times the parts that each is tried
+ * on. False once there has been too much, or after any other failure. */
+bool sl_spend_edits(sl_world_file *world, const sl_json *entry, size_t edits);
+
+/* values.c: keys that many kinds of entry have. */
+
+sl_axis sl_read_up(const sl_json *entry, sl_axis fallback);
+
+bool sl_read_clockwise(const sl_json *entry, bool fallback);
+
+/* Kept by the draft. Empty if the entry has none. */
+const char *sl_read_name(const sl_json *entry);
+
+/* Kept by the draft. NULL if the entry has none of the keys. */
+const double *sl_read_placement(const sl_json *entry);
+
+/* Applies `inner`, then `outer`. NULL stands for no change. */
+const double *sl_compose_placements(sl_draft *draft, const double *outer, const double *inner);
+
+/* systems.c */
+
+void sl_read_systems(sl_world_file *world, const sl_json *root);
+
+/* The system that an entry's parts go in. */
+int32_t sl_read_system_of(sl_world_file *world, const sl_json *entry);
+
+/* files.c */
+
+/* Gives the world its first file's up axis, unless one is stated. */
+void sl_adopt_first_axis(sl_world_file *world, const sl_json *root);
+
+void sl_place_file(sl_world_file *world, const sl_json *entry);
+
+/* properties.c: each applies the keys that the entry has. Name the clusters first. */
+
+void sl_name_clusters(sl_world_file *world);
+void sl_edit_object(sl_world_file *world, const sl_json *entry, sl_object *object);
+void sl_edit_cluster(const sl_json *entry, sl_cluster *cluster);
+void sl_edit_portal(sl_world_file *world, const sl_json *entry, sl_portal *portal);
+
+/* Applies a file entry's own object keys, and then its overrides. */
+void sl_edit_file(sl_world_file *world, const sl_json *entry, const sl_placed_file *placed);
+
+/* parts.c: what the world file spells out itself. */
+
+void sl_read_cluster(sl_world_file *world, const sl_json *entry);
+void sl_read_portal(sl_world_file *world, const sl_json *entry);
+void sl_read_object(sl_world_file *world, const sl_json *entry);
+
+#endif
