@@ -1,0 +1,225 @@
+/* sightlined: the command line, loading, and serving or checking. */
+#include "address.h"
+#include "fail.h"
+#include "load.h"
+#include "net/server.h"
+#include "ops/log.h"
+#include "text.h"
+
+#include <getopt.h>
+#include <math.h>
+#include <stdlib.h>
+#include <strings.h>
+
+enum {
+    EXIT_USAGE = 2,
+    SUMMARY_BYTES = 512,
+};
+
+static const char help[] =
+    "Usage: sightlined [OPTIONS] [NAME=]FILE...\n"
+    "       sightlined --check [OPTIONS] FILE...\n"
+    "\n"
+    "Loads game levels and answers batches of spatial queries about them over TCP.\n"
+    "A world is named after its file, without the extension, unless NAME is given.\n"
+    "\n"
+    "  --listen HOST:PORT  Default " SL_DEFAULT_ADDRESS ". Port 0 takes a free one.\n"
+    "  --threads N         Default: one for each processor.\n"
+    "  --up y|z            The up axis. Default: each format's own.\n"
+    "  --winding ccw|cw    The order of a face's corners from the front, in mesh files.\n"
+    "                      Default ccw; left-handed tools write cw.\n"
+    "  --tolerance D       How far outside a cluster still counts as inside. Default 0.005.\n"
+    "  --check             Load the files, report on them, and exit.\n"
+    "  --help, --version\n"
+    "\n"
+    "Example:\n"
+    "  sightlined --threads 2 harbour.obj arena=maps/oa_dm1.bsp\n";
+
+typedef enum action {
+    SERVE,
+    CHECK,
+    SHOW_HELP,
+    SHOW_VERSION,
+} action;
+
+typedef struct settings {
+    action action;
+    sl_server_options server;
+    sl_read_options read;
+    char **files;
+    size_t file_count;
+} settings;
+
+static sl_status parse_threads(const char *text, size_t *count, sl_error *error) {
+    char *end = NULL;
+    long number = strtol(text, &end, 10);
+    if (*end || number < 1 || number > SL_MAX_THREADS) {
+        return SL_FAIL(error, SL_INVALID, "--threads takes a number from 1 to %d, not '%s'",
+                       SL_MAX_THREADS, text);
+    }
+    *count = (size_t)number;
+    return SL_OK;
+}
+
+static sl_status parse_tolerance(const char *text, float *tolerance, sl_error *error) {
+    char *end = NULL;
+    *tolerance = strtof(text, &end);
+    if (*end || !isfinite(*tolerance) || *tolerance <= 0) {
+        return SL_FAIL(error, SL_INVALID, "--tolerance takes a distance above 0, not '%s'", text);
+    }
+    return SL_OK;
+}
+
+static sl_status parse_either(const char *flag, const char *text, const char *first,
+                              const char *second, bool *is_second, sl_error *error) {
+    *is_second = strcasecmp(text, second) == 0;
+    if (!*is_second && strcasecmp(text, first) != 0) {
+        return SL_FAIL(error, SL_INVALID, "%s takes %s or %s, not '%s'", flag, first, second, text);
+    }
+    return SL_OK;
+}
+
+static sl_status parse_up(const char *text, sl_read_options *read, sl_error *error) {
+    bool is_z = false;
+    SL_TRY(parse_either("--up", text, "y", "z", &is_z, error));
+    read->up_stated = true;
+    read->up = is_z ? SL_AXIS_Z : SL_AXIS_Y;
+    return SL_OK;
+}
+
+static sl_status parse_arguments(int count, char **arguments, settings *chosen, sl_error *error) {
+    static const struct option flags[] = {
+        {"listen", required_argument, NULL, 'l'},
+        {"threads", required_argument, NULL, 't'},
+        {"up", required_argument, NULL, 'u'},
+        {"winding", required_argument, NULL, 'w'},
+        {"tolerance", required_argument, NULL, 'o'},
+        {"check", no_argument, NULL, 'c'},
+        {"help", no_argument, NULL, 'h'},
+        {"version", no_argument, NULL, 'v'},
+        {0},
+    };
+    for (int flag; (flag = getopt_long(count, arguments, ":h", flags, NULL)) != -1;) {
+        switch (flag) {
+        case 'l':
+            chosen->server.address = optarg;
+            break;
+        case 't':
+            SL_TRY(parse_threads(optarg, &chosen->server.thread_count, error));
+            break;
+        case 'u':
+            SL_TRY(parse_up(optarg, &chosen->read, error));
+            break;
+        case 'w':
+            SL_TRY(parse_either("--winding", optarg, "ccw", "cw", &chosen->read.clockwise, error));
+            break;
+        case 'o':
+            SL_TRY(parse_tolerance(optarg, &chosen->read.tolerance, error));
+            break;
+        case 'c':
+            chosen->action = CHECK;
+            break;
+        case 'h':
+        case 'v':
+            chosen->action = flag == 'h' ? SHOW_HELP : SHOW_VERSION;
+            return SL_OK;
+        case ':':
+            return SL_FAIL(error, SL_INVALID, "%s needs a value", arguments[optind - 1]);
+        default:
+            return SL_FAIL(error, SL_INVALID, "unknown option '%s'", arguments[optind - 1]);
+        }
+    }
+    chosen->files = arguments + optind;
+    chosen->file_count = (size_t)(count - optind);
+    return chosen->file_count ? SL_OK : SL_FAIL(error, SL_INVALID, "name at least one level file");
+}
+
+static void summarise(const sl_description *world, char summary[SUMMARY_BYTES]) {
+    snprintf(summary, SUMMARY_BYTES,
+             "%s up, %zu triangles (%zu of ground), %zu objects, %zu clusters, %zu portals, "
+             "%zu tfrags",
+             world->up == SL_AXIS_Y ? "y" : "z", world->triangle_count,
+             world->ground_triangle_count, world->object_count, world->cluster_count,
+             world->portal_count, world->tfrag_count);
+}
+
+static void print_line(FILE *stream, const char *label, const char *text, const char *detail) {
+    char *printable = sl_text_printable(text);
+    fprintf(stream, "%s: %s%s%s\n", label, printable ? printable : "out of memory",
+            detail ? ": " : "", detail ? detail : "");
+    free(printable);
+}
+
+/* Goes on after a bad file, so that one run reports on them all. */
+static int check(const settings *chosen) {
+    int exit_status = EXIT_SUCCESS;
+    for (size_t i = 0; i < chosen->file_count; i++) {
+        sl_registry registry = {0};
+        sl_error error;
+        if (sl_load_world(&registry, chosen->files[i], &chosen->read, &error) == SL_OK) {
+            const sl_description *world = sl_world_describe(registry.worlds[0].world);
+            char summary[SUMMARY_BYTES];
+            summarise(world, summary);
+            print_line(stdout, "ok", chosen->files[i], summary);
+            for (size_t warning = 0; warning < world->warning_count; warning++) {
+                print_line(stdout, "warning", world->warnings[warning], NULL);
+            }
+            fflush(stdout);
+        } else {
+            print_line(stderr, "error", error.message, NULL);
+            exit_status = EXIT_FAILURE;
+        }
+        sl_registry_free(&registry);
+    }
+    return exit_status;
+}
+
+static sl_status load_and_serve(const settings *chosen, sl_registry *registry, sl_error *error) {
+    for (size_t i = 0; i < chosen->file_count; i++) {
+        SL_TRY(sl_load_world(registry, chosen->files[i], &chosen->read, error));
+        const sl_named_world *loaded = &registry->worlds[i];
+        const sl_description *world = sl_world_describe(loaded->world);
+        char summary[SUMMARY_BYTES];
+        summarise(world, summary);
+        sl_log(SL_LOG_INFO, "loaded world '%s': %s", loaded->name, summary);
+        for (size_t warning = 0; warning < world->warning_count; warning++) {
+            sl_log(SL_LOG_WARNING, "%s", world->warnings[warning]);
+        }
+    }
+    return sl_server_run(&chosen->server, registry, error);
+}
+
+static int serve(const settings *chosen) {
+    sl_registry registry = {0};
+    sl_error error;
+    sl_status status = load_and_serve(chosen, &registry, &error);
+    sl_registry_free(&registry);
+    if (status != SL_OK) {
+        sl_log(SL_LOG_ERROR, "%s", error.message);
+        return EXIT_FAILURE;
+    }
+    return EXIT_SUCCESS;
+}
+
+int main(int count, char **arguments) {
+    settings chosen = {.server = {.address = SL_DEFAULT_ADDRESS, .limits = sl_default_limits}};
+    sl_error error;
+    if (parse_arguments(count, arguments, &chosen, &error) != SL_OK) {
+        print_line(stderr, "sightlined", error.message, NULL);
+        fputs("Try 'sightlined --help'.\n", stderr);
+        return EXIT_USAGE;
+    }
+    switch (chosen.action) {
+    case SERVE:
+        return serve(&chosen);
+    case CHECK:
+        return check(&chosen);
+    case SHOW_HELP:
+        fputs(help, stdout);
+        break;
+    case SHOW_VERSION:
+        puts("sightlined " SIGHTLINE_VERSION);
+        break;
+    }
+    return EXIT_SUCCESS;
+}
