@@ -1,0 +1,20 @@
+pkg_check_modules(CLI_JANSSON REQUIRED IMPORTED_TARGET GLOBAL jansson)
+find_path(CSV_INCLUDE_DIR csv.h REQUIRED)
+find_library(CSV_LIBRARY csv REQUIRED)
+
+# Input and output, apart so that they can be tested alone.
+add_library(sightline-cli-io STATIC fields.c header.c rows.c table.c)
+target_include_directories(sightline-cli-io PUBLIC .)
+target_include_directories(sightline-cli-io SYSTEM PUBLIC ${CSV_INCLUDE_DIR})
+target_link_libraries(sightline-cli-io PUBLIC sightline-text
+                                       PRIVATE sightline-support PkgConfig::CLI_JANSSON ${CSV_LIBRARY})
+
+add_executable(sightline-cli
+  arguments.c camera.c main.c names.c run.c
+  commands/clip.c commands/describe.c commands/ground.c commands/sight.c commands/tfrags.c
+  commands/visible.c commands/worlds.c)
+target_link_libraries(sightline-cli PRIVATE sightline-cli-io sightline-client m)
+file(RELATIVE_PATH libraries_from_programs ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+set_target_properties(sightline-cli PROPERTIES OUTPUT_NAME sightline
+                                               INSTALL_RPATH "$ORIGIN/${libraries_from_programs}")
+install(TARGETS sightline-cli)

@@ -1,0 +1,170 @@
+#include "arguments.h"
+
+#include "fail.h"
+
+#include <assert.h>
+#include <getopt.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+enum {
+    MOST_OPTIONS = 64,
+    WORD = 1,          /* What getopt returns for an argument that is no option. */
+    FIRST_CODE = 1000, /* Above every character. */
+};
+
+static const cli_given *find(const cli_arguments *arguments, const char *name, size_t nth) {
+    for (size_t i = 0; i < arguments->options.count; i++) {
+        const cli_given *given = &arguments->options.items[i];
+        if (strcmp(given->option->name, name) == 0 && nth-- == 0) {
+            return given;
+        }
+    }
+    return NULL;
+}
+
+static sl_status add_option(cli_arguments *arguments, const cli_option *option, const char *value,
+                            sl_error *error) {
+    if (option->value && !option->repeats && cli_has(arguments, option->name)) {
+        return SL_FAIL(error, SL_INVALID, "--%s is given twice", option->name);
+    }
+    cli_given given = {option, value ? value : ""};
+    return SL_PUSH(arguments->options, given) ? SL_OK : SL_FAIL_MEMORY(error);
+}
+
+static sl_status add_word(cli_arguments *arguments, const char *word, sl_error *error) {
+    return SL_PUSH(arguments->words, word) ? SL_OK : SL_FAIL_MEMORY(error);
+}
+
+sl_status cli_parse(int argc, char **argv, const cli_option *const *lists, cli_arguments *arguments,
+                    int *rest, sl_error *error) {
+    struct option table[MOST_OPTIONS + 1] = {0};
+    const cli_option *known[MOST_OPTIONS] = {0};
+    int count = 0;
+    for (; *lists; lists++) {
+        for (const cli_option *option = *lists; option->name; option++, count++) {
+            assert(count < MOST_OPTIONS);
+            known[count] = option;
+            table[count] =
+                (struct option){option->name, option->value ? required_argument : no_argument, NULL,
+                                FIRST_CODE + count};
+        }
+    }
+    optind = 0;
+    for (;;) {
+        const char *current = argv[optind ? optind : 1];
+        int code = getopt_long(argc, argv, rest ? "+:h" : "-:h", table, NULL);
+        if (code == -1) {
+            break;
+        }
+        if (code >= FIRST_CODE && code < FIRST_CODE + count) {
+            SL_TRY(add_option(arguments, known[code - FIRST_CODE], optarg, error));
+        } else if (code == 'h') {
+            static const cli_option help = {.name = "help"};
+            SL_TRY(add_option(arguments, &help, NULL, error));
+        } else if (code == WORD) {
+            SL_TRY(add_word(arguments, optarg, error));
+        } else if (code == ':') {
+            return SL_FAIL(error, SL_INVALID, "%s needs a value", current);
+        } else {
+            return SL_FAIL(error, SL_INVALID, "unknown option '%s'", current);
+        }
+    }
+    if (rest) {
+        *rest = optind;
+        return SL_OK;
+    }
+    for (int i = optind; i < argc; i++) {
+        SL_TRY(add_word(arguments, argv[i], error));
+    }
+    return SL_OK;
+}
+
+void cli_arguments_free(cli_arguments *arguments) {
+    free(arguments->options.items);
+    free(arguments->words.items);
+}
+
+const char *cli_nth(const cli_arguments *arguments, const char *name, size_t nth) {
+    const cli_given *given = find(arguments, name, nth);
+    return given ? given->value : NULL;
+}
+
+sl_status cli_floats(const cli_arguments *arguments, const char *name, float *values, size_t count,
+                     sl_error *error) {
+    const char *text = cli_text(arguments, name);
+    const char *next = text;
+    for (size_t i = 0; text && i < count; i++) {
+        char *end = NULL;
+        values[i] = strtof(next, &end);
+        bool parsed = end != next;
+        end += strspn(end, " ");
+        if (parsed && *end == (i + 1 < count ? ',' : '\0')) {
+            next = end + 1;
+        } else if (count == 1) {
+            return SL_FAIL(error, SL_INVALID, "--%s takes a number, not '%s'", name, text);
+        } else {
+            return SL_FAIL(error, SL_INVALID,
+                           "--%s takes %zu numbers with commas between, not '%s'", name, count,
+                           text);
+        }
+    }
+    return SL_OK;
+}
+
+sl_status cli_optional(const cli_arguments *arguments, const char *name, sl_optional_float *value,
+                       sl_error *error) {
+    value->set |= cli_has(arguments, name);
+    return cli_floats(arguments, name, &value->value, 1, error);
+}
+
+bool cli_parse_index(const char *text, int32_t *index) {
+    char *end = NULL;
+    long long number = strtoll(text, &end, 10);
+    *index = (int32_t)number;
+    return end != text && !*end && number >= 0 && number <= INT32_MAX;
+}
+
+sl_status cli_count(const cli_arguments *arguments, const char *name, size_t *value,
+                    sl_error *error) {
+    const char *text = cli_text(arguments, name);
+    int32_t number = 0;
+    if (!text) {
+        return SL_OK;
+    }
+    if (!cli_parse_index(text, &number)) {
+        return SL_FAIL(error, SL_INVALID, "--%s takes a whole number from 0, not '%s'", name, text);
+    }
+    *value = (size_t)number;
+    return SL_OK;
+}
+
+sl_status cli_choice(const cli_arguments *arguments, const char *name, int *position,
+                     sl_error *error) {
+    const cli_given *given = find(arguments, name, 0);
+    if (!given) {
+        return SL_OK;
+    }
+    const char *choice = given->option->value;
+    for (int i = 0; *choice; i++) {
+        size_t length = strcspn(choice, "|");
+        if (strlen(given->value) == length && strncasecmp(given->value, choice, length) == 0) {
+            *position = i;
+            return SL_OK;
+        }
+        choice += length + (choice[length] == '|');
+    }
+    return SL_FAIL(error, SL_INVALID, "--%s takes %s, not '%s'", name, given->option->value,
+                   given->value);
+}
+
+sl_status cli_exclude(const cli_arguments *arguments, const char *name, const char *const *others,
+                      sl_error *error) {
+    for (; *others && cli_has(arguments, name); others++) {
+        if (cli_has(arguments, *others)) {
+            return SL_FAIL(error, SL_INVALID, "--%s cannot be used with --%s", *others, name);
+        }
+    }
+    return SL_OK;
+}

@@ -1,0 +1,67 @@
+/* A command's options: declared in tables, gathered as text, and read as the types they have. */
+#ifndef CLI_ARGUMENTS_H
+#define CLI_ARGUMENTS_H
+
+#include "array.h"
+
+#include <sightline/base.h>
+
+/* Lists of options end with one that has no name. */
+typedef struct cli_option {
+    const char *name;
+    const char *value; /* What help calls its value. NULL for a switch. */
+    const char *help;
+    bool repeats;
+} cli_option;
+
+typedef struct cli_given {
+    const cli_option *option;
+    const char *value;
+} cli_given;
+
+/* One filled with zeros is empty. */
+typedef struct cli_arguments {
+    SL_ARRAY(cli_given) options;
+    SL_ARRAY(const char *) words;
+} cli_arguments;
+
+/* Adds argv[1] onward, given a NULL-ended array of lists of options. With `rest`, it stops at the
+ * first word and stores its index, which is argc if there is none. */
+sl_status cli_parse(int argc, char **argv, const cli_option *const *lists, cli_arguments *arguments,
+                    int *rest, sl_error *error);
+
+void cli_arguments_free(cli_arguments *arguments);
+
+/* The value of the nth use of an option, "" for a switch, or NULL. */
+const char *cli_nth(const cli_arguments *arguments, const char *name, size_t nth);
+
+static inline const char *cli_text(const cli_arguments *arguments, const char *name) {
+    return cli_nth(arguments, name, 0);
+}
+
+static inline bool cli_has(const cli_arguments *arguments, const char *name) {
+    return cli_text(arguments, name) != NULL;
+}
+
+/* These leave the output alone when the option was not given. */
+
+/* Exactly `count` numbers, separated by commas. */
+sl_status cli_floats(const cli_arguments *arguments, const char *name, float *values, size_t count,
+                     sl_error *error);
+sl_status cli_optional(const cli_arguments *arguments, const char *name, sl_optional_float *value,
+                       sl_error *error);
+sl_status cli_count(const cli_arguments *arguments, const char *name, size_t *value,
+                    sl_error *error);
+
+/* The position of the value among the option's own, which its table writes as a|b|c. */
+sl_status cli_choice(const cli_arguments *arguments, const char *name, int *position,
+                     sl_error *error);
+
+/* Fails if `name` was given along with any of the NULL-ended `others`. */
+sl_status cli_exclude(const cli_arguments *arguments, const char *name, const char *const *others,
+                      sl_error *error);
+
+/* Whether the text is a whole number from 0 to INT32_MAX. */
+bool cli_parse_index(const char *text, int32_t *index);
+
+#endif

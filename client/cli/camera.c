@@ -1,0 +1,99 @@
+/* The options that make a camera. */
+#include "command.h"
+#include "fail.h"
+
+#include <stdlib.h>
+
+const cli_option cli_camera_options[] = {
+    {"eye", "X,Y,Z", .help = "Where the camera is."},
+    {"forward", "X,Y,Z", .help = "The direction in which it looks."},
+    {"camera-up", "X,Y,Z", .help = "Default: the world's up."},
+    {"fov", "DEGREES", .help = "The horizontal field of view. Default 90."},
+    {"aspect", "RATIO", .help = "Width over height, as 1.5 or 3:2. Default 16:9."},
+    {"near", "N", .help = "Default 0."},
+    {"far", "F", .help = "Default unlimited."},
+    {"matrix", "M0,...,M15", .help = "A view-projection matrix, in place of those above."},
+    {"depth-range", "-1..1|0..1|1..0|1..-1", .help = "The matrix's depth, from near to far."},
+    {"row-major", .help = "The matrix has its translation at 3, 7 and 11."},
+    {0},
+};
+
+#define LENS_OPTIONS "forward", "camera-up", "fov", "aspect", "near", "far"
+
+static sl_status require(const cli_arguments *arguments, const char *name, const char *reason,
+                         sl_error *error) {
+    if (!cli_has(arguments, name)) {
+        return SL_FAIL(error, SL_INVALID, "%s needs --%s", reason, name);
+    }
+    return SL_OK;
+}
+
+static sl_status read_aspect(const cli_arguments *arguments, sl_optional_float *aspect,
+                             sl_error *error) {
+    const char *text = cli_text(arguments, "aspect");
+    if (!text) {
+        return SL_OK;
+    }
+    char *end = NULL;
+    *aspect = (sl_optional_float){true, strtof(text, &end)};
+    const char *last_number = text;
+    if (end != text && (*end == ':' || *end == '/')) {
+        last_number = end + 1;
+        aspect->value /= strtof(last_number, &end);
+    }
+    if (end == last_number || *end) {
+        return SL_FAIL(error, SL_INVALID, "--aspect takes a number or W:H, not '%s'", text);
+    }
+    return SL_OK;
+}
+
+static sl_status read_perspective(const cli_arguments *arguments, sl_camera *camera,
+                                  sl_error *error) {
+    SL_TRY(require(arguments, "eye", "the camera", error));
+    SL_TRY(require(arguments, "forward", "the camera", error));
+    SL_TRY(cli_floats(arguments, "eye", camera->eye, 3, error));
+    SL_TRY(cli_floats(arguments, "forward", camera->forward, 3, error));
+    SL_TRY(cli_floats(arguments, "camera-up", camera->up, 3, error));
+    SL_TRY(cli_optional(arguments, "fov", &camera->fov_degrees, error));
+    SL_TRY(read_aspect(arguments, &camera->aspect, error));
+    SL_TRY(cli_floats(arguments, "near", &camera->near_distance, 1, error));
+    return cli_optional(arguments, "far", &camera->far_distance, error);
+}
+
+static sl_status read_matrix(const cli_arguments *arguments, sl_camera *camera, sl_error *error) {
+    static const char *const others[] = {"eye", LENS_OPTIONS, "all-round", NULL};
+    SL_TRY(cli_exclude(arguments, "matrix", others, error));
+    SL_TRY(require(arguments, "depth-range", "--matrix", error));
+    int position = 0;
+    SL_TRY(cli_choice(arguments, "depth-range", &position, error));
+    camera->kind = SL_CAMERA_MATRIX;
+    camera->depth_range = (sl_depth_range)(SL_DEPTH_MINUS_ONE_TO_ONE + position);
+    camera->row_major = cli_has(arguments, "row-major");
+    return cli_floats(arguments, "matrix", camera->matrix, 16, error);
+}
+
+static sl_status read_all_round(const cli_arguments *arguments, sl_camera *camera,
+                                sl_error *error) {
+    static const char *const others[] = {LENS_OPTIONS, NULL};
+    SL_TRY(cli_exclude(arguments, "all-round", others, error));
+    SL_TRY(require(arguments, "eye", "--all-round", error));
+    camera->kind = SL_CAMERA_ALL_ROUND;
+    SL_TRY(cli_floats(arguments, "eye", camera->eye, 3, error));
+    return cli_optional(arguments, "range", &camera->range, error);
+}
+
+sl_status cli_camera(const cli_arguments *arguments, sl_camera *camera, sl_error *error) {
+    *camera = (sl_camera){0};
+    if (cli_has(arguments, "range")) {
+        SL_TRY(require(arguments, "all-round", "--range", error));
+    }
+    if (cli_has(arguments, "matrix") || cli_has(arguments, "depth-range") ||
+        cli_has(arguments, "row-major")) {
+        SL_TRY(require(arguments, "matrix", "a matrix camera", error));
+        return read_matrix(arguments, camera, error);
+    }
+    if (cli_has(arguments, "all-round")) {
+        return read_all_round(arguments, camera, error);
+    }
+    return read_perspective(arguments, camera, error);
+}

@@ -1,0 +1,123 @@
+#include "command.h"
+#include "fail.h"
+
+#include <string.h>
+
+enum {
+    FLAGS_BYTES = 128
+};
+
+/* Cells whose pointer is NULL stay empty. */
+typedef struct part {
+    const char *kind;
+    size_t index;
+    const char *name;
+    const int32_t *system;
+    char flags[FLAGS_BYTES];
+    const uint32_t *layers;
+    const int32_t *clusters;
+    const size_t *triangles;
+    const sl_box *bounds;
+} part;
+
+/* By bit. */
+static const char *const cluster_flags[] = {"parent-visible", "visible-from-parent", NULL};
+static const char *const portal_flags[] = {"door", "keep-winding", NULL};
+static const char *const object_flags[] = {"sight",       "movement", "ground",
+                                           "unclustered", "hidden",   NULL};
+
+static void name_flags(part *row, uint32_t flags, const char *const *names) {
+    for (; *names; names++, flags >>= 1) {
+        size_t used = strlen(row->flags);
+        if (flags & 1) {
+            snprintf(row->flags + used, FLAGS_BYTES - used, "%s%s", used ? " " : "", *names);
+        }
+    }
+}
+
+static void put_part(cli_table *table, const part *row) {
+    cli_put_text(table, row->kind);
+    cli_put_integer(table, (int64_t)row->index);
+    cli_put_text(table, row->name);
+    row->system ? cli_put_integer(table, *row->system) : cli_put_nothing(table, 1);
+    cli_put_text(table, *row->flags ? row->flags : NULL);
+    row->layers ? cli_put_integer(table, *row->layers) : cli_put_nothing(table, 1);
+    cli_put_index(table, row->clusters ? row->clusters[0] : SL_NONE);
+    cli_put_index(table, row->clusters ? row->clusters[1] : SL_NONE);
+    row->triangles ? cli_put_integer(table, (int64_t)*row->triangles) : cli_put_nothing(table, 1);
+    if (row->bounds) {
+        cli_put_floats(table, row->bounds->min, 3);
+        cli_put_floats(table, row->bounds->max, 3);
+    } else {
+        cli_put_nothing(table, 6);
+    }
+}
+
+static void put_structure(cli_table *table, const sl_description *world) {
+    for (size_t i = 0; i < world->system_count; i++) {
+        const sl_system_info *system = &world->systems[i];
+        put_part(table, &(part){"system", i, system->name, .system = &system->parent});
+    }
+    for (size_t i = 0; i < world->cluster_count; i++) {
+        const sl_cluster_info *cluster = &world->clusters[i];
+        part row = {"cluster", i, cluster->name, &cluster->system, .bounds = &cluster->bounds};
+        name_flags(&row, cluster->flags, cluster_flags);
+        put_part(table, &row);
+    }
+    for (size_t i = 0; i < world->portal_count; i++) {
+        const sl_portal_info *portal = &world->portals[i];
+        part row = {"portal", i, portal->name, .clusters = portal->clusters,
+                    .bounds = &portal->bounds};
+        name_flags(&row, portal->flags, portal_flags);
+        put_part(table, &row);
+    }
+    for (size_t i = 0; i < world->object_count; i++) {
+        const sl_object_info *object = &world->objects[i];
+        size_t triangles = object->triangle_count;
+        part row = {"object",
+                    i,
+                    object->name,
+                    &object->system,
+                    .layers = &object->layers,
+                    .triangles = &triangles,
+                    .bounds = &object->bounds};
+        name_flags(&row, object->flags, object_flags);
+        put_part(table, &row);
+    }
+}
+
+static void put_names(cli_table *table, const char *kind, const char *const *names, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (*names[i]) {
+            put_part(table, &(part){kind, i, .name = names[i]});
+        }
+    }
+}
+
+static sl_status run_describe(cli_run *run, sl_error *error) {
+    SL_TRY(cli_describe(run, error));
+    const sl_description *world = &run->description;
+    cli_table *table = &run->table;
+    cli_table_columns(table, "kind,index,name,system,flags,layers,cluster_a,cluster_b,triangles,"
+                             "min_x,min_y,min_z,max_x,max_y,max_z");
+    part whole = {"world", 0, run->world, .triangles = &world->triangle_count,
+                  .bounds = &world->bounds};
+    snprintf(whole.flags, sizeof whole.flags, "%s-up", world->up == SL_AXIS_Y ? "y" : "z");
+    put_part(table, &whole);
+    put_structure(table, world);
+    put_names(table, "surface", world->surface_names, world->surface_count);
+    put_names(table, "layer", world->layer_names, SL_LAYER_COUNT);
+    put_names(table, "warning", world->warnings, world->warning_count);
+    return SL_OK;
+}
+
+const cli_command cli_describe_command = {
+    .name = "describe",
+    .operands = CLI_WORLD,
+    .summary = "A world's parts, with the names behind their indices.",
+    .details = "There is a row for the world, then for each system, cluster, portal, object,\n"
+               "surface, named layer and warning. The column system is where a part belongs,\n"
+               "and -1 is outdoors.",
+    .example = "sightline describe harbour --format json",
+    .run = run_describe,
+};

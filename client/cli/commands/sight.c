@@ -1,0 +1,161 @@
+#include "command.h"
+#include "fail.h"
+
+#include <string.h>
+
+enum {
+    /* Their pairs fit the daemon's limit on items. */
+    MATRIX_POINTS = 2048
+};
+
+static const char *const line_columns[] = {"x1", "y1", "z1", "x2", "y2", "z2", NULL};
+static const char *const point_columns[] = {"x", "y", "z", NULL};
+
+static const char *status_name(uint8_t status) {
+    static const char *const names[] = {"clear", "blocked", "invalid"};
+    return status <= SL_SIGHT_INVALID ? names[status] : "unknown";
+}
+
+static sl_status ask(cli_run *run, const sl_sight_query *query, sl_sight_result *result,
+                     sl_error *error) {
+    size_t index = sl_batch_add_sight(cli_new_request(run), query);
+    SL_TRY(cli_ask(run, error));
+    return sl_batch_get_sight(run->batch, index, result, error);
+}
+
+static size_t request_size(size_t left) {
+    return left < CLI_ROWS_PER_REQUEST ? left : CLI_ROWS_PER_REQUEST;
+}
+
+static void put_hit(cli_run *run, const sl_sight_result *result, size_t i) {
+    cli_put_floats(&run->table, &result->fractions[i], 1);
+    if (result->statuses[i] == SL_SIGHT_BLOCKED) {
+        cli_put_floats(&run->table, &result->normals[3 * i], 3);
+    } else {
+        cli_put_nothing(&run->table, 3);
+    }
+    cli_put_ids(run, result->objects[i], result->triangles[i], result->surfaces[i]);
+    cli_put_index(&run->table, result->doors[i]);
+}
+
+static sl_status answer_lines(cli_run *run, sl_sight_query query, size_t count, sl_error *error) {
+    static float origins[3 * CLI_ROWS_PER_REQUEST];
+    static float targets[3 * CLI_ROWS_PER_REQUEST];
+    cli_table_columns(&run->table, "index,status");
+    if (query.hits) {
+        cli_table_columns(&run->table,
+                          "fraction,normal_x,normal_y,normal_z," CLI_ID_COLUMNS ",door");
+        SL_TRY(cli_describe(run, error));
+    }
+    /* Even no rows make a request, so that a wrong world or door is reported. */
+    size_t first = 0;
+    do {
+        query.count = request_size(count - first);
+        query.targets = run->numbers.items + 3 * first;
+        if (query.form == SL_SIGHT_PAIRS) {
+            for (size_t i = 0; i < query.count; i++) {
+                const float *row = run->numbers.items + 6 * (first + i);
+                memcpy(&origins[3 * i], row, 3 * sizeof *row);
+                memcpy(&targets[3 * i], row + 3, 3 * sizeof *row);
+            }
+            query.origins = origins;
+            query.targets = targets;
+        }
+        sl_sight_result result;
+        SL_TRY(ask(run, &query, &result, error));
+        for (size_t i = 0; i < result.count; i++) {
+            cli_put_integer(&run->table, (int64_t)(first + i));
+            cli_put_text(&run->table, status_name(result.statuses[i]));
+            if (query.hits) {
+                put_hit(run, &result, i);
+            }
+        }
+        first += query.count;
+    } while (first < count);
+    return SL_OK;
+}
+
+static void put_pair(cli_run *run, size_t from, size_t to, uint8_t status) {
+    cli_put_integer(&run->table, (int64_t)from);
+    cli_put_integer(&run->table, (int64_t)to);
+    cli_put_text(&run->table, status_name(status));
+}
+
+static sl_status answer_matrix(cli_run *run, sl_sight_query query, size_t count, sl_error *error) {
+    query.origins = run->numbers.items;
+    query.count = count;
+    sl_sight_result result;
+    SL_TRY(ask(run, &query, &result, error));
+    for (size_t from = 0; from < count; from++) {
+        for (size_t to = from + 1; to < count; to++) {
+            bool sees = result.matrix[from * result.row_bytes + to / 8] >> (to % 8) & 1;
+            sl_sight_status status = sees ? SL_SIGHT_CLEAR : SL_SIGHT_BLOCKED;
+            if (result.statuses[from] == SL_SIGHT_INVALID ||
+                result.statuses[to] == SL_SIGHT_INVALID) {
+                status = SL_SIGHT_INVALID;
+            }
+            put_pair(run, from, to, (uint8_t)status);
+        }
+    }
+    return SL_OK;
+}
+
+static sl_status answer_all_pairs(cli_run *run, sl_sight_query query, size_t count,
+                                  sl_error *error) {
+    cli_table_columns(&run->table, "from,to,status");
+    if (count <= MATRIX_POINTS) {
+        return answer_matrix(run, query, count, error);
+    }
+    query.form = SL_SIGHT_ONE_TO_MANY;
+    for (size_t from = 0; from < count; from++) {
+        for (size_t first = from + 1; first < count; first += query.count) {
+            query.origins = run->numbers.items + 3 * from;
+            query.targets = run->numbers.items + 3 * first;
+            query.count = request_size(count - first);
+            sl_sight_result result;
+            SL_TRY(ask(run, &query, &result, error));
+            for (size_t i = 0; i < result.count; i++) {
+                put_pair(run, from, first + i, result.statuses[i]);
+            }
+        }
+    }
+    return SL_OK;
+}
+
+static sl_status run_sight(cli_run *run, sl_error *error) {
+    const cli_arguments *arguments = &run->arguments;
+    float origin[3] = {0};
+    sl_sight_query query = {.origins = origin, .hits = cli_has(arguments, "hit")};
+    SL_TRY(cli_exclude(arguments, "all-pairs", (const char *[]){"from", "hit", NULL}, error));
+    SL_TRY(cli_floats(arguments, "from", origin, 3, error));
+    SL_TRY(cli_doors(run, &query.shut, error));
+    if (cli_has(arguments, "from")) {
+        query.form = SL_SIGHT_ONE_TO_MANY;
+    } else if (cli_has(arguments, "all-pairs")) {
+        query.form = SL_SIGHT_ALL_PAIRS;
+    }
+    size_t count = 0;
+    SL_TRY(cli_read_rows(run, query.form == SL_SIGHT_PAIRS ? line_columns : point_columns, &count,
+                         error));
+    SL_TRY(cli_layers(run, &query.layers, error));
+    return query.form == SL_SIGHT_ALL_PAIRS ? answer_all_pairs(run, query, count, error)
+                                            : answer_lines(run, query, count, error);
+}
+
+static const cli_option options[] = {
+    {"hit", .help = "Also give the nearest hit: its fraction, normal and object."},
+    {"from", "X,Y,Z", .help = "Look from this point. The rows are then targets: x,y,z."},
+    {"all-pairs", .help = "The rows are points, x,y,z. Test every two of them."},
+    {0},
+};
+
+const cli_command cli_sight = {
+    .name = "sight",
+    .operands = CLI_WORLD_AND_ROWS,
+    .summary = "Whether one point sees another.",
+    .details = "Each row is a line: x1,y1,z1,x2,y2,z2. Its status is clear, blocked or invalid.\n"
+               "A floor does not block a line that ends on it, so aim above the feet.",
+    .example = "echo 0,0,1.7,20,5,1.7 | sightline sight harbour --hit",
+    .options = {options, cli_layer_options, cli_door_options, cli_row_options},
+    .run = run_sight,
+};

@@ -1,0 +1,86 @@
+#include "command.h"
+#include "fail.h"
+
+enum {
+    TFRAGS_PER_REQUEST = 256 /* Each may bring hundreds of triangles. */
+};
+
+static void put_tfrag(cli_table *table, const sl_tfrags_result *result, size_t i, size_t index,
+                      bool corners) {
+    cli_put_integer(table, (int64_t)index);
+    cli_put_floats(table, &result->spheres[4 * i], 4);
+    cli_put_integer(table, result->first_triangles[i + 1] - result->first_triangles[i]);
+    if (corners) {
+        cli_put_floats(table, &result->corners[24 * i], 24);
+    }
+}
+
+static void put_triangles(cli_table *table, const sl_tfrags_result *result, size_t i,
+                          size_t index) {
+    for (size_t at = result->first_triangles[i]; at < result->first_triangles[i + 1]; at++) {
+        cli_put_integer(table, (int64_t)index);
+        cli_put_integer(table, result->triangles[at]);
+        cli_put_floats(table, &result->vertices[9 * at], 9);
+    }
+}
+
+static void add_point_columns(cli_table *table, int point_count) {
+    for (int point = 1; point <= point_count; point++) {
+        char names[sizeof "x-2147483648," * 3];
+        snprintf(names, sizeof names, "x%d,y%d,z%d", point, point, point);
+        cli_table_columns(table, names);
+    }
+}
+
+static sl_status run_tfrags(cli_run *run, sl_error *error) {
+    const cli_arguments *arguments = &run->arguments;
+    sl_tfrags_query query = {.vertices = cli_has(arguments, "triangles")};
+    bool corners = cli_has(arguments, "corners");
+    size_t left = 0;
+    SL_TRY(cli_exclude(arguments, "triangles", (const char *[]){"corners", NULL}, error));
+    SL_TRY(cli_count(arguments, "first", &query.first, error));
+    SL_TRY(cli_count(arguments, "count", &left, error));
+    SL_TRY(cli_describe(run, error));
+    size_t total = run->description.tfrag_count;
+    size_t remaining = query.first < total ? total - query.first : 0;
+    left = left == 0 || left > remaining ? remaining : left;
+
+    cli_table *table = &run->table;
+    cli_table_columns(table, query.vertices ? "index,triangle" : "index,x,y,z,radius,triangles");
+    add_point_columns(table, query.vertices ? 3 : corners ? 8 : 0);
+    do {
+        query.count = left < TFRAGS_PER_REQUEST ? left : TFRAGS_PER_REQUEST;
+        size_t index = sl_batch_add_tfrags(cli_new_request(run), &query);
+        sl_tfrags_result result;
+        SL_TRY(cli_ask(run, error));
+        SL_TRY(sl_batch_get_tfrags(run->batch, index, &result, error));
+        for (size_t i = 0; i < result.count; i++) {
+            if (query.vertices) {
+                put_triangles(table, &result, i, query.first + i);
+            } else {
+                put_tfrag(table, &result, i, query.first + i, corners);
+            }
+        }
+        query.first += query.count;
+        left -= query.count;
+    } while (left > 0);
+    return SL_OK;
+}
+
+static const cli_option options[] = {
+    {"first", "INDEX", .help = "Default 0."},
+    {"count", "N", .help = "Default: all that remain."},
+    {"corners", .help = "Also give the eight clip corners."},
+    {"triangles", .help = "Give a row for each triangle instead, with its vertices."},
+    {0},
+};
+
+const cli_command cli_tfrags = {
+    .name = "tfrags",
+    .operands = CLI_WORLD,
+    .summary = "What the terrain fragments hold.",
+    .details = "Each tfrag has a row with its bounding sphere and its number of triangles.",
+    .example = "sightline tfrags harbour --first 3 --count 1 --triangles",
+    .options = {options},
+    .run = run_tfrags,
+};

@@ -1,0 +1,61 @@
+#include "command.h"
+#include "fail.h"
+
+static bool starts_in(const sl_visible_result *result, int32_t cluster) {
+    for (size_t i = 0; i < result->start_cluster_count; i++) {
+        if (result->start_clusters[i] == cluster) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static sl_status run_visible(cli_run *run, sl_error *error) {
+    sl_visible_query query = {0};
+    SL_TRY(cli_camera(&run->arguments, &query.camera, error));
+    SL_TRY(cli_doors(run, &query.shut, error));
+    SL_TRY(cli_describe(run, error));
+    SL_TRY(cli_layers(run, &query.layers, error));
+    SL_TRY(cli_system(run, &query.system, error));
+    size_t index = sl_batch_add_visible(cli_new_request(run), &query);
+    sl_visible_result result;
+    SL_TRY(cli_ask(run, error));
+    SL_TRY(sl_batch_get_visible(run->batch, index, &result, error));
+
+    cli_table *table = &run->table;
+    cli_table_columns(table, "kind,index,name,start");
+    for (size_t i = 0; i < result.cluster_count; i++) {
+        cli_put_text(table, "cluster");
+        cli_put_integer(table, result.clusters[i]);
+        cli_put_text(table, cli_cluster_name(run, result.clusters[i]));
+        cli_put_integer(table, starts_in(&result, result.clusters[i]));
+    }
+    for (size_t i = 0; i < result.object_count; i++) {
+        cli_put_text(table, "object");
+        cli_put_integer(table, result.objects[i]);
+        cli_put_text(table, cli_object_name(run, result.objects[i]));
+        cli_put_nothing(table, 1);
+    }
+    if (result.widened) {
+        cli_report("note: views were merged, so some of what is listed may be hidden");
+    }
+    return SL_OK;
+}
+
+static const cli_option options[] = {
+    {"all-round", .help = "Look in every direction from --eye."},
+    {"range", "D", .help = "How far an all-round view reaches. Default unlimited."},
+    {"system", "SYSTEM", .help = "Start in this system, by name or index, or outdoors."},
+    {0},
+};
+
+const cli_command cli_visible = {
+    .name = "visible",
+    .operands = CLI_WORLD,
+    .summary = "The clusters and objects that a camera sees through portals.",
+    .details = "Only portals hide things here; sight tests triangles. Cluster -1 is outdoors.\n"
+               "The column start is 1 for the clusters where the walk began.",
+    .example = "sightline visible harbour --eye 0,0,1.7 --forward 1,0,0 --shut gate",
+    .options = {cli_camera_options, options, cli_layer_options, cli_door_options},
+    .run = run_visible,
+};

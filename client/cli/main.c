@@ -1,0 +1,125 @@
+/* sightline: choosing a command, and its help. */
+#include "command.h"
+#include "fail.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    EXIT_USAGE = 2,
+    OPTION_WIDTH = 26,
+};
+
+static const cli_command *const commands[] = {
+    &cli_sight,  &cli_ground, &cli_visible,          &cli_clip,
+    &cli_tfrags, &cli_worlds, &cli_describe_command, NULL,
+};
+
+static void print_options(const cli_option *options) {
+    for (; options->name; options++) {
+        int width = printf("  --%s %s", options->name, options->value ? options->value : "");
+        printf("%s%*s%s\n", width < OPTION_WIDTH ? "" : "\n",
+               width < OPTION_WIDTH ? OPTION_WIDTH - width : OPTION_WIDTH, "", options->help);
+    }
+}
+
+static void print_overview(void) {
+    puts("Usage: sightline [--server HOST:PORT] COMMAND WORLD [ROWS] [OPTIONS]\n\n"
+         "Asks a Sightline daemon about one of its worlds. ROWS is a file of numbers, one item\n"
+         "a line, with or without a header; the default is standard input.\n\nCommands:");
+    for (const cli_command *const *command = commands; *command; command++) {
+        printf("  %-10s%s\n  %-10s  %s\n", (*command)->name, (*command)->summary, "",
+               (*command)->example);
+    }
+    puts("\nOptions:");
+    print_options(cli_common_options);
+    puts("\n'sightline COMMAND --help' lists a command's own options.");
+}
+
+static void print_help(const cli_command *command) {
+    static const char *const operands[] = {"", " WORLD", " WORLD [ROWS]"};
+    printf("Usage: sightline %s%s [OPTIONS]\n\n%s\n%s\n\nOptions:\n", command->name,
+           operands[command->operands], command->summary, command->details);
+    for (size_t i = 0; i < CLI_MOST_OPTION_LISTS && command->options[i]; i++) {
+        print_options(command->options[i]);
+    }
+    print_options(cli_common_options);
+    printf("\nExample:\n  %s\n", command->example);
+}
+
+/* Leaves the command NULL if none is named. */
+static sl_status parse(int argc, char **argv, cli_arguments *arguments, const cli_command **command,
+                       sl_error *error) {
+    const cli_option *lists[CLI_MOST_OPTION_LISTS + 2] = {cli_common_options};
+    int rest = 0;
+    SL_TRY(cli_parse(argc, argv, lists, arguments, &rest, error));
+    if (rest >= argc) {
+        return SL_OK;
+    }
+    for (const cli_command *const *each = commands; *each; each++) {
+        if (strcmp((*each)->name, argv[rest]) == 0) {
+            *command = *each;
+            memcpy(lists + 1, (*each)->options, sizeof(*each)->options);
+            return cli_parse(argc - rest, argv + rest, lists, arguments, NULL, error);
+        }
+    }
+    return SL_FAIL(error, SL_INVALID, "unknown command '%s'", argv[rest]);
+}
+
+static sl_status take_operands(const cli_command *command, cli_run *run, sl_error *error) {
+    const char **words = run->arguments.words.items;
+    size_t count = run->arguments.words.count;
+    size_t most = command->operands;
+    if (count > most) {
+        return SL_FAIL(error, SL_INVALID, "unexpected argument '%s'", words[most]);
+    }
+    if (count == 0 && most > 0) {
+        return SL_FAIL(error, SL_INVALID, "%s needs a world; 'sightline worlds' lists them",
+                       command->name);
+    }
+    run->world = count > 0 ? words[0] : NULL;
+    run->rows_path = count > 1 && strcmp(words[1], "-") != 0 ? words[1] : NULL;
+    return SL_OK;
+}
+
+static int refuse_usage(const cli_command *command, const char *message) {
+    cli_report(message);
+    fprintf(stderr, "Try 'sightline %s%s--help'.\n", command ? command->name : "",
+            command ? " " : "");
+    return EXIT_USAGE;
+}
+
+static int execute(int argc, char **argv, cli_run *run) {
+    const cli_command *command = NULL;
+    sl_error error;
+    if (parse(argc, argv, &run->arguments, &command, &error) != SL_OK) {
+        return refuse_usage(command, error.message);
+    }
+    if (cli_has(&run->arguments, "help")) {
+        command ? print_help(command) : print_overview();
+        return EXIT_SUCCESS;
+    }
+    if (cli_has(&run->arguments, "version")) {
+        puts("sightline " SIGHTLINE_VERSION);
+        return EXIT_SUCCESS;
+    }
+    if (!command) {
+        return refuse_usage(NULL, "name a command");
+    }
+    if (take_operands(command, run, &error) != SL_OK) {
+        return refuse_usage(command, error.message);
+    }
+    if (cli_run_start(run, &error) != SL_OK || command->run(run, &error) != SL_OK ||
+        cli_table_finish(&run->table, &error) != SL_OK) {
+        cli_report(error.message);
+        return EXIT_FAILURE;
+    }
+    return EXIT_SUCCESS;
+}
+
+int main(int argc, char **argv) {
+    cli_run run = {0};
+    int exit_status = execute(argc, argv, &run);
+    cli_run_free(&run);
+    return exit_status;
+}

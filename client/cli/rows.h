@@ -1,0 +1,22 @@
+/* Reading rows of numbers from a file as people save it. What could be read two ways is refused. */
+#ifndef CLI_ROWS_H
+#define CLI_ROWS_H
+
+#include "array.h"
+
+#include <sightline/base.h>
+
+#include <stdio.h>
+
+typedef struct cli_row_format {
+    const char *const *columns; /* Lower-case names, ended by NULL. */
+    bool decimal_comma;
+} cli_row_format;
+
+typedef SL_ARRAY(float) cli_numbers;
+
+/* Appends each row's numbers, in the order of the format's columns. `name` begins each message. */
+sl_status cli_rows_read(FILE *stream, const char *name, const cli_row_format *format,
+                        cli_numbers *numbers, sl_error *error);
+
+#endif

@@ -1,0 +1,118 @@
+/* What all commands share: the common options, the input and the connection. */
+#include "address.h"
+#include "command.h"
+#include "fail.h"
+
+#include <errno.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum {
+    DEFAULT_TIMEOUT_SECONDS = 30,
+    LONGEST_TIMEOUT_SECONDS = 86400,
+};
+
+const cli_option cli_common_options[] = {
+    {"server", "HOST:PORT", .help = "The daemon. Default " SL_DEFAULT_ADDRESS "."},
+    {"format", "table|csv|json", .help = "Default: a table on a terminal, and CSV otherwise."},
+    {"timeout", "SECONDS", .help = "For connecting, and for each request. Default 30."},
+    {"help", .help = "Show this help."},
+    {"version", .help = "Show the version."},
+    {0},
+};
+
+const cli_option cli_row_options[] = {
+    {"decimal-comma", .help = "The rows write 1,5 for one and a half."},
+    {0},
+};
+
+sl_status cli_run_start(cli_run *run, sl_error *error) {
+    int format = isatty(STDOUT_FILENO) ? CLI_TABLE : CLI_CSV;
+    SL_TRY(cli_choice(&run->arguments, "format", &format, error));
+    run->table = (cli_table){.stream = stdout, .format = (cli_format)format};
+
+    float seconds = DEFAULT_TIMEOUT_SECONDS;
+    SL_TRY(cli_floats(&run->arguments, "timeout", &seconds, 1, error));
+    if (!(seconds > 0 && seconds <= LONGEST_TIMEOUT_SECONDS)) {
+        return SL_FAIL(error, SL_INVALID, "--timeout takes more than 0 and at most %d seconds",
+                       LONGEST_TIMEOUT_SECONDS);
+    }
+    run->timeout_ms = (int)ceilf(1000 * seconds);
+    return sl_batch_create(&run->batch, error);
+}
+
+void cli_run_free(cli_run *run) {
+    cli_arguments_free(&run->arguments);
+    cli_table_free(&run->table);
+    free(run->numbers.items);
+    sl_batch_destroy(run->batch);
+    sl_batch_destroy(run->description_batch);
+    sl_client_destroy(run->client);
+    free(run->door_names.items);
+    free(run->door_portals.items);
+    free(run->surfaces.items);
+}
+
+sl_status cli_read_rows(cli_run *run, const char *const *columns, size_t *count, sl_error *error) {
+    cli_row_format format = {columns, cli_has(&run->arguments, "decimal-comma")};
+    size_t column_count = 1;
+    while (columns[column_count]) {
+        column_count++;
+    }
+    /* Commands point into the numbers even when there are none. */
+    if (!SL_RESERVE(run->numbers, 1)) {
+        return SL_FAIL_MEMORY(error);
+    }
+    const char *path = run->rows_path;
+    FILE *stream = path ? fopen(path, "rb") : stdin;
+    if (!stream) {
+        return SL_FAIL(error, SL_IO, "cannot open %s: %s", path, strerror(errno));
+    }
+    if (!path && isatty(STDIN_FILENO)) {
+        cli_report("type the rows, then Ctrl-D");
+    }
+    sl_status status = cli_rows_read(stream, path ? path : "stdin", &format, &run->numbers, error);
+    if (path) {
+        fclose(stream);
+    }
+    *count = run->numbers.count / column_count;
+    return status;
+}
+
+sl_batch *cli_new_request(cli_run *run) {
+    sl_batch_reset(run->batch, run->world);
+    return run->batch;
+}
+
+static sl_status call(cli_run *run, sl_batch *batch, sl_error *error) {
+    if (!run->client) {
+        sl_client_options options = {
+            .address = cli_text(&run->arguments, "server"),
+            .connect_timeout_ms = run->timeout_ms,
+        };
+        SL_TRY(sl_client_connect(&options, &run->client, error));
+    }
+    SL_TRY(sl_client_call(run->client, batch, run->timeout_ms, error));
+    if (run->world_hash && run->world_hash != sl_batch_world_hash(batch)) {
+        return SL_FAIL(error, SL_IO, "the world changed between two requests; ask again");
+    }
+    run->world_hash = sl_batch_world_hash(batch);
+    return SL_OK;
+}
+
+sl_status cli_ask(cli_run *run, sl_error *error) {
+    return call(run, run->batch, error);
+}
+
+sl_status cli_describe(cli_run *run, sl_error *error) {
+    if (run->description_batch) {
+        return SL_OK;
+    }
+    SL_TRY(sl_batch_create(&run->description_batch, error));
+    sl_batch_reset(run->description_batch, run->world);
+    size_t index = sl_batch_add_describe(run->description_batch);
+    SL_TRY(call(run, run->description_batch, error));
+    return sl_batch_get_describe(run->description_batch, index, &run->description, error);
+}
