@@ -1,0 +1,33 @@
+/* The exact rule for the height of a triangle at a point. Every vector path ends in it. */
+#ifndef SL_FLOOR_H
+#define SL_FLOOR_H
+
+#include "ground/grid.h"
+#include "math/exact.h"
+
+typedef struct sl_floor {
+    float height;
+    int32_t triangle;
+} sl_floor;
+
+/* The triangle must face up. NaN if the point is outside it; edges and corners are inside. */
+static inline float sl_floor_height(const sl_triangle *triangle, sl_plan_axes axes,
+                                    const float point[3]) {
+    const float *a = triangle->vertices[0];
+    const float *b = triangle->vertices[1];
+    const float *c = triangle->vertices[2];
+    int x = axes.across;
+    int y = axes.along;
+    double weight_a = sl_area(point[x], point[y], b[x], b[y], c[x], c[y]);
+    double weight_b = sl_area(point[x], point[y], c[x], c[y], a[x], a[y]);
+    double weight_c = sl_area(point[x], point[y], a[x], a[y], b[x], b[y]);
+    if (sl_min(weight_a, sl_min(weight_b, weight_c)) < 0) {
+        return NAN;
+    }
+    /* The weights are not negative, so the mean stays within the corners' heights, and a level
+     * floor's rounds to its own. */
+    double sum = weight_a * a[axes.up] + weight_b * b[axes.up] + weight_c * c[axes.up];
+    return (float)(sum / (weight_a + weight_b + weight_c)) + 0.0F;
+}
+
+#endif

@@ -1,0 +1,259 @@
+#include "ground/grid.h"
+
+#include "array.h"
+
+#include <stdlib.h>
+
+enum {
+    /* Entries allowed for each triangle, and besides. Long thin triangles get coarser cells. */
+    ENTRIES_PER_TRIANGLE = 4,
+    SPARE_ENTRIES = 1 << 15,
+    TRIANGLES_PER_CELL = 8,
+    MAX_SPLIT_BITS = 11,
+    SPOTS = 1 << SL_GRID_SPOT_BITS,
+};
+
+typedef struct grid_builder {
+    const sl_grid *grid;
+    const sl_triangle *triangles;
+    SL_ARRAY(sl_grid_cell) cells;
+    SL_ARRAY(sl_grid_word) words;
+} grid_builder;
+
+/* A square of the integer plan. */
+typedef struct plan_square {
+    uint32_t x, y;
+    int bits;
+} plan_square;
+
+/* A triangle in the integer plan, relative to a square, with its corners by rising y. */
+typedef struct footprint {
+    double x[3], y[3];
+} footprint;
+
+/* Covers the rounding of the conversion and of the spans, which is far less. */
+static const double margin = 1.0 / 16;
+
+static footprint footprint_of(const grid_builder *builder, uint32_t triangle, plan_square square) {
+    const sl_grid *grid = builder->grid;
+    const float(*vertices)[3] = builder->triangles[triangle].vertices;
+    footprint shape;
+    for (int i = 0; i < 3; i++) {
+        double y = (vertices[i][grid->axes.along] - grid->origin[1]) * grid->scale - square.y;
+        int place = i;
+        for (; place > 0 && y < shape.y[place - 1]; place--) {
+            shape.x[place] = shape.x[place - 1];
+            shape.y[place] = shape.y[place - 1];
+        }
+        shape.x[place] =
+            (vertices[i][grid->axes.across] - grid->origin[0]) * grid->scale - square.x;
+        shape.y[place] = y;
+    }
+    return shape;
+}
+
+typedef struct span {
+    int first, last;
+} span;
+
+/* The strips, each `step` wide, that an interval touches. */
+static span strips_between(double low, double high, double step, int count) {
+    double first = sl_max(0, (low - margin) / step);
+    double last = sl_min(count - 1, (high + margin) / step);
+    return last < 0 || first >= count ? (span){0, -1} : (span){(int)first, (int)last};
+}
+
+static span rows_of(const footprint *shape, double step, int count) {
+    return strips_between(shape->y[0], shape->y[2], step, count);
+}
+
+static span columns_in_row(const footprint *shape, int row, double step, int count) {
+    double bottom = row * step - margin;
+    double top = (row + 1) * step + margin;
+    double low = INFINITY;
+    double high = -INFINITY;
+    for (int edge = 0; edge < 3; edge++) {
+        int a = edge / 2;
+        int b = edge == 0 ? 1 : 2;
+        if (shape->y[a] > top || shape->y[b] < bottom) {
+            continue;
+        }
+        double rise = shape->y[b] - shape->y[a];
+        double slope = rise > 0 ? (shape->x[b] - shape->x[a]) / rise : 0;
+        double from = shape->x[a] + slope * sl_max(0, bottom - shape->y[a]);
+        double to = shape->x[b] - slope * sl_max(0, shape->y[b] - top);
+        low = sl_min(low, sl_min(from, to));
+        high = sl_max(high, sl_max(from, to));
+    }
+    return strips_between(low, high, step, count);
+}
+
+static uint64_t spots_touched(const footprint *shape, plan_square square) {
+    double step = (double)(1U << (square.bits - SL_GRID_SPOT_BITS));
+    span rows = rows_of(shape, step, SPOTS);
+    uint64_t spots = 0;
+    for (int row = rows.first; row <= rows.last; row++) {
+        span columns = columns_in_row(shape, row, step, SPOTS);
+        spots |= (uint64_t)((1U << (columns.last + 1)) - (1U << columns.first)) << SPOTS * row;
+    }
+    return spots;
+}
+
+static bool fill_cell(grid_builder *builder, size_t cell, plan_square square,
+                      const uint32_t *members, size_t count) {
+    if (!SL_RESERVE(builder->words, builder->words.count + SL_GRID_ROWS * count + SL_GRID_BLOCK)) {
+        return false;
+    }
+    sl_grid_word *rows = &builder->words.items[builder->words.count];
+    builder->cells.items[cell] = (sl_grid_cell){(uint32_t)(builder->words.count / SL_GRID_ROWS),
+                                                count & SL_GRID_MAX_ENTRIES, 0};
+    builder->words.count += SL_GRID_ROWS * count;
+    for (size_t i = 0; i < count; i++) {
+        sl_box box = sl_triangle_box(&builder->triangles[members[i]]);
+        footprint shape = footprint_of(builder, members[i], square);
+        uint64_t spots = spots_touched(&shape, square);
+        rows[SL_ROW_TOP * count + i].height = box.max[builder->grid->axes.up];
+        rows[SL_ROW_BOTTOM * count + i].height = box.min[builder->grid->axes.up];
+        rows[SL_ROW_TRIANGLE * count + i].bits = members[i];
+        rows[SL_ROW_SPOTS * count + i].bits = (uint32_t)spots;
+        rows[(SL_ROW_SPOTS + 1) * count + i].bits = (uint32_t)(spots >> 32);
+    }
+    return true;
+}
+
+/* Advances the place of each part that a member touches, storing the member there if there are
+ * lists. Returns the number of entries, but stops once that passes the budget. */
+static size_t deal(const grid_builder *builder, plan_square square, int split_bits,
+                   const uint32_t *members, size_t count, size_t budget, uint32_t *places,
+                   uint32_t *lists) {
+    int side = 1 << split_bits;
+    double step = (double)(1U << (square.bits - split_bits));
+    size_t total = 0;
+    for (size_t i = 0; i < count && total <= budget; i++) {
+        footprint shape = footprint_of(builder, members[i], square);
+        span rows = rows_of(&shape, step, side);
+        for (int row = rows.first; row <= rows.last; row++) {
+            span columns = columns_in_row(&shape, row, step, side);
+            for (int column = columns.first; column <= columns.last; column++, total++) {
+                uint32_t place = places[row * side + column]++;
+                if (lists) {
+                    lists[place] = members[i];
+                }
+            }
+        }
+    }
+    return total;
+}
+
+static bool add_cell(grid_builder *builder, size_t cell, plan_square square,
+                     const uint32_t *members, size_t count, size_t budget);
+
+/* `places` holds each part's count. */
+static bool divide(grid_builder *builder, size_t cell, plan_square square, int split_bits,
+                   const uint32_t *members, size_t count, size_t budget, uint32_t *places) {
+    size_t parts = (size_t)1 << 2 * split_bits;
+    size_t first = builder->cells.count;
+    uint32_t total = 0;
+    for (size_t i = 0; i < parts; i++) {
+        total += places[i];
+        places[i] = total - places[i];
+    }
+    uint32_t *lists = calloc(total + 1, sizeof *lists);
+    bool built = lists && SL_RESERVE(builder->cells, first + parts);
+    if (built) {
+        builder->cells.count += parts;
+        builder->cells.items[cell] = (sl_grid_cell){(uint32_t)first, 0, (uint32_t)split_bits & 31};
+        deal(builder, square, split_bits, members, count, budget, places, lists);
+    }
+    int bits = square.bits - split_bits;
+    for (uint32_t i = 0, start = 0; built && i < parts; start = places[i++]) {
+        plan_square part = {square.x + ((i & ((1U << split_bits) - 1)) << bits),
+                            square.y + (i >> split_bits << bits), bits};
+        size_t share = places[i] - start;
+        built = add_cell(builder, first + i, part, lists + start, share,
+                         share > 0 ? budget * share / total : 0);
+    }
+    free(lists);
+    return built;
+}
+
+static bool add_cell(grid_builder *builder, size_t cell, plan_square square,
+                     const uint32_t *members, size_t count, size_t budget) {
+    int split_bits = 0;
+    while (count > SL_GRID_BLOCK && split_bits < MAX_SPLIT_BITS &&
+           split_bits < square.bits - SL_GRID_SPOT_BITS &&
+           (size_t)TRIANGLES_PER_CELL << 2 * split_bits < count) {
+        split_bits++;
+    }
+    for (; split_bits > 0; split_bits--) {
+        uint32_t *places = calloc((size_t)1 << 2 * split_bits, sizeof *places);
+        if (!places) {
+            return false;
+        }
+        size_t total = deal(builder, square, split_bits, members, count, budget, places, NULL);
+        /* Stacked floors land in every part, and dividing them gains nothing. */
+        bool pays = total <= budget && 4 * total <= 3 * count << 2 * split_bits;
+        bool built =
+            pays && divide(builder, cell, square, split_bits, members, count, budget, places);
+        free(places);
+        if (pays) {
+            return built;
+        }
+    }
+    return fill_cell(builder, cell, square, members, count);
+}
+
+typedef struct ranked {
+    float top;
+    uint32_t triangle;
+} ranked;
+
+static int by_falling_top(const void *left, const void *right) {
+    const ranked *a = left;
+    const ranked *b = right;
+    return a->top != b->top ? (a->top < b->top) - (a->top > b->top)
+                            : (a->triangle > b->triangle) - (a->triangle < b->triangle);
+}
+
+/* Sorts once, since dealing keeps the order. */
+static bool rank(sl_grid *grid, const sl_triangle *triangles, uint32_t *chosen, size_t count) {
+    ranked *order = malloc((count + 1) * sizeof *order);
+    if (!order) {
+        return false;
+    }
+    sl_box bounds = count > 0 ? sl_box_empty() : (sl_box){{0, 0, 0}, {1, 1, 1}};
+    for (size_t i = 0; i < count; i++) {
+        sl_box box = sl_triangle_box(&triangles[chosen[i]]);
+        sl_box_add_box(&bounds, &box);
+        order[i] = (ranked){box.max[grid->axes.up], chosen[i]};
+    }
+    qsort(order, count, sizeof *order, by_falling_top);
+    for (size_t i = 0; i < count; i++) {
+        chosen[i] = order[i].triangle;
+    }
+    free(order);
+    grid->origin[0] = bounds.min[grid->axes.across];
+    grid->origin[1] = bounds.min[grid->axes.along];
+    grid->scale =
+        ((1 << SL_GRID_BITS) - 1) / sl_max(bounds.max[grid->axes.across] - grid->origin[0],
+                                           bounds.max[grid->axes.along] - grid->origin[1]);
+    return true;
+}
+
+bool sl_grid_build(sl_grid *grid, sl_pool *pool, sl_axis up, const sl_triangle *triangles,
+                   uint32_t *chosen, size_t count) {
+    *grid = (sl_grid){.axes = sl_plan_axes_for(up)};
+    grid_builder builder = {.grid = grid, .triangles = triangles};
+    if (rank(grid, triangles, chosen, count) && SL_PUSH(builder.cells, (sl_grid_cell){0}) &&
+        add_cell(&builder, 0, (plan_square){0, 0, SL_GRID_BITS}, chosen, count,
+                 ENTRIES_PER_TRIANGLE * count + SPARE_ENTRIES)) {
+        memset(&builder.words.items[builder.words.count], 0, SL_GRID_BLOCK * sizeof(sl_grid_word));
+        grid->cells =
+            sl_pool_copy(pool, builder.cells.items, builder.cells.count, sizeof *grid->cells);
+        grid->words = sl_pool_copy(pool, builder.words.items, builder.words.count + SL_GRID_BLOCK,
+                                   sizeof *grid->words);
+    }
+    free(builder.cells.items);
+    free(builder.words.items);
+    return grid->cells && grid->words;
+}

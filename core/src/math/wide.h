@@ -1,0 +1,188 @@
+/* The vector layer: the only file with intrinsics. A kernel is compiled once for each path, with
+ * SL_WIDE_AVX512, SL_WIDE_AVX2 or neither, and steps through its rows WIDE_LANES at a time.
+ *
+ * Paths may round differently, since wide_mul_add fuses where it can. Kernels therefore use these
+ * only to filter, with margins, and leave close calls to scalar code that all paths share. */
+#ifndef SL_WIDE_H
+#define SL_WIDE_H
+
+#include <stdint.h>
+#include <string.h>
+
+#define WIDE_INLINE static inline __attribute__((always_inline))
+
+#if defined(SL_WIDE_AVX512)
+#define WIDE_LANES 16
+#define WIDE_NAME(name) name##_avx512
+#elif defined(SL_WIDE_AVX2)
+#define WIDE_LANES 8
+#define WIDE_NAME(name) name##_avx2
+#else
+#define WIDE_LANES 4
+#define WIDE_NAME(name) name##_portable
+#endif
+
+/* Supports + - * and / as a float does. */
+typedef float wide __attribute__((vector_size(4 * WIDE_LANES)));
+typedef int32_t wide_int __attribute__((vector_size(4 * WIDE_LANES)));
+
+WIDE_INLINE wide wide_load(const void *floats) {
+    wide loaded;
+    memcpy(&loaded, floats, sizeof loaded);
+    return loaded;
+}
+
+WIDE_INLINE void wide_store(float *floats, wide value) {
+    memcpy(floats, &value, sizeof value);
+}
+
+WIDE_INLINE wide wide_splat(float value) {
+    return value - (wide){0};
+}
+
+WIDE_INLINE wide wide_abs(wide value) {
+    return (wide)((wide_int)value & INT32_MAX);
+}
+
+/* Each path defines:
+ *   wide_mul_add(a, b, c)          a * b + c
+ *   wide_min, wide_max
+ *   wide_at_most(a, b)             a bit for each lane where a <= b
+ *   wide_shares(words, mask)       a bit for each word that has a bit of the mask
+ *   wide_keep(kept, words, bits)   packs the chosen words; may write all WIDE_LANES */
+
+#if defined(SL_WIDE_AVX512)
+#include <immintrin.h>
+
+WIDE_INLINE wide wide_mul_add(wide a, wide b, wide c) {
+    return _mm512_fmadd_ps(a, b, c);
+}
+
+WIDE_INLINE wide wide_min(wide a, wide b) {
+    return _mm512_min_ps(a, b);
+}
+
+WIDE_INLINE wide wide_max(wide a, wide b) {
+    return _mm512_max_ps(a, b);
+}
+
+WIDE_INLINE uint32_t wide_at_most(wide a, wide b) {
+    return _mm512_cmp_ps_mask(a, b, _CMP_LE_OQ);
+}
+
+WIDE_INLINE uint32_t wide_shares(const void *words, uint32_t mask) {
+    return _mm512_test_epi32_mask(_mm512_loadu_si512(words), _mm512_set1_epi32((int32_t)mask));
+}
+
+WIDE_INLINE uint32_t wide_keep(uint32_t *kept, const uint32_t *words, uint32_t bits) {
+    /* Compressing straight to memory is microcoded on Zen 4. */
+    __m512i all = _mm512_loadu_si512(words);
+    _mm512_storeu_si512(kept, _mm512_mask_compress_epi32(all, (__mmask16)bits, all));
+    return (uint32_t)__builtin_popcount(bits);
+}
+
+#elif defined(SL_WIDE_AVX2)
+#include <immintrin.h>
+
+WIDE_INLINE wide wide_mul_add(wide a, wide b, wide c) {
+    return _mm256_fmadd_ps(a, b, c);
+}
+
+WIDE_INLINE wide wide_min(wide a, wide b) {
+    return _mm256_min_ps(a, b);
+}
+
+WIDE_INLINE wide wide_max(wide a, wide b) {
+    return _mm256_max_ps(a, b);
+}
+
+WIDE_INLINE uint32_t wide_at_most(wide a, wide b) {
+    return (uint32_t)_mm256_movemask_ps(_mm256_cmp_ps(a, b, _CMP_LE_OQ));
+}
+
+WIDE_INLINE uint32_t wide_shares(const void *words, uint32_t mask) {
+    wide_int none = ((wide_int)wide_load(words) & (int32_t)mask) == 0;
+    return (uint32_t)_mm256_movemask_ps((wide)none) ^ 0xFFU;
+}
+
+WIDE_INLINE uint32_t wide_keep(uint32_t *kept, const uint32_t *words, uint32_t bits) {
+    /* For each 4 bits, the lanes that they choose, a byte each. PEXT is slow before Zen 3. */
+    static const uint32_t lanes[16] = {0x0,   0x0,     0x1,     0x100,    0x2,   0x200,
+                                       0x201, 0x20100, 0x3,     0x300,    0x301, 0x30100,
+                                       0x302, 0x30200, 0x30201, 0x3020100};
+    uint64_t high = lanes[bits >> 4] + 0x04040404U;
+    uint64_t order = lanes[bits & 15] | high << (8 * __builtin_popcount(bits & 15));
+    __m256i sources = _mm256_cvtepu8_epi32(_mm_cvtsi64_si128((int64_t)order));
+    _mm256_storeu_ps((float *)kept, _mm256_permutevar8x32_ps(wide_load(words), sources));
+    return (uint32_t)__builtin_popcount(bits);
+}
+
+#else
+/* The compiler turns these into SSE2 or NEON. */
+
+WIDE_INLINE wide wide_mul_add(wide a, wide b, wide c) {
+    return a * b + c;
+}
+
+WIDE_INLINE wide wide_select(wide_int first, wide a, wide b) {
+    return (wide)((first & (wide_int)a) | (~first & (wide_int)b));
+}
+
+WIDE_INLINE wide wide_min(wide a, wide b) {
+    return wide_select(a < b, a, b);
+}
+
+WIDE_INLINE wide wide_max(wide a, wide b) {
+    return wide_select(a > b, a, b);
+}
+
+WIDE_INLINE uint32_t wide_bits(wide_int chosen) {
+    wide_int bits = chosen & (wide_int){1, 2, 4, 8};
+    bits |= __builtin_shufflevector(bits, bits, 2, 3, 0, 1);
+    return (uint32_t)(bits[0] | bits[1]);
+}
+
+WIDE_INLINE uint32_t wide_at_most(wide a, wide b) {
+    return wide_bits(a <= b);
+}
+
+WIDE_INLINE uint32_t wide_shares(const void *words, uint32_t mask) {
+    return wide_bits(((wide_int)wide_load(words) & (int32_t)mask) != 0);
+}
+
+WIDE_INLINE uint32_t wide_keep(uint32_t *kept, const uint32_t *words, uint32_t bits) {
+    uint32_t count = 0;
+    for (int lane = 0; lane < WIDE_LANES; lane++) {
+        kept[count] = words[lane];
+        count += bits >> lane & 1;
+    }
+    return count;
+}
+#endif
+
+typedef struct wide3 {
+    wide x, y, z;
+} wide3;
+
+WIDE_INLINE wide3 wide3_splat(const float point[3]) {
+    return (wide3){wide_splat(point[0]), wide_splat(point[1]), wide_splat(point[2])};
+}
+
+WIDE_INLINE wide3 wide3_sub(wide3 a, wide3 b) {
+    return (wide3){a.x - b.x, a.y - b.y, a.z - b.z};
+}
+
+WIDE_INLINE wide wide3_dot(wide3 a, wide3 b) {
+    return wide_mul_add(a.x, b.x, wide_mul_add(a.y, b.y, a.z * b.z));
+}
+
+WIDE_INLINE wide3 wide3_cross(wide3 a, wide3 b) {
+    return (wide3){wide_mul_add(a.y, b.z, -(a.z * b.y)), wide_mul_add(a.z, b.x, -(a.x * b.z)),
+                   wide_mul_add(a.x, b.y, -(a.y * b.x))};
+}
+
+WIDE_INLINE wide wide3_size(wide3 v) {
+    return wide_max(wide_abs(v.x), wide_max(wide_abs(v.y), wide_abs(v.z)));
+}
+
+#endif

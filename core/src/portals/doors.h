@@ -1,0 +1,12 @@
+/* Finding the doors that a query names. */
+#ifndef SL_DOORS_H
+#define SL_DOORS_H
+
+#include "query/marks.h"
+#include "world/world.h"
+
+/* Makes `portals` the set of those doors. */
+sl_status sl_doors_find(const sl_world *world, const sl_doors *doors, sl_marks *portals,
+                        sl_error *error);
+
+#endif

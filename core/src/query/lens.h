@@ -1,0 +1,33 @@
+/* A checked camera of any kind, in the one form that visibility and clipping use. */
+#ifndef SL_LENS_H
+#define SL_LENS_H
+
+#include "vec3.h"
+
+#include <sightline/camera.h>
+
+enum {
+    SL_ALL_ROUND_FACES = 6
+};
+
+/* Everything but the eye is relative to the eye, which keeps its digits far from the origin. An
+ * offset r is at depth w = r . depth, and at (r . across, r . upward) / w on the screen, which runs
+ * from -1 to 1. */
+typedef struct sl_lens {
+    sl_vec3 eye;
+    sl_vec3 across;
+    sl_vec3 upward;
+    sl_vec3 depth;       /* Of unit length. */
+    sl_plane near_plane; /* What is in front of either is out of view. */
+    sl_plane far_plane;  /* The offset is -INFINITY if there is none. */
+    bool all_round;
+    double range; /* Straight-line; INFINITY unless all-round. */
+} sl_lens;
+
+/* An all-round camera gives its first face. */
+sl_status sl_lens_from_camera(sl_lens *lens, const sl_camera *camera, sl_axis up, sl_error *error);
+
+/* Turns an all-round lens to one face of a cube. */
+void sl_lens_turn(sl_lens *lens, int face);
+
+#endif

@@ -1,0 +1,47 @@
+#include "sight/crossing.h"
+
+#include "math/exact.h"
+
+static double height_over(const sl_triangle *triangle, const float point[3]) {
+    return sl_volume(triangle->vertices[0], triangle->vertices[1], triangle->vertices[2], point);
+}
+
+static float fraction_between(double from_height, double to_height) {
+    /* The nudge rounds a fraction that lies halfway between two floats the same way for every
+     * triangle in a plane, so that they tie. */
+    return (float)(from_height / (from_height - to_height) * (1 + 0x1p-40));
+}
+
+static bool is_on_plane(double height, double normal_length, float size, const float point[3]) {
+    /* The factor keeps a distance of exactly the slack inside, however the length was rounded. */
+    double slack = sl_rounding_slack(sl_maxf(size, sl_point_size(point))) * (1 + 0x1p-24);
+    return fabs(height) <= slack * normal_length;
+}
+
+float sl_crossing(const sl_triangle *triangle, const float from[3], const float to[3]) {
+    const float(*vertices)[3] = triangle->vertices;
+    double from_height = height_over(triangle, from);
+    double to_height = height_over(triangle, to);
+    if (!(sl_min(from_height, to_height) < 0 && sl_max(from_height, to_height) > 0)) {
+        return NAN;
+    }
+    sl_box box = sl_triangle_box(triangle);
+    double normal_length = sl_length(sl_triangle_normal(triangle));
+    if (is_on_plane(from_height, normal_length, sl_box_size(&box), from) ||
+        is_on_plane(to_height, normal_length, sl_box_size(&box), to)) {
+        return NAN;
+    }
+    /* The line passes inside when it turns the same way about all three edges. Neighbours compute
+     * a shared edge's turn alike, so nothing slips between them. */
+    for (int i = 0; i < 3; i++) {
+        double turn = sl_volume(from, vertices[i], vertices[(i + 1) % 3], to);
+        if (from_height > 0 ? turn > 0 : turn < 0) {
+            return NAN;
+        }
+    }
+    return fraction_between(from_height, to_height);
+}
+
+float sl_crossing_fraction(const sl_triangle *triangle, const float from[3], const float to[3]) {
+    return fraction_between(height_over(triangle, from), height_over(triangle, to));
+}

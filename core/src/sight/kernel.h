@@ -1,0 +1,57 @@
+/* Runs of lines against one tree. */
+#ifndef SL_SIGHT_KERNEL_H
+#define SL_SIGHT_KERNEL_H
+
+#include "query/marks.h"
+#include "sight/tree.h"
+
+enum {
+    SL_WAVE_LINES = 32
+};
+
+typedef struct sl_lines {
+    const float *origins;
+    size_t origin_step; /* In floats: 3, or 0 when all share one. */
+    const float *targets;
+    size_t count;
+    uint32_t layers;
+    /* If set, a triangle counts only when its owner is marked. */
+    const int32_t *owners;
+    const sl_marks *marked_owners;
+} sl_lines;
+
+/* A line, prepared for the tests against boxes and triangles. */
+typedef struct sl_ray {
+    float origin[4];
+    float direction[4];
+    float inverse[4];
+    float entry_offset[4]; /* A box's entry is at plane * inverse + entry_offset. */
+    float exit_offset[4];
+    uint32_t entry_rows[4]; /* Byte offsets in a node. */
+    float length;           /* The direction's largest coordinate. */
+    float reach;            /* Scales the margin at the ends. */
+    uint32_t index;
+    uint32_t waiting; /* On its stack. */
+} sl_ray;
+
+/* Working memory. */
+typedef struct sl_wave {
+    sl_ray rays[SL_WAVE_LINES];
+    uint32_t stacks[SL_WAVE_LINES][SL_TREE_STACK];
+    uint64_t steps;
+} sl_wave;
+
+/* Turns SL_SIGHT_CLEAR into SL_SIGHT_BLOCKED or SL_SIGHT_INVALID where that is so. */
+typedef void sl_block_kernel(const sl_tree *tree, const sl_lines *lines, sl_wave *wave,
+                             uint8_t *statuses);
+
+/* For lines that are not invalid, lowers `fractions` to that of the nearest hit, and notes its
+ * triangle. An equal fraction replaces only a later triangle of this tree. `triangles` must start
+ * as SL_NONE, and stays so where this tree has nothing nearer. */
+typedef void sl_hit_kernel(const sl_tree *tree, const sl_lines *lines, sl_wave *wave,
+                           uint8_t *statuses, float *fractions, int32_t *triangles);
+
+sl_block_kernel sl_block_portable, sl_block_avx2, sl_block_avx512;
+sl_hit_kernel sl_hit_portable, sl_hit_avx2, sl_hit_avx512;
+
+#endif

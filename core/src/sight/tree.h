@@ -1,0 +1,49 @@
+/* The bounding-volume tree for sight: 16 children a node and 16 triangles a leaf, stored as rows so
+ * that one pass of the vector layer tests them all. */
+#ifndef SL_TREE_H
+#define SL_TREE_H
+
+#include "math/box.h"
+#include "pool.h"
+
+enum {
+    SL_TREE_WIDTH = 16,
+    /* The builder halves by count from a depth that leaves room for SL_MAX_TRIANGLES. */
+    SL_TREE_MAX_DEPTH = 18,
+    /* Each level leaves all but one child waiting, and a push may write a whole row. */
+    SL_TREE_STACK = (SL_TREE_MAX_DEPTH + 1) * SL_TREE_WIDTH,
+};
+
+/* A child is a node's index, or a leaf's with this bit. The root is node 0, and so no one's child.
+ */
+#define SL_TREE_LEAF 0x80000000U
+
+/* The children most likely to block come last, where a stack pops them first. */
+typedef struct sl_tree_node {
+    float bounds[3][2][SL_TREE_WIDTH]; /* By axis: minimum, maximum. Inverted where unused. */
+    uint32_t children[SL_TREE_WIDTH];
+    uint32_t layers[SL_TREE_WIDTH];
+} sl_tree_node;
+
+/* Unused lanes repeat the first. */
+typedef struct sl_tree_leaf {
+    float corner[3][SL_TREE_WIDTH];
+    float edges[2][3][SL_TREE_WIDTH]; /* From the corner, rounded. */
+    float size[SL_TREE_WIDTH];        /* At least the largest coordinate of either edge. */
+    uint32_t layers[SL_TREE_WIDTH];
+    uint32_t triangles[SL_TREE_WIDTH];
+} sl_tree_leaf;
+
+typedef struct sl_tree {
+    const sl_tree_node *nodes; /* NULL if it holds nothing. */
+    const sl_tree_leaf *leaves;
+    const sl_triangle *triangles;
+    uint32_t layers; /* Of all its triangles together. */
+} sl_tree;
+
+/* Keeps the pointer to the triangles. Those with no layers or no area are left out. Returns false
+ * when memory ran out. */
+bool sl_tree_build(sl_tree *tree, sl_pool *pool, const sl_triangle *triangles,
+                   const uint32_t *layers, size_t count);
+
+#endif

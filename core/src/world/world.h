@@ -1,0 +1,42 @@
+/* A built world. Everything that it points to lives in its pool. */
+#ifndef SL_WORLD_H
+#define SL_WORLD_H
+
+#include "clip/tfrags.h"
+#include "ground/grid.h"
+#include "portals/graph.h"
+#include "sight/tree.h"
+
+#include <sightline/sightline.h>
+
+#include <stdatomic.h>
+
+typedef struct sl_door_name {
+    const char *name;
+    int32_t portal;
+} sl_door_name;
+
+typedef struct sl_door_index {
+    sl_door_name *names; /* Sorted. */
+    size_t count;
+    sl_tree tree;
+    int32_t *triangle_portals;
+} sl_door_index;
+
+struct sl_world {
+    atomic_size_t references;
+    sl_pool pool;
+    sl_description description;
+
+    sl_triangle *triangles; /* Placed. */
+    int32_t *triangle_objects;
+    uint16_t *triangle_surfaces;
+
+    sl_graph graph;
+    sl_door_index doors;
+    sl_tree sight;
+    sl_grid ground;
+    sl_tfrags tfrags;
+};
+
+#endif
