@@ -8,7 +8,9 @@
 
 #include <getopt.h>
 #include <math.h>
+#include <signal.h>
 #include <stdlib.h>
+#include <string.h>
 #include <strings.h>
 
 enum {
@@ -87,6 +89,22 @@ static sl_status parse_up(const char *text, sl_read_options *read, sl_error *err
     return SL_OK;
 }
 
+/* Within a run of letters such as -xy, getopt has not yet moved past the argument. */
+static sl_status refuse_option(const char *last_argument, sl_error *error) {
+    if (strncmp(last_argument, "--", 2) != 0 && optopt) {
+        return SL_FAIL(error, SL_INVALID, "unknown option '-%c'", optopt);
+    }
+    return SL_FAIL(error, SL_INVALID, "unknown option '%s'", last_argument);
+}
+
+/* A mistyped address should not have to wait for a long load. */
+static sl_status check_address(const char *address, sl_error *error) {
+    struct addrinfo *list = NULL;
+    SL_TRY(sl_address_resolve(address, &list, error));
+    freeaddrinfo(list);
+    return SL_OK;
+}
+
 static sl_status parse_arguments(int count, char **arguments, settings *chosen, sl_error *error) {
     static const struct option flags[] = {
         {"listen", required_argument, NULL, 'l'},
@@ -102,6 +120,7 @@ static sl_status parse_arguments(int count, char **arguments, settings *chosen, 
     for (int flag; (flag = getopt_long(count, arguments, ":h", flags, NULL)) != -1;) {
         switch (flag) {
         case 'l':
+            SL_TRY(check_address(optarg, error));
             chosen->server.address = optarg;
             break;
         case 't':
@@ -126,7 +145,7 @@ static sl_status parse_arguments(int count, char **arguments, settings *chosen, 
         case ':':
             return SL_FAIL(error, SL_INVALID, "%s needs a value", arguments[optind - 1]);
         default:
-            return SL_FAIL(error, SL_INVALID, "unknown option '%s'", arguments[optind - 1]);
+            return refuse_option(arguments[optind - 1], error);
         }
     }
     chosen->files = arguments + optind;
@@ -189,7 +208,15 @@ static sl_status load_and_serve(const settings *chosen, sl_registry *registry, s
     return sl_server_run(&chosen->server, registry, error);
 }
 
+static void exit_at_once(int number) {
+    (void)number;
+    _Exit(EXIT_SUCCESS);
+}
+
 static int serve(const settings *chosen) {
+    /* Until the server takes these signals over, there is nothing to drain. */
+    signal(SIGTERM, exit_at_once);
+    signal(SIGINT, exit_at_once);
     sl_registry registry = {0};
     sl_error error;
     sl_status status = load_and_serve(chosen, &registry, &error);

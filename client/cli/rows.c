@@ -5,6 +5,7 @@
 #include "fail.h"
 #include "header.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -37,6 +38,20 @@ typedef struct reader {
     SL_FAIL((self)->error, SL_INVALID, "%.200s:%zu: " format, (self)->name, (size_t)(line) + 1,    \
             __VA_ARGS__)
 
+/* A spaced # after a digit, outside quotes. Any other may be part of a label, as in "door #3". */
+static void cut_comment_after_data(char *line) {
+    for (char *mark = line; *(mark += strcspn(mark, "#\"")) == '#'; mark++) {
+        char *end = mark;
+        while (end > line && isblank((unsigned char)end[-1])) {
+            end--;
+        }
+        if (end > line && end < mark && isdigit((unsigned char)end[-1]) && mark[1] == ' ') {
+            *end = '\0';
+            return;
+        }
+    }
+}
+
 static sl_status read_lines(reader *self, FILE *stream) {
     sl_buffer *text = &self->text;
     for (size_t size = 1; size > 0; text->end += size) {
@@ -61,8 +76,10 @@ static sl_status read_lines(reader *self, FILE *stream) {
             return SL_FAIL_MEMORY(self->error);
         }
         char *end = line + strcspn(line, "\r\n");
-        line = end + (*end != '\0') + (end[0] == '\r' && end[1] == '\n');
+        char *next = end + (*end != '\0') + (end[0] == '\r' && end[1] == '\n');
         *end = '\0';
+        cut_comment_after_data(line);
+        line = next;
     }
     return SL_OK;
 }
@@ -78,7 +95,7 @@ static bool parse_number(const char *field, bool decimal_comma, float *value) {
             return false;
         }
         char *comma = decimal_comma ? strchr(text, ',') : NULL;
-        if (comma) {
+        if (comma && isdigit((unsigned char)comma[1])) {
             *comma = '.';
         }
         field = text;

@@ -35,7 +35,7 @@ const cli_command cli_clip = {
     .operands = CLI_WORLD,
     .summary = "The terrain fragments to draw, and those that need clipping.",
     .details = "Each tfrag that is not culled has a row. Its status is draw or clip.",
-    .example = "sightline clip harbour --eye 0,0,1.7 --forward 1,0,0 --draw-distance 200",
+    .example = "sightline clip sample --eye 0,-20,1.7 --forward 0,1,0 --draw-distance 40",
     .options = {cli_camera_options, options},
     .run = run_clip,
 };

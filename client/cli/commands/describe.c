@@ -118,6 +118,6 @@ const cli_command cli_describe_command = {
     .details = "There is a row for the world, then for each system, cluster, portal, object,\n"
                "surface, named layer and warning. The column system is where a part belongs,\n"
                "and -1 is outdoors.",
-    .example = "sightline describe harbour --format json",
+    .example = "sightline describe sample --format json",
     .run = run_describe,
 };

@@ -97,7 +97,7 @@ const cli_command cli_ground = {
     .summary = "The height of the floor at a point.",
     .details = "Each row is a point: x,y,z. Its status is found, none or invalid.\n"
                "With --pick all, each floor has a row with its point's index.",
-    .example = "echo 4,2,10 | sightline ground harbour --pick all --max-slope 45",
+    .example = "echo 4,2,10 | sightline ground sample --pick all --max-slope 45",
     .options = {options, cli_layer_options, cli_row_options},
     .run = run_ground,
 };

@@ -80,7 +80,7 @@ const cli_command cli_tfrags = {
     .operands = CLI_WORLD,
     .summary = "What the terrain fragments hold.",
     .details = "Each tfrag has a row with its bounding sphere and its number of triangles.",
-    .example = "sightline tfrags harbour --first 3 --count 1 --triangles",
+    .example = "sightline tfrags sample --first 3 --count 1 --triangles",
     .options = {options},
     .run = run_tfrags,
 };

@@ -55,7 +55,7 @@ const cli_command cli_visible = {
     .summary = "The clusters and objects that a camera sees through portals.",
     .details = "Only portals hide things here; sight tests triangles. Cluster -1 is outdoors.\n"
                "The column start is 1 for the clusters where the walk began.",
-    .example = "sightline visible harbour --eye 0,0,1.7 --forward 1,0,0 --shut gate",
+    .example = "sightline visible sample --eye 0,-20,1.7 --forward 0,1,0 --shut front",
     .options = {cli_camera_options, options, cli_layer_options, cli_door_options},
     .run = run_visible,
 };

@@ -32,6 +32,6 @@ const cli_command cli_worlds = {
     .operands = CLI_NO_OPERANDS,
     .summary = "The worlds that the daemon serves.",
     .details = "The hash is of a world's content: when it changes, so may the indices.",
-    .example = "sightline --server 127.0.0.1:7370 worlds",
+    .example = "sightline worlds --format table",
     .run = run_worlds,
 };
