@@ -1,0 +1,158 @@
+/* The command's reader of rows, on files as people save them. */
+#include "rows.h"
+#include "support/check.h"
+
+#include <math.h>
+#include <string.h>
+
+static cli_numbers numbers;
+
+static sl_status read_bytes(const char *bytes, size_t size, bool decimal_comma, sl_error *error) {
+    FILE *stream = tmpfile();
+    require(stream);
+    assert_int_equal(fwrite(bytes, 1, size, stream), size);
+    rewind(stream);
+    numbers.count = 0;
+    cli_row_format format = {(const char *[]){"x", "y", "z", NULL}, decimal_comma};
+    sl_status status = cli_rows_read(stream, "p.csv", &format, &numbers, error);
+    fclose(stream);
+    return status;
+}
+
+static void assert_clean_rows(const char *text, bool decimal_comma) {
+    static const float clean[] = {0.5F, -2, 3, 4, 5, 600};
+    sl_error error = {0};
+    bool same = read_bytes(text, strlen(text), decimal_comma, &error) == SL_OK &&
+                numbers.count == COUNT_OF(clean);
+    for (size_t i = 0; same && i < COUNT_OF(clean); i++) {
+        same = numbers.items[i] == clean[i];
+    }
+    if (!same) {
+        fail_msg("misread, with %zu numbers: %s\n%s", numbers.count, error.message, text);
+    }
+}
+
+static void assert_refused(const char *text, bool decimal_comma, const char *message) {
+    sl_error error = {0};
+    sl_status status = read_bytes(text, strlen(text), decimal_comma, &error);
+    assert_contains(error.message, message);
+    assert_int_equal(status, SL_INVALID);
+}
+
+static void saved_forms_give_the_clean_rows(void **state) {
+    (void)state;
+    static const char *const forms[] = {
+        "0.5,-2,3\n4,5,600\n",
+        "0.5,-2,3\n4,5,600",
+        "0.5,-2,3\r\n4,5,600\r\n",
+        "0.5,-2,3\r4,5,600\r",
+        "\xEF\xBB\xBF.5,-2,3\n4,5,600\n",
+        "\xEF\xBB\xBFx,y,z\n5E-01,-2.,+3\n4,5,6e2\n",
+        "0.5;-2;3\n4;5;600\n",
+        "0.5\t-2\t3\n4\t5\t600\n",
+        "  0.5   -2 3\n\t4 5\t600  \n",
+        "0.5, -2, 3\n4, 5, 600\n",
+        "\"x\",\"y\",\"z\"\n\"0.5\",\"-2\",\"3\"\n\"4\",\"5\",\"600\"\n",
+        "\n0.5,-2,3\n\n,,\n4,5,600,\n\n",
+        ",0.5,-2,3\n,4,5,600\n",
+        "0.5,\xE2\x88\x92"
+        "2,3\xC2\xA0\n4,5,600\n",
+        "# x, y and z in metres\n0.5,-2,3\n# upstairs\n4,5,600\n",
+        "0.5, -2, 3 # the well\n4, 5, 600\t# 2, or 3\n",
+        "Spawn points of level 3\n\n0.5,-2,3\n4,5,600\n",
+        "Export 2026,,\nx,y,z\n0.5,-2,3\n4,5,600\n",
+        "sep=;\nx;y;z\n0.5;-2;3\n4;5;600\n",
+    };
+    for (size_t i = 0; i < COUNT_OF(forms); i++) {
+        assert_clean_rows(forms[i], false);
+    }
+}
+
+static void a_header_places_the_columns(void **state) {
+    (void)state;
+    static const char *const forms[] = {
+        "Z,X,Y\n3,0.5,-2\n600,4,5\n",
+        "z y x\n3 -2 0.5\n600 5 4\n",
+        "X (m),Y (m),Z (m)\n0.5,-2,3\n4,5,600\n",
+        "pos_x,pos_y,pos_z\n0.5,-2,3\n4,5,600\n",
+        "name,x,y,z\n\"well,\nnorth\",0.5,-2,3\n#7,4,5,600\n",
+        "name,x,y,z\nroom 2 #3,0.5,-2,3\n\"room 2 # 3\",4,5,600\n",
+        "x,y,z\n0.5,-2,3\nz,y,x\n600,5,4\n",
+    };
+    for (size_t i = 0; i < COUNT_OF(forms); i++) {
+        assert_clean_rows(forms[i], false);
+    }
+}
+
+static void nan_and_inf_are_numbers_even_in_the_first_row(void **state) {
+    (void)state;
+    static const char text[] = "NaN,inf,-Infinity\n";
+    sl_error error;
+    assert_ok(read_bytes(text, strlen(text), false, &error), &error);
+    require(numbers.count == 3);
+    assert_true(isnan(numbers.items[0]));
+    assert_true(numbers.items[1] == INFINITY && numbers.items[2] == -INFINITY);
+}
+
+static void a_file_may_have_no_rows(void **state) {
+    (void)state;
+    static const char *const forms[] = {"", "\n\n", "x,y,z\n", "# nothing yet\n"};
+    for (size_t i = 0; i < COUNT_OF(forms); i++) {
+        sl_error error;
+        assert_ok(read_bytes(forms[i], strlen(forms[i]), false, &error), &error);
+        assert_int_equal(numbers.count, 0);
+    }
+}
+
+static void decimal_commas_are_read_only_on_request(void **state) {
+    (void)state;
+    assert_clean_rows("0,5;-2;3\n4;5;600,0\n", true);
+    assert_clean_rows("0,5 -2 3\n4 5 600,0\n", true);
+    assert_refused("0,5;-2;3\n", false, "p.csv:1: x is '0,5', which is ambiguous");
+    assert_refused("0,5,2,5,3,5\n", false, "decimal commas are ambiguous");
+    assert_refused("0,5;1.200;3\n", true, "y is '1.200', which is ambiguous");
+}
+
+static void a_bad_row_is_named_and_never_skipped(void **state) {
+    (void)state;
+    assert_refused("1,2,3\n\n4,five,6\n", false, "p.csv:3: y is 'five', which is not a number");
+    assert_refused("1,2,3O\n4,5,6\n", false, "p.csv:1: z is '3O'");
+    assert_refused("1, 2, 3 up\n4, 5, 6\n", false, "p.csv:1: z is '3 up'");
+    assert_refused("1,2,3\n#N/A,5,6\n", false, "p.csv:2: x is '#N/A'");
+    assert_refused("1,2,3\r\n4,,6\r\n", false, "p.csv:2: y is missing");
+    assert_refused("1,2\n", false, "p.csv:1: z is missing");
+    assert_refused("1 2 3 4\n", false, "p.csv:1: the row has 4 fields");
+    assert_refused("1,2,3\n\"4,5,6\n", false, "p.csv:2: a quotation mark is never closed");
+    assert_refused("1|2|3\n", false, "p.csv:1: expected a row of 3 numbers");
+}
+
+static void an_unknown_header_is_not_taken_for_a_title(void **state) {
+    (void)state;
+    assert_refused("north,east,up\n1,2,3\n", false, "p.csv:1: the header has no column x");
+    assert_refused("x,y,height\n1,2,3\n", false, "the header has no column z");
+    assert_refused("x,y,z,x\n1,2,3,4\n", false, "two columns named x");
+}
+
+static void utf16_is_named(void **state) {
+    (void)state;
+    static const char text[] = "\xff\xfex\0,\0y\0";
+    sl_error error;
+    assert_int_equal(read_bytes(text, sizeof text - 1, false, &error), SL_INVALID);
+    assert_contains(error.message, "save it as UTF-8");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(saved_forms_give_the_clean_rows),
+        cmocka_unit_test(a_header_places_the_columns),
+        cmocka_unit_test(nan_and_inf_are_numbers_even_in_the_first_row),
+        cmocka_unit_test(a_file_may_have_no_rows),
+        cmocka_unit_test(decimal_commas_are_read_only_on_request),
+        cmocka_unit_test(a_bad_row_is_named_and_never_skipped),
+        cmocka_unit_test(an_unknown_header_is_not_taken_for_a_title),
+        cmocka_unit_test(utf16_is_named),
+    };
+    int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    free(numbers.items);
+    return failures;
+}
