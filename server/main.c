@@ -10,12 +10,18 @@
 #include <math.h>
 #include <signal.h>
 #include <stdlib.h>
-#include <string.h>
 #include <strings.h>
 
 enum {
     EXIT_USAGE = 2,
     SUMMARY_BYTES = 512,
+};
+
+/* Above every character, so that getopt's complaints about these are told from those on letters. */
+enum {
+    CHECK_FLAG = 256,
+    HELP_FLAG,
+    VERSION_FLAG,
 };
 
 static const char help[] =
@@ -91,7 +97,7 @@ static sl_status parse_up(const char *text, sl_read_options *read, sl_error *err
 
 /* Within a run of letters such as -xy, getopt has not yet moved past the argument. */
 static sl_status refuse_option(const char *last_argument, sl_error *error) {
-    if (strncmp(last_argument, "--", 2) != 0 && optopt) {
+    if (optopt && optopt < CHECK_FLAG) {
         return SL_FAIL(error, SL_INVALID, "unknown option '-%c'", optopt);
     }
     return SL_FAIL(error, SL_INVALID, "unknown option '%s'", last_argument);
@@ -112,9 +118,9 @@ static sl_status parse_arguments(int count, char **arguments, settings *chosen, 
         {"up", required_argument, NULL, 'u'},
         {"winding", required_argument, NULL, 'w'},
         {"tolerance", required_argument, NULL, 'o'},
-        {"check", no_argument, NULL, 'c'},
-        {"help", no_argument, NULL, 'h'},
-        {"version", no_argument, NULL, 'v'},
+        {"check", no_argument, NULL, CHECK_FLAG},
+        {"help", no_argument, NULL, HELP_FLAG},
+        {"version", no_argument, NULL, VERSION_FLAG},
         {0},
     };
     for (int flag; (flag = getopt_long(count, arguments, ":h", flags, NULL)) != -1;) {
@@ -135,12 +141,13 @@ static sl_status parse_arguments(int count, char **arguments, settings *chosen, 
         case 'o':
             SL_TRY(parse_tolerance(optarg, &chosen->read.tolerance, error));
             break;
-        case 'c':
+        case CHECK_FLAG:
             chosen->action = CHECK;
             break;
         case 'h':
-        case 'v':
-            chosen->action = flag == 'h' ? SHOW_HELP : SHOW_VERSION;
+        case HELP_FLAG:
+        case VERSION_FLAG:
+            chosen->action = flag == VERSION_FLAG ? SHOW_VERSION : SHOW_HELP;
             return SL_OK;
         case ':':
             return SL_FAIL(error, SL_INVALID, "%s needs a value", arguments[optind - 1]);
