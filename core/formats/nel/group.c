@@ -266,24 +266,22 @@ static void add_objects(group_reader *reader) {
     sl_draft *draft = reader->draft;
     sl_nel_library library;
     sl_nel_library_open(&library, draft);
-    size_t uncreated_count = 0;
-    const char *missing = "";
+    size_t missing_count = 0;
+    const char *first_missing = "";
     for (size_t i = 0; i < reader->instances.count && sl_ok(&draft->error); i++) {
         const nel_instance *instance = &reader->instances.items[i];
         const sl_nel_shape *shape =
             needs_shape(instance) ? sl_nel_library_find(&library, instance->shape_name) : NULL;
-        uncreated_count += !shape;
-        if (!shape && needs_shape(instance) && !*missing) {
-            missing = sl_draft_text(
-                draft, "; the first shape found neither beside it nor in ../shapes is \"%.100s\"",
-                instance->shape_name);
+        if (!shape && needs_shape(instance) && missing_count++ == 0) {
+            first_missing = instance->shape_name;
         }
         add_object(reader, i, shape);
     }
-    if (uncreated_count > 0) {
+    if (missing_count > 0) {
         sl_draft_warn(draft, draft->scene.source,
-                      "%zu of its %zu instances have no shape, and are hidden%s", uncreated_count,
-                      reader->instances.count, missing);
+                      "%zu of its %zu instances are hidden, since their shapes are neither beside "
+                      "it nor in ../shapes; the first is \"%.100s\"",
+                      missing_count, reader->instances.count, first_missing);
     }
     sl_nel_library_close(&library);
 }

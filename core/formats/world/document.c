@@ -63,6 +63,9 @@ static const char *advice(const json_error_t *problem, const char *text, const c
     if (json_error_code(problem) == json_error_invalid_utf8) {
         return "; save the file as UTF-8";
     }
+    if (json_error_code(problem) == json_error_premature_end_of_input) {
+        return "; the file is cut short, or lacks a closing bracket or quote";
+    }
     if (strstr(problem->text, "invalid escape")) {
         return "; write paths with forward slashes";
     }
@@ -104,6 +107,8 @@ json_t *sl_json_load(sl_draft *draft) {
     json_t *document = NULL;
     if (text && strlen(text) < file.size) {
         sl_report(&draft->error, SL_INVALID, draft->scene.source, SL_NOT_TEXT);
+    } else if (text && file.size == sl_text_mark_length(text)) {
+        sl_report(&draft->error, SL_INVALID, draft->scene.source, "is empty");
     } else if (text) {
         json_error_t problem = {0};
         text += sl_text_mark_length(text);

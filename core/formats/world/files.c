@@ -81,11 +81,23 @@ static void adopt_surfaces(sl_draft *draft, sl_draft *file) {
     }
 }
 
+/* A world file written on Windows has backslashes between folders. */
+static const char *read_path(const sl_json *entry) {
+    const char *written = sl_json_string(entry, "path", "");
+    char *path = sl_draft_copy(entry->draft, written, strlen(written) + 1, 1);
+    for (char *c = path; c && *c; c++) {
+        if (*c == '\\') {
+            *c = '/';
+        }
+    }
+    return path ? path : "";
+}
+
 /* Returns the file's scene in the world's layers and surfaces, or NULL after a failure. */
 static const sl_scene *include(sl_world_file *world, const sl_json *entry,
                                const sl_format *format) {
     sl_draft *draft = world->draft;
-    const char *name = sl_json_string(entry, "path", "");
+    const char *name = read_path(entry);
     sl_read_options options = {.clockwise = sl_read_clockwise(entry, world->clockwise)};
     const char *key = sl_draft_text(draft, "%d %s", options.clockwise, name);
     int32_t known = sl_names_find(&world->paths, key);
