@@ -80,8 +80,9 @@ size_t load_damaged(const char *entry, const char *reported_name, const char *na
     static const uint8_t telling[] = "\0\1\x7F\x80\xFF\n\\-#09e ";
     size_t loaded_count = 0;
     for (size_t length = 0; length < size; length++) {
-        write_file(name, bytes, length);
+        const char *path = write_file(name, bytes, length);
         loaded_count += loads_or_explains(entry, reported_name);
+        remove(path); /* Overwriting a file makes some file systems wait for the disk. */
     }
     rng random = rng_seeded(2);
     uint8_t *copy = malloc(size + 1);
@@ -93,8 +94,9 @@ size_t load_damaged(const char *entry, const char *reported_name, const char *na
                                  : telling[rng_below(&random, sizeof telling - 1)];
             copy[rng_below(&random, size)] = byte;
         }
-        write_file(name, copy, size);
+        const char *path = write_file(name, copy, size);
         loads_or_explains(entry, reported_name);
+        remove(path);
     }
     free(copy);
     write_file(name, bytes, size);

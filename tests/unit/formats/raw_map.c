@@ -1,0 +1,115 @@
+#include "raw_map.h"
+
+#include "support/check.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+enum {
+    SHADERS = 1,
+    PLANES,
+    NODES,
+    LEAVES,
+    MODELS = 7,
+    BRUSHES,
+    SIDES,
+    VERTICES,
+    FACES = 13
+};
+
+static const size_t record_bytes[] = {
+    [SHADERS] = 72, [PLANES] = 16, [NODES] = 36,    [LEAVES] = 48, [MODELS] = 40,
+    [BRUSHES] = 12, [SIDES] = 8,   [VERTICES] = 44, [FACES] = 104};
+
+static const uint8_t *record(const raw_map *map, int lump, int32_t index) {
+    uint32_t start;
+    memcpy(&start, map->data + 8 + 8 * lump, sizeof start);
+    return map->data + start + record_bytes[lump] * (size_t)index;
+}
+
+static int32_t field(const raw_map *map, int lump, int32_t index, size_t offset) {
+    int32_t value;
+    memcpy(&value, record(map, lump, index) + offset, sizeof value);
+    return value;
+}
+
+static double distance(const raw_map *map, int32_t index, const float point[3]) {
+    float plane[4];
+    memcpy(plane, record(map, PLANES, index), sizeof plane);
+    return (double)plane[0] * point[0] + (double)plane[1] * point[1] + (double)plane[2] * point[2] -
+           plane[3];
+}
+
+static int32_t contents_of(const raw_map *map, int32_t brush) {
+    return field(map, SHADERS, field(map, BRUSHES, brush, 8), 68);
+}
+
+raw_map raw_map_read(const char *path) {
+    FILE *file = fopen(path, "rb");
+    require(file && fseek(file, 0, SEEK_END) == 0);
+    raw_map map = {.size = (size_t)ftell(file)};
+    map.data = malloc(map.size);
+    rewind(file);
+    require(map.data && fread(map.data, 1, map.size, file) == map.size);
+    fclose(file);
+    return map;
+}
+
+size_t raw_map_solid_brushes(const raw_map *map) {
+    size_t count = 0;
+    for (int32_t i = 0; i < field(map, MODELS, 0, 36); i++) {
+        count += (contents_of(map, field(map, MODELS, 0, 32) + i) & RAW_SOLID) != 0;
+    }
+    return count;
+}
+
+int32_t raw_map_locate(const raw_map *map, const float point[3]) {
+    int32_t child = 0;
+    while (child >= 0) {
+        child = field(map, NODES, child,
+                      distance(map, field(map, NODES, child, 0), point) >= 0 ? 4 : 8);
+    }
+    return field(map, LEAVES, -1 - child, 0);
+}
+
+double raw_map_trace(const raw_map *map, const float from[3], const float to[3], int32_t contents,
+                     double growth) {
+    double nearest = INFINITY;
+    int32_t first = field(map, MODELS, 0, 32);
+    for (int32_t brush = first; brush < first + field(map, MODELS, 0, 36); brush++) {
+        double enter = 0;
+        double leave = contents_of(map, brush) & contents ? 1 : -1;
+        for (int32_t i = 0; i < field(map, BRUSHES, brush, 4) && enter <= leave; i++) {
+            int32_t plane = field(map, SIDES, field(map, BRUSHES, brush, 0) + i, 0);
+            double start = distance(map, plane, from) - growth;
+            double end = distance(map, plane, to) - growth;
+            if (start > 0) {
+                enter = end > 0 ? INFINITY : fmax(enter, start / (start - end));
+            } else if (end > 0) {
+                leave = fmin(leave, start / (start - end));
+            }
+        }
+        nearest = enter <= leave ? fmin(nearest, enter) : nearest;
+    }
+    return nearest;
+}
+
+bool raw_map_near_patch(const raw_map *map, const float point[3]) {
+    for (int32_t face = 0; face < field(map, MODELS, 0, 28); face++) {
+        unsigned sides = 0; /* Two bits an axis: a control point lies at or below, at or above. */
+        for (int32_t i = 0; field(map, FACES, face, 8) == 2 && i < field(map, FACES, face, 16);
+             i++) {
+            float control[3];
+            memcpy(control, record(map, VERTICES, field(map, FACES, face, 12) + i), sizeof control);
+            for (int axis = 0; axis < 3; axis++) {
+                sides |= (control[axis] <= point[axis] + 0.1F ? 1U : 0) << 2 * axis;
+                sides |= (control[axis] >= point[axis] - 0.1F ? 2U : 0) << 2 * axis;
+            }
+        }
+        if (sides == 0x3F) {
+            return true;
+        }
+    }
+    return false;
+}

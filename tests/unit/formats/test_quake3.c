@@ -1,0 +1,267 @@
+#include "bytes.h"
+#include "loading.h"
+
+enum {
+    ENTITIES,
+    SHADERS,
+    PLANES,
+    NODES,
+    LEAVES,
+    MODELS = 7,
+    BRUSHES,
+    SIDES,
+    VERTICES,
+    FACES = 13,
+    LUMP_COUNT = 17
+};
+
+enum {
+    STONE,
+    CLIP,
+    WATER,
+    SKY,
+    GLASS
+};
+
+static const struct {
+    char name[64];
+    int64_t surface_flags, contents;
+} shaders[] = {
+    [STONE] = {"stone", 0, 1}, [CLIP] = {"clip", 0x80, 0x10000},   [WATER] = {"water", 0, 0x20},
+    [SKY] = {"sky", 4, 1},     [GLASS] = {"glass", 0, 0x20000001},
+};
+
+/* The last three are models of their own: a trigger, a statue and a door. */
+static const struct {
+    int shader;
+    sl_box box;
+} brushes[] = {
+    {STONE, {{-256, -128, -16}, {256, 128, 0}}}, {STONE, {{0, -100, -12}, {20, -80, -4}}},
+    {CLIP, {{40, -20, 0}, {60, 20, 32}}},        {WATER, {{80, -20, 0}, {100, 20, 32}}},
+    {GLASS, {{120, -20, 0}, {122, 20, 32}}},     {SKY, {{-256, -128, 112}, {256, 128, 128}}},
+    {STONE, {{160, -20, 0}, {180, 20, 32}}},     {STONE, {{-8, -8, 0}, {8, 8, 48}}},
+    {STONE, {{200, -20, 0}, {204, 20, 32}}},
+};
+
+enum {
+    WORLD_BRUSHES = COUNT_OF(brushes) - 3
+};
+
+static const char entities[] =
+    "{\n\"classname\" \"worldspawn\"\n\"message\" \"a } brace\"\n}\n"
+    "{\"classname\" \"trigger_push\" \"model\" \"*1\"}"
+    "{\"classname\" \"func_static\" \"model\" \"*2\" \"origin\" \"-40 80 0\"}"
+    "{\"classname\" \"func_door\" \"model\" \"*3\"}"
+    "{\"ClassName\" \"info_player_deathmatch\" \"ORIGIN\" \"-200 0 24\"}"
+    "{\"classname\" \"weapon_railgun\" \"origin\" \"200 64 16\" \"model\" \"gun.md3\"}"
+    "{\"classname\" \"light\" \"origin\" \"0 0 100\"}";
+
+static void put_brushes(bytes *lumps) {
+    for (size_t i = 0; i < COUNT_OF(brushes); i++) {
+        PUT_I32(&lumps[BRUSHES], 6 * (int64_t)i, 6, brushes[i].shader);
+        for (int side = 0; side < 6; side++) {
+            float plane[4] = {0};
+            plane[side / 2] = side % 2 ? 1 : -1;
+            plane[3] = side % 2 ? brushes[i].box.max[side / 2] : -brushes[i].box.min[side / 2];
+            PUT_I32(&lumps[SIDES], (int64_t)lumps[PLANES].size / 16, brushes[i].shader);
+            put_f32s(&lumps[PLANES], plane, 4);
+        }
+    }
+}
+
+/* An arch over x -160..-96 that is 32 high in the middle. */
+static void put_patch(bytes *lumps) {
+    for (int row = 0; row < 3; row++) {
+        for (int column = 0; column < 3; column++) {
+            PUT_F32(&lumps[VERTICES], (float)(-160 + 32 * column), (float)(-32 + 32 * row),
+                    column == 1 ? 64 : 0, NAN);
+            put_zeros(&lumps[VERTICES], 28);
+        }
+    }
+    PUT_I32(&lumps[FACES], STONE, -1, 2, 0, 9);
+    put_zeros(&lumps[FACES], 76);
+    PUT_I32(&lumps[FACES], 3, 3);
+}
+
+/* Opaque below z = 0. Above, cluster 1 is east of x = 0 and cluster 0 west. No node has leaf 0. */
+static bytes map_with(const char *entity_text) {
+    static bytes lumps[LUMP_COUNT];
+    memset(lumps, 0, sizeof lumps);
+    put_raw(&lumps[ENTITIES], entity_text, strlen(entity_text) + 1);
+    for (size_t i = 0; i < COUNT_OF(shaders); i++) {
+        put_raw(&lumps[SHADERS], shaders[i].name, sizeof shaders[i].name);
+        PUT_I32(&lumps[SHADERS], shaders[i].surface_flags, shaders[i].contents);
+    }
+    PUT_F32(&lumps[PLANES], 0, 0, 1, 0, 1, 0, 0, 0);
+    PUT_I32(&lumps[NODES], 0, 1, -4, -256, -128, -16, 256, 128, 128);
+    PUT_I32(&lumps[NODES], 1, -2, -3, -256, -128, 0, 256, 128, 128);
+    static const int leaf_clusters[] = {0, 1, 0, -1};
+    for (size_t i = 0; i < COUNT_OF(leaf_clusters); i++) {
+        PUT_I32(&lumps[LEAVES], leaf_clusters[i]);
+        put_zeros(&lumps[LEAVES], 44);
+    }
+    for (int i = 0; i < 4; i++) {
+        put_zeros(&lumps[MODELS], 24);
+        PUT_I32(&lumps[MODELS], 0, i == 0, i ? WORLD_BRUSHES + i - 1 : 0, i ? 1 : WORLD_BRUSHES);
+    }
+    put_brushes(lumps);
+    put_patch(lumps);
+
+    bytes file = {.data = "IBSP", .size = 4};
+    PUT_I32(&file, 46);
+    put_zeros(&file, 8 * LUMP_COUNT + 1); /* Lumps need not be aligned. */
+    for (size_t i = 0; i < LUMP_COUNT; i++) {
+        set_i32(&file, 8 + 8 * i, (int64_t)file.size);
+        set_i32(&file, 12 + 8 * i, (int64_t)lumps[i].size);
+        put_raw(&file, lumps[i].data, lumps[i].size);
+    }
+    return file;
+}
+
+static const char *save_map(const char *entity_text) {
+    bytes file = map_with(entity_text);
+    return write_file("arena.bsp", file.data, file.size);
+}
+
+static void cells_are_clusters_under_the_maps_own_numbers(void **state) {
+    (void)state;
+    const sl_description *world = load(save_map(entities));
+    assert_int_equal(world->warning_count, 0);
+    assert_int_equal(world->cluster_count, 2);
+    assert_box(world->clusters[0].bounds, XYZ(-256, -128, 0), XYZ(0, 128, 128), 0.001);
+    assert_box(world->clusters[1].bounds, XYZ(0, -128, 0), XYZ(256, 128, 128), 0.001);
+    assert_int_equal(world->portal_count, 1);
+    assert_box(world->portals[0].bounds, XYZ(0, -128, 0), XYZ(0, 128, 128), 0);
+    assert_true(sees(XYZ(-200, 0, 50), XYZ(1, 0, 0), NULL, "weapon_railgun"));
+}
+
+static void clip_brushes_are_ground_and_block_no_sight(void **state) {
+    (void)state;
+    load(save_map(entities));
+    assert_near(ground_at(XYZ(50, 0, 100)), 32, 0);
+    assert_false(is_blocked(XYZ(30, 0, 16), XYZ(70, 0, 16)));
+    assert_true(object_named("world clip")->flags & SL_OBJECT_BLOCKS_MOVEMENT);
+    assert_false(sees(XYZ(0, 0, 16), XYZ(1, 0, 0), NULL, "world clip"));
+}
+
+static void glass_and_sky_block_sight_unless_their_layers_are_left_out(void **state) {
+    (void)state;
+    load(save_map(entities));
+    sl_sight_query solid = {.layers = {true, object_named("world solid")->layers}};
+    assert_true(is_blocked(XYZ(110, 0, 16), XYZ(130, 0, 16)));
+    assert_int_equal(sight_with(XYZ(110, 0, 16), XYZ(130, 0, 16), solid).statuses[0],
+                     SL_SIGHT_CLEAR);
+    assert_true(is_blocked(XYZ(0, 0, 16), XYZ(0, 0, 200)));
+    assert_int_equal(sight_with(XYZ(0, 0, 16), XYZ(0, 0, 200), solid).statuses[0], SL_SIGHT_CLEAR);
+    assert_near(ground_at(XYZ(0, 0, 200)), 0, 0);
+}
+
+static void water_triggers_and_movers_stop_nothing(void **state) {
+    (void)state;
+    load(save_map(entities));
+    assert_false(is_blocked(XYZ(70, 0, 16), XYZ(110, 0, 16)));
+    assert_false(is_blocked(XYZ(150, 0, 16), XYZ(220, 0, 16)));
+    assert_near(ground_at(XYZ(90, 0, 100)), 0, 0);
+}
+
+static void a_buried_brush_makes_no_false_floor(void **state) {
+    (void)state;
+    const sl_description *world = load(save_map(entities));
+    sl_ground_result floors = ground_with(XYZ(10, -90, 50), (sl_ground_query){.pick = SL_PICK_ALL});
+    assert_int_equal(floors.floor_count, 1);
+    assert_string_equal(world->surface_names[floors.surfaces[0]], "stone");
+}
+
+static void a_patch_follows_its_curve(void **state) {
+    (void)state;
+    load(save_map(entities));
+    assert_near(ground_at(XYZ(-128, 5, 100)), 32, 0);
+    assert_near(ground_at(XYZ(-144, 5, 100)), 24, 0);
+}
+
+static void entities_become_markers_and_fixed_models(void **state) {
+    (void)state;
+    assert_int_equal(load(save_map(entities))->object_count, 4 + 3);
+    assert_near(ground_at(XYZ(-40, 80, 100)), 48, 0);
+    assert_box(object_named("info_player_deathmatch")->bounds, XYZ(-215, -15, 0), XYZ(-185, 15, 56),
+               0);
+    assert_box(object_named("weapon_railgun")->bounds, XYZ(185, 49, 1), XYZ(215, 79, 31), 0);
+    assert_int_equal(object_named("weapon_railgun")->flags, 0);
+}
+
+static void a_world_file_keeps_a_maps_layers_and_turns_its_axes(void **state) {
+    (void)state;
+    save_map(entities);
+    const sl_description *world = load(write_json(
+        "arena.json",
+        "{'version': 1, 'up': 'y', 'layers': ['mine'], 'files': [{'path': 'arena.bsp'}]}"));
+    assert_string_equal(world->layer_names[4], "clip");
+    assert_int_equal(object_named("world clip")->layers, 1 << 4);
+    assert_near(ground_at(XYZ(-40, 100, -80)), 48, 0);
+}
+
+static void errors_name_the_file_the_offset_and_the_cause(void **state) {
+    (void)state;
+    enum {
+        HEADER = -1
+    };
+    static const struct {
+        int lump;
+        sl_status status;
+        size_t offset;
+        int64_t value;
+        const char *cause;
+    } mistakes[] = {
+        {HEADER, SL_UNSUPPORTED, 0, 0x50534252, "not a Quake 3 map"},
+        {HEADER, SL_UNSUPPORTED, 4, 38, "version 38 is another game's"},
+        {HEADER, SL_INVALID, 12 + 8 * PLANES, 17, "the planes lump has 17 bytes"},
+        {HEADER, SL_INVALID, 12 + 8 * PLANES, -16, "the planes lump, 4294967280 bytes"},
+        {HEADER, SL_INVALID, 12 + 8 * NODES, 0, "the map has no nodes"},
+        {PLANES, SL_INVALID, 0, 0x7FC00000, "the number is not finite"},
+        {NODES, SL_INVALID, 0, 999, "index 999 is outside the 56 planes"},
+        {NODES, SL_INVALID, 36 + 4, 0, "child 0 of node 1 is no leaf or later node"},
+        {NODES, SL_INVALID, 36 + 8, -2, "child -2 of node 1 has two parents"},
+        {NODES, SL_INVALID, 24, -999, "the map's box is empty"},
+        {BRUSHES, SL_INVALID, 4, -1, "a run of -1 from 0 is outside the 54 brush sides"},
+        {SIDES, SL_INVALID, 4, 5, "index 5 is outside the 5 shaders"},
+        {FACES, SL_INVALID, 100, 4, "a patch of 9 vertices cannot be 3 by 4"},
+    };
+    for (size_t i = 0; i < COUNT_OF(mistakes); i++) {
+        bytes file = map_with(entities);
+        size_t offset = mistakes[i].offset;
+        if (mistakes[i].lump != HEADER) {
+            const uint8_t *start = file.data + 8 + 8 * mistakes[i].lump;
+            offset += start[0] + 256U * start[1];
+        }
+        set_i32(&file, offset, mistakes[i].value);
+        char message[128];
+        snprintf(message, sizeof message, "bad.bsp: offset %zu: %s", offset, mistakes[i].cause);
+        assert_refused(write_file("bad.bsp", file.data, file.size), mistakes[i].status, message);
+    }
+    assert_refused(save_map("{\"model\" \"*4\"}"), SL_INVALID, "\"*4\" is not one of the 4 models");
+    assert_refused(save_map("{\"origin\" \"nan 0 0\"}"), SL_INVALID, "is outside any map");
+    assert_refused(save_map("{\"key\"}"), SL_INVALID, "offset 151: an entity needs a quoted key");
+}
+
+static void a_damaged_file_loads_or_is_refused_by_name(void **state) {
+    (void)state;
+    bytes file = map_with(entities);
+    assert_int_equal(
+        load_damaged(save_map(entities), "arena.bsp", "arena.bsp", file.data, file.size), 0);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(cells_are_clusters_under_the_maps_own_numbers),
+        cmocka_unit_test(clip_brushes_are_ground_and_block_no_sight),
+        cmocka_unit_test(glass_and_sky_block_sight_unless_their_layers_are_left_out),
+        cmocka_unit_test(water_triggers_and_movers_stop_nothing),
+        cmocka_unit_test(a_buried_brush_makes_no_false_floor),
+        cmocka_unit_test(a_patch_follows_its_curve),
+        cmocka_unit_test(entities_become_markers_and_fixed_models),
+        cmocka_unit_test(a_world_file_keeps_a_maps_layers_and_turns_its_axes),
+        cmocka_unit_test(errors_name_the_file_the_offset_and_the_cause),
+        cmocka_unit_test(a_damaged_file_loads_or_is_refused_by_name),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
