@@ -23,6 +23,9 @@ add_subdirectory(client)
 
 install(DIRECTORY deploy/sample DESTINATION ${CMAKE_INSTALL_DATADIR}/sightline)
 
+if(BUILD_TESTING OR SIGHTLINE_BENCHMARK)
+  add_subdirectory(tests/oracle)
+endif()
 if(BUILD_TESTING)
   enable_testing()
   add_subdirectory(tests)

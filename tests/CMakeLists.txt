@@ -4,6 +4,12 @@ add_library(test-support STATIC support/check.c support/files.c)
 target_include_directories(test-support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(test-support PUBLIC PkgConfig::CMOCKA sightline-types m)
 target_compile_definitions(test-support PUBLIC SIGHTLINE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+# Every cmocka test takes a state, which few use.
+target_compile_options(test-support PUBLIC -Wno-unused-parameter)
+
+# Scenes made in code, and comparisons with the oracle.
+add_library(test-worlds STATIC support/agree.c support/maze.c support/paths.c support/soup.c support/stage.c)
+target_link_libraries(test-worlds PUBLIC test-support oracle sightline sightline-support)
 
 # sightline_test(NAME [SOURCES more.c...] [LIBRARIES target...]) builds test_NAME.c as one test.
 function(sightline_test name)

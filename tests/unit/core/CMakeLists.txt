@@ -1,0 +1,5 @@
+foreach(name clip ground scenes sight soups visible walks)
+  sightline_test(${name} LIBRARIES test-worlds)
+endforeach()
+
+sightline_test(engine_walks LIBRARIES test-worlds sightline-formats PkgConfig::JANSSON)

@@ -1,0 +1,127 @@
+/* Sight and ground against the oracle, on random triangles. */
+#include "support/agree.h"
+#include "support/paths.h"
+#include "support/soup.h"
+
+#include <string.h>
+
+enum {
+    SCENES = 40,
+    ITEMS = 300
+};
+
+typedef struct trial {
+    stage set;
+    oracle twin;
+    float points[2][3 * ITEMS];
+} trial;
+
+static void begin(trial *run, rng *random) {
+    soup kind = soup_choose(random);
+    run->set = (stage){.scene.up = rng_below(random, 2) ? SL_AXIS_Y : SL_AXIS_Z};
+    soup_fill(&kind, random, &run->set, 1 + rng_below(random, 150));
+    stage_world(&run->set);
+    run->twin = oracle_create(&run->set.scene);
+    for (size_t i = 0; i < 2 * ITEMS; i++) {
+        soup_point(&kind, random, &run->set, &run->points[i % 2][3 * (i / 2)]);
+    }
+}
+
+static void end(trial *run) {
+    oracle_destroy(&run->twin);
+    stage_free(&run->set);
+}
+
+static sl_optional_mask some_layers(rng *random) {
+    return (sl_optional_mask){rng_below(random, 3) == 0, rng_below(random, 1 << SOUP_LAYERS)};
+}
+
+static void sight_agrees_with_the_oracle(void **state) {
+    rng random = rng_seeded(3);
+    size_t blocked = 0;
+    for (int scene = 0; scene < SCENES; scene++) {
+        trial run;
+        begin(&run, &random);
+        for (int way = 0; way < 4; way++) {
+            static const size_t counts[] = {ITEMS, ITEMS, 50, 11};
+            sl_sight_query query = {.form = way < 2 ? SL_SIGHT_PAIRS : (sl_sight_form)(way - 1),
+                                    .origins = run.points[way % 2],
+                                    .targets = run.points[1 - way % 2],
+                                    .count = counts[way],
+                                    .layers = some_layers(&random),
+                                    .hits = way == 1};
+            sl_sight_result result;
+            assert_int_equal(sl_world_sight(run.set.world, scratch, &query, &result, NULL), SL_OK);
+            blocked += assert_sight_agrees(&run.twin, &query, &result);
+        }
+        end(&run);
+    }
+    assert_in_range(blocked, SCENES * ITEMS / 4, 2 * SCENES * ITEMS);
+}
+
+static void ground_agrees_with_the_oracle(void **state) {
+    rng random = rng_seeded(4);
+    size_t found = 0;
+    for (int scene = 0; scene < SCENES; scene++) {
+        trial run;
+        begin(&run, &random);
+        const sl_box *bounds = &sl_world_describe(run.set.world)->bounds;
+        float reach = (bounds->max[0] - bounds->min[0]) / 4;
+        for (sl_ground_pick pick = SL_PICK_HIGHEST; pick <= SL_PICK_ALL; pick++) {
+            sl_ground_query query = {
+                .points = run.points[pick % 2],
+                .count = ITEMS,
+                .pick = pick,
+                .above = {rng_below(&random, 2), reach * (float)rng_below(&random, 3)},
+                .below = {rng_below(&random, 2), reach * (float)rng_below(&random, 3)},
+                .max_slope_degrees = {rng_below(&random, 4) == 0,
+                                      15 * (float)rng_below(&random, 7)},
+                .layers = some_layers(&random),
+                .surfaces = (int32_t[]){3, 0},
+                .surface_count = rng_below(&random, 4) == 0 ? 2 : 0,
+                .normals = rng_below(&random, 2),
+                .ids = rng_below(&random, 4) != 0,
+            };
+            sl_ground_result result;
+            assert_int_equal(sl_world_ground(run.set.world, scratch, &query, &result, NULL), SL_OK);
+            found += assert_ground_agrees(&run.twin, &query, &result);
+        }
+        end(&run);
+    }
+    assert_in_range(found, SCENES * ITEMS / 2, 3 * SCENES * ITEMS);
+}
+
+static void a_floor_fed_back_gives_itself(void **state) {
+    rng random = rng_seeded(5);
+    size_t found = 0;
+    for (int scene = 0; scene < SCENES; scene++) {
+        trial run;
+        begin(&run, &random);
+        float *points = run.points[0];
+        size_t up = run.set.scene.up == SL_AXIS_Y ? 1 : 2;
+        sl_ground_query query = {.points = points, .count = ITEMS};
+        sl_ground_result result;
+        assert_int_equal(sl_world_ground(run.set.world, scratch, &query, &result, NULL), SL_OK);
+        for (size_t i = 0; i < ITEMS; i++) {
+            points[3 * i + up] = result.heights[i];
+        }
+        assert_int_equal(sl_world_ground(run.set.world, scratch, &query, &result, NULL), SL_OK);
+        for (size_t i = 0; i < ITEMS; i++) {
+            if (oracle_is_valid(&points[3 * i])) {
+                assert_near(result.heights[i], points[3 * i + up], 0);
+                found++;
+            }
+        }
+        end(&run);
+    }
+    assert_in_range(found, SCENES * ITEMS / 8, SCENES * ITEMS);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(sight_agrees_with_the_oracle),
+        cmocka_unit_test(ground_agrees_with_the_oracle),
+        cmocka_unit_test(a_floor_fed_back_gives_itself),
+    };
+    return run_on_every_path(tests);
+}
