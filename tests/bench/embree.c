@@ -1,0 +1,156 @@
+#include "bench/embree.h"
+
+#include "bench/measure.h"
+#include "oracle/points.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#if __has_include(<embree4/rtcore.h>)
+#include <embree4/rtcore.h>
+#define CAST(function, scene, rays, ...) function(__VA_ARGS__ scene, rays, NULL)
+#else
+#include <embree3/rtcore.h>
+#define CAST(function, scene, rays, ...)                                                           \
+    do {                                                                                           \
+        struct RTCIntersectContext context;                                                        \
+        rtcInitIntersectContext(&context);                                                         \
+        function(__VA_ARGS__ scene, &context, rays);                                               \
+    } while (0)
+#endif
+
+struct embree {
+    RTCDevice device;
+    RTCScene scene;
+};
+
+const char *embree_version(void) {
+    return RTC_VERSION_STRING;
+}
+
+embree *embree_from_vertices(const float *vertices, size_t triangle_count, sl_vector_path path) {
+    static const char *const settings[] = {
+        [SL_VECTOR_PORTABLE] = "threads=1,max_isa=sse2",
+        [SL_VECTOR_AVX2] = "threads=1,max_isa=avx2",
+        [SL_VECTOR_AVX512] = "threads=1,frequency_level=simd512",
+    };
+    embree *peer = allocate(1, sizeof *peer);
+    peer->device = rtcNewDevice(settings[path]);
+    peer->scene = rtcNewScene(peer->device);
+    rtcSetSceneFlags(peer->scene, RTC_SCENE_FLAG_ROBUST);
+    rtcSetSceneBuildQuality(peer->scene, RTC_BUILD_QUALITY_HIGH);
+    RTCGeometry mesh = rtcNewGeometry(peer->device, RTC_GEOMETRY_TYPE_TRIANGLE);
+    rtcSetGeometryBuildQuality(mesh, RTC_BUILD_QUALITY_HIGH);
+    float *copy = rtcSetNewGeometryBuffer(mesh, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3,
+                                          sizeof(float[3]), 3 * triangle_count);
+    uint32_t *indices = rtcSetNewGeometryBuffer(mesh, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3,
+                                                sizeof(uint32_t[3]), triangle_count);
+    if (!copy || !indices) {
+        quit("Embree failed with error %d", (int)rtcGetDeviceError(peer->device));
+    }
+    memcpy(copy, vertices, triangle_count * sizeof(float[9]));
+    for (uint32_t i = 0; i < 3 * triangle_count; i++) {
+        indices[i] = i;
+    }
+    rtcCommitGeometry(mesh);
+    rtcAttachGeometry(peer->scene, mesh);
+    rtcReleaseGeometry(mesh);
+    rtcCommitScene(peer->scene);
+    return peer;
+}
+
+embree *embree_from_level(const oracle *twin, sl_object_flag role, sl_vector_path path) {
+    float *vertices = allocate(twin->triangle_count, sizeof(float[9]));
+    size_t count = 0;
+    for (size_t i = 0; i < twin->triangle_count; i++) {
+        float(*v)[3] = twin->triangles[i].vertices;
+        oracle_point normal =
+            outer(minus(point_at(v[1]), point_at(v[0])), minus(point_at(v[2]), point_at(v[0])));
+        bool faces_up = (twin->scene->up == SL_AXIS_Y ? normal.y : normal.z) > 0;
+        if ((twin->triangles[i].flags & role) && (role != SL_OBJECT_GROUND || faces_up)) {
+            memcpy(&vertices[9 * count++], v, sizeof(float[9]));
+        }
+    }
+    embree *peer = embree_from_vertices(vertices, count, path);
+    free(vertices);
+    return peer;
+}
+
+void embree_free(embree *peer) {
+    rtcReleaseScene(peer->scene);
+    rtcReleaseDevice(peer->device);
+    free(peer);
+}
+
+/* Packets of every width have the same rows, so one function fills them all. */
+enum {
+    ROW_ORIGIN = 0,
+    ROW_DIRECTION = 4,
+    ROW_FAR = 8,
+    ROW_MASK = 9,
+    RAY_ROWS = 12
+};
+
+static inline __attribute__((always_inline)) void trace(RTCScene scene, size_t width, bool nearest,
+                                                        const float *origins, const float *targets,
+                                                        size_t count, float *fractions) {
+    _Alignas(64) int valid[16];
+    union {
+        struct RTCRayHit one;
+        struct RTCRayHit8 eight;
+        struct RTCRayHit16 sixteen;
+        float rows[RAY_ROWS * 16];
+    } rays;
+    memset(&rays, 0xFF, sizeof rays);
+    memset(rays.rows, 0, ROW_MASK * width * sizeof(float));
+    memset(&rays.rows[(ROW_MASK + 1) * width], 0, 2 * width * sizeof(float));
+    for (size_t first = 0; first < count; first += width) {
+        size_t size = count - first < width ? count - first : width;
+        for (size_t lane = 0; lane < width; lane++) {
+            valid[lane] = lane < size ? -1 : 0;
+        }
+        for (size_t lane = 0; lane < size; lane++) {
+            for (size_t axis = 0; axis < 3; axis++) {
+                float origin = origins[3 * (first + lane) + axis];
+                rays.rows[(ROW_ORIGIN + axis) * width + lane] = origin;
+                rays.rows[(ROW_DIRECTION + axis) * width + lane] =
+                    targets[3 * (first + lane) + axis] - origin;
+            }
+            rays.rows[ROW_FAR * width + lane] = 1;
+        }
+        switch (2 * width + nearest) {
+        case 2 * 1:
+            CAST(rtcOccluded1, scene, &rays.one.ray, );
+            break;
+        case 2 * 1 + 1:
+            CAST(rtcIntersect1, scene, &rays.one, );
+            break;
+        case 2 * 8:
+            CAST(rtcOccluded8, scene, &rays.eight.ray, valid, );
+            break;
+        case 2 * 8 + 1:
+            CAST(rtcIntersect8, scene, &rays.eight, valid, );
+            break;
+        case 2 * 16:
+            CAST(rtcOccluded16, scene, &rays.sixteen.ray, valid, );
+            break;
+        default:
+            CAST(rtcIntersect16, scene, &rays.sixteen, valid, );
+        }
+        for (size_t lane = 0; lane < size; lane++) {
+            float far = rays.rows[ROW_FAR * width + lane];
+            fractions[first + lane] = far < 1 ? far : NAN;
+        }
+    }
+}
+
+void embree_trace(const embree *peer, size_t mode, bool nearest, const float *origins,
+                  const float *targets, size_t count, float *fractions) {
+    if (mode == 0) {
+        trace(peer->scene, 1, nearest, origins, targets, count, fractions);
+    } else if (mode == 1) {
+        trace(peer->scene, 8, nearest, origins, targets, count, fractions);
+    } else {
+        trace(peer->scene, 16, nearest, origins, targets, count, fractions);
+    }
+}

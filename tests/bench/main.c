@@ -1,0 +1,134 @@
+/* Runs the chosen rows on each level, and reports geometric means. */
+#include "bench/embree.h"
+#include "bench/rows.h"
+
+#include <getopt.h>
+#include <math.h>
+#include <string.h>
+
+typedef struct row {
+    const char *name;
+    row_function *run;
+    bool needs_level;
+} row;
+
+static const row rows[] = {
+    {"sight", row_sight, true},     {"sight-clear", row_sight_clear, true},
+    {"hit", row_hit, true},         {"ground", row_ground, true},
+    {"visible", row_visible, true}, {"visible-p99", row_visible_p99, true},
+};
+
+enum {
+    ROW_COUNT = sizeof rows / sizeof *rows
+};
+
+typedef struct tally {
+    bool chosen;
+    size_t count;
+    double log_ours, log_peer;
+    double worst_ratio;
+    char worst_level[64];
+} tally;
+
+_Noreturn static void usage(int status) {
+    FILE *out = status == 0 ? stdout : stderr;
+    fputs("Usage: tests/bench/run [--only ROW,...] [--json] [MAP...]\nRows:", out);
+    for (size_t i = 0; i < ROW_COUNT; i++) {
+        fprintf(out, " %s", rows[i].name);
+    }
+    fputc('\n', out);
+    exit(status);
+}
+
+static void choose(tally *tallies, char *names) {
+    for (char *name = strtok(names, ","); name; name = strtok(NULL, ",")) {
+        size_t i = 0;
+        while (i < ROW_COUNT && strcmp(rows[i].name, name) != 0) {
+            i++;
+        }
+        if (i == ROW_COUNT) {
+            fprintf(stderr, "there is no row \"%s\"\n", name);
+            usage(2);
+        }
+        tallies[i].chosen = true;
+    }
+}
+
+/* With no level, runs the rows that need none. */
+static void run_rows(tally *tallies, level *map, FILE *progress) {
+    for (size_t i = 0; i < ROW_COUNT; i++) {
+        tally *sum = &tallies[i];
+        figures found =
+            sum->chosen && rows[i].needs_level == (map != NULL) ? rows[i].run(map) : (figures){0};
+        if (found.ours == 0) {
+            continue;
+        }
+        const char *name = map ? map->name : "";
+        double ratio = found.peer / found.ours;
+        fprintf(progress, "%-14s %-22s %12.1f %12.1f %7.2f  %s\n", rows[i].name, name, found.ours,
+                found.peer, ratio, found.remark);
+        fflush(progress);
+        if (sum->count++ == 0 || ratio < sum->worst_ratio) {
+            sum->worst_ratio = ratio;
+            snprintf(sum->worst_level, sizeof sum->worst_level, "%s", name);
+        }
+        sum->log_ours += log(found.ours);
+        sum->log_peer += log(found.peer);
+    }
+}
+
+static void report(const char *name, const tally *sum, bool json) {
+    double ours = exp(sum->log_ours / (double)sum->count);
+    double peer = exp(sum->log_peer / (double)sum->count);
+    if (json) {
+        printf("{\"name\": \"%s\", \"ours\": %.2f, \"peer\": %.2f, \"unit\": \"ns\", "
+               "\"ratio\": %.3f}\n",
+               name, ours, peer, peer / ours);
+    } else if (sum->count > 1) {
+        printf("%-14s %-22s %12.1f %12.1f %7.2f  worst %.2f on %s\n", name, "geometric mean", ours,
+               peer, peer / ours, sum->worst_ratio, sum->worst_level);
+    }
+}
+
+int main(int argc, char **argv) {
+    static const struct option options[] = {{"only", required_argument, NULL, 'o'},
+                                            {"json", no_argument, NULL, 'j'},
+                                            {"help", no_argument, NULL, 'h'},
+                                            {0}};
+    tally tallies[ROW_COUNT] = {0};
+    bool json = false;
+    bool all = true;
+    for (int option; (option = getopt_long(argc, argv, "", options, NULL)) != -1;) {
+        if (option == 'o') {
+            choose(tallies, optarg);
+            all = false;
+        } else if (option == 'j') {
+            json = true;
+        } else {
+            usage(option == 'h' ? 0 : 2);
+        }
+    }
+    for (size_t i = 0; i < ROW_COUNT; i++) {
+        tallies[i].chosen |= all;
+    }
+    sl_scratch *scratch;
+    sl_error error;
+    must(sl_scratch_create(SL_VECTOR_AUTO, &scratch, &error), &error);
+    FILE *progress = json ? stderr : stdout;
+    fprintf(progress, "Sightline %s on %s, Embree %s\n%-14s %-22s %12s %12s %7s\n",
+            SIGHTLINE_VERSION, sl_vector_path_name(sl_scratch_vector_path(scratch)),
+            embree_version(), "row", "level", "ours (ns)", "peer (ns)", "ratio");
+    sl_scratch_destroy(scratch);
+    for (int i = optind; i < argc; i++) {
+        level *map = level_load(argv[i]);
+        run_rows(tallies, map, progress);
+        level_free(map);
+    }
+    run_rows(tallies, NULL, progress);
+    for (size_t i = 0; i < ROW_COUNT; i++) {
+        if (tallies[i].count > 0) {
+            report(rows[i].name, &tallies[i], json);
+        }
+    }
+    return 0;
+}

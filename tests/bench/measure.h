@@ -1,0 +1,42 @@
+/* Timing rivals against each other. Anything that goes wrong ends the program. */
+#ifndef BENCH_MEASURE_H
+#define BENCH_MEASURE_H
+
+#include <sightline/base.h>
+
+__attribute__((format(printf, 1, 2))) _Noreturn void quit(const char *format, ...);
+void must(sl_status status, const sl_error *error);
+void *allocate(size_t count, size_t item_bytes);
+
+double now_ns(void);
+
+/* Sorts the values. A share of 0.5 gives the median. */
+double percentile(double *values, size_t count, double share);
+
+enum {
+    MAX_RIVALS = 8
+};
+
+/* Each round prepares fresh queries, gives every rival a turn at them, and checks the answers. The
+ * order of the turns rotates, and the first round only warms up. */
+typedef struct contest {
+    void *state;
+    size_t rounds;
+    size_t rival_count; /* Rival 0 is Sightline. */
+    void (*prepare)(void *state);
+    void (*run)(void *state, size_t rival);
+    void (*check)(void *state); /* May be NULL. */
+} contest;
+
+/* One row of the report, for one level. */
+typedef struct figures {
+    double ours;
+    double peer;
+    char remark[120];
+} figures;
+
+/* Nanoseconds an item: our median, and the median of the peer that was fastest. `medians` may be
+ * NULL, or gets every rival's time for a whole round. */
+figures contest_run(const contest *match, size_t items, double *medians);
+
+#endif

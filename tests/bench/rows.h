@@ -1,0 +1,13 @@
+/* The benchmark's rows. One that does not apply to a level gives zeros. */
+#ifndef BENCH_ROWS_H
+#define BENCH_ROWS_H
+
+#include "bench/level.h"
+#include "bench/measure.h"
+
+typedef figures row_function(level *map);
+
+row_function row_sight, row_sight_clear, row_hit, row_ground;
+row_function row_visible, row_visible_p99;
+
+#endif
