@@ -1,5 +1,6 @@
 #include "header.h"
 
+#include <assert.h>
 #include <ctype.h>
 #include <string.h>
 
@@ -29,6 +30,7 @@ static bool names_axis(const char *name, char axis) {
 static bool names_axes_in_order(const cli_fields *fields, const char *const *columns,
                                 size_t column_count) {
     for (size_t i = 0; i < column_count; i++) {
+        assert(columns[i]);
         char name[NAME_BYTES];
         simplify(cli_field(fields, i), name);
         if (!names_axis(name, columns[i][0])) {

@@ -246,7 +246,7 @@ static sl_status find_table(reader *self, size_t *first_row) {
         self->header.places[column] = by_spaces ? column : skipped + column;
     }
     self->header.field_count = self->header.places[self->column_count - 1] + 1;
-    cli_fields_start(&self->fields, by_spaces ? ' ' : table.separator);
+    cli_fields_start(&self->fields, (char)(by_spaces ? ' ' : table.separator));
     return SL_OK;
 }
 

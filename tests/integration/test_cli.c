@@ -100,13 +100,12 @@ static void more_rows_than_one_request_holds_keep_their_indices(void **state) {
     enum {
         ROWS = 40000
     };
-    static char lines[ROWS * sizeof "0,0,1,9,0,1"];
+    static char lines[ROWS * sizeof "0,0,1,9,0,1" + 1];
     static char points[ROWS * sizeof "1,0,1" + 1];
     for (size_t i = 0; i < ROWS; i++) {
-        memcpy(lines + 12 * i, i == 33000 ? "0,0,1,9,0,1\n" : "0,0,1,4,0,1\n", 12);
-        memcpy(points + 6 * i, i == 33000 ? "1,0,9\n" : "1,0,1\n", 6);
+        memcpy(lines + 12 * i, i == 33000 ? "0,0,1,9,0,1\n" : "0,0,1,4,0,1\n", 13);
+        memcpy(points + 6 * i, i == 33000 ? "1,0,9\n" : "1,0,1\n", 7);
     }
-    lines[sizeof lines - 1] = '\0';
     const char *output = answer(WORDS("sight", "wall"), lines);
     assert_contains(output, "\n33000,blocked\n");
     assert_int_equal(occurrences(output, "clear"), ROWS - 1);

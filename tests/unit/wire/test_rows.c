@@ -55,8 +55,7 @@ static void saved_forms_give_the_clean_rows(void **state) {
         "\"x\",\"y\",\"z\"\n\"0.5\",\"-2\",\"3\"\n\"4\",\"5\",\"600\"\n",
         "\n0.5,-2,3\n\n,,\n4,5,600,\n\n",
         ",0.5,-2,3\n,4,5,600\n",
-        "0.5,\xE2\x88\x92"
-        "2,3\xC2\xA0\n4,5,600\n",
+        "0.5,\u22122,3\u00A0\n4,5,600\n",
         "# x, y and z in metres\n0.5,-2,3\n# upstairs\n4,5,600\n",
         "0.5, -2, 3 # the well\n4, 5, 600\t# 2, or 3\n",
         "Spawn points of level 3\n\n0.5,-2,3\n4,5,600\n",
