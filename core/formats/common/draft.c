@@ -148,6 +148,7 @@ uint32_t sl_draft_layer(sl_draft *draft, const char *name) {
         const char **slot = &draft->scene.layer_names[bit];
         if (!*slot) {
             *slot = sl_draft_text(draft, "%s", name);
+            return 1U << bit;
         }
         if (strcmp(*slot, name) == 0) {
             return 1U << bit;

@@ -6,18 +6,6 @@
 #include <stdio.h>
 #include <string.h>
 
-enum {
-    SHADERS = 1,
-    PLANES,
-    NODES,
-    LEAVES,
-    MODELS = 7,
-    BRUSHES,
-    SIDES,
-    VERTICES,
-    FACES = 13
-};
-
 static const size_t record_bytes[] = {
     [SHADERS] = 72, [PLANES] = 16, [NODES] = 36,    [LEAVES] = 48, [MODELS] = 40,
     [BRUSHES] = 12, [SIDES] = 8,   [VERTICES] = 44, [FACES] = 104};

@@ -7,6 +7,21 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* The lumps that hold cells and collision geometry. */
+enum {
+    ENTITIES,
+    SHADERS,
+    PLANES,
+    NODES,
+    LEAVES,
+    MODELS = 7,
+    BRUSHES,
+    SIDES,
+    VERTICES,
+    FACES = 13,
+    LUMP_COUNT = 17
+};
+
 enum {
     RAW_SOLID = 0x1,
     RAW_PLAYER_CLIP = 0x10000

@@ -1,19 +1,6 @@
 #include "bytes.h"
 #include "loading.h"
-
-enum {
-    ENTITIES,
-    SHADERS,
-    PLANES,
-    NODES,
-    LEAVES,
-    MODELS = 7,
-    BRUSHES,
-    SIDES,
-    VERTICES,
-    FACES = 13,
-    LUMP_COUNT = 17
-};
+#include "raw_map.h"
 
 enum {
     STONE,
