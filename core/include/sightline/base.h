@@ -37,8 +37,10 @@ typedef struct sl_error {
 
 /* Indices are int32_t, and count from 0 in the order of the scene. */
 enum {
-    SL_NONE = -1,     /* In place of an object, triangle, surface or portal. */
-    SL_OUTDOORS = -1, /* In place of a cluster or system. */
+    SL_NONE = -1,      /* In place of an object, triangle, surface or portal. */
+    SL_OUTDOORS = -1,  /* In place of a cluster or system. */
+    SL_MOVER = -2,     /* In place of an object: a mover, whose id is given beside it. */
+    SL_AUTOMATIC = -2, /* In place of a system: whichever the place decides. */
 };
 
 /* 2^30. A query item beyond it is invalid, and a scene beyond it is refused. */

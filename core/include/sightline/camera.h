@@ -44,4 +44,16 @@ typedef struct sl_camera {
     sl_depth_range depth_range;
 } sl_camera;
 
+/* Cameras of one kind. Each is `shared`, but for its entries in the columns that are not NULL. */
+typedef struct sl_cameras {
+    sl_camera shared;
+    size_t count;
+    const float *eyes;     /* Triples. */
+    const float *forwards; /* Triples. */
+    const float *ups;      /* Triples. */
+    const float *fovs_degrees;
+    const float *distances; /* The far distance, or the range of an all-round camera. */
+    const float *matrices;  /* Sixteen each. */
+} sl_cameras;
+
 #endif

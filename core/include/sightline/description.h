@@ -27,6 +27,8 @@ typedef enum sl_object_flag {
     SL_OBJECT_GROUND = 1 << 2,      /* Where it faces up. */
     SL_OBJECT_UNCLUSTERED = 1 << 3, /* Tested against the whole view, wherever the camera is. */
     SL_OBJECT_HIDDEN = 1 << 4,      /* Never reported as visible, and in no tfrag. */
+    SL_OBJECT_MOVABLE = 1 << 5,     /* An instance can move or remove it. It is in no tfrag. */
+    SL_OBJECT_TWO_SIDED = 1 << 6,   /* As ground, it faces up whatever its winding. */
     SL_OBJECT_SOLID = SL_OBJECT_BLOCKS_SIGHT | SL_OBJECT_BLOCKS_MOVEMENT | SL_OBJECT_GROUND,
 } sl_object_flag;
 
@@ -59,6 +61,7 @@ typedef struct sl_object_info {
     sl_box bounds;
     uint32_t first_triangle; /* Triangles are numbered through the objects, in order. */
     uint32_t triangle_count;
+    sl_optional_index ground_of; /* The system that it is tied to. */
 } sl_object_info;
 
 typedef struct sl_description {

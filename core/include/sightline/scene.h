@@ -81,6 +81,8 @@ typedef struct sl_object {
     uint16_t surface;
     const int32_t *clusters; /* Clusters that it belongs to, besides those that it overlaps. */
     size_t cluster_count;
+    /* Ties it, as ground, to a system or to SL_OUTDOORS: a mover standing over it is put there. */
+    sl_optional_index ground_of;
 } sl_object;
 
 typedef struct sl_scene {

@@ -1,80 +1,9 @@
-/* libsightline: build a world from a scene, and query it in-process. */
+/* libsightline: build a world from a scene, change it through instances, and query it in-process.
+ */
 #ifndef SIGHTLINE_SIGHTLINE_H
 #define SIGHTLINE_SIGHTLINE_H
 
-#include <sightline/queries.h>
-#include <sightline/scene.h>
-
-/* Immutable and reference-counted. Threads share it without locks. */
-typedef struct sl_world sl_world;
-
-/* Validates and copies the scene. The new world has one reference. */
-SL_API sl_status sl_world_create(const sl_scene *scene, sl_world **world, sl_error *error);
-
-/* Returns its argument. */
-SL_API sl_world *sl_world_retain(sl_world *world);
-
-/* Frees the world with its last reference. Accepts NULL. */
-SL_API void sl_world_release(sl_world *world);
-
-/* Valid as long as the world is. */
-SL_API const sl_description *sl_world_describe(const sl_world *world);
-
-/* Every path gives the same answers, bit for bit. */
-typedef enum sl_vector_path {
-    /* The path that the environment variable SIGHTLINE_VECTOR names, else the machine's widest. */
-    SL_VECTOR_AUTO = 0,
-    SL_VECTOR_PORTABLE = 1,
-    SL_VECTOR_AVX2 = 2,
-    SL_VECTOR_AVX512 = 3,
-} sl_vector_path;
-
-/* "auto", "portable", "avx2" or "avx512". */
-SL_API const char *sl_vector_path_name(sl_vector_path path);
-
-/* One thread's working memory, good for any world. It grows to fit the largest query so far, after
- * which queries allocate nothing. */
-typedef struct sl_scratch sl_scratch;
-
-/* A path that the machine lacks is SL_UNSUPPORTED. */
-SL_API sl_status sl_scratch_create(sl_vector_path path, sl_scratch **scratch, sl_error *error);
-
-/* Accepts NULL. */
-SL_API void sl_scratch_destroy(sl_scratch *scratch);
-
-/* The path in use; never SL_VECTOR_AUTO. */
-SL_API sl_vector_path sl_scratch_vector_path(const sl_scratch *scratch);
-
-/* Tree nodes, leaves and portal steps visited so far: a measure of work that needs no clock. */
-SL_API uint64_t sl_scratch_steps(const sl_scratch *scratch);
-
-/* A query beyond one of these is refused with SL_LIMIT. */
-enum {
-    SL_MAX_ITEMS = 1 << 26,
-    SL_MAX_ALL_PAIRS_POINTS = 1 << 14,
-    SL_MAX_FLOORS = 1 << 22, /* In one result of SL_PICK_ALL. */
-};
-
-/* A result points into the scratch and the world, and is valid until the scratch's next query.
- * Bad options fail the call. A bad item fails alone, through its status. */
-
-SL_API sl_status sl_world_sight(const sl_world *world, sl_scratch *scratch,
-                                const sl_sight_query *query, sl_sight_result *result,
-                                sl_error *error);
-
-SL_API sl_status sl_world_ground(const sl_world *world, sl_scratch *scratch,
-                                 const sl_ground_query *query, sl_ground_result *result,
-                                 sl_error *error);
-
-SL_API sl_status sl_world_visible(const sl_world *world, sl_scratch *scratch,
-                                  const sl_visible_query *query, sl_visible_result *result,
-                                  sl_error *error);
-
-SL_API sl_status sl_world_clip(const sl_world *world, sl_scratch *scratch,
-                               const sl_clip_query *query, sl_clip_result *result, sl_error *error);
-
-SL_API sl_status sl_world_tfrags(const sl_world *world, sl_scratch *scratch,
-                                 const sl_tfrags_query *query, sl_tfrags_result *result,
-                                 sl_error *error);
+#include <sightline/instance.h>
+#include <sightline/world.h>
 
 #endif
