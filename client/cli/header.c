@@ -1,6 +1,5 @@
 #include "header.h"
 
-#include <assert.h>
 #include <ctype.h>
 #include <string.h>
 
@@ -30,7 +29,6 @@ static bool names_axis(const char *name, char axis) {
 static bool names_axes_in_order(const cli_fields *fields, const char *const *columns,
                                 size_t column_count) {
     for (size_t i = 0; i < column_count; i++) {
-        assert(columns[i]);
         char name[NAME_BYTES];
         simplify(cli_field(fields, i), name);
         if (!names_axis(name, columns[i][0])) {
@@ -43,6 +41,7 @@ static bool names_axes_in_order(const cli_fields *fields, const char *const *col
 bool cli_header_match(const cli_fields *fields, const char *const *columns, size_t column_count,
                       cli_header *header) {
     *header = (cli_header){.field_count = cli_fields_count(fields)};
+    size_t repeated_count = 0;
     for (size_t column = 0; column < column_count; column++) {
         size_t matches = 0;
         for (size_t field = 0; field < header->field_count; field++) {
@@ -53,15 +52,16 @@ bool cli_header_match(const cli_fields *fields, const char *const *columns, size
                 matches++;
             }
         }
-        header->found_count += matches > 0;
-        if (matches == 0 && !header->missing) {
+        if (matches == 0 && header->found_count == column) {
             header->missing = columns[column];
         }
-        if (matches > 1 && !header->repeated) {
+        if (matches > 1 && repeated_count == 0) {
             header->repeated = columns[column];
         }
+        header->found_count += matches > 0;
+        repeated_count += matches > 1;
     }
-    if (!header->missing && !header->repeated) {
+    if (header->found_count == column_count && repeated_count == 0) {
         return true;
     }
     if (!names_axes_in_order(fields, columns, column_count)) {

@@ -165,13 +165,18 @@ static void sigterm_answers_what_was_received(void **state) {
     (void)state;
     assert_answers(&peer);
     daemon_pause(&served);
+    /* 36 KB, which the kernel holds whole. The first request is slow and fits the daemon's first
+     * read, so the signal usually comes while the rest are still there. */
+    Sightline__V1__DescribeQuery describe = SIGHTLINE__V1__DESCRIBE_QUERY__INIT;
+    put_request(&peer.unsent, 0, KIND(DESCRIBE), &describe.base, 1000);
     for (uint64_t id = 1; id <= 100; id++) {
-        put_ground(&peer, id, 10);
+        put_ground(&peer, id, 25);
     }
     raw_send(&peer);
     assert_contains(daemon_stop(&served), "stopping on SIGTERM");
+    assert_null(failure_of(raw_receive(&peer), 999));
     for (uint64_t id = 1; id <= 100; id++) {
-        expect_ground(&peer, id, 10);
+        expect_ground(&peer, id, 25);
     }
     assert_null(raw_receive(&peer));
 }
