@@ -17,8 +17,8 @@ enum {
 static void write_path(char *path, size_t path_bytes, const char *text, const char *end) {
     struct {
         const char *key; /* NULL in a list. */
-        int key_length;
         size_t index;
+        int key_length;
         bool expects_key;
     } levels[MAX_PATH_DEPTH + 1] = {0};
     size_t depth = 0;
