@@ -13,7 +13,7 @@ add_library(sightline
   src/ground/grid.c src/ground/ground.c src/ground/survey.c
   src/math/box_tree.c src/math/exact.c src/math/hull.c src/math/spots.c
   src/portals/clusters.c src/portals/doors.c src/portals/links.c src/portals/members.c
-  src/portals/overlap.c src/portals/portals.c src/portals/view.c src/portals/visible.c
+  src/portals/merge.c src/portals/order.c src/portals/overlap.c src/portals/portals.c src/portals/view.c src/portals/visible.c
   src/portals/visits.c src/portals/walk.c
   src/query/columns.c src/query/lens.c src/query/marks.c src/query/scratch.c
   src/sight/crossing.c src/sight/sight.c src/sight/split.c src/sight/tree.c

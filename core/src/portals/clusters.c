@@ -13,6 +13,8 @@ enum {
 typedef struct workbench {
     sl_plane planes[SL_MAX_CLUSTER_FACES];
     size_t plane_count;
+    sl_plane face_planes[SL_MAX_CLUSTER_FACES]; /* Those that touch the volume. */
+    size_t face_count;
     sl_triangle triangles[SL_MAX_CLUSTER_FACES];
     sl_vec3 face[2][MAX_FACE_CORNERS];
     SL_ARRAY(sl_vec3) corners;
@@ -98,7 +100,7 @@ static sl_status planes_from_mesh(sl_build *build, sl_part part, const sl_placem
 
 /* Cuts each face from a square, and gathers the corners. Returns false when memory ran out. */
 static bool find_corners(workbench *bench, sl_vec3 center, double reach, sl_box *bounds) {
-    bench->corners.count = 0;
+    bench->corners.count = bench->face_count = 0;
     *bounds = sl_box_empty();
     double rounding = 0x1p-46 * (reach + sl_largest_coordinate(center));
     for (size_t i = 0; i < bench->plane_count; i++) {
@@ -111,6 +113,9 @@ static bool find_corners(workbench *bench, sl_vec3 center, double reach, sl_box 
                                         bench->planes[j], rounding);
                 current = !current;
             }
+        }
+        if (count > 0) {
+            bench->face_planes[bench->face_count++] = bench->planes[i];
         }
         for (size_t j = 0; j < count; j++) {
             if (!SL_PUSH(bench->corners, bench->face[current][j])) {
@@ -184,19 +189,20 @@ static sl_status add_cluster(sl_build *build, size_t index, workbench *bench,
 
     sl_volume_shape *volume = &world->graph.volumes[index];
     *volume = (sl_volume_shape){
-        .planes = sl_pool_copy(&world->pool, bench->planes, bench->plane_count, sizeof(sl_plane)),
-        .plane_count = bench->plane_count,
+        .planes =
+            sl_pool_copy(&world->pool, bench->face_planes, bench->face_count, sizeof(sl_plane)),
+        .plane_count = bench->face_count,
         .tolerance = sl_build_tolerance(build, &info->bounds),
     };
-    sl_corners *corners = &build->cluster_corners[index];
-    corners->count = bench->corners.count;
-    corners->points =
-        sl_pool_copy(&build->temporary, bench->corners.items, corners->count, sizeof(sl_vec3));
-    for (size_t i = 0; i < corners->count; i++) {
-        volume->center =
-            sl_add(volume->center, sl_scale(bench->corners.items[i], 1 / (double)corners->count));
+    sl_cluster_hull *hull = &build->cluster_hulls[index];
+    hull->corner_count = bench->corners.count;
+    hull->corners =
+        sl_pool_copy(&build->temporary, bench->corners.items, hull->corner_count, sizeof(sl_vec3));
+    for (size_t i = 0; i < hull->corner_count; i++) {
+        volume->center = sl_add(volume->center,
+                                sl_scale(bench->corners.items[i], 1 / (double)hull->corner_count));
     }
-    return volume->planes && corners->points ? SL_OK : SL_FAIL_MEMORY(build->error);
+    return volume->planes && hull->corners ? SL_OK : SL_FAIL_MEMORY(build->error);
 }
 
 sl_status sl_build_clusters(sl_build *build) {
@@ -207,8 +213,8 @@ sl_status sl_build_clusters(sl_build *build) {
     sl_box *boxes = sl_pool_allocate(&build->temporary, count, sizeof *boxes);
     workbench *bench = sl_pool_allocate(&build->temporary, 1, sizeof *bench);
     graph->volumes = sl_pool_allocate(&world->pool, count, sizeof *graph->volumes);
-    build->cluster_corners = sl_pool_allocate(&build->temporary, count, sizeof(sl_corners));
-    if (!infos || !boxes || !bench || !graph->volumes || !build->cluster_corners) {
+    build->cluster_hulls = sl_pool_allocate(&build->temporary, count, sizeof(sl_cluster_hull));
+    if (!infos || !boxes || !bench || !graph->volumes || !build->cluster_hulls) {
         return SL_FAIL_MEMORY(build->error);
     }
     world->description.clusters = infos;

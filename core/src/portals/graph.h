@@ -15,7 +15,15 @@ typedef struct sl_volume_shape {
     size_t plane_count;
     sl_vec3 center;
     double tolerance;
+    uint32_t order_step; /* The last division that it is on one side of. */
 } sl_volume_shape;
+
+/* One side of a division of the clusters. Step 0 stands for none. */
+typedef struct sl_order_step {
+    sl_plane plane;  /* The other side is its front. */
+    uint32_t others; /* The clusters there. */
+    uint32_t above;  /* The side that was divided. */
+} sl_order_step;
 
 typedef struct sl_portal_shape {
     sl_plane plane;
@@ -39,6 +47,7 @@ typedef struct sl_graph {
     uint32_t outdoors;
     sl_volume_shape *volumes;
     sl_box_tree volume_tree; /* Of bounds, padded by the tolerance. */
+    const sl_order_step *order_steps;
     sl_portal_shape *portals;
     uint32_t *system_depths;
 

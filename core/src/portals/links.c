@@ -10,21 +10,33 @@ static bool leads_somewhere(const sl_world *world, size_t portal) {
            clusters[1] != SL_NONE && clusters[0] != clusters[1];
 }
 
-/* Whether the cluster lies wholly in front of the plane. */
-static bool ends_at(const sl_build *build, int32_t cluster, sl_plane plane) {
-    const sl_corners *corners = &build->cluster_corners[cluster];
-    double tolerance = build->world->graph.volumes[cluster].tolerance;
-    return sl_polygon_side(corners->points, corners->count, plane, tolerance) == SL_SIDE_FRONT;
+/* The face of the cluster that the portal lies in, or NULL. A small portal's own plane is too vague
+ * to test the cluster's far corners against. */
+static const sl_plane *face_holding(const sl_graph *graph, int32_t cluster, uint32_t portal) {
+    const sl_volume_shape *volume = &graph->volumes[cluster];
+    const sl_portal_shape *shape = &graph->portals[portal];
+    const sl_plane *best = NULL;
+    double best_cosine = 0.5;
+    for (const sl_plane *face = volume->planes; face < volume->planes + volume->plane_count;
+         face++) {
+        double cosine = fabs(sl_dot(face->normal, shape->plane.normal));
+        if (cosine > best_cosine && sl_polygon_side(shape->corners, shape->corner_count, *face,
+                                                    volume->tolerance) == SL_SIDE_ON) {
+            best = face;
+            best_cosine = cosine;
+        }
+    }
+    return best;
 }
 
 /* Where the middle of the cluster's extent lies, along the plane's normal. */
 static double offset_from(const sl_build *build, int32_t cluster, sl_plane plane) {
-    const sl_corners *corners = &build->cluster_corners[cluster];
+    const sl_cluster_hull *hull = &build->cluster_hulls[cluster];
     double low = INFINITY;
     double high = -INFINITY;
-    for (size_t i = 0; i < corners->count; i++) {
-        low = sl_min(low, sl_plane_distance(plane, corners->points[i]));
-        high = sl_max(high, sl_plane_distance(plane, corners->points[i]));
+    for (size_t i = 0; i < hull->corner_count; i++) {
+        low = sl_min(low, sl_plane_distance(plane, hull->corners[i]));
+        high = sl_max(high, sl_plane_distance(plane, hull->corners[i]));
     }
     return (low + high) / 2;
 }
@@ -36,12 +48,15 @@ static sl_exit exit_through(const sl_build *build, uint32_t portal, int side) {
     double second = offset_from(build, info->clusters[1], plane);
     bool in_front = side == (second > first);
     plane = in_front ? plane : sl_plane_flip(plane);
+    const sl_plane *own = face_holding(&build->world->graph, info->clusters[side], portal);
+    const sl_plane *other = face_holding(&build->world->graph, info->clusters[!side], portal);
+    bool on_face = own && sl_dot(own->normal, plane.normal) < 0;
     return (sl_exit){
-        .plane = plane,
+        .plane = on_face ? sl_plane_flip(*own) : plane,
         .portal = portal,
         .neighbor = (uint32_t)info->clusters[!side],
-        .on_face = ends_at(build, info->clusters[side], plane),
-        .on_neighbor_face = ends_at(build, info->clusters[!side], sl_plane_flip(plane)),
+        .on_face = on_face,
+        .on_neighbor_face = other && sl_dot(other->normal, plane.normal) > 0,
         .faces_away = !in_front && (info->flags & SL_PORTAL_KEEP_WINDING),
     };
 }
@@ -69,11 +84,11 @@ static sl_status add_exits(sl_build *build, sl_pairs *pairs) {
     return SL_OK;
 }
 
-static bool has_separating_face(const sl_volume_shape *volume, const sl_corners *corners) {
+static bool has_separating_face(const sl_volume_shape *volume, const sl_cluster_hull *hull) {
     for (size_t i = 0; i < volume->plane_count; i++) {
         sl_plane plane = volume->planes[i];
         plane.offset -= volume->tolerance;
-        if (sl_polygon_side(corners->points, corners->count, plane, 0) == SL_SIDE_FRONT) {
+        if (sl_polygon_side(hull->corners, hull->corner_count, plane, 0) == SL_SIDE_FRONT) {
             return true;
         }
     }
@@ -99,8 +114,8 @@ static bool link_to_parents(const sl_build *build, uint32_t child, sl_pairs *pai
         int32_t other;
         while ((other = sl_box_tree_next(&graph->volume_tree, &info->bounds, &cursor)) != SL_NONE) {
             if (description->clusters[other].system == system &&
-                !has_separating_face(&graph->volumes[other], &build->cluster_corners[child]) &&
-                !has_separating_face(&graph->volumes[child], &build->cluster_corners[other]) &&
+                !has_separating_face(&graph->volumes[other], &build->cluster_hulls[child]) &&
+                !has_separating_face(&graph->volumes[child], &build->cluster_hulls[other]) &&
                 !link(pairs, child, info->flags, (uint32_t)other)) {
                 return false;
             }

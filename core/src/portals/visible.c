@@ -97,8 +97,8 @@ static void gather(sl_scratch *scratch, uint32_t layers) {
         uint32_t node = (uint32_t)walk->reached.members.items[i];
         const sl_visit *visit = &walk->visits.items[node];
         sl_marks_add(&scratch->clusters, node);
-        for (uint32_t j = 0; j < visit->view_count; j++) {
-            show_members(scratch, node, &walk->views.items[visit->views[j]], layers);
+        for (int32_t j = visit->passed; j != SL_NONE; j = walk->views.items[j].next) {
+            show_members(scratch, node, &walk->views.items[j], layers);
         }
     }
     show_members(scratch, walk->world->graph.outdoors + 1, &walk->views.items[0], layers);

@@ -2,20 +2,7 @@
 
 #include <stdlib.h>
 
-enum {
-    /* A walk that makes more views than this, for each way between nodes, gives up narrowing. */
-    VIEWS_PER_LINK = 16,
-    SPARE_VIEWS = 4096,
-    MAX_CORNERS = 1 << 23,
-};
-
 static const sl_vec2 screen[4] = {{-1, -1}, {1, -1}, {1, 1}, {-1, 1}};
-
-/* The side of a plane through the eye to which the normal points. */
-static sl_half half_toward(const sl_walk *walk, sl_vec3 normal) {
-    return (sl_half){sl_dot(normal, walk->rays[0]), sl_dot(normal, walk->rays[1]),
-                     sl_dot(normal, walk->rays[2])};
-}
 
 static bool is_over(const sl_portal_shape *portal, sl_vec3 eye) {
     for (uint32_t i = 0, before = portal->corner_count - 1; i < portal->corner_count;
@@ -29,30 +16,40 @@ static bool is_over(const sl_portal_shape *portal, sl_vec3 eye) {
     return true;
 }
 
-/* A quick test that most portals fail: whether it is on the inner side of each of the bounds. */
-static bool may_show(const sl_lens *lens, const sl_portal_shape *portal, sl_rectangle bounds) {
+/* Takes the corners to (x, y, w), before the division. Returns false if the portal lies wholly
+ * outside one side of the bounds, as most do. */
+static bool project(sl_walk *walk, const sl_portal_shape *portal, sl_rectangle bounds) {
+    const sl_lens *lens = walk->lens;
     unsigned outside_all = 0xF;
     for (uint32_t i = 0; i < portal->corner_count; i++) {
         sl_vec3 offset = sl_sub(portal->corners[i], lens->eye);
         double x = sl_dot(offset, lens->across);
         double y = sl_dot(offset, lens->upward);
         double w = sl_dot(offset, lens->depth);
+        walk->projected[i] = (sl_vec3){x, y, w};
         outside_all &= (unsigned)((x < bounds.min.x * w) | (x > bounds.max.x * w) << 1 |
                                   (y < bounds.min.y * w) << 2 | (y > bounds.max.y * w) << 3);
     }
     return outside_all == 0;
 }
 
-/* The directions that pass through the portal short of the far plane. Planes through the eye and
- * each edge need no division, so corners behind the eye are no special case. */
+/* The side of a plane through the eye to which the normal points. */
+static sl_half half_toward(const sl_walk *walk, sl_vec3 normal) {
+    return (sl_half){sl_dot(normal, walk->rays[0]), sl_dot(normal, walk->rays[1]),
+                     sl_dot(normal, walk->rays[2])};
+}
+
+/* The directions that pass through the projected portal short of the far plane. Planes through the
+ * eye and each edge need no division, so corners behind the eye are no special case. */
 static size_t find_halves(sl_walk *walk, const sl_portal_shape *portal) {
     const sl_lens *lens = walk->lens;
     double height = sl_plane_distance(portal->plane, lens->eye);
+    double sign = height > 0 ? walk->handedness : -walk->handedness;
     size_t count = 0;
-    sl_vec3 from = portal->corners[portal->corner_count - 1];
-    for (uint32_t i = 0; i < portal->corner_count; from = portal->corners[i++]) {
-        sl_vec3 normal = sl_cross(sl_sub(portal->corners[i], from), sl_sub(from, lens->eye));
-        walk->halves[count++] = half_toward(walk, sl_scale(normal, height > 0 ? 1 : -1));
+    sl_vec3 from = walk->projected[portal->corner_count - 1];
+    for (uint32_t i = 0; i < portal->corner_count; from = walk->projected[i++]) {
+        sl_vec3 normal = sl_scale(sl_cross(sl_sub(walk->projected[i], from), from), sign);
+        walk->halves[count++] = (sl_half){normal.x, normal.y, normal.z};
     }
     if (isfinite(lens->far_plane.offset)) {
         double reach = height > 0 ? lens->far_plane.offset : -lens->far_plane.offset;
@@ -84,35 +81,35 @@ static bool is_barred(const sl_walk *walk, uint32_t portal) {
             sl_box_distance_squared(bounds, lens->eye) > lens->range * lens->range);
 }
 
-typedef struct departure {
-    uint32_t views[SL_VIEWS_PER_NODE];
-    uint32_t count;
-    sl_rectangle bounds; /* Of them all. */
-    bool entered;        /* All of them. */
-} departure;
+/* What a node's departing views have in common. */
+typedef struct envelope {
+    sl_rectangle bounds;
+    bool entered;
+} envelope;
 
-static void pass_through(sl_walk *walk, const departure *leaving, const sl_exit *exit) {
+static void pass_through(sl_walk *walk, const sl_departure *leaving, const envelope *all,
+                         const sl_exit *exit) {
     const sl_lens *lens = walk->lens;
     const sl_portal_shape *portal = &walk->world->graph.portals[exit->portal];
     double height = sl_plane_distance(exit->plane, lens->eye);
     /* A line enters a convex volume once, so it cannot pass two faces that are turned to the eye.
      */
     bool is_entrance = exit->on_face && height < -portal->tolerance;
-    if ((is_entrance && leaving->entered) || is_barred(walk, exit->portal)) {
+    if ((is_entrance && all->entered) || is_barred(walk, exit->portal)) {
         return;
     }
     /* An eye in the doorway sees both ways, however the rounding falls. */
     bool in_doorway = fabs(height) <= portal->tolerance && is_over(portal, lens->eye);
-    if (!in_doorway && (height == 0 || !may_show(lens, portal, leaving->bounds))) {
+    if (!in_doorway && (height == 0 || !project(walk, portal, all->bounds))) {
         return;
     }
     size_t half_count = in_doorway ? 0 : find_halves(walk, portal);
     bool faces_eye = in_doorway || (exit->faces_away ? height < 0 : height > 0);
     for (uint32_t i = 0; i < leaving->count; i++) {
-        int32_t index = (int32_t)leaving->views[i];
+        int32_t index = leaving->views[i];
         const sl_view *view = &walk->views.items[index];
-        if (view->portal == (int32_t)exit->portal || (is_entrance && view->entered) ||
-            (view->from_parent && !faces_eye)) {
+        if ((view->portal == (int32_t)exit->portal && !view->merged) ||
+            (is_entrance && view->entered) || (view->from_parent && !faces_eye)) {
             continue;
         }
         walk->steps++;
@@ -141,9 +138,9 @@ static uint32_t depth_of(const sl_world *world, uint32_t node) {
                : world->graph.system_depths[world->description.clusters[node].system];
 }
 
-static void hand_over(sl_walk *walk, const departure *leaving, uint32_t node, uint32_t taker) {
+static void hand_over(sl_walk *walk, const sl_departure *leaving, uint32_t node, uint32_t taker) {
     for (uint32_t i = 0; i < leaving->count; i++) {
-        int32_t index = (int32_t)leaving->views[i];
+        int32_t index = leaving->views[i];
         if (came_by(walk, index, taker)) {
             continue;
         }
@@ -159,21 +156,19 @@ static void hand_over(sl_walk *walk, const departure *leaving, uint32_t node, ui
     }
 }
 
-static void pass_on(sl_walk *walk, uint32_t node) {
+static void pass_on(sl_walk *walk) {
     const sl_graph *graph = &walk->world->graph;
-    const sl_visit *visit = &walk->visits.items[node];
-    departure leaving = {.bounds = {{1, 1}, {-1, -1}}, .entered = true};
-    for (uint32_t i = 0; i < visit->view_count; i++) {
-        sl_view *view = &walk->views.items[visit->views[i]];
-        if (view->pending) {
-            view->pending = false;
-            leaving.views[leaving.count++] = visit->views[i];
-            leaving.bounds = sl_rectangle_join(leaving.bounds, view->bounds);
-            leaving.entered &= view->entered;
-        }
+    sl_departure leaving;
+    sl_walk_next(walk, &leaving);
+    uint32_t node = leaving.node;
+    envelope all = {{{1, 1}, {-1, -1}}, true};
+    for (uint32_t i = 0; i < leaving.count; i++) {
+        const sl_view *view = &walk->views.items[leaving.views[i]];
+        all.bounds = sl_rectangle_join(all.bounds, view->bounds);
+        all.entered &= view->entered;
     }
     for (uint32_t i = graph->exit_starts[node]; i < graph->exit_starts[node + 1]; i++) {
-        pass_through(walk, &leaving, &graph->exits[i]);
+        pass_through(walk, &leaving, &all, &graph->exits[i]);
     }
     const sl_lists *takers = &graph->view_takers;
     for (uint32_t i = takers->starts[node]; i < takers->starts[node + 1]; i++) {
@@ -181,29 +176,10 @@ static void pass_on(sl_walk *walk, uint32_t node) {
     }
 }
 
-/* Gives the whole view to every node that open portals and links lead to. */
-static void flood(sl_walk *walk) {
-    const sl_graph *graph = &walk->world->graph;
-    const sl_lists *takers = &graph->view_takers;
-    for (size_t next = 0; next < walk->reached.members.count; next++) {
-        int32_t node = walk->reached.members.items[next];
-        /* The first view of any walk is a whole one. */
-        walk->visits.items[node] = (sl_visit){.views = {0}, .view_count = 1};
-        for (uint32_t i = graph->exit_starts[node]; i < graph->exit_starts[node + 1]; i++) {
-            if (!is_barred(walk, graph->exits[i].portal)) {
-                sl_marks_add(&walk->reached, graph->exits[i].neighbor);
-            }
-        }
-        for (uint32_t i = takers->starts[node]; i < takers->starts[node + 1]; i++) {
-            sl_marks_add(&walk->reached, takers->items[i]);
-        }
-    }
-    walk->widened = true;
-}
-
 static void aim(sl_walk *walk) {
     const sl_lens *lens = walk->lens;
     double determinant = sl_dot(sl_cross(lens->across, lens->upward), lens->depth);
+    walk->handedness = determinant > 0 ? 1 : -1;
     walk->rays[0] = sl_scale(sl_cross(lens->upward, lens->depth), 1 / determinant);
     walk->rays[1] = sl_scale(sl_cross(lens->depth, lens->across), 1 / determinant);
     walk->rays[2] = sl_scale(sl_cross(lens->across, lens->upward), 1 / determinant);
@@ -227,14 +203,8 @@ bool sl_walk_run(sl_walk *walk, const int32_t *start_nodes, size_t start_count) 
                         .whole = true};
         sl_walk_offer(walk, view, &outline);
     }
-    size_t link_count = graph->exit_starts[node_count] + graph->view_takers.starts[node_count];
     while (walk->queue.count > 0 && !walk->out_of_memory) {
-        if (walk->views.count > SPARE_VIEWS + VIEWS_PER_LINK * link_count ||
-            walk->corners.count > MAX_CORNERS) {
-            flood(walk);
-            break;
-        }
-        pass_on(walk, sl_walk_next(walk));
+        pass_on(walk);
     }
     return !walk->out_of_memory;
 }

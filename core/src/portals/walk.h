@@ -7,8 +7,9 @@
 #include "world/world.h"
 
 enum {
-    /* A further view is merged with one of these, which keeps the walk's time polynomial. */
-    SL_VIEWS_PER_NODE = 4
+    /* Once a node gets more views than this, the walk merges views that fit well together. */
+    SL_EXACT_VIEWS = 4,
+    SL_MAX_PENDING_VIEWS = 16,
 };
 
 typedef struct sl_view {
@@ -16,24 +17,29 @@ typedef struct sl_view {
     uint32_t corner_count;
     sl_rectangle bounds;
     uint32_t node;
-    int32_t previous; /* The view that it came from, or SL_NONE. */
-    int32_t portal;   /* What it came through, or SL_NONE. */
+    int32_t next;     /* In its node's list, or SL_NONE. */
+    int32_t previous; /* The view that it came from, or SL_NONE. If merged, one of them. */
+    int32_t portal;   /* What that passed through, or SL_NONE. */
+    bool merged;
     bool whole;       /* Nothing has narrowed it. */
     bool from_parent; /* So it enters only portals that face the eye. */
     bool entered;     /* It came in through a face, so it cannot leave by one turned to the eye. */
-    bool pending;     /* It has not been passed on yet. */
 } sl_view;
 
 typedef struct sl_visit {
-    uint32_t views[SL_VIEWS_PER_NODE];
-    uint32_t view_count;
-    bool queued;
+    int32_t pending; /* The first of the views that the node has yet to pass on. */
+    int32_t passed;  /* The first of those that it has. */
+    uint16_t pending_count;
+    uint16_t passed_count;
+    uint32_t turns;
 } sl_visit;
 
-typedef struct sl_queued_node {
-    double distance;
+/* The views that a node passes on in one turn. */
+typedef struct sl_departure {
     uint32_t node;
-} sl_queued_node;
+    int32_t views[SL_MAX_PENDING_VIEWS];
+    uint32_t count;
+} sl_departure;
 
 /* Set the first three fields. The rest is kept between walks for its memory. */
 typedef struct sl_walk {
@@ -43,19 +49,21 @@ typedef struct sl_walk {
 
     sl_marks reached;
     SL_ARRAY(sl_visit) visits; /* By node; good for those reached. */
-    SL_ARRAY(sl_view) views;
+    SL_ARRAY(sl_view) views;   /* The first is the whole screen. */
     SL_ARRAY(sl_vec2) corners;
-    SL_ARRAY(sl_queued_node) queue; /* A heap, nearest first. */
+    SL_ARRAY(uint64_t) queue; /* A heap of rank and node, nearest first. */
     bool widened;
     bool out_of_memory;
     uint64_t steps;
 
+    double handedness; /* 1 or -1: the sign of across x upward . depth. */
     /* The direction through (x, y) on the screen is x * rays[0] + y * rays[1] + rays[2]. */
     sl_vec3 rays[3];
     sl_half halves[SL_MAX_PORTAL_VERTICES + 1];
+    sl_vec3 projected[SL_MAX_PORTAL_VERTICES];
     sl_vec2 cuts[2][SL_VIEW_MAX_CORNERS];
-    sl_vec2 merged_points[2 * SL_VIEW_MAX_CORNERS];
-    sl_vec2 merged_hull[4 * SL_VIEW_MAX_CORNERS];
+    sl_vec2 merged_points[SL_VIEW_MAX_CORNERS];
+    sl_vec2 merged_hull[2 * SL_VIEW_MAX_CORNERS];
 } sl_walk;
 
 /* Returns false when memory ran out. */
@@ -69,11 +77,17 @@ static inline sl_outline sl_walk_outline(const sl_walk *walk, const sl_view *vie
 
 /* For the walk's own files. */
 
-/* Gives a view to its node, unless the node has one that contains it. The outline must not lie in
- * walk->corners unless the view already refers to it. */
+/* Gives a view to its node, unless the node has one that contains it. With a corner count of 0,
+ * the view gets a copy of the outline, which must not then lie in walk->corners. */
 void sl_walk_offer(sl_walk *walk, sl_view view, const sl_outline *outline);
 
-/* The nearest node with pending views. The queue must not be empty. */
-uint32_t sl_walk_next(sl_walk *walk);
+/* Stores a view in the same way, and returns its index, or SL_NONE when memory ran out. */
+int32_t sl_walk_store(sl_walk *walk, sl_view view, const sl_outline *outline);
+
+/* Takes the nearest node's pending views. The queue must not be empty. */
+void sl_walk_next(sl_walk *walk, sl_departure *leaving);
+
+/* Replaces the views with fewer that cover them. */
+void sl_walk_merge(sl_walk *walk, sl_departure *views);
 
 #endif

@@ -25,17 +25,17 @@ typedef struct sl_pair {
 
 typedef SL_ARRAY(sl_pair) sl_pairs;
 
-typedef struct sl_corners {
-    const sl_vec3 *points; /* Once for each face that has them. */
-    size_t count;
-} sl_corners;
+typedef struct sl_cluster_hull {
+    const sl_vec3 *corners; /* Once for each face that has them. */
+    size_t corner_count;
+} sl_cluster_hull;
 
 typedef struct sl_build {
     const sl_scene *scene;
     sl_world *world;
     sl_error *error;
     sl_pool temporary; /* Freed when the build ends. */
-    sl_corners *cluster_corners;
+    sl_cluster_hull *cluster_hulls;
     SL_ARRAY(const char *) warnings;
     SL_ARRAY(sl_triangle) door_triangles;
     SL_ARRAY(int32_t) door_triangle_portals;
@@ -82,6 +82,7 @@ double sl_build_tolerance(const sl_build *build, const sl_box *bounds);
 sl_status sl_build_systems(sl_build *build);
 sl_status sl_build_objects(sl_build *build);
 sl_status sl_build_clusters(sl_build *build);
+sl_status sl_build_order(sl_build *build);
 sl_status sl_build_portals(sl_build *build);
 sl_status sl_build_links(sl_build *build);
 sl_status sl_build_members(sl_build *build);

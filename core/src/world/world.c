@@ -82,9 +82,9 @@ static sl_status finish_description(sl_build *build) {
 
 static sl_status run_steps(sl_build *build) {
     static sl_status (*const steps[])(sl_build *) = {
-        take_settings,    take_names,      sl_build_systems, sl_build_objects,   sl_build_clusters,
-        sl_build_portals, sl_build_links,  sl_build_members, sl_build_doors,     sl_build_sight,
-        sl_build_ground,  sl_build_tfrags, sl_build_hash,    finish_description,
+        take_settings,  take_names,       sl_build_systems, sl_build_objects, sl_build_clusters,
+        sl_build_order, sl_build_portals, sl_build_links,   sl_build_members, sl_build_doors,
+        sl_build_sight, sl_build_ground,  sl_build_tfrags,  sl_build_hash,    finish_description,
     };
     for (size_t i = 0; i < sizeof steps / sizeof *steps; i++) {
         SL_TRY(steps[i](build));

@@ -3,3 +3,4 @@ foreach(name clip ground scenes sight soups visible walks)
 endforeach()
 
 sightline_test(engine_walks LIBRARIES test-worlds sightline-formats PkgConfig::JANSSON)
+sightline_test(map_answers LIBRARIES test-worlds sightline-formats)
