@@ -25,6 +25,7 @@ static char *add_chunk(sl_pool *pool, size_t bytes) {
     }
     chunk->next = pool->chunks;
     pool->chunks = chunk;
+    pool->total_bytes += sizeof *chunk + CACHE_LINE + bytes;
     char *start = (char *)(chunk + 1);
     return start + -(uintptr_t)start % CACHE_LINE;
 }

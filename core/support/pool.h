@@ -8,6 +8,7 @@ typedef struct sl_pool {
     struct sl_pool_chunk *chunks;
     char *next;
     size_t free_bytes;
+    size_t total_bytes;
 } sl_pool;
 
 /* These return NULL only when memory ran out, and never for a count of zero. */

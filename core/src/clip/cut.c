@@ -40,7 +40,8 @@ static void measure(sl_world *world, size_t tfrag) {
 static size_t gather_spots(const sl_world *world, sl_spot *spots) {
     size_t count = 0;
     for (size_t i = 0; i < world->description.triangle_count; i++) {
-        if (!(world->description.objects[world->triangle_objects[i]].flags & SL_OBJECT_HIDDEN)) {
+        if (!(world->description.objects[world->triangle_objects[i]].flags &
+              (SL_OBJECT_HIDDEN | SL_OBJECT_MOVABLE))) {
             sl_box box = sl_triangle_box(&world->triangles[i]);
             spots[count++] = sl_spot_of(&box, i);
         }

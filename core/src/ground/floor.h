@@ -10,6 +10,22 @@ typedef struct sl_floor {
     int32_t triangle;
 } sl_floor;
 
+/* Twice its area from above; positive when it faces up. */
+static inline double sl_triangle_upness(const sl_triangle *triangle, sl_axis up) {
+    sl_plan_axes axes = sl_plan_axes_for(up);
+    const float(*v)[3] = triangle->vertices;
+    return sl_area(v[0][axes.across], v[0][axes.along], v[1][axes.across], v[1][axes.along],
+                   v[2][axes.across], v[2][axes.along]);
+}
+
+static inline void sl_triangle_face_up(sl_triangle *triangle, sl_axis up) {
+    if (sl_triangle_upness(triangle, up) < 0) {
+        sl_triangle given = *triangle;
+        memcpy(triangle->vertices[1], given.vertices[2], sizeof given.vertices[2]);
+        memcpy(triangle->vertices[2], given.vertices[1], sizeof given.vertices[1]);
+    }
+}
+
 /* The triangle must face up. NaN if the point is outside it; edges and corners are inside. */
 static inline float sl_floor_height(const sl_triangle *triangle, sl_plan_axes axes,
                                     const float point[3]) {

@@ -1,5 +1,5 @@
 /* Chooses a world's ground triangles, and says why there are none. */
-#include "math/exact.h"
+#include "ground/floor.h"
 #include "world/build.h"
 
 #include <stdlib.h>
@@ -35,8 +35,7 @@ sl_status sl_build_ground(sl_build *build) {
     size_t facing_down = 0;
     for (size_t i = 0; i < description->triangle_count; i++) {
         if (description->objects[world->triangle_objects[i]].flags & SL_OBJECT_GROUND) {
-            sl_vec3 normal = sl_triangle_normal(&world->triangles[i]);
-            double up = description->up == SL_AXIS_Y ? normal.y : normal.z;
+            double up = sl_triangle_upness(&world->triangles[i], description->up);
             chosen[count] = (uint32_t)i;
             count += up > 0;
             facing_down += up < 0;

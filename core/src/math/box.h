@@ -88,6 +88,12 @@ static inline bool sl_boxes_touch(const sl_box *a, const sl_box *b) {
            b->min[1] <= a->max[1] && a->min[2] <= b->max[2] && b->min[2] <= a->max[2];
 }
 
+static inline bool sl_box_contains(const sl_box *outer, const sl_box *inner) {
+    return outer->min[0] <= inner->min[0] && outer->min[1] <= inner->min[1] &&
+           outer->min[2] <= inner->min[2] && outer->max[0] >= inner->max[0] &&
+           outer->max[1] >= inner->max[1] && outer->max[2] >= inner->max[2];
+}
+
 static inline sl_vec3 sl_box_center(const sl_box *box) {
     return sl_scale(sl_add(sl_vec3_load(box->min), sl_vec3_load(box->max)), 0.5);
 }
@@ -100,6 +106,13 @@ static inline sl_vec3 sl_box_half_size(const sl_box *box) {
 static inline sl_vec3 sl_box_corner(const sl_box *box, int corner) {
     return (sl_vec3){(corner & 1 ? box->max : box->min)[0], (corner & 2 ? box->max : box->min)[1],
                      (corner & 4 ? box->max : box->min)[2]};
+}
+
+/* The four corners of each of six faces run anticlockwise from outside. */
+static inline int sl_box_face_corner(int face, int place) {
+    static const int corners[6][4] = {{0, 4, 6, 2}, {1, 3, 7, 5}, {0, 1, 5, 4},
+                                      {2, 6, 7, 3}, {0, 2, 3, 1}, {4, 5, 7, 6}};
+    return corners[face][place];
 }
 
 static inline float sl_box_size(const sl_box *box) {

@@ -20,11 +20,9 @@ static const sl_box *add_subtree(sl_box_tree *tree, const sl_box *boxes, sl_spot
     return &node->box;
 }
 
-bool sl_box_tree_build(sl_box_tree *tree, sl_pool *pool, const sl_box *boxes, size_t count) {
-    *tree = (sl_box_tree){.nodes = sl_pool_allocate(pool, 2 * count, sizeof *tree->nodes)};
+bool sl_box_tree_fill(sl_box_tree *tree, const sl_box *boxes, size_t count) {
     sl_spot *spots = malloc((count + 1) * sizeof *spots);
-    if (!tree->nodes || !spots) {
-        free(spots);
+    if (!spots) {
         return false;
     }
     size_t kept = 0;
@@ -38,4 +36,9 @@ bool sl_box_tree_build(sl_box_tree *tree, sl_pool *pool, const sl_box *boxes, si
     }
     free(spots);
     return true;
+}
+
+bool sl_box_tree_build(sl_box_tree *tree, sl_pool *pool, const sl_box *boxes, size_t count) {
+    *tree = (sl_box_tree){.nodes = sl_pool_allocate(pool, 2 * count, sizeof *tree->nodes)};
+    return tree->nodes && sl_box_tree_fill(tree, boxes, count);
 }

@@ -20,6 +20,9 @@ typedef struct sl_box_tree {
 /* Empty boxes are left out. Returns false when memory ran out. */
 bool sl_box_tree_build(sl_box_tree *tree, sl_pool *pool, const sl_box *boxes, size_t count);
 
+/* The same, for an empty tree that has room for twice as many nodes as boxes. */
+bool sl_box_tree_fill(sl_box_tree *tree, const sl_box *boxes, size_t count);
+
 /* Start with a cursor of 0. Returns the next item whose box touches, or SL_NONE. */
 static inline int32_t sl_box_tree_next(const sl_box_tree *tree, const sl_box *box,
                                        uint32_t *cursor) {

@@ -15,6 +15,7 @@ typedef struct workbench {
     size_t plane_count;
     sl_plane face_planes[SL_MAX_CLUSTER_FACES]; /* Those that touch the volume. */
     size_t face_count;
+    sl_box mesh_bounds;
     sl_triangle triangles[SL_MAX_CLUSTER_FACES];
     sl_vec3 face[2][MAX_FACE_CORNERS];
     SL_ARRAY(sl_vec3) corners;
@@ -62,6 +63,7 @@ static sl_status planes_from_mesh(sl_build *build, sl_part part, const sl_placem
         sl_box box = sl_triangle_box(&bench->triangles[i]);
         sl_box_add_box(&bounds, &box);
     }
+    bench->mesh_bounds = bounds;
     double tolerance = sl_build_tolerance(build, &bounds);
     /* A cluster smaller than the tolerance still has separate faces. */
     double flatness = sl_min(tolerance, sl_length(sl_box_half_size(&bounds)) / 100);
@@ -223,9 +225,14 @@ sl_status sl_build_clusters(sl_build *build) {
 
     sl_status status = SL_OK;
     for (size_t i = 0; i < count && status == SL_OK; i++) {
+        bench->mesh_bounds = sl_box_empty();
         status = add_cluster(build, i, bench, &infos[i]);
         /* Twice, since the tolerance reaches further at an edge than at a face. */
         boxes[i] = sl_box_padded(infos[i].bounds, 2 * graph->volumes[i].tolerance);
+        if (status != SL_OK) {
+            infos[i] = (sl_cluster_info){.name = "", .bounds = boxes[i] = sl_box_empty()};
+            status = sl_build_go_on(build, status, &bench->mesh_bounds);
+        }
     }
     free(bench->corners.items);
     SL_TRY(status);

@@ -1,5 +1,6 @@
 #include "portals/doors.h"
 
+#include "live/instance.h"
 #include "world/build.h"
 
 #include <stdlib.h>
@@ -75,6 +76,15 @@ sl_status sl_doors_find(const sl_world *world, const sl_doors *doors, sl_marks *
     }
     for (size_t i = 0; i < doors->name_count; i++) {
         SL_TRY(add_by_name(&world->doors, doors->names[i] ? doors->names[i] : "", portals, error));
+    }
+    return SL_OK;
+}
+
+sl_status sl_doors_find_shut(const sl_world *world, const sl_doors *doors, sl_marks *portals,
+                             sl_error *error) {
+    SL_TRY(sl_doors_find(world, doors, portals, error));
+    for (size_t i = 0; world->changes && i < world->changes->shut_doors.count; i++) {
+        sl_marks_add(portals, (uint32_t)world->changes->shut_doors.items[i]);
     }
     return SL_OK;
 }

@@ -9,4 +9,8 @@
 sl_status sl_doors_find(const sl_world *world, const sl_doors *doors, sl_marks *portals,
                         sl_error *error);
 
+/* The same, with those that the instance has shut. */
+sl_status sl_doors_find_shut(const sl_world *world, const sl_doors *doors, sl_marks *portals,
+                             sl_error *error);
+
 #endif

@@ -42,6 +42,11 @@ typedef struct sl_exit {
     bool faces_away;       /* Its winding is kept, and its front is the neighbour's side. */
 } sl_exit;
 
+/* Whether an eye at that height over the exit's plane is in front of the portal. */
+static inline bool sl_exit_faces(const sl_exit *exit, double height) {
+    return exit->faces_away ? height < 0 : height > 0;
+}
+
 /* The lists are by node: the clusters, then one for outdoors. */
 typedef struct sl_graph {
     uint32_t outdoors;

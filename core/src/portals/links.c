@@ -7,7 +7,9 @@
 static bool leads_somewhere(const sl_world *world, size_t portal) {
     const int32_t *clusters = world->description.portals[portal].clusters;
     return world->graph.portals[portal].corner_count >= 3 && clusters[0] != SL_NONE &&
-           clusters[1] != SL_NONE && clusters[0] != clusters[1];
+           clusters[1] != SL_NONE && clusters[0] != clusters[1] &&
+           world->graph.volumes[clusters[0]].plane_count > 0 &&
+           world->graph.volumes[clusters[1]].plane_count > 0;
 }
 
 /* The face of the cluster that the portal lies in, or NULL. A small portal's own plane is too vague

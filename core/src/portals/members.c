@@ -81,18 +81,6 @@ static void place_object(member_census *census, uint32_t index, const sl_object 
     join(census, index, world->graph.outdoors);
 }
 
-static sl_status check_stated_clusters(sl_build *build, size_t index) {
-    const sl_object *object = &build->scene->objects[index];
-    for (size_t i = 0; i < object->cluster_count; i++) {
-        int32_t cluster = object->clusters ? object->clusters[i] : SL_NONE;
-        if (cluster < 0 || cluster >= (int32_t)build->scene->cluster_count) {
-            return SL_REFUSE(build, SL_INVALID, SL_PART("object", build->scene->objects, index),
-                             "names cluster %d of %zu", cluster, build->scene->cluster_count);
-        }
-    }
-    return SL_OK;
-}
-
 sl_status sl_build_members(sl_build *build) {
     const sl_scene *scene = build->scene;
     sl_world *world = build->world;
@@ -111,8 +99,7 @@ sl_status sl_build_members(sl_build *build) {
     }
     sl_status status = SL_OK;
     for (uint32_t i = 0; i < scene->object_count && status == SL_OK; i++) {
-        status = check_stated_clusters(build, i);
-        if (status == SL_OK && !(scene->objects[i].flags & SL_OBJECT_HIDDEN)) {
+        if (!(scene->objects[i].flags & SL_OBJECT_HIDDEN)) {
             place_object(&census, i, &scene->objects[i]);
             status = sl_build_check_pairs(build, &census.pairs, !census.out_of_memory,
                                           "objects in clusters");

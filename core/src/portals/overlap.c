@@ -8,11 +8,9 @@ void sl_piece_from_triangle(sl_piece *piece, const sl_triangle *triangle) {
 }
 
 void sl_piece_from_box_face(sl_piece *piece, const sl_box *box, int face) {
-    static const int corners[6][4] = {{0, 2, 6, 4}, {1, 3, 7, 5}, {0, 1, 5, 4},
-                                      {2, 3, 7, 6}, {0, 1, 3, 2}, {4, 5, 7, 6}};
     piece->count = 4;
     for (int i = 0; i < 4; i++) {
-        piece->corners[i] = sl_box_corner(box, corners[face][i]);
+        piece->corners[i] = sl_box_corner(box, sl_box_face_corner(face, i));
     }
 }
 
@@ -66,21 +64,37 @@ bool sl_box_overlaps(const sl_box *box, const sl_volume_shape *volume) {
     return overlaps;
 }
 
-static const sl_volume_shape *holder_of_middle(const sl_piece *piece, const sl_world *world,
-                                               int32_t system) {
-    sl_vec3 sum = {0, 0, 0};
-    for (size_t i = 0; i < piece->count; i++) {
-        sum = sl_add(sum, piece->corners[i]);
+/* The clusters of a system, or without a world those listed. */
+typedef struct cover {
+    const sl_world *world;
+    int32_t system;
+    const sl_volume_shape *const *volumes;
+    size_t count;
+} cover;
+
+static const sl_volume_shape *holder_of(const cover *clusters, sl_vec3 point) {
+    const sl_world *world = clusters->world;
+    for (size_t i = 0; !world && i < clusters->count; i++) {
+        if (sl_volume_gap(clusters->volumes[i], point) <= clusters->volumes[i]->tolerance) {
+            return clusters->volumes[i];
+        }
     }
-    sl_vec3 middle = sl_scale(sum, 1 / (double)piece->count);
     uint32_t cursor = 0;
     int32_t cluster;
-    while ((cluster = sl_graph_next_holder(&world->graph, middle, &cursor)) != SL_NONE) {
-        if (world->description.clusters[cluster].system == system) {
+    while (world && (cluster = sl_graph_next_holder(&world->graph, point, &cursor)) != SL_NONE) {
+        if (world->description.clusters[cluster].system == clusters->system) {
             return &world->graph.volumes[cluster];
         }
     }
     return NULL;
+}
+
+static sl_vec3 middle_of(const sl_piece *piece) {
+    sl_vec3 sum = {0, 0, 0};
+    for (size_t i = 0; i < piece->count; i++) {
+        sum = sl_add(sum, piece->corners[i]);
+    }
+    return sl_scale(sum, 1 / (double)piece->count);
 }
 
 /* Queues the parts of the piece that lie outside the volume. Returns false if they do not fit. */
@@ -102,13 +116,12 @@ static bool subtract(sl_piece *piece, const sl_volume_shape *volume, sl_pieces *
     return true;
 }
 
-bool sl_piece_sticks_out(const sl_piece *piece, const sl_world *world, int32_t system,
-                         sl_pieces *pending) {
+static bool sticks_out(const sl_piece *piece, const cover *clusters, sl_pieces *pending) {
     sl_piece rest;
     copy_piece(&rest, piece);
     pending->count = 0;
-    for (size_t work = 64 + 16 * world->description.cluster_count; work > 0; work--) {
-        const sl_volume_shape *volume = holder_of_middle(&rest, world, system);
+    for (size_t work = 64 + 16 * clusters->count; work > 0; work--) {
+        const sl_volume_shape *volume = holder_of(clusters, middle_of(&rest));
         if (!volume || !subtract(&rest, volume, pending)) {
             return true;
         }
@@ -118,4 +131,29 @@ bool sl_piece_sticks_out(const sl_piece *piece, const sl_world *world, int32_t s
         copy_piece(&rest, &pending->items[--pending->count]);
     }
     return true;
+}
+
+bool sl_piece_sticks_out(const sl_piece *piece, const sl_world *world, int32_t system,
+                         sl_pieces *pending) {
+    return sticks_out(piece, &(cover){world, system, NULL, world->description.cluster_count},
+                      pending);
+}
+
+bool sl_box_sticks_out(const sl_box *box, const sl_volume_shape *const *volumes, size_t count,
+                       sl_pieces *pending) {
+    const cover clusters = {.volumes = volumes, .count = count};
+    const sl_volume_shape *first = holder_of(&clusters, sl_box_corner(box, 0));
+    bool in_one = first != NULL;
+    for (int corner = 1; corner < 8 && first; corner++) {
+        const sl_volume_shape *holder = holder_of(&clusters, sl_box_corner(box, corner));
+        in_one &= holder == first;
+        first = holder ? first : NULL;
+    }
+    bool outside = !first;
+    for (int face = 0; face < 6 && !outside && !in_one; face++) {
+        sl_piece piece;
+        sl_piece_from_box_face(&piece, box, face);
+        outside = sticks_out(&piece, &clusters, pending);
+    }
+    return outside;
 }

@@ -32,4 +32,8 @@ bool sl_box_overlaps(const sl_box *box, const sl_volume_shape *volume);
 bool sl_piece_sticks_out(const sl_piece *piece, const sl_world *world, int32_t system,
                          sl_pieces *pending);
 
+/* The same for a box's faces, against the volumes listed. */
+bool sl_box_sticks_out(const sl_box *box, const sl_volume_shape *const *volumes, size_t count,
+                       sl_pieces *pending);
+
 #endif

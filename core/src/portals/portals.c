@@ -9,6 +9,7 @@ typedef struct workbench {
     size_t triangle_count;
     sl_vec2 points[3 * SL_MAX_PORTAL_VERTICES];
     sl_vec2 hull[6 * SL_MAX_PORTAL_VERTICES];
+    size_t earlier_faults; /* How many were found before the portals. */
 } workbench;
 
 static sl_vec3 vertex_at(const workbench *bench, size_t index) {
@@ -131,7 +132,8 @@ static sl_status refuse_too_few(sl_build *build, sl_part part, int32_t holder) {
     int32_t nearest = SL_NONE;
     double nearest_gap = INFINITY;
     for (int32_t i = 0; i < (int32_t)graph->outdoors; i++) {
-        if (i != holder && clusters[i].system == build->scene->portals[part.index].system) {
+        if (i != holder && graph->volumes[i].plane_count > 0 &&
+            clusters[i].system == build->scene->portals[part.index].system) {
             double gap = gap_to(&graph->volumes[i], &graph->portals[part.index]);
             nearest = gap < nearest_gap ? i : nearest;
             nearest_gap = sl_min(gap, nearest_gap);
@@ -152,7 +154,8 @@ static sl_status refuse_too_few(sl_build *build, sl_part part, int32_t holder) {
                      found, clusters[nearest].name, nearest_gap, graph->volumes[nearest].tolerance);
 }
 
-static sl_status infer_clusters(sl_build *build, sl_part part, sl_portal_info *info) {
+static sl_status infer_clusters(sl_build *build, sl_part part, const workbench *bench,
+                                sl_portal_info *info) {
     const sl_graph *graph = &build->world->graph;
     const sl_cluster_info *clusters = build->world->description.clusters;
     int32_t found[3] = {SL_NONE, SL_NONE, SL_NONE};
@@ -166,6 +169,9 @@ static sl_status infer_clusters(sl_build *build, sl_part part, sl_portal_info *i
             gap_to(volume, &graph->portals[part.index]) <= volume->tolerance) {
             found[count++] = cluster;
         }
+    }
+    if (count < 2 && sl_build_is_near_fault(build, &info->bounds, bench->earlier_faults)) {
+        return SL_OK;
     }
     if (count < 2) {
         return refuse_too_few(build, part, found[0]);
@@ -210,7 +216,7 @@ static sl_status add_portal(sl_build *build, size_t index, workbench *bench, sl_
     SL_TRY(place_triangles(build, part, bench));
     SL_TRY(find_shape(build, part, bench, info));
     SL_TRY(portal->clusters_stated ? take_stated_clusters(build, part, info)
-                                   : infer_clusters(build, part, info));
+                                   : infer_clusters(build, part, bench, info));
     /* A door blocks sight with its own vertices, so that it fits its frame without a crack. */
     for (size_t i = 0; is_door && i < bench->triangle_count; i++) {
         if (!SL_PUSH(build->door_triangles, bench->triangles[i]) ||
@@ -230,10 +236,12 @@ sl_status sl_build_portals(sl_build *build) {
     if (!infos || !bench || !world->graph.portals) {
         return SL_FAIL_MEMORY(build->error);
     }
+    bench->earlier_faults = build->faults.count;
     world->description.portals = infos;
     world->description.portal_count = count;
     for (size_t i = 0; i < count; i++) {
-        SL_TRY(add_portal(build, i, bench, &infos[i]));
+        infos[i].clusters[0] = infos[i].clusters[1] = SL_NONE;
+        SL_TRY(sl_build_go_on(build, add_portal(build, i, bench, &infos[i]), &infos[i].bounds));
     }
     return SL_OK;
 }

@@ -104,7 +104,7 @@ static void pass_through(sl_walk *walk, const sl_departure *leaving, const envel
         return;
     }
     size_t half_count = in_doorway ? 0 : find_halves(walk, portal);
-    bool faces_eye = in_doorway || (exit->faces_away ? height < 0 : height > 0);
+    bool faces_eye = in_doorway || sl_exit_faces(exit, height);
     for (uint32_t i = 0; i < leaving->count; i++) {
         int32_t index = leaving->views[i];
         const sl_view *view = &walk->views.items[index];

@@ -27,6 +27,11 @@ typedef struct sl_lens {
 /* An all-round camera gives its first face. */
 sl_status sl_lens_from_camera(sl_lens *lens, const sl_camera *camera, sl_axis up, sl_error *error);
 
+sl_camera sl_cameras_get(const sl_cameras *cameras, size_t index);
+
+/* Checks the count, and what all the cameras share. */
+sl_status sl_cameras_check(const sl_cameras *cameras, sl_axis up, sl_error *error);
+
 /* Turns an all-round lens to one face of a cube. */
 void sl_lens_turn(sl_lens *lens, int face);
 

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #define KERNELS(path, suffix)                                                                      \
-    { path, sl_block_##suffix, sl_hit_##suffix, sl_ground_##suffix }
+    { path, sl_block_##suffix, sl_hit_##suffix, sl_ground_##suffix, sl_floors_##suffix }
 
 /* Narrowest first. */
 static const sl_kernels all_kernels[] = {
@@ -75,14 +75,20 @@ void sl_scratch_destroy(sl_scratch *scratch) {
         return;
     }
     sl_columns_free(&scratch->columns);
+    free(scratch->lists.objects.items);
+    free(scratch->lists.clusters.items);
+    free(scratch->lists.movers.items);
     sl_marks_free(&scratch->shut);
+    sl_marks_free(&scratch->named_doors);
+    free(scratch->facets.items);
     sl_marks_free(&scratch->surfaces);
     free(scratch->floors.items);
     sl_walk_free(&scratch->walk);
     sl_marks_free(&scratch->starts);
     sl_marks_free(&scratch->clusters);
     sl_marks_free(&scratch->objects);
-    free(scratch->indices.items);
+    sl_marks_free(&scratch->movers);
+    free(scratch->pieces.items);
     free(scratch);
 }
 

@@ -3,8 +3,11 @@
 #define SL_SCRATCH_H
 
 #include "ground/kernel.h"
+#include "live/probe.h"
+#include "portals/overlap.h"
 #include "portals/walk.h"
 #include "query/columns.h"
+#include "query/lists.h"
 #include "sight/kernel.h"
 
 typedef struct sl_kernels {
@@ -12,12 +15,16 @@ typedef struct sl_kernels {
     sl_block_kernel *block;
     sl_hit_kernel *hit;
     sl_ground_kernel *ground;
+    sl_floors_kernel *floors;
 } sl_kernels;
 
 struct sl_scratch {
     const sl_kernels *kernels;
     sl_columns columns;
+    sl_result_lists lists;
     sl_marks shut;
+    sl_marks named_doors;
+    SL_ARRAY(sl_facet) facets; /* Of moving objects, that the query has met. */
 
     sl_wave wave;
 
@@ -27,10 +34,12 @@ struct sl_scratch {
     sl_lens lens;
     sl_walk walk;
     sl_pyramid pyramid;
+    const sl_view *pyramid_view; /* Whose it is, in the last walk. */
     sl_marks starts;
     sl_marks clusters;
     sl_marks objects;
-    SL_ARRAY(int32_t) indices;
+    sl_marks movers; /* Slots in the crowd. */
+    sl_pieces pieces;
 };
 
 #endif

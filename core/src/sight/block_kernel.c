@@ -49,13 +49,14 @@ WIDE_INLINE uint32_t step_node(const sl_tree_node *node, sl_ray *ray, uint32_t *
 }
 
 static bool blocks_exactly(const sl_tree *tree, const sl_lines *lines, const sl_tree_leaf *leaf,
-                           uint32_t index, uint32_t possible) {
-    for (; possible != 0; possible &= possible - 1) {
+                           uint32_t index, verdicts found) {
+    for (uint32_t possible = found.possible; possible != 0; possible &= possible - 1) {
         uint32_t triangle = leaf->triangles[__builtin_ctz(possible)];
-        if (triangle_counts(lines, triangle) &&
-            !isnan(sl_crossing(&tree->triangles[triangle],
-                               &lines->origins[lines->origin_step * index],
-                               &lines->targets[3 * (size_t)index]))) {
+        if (triangle_counts(lines, index, triangle) &&
+            ((found.certain & possible & -possible) ||
+             !isnan(sl_crossing(&tree->triangles[triangle],
+                                &lines->origins[lines->origin_step * index],
+                                &lines->targets[3 * (size_t)index])))) {
             return true;
         }
     }
@@ -67,7 +68,7 @@ WIDE_INLINE void run_waves(const sl_tree *tree, const sl_lines *lines, sl_wave *
     const sl_tree_node *nodes = tree->nodes;
     const sl_tree_leaf *leaves = tree->leaves;
     uint32_t layers = lines->layers;
-    uint32_t trusted = lines->owners ? 0 : ~0U;
+    uint32_t trusted = lines->counts ? 0 : ~0U;
     ray_queues queues = {.idle_count = lines->count < SL_WAVE_LINES ? lines->count : SL_WAVE_LINES};
     for (uint32_t slot = 0; slot < queues.idle_count; slot++) {
         queues.idle[slot] = slot;
@@ -110,8 +111,7 @@ WIDE_INLINE void run_waves(const sl_tree *tree, const sl_lines *lines, sl_wave *
             verdicts found = leaf_crossed(&leaves[task.target], ray, 1, layers);
             uint32_t blocked = (found.certain & trusted) != 0;
             if (__builtin_expect((found.possible & (blocked - 1)) != 0, 0)) {
-                blocked =
-                    blocks_exactly(tree, lines, &leaves[task.target], ray->index, found.possible);
+                blocked = blocks_exactly(tree, lines, &leaves[task.target], ray->index, found);
             }
             statuses[ray->index] = (uint8_t)blocked;
             route(&queues, task.slot, wave->stacks[task.slot][--ray->waiting] & (blocked - 1));

@@ -121,8 +121,8 @@ WIDE_INLINE verdicts leaf_crossed(const sl_tree_leaf *leaf, const sl_ray *ray, f
     return all;
 }
 
-WIDE_INLINE bool triangle_counts(const sl_lines *lines, uint32_t triangle) {
-    return !lines->owners || sl_marks_has(lines->marked_owners, (uint32_t)lines->owners[triangle]);
+WIDE_INLINE bool triangle_counts(const sl_lines *lines, size_t line, uint32_t triangle) {
+    return !lines->counts || lines->counts(lines->context, line, triangle);
 }
 
 #endif

@@ -12,6 +12,7 @@ typedef struct waiting_box {
 typedef struct hit_search {
     const sl_tree *tree;
     const sl_lines *lines;
+    size_t line;
     const float *from;
     const float *to;
     sl_ray ray;
@@ -51,7 +52,7 @@ WIDE_INLINE void open_leaf(hit_search *search, const sl_tree_leaf *leaf) {
     for (uint32_t rest = found.possible; rest != 0; rest &= rest - 1) {
         int lane = __builtin_ctz(rest);
         uint32_t index = leaf->triangles[lane];
-        if (!triangle_counts(search->lines, index)) {
+        if (!triangle_counts(search->lines, search->line, index)) {
             continue;
         }
         const sl_triangle *triangle = &search->tree->triangles[index];
@@ -71,6 +72,7 @@ void WIDE_NAME(sl_hit)(const sl_tree *tree, const sl_lines *lines, sl_wave *wave
     hit_search search = {.tree = tree, .lines = lines};
     waiting_box stack[SL_TREE_STACK];
     for (size_t i = 0; i < lines->count; i++) {
+        search.line = i;
         search.from = &lines->origins[lines->origin_step * i];
         search.to = &lines->targets[3 * i];
         search.fraction = fractions[i];

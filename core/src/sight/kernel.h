@@ -2,7 +2,6 @@
 #ifndef SL_SIGHT_KERNEL_H
 #define SL_SIGHT_KERNEL_H
 
-#include "query/marks.h"
 #include "sight/tree.h"
 
 enum {
@@ -15,9 +14,9 @@ typedef struct sl_lines {
     const float *targets;
     size_t count;
     uint32_t layers;
-    /* If set, a triangle counts only when its owner is marked. */
-    const int32_t *owners;
-    const sl_marks *marked_owners;
+    /* NULL, or says whether a triangle that a line meets may block it. */
+    bool (*counts)(const void *context, size_t line, uint32_t triangle);
+    const void *context;
 } sl_lines;
 
 /* A line, prepared for the tests against boxes and triangles. */

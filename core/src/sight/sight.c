@@ -1,7 +1,8 @@
 /* The sight query: its forms, its doors and its result columns. */
 #include "math/exact.h"
 #include "portals/doors.h"
-#include "query/scratch.h"
+#include "query/identity.h"
+#include "sight/blockers.h"
 #include "world/build.h"
 
 #include <stdlib.h>
@@ -20,103 +21,119 @@ sl_status sl_build_sight(sl_build *build) {
     return built ? SL_OK : SL_FAIL_MEMORY(build->error);
 }
 
-/* A shut door blocks every layer. */
-static sl_lines against_doors(const sl_world *world, const sl_scratch *scratch, sl_lines lines) {
-    lines.layers = UINT32_MAX;
-    lines.owners = world->doors.triangle_portals;
-    lines.marked_owners = &scratch->shut;
-    return lines;
-}
-
-static void find_blocked(const sl_world *world, sl_scratch *scratch, sl_lines lines,
-                         uint8_t *statuses) {
-    memset(statuses, SL_SIGHT_CLEAR, lines.count);
-    scratch->kernels->block(&world->sight, &lines, &scratch->wave, statuses);
-    if (scratch->shut.members.count > 0) {
-        lines = against_doors(world, scratch, lines);
-        scratch->kernels->block(&world->doors.tree, &lines, &scratch->wave, statuses);
-    }
-}
-
 static void store_normal(float *normal, const sl_triangle *triangle, const float *origin) {
     sl_vec3 front = sl_normalize(sl_triangle_normal(triangle));
     sl_vec3 offset = sl_sub(sl_vec3_load(origin), sl_vec3_load(triangle->vertices[0]));
     sl_vec3_store(normal, sl_scale(front, sl_dot(front, offset) < 0 ? -1 : 1));
 }
 
-static sl_status find_hits(const sl_world *world, sl_scratch *scratch, sl_lines lines,
-                           uint8_t *statuses, sl_sight_result *result, sl_error *error) {
-    sl_columns *columns = &scratch->columns;
-    size_t count = lines.count;
+static bool describe_hits(const sl_sighting *run, uint8_t *statuses, sl_sight_result *result) {
+    const sl_world *world = run->world;
+    sl_columns *columns = &run->scratch->columns;
+    size_t count = run->lines.count;
     float *fractions = sl_columns_take(columns, count, sizeof *fractions);
     float *normals = sl_columns_take(columns, 3 * count, sizeof *normals);
-    int32_t *objects = sl_columns_take(columns, count, sizeof *objects);
     int32_t *triangles = sl_columns_take(columns, count, sizeof *triangles);
-    int32_t *surfaces = sl_columns_take(columns, count, sizeof *surfaces);
     int32_t *doors = sl_columns_take(columns, count, sizeof *doors);
-    if (columns->out_of_memory) {
-        return SL_FAIL_MEMORY(error);
-    }
-    for (size_t i = 0; i < count; i++) {
-        statuses[i] = SL_SIGHT_CLEAR;
-        fractions[i] = INFINITY;
-        objects[i] = triangles[i] = surfaces[i] = doors[i] = SL_NONE;
+    if (columns->out_of_memory || !sl_find_hits(run, statuses, fractions, triangles, doors)) {
+        return false;
     }
     memset(normals, 0, 3 * count * sizeof *normals);
-    scratch->kernels->hit(&world->sight, &lines, &scratch->wave, statuses, fractions, triangles);
-    if (scratch->shut.members.count > 0) {
-        sl_lines door_lines = against_doors(world, scratch, lines);
-        scratch->kernels->hit(&world->doors.tree, &door_lines, &scratch->wave, statuses, fractions,
-                              doors);
-    }
     for (size_t i = 0; i < count; i++) {
-        const float *origin = &lines.origins[lines.origin_step * i];
+        const float *origin = &run->lines.origins[run->lines.origin_step * i];
         if (doors[i] != SL_NONE) {
             store_normal(&normals[3 * i], &world->doors.tree.triangles[doors[i]], origin);
             doors[i] = world->doors.triangle_portals[doors[i]];
             triangles[i] = SL_NONE;
         } else if (triangles[i] != SL_NONE) {
-            store_normal(&normals[3 * i], &world->triangles[triangles[i]], origin);
-            objects[i] = world->triangle_objects[triangles[i]];
-            surfaces[i] = world->triangle_surfaces[triangles[i]];
+            store_normal(&normals[3 * i], sl_scratch_triangle(world, run->scratch, triangles[i]),
+                         origin);
         } else {
             fractions[i] = NAN;
         }
     }
-    result->fractions = fractions;
-    result->normals = normals;
-    result->objects = objects;
-    result->triangles = triangles;
-    result->surfaces = surfaces;
-    result->doors = doors;
-    return SL_OK;
+    sl_identities ids;
+    if (!sl_identify(world, run->scratch, triangles, count, &ids)) {
+        return false;
+    }
+    *result = (sl_sight_result){.fractions = fractions,
+                                .normals = normals,
+                                .objects = ids.objects,
+                                .triangles = triangles,
+                                .surfaces = ids.surfaces,
+                                .doors = doors,
+                                .movers = ids.movers};
+    return true;
 }
 
-static sl_status find_all_pairs(const sl_world *world, sl_scratch *scratch, sl_lines lines,
-                                uint8_t *statuses, sl_sight_result *result, sl_error *error) {
-    const float *points = lines.origins;
-    size_t count = lines.count;
+static bool find_all_pairs(const sl_sighting *all, uint8_t *statuses, sl_sight_result *result) {
+    const float *points = all->lines.origins;
+    sl_end_owners owners = all->at_origins;
+    size_t count = all->lines.count;
     size_t row_bytes = (count + 7) / 8;
-    uint8_t *matrix = sl_columns_take(&scratch->columns, count, row_bytes);
-    uint8_t *row = sl_columns_take(&scratch->columns, count, 1);
+    uint8_t *matrix = sl_columns_take(&all->scratch->columns, count, row_bytes);
+    uint8_t *row = sl_columns_take(&all->scratch->columns, count, 1);
     if (!matrix || !row) {
-        return SL_FAIL_MEMORY(error);
+        return false;
     }
     memset(matrix, 0, count * row_bytes);
+    sl_sighting back = *all;
+    back.at_targets = owners;
     for (size_t i = 0; i < count; i++) {
         statuses[i] = sl_point_is_valid(&points[3 * i]) ? SL_SIGHT_CLEAR : SL_SIGHT_INVALID;
         /* Sight is symmetric, so each point looks only at itself and those before it. */
-        sl_lines back = {
-            .origins = &points[3 * i], .targets = points, .count = i + 1, .layers = lines.layers};
-        find_blocked(world, scratch, back, row);
+        back.lines = (sl_lines){.origins = &points[3 * i],
+                                .targets = points,
+                                .count = i + 1,
+                                .layers = all->lines.layers};
+        back.at_origins = (sl_end_owners){owners.objects ? owners.objects + i : NULL,
+                                          owners.movers ? owners.movers + i : NULL};
+        sl_find_blocked(&back, row);
         for (size_t j = 0; j <= i; j++) {
             unsigned sees = row[j] == SL_SIGHT_CLEAR;
             matrix[i * row_bytes + j / 8] |= (uint8_t)(sees << j % 8);
             matrix[j * row_bytes + i / 8] |= (uint8_t)(sees << i % 8);
         }
     }
-    result->matrix = matrix;
-    result->row_bytes = row_bytes;
+    *result = (sl_sight_result){.matrix = matrix, .row_bytes = row_bytes};
+    return true;
+}
+
+static sl_status take_owners(sl_end_owners *owners, const sl_objects *given, size_t count,
+                             const char *ends, sl_error *error) {
+    *owners = (sl_end_owners){given->object_count ? given->objects : NULL,
+                              given->mover_count ? given->movers : NULL};
+    bool objects_fit = given->object_count == 0 || given->object_count == count;
+    if (!objects_fit || (given->mover_count != 0 && given->mover_count != count)) {
+        return SL_FAIL(error, SL_INVALID, "the query has %zu %s, but %zu %s to ignore at them",
+                       count, ends, objects_fit ? given->mover_count : given->object_count,
+                       objects_fit ? "movers" : "objects");
+    }
+    return SL_OK;
+}
+
+static sl_status take_ignored(sl_sighting *run, const sl_sight_query *query, sl_error *error) {
+    const sl_objects *ignored = &query->ignored;
+    size_t object_count = run->world->description.object_count;
+    SL_TRY(take_owners(&run->at_origins, &query->at_origins,
+                       query->form == SL_SIGHT_ONE_TO_MANY ? 1 : query->count, "origins", error));
+    SL_TRY(take_owners(&run->at_targets, &query->at_targets,
+                       query->form == SL_SIGHT_ALL_PAIRS ? 0 : query->count, "targets", error));
+    uint64_t *ids = sl_columns_take(&run->scratch->columns, ignored->mover_count, sizeof *ids);
+    if (!ids || !sl_marks_reset(&run->scratch->objects, object_count)) {
+        return SL_FAIL_MEMORY(error);
+    }
+    for (size_t i = 0; i < ignored->object_count; i++) {
+        if ((size_t)ignored->objects[i] < object_count) {
+            sl_marks_add(&run->scratch->objects, (uint32_t)ignored->objects[i]);
+        }
+    }
+    for (size_t i = 0; i < ignored->mover_count; i++) {
+        ids[i] = ignored->movers[i];
+    }
+    sl_sort_ids(ids, ignored->mover_count);
+    run->ignored_movers = ids;
+    run->ignored_mover_count = ignored->mover_count;
     return SL_OK;
 }
 
@@ -144,25 +161,28 @@ sl_status sl_world_sight(const sl_world *world, sl_scratch *scratch, const sl_si
                          sl_sight_result *result, sl_error *error) {
     *result = (sl_sight_result){0};
     SL_TRY(check_query(query, error));
-    SL_TRY(sl_doors_find(world, &query->shut, &scratch->shut, error));
+    SL_TRY(sl_doors_find_shut(world, &query->shut, &scratch->shut, error));
     sl_columns_reset(&scratch->columns);
+    sl_sighting run = {world, scratch,
+                       .lines = {
+                           .origins = query->origins,
+                           .origin_step = query->form == SL_SIGHT_ONE_TO_MANY ? 0 : 3,
+                           .targets = query->targets,
+                           .count = query->count,
+                           .layers = query->layers.set ? query->layers.value : UINT32_MAX,
+                       }};
+    SL_TRY(take_ignored(&run, query, error));
     uint8_t *statuses = sl_columns_take(&scratch->columns, query->count, 1);
-    if (!statuses) {
-        return SL_FAIL_MEMORY(error);
+    bool done = statuses != NULL;
+    if (done && query->form == SL_SIGHT_ALL_PAIRS) {
+        done = find_all_pairs(&run, statuses, result);
+    } else if (done && query->hits) {
+        done = describe_hits(&run, statuses, result);
+    } else if (done) {
+        sl_find_blocked(&run, statuses);
     }
-    sl_lines lines = {
-        .origins = query->origins,
-        .origin_step = query->form == SL_SIGHT_ONE_TO_MANY ? 0 : 3,
-        .targets = query->targets,
-        .count = query->count,
-        .layers = query->layers.set ? query->layers.value : UINT32_MAX,
-    };
-    if (query->form == SL_SIGHT_ALL_PAIRS) {
-        SL_TRY(find_all_pairs(world, scratch, lines, statuses, result, error));
-    } else if (query->hits) {
-        SL_TRY(find_hits(world, scratch, lines, statuses, result, error));
-    } else {
-        find_blocked(world, scratch, lines, statuses);
+    if (!done) {
+        return SL_FAIL_MEMORY(error);
     }
     result->count = query->count;
     result->statuses = statuses;

@@ -5,6 +5,7 @@ enum {
     SHOWN_NAME_BYTES = 80,
     SHOWN_SOURCE_BYTES = 200,
     MAX_WARNINGS = 1000,
+    MAX_FAULTS = 1000,
     MAX_PAIRS = 1 << 26,
 };
 
@@ -49,6 +50,32 @@ sl_status sl_build_warn(sl_build *build, sl_part part, const char *format, ...) 
     va_end(arguments);
     const char *copy = sl_pool_format(&build->world->pool, "%s", message);
     return copy && SL_PUSH(build->warnings, copy) ? SL_OK : SL_FAIL_MEMORY(build->error);
+}
+
+sl_status sl_build_go_on(sl_build *build, sl_status status, const sl_box *bounds) {
+    if (status == SL_OK || status == SL_NO_MEMORY || !build->report) {
+        return status;
+    }
+    build->report(build->report_context, build->error);
+    build->first_fault = build->first_fault != SL_OK ? build->first_fault : status;
+    bool known = bounds && !sl_box_is_empty(bounds);
+    if (!SL_PUSH(build->faults, known ? sl_box_padded(*bounds, sl_build_tolerance(build, bounds))
+                                      : sl_box_empty())) {
+        return SL_FAIL_MEMORY(build->error);
+    }
+    return build->faults.count < MAX_FAULTS
+               ? SL_OK
+               : SL_REFUSE(build, SL_LIMIT, sl_build_whole(build),
+                           "has %d errors, so the check stops here", MAX_FAULTS);
+}
+
+bool sl_build_is_near_fault(const sl_build *build, const sl_box *bounds, size_t fault_count) {
+    for (size_t i = 0; i < fault_count; i++) {
+        if (sl_boxes_touch(&build->faults.items[i], bounds)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 sl_part sl_build_whole(const sl_build *build) {

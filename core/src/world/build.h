@@ -34,7 +34,11 @@ typedef struct sl_build {
     const sl_scene *scene;
     sl_world *world;
     sl_error *error;
-    sl_pool temporary; /* Freed when the build ends. */
+    sl_problem_handler *report; /* If set, the build goes on past a bad part. */
+    void *report_context;
+    sl_status first_fault;
+    SL_ARRAY(sl_box) faults; /* Where those parts lie. */
+    sl_pool temporary;       /* Freed when the build ends. */
     sl_cluster_hull *cluster_hulls;
     SL_ARRAY(const char *) warnings;
     SL_ARRAY(sl_triangle) door_triangles;
@@ -49,6 +53,13 @@ __attribute__((format(printf, 4, 5))) void sl_build_blame(sl_build *build, sl_st
 
 __attribute__((format(printf, 3, 4))) sl_status sl_build_warn(sl_build *build, sl_part part,
                                                               const char *format, ...);
+
+/* Takes the outcome of one part, and the bounds of that part if any are known. In a check, a fault
+ * is reported and SL_OK returned, so the caller must leave a failed part harmless. */
+sl_status sl_build_go_on(sl_build *build, sl_status status, const sl_box *bounds);
+
+/* Whether a problem there may only follow from one of the first faults reported. */
+bool sl_build_is_near_fault(const sl_build *build, const sl_box *bounds, size_t fault_count);
 
 /* The scene as a whole. */
 sl_part sl_build_whole(const sl_build *build);
@@ -82,9 +93,10 @@ double sl_build_tolerance(const sl_build *build, const sl_box *bounds);
 sl_status sl_build_systems(sl_build *build);
 sl_status sl_build_objects(sl_build *build);
 sl_status sl_build_clusters(sl_build *build);
-sl_status sl_build_order(sl_build *build);
 sl_status sl_build_portals(sl_build *build);
 sl_status sl_build_links(sl_build *build);
+sl_status sl_build_advice(sl_build *build);
+sl_status sl_build_order(sl_build *build);
 sl_status sl_build_members(sl_build *build);
 sl_status sl_build_doors(sl_build *build);
 sl_status sl_build_sight(sl_build *build);

@@ -61,6 +61,7 @@ sl_status sl_build_hash(sl_build *build) {
         const sl_object_info *object = &description->objects[i];
         mix_part(&hash, object->name, object->system, object->flags);
         mix_word(&hash, (uint64_t)object->layers << 32 | object->triangle_count);
+        mix_word(&hash, (uint64_t)object->ground_of.set << 32 | (uint32_t)object->ground_of.value);
         mix(&hash, &object->bounds, sizeof object->bounds);
     }
     for (size_t i = 0; i < description->surface_count; i++) {

@@ -1,7 +1,6 @@
 /* Objects and their placed triangles. */
+#include "ground/floor.h"
 #include "world/build.h"
-
-static const uint32_t known_flags = SL_OBJECT_SOLID | SL_OBJECT_UNCLUSTERED | SL_OBJECT_HIDDEN;
 
 static sl_status place_box(sl_build *build, sl_part part, const sl_box *box,
                            const sl_placement *placement, sl_box *bounds) {
@@ -35,8 +34,38 @@ static sl_status place_mesh(sl_build *build, sl_part part, const sl_placement *p
         }
         world->triangle_objects[triangle] = (int32_t)part.index;
         world->triangle_surfaces[triangle] = surface;
+        if (object->flags & SL_OBJECT_TWO_SIDED) {
+            sl_triangle_face_up(&world->triangles[triangle], world->description.up);
+        }
         sl_box box = sl_triangle_box(&world->triangles[triangle]);
         sl_box_add_box(&info->bounds, &box);
+    }
+    return SL_OK;
+}
+
+static sl_status check_object(sl_build *build, sl_part part, const sl_object *object) {
+    size_t system_count = build->world->description.system_count;
+    if (object->flags & ~SL_KNOWN_OBJECT_FLAGS) {
+        return SL_REFUSE(build, SL_UNSUPPORTED, part, "has unknown flags, 0x%x",
+                         object->flags & ~SL_KNOWN_OBJECT_FLAGS);
+    }
+    if ((object->flags & SL_OBJECT_MOVABLE) &&
+        object->mesh.triangle_count > SL_MAX_MOVER_TRIANGLES) {
+        return SL_REFUSE(build, SL_LIMIT, part,
+                         "has %zu triangles; the limit for a movable object is %d",
+                         object->mesh.triangle_count, SL_MAX_MOVER_TRIANGLES);
+    }
+    if (object->ground_of.set && (object->ground_of.value < SL_OUTDOORS ||
+                                  object->ground_of.value >= (int32_t)system_count)) {
+        return SL_REFUSE(build, SL_INVALID, part, "is the ground of system %d of %zu",
+                         object->ground_of.value, system_count);
+    }
+    for (size_t i = 0; i < object->cluster_count; i++) {
+        int32_t cluster = object->clusters ? object->clusters[i] : SL_NONE;
+        if (cluster < 0 || cluster >= (int32_t)build->scene->cluster_count) {
+            return SL_REFUSE(build, SL_INVALID, part, "names cluster %d of %zu", cluster,
+                             build->scene->cluster_count);
+        }
     }
     return SL_OK;
 }
@@ -45,10 +74,8 @@ static sl_status add_object(sl_build *build, size_t index, sl_object_info *info)
     const sl_object *object = &build->scene->objects[index];
     sl_description *description = &build->world->description;
     sl_part part = SL_PART("object", build->scene->objects, index);
-    if (object->flags & ~known_flags) {
-        return SL_REFUSE(build, SL_UNSUPPORTED, part, "has unknown flags, 0x%x",
-                         object->flags & ~known_flags);
-    }
+    SL_TRY(check_object(build, part, object));
+    build->world->has_tied_ground |= object->ground_of.set;
     *info = (sl_object_info){
         .system = object->system,
         .flags = object->flags,
@@ -56,6 +83,7 @@ static sl_status add_object(sl_build *build, size_t index, sl_object_info *info)
         .bounds = sl_box_empty(),
         .first_triangle = (uint32_t)description->triangle_count,
         .triangle_count = (uint32_t)object->mesh.triangle_count,
+        .ground_of = object->ground_of.set ? object->ground_of : (sl_optional_index){0},
     };
     sl_placement placement;
     SL_TRY(sl_build_name(build, part, object->name, &info->name));
@@ -90,7 +118,7 @@ sl_status sl_build_objects(sl_build *build) {
     world->description.objects = infos;
     world->description.object_count = scene->object_count;
     for (size_t i = 0; i < scene->object_count; i++) {
-        SL_TRY(add_object(build, i, &infos[i]));
+        SL_TRY(sl_build_go_on(build, add_object(build, i, &infos[i]), NULL));
     }
     return SL_OK;
 }

@@ -80,45 +80,83 @@ static sl_status finish_description(sl_build *build) {
     return description->warnings ? SL_OK : SL_FAIL_MEMORY(build->error);
 }
 
+typedef struct build_step {
+    sl_status (*run)(sl_build *build);
+    bool finds_problems; /* The others are skipped once a check has found an error. */
+} build_step;
+
 static sl_status run_steps(sl_build *build) {
-    static sl_status (*const steps[])(sl_build *) = {
-        take_settings,  take_names,       sl_build_systems, sl_build_objects, sl_build_clusters,
-        sl_build_order, sl_build_portals, sl_build_links,   sl_build_members, sl_build_doors,
-        sl_build_sight, sl_build_ground,  sl_build_tfrags,  sl_build_hash,    finish_description,
+    static const build_step steps[] = {
+        {take_settings, true},       {take_names, true},        {sl_build_systems, true},
+        {sl_build_objects, true},    {sl_build_clusters, true}, {sl_build_portals, true},
+        {sl_build_links, true},      {sl_build_advice, true},   {sl_build_order, false},
+        {sl_build_members, false},   {sl_build_doors, false},   {sl_build_sight, false},
+        {sl_build_ground, true},     {sl_build_tfrags, false},  {sl_build_hash, false},
+        {finish_description, false},
     };
     for (size_t i = 0; i < sizeof steps / sizeof *steps; i++) {
-        SL_TRY(steps[i](build));
+        SL_TRY(steps[i].finds_problems || build->first_fault == SL_OK ? steps[i].run(build)
+                                                                      : SL_OK);
     }
     return SL_OK;
 }
 
-sl_status sl_world_create(const sl_scene *scene, sl_world **world, sl_error *error) {
-    *world = NULL;
-    sl_build build = {.scene = scene, .world = calloc(1, sizeof(sl_world)), .error = error};
-    if (!build.world) {
-        return SL_FAIL_MEMORY(error);
+/* Leaves build->world for the caller to release, whatever the outcome. */
+static sl_status run_build(sl_build *build) {
+    sl_world *world = calloc(1, sizeof *world);
+    if (!world ||
+        !(world->references = sl_pool_allocate(&world->pool, 1, sizeof *world->references))) {
+        free(world);
+        return SL_FAIL_MEMORY(build->error);
     }
-    atomic_init(&build.world->references, 1);
-    sl_status status = run_steps(&build);
-    sl_pool_free(&build.temporary);
-    free(build.warnings.items);
-    free(build.door_triangles.items);
-    free(build.door_triangle_portals.items);
-    if (status == SL_OK) {
-        *world = build.world;
-    } else {
+    atomic_init(world->references, 1);
+    build->world = world;
+    sl_status status = run_steps(build);
+    for (size_t i = 0; build->report && i < build->warnings.count; i++) {
+        sl_error warning;
+        sl_error_set(&warning, SL_OK, "%s", build->warnings.items[i]);
+        build->report(build->report_context, &warning);
+    }
+    sl_pool_free(&build->temporary);
+    free(build->warnings.items);
+    free(build->faults.items);
+    free(build->door_triangles.items);
+    free(build->door_triangle_portals.items);
+    return status;
+}
+
+sl_status sl_world_create(const sl_scene *scene, sl_world **world, sl_error *error) {
+    sl_build build = {.scene = scene, .error = error};
+    sl_status status = run_build(&build);
+    *world = status == SL_OK ? build.world : NULL;
+    if (status != SL_OK) {
         sl_world_release(build.world);
     }
     return status;
 }
 
+sl_status sl_scene_check(const sl_scene *scene, sl_problem_handler *report, void *context) {
+    sl_error error;
+    sl_build build = {.scene = scene, .error = &error, .report = report, .report_context = context};
+    sl_status status = run_build(&build);
+    sl_world_release(build.world);
+    if (status != SL_OK) {
+        report(context, &error);
+    }
+    return build.first_fault != SL_OK ? build.first_fault : status;
+}
+
+size_t sl_world_bytes(const sl_world *world) {
+    return sizeof *world + world->pool.total_bytes;
+}
+
 sl_world *sl_world_retain(sl_world *world) {
-    atomic_fetch_add_explicit(&world->references, 1, memory_order_relaxed);
+    atomic_fetch_add_explicit(world->references, 1, memory_order_relaxed);
     return world;
 }
 
 void sl_world_release(sl_world *world) {
-    if (world && atomic_fetch_sub_explicit(&world->references, 1, memory_order_acq_rel) == 1) {
+    if (world && atomic_fetch_sub_explicit(world->references, 1, memory_order_acq_rel) == 1) {
         sl_pool_free(&world->pool);
         free(world);
     }

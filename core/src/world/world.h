@@ -11,6 +11,8 @@
 
 #include <stdatomic.h>
 
+#define SL_KNOWN_OBJECT_FLAGS ((uint32_t)SL_OBJECT_TWO_SIDED * 2 - 1)
+
 typedef struct sl_door_name {
     const char *name;
     int32_t portal;
@@ -24,7 +26,8 @@ typedef struct sl_door_index {
 } sl_door_index;
 
 struct sl_world {
-    atomic_size_t references;
+    atomic_size_t *references;
+    const struct sl_changes *changes; /* Set only in an instance's copy. */
     sl_pool pool;
     sl_description description;
 
@@ -36,6 +39,7 @@ struct sl_world {
     sl_door_index doors;
     sl_tree sight;
     sl_grid ground;
+    bool has_tied_ground;
     sl_tfrags tfrags;
 };
 

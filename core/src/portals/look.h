@@ -1,0 +1,32 @@
+/* One camera's look at the world: where its walk starts, and what its views show. These work on
+ * scratch->lens and scratch->shut, and return false when memory ran out. */
+#ifndef SL_LOOK_H
+#define SL_LOOK_H
+
+#include "query/scratch.h"
+
+/* Accepts SL_OUTDOORS and SL_AUTOMATIC. */
+sl_status sl_look_check_system(const sl_world *world, int32_t system, sl_error *error);
+
+/* Checks the query, and sets the lens, the shut doors and scratch->starts. */
+sl_status sl_look_prepare(const sl_world *world, sl_scratch *scratch, const sl_visible_query *query,
+                          sl_error *error);
+
+/* Sets scratch->starts. */
+bool sl_look_start(const sl_world *world, sl_scratch *scratch, int32_t system);
+
+static inline int sl_look_face_count(const sl_scratch *scratch) {
+    return scratch->lens.all_round ? SL_ALL_ROUND_FACES : 1;
+}
+
+/* Runs scratch->walk from the starts. */
+bool sl_look_walk(const sl_world *world, sl_scratch *scratch, int face);
+
+/* Whether a view of the last walk shows the box. */
+bool sl_look_shows(sl_scratch *scratch, const sl_view *view, const sl_box *box);
+
+/* Walks every face. It sets scratch->clusters, and appends the visible objects and movers to
+ * scratch->lists, ascending. */
+bool sl_look_around(const sl_world *world, sl_scratch *scratch, uint32_t layers, bool *widened);
+
+#endif

@@ -1,0 +1,144 @@
+#include "sight/blockers.h"
+
+#include "sight/crossing.h"
+
+static bool ignores_object(const sl_sighting *run, size_t line, int32_t object) {
+    const int32_t *origins = run->at_origins.objects;
+    const int32_t *targets = run->at_targets.objects;
+    return sl_marks_has(&run->scratch->objects, (uint32_t)object) ||
+           (origins && origins[run->lines.origin_step ? line : 0] == object) ||
+           (targets && targets[line] == object);
+}
+
+static bool triangle_counts(const void *context, size_t line, uint32_t triangle) {
+    const sl_sighting *run = context;
+    int32_t object = run->world->triangle_objects[triangle];
+    return !sl_object_has_left(run->world, object) && !ignores_object(run, line, object);
+}
+
+static sl_lines against_world(const sl_sighting *run) {
+    sl_lines lines = run->lines;
+    if (run->scratch->objects.members.count > 0 || run->at_origins.objects ||
+        run->at_targets.objects || sl_any_object_has_left(run->world)) {
+        lines.counts = triangle_counts;
+        lines.context = run;
+    }
+    return lines;
+}
+
+static bool door_counts(const void *context, size_t line, uint32_t triangle) {
+    const sl_sighting *run = context;
+    (void)line;
+    return sl_marks_has(&run->scratch->shut,
+                        (uint32_t)run->world->doors.triangle_portals[triangle]);
+}
+
+/* A shut door blocks every layer. */
+static sl_lines against_doors(const sl_sighting *run) {
+    sl_lines lines = run->lines;
+    lines.layers = UINT32_MAX;
+    lines.counts = door_counts;
+    lines.context = run;
+    return lines;
+}
+
+typedef struct mover_search {
+    const sl_sighting *run;
+    size_t line;
+    const float *from, *to;
+    bool nearest;
+    float fraction;
+    sl_facet best; /* Its mover is NULL until one is hit. */
+} mover_search;
+
+static bool ignores_mover(void *context, const sl_mover *mover) {
+    const mover_search *search = context;
+    const sl_sighting *run = search->run;
+    if (mover->object != SL_MOVER) {
+        return ignores_object(run, search->line, mover->object);
+    }
+    const uint64_t *origins = run->at_origins.movers;
+    const uint64_t *targets = run->at_targets.movers;
+    return (origins && origins[run->lines.origin_step ? search->line : 0] == mover->id) ||
+           (targets && targets[search->line] == mover->id) ||
+           sl_ids_hold(run->ignored_movers, run->ignored_mover_count, mover->id);
+}
+
+static bool try_facet(void *context, const sl_facet *facet) {
+    mover_search *search = context;
+    float fraction = sl_crossing(&facet->triangle, search->from, search->to);
+    if (fraction < search->fraction || (fraction == search->fraction && search->best.mover &&
+                                        sl_facet_precedes(facet, &search->best))) {
+        search->fraction = fraction;
+        search->best = *facet;
+    }
+    return search->nearest || !search->best.mover;
+}
+
+/* Finds a hit before the fraction. */
+static mover_search search_movers(const sl_sighting *run, size_t line, bool nearest,
+                                  float fraction) {
+    const float *from = &run->lines.origins[run->lines.origin_step * line];
+    const float *to = &run->lines.targets[3 * line];
+    mover_search search = {run, line, from, to, nearest, fraction, {.mover = NULL}};
+    sl_probe probe = {sl_box_around(sl_vec3_load(from)),
+                      from,
+                      to,
+                      SL_OBJECT_BLOCKS_SIGHT,
+                      run->lines.layers,
+                      try_facet,
+                      ignores_mover,
+                      &search};
+    sl_box_add_point(&probe.box, to);
+    sl_probe_movers(run->world, &probe);
+    return search;
+}
+
+void sl_find_blocked(const sl_sighting *run, uint8_t *statuses) {
+    sl_scratch *scratch = run->scratch;
+    sl_lines lines = against_world(run);
+    memset(statuses, SL_SIGHT_CLEAR, lines.count);
+    scratch->kernels->block(&run->world->sight, &lines, &scratch->wave, statuses);
+    if (scratch->shut.members.count > 0) {
+        lines = against_doors(run);
+        scratch->kernels->block(&run->world->doors.tree, &lines, &scratch->wave, statuses);
+    }
+    for (size_t i = 0; sl_has_solid_movers(run->world) && i < lines.count; i++) {
+        if (statuses[i] == SL_SIGHT_CLEAR && search_movers(run, i, false, INFINITY).best.mover) {
+            statuses[i] = SL_SIGHT_BLOCKED;
+        }
+    }
+}
+
+bool sl_find_hits(const sl_sighting *run, uint8_t *statuses, float *fractions, int32_t *facets,
+                  int32_t *doors) {
+    sl_scratch *scratch = run->scratch;
+    sl_lines lines = against_world(run);
+    for (size_t i = 0; i < lines.count; i++) {
+        statuses[i] = SL_SIGHT_CLEAR;
+        fractions[i] = INFINITY;
+        facets[i] = doors[i] = SL_NONE;
+    }
+    scratch->kernels->hit(&run->world->sight, &lines, &scratch->wave, statuses, fractions, facets);
+    scratch->facets.count = 0;
+    for (size_t i = 0; sl_has_solid_movers(run->world) && i < lines.count; i++) {
+        if (statuses[i] == SL_SIGHT_INVALID) {
+            continue;
+        }
+        mover_search found = search_movers(run, i, true, fractions[i]);
+        if (found.best.mover) {
+            statuses[i] = SL_SIGHT_BLOCKED;
+            fractions[i] = found.fraction;
+            facets[i] = (int32_t)(run->world->description.triangle_count + scratch->facets.count);
+            if (!SL_PUSH(scratch->facets, found.best)) {
+                return false;
+            }
+        }
+    }
+    if (scratch->shut.members.count > 0) {
+        lines = against_doors(run);
+        scratch->kernels->hit(&run->world->doors.tree, &lines, &scratch->wave, statuses, fractions,
+                              doors);
+    }
+    return true;
+}
