@@ -14,14 +14,20 @@ add_custom_command(
   VERBATIM)
 set_source_files_properties(${generated}/sightline.pb-c.c PROPERTIES COMPILE_OPTIONS -w)
 
+# The public types that the client has besides the core's.
+add_library(sightline-served-types INTERFACE)
+target_include_directories(sightline-served-types INTERFACE include)
+target_link_libraries(sightline-served-types INTERFACE sightline-types)
+
 add_library(sightline-proto STATIC
   ${generated}/sightline.pb-c.c
-  address.c arena.c buffer.c frame.c message.c
+  address.c arena.c buffer.c frame.c message.c world_argument.c
   codec/camera.c codec/clip.c codec/columns.c codec/description.c codec/doors.c codec/ground.c
-  codec/sight.c codec/tfrags.c codec/visible.c)
+  codec/locate.c codec/movers.c codec/scene_in.c codec/scene_out.c codec/selection.c
+  codec/served.c codec/sight.c codec/tfrags.c codec/views.c codec/visible.c)
 target_include_directories(sightline-proto PUBLIC . ${PROJECT_SOURCE_DIR}/core/support)
 target_include_directories(sightline-proto SYSTEM PUBLIC ${generated})
-target_link_libraries(sightline-proto PUBLIC sightline-types PkgConfig::PROTOBUF_C)
+target_link_libraries(sightline-proto PUBLIC sightline-served-types PkgConfig::PROTOBUF_C)
 # protobuf-c reaches the fields of generated structs through untyped pointers, and so do we.
 target_compile_options(sightline-proto PUBLIC -fno-strict-aliasing)
 
@@ -30,4 +36,5 @@ add_library(sightline-text STATIC text.c)
 target_include_directories(sightline-text SYSTEM PUBLIC ${UNISTRING_INCLUDE_DIR})
 target_link_libraries(sightline-text PUBLIC sightline-proto ${UNISTRING_LIBRARY})
 
+install(DIRECTORY include/sightline TYPE INCLUDE)
 install(FILES sightline.proto DESTINATION ${CMAKE_INSTALL_DATADIR}/sightline)

@@ -4,17 +4,16 @@
 #include "load.h"
 #include "net/server.h"
 #include "ops/log.h"
-#include "text.h"
 
 #include <getopt.h>
 #include <math.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <string.h>
 #include <strings.h>
 
 enum {
     EXIT_USAGE = 2,
-    SUMMARY_BYTES = 512,
 };
 
 /* Above every character, so that getopt's complaints about these are told from those on letters. */
@@ -37,7 +36,7 @@ static const char help[] =
     "  --winding ccw|cw    The order of a face's corners from the front, in mesh files.\n"
     "                      Default ccw; left-handed tools write cw.\n"
     "  --tolerance D       How far outside a cluster still counts as inside. Default 0.005.\n"
-    "  --check             Load the files, report on them, and exit.\n"
+    "  --check             Load the files, report every problem, and exit.\n"
     "  --help, --version\n"
     "\n"
     "Example:\n"
@@ -53,6 +52,7 @@ typedef enum action {
 typedef struct settings {
     action action;
     sl_server_options server;
+    sl_limits limits;
     sl_read_options read;
     char **files;
     size_t file_count;
@@ -103,6 +103,15 @@ static sl_status refuse_option(const char *last_argument, sl_error *error) {
     return SL_FAIL(error, SL_INVALID, "unknown option '%s'", last_argument);
 }
 
+/* getopt takes any unique prefix, which a flag added later could make ambiguous. */
+static sl_status refuse_abbreviation(char **arguments, const char *name, sl_error *error) {
+    const char *typed = arguments[optarg == arguments[optind - 1] ? optind - 2 : optind - 1];
+    if (strcspn(typed, "=") != strlen("--") + strlen(name)) {
+        return SL_FAIL(error, SL_INVALID, "unknown option '%s'; did you mean --%s?", typed, name);
+    }
+    return SL_OK;
+}
+
 /* A mistyped address should not have to wait for a long load. */
 static sl_status check_address(const char *address, sl_error *error) {
     struct addrinfo *list = NULL;
@@ -123,7 +132,11 @@ static sl_status parse_arguments(int count, char **arguments, settings *chosen, 
         {"version", no_argument, NULL, VERSION_FLAG},
         {0},
     };
-    for (int flag; (flag = getopt_long(count, arguments, ":h", flags, NULL)) != -1;) {
+    for (int flag, matched = -1;
+         (flag = getopt_long(count, arguments, ":h", flags, &matched)) != -1; matched = -1) {
+        if (matched >= 0) {
+            SL_TRY(refuse_abbreviation(arguments, flags[matched].name, error));
+        }
         switch (flag) {
         case 'l':
             SL_TRY(check_address(optarg, error));
@@ -160,59 +173,21 @@ static sl_status parse_arguments(int count, char **arguments, settings *chosen, 
     return chosen->file_count ? SL_OK : SL_FAIL(error, SL_INVALID, "name at least one level file");
 }
 
-static void summarise(const sl_description *world, char summary[SUMMARY_BYTES]) {
-    snprintf(summary, SUMMARY_BYTES,
-             "%s up, %zu triangles (%zu of ground), %zu objects, %zu clusters, %zu portals, "
-             "%zu tfrags",
-             world->up == SL_AXIS_Y ? "y" : "z", world->triangle_count,
-             world->ground_triangle_count, world->object_count, world->cluster_count,
-             world->portal_count, world->tfrag_count);
-}
-
-static void print_line(FILE *stream, const char *label, const char *text, const char *detail) {
-    char *printable = sl_text_printable(text);
-    fprintf(stream, "%s: %s%s%s\n", label, printable ? printable : "out of memory",
-            detail ? ": " : "", detail ? detail : "");
-    free(printable);
-}
-
 /* Goes on after a bad file, so that one run reports on them all. */
 static int check(const settings *chosen) {
-    int exit_status = EXIT_SUCCESS;
+    bool all_good = true;
     for (size_t i = 0; i < chosen->file_count; i++) {
-        sl_registry registry = {0};
-        sl_error error;
-        if (sl_load_world(&registry, chosen->files[i], &chosen->read, &error) == SL_OK) {
-            const sl_description *world = sl_world_describe(registry.worlds[0].world);
-            char summary[SUMMARY_BYTES];
-            summarise(world, summary);
-            print_line(stdout, "ok", chosen->files[i], summary);
-            for (size_t warning = 0; warning < world->warning_count; warning++) {
-                print_line(stdout, "warning", world->warnings[warning], NULL);
-            }
-            fflush(stdout);
-        } else {
-            print_line(stderr, "error", error.message, NULL);
-            exit_status = EXIT_FAILURE;
-        }
-        sl_registry_free(&registry);
+        all_good &= sl_check_world(chosen->files[i], &chosen->read);
     }
-    return exit_status;
+    return all_good ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
-static sl_status load_and_serve(const settings *chosen, sl_registry *registry, sl_error *error) {
+static sl_status load_and_serve(const settings *chosen, sl_host *host, sl_error *error) {
+    SL_TRY(sl_host_open(host, &chosen->limits, error));
     for (size_t i = 0; i < chosen->file_count; i++) {
-        SL_TRY(sl_load_world(registry, chosen->files[i], &chosen->read, error));
-        const sl_named_world *loaded = &registry->worlds[i];
-        const sl_description *world = sl_world_describe(loaded->world);
-        char summary[SUMMARY_BYTES];
-        summarise(world, summary);
-        sl_log(SL_LOG_INFO, "loaded world '%s': %s", loaded->name, summary);
-        for (size_t warning = 0; warning < world->warning_count; warning++) {
-            sl_log(SL_LOG_WARNING, "%s", world->warnings[warning]);
-        }
+        SL_TRY(sl_load_world(host->registry, chosen->files[i], &chosen->read, error));
     }
-    return sl_server_run(&chosen->server, registry, error);
+    return sl_server_run(&chosen->server, host, error);
 }
 
 static void exit_at_once(int number) {
@@ -224,10 +199,10 @@ static int serve(const settings *chosen) {
     /* Until the server takes these signals over, there is nothing to drain. */
     signal(SIGTERM, exit_at_once);
     signal(SIGINT, exit_at_once);
-    sl_registry registry = {0};
+    sl_host host;
     sl_error error;
-    sl_status status = load_and_serve(chosen, &registry, &error);
-    sl_registry_free(&registry);
+    sl_status status = load_and_serve(chosen, &host, &error);
+    sl_host_close(&host);
     if (status != SL_OK) {
         sl_log(SL_LOG_ERROR, "%s", error.message);
         return EXIT_FAILURE;
@@ -236,10 +211,10 @@ static int serve(const settings *chosen) {
 }
 
 int main(int count, char **arguments) {
-    settings chosen = {.server = {.address = SL_DEFAULT_ADDRESS, .limits = sl_default_limits}};
+    settings chosen = {.server = {.address = SL_DEFAULT_ADDRESS}, .limits = sl_default_limits};
     sl_error error;
     if (parse_arguments(count, arguments, &chosen, &error) != SL_OK) {
-        print_line(stderr, "sightlined", error.message, NULL);
+        sl_print_line(stderr, "sightlined", error.message, NULL);
         fputs("Try 'sightlined --help'.\n", stderr);
         return EXIT_USAGE;
     }

@@ -1,7 +1,7 @@
 # Shared, so that the generated protobuf symbols stay hidden from the program that links it.
-add_library(sightline-client SHARED batch.c client.c operations.c socket.c)
+add_library(sightline-client SHARED batch.c client.c operations.c socket.c upload.c)
 target_include_directories(sightline-client PUBLIC include)
-target_link_libraries(sightline-client PUBLIC sightline-types PRIVATE sightline-proto)
+target_link_libraries(sightline-client PUBLIC sightline-served-types PRIVATE sightline-proto)
 set_target_properties(sightline-client PROPERTIES
   VERSION ${PROJECT_VERSION}
   SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}

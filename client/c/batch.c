@@ -66,6 +66,22 @@ void sl_batch_reset(sl_batch *batch, const char *world) {
     }
 }
 
+void sl_batch_use_instance(sl_batch *batch, const char *instance) {
+    if (batch->build_error.status != SL_OK) {
+        return;
+    }
+    if (operation_count(batch) > 0 || batch->queue) {
+        sl_error_set(&batch->build_error, SL_INVALID,
+                     "a batch's instance must be named before its operations are added");
+    } else if (instance && !*instance) {
+        sl_error_set(&batch->build_error, SL_INVALID, "the instance's name is empty");
+    } else if (instance) {
+        sl_wire_request fields = SIGHTLINE__V1__REQUEST__INIT;
+        fields.instance = (char *)instance;
+        append_fields(batch, &fields);
+    }
+}
+
 size_t sl_batch_add(sl_batch *batch, sl_operation_kind kind, ProtobufCMessage *query,
                     sl_shape shape) {
     size_t index = operation_count(batch);
@@ -169,4 +185,13 @@ sl_status sl_batch_find(const sl_batch *batch, size_t index, sl_operation_kind k
         *shape = operation->shape;
     }
     return SL_OK;
+}
+
+sl_status sl_batch_get_status(sl_batch *batch, size_t index, sl_error *error) {
+    const asked *operations = (const asked *)batch->operations.block;
+    sl_operation_kind kind = index < operation_count(batch)
+                                 ? operations[index].kind
+                                 : SIGHTLINE__V1__OPERATION__KIND__NOT_SET;
+    void *result = NULL;
+    return sl_batch_find(batch, index, kind, &result, NULL, error);
 }

@@ -12,6 +12,8 @@ typedef TAILQ_HEAD(sl_batch_queue, sl_batch) sl_batch_queue;
 
 typedef Sightline__V1__Operation__KindCase sl_operation_kind;
 
+#define KIND(name) SIGHTLINE__V1__OPERATION__KIND_##name
+
 struct sl_batch {
     sl_buffer request;    /* Encoded, without its id. */
     sl_buffer operations; /* An array: what was asked, to check the results against. */

@@ -1,8 +1,6 @@
 /* Adding each kind of operation to a batch, and getting its result. */
 #include "batch.h"
-#include "codec/columns.h"
-
-#define KIND(name) SIGHTLINE__V1__OPERATION__KIND_##name
+#include "fail.h"
 
 /* The first failure is the one to report. After any, sl_batch_add reads no message. */
 static sl_error *first_error(sl_batch *batch) {
@@ -101,33 +99,141 @@ size_t sl_batch_add_worlds(sl_batch *batch) {
 
 sl_status sl_batch_get_worlds(sl_batch *batch, size_t index, sl_worlds_result *result,
                               sl_error *error) {
-    void *found = NULL;
-    SL_TRY(sl_batch_find(batch, index, KIND(WORLDS), &found, NULL, error));
-    const Sightline__V1__WorldsResult *wire = found;
-    size_t count = wire->n_names;
-    SL_TRY(sl_column_check_length("up_axes", wire->up_axes.len, count, error));
-    SL_CHECK_COLUMN(*wire, hashes, count, error);
-    SL_CHECK_COLUMN(*wire, triangle_counts, count, error);
-    SL_CHECK_COLUMN(*wire, object_counts, count, error);
-    SL_CHECK_COLUMN(*wire, cluster_counts, count, error);
-    SL_CHECK_COLUMN(*wire, portal_counts, count, error);
-    SL_CHECK_COLUMN(*wire, tfrag_counts, count, error);
-    sl_world_summary *worlds = sl_arena_allocate(&batch->arena, count, sizeof *worlds);
-    if (!worlds) {
-        return SL_FAIL_MEMORY(error);
+    void *wire = NULL;
+    SL_TRY(sl_batch_find(batch, index, KIND(WORLDS), &wire, NULL, error));
+    return sl_worlds_result_from_wire(wire, &batch->arena, result, error);
+}
+
+size_t sl_batch_add_instances(sl_batch *batch) {
+    Sightline__V1__InstancesQuery wire = SIGHTLINE__V1__INSTANCES_QUERY__INIT;
+    return sl_batch_add(batch, KIND(INSTANCES), &wire.base, (sl_shape){0});
+}
+
+sl_status sl_batch_get_instances(sl_batch *batch, size_t index, sl_instances_result *result,
+                                 sl_error *error) {
+    void *wire = NULL;
+    SL_TRY(sl_batch_find(batch, index, KIND(INSTANCES), &wire, NULL, error));
+    return sl_instances_result_from_wire(wire, &batch->arena, result, error);
+}
+
+size_t sl_batch_add_views(sl_batch *batch, const sl_views_query *query) {
+    sl_wire_views_query wire;
+    sl_shape shape = {0};
+    sl_views_query_to_wire(query, &wire, &shape, first_error(batch));
+    return sl_batch_add(batch, KIND(VIEWS), &wire.message.base, shape);
+}
+
+sl_status sl_batch_get_views(sl_batch *batch, size_t index, sl_views_result *result,
+                             sl_error *error) {
+    void *wire = NULL;
+    sl_shape shape;
+    SL_TRY(sl_batch_find(batch, index, KIND(VIEWS), &wire, &shape, error));
+    return sl_views_result_from_wire(wire, shape, result, error);
+}
+
+size_t sl_batch_add_explain(sl_batch *batch, const sl_explain_query *query) {
+    sl_wire_explain_query wire;
+    sl_explain_query_to_wire(query, &wire, first_error(batch));
+    return sl_batch_add(batch, KIND(EXPLAIN), &wire.message.base, (sl_shape){0});
+}
+
+sl_status sl_batch_get_explain(sl_batch *batch, size_t index, sl_explain_result *result,
+                               sl_error *error) {
+    void *wire = NULL;
+    SL_TRY(sl_batch_find(batch, index, KIND(EXPLAIN), &wire, NULL, error));
+    return sl_explain_result_from_wire(wire, result, error);
+}
+
+size_t sl_batch_add_locate(sl_batch *batch, const sl_locate_query *query) {
+    Sightline__V1__LocateQuery wire;
+    sl_locate_query_to_wire(query, &wire, first_error(batch));
+    return sl_batch_add(batch, KIND(LOCATE), &wire.base, (sl_shape){.count = query->count});
+}
+
+sl_status sl_batch_get_locate(sl_batch *batch, size_t index, sl_locate_result *result,
+                              sl_error *error) {
+    void *wire = NULL;
+    sl_shape shape;
+    SL_TRY(sl_batch_find(batch, index, KIND(LOCATE), &wire, &shape, error));
+    return sl_locate_result_from_wire(wire, shape, result, error);
+}
+
+size_t sl_batch_add_doors(sl_batch *batch, const sl_doors_query *query) {
+    Sightline__V1__DoorsQuery wire = SIGHTLINE__V1__DOORS_QUERY__INIT;
+    Sightline__V1__Doors doors;
+    sl_doors_to_wire("doors", &query->doors, &doors, &wire.doors, first_error(batch));
+    return sl_batch_add(batch, KIND(DOORS), &wire.base, (sl_shape){0});
+}
+
+sl_status sl_batch_get_doors(sl_batch *batch, size_t index, sl_doors_result *result,
+                             sl_error *error) {
+    void *wire = NULL;
+    SL_TRY(sl_batch_find(batch, index, KIND(DOORS), &wire, NULL, error));
+    return sl_doors_result_from_wire(wire, result, error);
+}
+
+size_t sl_batch_add_movers(sl_batch *batch) {
+    Sightline__V1__MoversQuery wire = SIGHTLINE__V1__MOVERS_QUERY__INIT;
+    return sl_batch_add(batch, KIND(MOVERS), &wire.base, (sl_shape){0});
+}
+
+sl_status sl_batch_get_movers(sl_batch *batch, size_t index, sl_movers_result *result,
+                              sl_error *error) {
+    void *wire = NULL;
+    SL_TRY(sl_batch_find(batch, index, KIND(MOVERS), &wire, NULL, error));
+    return sl_movers_result_from_wire(wire, result, error);
+}
+
+size_t sl_batch_add_create_instance(sl_batch *batch, const sl_lifetime *lifetime) {
+    Sightline__V1__CreateInstance wire = SIGHTLINE__V1__CREATE_INSTANCE__INIT;
+    if (lifetime) {
+        wire.lasting = lifetime->lasting;
+        wire.idle_ms = lifetime->idle_ms;
     }
-    for (size_t i = 0; i < count; i++) {
-        worlds[i] = (sl_world_summary){
-            .name = wire->names[i],
-            .hash = wire->hashes[i],
-            .up = (sl_axis)wire->up_axes.data[i],
-            .triangle_count = wire->triangle_counts[i],
-            .object_count = wire->object_counts[i],
-            .cluster_count = wire->cluster_counts[i],
-            .portal_count = wire->portal_counts[i],
-            .tfrag_count = wire->tfrag_counts[i],
-        };
-    }
-    *result = (sl_worlds_result){worlds, count};
-    return SL_OK;
+    return sl_batch_add(batch, KIND(CREATE_INSTANCE), &wire.base, (sl_shape){0});
+}
+
+size_t sl_batch_add_reset_instance(sl_batch *batch) {
+    Sightline__V1__ResetInstance wire = SIGHTLINE__V1__RESET_INSTANCE__INIT;
+    return sl_batch_add(batch, KIND(RESET_INSTANCE), &wire.base, (sl_shape){0});
+}
+
+size_t sl_batch_add_drop_instance(sl_batch *batch) {
+    Sightline__V1__DropInstance wire = SIGHTLINE__V1__DROP_INSTANCE__INIT;
+    return sl_batch_add(batch, KIND(DROP_INSTANCE), &wire.base, (sl_shape){0});
+}
+
+size_t sl_batch_add_set_doors(sl_batch *batch, const sl_doors_update *update) {
+    sl_wire_doors_update wire;
+    sl_doors_update_to_wire(update, &wire, first_error(batch));
+    return sl_batch_add(batch, KIND(SET_DOORS), &wire.message.base, (sl_shape){0});
+}
+
+size_t sl_batch_add_set_movers(sl_batch *batch, const sl_movers_update *update) {
+    Sightline__V1__MoversUpdate wire;
+    sl_movers_update_to_wire(update, &wire, first_error(batch));
+    return sl_batch_add(batch, KIND(SET_MOVERS), &wire.base, (sl_shape){.count = update->count});
+}
+
+sl_status sl_batch_get_set_movers(sl_batch *batch, size_t index, sl_update_result *result,
+                                  sl_error *error) {
+    void *wire = NULL;
+    sl_shape shape;
+    SL_TRY(sl_batch_find(batch, index, KIND(SET_MOVERS), &wire, &shape, error));
+    return sl_update_result_from_wire(wire, shape, result, error);
+}
+
+size_t sl_batch_add_watch(sl_batch *batch, const sl_watch_query *query) {
+    sl_wire_watch_query wire;
+    sl_shape shape = {0};
+    sl_watch_query_to_wire(query, &wire, &shape, first_error(batch));
+    return sl_batch_add(batch, KIND(WATCH), &wire.message.base, shape);
+}
+
+sl_status sl_batch_get_watch(sl_batch *batch, size_t index, sl_watch_result *result,
+                             sl_error *error) {
+    void *wire = NULL;
+    sl_shape shape;
+    SL_TRY(sl_batch_find(batch, index, KIND(WATCH), &wire, &shape, error));
+    return sl_watch_result_from_wire(wire, shape, result, error);
 }

@@ -11,9 +11,10 @@ target_link_libraries(sightline-cli-io PUBLIC sightline-text
 
 add_executable(sightline-cli
   arguments.c camera.c main.c names.c run.c
-  commands/clip.c commands/describe.c commands/ground.c commands/sight.c commands/tfrags.c
-  commands/visible.c commands/worlds.c)
-target_link_libraries(sightline-cli PRIVATE sightline-cli-io sightline-client m)
+  commands/clip.c commands/describe.c commands/doors.c commands/explain.c commands/ground.c
+  commands/instances.c commands/locate.c commands/movers.c commands/sight.c commands/tfrags.c
+  commands/upload.c commands/views.c commands/visible.c commands/worlds.c)
+target_link_libraries(sightline-cli PRIVATE sightline-cli-io sightline-client sightline-formats m)
 file(RELATIVE_PATH libraries_from_programs ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
 set_target_properties(sightline-cli PROPERTIES OUTPUT_NAME sightline
                                                INSTALL_RPATH "$ORIGIN/${libraries_from_programs}")

@@ -59,7 +59,13 @@ sl_status cli_parse(int argc, char **argv, const cli_option *const *lists, cli_a
             break;
         }
         if (code >= FIRST_CODE && code < FIRST_CODE + count) {
-            SL_TRY(add_option(arguments, known[code - FIRST_CODE], optarg, error));
+            const cli_option *option = known[code - FIRST_CODE];
+            /* getopt takes any unique prefix, which an option added later could make ambiguous. */
+            if (strcspn(current, "=") != strlen("--") + strlen(option->name)) {
+                return SL_FAIL(error, SL_INVALID, "unknown option '%s'; did you mean --%s?",
+                               current, option->name);
+            }
+            SL_TRY(add_option(arguments, option, optarg, error));
         } else if (code == 'h') {
             static const cli_option help = {.name = "help"};
             SL_TRY(add_option(arguments, &help, NULL, error));
@@ -157,6 +163,14 @@ sl_status cli_choice(const cli_arguments *arguments, const char *name, int *posi
     }
     return SL_FAIL(error, SL_INVALID, "--%s takes %s, not '%s'", name, given->option->value,
                    given->value);
+}
+
+sl_status cli_require(const cli_arguments *arguments, const char *name, const char *reason,
+                      sl_error *error) {
+    if (!cli_has(arguments, name)) {
+        return SL_FAIL(error, SL_INVALID, "%s needs --%s", reason, name);
+    }
+    return SL_OK;
 }
 
 sl_status cli_exclude(const cli_arguments *arguments, const char *name, const char *const *others,

@@ -57,6 +57,10 @@ sl_status cli_count(const cli_arguments *arguments, const char *name, size_t *va
 sl_status cli_choice(const cli_arguments *arguments, const char *name, int *position,
                      sl_error *error);
 
+/* Fails with "REASON needs --NAME" unless it was given. */
+sl_status cli_require(const cli_arguments *arguments, const char *name, const char *reason,
+                      sl_error *error);
+
 /* Fails if `name` was given along with any of the NULL-ended `others`. */
 sl_status cli_exclude(const cli_arguments *arguments, const char *name, const char *const *others,
                       sl_error *error);

@@ -7,26 +7,29 @@
 const cli_option cli_camera_options[] = {
     {"eye", "X,Y,Z", .help = "Where the camera is."},
     {"forward", "X,Y,Z", .help = "The direction in which it looks."},
-    {"camera-up", "X,Y,Z", .help = "Default: the world's up."},
-    {"fov", "DEGREES", .help = "The horizontal field of view. Default 90."},
-    {"aspect", "RATIO", .help = "Width over height, as 1.5 or 3:2. Default 16:9."},
-    {"near", "N", .help = "Default 0."},
-    {"far", "F", .help = "Default unlimited."},
-    {"matrix", "M0,...,M15", .help = "A view-projection matrix, in place of those above."},
+    {"matrix", "M0,...,M15",
+     .help = "A view-projection matrix, in place of the eye, direction and lens."},
     {"depth-range", "-1..1|0..1|1..0|1..-1", .help = "The matrix's depth, from near to far."},
     {"row-major", .help = "The matrix has its translation at 3, 7 and 11."},
     {0},
 };
 
-#define LENS_OPTIONS "forward", "camera-up", "fov", "aspect", "near", "far"
+const cli_option cli_lens_options[] = {
+    {"camera-up", "X,Y,Z", .help = "Default: the world's up."},
+    {"fov", "DEGREES", .help = "The horizontal field of view. Default 90."},
+    {"aspect", "RATIO", .help = "Width over height, as 1.5 or 3:2. Default 16:9."},
+    {"near", "N", .help = "Default 0."},
+    {"far", "F", .help = "Default unlimited."},
+    {0},
+};
 
-static sl_status require(const cli_arguments *arguments, const char *name, const char *reason,
-                         sl_error *error) {
-    if (!cli_has(arguments, name)) {
-        return SL_FAIL(error, SL_INVALID, "%s needs --%s", reason, name);
-    }
-    return SL_OK;
-}
+const cli_option cli_all_round_options[] = {
+    {"all-round", .help = "Look in every direction from the eye."},
+    {"range", "D", .help = "How far an all-round view reaches. Default unlimited."},
+    {0},
+};
+
+#define LENS_OPTIONS "forward", "camera-up", "fov", "aspect", "near", "far"
 
 static sl_status read_aspect(const cli_arguments *arguments, sl_optional_float *aspect,
                              sl_error *error) {
@@ -49,10 +52,6 @@ static sl_status read_aspect(const cli_arguments *arguments, sl_optional_float *
 
 static sl_status read_perspective(const cli_arguments *arguments, sl_camera *camera,
                                   sl_error *error) {
-    SL_TRY(require(arguments, "eye", "the camera", error));
-    SL_TRY(require(arguments, "forward", "the camera", error));
-    SL_TRY(cli_floats(arguments, "eye", camera->eye, 3, error));
-    SL_TRY(cli_floats(arguments, "forward", camera->forward, 3, error));
     SL_TRY(cli_floats(arguments, "camera-up", camera->up, 3, error));
     SL_TRY(cli_optional(arguments, "fov", &camera->fov_degrees, error));
     SL_TRY(read_aspect(arguments, &camera->aspect, error));
@@ -63,7 +62,7 @@ static sl_status read_perspective(const cli_arguments *arguments, sl_camera *cam
 static sl_status read_matrix(const cli_arguments *arguments, sl_camera *camera, sl_error *error) {
     static const char *const others[] = {"eye", LENS_OPTIONS, "all-round", NULL};
     SL_TRY(cli_exclude(arguments, "matrix", others, error));
-    SL_TRY(require(arguments, "depth-range", "--matrix", error));
+    SL_TRY(cli_require(arguments, "depth-range", "--matrix", error));
     int position = 0;
     SL_TRY(cli_choice(arguments, "depth-range", &position, error));
     camera->kind = SL_CAMERA_MATRIX;
@@ -72,28 +71,29 @@ static sl_status read_matrix(const cli_arguments *arguments, sl_camera *camera, 
     return cli_floats(arguments, "matrix", camera->matrix, 16, error);
 }
 
-static sl_status read_all_round(const cli_arguments *arguments, sl_camera *camera,
-                                sl_error *error) {
+sl_status cli_lens(const cli_arguments *arguments, sl_camera *camera, sl_error *error) {
     static const char *const others[] = {LENS_OPTIONS, NULL};
+    *camera = (sl_camera){0};
+    if (!cli_has(arguments, "all-round") && !cli_has(arguments, "range")) {
+        return read_perspective(arguments, camera, error);
+    }
+    SL_TRY(cli_require(arguments, "all-round", "--range", error));
     SL_TRY(cli_exclude(arguments, "all-round", others, error));
-    SL_TRY(require(arguments, "eye", "--all-round", error));
     camera->kind = SL_CAMERA_ALL_ROUND;
-    SL_TRY(cli_floats(arguments, "eye", camera->eye, 3, error));
     return cli_optional(arguments, "range", &camera->range, error);
 }
 
 sl_status cli_camera(const cli_arguments *arguments, sl_camera *camera, sl_error *error) {
-    *camera = (sl_camera){0};
-    if (cli_has(arguments, "range")) {
-        SL_TRY(require(arguments, "all-round", "--range", error));
-    }
+    SL_TRY(cli_lens(arguments, camera, error));
     if (cli_has(arguments, "matrix") || cli_has(arguments, "depth-range") ||
         cli_has(arguments, "row-major")) {
-        SL_TRY(require(arguments, "matrix", "a matrix camera", error));
+        SL_TRY(cli_require(arguments, "matrix", "a matrix camera", error));
         return read_matrix(arguments, camera, error);
     }
-    if (cli_has(arguments, "all-round")) {
-        return read_all_round(arguments, camera, error);
+    SL_TRY(cli_require(arguments, "eye", "the camera", error));
+    if (camera->kind == SL_CAMERA_PERSPECTIVE) {
+        SL_TRY(cli_require(arguments, "forward", "the camera", error));
     }
-    return read_perspective(arguments, camera, error);
+    SL_TRY(cli_floats(arguments, "eye", camera->eye, 3, error));
+    return cli_floats(arguments, "forward", camera->forward, 3, error);
 }

@@ -3,18 +3,29 @@
 #define CLI_COMMAND_H
 
 #include "arguments.h"
+#include "pool.h"
 #include "rows.h"
 #include "table.h"
 
 #include <sightline/client.h>
 
+typedef SL_ARRAY(int32_t) cli_indices;
+
+typedef struct cli_door_list {
+    SL_ARRAY(const char *) names;
+    cli_indices portals;
+} cli_door_list;
+
 /* Owns everything that a command acquires, so that a command can return at any point. */
 typedef struct cli_run {
     cli_arguments arguments;
     const char *world;
+    const char *instance;  /* Or NULL. */
     const char *rows_path; /* NULL for standard input. */
     cli_table table;
     cli_numbers numbers;
+    cli_ids row_ids;
+    sl_pool pool;
 
     sl_client *client;
     int timeout_ms;
@@ -23,22 +34,24 @@ typedef struct cli_run {
     sl_batch *description_batch;
     sl_description description; /* Empty until cli_describe. */
 
-    SL_ARRAY(const char *) door_names;
-    SL_ARRAY(int32_t) door_portals;
-    SL_ARRAY(int32_t) surfaces;
+    cli_door_list opened;
+    cli_door_list shut;
+    cli_indices surfaces;
+    cli_indices objects;
+    cli_ids option_ids;
 } cli_run;
 
 enum {
-    CLI_MOST_OPTION_LISTS = 4,
+    CLI_MOST_OPTION_LISTS = 8,
     /* Well within the daemon's limits, and short enough not to hold up its other clients. */
     CLI_ROWS_PER_REQUEST = 16384,
 };
 
-/* Each one's value is the most that it takes. */
 typedef enum cli_operands {
     CLI_NO_OPERANDS,
     CLI_WORLD,
     CLI_WORLD_AND_ROWS,
+    CLI_LEVEL_FILE,
 } cli_operands;
 
 typedef struct cli_command {
@@ -51,13 +64,15 @@ typedef struct cli_command {
     sl_status (*run)(cli_run *run, sl_error *error);
 } cli_command;
 
-extern const cli_command cli_sight, cli_ground, cli_visible, cli_clip, cli_tfrags, cli_worlds,
-    cli_describe_command;
+extern const cli_command cli_sight, cli_ground, cli_visible, cli_views, cli_watch, cli_explain,
+    cli_locate, cli_clip, cli_tfrags, cli_instances, cli_create, cli_reset, cli_drop,
+    cli_doors_command, cli_movers, cli_upload, cli_unload, cli_worlds, cli_describe_command;
 
 /* run.c */
 
 extern const cli_option cli_common_options[];
 extern const cli_option cli_row_options[];
+extern const cli_option cli_instance_options[];
 
 /* Reads the common options and makes an empty batch for the world. */
 sl_status cli_run_start(cli_run *run, sl_error *error);
@@ -66,11 +81,22 @@ void cli_run_free(cli_run *run);
 /* Fills `numbers`, and gives the number of rows. */
 sl_status cli_read_rows(cli_run *run, const char *const *columns, size_t *count, sl_error *error);
 
-/* Empties the batch and returns it. */
+/* The same, where the first column is of ids, which fill `row_ids`. */
+sl_status cli_read_id_rows(cli_run *run, const char *const *columns, size_t *count,
+                           sl_error *error);
+
+/* Copies `width` numbers from each of the rows, beginning at the column. NULL when memory ran out.
+ */
+float *cli_take_columns(cli_run *run, size_t row_count, size_t column, size_t width);
+
+/* Empties the batch, names the world and any instance, and returns it. */
 sl_batch *cli_new_request(cli_run *run);
 
 /* Sends the batch, connecting first if need be. Fails if the world has changed since the last. */
 sl_status cli_ask(cli_run *run, sl_error *error);
+
+/* Connects, unless it has already. */
+sl_status cli_connect(cli_run *run, sl_error *error);
 
 /* Fills `description`, once. */
 sl_status cli_describe(cli_run *run, sl_error *error);
@@ -80,25 +106,47 @@ sl_status cli_describe(cli_run *run, sl_error *error);
 extern const cli_option cli_layer_options[];
 extern const cli_option cli_door_options[];
 
+extern const cli_option cli_system_options[];
+extern const char *const cli_object_flag_names[]; /* By bit, ended by NULL. */
+
 sl_status cli_layers(cli_run *run, sl_optional_mask *layers, sl_error *error);
+sl_status cli_object_flags(cli_run *run, uint32_t *flags, sl_error *error);
+/* From --shut and --shut-portal, or from --open and --open-portal. */
 sl_status cli_doors(cli_run *run, sl_doors *doors, sl_error *error);
-/* Fills `surfaces`. */
-sl_status cli_surfaces(cli_run *run, sl_error *error);
+sl_status cli_opened_doors(cli_run *run, sl_doors *doors, sl_error *error);
+/* These fill `surfaces`, `objects` and `option_ids` with what the option lists. */
+sl_status cli_surfaces(cli_run *run, const char *option, sl_error *error);
+sl_status cli_objects(cli_run *run, const char *option, sl_error *error);
+sl_status cli_option_ids(cli_run *run, const char *option, sl_error *error);
 sl_status cli_system(cli_run *run, sl_optional_index *system, sl_error *error);
 
 /* NULL for an index that the description lacks. */
 const char *cli_object_name(const cli_run *run, int32_t index);
 const char *cli_cluster_name(const cli_run *run, int32_t index);
+const char *cli_portal_name(const cli_run *run, int32_t index);
+const char *cli_system_name(const cli_run *run, int32_t index);
 const char *cli_surface_name(const cli_run *run, int32_t index);
 
-/* The cells of CLI_ID_COLUMNS. */
-#define CLI_ID_COLUMNS "object,object_name,triangle,surface,surface_name"
-void cli_put_ids(cli_run *run, int32_t object, int32_t triangle, int32_t surface);
+/* The columns that say what a line or a point met, and their cells. SL_MOVER reads movers[item]. */
+void cli_id_columns(cli_run *run);
+void cli_put_ids(cli_run *run, int32_t object, int32_t triangle, int32_t surface,
+                 const uint64_t *movers, size_t item);
+
+/* One cell: the names of the bits that are set. */
+void cli_put_flags(cli_table *table, uint32_t flags, const char *const *names);
 
 /* camera.c */
 
 extern const cli_option cli_camera_options[];
+extern const cli_option cli_lens_options[];
+extern const cli_option cli_all_round_options[];
 
+/* A camera but for its eye and direction. */
+sl_status cli_lens(const cli_arguments *arguments, sl_camera *camera, sl_error *error);
 sl_status cli_camera(const cli_arguments *arguments, sl_camera *camera, sl_error *error);
+
+/* commands/visible.c */
+
+sl_status cli_visible_query(cli_run *run, sl_visible_query *query, sl_error *error);
 
 #endif

@@ -11,8 +11,26 @@ enum {
 };
 
 static const cli_command *const commands[] = {
-    &cli_sight,  &cli_ground, &cli_visible,          &cli_clip,
-    &cli_tfrags, &cli_worlds, &cli_describe_command, NULL,
+    &cli_sight,
+    &cli_ground,
+    &cli_visible,
+    &cli_views,
+    &cli_explain,
+    &cli_locate,
+    &cli_clip,
+    &cli_tfrags,
+    &cli_describe_command,
+    &cli_create,
+    &cli_doors_command,
+    &cli_movers,
+    &cli_watch,
+    &cli_instances,
+    &cli_reset,
+    &cli_drop,
+    &cli_upload,
+    &cli_worlds,
+    &cli_unload,
+    NULL,
 };
 
 static void print_options(const cli_option *options) {
@@ -28,7 +46,7 @@ static void print_overview(void) {
          "Asks a Sightline daemon about one of its worlds. ROWS is a file of numbers, one item\n"
          "a line, with or without a header; the default is standard input.\n\nCommands:");
     for (const cli_command *const *command = commands; *command; command++) {
-        printf("  %-10s%s\n  %-10s  %s\n", (*command)->name, (*command)->summary, "",
+        printf("  %-11s%s\n  %-11s  %s\n", (*command)->name, (*command)->summary, "",
                (*command)->example);
     }
     puts("\nOptions:");
@@ -37,7 +55,7 @@ static void print_overview(void) {
 }
 
 static void print_help(const cli_command *command) {
-    static const char *const operands[] = {"", " WORLD", " WORLD [ROWS]"};
+    static const char *const operands[] = {"", " WORLD", " WORLD [ROWS]", " [NAME=]FILE"};
     printf("Usage: sightline %s%s [OPTIONS]\n\n%s\n%s\n\nOptions:\n", command->name,
            operands[command->operands], command->summary, command->details);
     for (size_t i = 0; i < CLI_MOST_OPTION_LISTS && command->options[i]; i++) {
@@ -69,15 +87,19 @@ static sl_status parse(int argc, char **argv, cli_arguments *arguments, const cl
 static sl_status take_operands(const cli_command *command, cli_run *run, sl_error *error) {
     const char **words = run->arguments.words.items;
     size_t count = run->arguments.words.count;
-    size_t most = command->operands;
+    size_t most =
+        command->operands == CLI_WORLD_AND_ROWS ? 2 : command->operands != CLI_NO_OPERANDS;
     if (count > most) {
         return SL_FAIL(error, SL_INVALID, "unexpected argument '%s'", words[most]);
+    }
+    if (count == 0 && command->operands == CLI_LEVEL_FILE) {
+        return SL_FAIL(error, SL_INVALID, "%s needs a level file", command->name);
     }
     if (count == 0 && most > 0) {
         return SL_FAIL(error, SL_INVALID, "%s needs a world; 'sightline worlds' lists them",
                        command->name);
     }
-    run->world = count > 0 ? words[0] : NULL;
+    run->world = count > 0 && command->operands != CLI_LEVEL_FILE ? words[0] : NULL;
     run->rows_path = count > 1 && strcmp(words[1], "-") != 0 ? words[1] : NULL;
     return SL_OK;
 }

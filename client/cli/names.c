@@ -16,6 +16,18 @@ const cli_option cli_door_options[] = {
     {0},
 };
 
+const cli_option cli_system_options[] = {
+    {"system", "SYSTEM", .help = "Start in this system, by name or index, or outdoors."},
+    {0},
+};
+
+const char *const cli_object_flag_names[] = {"sight",  "movement", "ground",    "unclustered",
+                                             "hidden", "movable",  "two-sided", NULL};
+
+enum {
+    FLAGS_BYTES = 128
+};
+
 typedef struct name_list {
     const char *noun;
     const char *const *names;
@@ -79,49 +91,113 @@ sl_status cli_layers(cli_run *run, sl_optional_mask *layers, sl_error *error) {
     return SL_OK;
 }
 
-sl_status cli_surfaces(cli_run *run, sl_error *error) {
-    if (!cli_has(&run->arguments, "surfaces")) {
+sl_status cli_object_flags(cli_run *run, uint32_t *flags, sl_error *error) {
+    enum {
+        FLAG_COUNT = sizeof cli_object_flag_names / sizeof cli_object_flag_names[0] - 1
+    };
+    const char *text = cli_text(&run->arguments, "flags");
+    *flags = 0;
+    for (const char *next = text; next && strcmp(text, "none") != 0;) {
+        size_t length = strcspn(next, ", ");
+        uint32_t found =
+            length == strlen("solid") && strncmp(next, "solid", length) == 0 ? SL_OBJECT_SOLID : 0;
+        for (unsigned bit = 0; bit < FLAG_COUNT; bit++) {
+            const char *name = cli_object_flag_names[bit];
+            found |= (uint32_t)(strlen(name) == length && strncmp(next, name, length) == 0) << bit;
+        }
+        if (!found) {
+            return SL_FAIL(error, SL_INVALID, "--flags has no '%.*s'; --help lists them",
+                           (int)length, next);
+        }
+        *flags |= found;
+        next = next[length] ? next + length + 1 : NULL;
+    }
+    return SL_OK;
+}
+
+static sl_status list_chosen(cli_run *run, const char *option, name_list list, cli_indices *indices,
+                             sl_error *error) {
+    bool *chosen = sl_pool_allocate(&run->pool, list.count, sizeof *chosen);
+    if (!chosen) {
+        return SL_FAIL_MEMORY(error);
+    }
+    SL_TRY(mark_all(run, option, list, chosen, error));
+    for (size_t i = 0; i < list.count; i++) {
+        if (chosen[i] && !SL_PUSH(*indices, (int32_t)i)) {
+            return SL_FAIL_MEMORY(error);
+        }
+    }
+    return SL_OK;
+}
+
+sl_status cli_surfaces(cli_run *run, const char *option, sl_error *error) {
+    if (!cli_has(&run->arguments, option)) {
         return SL_OK;
     }
     SL_TRY(cli_describe(run, error));
     name_list list = {"surface", run->description.surface_names, run->description.surface_count};
-    bool *chosen = calloc(list.count + 1, sizeof *chosen);
-    if (!chosen) {
+    return list_chosen(run, option, list, &run->surfaces, error);
+}
+
+sl_status cli_objects(cli_run *run, const char *option, sl_error *error) {
+    if (!cli_has(&run->arguments, option)) {
+        return SL_OK;
+    }
+    SL_TRY(cli_describe(run, error));
+    size_t count = run->description.object_count;
+    const char **names = sl_pool_allocate(&run->pool, count, sizeof *names);
+    if (!names) {
         return SL_FAIL_MEMORY(error);
     }
-    sl_status status = mark_all(run, "surfaces", list, chosen, error);
-    for (size_t i = 0; i < list.count && status == SL_OK; i++) {
-        if (chosen[i] && !SL_PUSH(run->surfaces, (int32_t)i)) {
-            status = SL_FAIL_MEMORY(error);
+    for (size_t i = 0; i < count; i++) {
+        names[i] = run->description.objects[i].name;
+    }
+    return list_chosen(run, option, (name_list){"object", names, count}, &run->objects, error);
+}
+
+sl_status cli_option_ids(cli_run *run, const char *option, sl_error *error) {
+    const char *text = NULL;
+    for (size_t nth = 0; (text = cli_nth(&run->arguments, option, nth)); nth++) {
+        uint64_t id = 0;
+        if (!cli_parse_id(text, &id)) {
+            return SL_FAIL(error, SL_INVALID, "--%s takes an id, not '%s'", option, text);
+        }
+        if (!SL_PUSH(run->option_ids, id)) {
+            return SL_FAIL_MEMORY(error);
         }
     }
-    free(chosen);
-    return status;
+    return SL_OK;
+}
+
+static sl_status read_doors(const cli_arguments *arguments, const char *by_name,
+                            const char *by_index, cli_door_list *list, sl_doors *doors,
+                            sl_error *error) {
+    const char *text = NULL;
+    for (size_t nth = 0; (text = cli_nth(arguments, by_name, nth)); nth++) {
+        if (!SL_PUSH(list->names, text)) {
+            return SL_FAIL_MEMORY(error);
+        }
+    }
+    for (size_t nth = 0; (text = cli_nth(arguments, by_index, nth)); nth++) {
+        int32_t portal = 0;
+        if (!cli_parse_index(text, &portal)) {
+            return SL_FAIL(error, SL_INVALID, "--%s takes an index, not '%s'", by_index, text);
+        }
+        if (!SL_PUSH(list->portals, portal)) {
+            return SL_FAIL_MEMORY(error);
+        }
+    }
+    *doors =
+        (sl_doors){list->portals.items, list->portals.count, list->names.items, list->names.count};
+    return SL_OK;
 }
 
 sl_status cli_doors(cli_run *run, sl_doors *doors, sl_error *error) {
-    const char *text = NULL;
-    for (size_t nth = 0; (text = cli_nth(&run->arguments, "shut", nth)); nth++) {
-        if (!SL_PUSH(run->door_names, text)) {
-            return SL_FAIL_MEMORY(error);
-        }
-    }
-    for (size_t nth = 0; (text = cli_nth(&run->arguments, "shut-portal", nth)); nth++) {
-        int32_t portal = 0;
-        if (!cli_parse_index(text, &portal)) {
-            return SL_FAIL(error, SL_INVALID, "--shut-portal takes an index, not '%s'", text);
-        }
-        if (!SL_PUSH(run->door_portals, portal)) {
-            return SL_FAIL_MEMORY(error);
-        }
-    }
-    *doors = (sl_doors){
-        .portals = run->door_portals.items,
-        .portal_count = run->door_portals.count,
-        .names = run->door_names.items,
-        .name_count = run->door_names.count,
-    };
-    return SL_OK;
+    return read_doors(&run->arguments, "shut", "shut-portal", &run->shut, doors, error);
+}
+
+sl_status cli_opened_doors(cli_run *run, sl_doors *doors, sl_error *error) {
+    return read_doors(&run->arguments, "open", "open-portal", &run->opened, doors, error);
 }
 
 sl_status cli_system(cli_run *run, sl_optional_index *system, sl_error *error) {
@@ -159,15 +235,52 @@ const char *cli_cluster_name(const cli_run *run, int32_t index) {
     return (size_t)index < world->cluster_count ? world->clusters[index].name : NULL;
 }
 
+const char *cli_portal_name(const cli_run *run, int32_t index) {
+    const sl_description *world = &run->description;
+    return (size_t)index < world->portal_count ? world->portals[index].name : NULL;
+}
+
+const char *cli_system_name(const cli_run *run, int32_t index) {
+    const sl_description *world = &run->description;
+    if (index == SL_OUTDOORS) {
+        return "outdoors";
+    }
+    return (size_t)index < world->system_count ? world->systems[index].name : NULL;
+}
+
 const char *cli_surface_name(const cli_run *run, int32_t index) {
     const sl_description *world = &run->description;
     return (size_t)index < world->surface_count ? world->surface_names[index] : NULL;
 }
 
-void cli_put_ids(cli_run *run, int32_t object, int32_t triangle, int32_t surface) {
-    cli_put_index(&run->table, object);
+void cli_id_columns(cli_run *run) {
+    cli_table_columns(&run->table, "object,object_name,triangle,surface,surface_name");
+    if (run->instance) {
+        cli_table_columns(&run->table, "mover");
+    }
+}
+
+void cli_put_ids(cli_run *run, int32_t object, int32_t triangle, int32_t surface,
+                 const uint64_t *movers, size_t item) {
+    cli_put_index(&run->table, object == SL_MOVER ? SL_NONE : object);
     cli_put_text(&run->table, cli_object_name(run, object));
     cli_put_index(&run->table, triangle);
     cli_put_index(&run->table, surface);
     cli_put_text(&run->table, cli_surface_name(run, surface));
+    if (run->instance && object == SL_MOVER && movers) {
+        cli_put_id(&run->table, movers[item]);
+    } else if (run->instance) {
+        cli_put_nothing(&run->table, 1);
+    }
+}
+
+void cli_put_flags(cli_table *table, uint32_t flags, const char *const *names) {
+    char text[FLAGS_BYTES] = "";
+    for (; flags && *names; names++, flags >>= 1) {
+        size_t used = strlen(text);
+        if (flags & 1) {
+            snprintf(text + used, FLAGS_BYTES - used, "%s%s", used ? " " : "", *names);
+        }
+    }
+    cli_put_text(table, *text ? text : NULL);
 }

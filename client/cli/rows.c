@@ -272,6 +272,23 @@ static sl_status refuse_field(const reader *self, size_t line, const char *colum
                    column, field);
 }
 
+bool cli_parse_id(const char *text, uint64_t *id) {
+    char *end = NULL;
+    errno = 0;
+    *id = strtoull(text, &end, 10);
+    return isdigit((unsigned char)*text) && !*end && errno == 0;
+}
+
+static sl_status read_id(reader *self, size_t line) {
+    const char *field = cli_field(&self->fields, self->header.places[0]);
+    uint64_t id = 0;
+    if (!cli_parse_id(field, &id)) {
+        return FAIL_AT(self, line, "%s is '%.60s', but must be digits alone, below 2^64",
+                       self->format->columns[0], field);
+    }
+    return SL_PUSH(*self->format->ids, id) ? SL_OK : SL_FAIL_MEMORY(self->error);
+}
+
 static sl_status read_row(reader *self, size_t line, cli_numbers *numbers) {
     const cli_fields *fields = &self->fields;
     size_t field_count = cli_fields_count(fields);
@@ -299,6 +316,9 @@ static sl_status read_row(reader *self, size_t line, cli_numbers *numbers) {
                           &numbers->items[numbers->count + column])) {
             return refuse_field(self, line, self->format->columns[column], field);
         }
+    }
+    if (self->format->ids) {
+        SL_TRY(read_id(self, line));
     }
     numbers->count += self->column_count;
     return SL_OK;

@@ -8,9 +8,13 @@
 
 #include <stdio.h>
 
+typedef SL_ARRAY(uint64_t) cli_ids;
+
 typedef struct cli_row_format {
     const char *const *columns; /* Lower-case names, ended by NULL. */
     bool decimal_comma;
+    /* If set, the first column is of ids, which a float would round. They are appended here too. */
+    cli_ids *ids;
 } cli_row_format;
 
 typedef SL_ARRAY(float) cli_numbers;
@@ -18,5 +22,8 @@ typedef SL_ARRAY(float) cli_numbers;
 /* Appends each row's numbers, in the order of the format's columns. `name` begins each message. */
 sl_status cli_rows_read(FILE *stream, const char *name, const cli_row_format *format,
                         cli_numbers *numbers, sl_error *error);
+
+/* Whether the text is a whole number that fits 64 bits. */
+bool cli_parse_id(const char *text, uint64_t *id);
 
 #endif

@@ -28,7 +28,13 @@ const cli_option cli_row_options[] = {
     {0},
 };
 
+const cli_option cli_instance_options[] = {
+    {"instance", "NAME", .help = "The instance of the world; see 'sightline create'."},
+    {0},
+};
+
 sl_status cli_run_start(cli_run *run, sl_error *error) {
+    run->instance = cli_text(&run->arguments, "instance");
     int format = isatty(STDOUT_FILENO) ? CLI_TABLE : CLI_CSV;
     SL_TRY(cli_choice(&run->arguments, "format", &format, error));
     run->table = (cli_table){.stream = stdout, .format = (cli_format)format};
@@ -50,19 +56,26 @@ void cli_run_free(cli_run *run) {
     sl_batch_destroy(run->batch);
     sl_batch_destroy(run->description_batch);
     sl_client_destroy(run->client);
-    free(run->door_names.items);
-    free(run->door_portals.items);
+    sl_pool_free(&run->pool);
+    free(run->row_ids.items);
+    free(run->option_ids.items);
+    free(run->opened.names.items);
+    free(run->opened.portals.items);
+    free(run->shut.names.items);
+    free(run->shut.portals.items);
+    free(run->objects.items);
     free(run->surfaces.items);
 }
 
-sl_status cli_read_rows(cli_run *run, const char *const *columns, size_t *count, sl_error *error) {
-    cli_row_format format = {columns, cli_has(&run->arguments, "decimal-comma")};
+static sl_status read_rows(cli_run *run, const char *const *columns, cli_ids *ids, size_t *count,
+                           sl_error *error) {
+    cli_row_format format = {columns, cli_has(&run->arguments, "decimal-comma"), ids};
     size_t column_count = 1;
     while (columns[column_count]) {
         column_count++;
     }
     /* Commands point into the numbers even when there are none. */
-    if (!SL_RESERVE(run->numbers, 1)) {
+    if (!SL_RESERVE(run->numbers, 1) || !SL_RESERVE(run->row_ids, 1)) {
         return SL_FAIL_MEMORY(error);
     }
     const char *path = run->rows_path;
@@ -81,19 +94,40 @@ sl_status cli_read_rows(cli_run *run, const char *const *columns, size_t *count,
     return status;
 }
 
+sl_status cli_read_rows(cli_run *run, const char *const *columns, size_t *count, sl_error *error) {
+    return read_rows(run, columns, NULL, count, error);
+}
+
+sl_status cli_read_id_rows(cli_run *run, const char *const *columns, size_t *count,
+                           sl_error *error) {
+    return read_rows(run, columns, &run->row_ids, count, error);
+}
+
+float *cli_take_columns(cli_run *run, size_t row_count, size_t column, size_t width) {
+    float *values = sl_pool_allocate(&run->pool, row_count, width * sizeof *values);
+    for (size_t i = 0; values && i < row_count; i++) {
+        const float *row = run->numbers.items + i * (run->numbers.count / row_count);
+        memcpy(values + i * width, row + column, width * sizeof *values);
+    }
+    return values;
+}
+
 sl_batch *cli_new_request(cli_run *run) {
     sl_batch_reset(run->batch, run->world);
+    sl_batch_use_instance(run->batch, run->instance);
     return run->batch;
 }
 
+sl_status cli_connect(cli_run *run, sl_error *error) {
+    sl_client_options options = {
+        .address = cli_text(&run->arguments, "server"),
+        .connect_timeout_ms = run->timeout_ms,
+    };
+    return run->client ? SL_OK : sl_client_connect(&options, &run->client, error);
+}
+
 static sl_status call(cli_run *run, sl_batch *batch, sl_error *error) {
-    if (!run->client) {
-        sl_client_options options = {
-            .address = cli_text(&run->arguments, "server"),
-            .connect_timeout_ms = run->timeout_ms,
-        };
-        SL_TRY(sl_client_connect(&options, &run->client, error));
-    }
+    SL_TRY(cli_connect(run, error));
     SL_TRY(sl_client_call(run->client, batch, run->timeout_ms, error));
     if (run->world_hash && run->world_hash != sl_batch_world_hash(batch)) {
         return SL_FAIL(error, SL_IO, "the world changed between two requests; ask again");
@@ -112,6 +146,7 @@ sl_status cli_describe(cli_run *run, sl_error *error) {
     }
     SL_TRY(sl_batch_create(&run->description_batch, error));
     sl_batch_reset(run->description_batch, run->world);
+    sl_batch_use_instance(run->description_batch, run->instance);
     size_t index = sl_batch_add_describe(run->description_batch);
     SL_TRY(call(run, run->description_batch, error));
     return sl_batch_get_describe(run->description_batch, index, &run->description, error);

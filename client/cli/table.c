@@ -76,6 +76,18 @@ void cli_put_integer(cli_table *table, int64_t value) {
     put_verbatim(table, text, true);
 }
 
+void cli_put_id(cli_table *table, uint64_t id) {
+    char text[CLI_NUMBER_BYTES];
+    snprintf(text, sizeof text, "%" PRIu64, id);
+    put_verbatim(table, text, true);
+}
+
+void cli_put_hash(cli_table *table, uint64_t hash) {
+    char text[CLI_NUMBER_BYTES];
+    snprintf(text, sizeof text, "0x%016" PRIx64, hash);
+    cli_put_text(table, text);
+}
+
 void cli_put_index(cli_table *table, int32_t index) {
     if (index == SL_NONE) {
         cli_put_nothing(table, 1);

@@ -43,6 +43,8 @@ void cli_table_columns(cli_table *table, const char *names);
 
 void cli_put_nothing(cli_table *table, size_t cell_count);
 void cli_put_integer(cli_table *table, int64_t value);
+void cli_put_id(cli_table *table, uint64_t id);
+void cli_put_hash(cli_table *table, uint64_t hash);
 /* SL_NONE leaves the cell empty. */
 void cli_put_index(cli_table *table, int32_t index);
 /* NaN leaves the cell empty. */

@@ -59,8 +59,18 @@ sl_status sl_camera_to_wire(const sl_camera *camera, sl_wire_camera *wire, sl_er
     return SL_FAIL(error, SL_UNSUPPORTED, "there is no camera of kind %d", (int)camera->kind);
 }
 
+/* What a camera may leave out, since a column gives it. */
+typedef struct given {
+    bool eye;
+    bool forward;
+    bool matrix;
+} given;
+
 static sl_status copy_floats(float *copy, size_t expected, const char *name, const float *values,
-                             size_t length, sl_error *error) {
+                             size_t length, bool optional, sl_error *error) {
+    if (length == 0 && optional) {
+        return SL_OK;
+    }
     if (length != expected) {
         return SL_FAIL(error, SL_INVALID, "the camera's %s has %zu floats, and needs %zu", name,
                        length, expected);
@@ -69,7 +79,7 @@ static sl_status copy_floats(float *copy, size_t expected, const char *name, con
     return SL_OK;
 }
 
-static sl_status perspective_from_wire(const Sightline__V1__PerspectiveCamera *wire,
+static sl_status perspective_from_wire(const Sightline__V1__PerspectiveCamera *wire, given columns,
                                        sl_camera *camera, sl_error *error) {
     *camera = (sl_camera){
         .kind = SL_CAMERA_PERSPECTIVE,
@@ -78,41 +88,82 @@ static sl_status perspective_from_wire(const Sightline__V1__PerspectiveCamera *w
         .near_distance = wire->near_distance,
         .far_distance = SL_OPTION(*wire, optional_far, far_distance),
     };
-    SL_TRY(copy_floats(camera->eye, 3, "eye", wire->eye, wire->n_eye, error));
-    SL_TRY(copy_floats(camera->forward, 3, "forward", wire->forward, wire->n_forward, error));
-    return wire->n_up ? copy_floats(camera->up, 3, "up", wire->up, wire->n_up, error) : SL_OK;
+    SL_TRY(copy_floats(camera->eye, 3, "eye", wire->eye, wire->n_eye, columns.eye, error));
+    SL_TRY(copy_floats(camera->forward, 3, "forward", wire->forward, wire->n_forward,
+                       columns.forward, error));
+    return copy_floats(camera->up, 3, "up", wire->up, wire->n_up, true, error);
 }
 
-static sl_status matrix_from_wire(const Sightline__V1__MatrixCamera *wire, sl_camera *camera,
-                                  sl_error *error) {
+static sl_status matrix_from_wire(const Sightline__V1__MatrixCamera *wire, given columns,
+                                  sl_camera *camera, sl_error *error) {
     *camera = (sl_camera){
         .kind = SL_CAMERA_MATRIX,
         .row_major = wire->row_major,
         .depth_range = (sl_depth_range)wire->depth_range,
     };
-    return copy_floats(camera->matrix, 16, "matrix", wire->elements, wire->n_elements, error);
+    return copy_floats(camera->matrix, 16, "matrix", wire->elements, wire->n_elements,
+                       columns.matrix, error);
 }
 
-static sl_status all_round_from_wire(const Sightline__V1__AllRoundCamera *wire, sl_camera *camera,
-                                     sl_error *error) {
+static sl_status all_round_from_wire(const Sightline__V1__AllRoundCamera *wire, given columns,
+                                     sl_camera *camera, sl_error *error) {
     *camera = (sl_camera){
         .kind = SL_CAMERA_ALL_ROUND,
         .range = SL_OPTION(*wire, optional_range, range_distance),
     };
-    return copy_floats(camera->eye, 3, "eye", wire->eye, wire->n_eye, error);
+    return copy_floats(camera->eye, 3, "eye", wire->eye, wire->n_eye, columns.eye, error);
 }
 
-sl_status sl_camera_from_wire(const Sightline__V1__Camera *wire, sl_camera *camera,
-                              sl_error *error) {
+static sl_status camera_from_wire(const Sightline__V1__Camera *wire, given columns,
+                                  sl_camera *camera, sl_error *error) {
     switch (wire ? wire->kind_case : SIGHTLINE__V1__CAMERA__KIND__NOT_SET) {
     case SIGHTLINE__V1__CAMERA__KIND_PERSPECTIVE:
-        return perspective_from_wire(wire->perspective, camera, error);
+        return perspective_from_wire(wire->perspective, columns, camera, error);
     case SIGHTLINE__V1__CAMERA__KIND_MATRIX:
-        return matrix_from_wire(wire->matrix, camera, error);
+        return matrix_from_wire(wire->matrix, columns, camera, error);
     case SIGHTLINE__V1__CAMERA__KIND_ALL_ROUND:
-        return all_round_from_wire(wire->all_round, camera, error);
+        return all_round_from_wire(wire->all_round, columns, camera, error);
     default:
         return SL_FAIL(error, SL_INVALID,
                        "the query needs a camera: perspective, matrix or all_round");
     }
+}
+
+sl_status sl_camera_from_wire(const Sightline__V1__Camera *wire, sl_camera *camera,
+                              sl_error *error) {
+    return camera_from_wire(wire, (given){0}, camera, error);
+}
+
+/* Each column of sl_cameras, with its number of values for a camera. */
+#define CAMERA_COLUMNS(X)                                                                          \
+    X(eyes, 3) X(forwards, 3) X(ups, 3) X(fovs_degrees, 1) X(distances, 1) X(matrices, 16)
+
+sl_status sl_cameras_to_wire(const sl_cameras *cameras, sl_wire_cameras *wire, sl_error *error) {
+    SL_TRY(sl_column_check_given("cameras", cameras, cameras->count, error));
+    sightline__v1__cameras__init(&wire->message);
+    wire->message.shared = &wire->shared.message;
+    wire->message.count = (uint32_t)cameras->count;
+#define SEND(field, width)                                                                         \
+    SL_SET_COLUMN(wire->message, field, cameras->field, (width)*cameras->count);
+    CAMERA_COLUMNS(SEND)
+    return sl_camera_to_wire(&cameras->shared, &wire->shared, error);
+}
+
+sl_status sl_cameras_from_wire(const Sightline__V1__Cameras *wire, sl_cameras *cameras,
+                               sl_error *error) {
+    *cameras = (sl_cameras){.shared.kind = SL_CAMERA_ALL_ROUND};
+    if (!wire) {
+        return SL_OK;
+    }
+    cameras->count = wire->count;
+#define TAKE(field, width)                                                                         \
+    cameras->count = cameras->count ? cameras->count : wire->n_##field / (width);                  \
+    SL_CHECK_OPTIONAL(*wire, field, width, cameras->count, error);                                 \
+    cameras->field = wire->field;
+    CAMERA_COLUMNS(TAKE)
+    if (cameras->count == 0) {
+        return SL_OK;
+    }
+    given columns = {wire->n_eyes > 0, wire->n_forwards > 0, wire->n_matrices > 0};
+    return camera_from_wire(wire->shared, columns, &cameras->shared, error);
 }

@@ -10,6 +10,8 @@
 
 #include <sightline/description.h>
 #include <sightline/queries.h>
+#include <sightline/served.h>
+#include <sightline/updates.h>
 
 /* What a client remembers of a query, to know which columns must come back. */
 typedef struct sl_shape {
@@ -31,6 +33,9 @@ typedef struct sl_wire_camera {
 typedef struct sl_wire_sight_query {
     Sightline__V1__SightQuery message;
     Sightline__V1__Doors shut;
+    Sightline__V1__Selection ignored;
+    Sightline__V1__Selection at_origins;
+    Sightline__V1__Selection at_targets;
 } sl_wire_sight_query;
 
 typedef struct sl_wire_visible_query {
@@ -38,6 +43,44 @@ typedef struct sl_wire_visible_query {
     sl_wire_camera camera;
     Sightline__V1__Doors shut;
 } sl_wire_visible_query;
+
+typedef struct sl_wire_cameras {
+    Sightline__V1__Cameras message;
+    sl_wire_camera shared;
+} sl_wire_cameras;
+
+typedef struct sl_wire_views_query {
+    Sightline__V1__ViewsQuery message;
+    sl_wire_cameras cameras;
+    Sightline__V1__Doors shut;
+} sl_wire_views_query;
+
+typedef struct sl_wire_views_result {
+    Sightline__V1__ViewsResult message;
+    Sightline__V1__ObjectLists seen;
+} sl_wire_views_result;
+
+typedef struct sl_wire_watch_query {
+    Sightline__V1__WatchQuery message;
+    sl_wire_views_query views;
+} sl_wire_watch_query;
+
+typedef struct sl_wire_watch_result {
+    Sightline__V1__WatchResult message;
+    sl_wire_views_result entered;
+    Sightline__V1__ObjectLists left;
+} sl_wire_watch_result;
+
+typedef struct sl_wire_explain_query {
+    Sightline__V1__ExplainQuery message;
+    sl_wire_visible_query view;
+} sl_wire_explain_query;
+
+typedef struct sl_wire_doors_update {
+    Sightline__V1__DoorsUpdate message;
+    Sightline__V1__Doors open;
+    Sightline__V1__Doors shut;
+} sl_wire_doors_update;
 
 typedef struct sl_wire_clip_query {
     Sightline__V1__ClipQuery message;
@@ -56,8 +99,16 @@ sl_status sl_camera_to_wire(const sl_camera *camera, sl_wire_camera *wire, sl_er
 sl_status sl_camera_from_wire(const Sightline__V1__Camera *wire, sl_camera *camera,
                               sl_error *error);
 
-/* Points `field` at the filled `storage`, or at nothing when no door is named. */
-sl_status sl_doors_to_wire(const sl_doors *doors, Sightline__V1__Doors *storage,
+sl_status sl_cameras_to_wire(const sl_cameras *cameras, sl_wire_cameras *wire, sl_error *error);
+sl_status sl_cameras_from_wire(const Sightline__V1__Cameras *wire, sl_cameras *cameras,
+                               sl_error *error);
+
+/* Each `to_wire` points `field` at the filled `storage`, or at nothing when nothing is listed. */
+sl_status sl_objects_to_wire(const char *name, const sl_objects *objects,
+                             Sightline__V1__Selection *storage, Sightline__V1__Selection **field,
+                             sl_error *error);
+sl_objects sl_objects_from_wire(const Sightline__V1__Selection *wire);
+sl_status sl_doors_to_wire(const char *name, const sl_doors *doors, Sightline__V1__Doors *storage,
                            Sightline__V1__Doors **field, sl_error *error);
 sl_doors sl_doors_from_wire(const Sightline__V1__Doors *wire);
 
@@ -84,6 +135,56 @@ sl_status sl_visible_query_from_wire(const Sightline__V1__VisibleQuery *wire,
 Sightline__V1__VisibleResult sl_visible_result_to_wire(const sl_visible_result *result);
 sl_visible_result sl_visible_result_from_wire(const Sightline__V1__VisibleResult *wire);
 
+sl_status sl_explain_query_to_wire(const sl_explain_query *query, sl_wire_explain_query *wire,
+                                   sl_error *error);
+sl_status sl_explain_query_from_wire(const Sightline__V1__ExplainQuery *wire,
+                                     sl_explain_query *query, sl_error *error);
+Sightline__V1__ExplainResult sl_explain_result_to_wire(const sl_explain_result *result);
+sl_status sl_explain_result_from_wire(const Sightline__V1__ExplainResult *wire,
+                                      sl_explain_result *result, sl_error *error);
+
+sl_status sl_views_query_to_wire(const sl_views_query *query, sl_wire_views_query *wire,
+                                 sl_shape *shape, sl_error *error);
+sl_status sl_views_query_from_wire(const Sightline__V1__ViewsQuery *wire, sl_views_query *query,
+                                   sl_error *error);
+void sl_views_result_to_wire(const sl_views_result *result, sl_wire_views_result *wire);
+sl_status sl_views_result_from_wire(const Sightline__V1__ViewsResult *wire, sl_shape shape,
+                                    sl_views_result *result, sl_error *error);
+
+sl_status sl_watch_query_to_wire(const sl_watch_query *query, sl_wire_watch_query *wire,
+                                 sl_shape *shape, sl_error *error);
+sl_status sl_watch_query_from_wire(const Sightline__V1__WatchQuery *wire, sl_watch_query *query,
+                                   sl_error *error);
+void sl_watch_result_to_wire(const sl_watch_result *result, sl_wire_watch_result *wire);
+sl_status sl_watch_result_from_wire(const Sightline__V1__WatchResult *wire, sl_shape shape,
+                                    sl_watch_result *result, sl_error *error);
+
+sl_status sl_locate_query_to_wire(const sl_locate_query *query, Sightline__V1__LocateQuery *wire,
+                                  sl_error *error);
+sl_status sl_locate_query_from_wire(const Sightline__V1__LocateQuery *wire, sl_locate_query *query,
+                                    sl_error *error);
+Sightline__V1__LocateResult sl_locate_result_to_wire(const sl_locate_result *result);
+sl_status sl_locate_result_from_wire(const Sightline__V1__LocateResult *wire, sl_shape shape,
+                                     sl_locate_result *result, sl_error *error);
+
+sl_status sl_doors_update_to_wire(const sl_doors_update *update, sl_wire_doors_update *wire,
+                                  sl_error *error);
+sl_doors_update sl_doors_update_from_wire(const Sightline__V1__DoorsUpdate *wire);
+Sightline__V1__DoorsResult sl_doors_result_to_wire(const sl_doors_result *result);
+sl_status sl_doors_result_from_wire(const Sightline__V1__DoorsResult *wire, sl_doors_result *result,
+                                    sl_error *error);
+
+sl_status sl_movers_update_to_wire(const sl_movers_update *update,
+                                   Sightline__V1__MoversUpdate *wire, sl_error *error);
+sl_status sl_movers_update_from_wire(const Sightline__V1__MoversUpdate *wire,
+                                     sl_movers_update *update, sl_error *error);
+Sightline__V1__UpdateResult sl_update_result_to_wire(const sl_update_result *result);
+sl_status sl_update_result_from_wire(const Sightline__V1__UpdateResult *wire, sl_shape shape,
+                                     sl_update_result *result, sl_error *error);
+Sightline__V1__MoversResult sl_movers_result_to_wire(const sl_movers_result *result);
+sl_status sl_movers_result_from_wire(const Sightline__V1__MoversResult *wire,
+                                     sl_movers_result *result, sl_error *error);
+
 sl_status sl_clip_query_to_wire(const sl_clip_query *query, sl_wire_clip_query *wire,
                                 sl_error *error);
 sl_status sl_clip_query_from_wire(const Sightline__V1__ClipQuery *wire, sl_clip_query *query,
@@ -104,5 +205,15 @@ sl_status sl_description_to_wire(const sl_description *description, sl_arena *ar
                                  sl_wire_description *wire, sl_error *error);
 sl_status sl_description_from_wire(const Sightline__V1__Description *wire, sl_arena *arena,
                                    sl_description *description, sl_error *error);
+
+/* So do these. */
+sl_status sl_worlds_result_to_wire(const sl_worlds_result *result, sl_arena *arena,
+                                   Sightline__V1__WorldsResult *wire, sl_error *error);
+sl_status sl_worlds_result_from_wire(const Sightline__V1__WorldsResult *wire, sl_arena *arena,
+                                     sl_worlds_result *result, sl_error *error);
+sl_status sl_instances_result_to_wire(const sl_instances_result *result, sl_arena *arena,
+                                      Sightline__V1__InstancesResult *wire, sl_error *error);
+sl_status sl_instances_result_from_wire(const Sightline__V1__InstancesResult *wire, sl_arena *arena,
+                                        sl_instances_result *result, sl_error *error);
 
 #endif

@@ -26,6 +26,16 @@ sl_status sl_column_count_points(const char *name, size_t length, size_t *count,
     return SL_OK;
 }
 
+sl_status sl_column_check_optional(const char *name, size_t length, size_t width, size_t count,
+                                   sl_error *error) {
+    if (length != 0 && length != width * count) {
+        return SL_FAIL(error, SL_INVALID,
+                       "%s has %zu values, and needs none or %zu for each of %zu items", name,
+                       length, width, count);
+    }
+    return SL_OK;
+}
+
 sl_status sl_column_check_length(const char *name, size_t length, size_t expected,
                                  sl_error *error) {
     if (length != expected) {

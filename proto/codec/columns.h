@@ -22,12 +22,24 @@ static inline ProtobufCBinaryData sl_byte_column(const uint8_t *values, size_t l
 #define SL_OPTION(message, oneof, field)                                                           \
     { (message).oneof##_case != 0, (message).field }
 
+/* The number of items that a result's `first_` column divides. It may be NULL. */
+static inline size_t sl_runs_total(const uint32_t *firsts, size_t run_count) {
+    return firsts ? firsts[run_count] : 0;
+}
+
 /* Checks a caller's array before it is encoded. */
 sl_status sl_column_check_given(const char *name, const void *values, size_t count,
                                 sl_error *error);
 
 /* Counts the points in a column of a request. */
 sl_status sl_column_count_points(const char *name, size_t length, size_t *count, sl_error *error);
+
+/* Checks a request's column that is empty, or has `width` values for each of `count` items. */
+sl_status sl_column_check_optional(const char *name, size_t length, size_t width, size_t count,
+                                   sl_error *error);
+
+#define SL_CHECK_OPTIONAL(message, field, width, count, error)                                     \
+    SL_TRY(sl_column_check_optional(#field, (message).n_##field, (width), (count), (error)))
 
 /* These check a column of a reply, and fail with SL_PROTOCOL. */
 
@@ -39,5 +51,11 @@ sl_status sl_column_check_length(const char *name, size_t length, size_t expecte
 /* The column must divide `total` items into `run_count` runs, in order. */
 sl_status sl_column_check_runs(const char *name, const uint32_t *firsts, size_t length,
                                size_t run_count, size_t total, sl_error *error);
+
+/* For a field that is divided by the one named first_<field>. */
+#define SL_CHECK_RUNS(message, field, run_count, error)                                            \
+    SL_TRY(sl_column_check_runs("first_" #field, (message).first_##field,                          \
+                                (message).n_first_##field, (run_count), (message).n_##field,       \
+                                (error)))
 
 #endif

@@ -99,6 +99,26 @@ static bool rows_to_columns(const table *layout, const void *rows, size_t count,
     return true;
 }
 
+static bool ties_to_column(const sl_description *description, sl_arena *arena,
+                           Sightline__V1__Objects *wire) {
+    wire->ground_of = sl_arena_allocate(arena, description->object_count, sizeof *wire->ground_of);
+    for (size_t i = 0; wire->ground_of && i < description->object_count; i++) {
+        sl_optional_index tie = description->objects[i].ground_of;
+        wire->ground_of[wire->n_ground_of++] = tie.set ? tie.value : SL_AUTOMATIC;
+    }
+    return wire->ground_of != NULL;
+}
+
+static sl_status ties_from_column(const Sightline__V1__Objects *wire, sl_object_info *objects,
+                                  sl_error *error) {
+    SL_CHECK_COLUMN(*wire, ground_of, wire->n_names, error);
+    for (size_t i = 0; i < wire->n_ground_of; i++) {
+        bool tied = wire->ground_of[i] != SL_AUTOMATIC;
+        objects[i].ground_of = (sl_optional_index){tied, tied ? wire->ground_of[i] : 0};
+    }
+    return SL_OK;
+}
+
 sl_status sl_description_to_wire(const sl_description *description, sl_arena *arena,
                                  sl_wire_description *wire, sl_error *error) {
     *wire = (sl_wire_description){
@@ -130,7 +150,8 @@ sl_status sl_description_to_wire(const sl_description *description, sl_arena *ar
                  rows_to_columns(&portal_table, description->portals, description->portal_count,
                                  arena, &wire->portals) &&
                  rows_to_columns(&object_table, description->objects, description->object_count,
-                                 arena, &wire->objects);
+                                 arena, &wire->objects) &&
+                 ties_to_column(description, arena, &wire->objects);
     return built ? SL_OK : fail_allocation(arena, error);
 }
 
@@ -191,6 +212,9 @@ sl_status sl_description_from_wire(const Sightline__V1__Description *wire, sl_ar
         columns_to_rows(&portal_table, wire->portals, arena, &portals, &read.portal_count, error));
     SL_TRY(
         columns_to_rows(&object_table, wire->objects, arena, &objects, &read.object_count, error));
+    if (objects) {
+        SL_TRY(ties_from_column(wire->objects, objects, error));
+    }
     read.systems = systems;
     read.clusters = clusters;
     read.portals = portals;

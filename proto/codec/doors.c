@@ -1,34 +1,27 @@
 #include "codec.h"
 #include "columns.h"
 
-sl_status sl_doors_to_wire(const sl_doors *doors, Sightline__V1__Doors *storage,
-                           Sightline__V1__Doors **field, sl_error *error) {
-    *field = NULL;
-    if (doors->portal_count == 0 && doors->name_count == 0) {
-        return SL_OK;
-    }
-    SL_TRY(sl_column_check_given("shut.portals", doors->portals, doors->portal_count, error));
-    SL_TRY(sl_column_check_given("shut.names", doors->names, doors->name_count, error));
-    for (size_t i = 0; i < doors->name_count; i++) {
-        if (!doors->names[i]) {
-            return SL_FAIL(error, SL_INVALID, "shut.names[%zu] is NULL", i);
-        }
-    }
-    sightline__v1__doors__init(storage);
-    SL_SET_COLUMN(*storage, portals, doors->portals, doors->portal_count);
-    SL_SET_COLUMN(*storage, names, doors->names, doors->name_count);
-    *field = storage;
-    return SL_OK;
+sl_status sl_doors_update_to_wire(const sl_doors_update *update, sl_wire_doors_update *wire,
+                                  sl_error *error) {
+    sightline__v1__doors_update__init(&wire->message);
+    SL_TRY(sl_doors_to_wire("open", &update->open, &wire->open, &wire->message.open, error));
+    return sl_doors_to_wire("shut", &update->shut, &wire->shut, &wire->message.shut, error);
 }
 
-sl_doors sl_doors_from_wire(const Sightline__V1__Doors *wire) {
-    if (!wire) {
-        return (sl_doors){0};
-    }
-    return (sl_doors){
-        .portals = wire->portals,
-        .portal_count = wire->n_portals,
-        .names = (const char *const *)wire->names,
-        .name_count = wire->n_names,
-    };
+sl_doors_update sl_doors_update_from_wire(const Sightline__V1__DoorsUpdate *wire) {
+    return (sl_doors_update){sl_doors_from_wire(wire->open), sl_doors_from_wire(wire->shut)};
+}
+
+Sightline__V1__DoorsResult sl_doors_result_to_wire(const sl_doors_result *result) {
+    Sightline__V1__DoorsResult wire = SIGHTLINE__V1__DOORS_RESULT__INIT;
+    SL_SET_COLUMN(wire, portals, result->portals, result->count);
+    wire.shut = sl_byte_column(result->shut, result->count);
+    return wire;
+}
+
+sl_status sl_doors_result_from_wire(const Sightline__V1__DoorsResult *wire, sl_doors_result *result,
+                                    sl_error *error) {
+    SL_CHECK_COLUMN(*wire, portals, wire->shut.len, error);
+    *result = (sl_doors_result){wire->shut.len, wire->portals, wire->shut.data};
+    return SL_OK;
 }

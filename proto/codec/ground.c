@@ -59,6 +59,7 @@ Sightline__V1__GroundResult sl_ground_result_to_wire(const sl_ground_result *res
     SL_SET_COLUMN(wire, objects, result->objects, result->floor_count);
     SL_SET_COLUMN(wire, triangles, result->triangles, result->floor_count);
     SL_SET_COLUMN(wire, surfaces, result->surfaces, result->floor_count);
+    SL_SET_COLUMN(wire, movers, result->movers, result->floor_count);
     return wire;
 }
 
@@ -78,6 +79,7 @@ sl_status sl_ground_result_from_wire(const Sightline__V1__GroundResult *wire, sl
     SL_CHECK_COLUMN(*wire, objects, id_count, error);
     SL_CHECK_COLUMN(*wire, triangles, id_count, error);
     SL_CHECK_COLUMN(*wire, surfaces, id_count, error);
+    SL_CHECK_COLUMN(*wire, movers, wire->n_movers ? id_count : 0, error);
     *result = (sl_ground_result){
         .count = shape.count,
         .statuses = wire->statuses.data,
@@ -88,6 +90,7 @@ sl_status sl_ground_result_from_wire(const Sightline__V1__GroundResult *wire, sl
         .objects = wire->objects,
         .triangles = wire->triangles,
         .surfaces = wire->surfaces,
+        .movers = wire->movers,
     };
     return SL_OK;
 }

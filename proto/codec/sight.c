@@ -25,7 +25,13 @@ sl_status sl_sight_query_to_wire(const sl_sight_query *query, sl_wire_sight_quer
     SL_SET_COLUMN(*message, targets, query->targets, 3 * target_count);
     SL_SET_OPTION(*message, optional_layers, layers,
                   SIGHTLINE__V1__SIGHT_QUERY__OPTIONAL_LAYERS_LAYERS, query->layers);
-    return sl_doors_to_wire(&query->shut, &wire->shut, &message->shut, error);
+    SL_TRY(
+        sl_objects_to_wire("ignored", &query->ignored, &wire->ignored, &message->ignored, error));
+    SL_TRY(sl_objects_to_wire("at_origins", &query->at_origins, &wire->at_origins,
+                              &message->at_origins, error));
+    SL_TRY(sl_objects_to_wire("at_targets", &query->at_targets, &wire->at_targets,
+                              &message->at_targets, error));
+    return sl_doors_to_wire("shut", &query->shut, &wire->shut, &message->shut, error);
 }
 
 sl_status sl_sight_query_from_wire(const Sightline__V1__SightQuery *wire, sl_sight_query *query,
@@ -55,6 +61,9 @@ sl_status sl_sight_query_from_wire(const Sightline__V1__SightQuery *wire, sl_sig
         .layers = SL_OPTION(*wire, optional_layers, layers),
         .hits = wire->hits,
         .shut = sl_doors_from_wire(wire->shut),
+        .ignored = sl_objects_from_wire(wire->ignored),
+        .at_origins = sl_objects_from_wire(wire->at_origins),
+        .at_targets = sl_objects_from_wire(wire->at_targets),
     };
     return SL_OK;
 }
@@ -68,6 +77,7 @@ Sightline__V1__SightResult sl_sight_result_to_wire(const sl_sight_result *result
     SL_SET_COLUMN(wire, triangles, result->triangles, result->count);
     SL_SET_COLUMN(wire, surfaces, result->surfaces, result->count);
     SL_SET_COLUMN(wire, doors, result->doors, result->count);
+    SL_SET_COLUMN(wire, movers, result->movers, result->count);
     wire.matrix = sl_byte_column(result->matrix, result->count * result->row_bytes);
     return wire;
 }
@@ -83,6 +93,7 @@ sl_status sl_sight_result_from_wire(const Sightline__V1__SightResult *wire, sl_s
     SL_CHECK_COLUMN(*wire, triangles, hit_count, error);
     SL_CHECK_COLUMN(*wire, surfaces, hit_count, error);
     SL_CHECK_COLUMN(*wire, doors, hit_count, error);
+    SL_CHECK_COLUMN(*wire, movers, wire->n_movers ? hit_count : 0, error);
     SL_TRY(sl_column_check_length("matrix", wire->matrix.len, shape.count * row_bytes, error));
     *result = (sl_sight_result){
         .count = shape.count,
@@ -95,6 +106,7 @@ sl_status sl_sight_result_from_wire(const Sightline__V1__SightResult *wire, sl_s
         .doors = wire->doors,
         .matrix = wire->matrix.data,
         .row_bytes = row_bytes,
+        .movers = wire->movers,
     };
     return SL_OK;
 }

@@ -10,7 +10,7 @@ sl_status sl_visible_query_to_wire(const sl_visible_query *query, sl_wire_visibl
                   SIGHTLINE__V1__VISIBLE_QUERY__OPTIONAL_SYSTEM_SYSTEM, query->system);
     SL_SET_OPTION(*message, optional_layers, layers,
                   SIGHTLINE__V1__VISIBLE_QUERY__OPTIONAL_LAYERS_LAYERS, query->layers);
-    SL_TRY(sl_doors_to_wire(&query->shut, &wire->shut, &message->shut, error));
+    SL_TRY(sl_doors_to_wire("shut", &query->shut, &wire->shut, &message->shut, error));
     return sl_camera_to_wire(&query->camera, &wire->camera, error);
 }
 
@@ -29,6 +29,7 @@ Sightline__V1__VisibleResult sl_visible_result_to_wire(const sl_visible_result *
     SL_SET_COLUMN(wire, objects, result->objects, result->object_count);
     SL_SET_COLUMN(wire, clusters, result->clusters, result->cluster_count);
     SL_SET_COLUMN(wire, start_clusters, result->start_clusters, result->start_cluster_count);
+    SL_SET_COLUMN(wire, movers, result->movers, result->mover_count);
     wire.widened = result->widened;
     return wire;
 }
@@ -42,5 +43,60 @@ sl_visible_result sl_visible_result_from_wire(const Sightline__V1__VisibleResult
         .start_clusters = wire->start_clusters,
         .start_cluster_count = wire->n_start_clusters,
         .widened = wire->widened,
+        .movers = wire->movers,
+        .mover_count = wire->n_movers,
     };
+}
+
+sl_status sl_explain_query_to_wire(const sl_explain_query *query, sl_wire_explain_query *wire,
+                                   sl_error *error) {
+    Sightline__V1__ExplainQuery *message = &wire->message;
+    sightline__v1__explain_query__init(message);
+    message->view = &wire->view.message;
+    if (query->object == SL_MOVER) {
+        message->subject_case = SIGHTLINE__V1__EXPLAIN_QUERY__SUBJECT_MOVER;
+        message->mover = query->mover;
+    } else {
+        message->subject_case = SIGHTLINE__V1__EXPLAIN_QUERY__SUBJECT_OBJECT;
+        message->object = query->object;
+    }
+    return sl_visible_query_to_wire(&query->view, &wire->view, error);
+}
+
+sl_status sl_explain_query_from_wire(const Sightline__V1__ExplainQuery *wire,
+                                     sl_explain_query *query, sl_error *error) {
+    if (!wire->view || wire->subject_case == SIGHTLINE__V1__EXPLAIN_QUERY__SUBJECT__NOT_SET) {
+        return SL_FAIL(error, SL_INVALID, "explain needs a view, and an object or a mover");
+    }
+    bool is_mover = wire->subject_case == SIGHTLINE__V1__EXPLAIN_QUERY__SUBJECT_MOVER;
+    *query = (sl_explain_query){.object = is_mover ? SL_MOVER : wire->object,
+                                .mover = is_mover ? wire->mover : 0};
+    return sl_visible_query_from_wire(wire->view, &query->view, error);
+}
+
+Sightline__V1__ExplainResult sl_explain_result_to_wire(const sl_explain_result *result) {
+    Sightline__V1__ExplainResult wire = SIGHTLINE__V1__EXPLAIN_RESULT__INIT;
+    wire.verdict = (Sightline__V1__Verdict)result->verdict;
+    SL_SET_COLUMN(wire, clusters, result->clusters, result->count);
+    SL_SET_COLUMN(wire, portals, result->portals, result->count);
+    SL_SET_COLUMN(wire, homes, result->homes, result->home_count);
+    wire.stopping_portal = result->stopping_portal;
+    wire.widened = result->widened;
+    return wire;
+}
+
+sl_status sl_explain_result_from_wire(const Sightline__V1__ExplainResult *wire,
+                                      sl_explain_result *result, sl_error *error) {
+    SL_CHECK_COLUMN(*wire, portals, wire->n_clusters, error);
+    *result = (sl_explain_result){
+        .verdict = (sl_verdict)wire->verdict,
+        .count = wire->n_clusters,
+        .clusters = wire->clusters,
+        .portals = wire->portals,
+        .stopping_portal = wire->stopping_portal,
+        .homes = wire->homes,
+        .home_count = wire->n_homes,
+        .widened = wire->widened,
+    };
+    return SL_OK;
 }

@@ -36,10 +36,14 @@ typedef struct sl_connection {
     sl_connections *owner;
     LIST_ENTRY(sl_connection) in_all;
     TAILQ_ENTRY(sl_connection) in_waiting;
+    TAILQ_ENTRY(sl_connection) in_woken;
+    bool woken;          /* Under the owner's lock. */
+    sl_session *session; /* NULL once nothing more will be answered. */
 
     connection_state state;
     bool reading;
     bool waiting;
+    bool suspended;
     bool read_was_full;
     bool client_finished;
     size_t bytes_to_accept; /* UNLIMITED, until a drain or the end of the input. */
@@ -71,6 +75,64 @@ static void set_waiting(connection *self, bool waiting) {
     self->waiting = waiting;
 }
 
+static void on_turns(uv_idle_t *turns);
+
+static void queue_turn(connection *self) {
+    set_waiting(self, true);
+    uv_idle_start(&self->owner->turns, on_turns);
+}
+
+/* Suspended requests. */
+
+/* Such a connection neither reads nor writes, so the wake handle must keep the loop running. */
+static void set_suspended(connection *self, bool suspended) {
+    sl_connections *owner = self->owner;
+    if (suspended && !self->suspended && owner->suspended_count++ == 0) {
+        uv_ref((uv_handle_t *)&owner->wake);
+    } else if (!suspended && self->suspended && --owner->suspended_count == 0) {
+        uv_unref((uv_handle_t *)&owner->wake);
+    }
+    self->suspended = suspended;
+}
+
+/* Runs on any thread. */
+static void wake(void *context) {
+    connection *self = context;
+    sl_connections *owner = self->owner;
+    pthread_mutex_lock(&owner->woken_lock);
+    if (!self->woken) {
+        self->woken = true;
+        TAILQ_INSERT_TAIL(&owner->woken, self, in_woken);
+    }
+    pthread_mutex_unlock(&owner->woken_lock);
+    uv_async_send(&owner->wake);
+}
+
+static void on_wake(uv_async_t *handle) {
+    sl_connections *owner = handle->data;
+    pthread_mutex_lock(&owner->woken_lock);
+    for (connection *each; (each = TAILQ_FIRST(&owner->woken));) {
+        TAILQ_REMOVE(&owner->woken, each, in_woken);
+        each->woken = false;
+        queue_turn(each);
+    }
+    pthread_mutex_unlock(&owner->woken_lock);
+}
+
+/* Closing. */
+
+static void end_session(connection *self) {
+    sl_session_destroy(self->session);
+    self->session = NULL;
+    set_suspended(self, false);
+    pthread_mutex_lock(&self->owner->woken_lock);
+    if (self->woken) {
+        self->woken = false;
+        TAILQ_REMOVE(&self->owner->woken, self, in_woken);
+    }
+    pthread_mutex_unlock(&self->owner->woken_lock);
+}
+
 static void on_timer_closed(uv_handle_t *handle) {
     connection *self = handle->data;
     sl_buffer_free(&self->input);
@@ -88,6 +150,7 @@ static void on_socket_closed(uv_handle_t *handle) {
 static void close_now(connection *self) {
     if (self->state != CLOSED) {
         self->state = CLOSED;
+        end_session(self);
         set_waiting(self, false);
         uv_timer_stop(&self->timer);
         atomic_fetch_sub(&self->owner->count, 1);
@@ -201,7 +264,7 @@ static void on_read(uv_stream_t *socket, ssize_t size, const uv_buf_t *room) {
 static void update_reading(connection *self) {
     bool wanted = !self->client_finished;
     if (self->state == SERVING) {
-        wanted = self->bytes_to_accept > 0 && !self->waiting &&
+        wanted = self->bytes_to_accept > 0 && !self->waiting && !self->suspended &&
                  unsent_bytes(self) < self->owner->limits->unsent_bytes;
     }
     if (wanted != self->reading) {
@@ -218,6 +281,7 @@ static void update_reading(connection *self) {
 
 static void stop_serving(connection *self) {
     self->state = FLUSHING;
+    end_session(self);
     sl_buffer_free(&self->input);
 }
 
@@ -237,13 +301,19 @@ static bool answer_requests(connection *self) {
     const sl_limits *limits = self->owner->limits;
     uint64_t end_ns = uv_hrtime() + 1000 * limits->turn_us;
     bool answered = false;
-    while (sl_buffer_size(&self->input) > 0) {
-        if (unsent_bytes(self) >= limits->unsent_bytes || (answered && uv_hrtime() >= end_ns)) {
+    while (self->suspended || sl_buffer_size(&self->input) > 0) {
+        /* A suspended request may hold an instance, so it never waits for its client to read. */
+        bool backed_up = !self->suspended && unsent_bytes(self) >= limits->unsent_bytes;
+        if (backed_up || (answered && uv_hrtime() >= end_ns)) {
             return true;
         }
         sl_error cause;
         sl_service_step step =
-            sl_service_answer(self->owner->service, &self->input, &self->output, &cause);
+            sl_session_answer(self->session, &self->input, &self->output, &cause);
+        set_suspended(self, step == SL_STEP_SUSPENDED);
+        if (self->suspended) {
+            return false;
+        }
         if (step == SL_STEP_NEEDS_INPUT) {
             break;
         }
@@ -296,8 +366,7 @@ static void take_turn(connection *self) {
     }
     /* With too much unsent, it is the end of the write that gives the next turn. */
     if (has_more && unsent_bytes(self) < self->owner->limits->unsent_bytes) {
-        set_waiting(self, true);
-        uv_idle_start(&self->owner->turns, on_turns);
+        queue_turn(self);
     }
     if (self->state == SERVING &&
         self->input.capacity + self->output.capacity + self->writing.capacity > KEPT_BYTES) {
@@ -308,8 +377,8 @@ static void take_turn(connection *self) {
 
 /* The set. */
 
-void sl_connections_init(sl_connections *connections, uv_loop_t *loop, sl_service *service,
-                         const sl_limits *limits) {
+int sl_connections_init(sl_connections *connections, uv_loop_t *loop, sl_service *service,
+                        const sl_limits *limits) {
     connections->service = service;
     connections->limits = limits;
     LIST_INIT(&connections->all);
@@ -321,17 +390,30 @@ void sl_connections_init(sl_connections *connections, uv_loop_t *loop, sl_servic
     uv_unref((uv_handle_t *)&connections->drain_deadline);
     connections->turns.data = connections;
     connections->drain_deadline.data = connections;
+    connections->suspended_count = 0;
+    connections->woken_lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+    TAILQ_INIT(&connections->woken);
+    connections->wake.data = connections;
+    int failure = uv_async_init(loop, &connections->wake, on_wake);
+    if (!failure) {
+        uv_unref((uv_handle_t *)&connections->wake);
+    }
+    return failure;
 }
 
 void sl_connections_adopt(sl_connections *connections, int descriptor) {
     connection *self = calloc(1, sizeof *self);
-    if (!self) {
+    sl_session *session =
+        self ? sl_session_create(connections->service, (sl_waker){wake, self}) : NULL;
+    if (!session) {
+        free(self);
         sl_log(SL_LOG_WARNING, "dropping a new connection: out of memory");
         atomic_fetch_sub(&connections->count, 1);
         close(descriptor);
         return;
     }
     self->owner = connections;
+    self->session = session;
     self->bytes_to_accept = UNLIMITED;
     uv_tcp_init(connections->turns.loop, &self->socket);
     uv_timer_init(connections->turns.loop, &self->timer);

@@ -15,12 +15,14 @@ enum {
     /* Descriptors that are not connections: a loop's own, and the process's. */
     DESCRIPTORS_PER_THREAD = 8,
     OTHER_DESCRIPTORS = 32,
+    SWEEP_MS = 1000,
 };
 
 typedef struct server {
     uv_loop_t loop;
     uv_tcp_t listener;
     uv_signal_t stop_signals[2];
+    uv_timer_t sweep;
     size_t connection_limit;
     sl_worker *workers[SL_MAX_THREADS];
     size_t worker_count;
@@ -154,31 +156,41 @@ static void log_listening(const server *self) {
            port);
 }
 
-static sl_status start(server *self, const sl_server_options *options, const sl_registry *registry,
+static void on_sweep(uv_timer_t *timer) {
+    sl_instances_sweep(timer->data);
+}
+
+static void sweep_idle_instances(server *self, sl_instances *instances) {
+    uv_timer_init(&self->loop, &self->sweep);
+    self->sweep.data = instances;
+    uv_timer_start(&self->sweep, on_sweep, SWEEP_MS, SWEEP_MS);
+    uv_unref((uv_handle_t *)&self->sweep);
+}
+
+static sl_status start(server *self, const sl_server_options *options, const sl_host *host,
                        sl_error *error) {
     size_t thread_count =
         options->thread_count ? options->thread_count : uv_available_parallelism();
     thread_count = thread_count < SL_MAX_THREADS ? thread_count : SL_MAX_THREADS;
-    self->connection_limit = attainable_connections(options->limits.connections, thread_count);
+    self->connection_limit = attainable_connections(host->limits->connections, thread_count);
     SL_TRY(watch_signals(self, error));
     SL_TRY(listen_on(self, options->address, error));
     for (; self->worker_count < thread_count; self->worker_count++) {
-        SL_TRY(
-            sl_worker_start(registry, &options->limits, &self->workers[self->worker_count], error));
+        SL_TRY(sl_worker_start(host, &self->workers[self->worker_count], error));
     }
+    sweep_idle_instances(self, host->instances);
     sl_log(SL_LOG_INFO, "sightlined %s, threads: %zu", SIGHTLINE_VERSION, thread_count);
     log_listening(self);
     return SL_OK;
 }
 
-sl_status sl_server_run(const sl_server_options *options, const sl_registry *registry,
-                        sl_error *error) {
+sl_status sl_server_run(const sl_server_options *options, const sl_host *host, sl_error *error) {
     server self = {0};
     int failure = uv_loop_init(&self.loop);
     if (failure) {
         return SL_FAIL(error, SL_IO, "cannot start the event loop: %s", uv_strerror(failure));
     }
-    sl_status status = start(&self, options, registry, error);
+    sl_status status = start(&self, options, host, error);
     if (status == SL_OK) {
         uv_run(&self.loop, UV_RUN_DEFAULT);
     }

@@ -65,9 +65,11 @@ static int start_loop(sl_worker *worker, const sl_limits *limits) {
     if (failure) {
         return failure;
     }
-    sl_connections_init(&worker->connections, &worker->loop, worker->service, limits);
+    failure = sl_connections_init(&worker->connections, &worker->loop, worker->service, limits);
     worker->wake.data = worker;
-    failure = uv_async_init(&worker->loop, &worker->wake, on_wake);
+    if (!failure) {
+        failure = uv_async_init(&worker->loop, &worker->wake, on_wake);
+    }
     if (!failure) {
         failure = uv_thread_create(&worker->thread, run, worker);
     }
@@ -77,15 +79,14 @@ static int start_loop(sl_worker *worker, const sl_limits *limits) {
     return failure;
 }
 
-sl_status sl_worker_start(const sl_registry *registry, const sl_limits *limits, sl_worker **worker,
-                          sl_error *error) {
+sl_status sl_worker_start(const sl_host *host, sl_worker **worker, sl_error *error) {
     sl_worker *created = calloc(1, sizeof *created);
     if (!created) {
         return SL_FAIL_MEMORY(error);
     }
     pthread_mutex_init(&created->lock, NULL);
-    sl_status status = sl_service_create(registry, limits, &created->service, error);
-    int failure = status == SL_OK ? start_loop(created, limits) : 0;
+    sl_status status = sl_service_create(host, &created->service, error);
+    int failure = status == SL_OK ? start_loop(created, host->limits) : 0;
     if (failure) {
         status = SL_FAIL(error, SL_IO, "cannot start a thread: %s", uv_strerror(failure));
     }

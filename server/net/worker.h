@@ -9,8 +9,7 @@
 /* These are all for the one thread that starts it. */
 typedef struct sl_worker sl_worker;
 
-sl_status sl_worker_start(const sl_registry *registry, const sl_limits *limits, sl_worker **worker,
-                          sl_error *error);
+sl_status sl_worker_start(const sl_host *host, sl_worker **worker, sl_error *error);
 
 size_t sl_worker_connection_count(const sl_worker *worker);
 

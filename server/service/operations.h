@@ -2,21 +2,38 @@
 #ifndef SL_OPERATIONS_H
 #define SL_OPERATIONS_H
 
-#include "service/limits.h"
-#include "service/registry.h"
+#include "service/host.h"
 #include "service/reply.h"
 
 /* What the operations of one request share. */
 typedef struct sl_call {
-    const sl_limits *limits;
-    const sl_registry *registry;
-    const sl_world *world; /* NULL if no operation needs one. */
+    const sl_host *host;
+    const sl_wire_request *request;
+    const sl_world *world; /* NULL if no operation needs one, or its instance has been dropped. */
+    size_t items_left;
+    sl_reply *reply;
+
+    /* The connection's. */
+    sl_claim *claim;
+    sl_upload **upload;
+    sl_waker waker;
+
+    /* The thread's. Other requests use them while this one is suspended. */
     sl_scratch *scratch;
     sl_arena *arena; /* For building a result. Emptied before each operation. */
-    sl_reply *reply;
-    size_t items_left;
+
+    /* Set by an operation that has no result yet. It is answered again after the waker's call. */
+    bool suspended;
 } sl_call;
 
+/* In rising order. A request has the highest of its operations'. */
+typedef enum sl_access {
+    SL_ACCESS_READ,       /* Changes nothing, so it is safe to repeat. */
+    SL_ACCESS_PLAY,       /* Changes an instance. */
+    SL_ACCESS_ADMINISTER, /* Changes which worlds are served. */
+} sl_access;
+
+sl_access sl_operation_access(const sl_wire_operation *operation);
 bool sl_operation_needs_world(const sl_wire_operation *operation);
 
 /* Adds the result to the reply. On failure it adds nothing. */

@@ -1,28 +1,56 @@
-/* The worlds that the daemon serves, by name. It is filled before any thread reads it. */
+/* The worlds that the daemon serves, by name. Any thread may call these. */
 #ifndef SL_REGISTRY_H
 #define SL_REGISTRY_H
 
+#include "arena.h"
+#include "service/limits.h"
+
 #include <sightline/sightline.h>
 
-typedef struct sl_named_world {
-    char *name;
+#include <stdatomic.h>
+
+typedef struct sl_registry sl_registry;
+
+/* One version of a named world. Requests and instances hold references to it, so it can outlast
+ * its place in the registry. Its memory counts against the limit until it ends. */
+typedef struct sl_served_world {
     sl_world *world;
-} sl_named_world;
+    sl_registry *registry;
+    atomic_size_t references;
+    char name[];
+} sl_served_world;
 
-/* One filled with zeros is empty. */
-typedef struct sl_registry {
-    sl_named_world *worlds; /* In the order of adding. */
-    size_t count;
-} sl_registry;
+/* Returns its argument. */
+sl_served_world *sl_served_world_retain(sl_served_world *served);
 
-/* Copies the name, and takes a reference to the world. */
+/* Accepts NULL. */
+void sl_served_world_release(sl_served_world *served);
+
+/* Checks the name of a new world or instance. */
+sl_status sl_name_check(const char *noun, const char *name, const sl_limits *limits,
+                        sl_error *error);
+
+/* NULL when memory ran out. The limits must outlive it. */
+sl_registry *sl_registry_create(const sl_limits *limits);
+
+/* Accepts NULL. No reference to its worlds may remain. */
+void sl_registry_destroy(sl_registry *registry);
+
+/* These copy the name and take a reference to the world. The first refuses a name that is in use.
+ * The second replaces that world, and keeps to the limit on world memory. */
 sl_status sl_registry_add(sl_registry *registry, const char *name, sl_world *world,
                           sl_error *error);
+sl_status sl_registry_add_upload(sl_registry *registry, const char *name, sl_world *world,
+                                 sl_error *error);
 
-/* The empty name finds the only world. A failure's message lists the names that would do. */
-sl_status sl_registry_find(const sl_registry *registry, const char *name, const sl_world **world,
+sl_status sl_registry_remove(sl_registry *registry, const char *name, sl_error *error);
+
+/* Gives a reference. The empty name finds the only world. A failure's message lists the names that
+ * would do. */
+sl_status sl_registry_find(sl_registry *registry, const char *name, sl_served_world **served,
                            sl_error *error);
 
-void sl_registry_free(sl_registry *registry);
+/* A reference to each world, oldest name first, in an array in the arena. NULL if that fails. */
+sl_served_world **sl_registry_list(sl_registry *registry, sl_arena *arena, size_t *count);
 
 #endif

@@ -69,6 +69,21 @@ bool sl_reply_end(sl_reply *reply, sl_wire_reply fields, const sl_error *cause) 
     return true;
 }
 
+bool sl_reply_suspend(sl_reply *reply, sl_buffer *store) {
+    bool stored = sl_buffer_append(store, sl_buffer_front(reply->output) + reply->size_before,
+                                   sl_buffer_size(reply->output) - reply->size_before);
+    sl_reply_abandon(reply);
+    return stored;
+}
+
+bool sl_reply_resume(sl_reply *reply, sl_buffer *store, sl_buffer *output) {
+    reply->output = output;
+    reply->size_before = sl_buffer_size(output);
+    bool restored = sl_buffer_append(output, sl_buffer_front(store), sl_buffer_size(store));
+    sl_buffer_free(store);
+    return restored;
+}
+
 void sl_reply_abandon(sl_reply *reply) {
     sl_buffer_truncate(reply->output, reply->size_before);
 }

@@ -27,6 +27,10 @@ bool sl_reply_add_failure(sl_reply *reply, const sl_error *cause);
  */
 bool sl_reply_end(sl_reply *reply, sl_wire_reply fields, const sl_error *cause);
 
+/* Moves the unfinished reply out of the output, which can then be sent, and back in. */
+bool sl_reply_suspend(sl_reply *reply, sl_buffer *store);
+bool sl_reply_resume(sl_reply *reply, sl_buffer *store, sl_buffer *output);
+
 void sl_reply_abandon(sl_reply *reply);
 
 #endif

@@ -2,7 +2,7 @@
 
 #include "fail.h"
 #include "frame.h"
-#include "service/operations.h"
+#include "service/admission.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -15,15 +15,33 @@ enum {
 };
 
 struct sl_service {
-    const sl_registry *registry;
-    const sl_limits *limits;
+    const sl_host *host;
     sl_scratch *scratch;
     sl_arena request_arena;
     sl_arena result_arena;
 };
 
-sl_status sl_service_create(const sl_registry *registry, const sl_limits *limits,
-                            sl_service **service, sl_error *error) {
+/* A request from its decoding to the end of its reply. */
+typedef struct task {
+    sl_call call; /* Its request is NULL when there is no task. */
+    sl_reply reply;
+    sl_served_world *served;
+    bool admitted;
+    size_t answered_count;
+} task;
+
+struct sl_session {
+    sl_service *service;
+    sl_waker waker;
+    sl_claim claim;
+    sl_upload *upload;
+    task task;
+    /* A suspended task's request, and the beginning of its reply. */
+    sl_arena suspended_request;
+    sl_buffer suspended_reply;
+};
+
+sl_status sl_service_create(const sl_host *host, sl_service **service, sl_error *error) {
     *service = NULL;
     sl_scratch *scratch = NULL;
     SL_TRY(sl_scratch_create(SL_VECTOR_AUTO, &scratch, error));
@@ -33,11 +51,10 @@ sl_status sl_service_create(const sl_registry *registry, const sl_limits *limits
         return SL_FAIL_MEMORY(error);
     }
     **service = (sl_service){
-        .registry = registry,
-        .limits = limits,
+        .host = host,
         .scratch = scratch,
-        .request_arena = {.limit_bytes = limits->decoded_bytes},
-        .result_arena = {.limit_bytes = 2 * limits->reply_bytes + MESSAGE_ARENA_BYTES},
+        .request_arena = {.limit_bytes = host->limits->decoded_bytes},
+        .result_arena = {.limit_bytes = 2 * host->limits->reply_bytes + MESSAGE_ARENA_BYTES},
     };
     return SL_OK;
 }
@@ -59,99 +76,155 @@ static void empty_arena(sl_arena *arena) {
     }
 }
 
-/* Checks the request as a whole, and finds its world if it names or needs one. */
-static sl_status admit(const sl_service *service, const sl_wire_request *request,
-                       const sl_world **world, sl_error *error) {
-    SL_TRY(sl_message_check(&request->base, error));
-    if (request->n_operations > service->limits->operations) {
-        return SL_FAIL(error, SL_LIMIT, "%zu operations pass the limit on operations, %zu",
-                       request->n_operations, service->limits->operations);
+sl_session *sl_session_create(sl_service *service, sl_waker waker) {
+    sl_session *session = malloc(sizeof *session);
+    if (session) {
+        *session = (sl_session){.service = service, .waker = waker, .claim.waker = waker};
     }
-    bool needs_world = *request->world != '\0';
-    for (size_t i = 0; i < request->n_operations && !needs_world; i++) {
-        needs_world = sl_operation_needs_world(request->operations[i]);
-    }
-    if (needs_world) {
-        SL_TRY(sl_registry_find(service->registry, request->world, world, error));
-    }
-    if (*request->instance) {
-        return SL_FAIL(error, SL_NOT_FOUND, "there is no instance '%.200s'", request->instance);
-    }
-    return SL_OK;
+    return session;
 }
 
-/* Returns false when memory ran out even for an error. */
-static bool answer_request(sl_service *service, const sl_wire_request *request, sl_reply *reply) {
-    sl_wire_reply fields = SIGHTLINE__V1__REPLY__INIT;
-    fields.id = request->id;
-    sl_call call = {
-        .limits = service->limits,
-        .registry = service->registry,
-        .scratch = service->scratch,
-        .arena = &service->result_arena,
-        .reply = reply,
-        .items_left = service->limits->items,
-    };
-    sl_error error;
-    if (admit(service, request, &call.world, &error) != SL_OK) {
-        return sl_reply_end(reply, fields, &error);
+static void end_task(sl_session *session) {
+    task *ending = &session->task;
+    if (ending->call.request && *ending->call.request->instance) {
+        sl_instances_release(session->service->host->instances, &session->claim);
     }
-    for (size_t i = 0; i < request->n_operations; i++) {
-        sl_status status = sl_operation_answer(&call, request->operations[i], &error);
-        empty_arena(call.arena);
-        if (status != SL_OK && !sl_reply_add_failure(reply, &error)) {
-            return false;
-        }
-        empty_arena(call.arena);
-    }
-    fields.world_hash = call.world ? sl_world_describe(call.world)->hash : 0;
-    return sl_reply_end(reply, fields, NULL);
+    sl_served_world_release(ending->served);
+    *ending = (task){0};
+    sl_arena_free(&session->suspended_request);
+    sl_buffer_free(&session->suspended_reply);
 }
 
-static sl_status answer_frame(sl_service *service, const sl_frame *frame, sl_buffer *output,
-                              sl_error *error) {
+void sl_session_destroy(sl_session *session) {
+    if (session) {
+        const sl_host *host = session->service->host;
+        end_task(session);
+        sl_instances_leave(host->instances, &session->claim);
+        sl_uploads_end(host->uploads, &session->upload);
+        free(session);
+    }
+}
+
+static sl_status begin_task(sl_session *session, const sl_frame *frame, sl_buffer *output,
+                            sl_error *error) {
+    sl_service *service = session->service;
+    const sl_limits *limits = service->host->limits;
     ProtobufCMessage *request = NULL;
     SL_TRY(sl_message_decode(&sightline__v1__request__descriptor, frame->message,
                              (size_t)frame->message_bytes, &service->request_arena, &request,
                              error));
-    sl_reply reply;
-    if (!sl_reply_begin(&reply, output, service->limits->reply_bytes, &service->result_arena) ||
-        !answer_request(service, (const sl_wire_request *)request, &reply)) {
-        sl_reply_abandon(&reply);
+    session->task.call = (sl_call){
+        .host = service->host,
+        .request = (const sl_wire_request *)request,
+        .items_left = limits->items,
+        .reply = &session->task.reply,
+        .claim = &session->claim,
+        .upload = &session->upload,
+        .waker = session->waker,
+        .scratch = service->scratch,
+        .arena = &service->result_arena,
+    };
+    return sl_reply_begin(&session->task.reply, output, limits->reply_bytes, &service->result_arena)
+               ? SL_OK
+               : SL_FAIL_MEMORY(error);
+}
+
+/* Goes on until the reply is whole or the call is suspended. Returns false when memory ran out even
+ * for an error. */
+static bool advance(task *self) {
+    sl_call *call = &self->call;
+    sl_wire_reply fields = SIGHTLINE__V1__REPLY__INIT;
+    fields.id = call->request->id;
+    sl_error error;
+    call->suspended = false;
+    if (!self->admitted) {
+        if (sl_admit(call, &self->served, &error) != SL_OK) {
+            return sl_reply_end(call->reply, fields, &error);
+        }
+        self->admitted = !call->suspended;
+    }
+    while (!call->suspended && self->answered_count < call->request->n_operations) {
+        sl_status status =
+            sl_operation_answer(call, call->request->operations[self->answered_count], &error);
+        empty_arena(call->arena);
+        if (status != SL_OK && !sl_reply_add_failure(call->reply, &error)) {
+            return false;
+        }
+        empty_arena(call->arena);
+        self->answered_count += !call->suspended;
+    }
+    fields.world_hash = self->served ? sl_world_describe(self->served->world)->hash : 0;
+    return call->suspended || sl_reply_end(call->reply, fields, NULL);
+}
+
+static sl_status run_task(sl_session *session, sl_error *error) {
+    task *running = &session->task;
+    if (!advance(running) || (running->call.suspended &&
+                              !sl_reply_suspend(&running->reply, &session->suspended_reply))) {
+        sl_reply_abandon(&running->reply);
         return SL_FAIL_MEMORY(error);
     }
     return SL_OK;
 }
 
-sl_service_step sl_service_answer(sl_service *service, sl_buffer *input, sl_buffer *output,
-                                  sl_error *error) {
+static sl_status resume_task(sl_session *session, sl_buffer *output, sl_error *error) {
+    if (!sl_reply_resume(&session->task.reply, &session->suspended_reply, output)) {
+        return SL_FAIL_MEMORY(error);
+    }
+    return run_task(session, error);
+}
+
+/* Sets `*taken` unless the frame is not yet whole. */
+static sl_status take_frame(sl_session *session, sl_buffer *input, sl_buffer *output, bool *taken,
+                            sl_error *error) {
+    size_t limit_bytes = session->service->host->limits->frame_bytes;
     sl_frame frame;
-    sl_status status = SL_OK;
-    switch (sl_frame_peek(input, service->limits->frame_bytes, &frame)) {
+    sl_frame_state state = sl_frame_peek(input, limit_bytes, &frame);
+    *taken = state != SL_FRAME_PARTIAL;
+    switch (state) {
     case SL_FRAME_PARTIAL:
-        return SL_STEP_NEEDS_INPUT;
-    case SL_FRAME_WHOLE:
-        status = answer_frame(service, &frame, output, error);
-        empty_arena(&service->request_arena);
-        empty_arena(&service->result_arena);
-        sl_buffer_consume(input, frame.frame_bytes);
-        break;
+        return SL_OK;
     case SL_FRAME_TOO_LONG:
-        status = SL_FAIL(error, SL_LIMIT,
-                         "a frame of %" PRIu64 " bytes passes the limit on frame size, %zu bytes",
-                         frame.message_bytes, service->limits->frame_bytes);
-        break;
+        return SL_FAIL(error, SL_LIMIT,
+                       "a frame of %" PRIu64 " bytes passes the limit on frame size, %zu bytes",
+                       frame.message_bytes, limit_bytes);
     case SL_FRAME_BAD_PREFIX:
-        status = SL_FAIL(error, SL_PROTOCOL,
-                         "a frame must begin with its length, as a varint of at most %d bytes",
-                         SL_FRAME_PREFIX_BYTES);
+        return SL_FAIL(error, SL_PROTOCOL,
+                       "a frame must begin with its length, as a varint of at most %d bytes",
+                       SL_FRAME_PREFIX_BYTES);
+    case SL_FRAME_WHOLE:
         break;
     }
-    if (status == SL_OK) {
-        return SL_STEP_ANSWERED;
+    sl_status status = begin_task(session, &frame, output, error);
+    sl_buffer_consume(input, frame.frame_bytes);
+    return status == SL_OK ? run_task(session, error) : status;
+}
+
+sl_service_step sl_session_answer(sl_session *session, sl_buffer *input, sl_buffer *output,
+                                  sl_error *error) {
+    sl_service *service = session->service;
+    bool resuming = session->task.call.request != NULL;
+    bool taken = true;
+    sl_status status = resuming ? resume_task(session, output, error)
+                                : take_frame(session, input, output, &taken, error);
+    if (!taken) {
+        return SL_STEP_NEEDS_INPUT;
     }
-    sl_service_write_closing(error, output);
-    return SL_STEP_CLOSE;
+    bool suspended = status == SL_OK && session->task.call.suspended;
+    if (!suspended) {
+        end_task(session);
+    } else if (!resuming) {
+        /* The request keeps the memory that it was decoded into. */
+        session->suspended_request = service->request_arena;
+        service->request_arena = (sl_arena){.limit_bytes = service->request_arena.limit_bytes};
+    }
+    empty_arena(&service->request_arena);
+    empty_arena(&service->result_arena);
+    if (status != SL_OK) {
+        sl_service_write_closing(error, output);
+        return SL_STEP_CLOSE;
+    }
+    return suspended ? SL_STEP_SUSPENDED : SL_STEP_ANSWERED;
 }
 
 void sl_service_write_closing(const sl_error *cause, sl_buffer *output) {

@@ -3,26 +3,37 @@
 #define SL_SERVICE_H
 
 #include "buffer.h"
-#include "service/limits.h"
-#include "service/registry.h"
+#include "service/host.h"
 
 /* One thread's working memory. It keeps nothing between requests, so connections can share it. */
 typedef struct sl_service sl_service;
 
-/* The registry and the limits must outlive the service. */
-sl_status sl_service_create(const sl_registry *registry, const sl_limits *limits,
-                            sl_service **service, sl_error *error);
+/* The host must outlive the service. */
+sl_status sl_service_create(const sl_host *host, sl_service **service, sl_error *error);
 
-/* Accepts NULL. */
+/* Accepts NULL. Its sessions must have been destroyed. */
 void sl_service_destroy(sl_service *service);
 
+/* What one connection has between calls: its instances, its upload and any suspended request. */
+typedef struct sl_session sl_session;
+
+/* NULL when memory ran out. It is for the service's thread alone. */
+sl_session *sl_session_create(sl_service *service, sl_waker waker);
+
+/* Accepts NULL. Ends all that it has, and its waker is not called after this. */
+void sl_session_destroy(sl_session *session);
+
 typedef enum sl_service_step {
-    SL_STEP_ANSWERED,    /* One frame left the input, and its reply joined the output. */
+    SL_STEP_ANSWERED,    /* One request's reply joined the output. */
     SL_STEP_NEEDS_INPUT, /* The input holds no whole frame. */
-    SL_STEP_CLOSE,       /* Send the output, then close. The error says why. */
+    /* A request has left the input and waits for another thread. Call again promptly after the
+     * waker's call, since it may by then hold an instance. Calling earlier does no harm. */
+    SL_STEP_SUSPENDED,
+    SL_STEP_CLOSE, /* Send the output, then close. The error says why. */
 } sl_service_step;
 
-sl_service_step sl_service_answer(sl_service *service, sl_buffer *input, sl_buffer *output,
+/* Never blocks. */
+sl_service_step sl_session_answer(sl_session *session, sl_buffer *input, sl_buffer *output,
                                   sl_error *error);
 
 /* Appends the reply that tells a client why its connection is ending, if memory allows. */

@@ -153,7 +153,7 @@ static void worlds_describe_and_tfrags_tell_what_is_served(void **state) {
                     "name,up,triangles,objects,clusters,portals,tfrags,hash\nwall,z,6,3,0,");
     assert_contains(output, "\nsample,z,");
     output = answer(WORDS("describe", "wall"), NULL);
-    assert_contains(output, "\nworld,0,wall,,z-up,,,,6,0,-2,0,10,2,4\n");
+    assert_contains(output, "\nworld,0,wall,,z-up,,,,6,0,-2,0,10,2,4,\n");
     assert_contains(output, "\nobject,1,deck,");
     assert_contains(answer(WORDS("describe", "sample"), NULL), "\nportal,0,front,,door,");
     assert_int_equal(occurrences(answer(WORDS("tfrags", "wall", "--triangles"), NULL), "\n"), 7);
@@ -170,6 +170,8 @@ static void a_refusal_names_its_cause_and_prints_no_rows(void **state) {
     assert_refused(WORDS("fly"), NULL, 2, "unknown command 'fly'");
     assert_refused(WORDS("sight"), NULL, 2, "sight needs a world");
     assert_refused(WORDS("sight", "wall", "--pick", "all"), NULL, 2, "unknown option '--pick'");
+    assert_refused(WORDS("ground", "wall", "--norm"), NULL, 2, "did you mean --normals?");
+    assert_refused(WORDS("ground", "wall", "--ab=1"), NULL, 2, "unknown option '--ab=1'");
     assert_refused(WORDS("ground", "wall", "--pick", "best"), "", 1, "--pick takes highest|");
     assert_refused(WORDS("clip", "wall", "--eye", "0,0,0"), NULL, 1, "needs --forward");
 }
@@ -183,18 +185,22 @@ static void a_silent_daemon_is_a_time_out(void **state) {
 
 static void the_example_in_each_commands_help_works_on_the_sample(void **state) {
     (void)state;
-    static const char *const commands[] = {"sight",  "ground", "visible", "clip",
-                                           "tfrags", "worlds", "describe"};
+    static const char *const commands[] = {"sight",  "ground", "visible", "views",     "explain",
+                                           "locate", "clip",   "tfrags",  "describe",  "create",
+                                           "doors",  "movers", "watch",   "instances", "reset",
+                                           "drop",   "upload", "worlds",  "unload"};
     static const char script[] = "sightline() { \"$program\" --server \"$address\" \"$@\"; }\n"
-                                 "program=$0 address=$1; eval \"$2\"";
+                                 "program=$0 address=$1; cd \"$3\" && eval \"$2\"";
     for (size_t i = 0; i < COUNT_OF(commands); i++) {
         const char *found = strstr(answer(WORDS(commands[i], "--help"), NULL), "Example:");
         char example[256];
         require(found && sscanf(found, "Example: %255[^\n]", example) == 1);
         assert_contains(example, commands[i]);
         assert_contains(answer(WORDS("--help"), NULL), example);
-        outcome ended = process_run(WORDS("sh", "-c", script, CLI_PROGRAM, served.address, example),
-                                    NULL, NULL);
+        outcome ended = process_run(
+            WORDS("sh", "-c", script, CLI_PROGRAM, served.address, example, SIGHTLINE_SOURCE_DIR),
+            NULL, NULL);
+        assert_string_equal(ended.errors, "");
         assert_int_equal(ended.status, 0);
         assert_true(occurrences(ended.output, "\n") >= 2);
     }

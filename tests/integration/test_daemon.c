@@ -47,6 +47,9 @@ static void a_wrong_command_line_is_named(void **state) {
     assert_refused(WORDS("--listen", "7370", sample_world), 2, "is not HOST:PORT");
     assert_refused(WORDS(sample_world, "--up"), 2, "--up needs a value");
     assert_refused(WORDS("--fast", sample_world), 2, "unknown option '--fast'");
+    assert_refused(WORDS(sample_world, "--thr", "1"), 2, "did you mean --threads?");
+    assert_refused(WORDS("--tol=1", sample_world), 2, "unknown option '--tol=1'");
+    assert_refused(WORDS("--ch", sample_world), 2, "unknown option '--ch'");
     assert_refused(WORDS("-xy", sample_world), 2, "unknown option '-x'");
     assert_refused(WORDS("--check", "-xy", sample_world), 2, "unknown option '-x'");
 }
@@ -64,6 +67,16 @@ static void check_reports_on_every_file_and_exits(void **state) {
     ended = run(WORDS("--check", bad_world(), sample_world));
     assert_contains(ended.errors, "bad.obj:2: ");
     assert_contains(ended.output, "sample.json: z up");
+    assert_int_equal(ended.status, 1);
+}
+
+static void check_reports_every_problem_of_a_file_at_once(void **state) {
+    (void)state;
+    outcome ended = run(WORDS(
+        "--check", write_text("lost.obj", "v 0 0 0\nv 1 0 0\nv 1 1 0\n"
+                                          "o first-portal\nf 1 2 3\no second-door\nf 1 2 3\n")));
+    assert_contains(ended.errors, "first");
+    assert_contains(ended.errors, "second");
     assert_int_equal(ended.status, 1);
 }
 
@@ -100,6 +113,7 @@ int main(void) {
         cmocka_unit_test(a_taken_port_ends_the_start),
         cmocka_unit_test(a_wrong_command_line_is_named),
         cmocka_unit_test(check_reports_on_every_file_and_exits),
+        cmocka_unit_test(check_reports_every_problem_of_a_file_at_once),
         cmocka_unit_test(a_files_name_cannot_forge_a_line_of_the_log),
         cmocka_unit_test(sigterm_while_loading_is_a_clean_exit),
         cmocka_unit_test(help_has_an_example),

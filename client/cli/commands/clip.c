@@ -36,6 +36,6 @@ const cli_command cli_clip = {
     .summary = "The terrain fragments to draw, and those that need clipping.",
     .details = "Each tfrag that is not culled has a row. Its status is draw or clip.",
     .example = "sightline clip sample --eye 0,-20,1.7 --forward 0,1,0 --draw-distance 40",
-    .options = {cli_camera_options, options},
+    .options = {cli_camera_options, cli_lens_options, options, cli_instance_options},
     .run = run_clip,
 };

@@ -1,46 +1,32 @@
 #include "command.h"
 #include "fail.h"
 
-#include <string.h>
-
-enum {
-    FLAGS_BYTES = 128
-};
-
 /* Cells whose pointer is NULL stay empty. */
 typedef struct part {
     const char *kind;
     size_t index;
     const char *name;
     const int32_t *system;
-    char flags[FLAGS_BYTES];
+    uint32_t flags;
+    const char *const *flag_names;
     const uint32_t *layers;
     const int32_t *clusters;
     const size_t *triangles;
     const sl_box *bounds;
+    sl_optional_index ground_of;
 } part;
 
 /* By bit. */
 static const char *const cluster_flags[] = {"parent-visible", "visible-from-parent", NULL};
 static const char *const portal_flags[] = {"door", "keep-winding", NULL};
-static const char *const object_flags[] = {"sight",       "movement", "ground",
-                                           "unclustered", "hidden",   NULL};
-
-static void name_flags(part *row, uint32_t flags, const char *const *names) {
-    for (; *names; names++, flags >>= 1) {
-        size_t used = strlen(row->flags);
-        if (flags & 1) {
-            snprintf(row->flags + used, FLAGS_BYTES - used, "%s%s", used ? " " : "", *names);
-        }
-    }
-}
+static const char *const up_axes[] = {"z-up", "y-up", NULL};
 
 static void put_part(cli_table *table, const part *row) {
     cli_put_text(table, row->kind);
     cli_put_integer(table, (int64_t)row->index);
     cli_put_text(table, row->name);
     row->system ? cli_put_integer(table, *row->system) : cli_put_nothing(table, 1);
-    cli_put_text(table, *row->flags ? row->flags : NULL);
+    cli_put_flags(table, row->flags, row->flag_names);
     row->layers ? cli_put_integer(table, *row->layers) : cli_put_nothing(table, 1);
     cli_put_index(table, row->clusters ? row->clusters[0] : SL_NONE);
     cli_put_index(table, row->clusters ? row->clusters[1] : SL_NONE);
@@ -51,6 +37,7 @@ static void put_part(cli_table *table, const part *row) {
     } else {
         cli_put_nothing(table, 6);
     }
+    row->ground_of.set ? cli_put_integer(table, row->ground_of.value) : cli_put_nothing(table, 1);
 }
 
 static void put_structure(cli_table *table, const sl_description *world) {
@@ -60,15 +47,24 @@ static void put_structure(cli_table *table, const sl_description *world) {
     }
     for (size_t i = 0; i < world->cluster_count; i++) {
         const sl_cluster_info *cluster = &world->clusters[i];
-        part row = {"cluster", i, cluster->name, &cluster->system, .bounds = &cluster->bounds};
-        name_flags(&row, cluster->flags, cluster_flags);
+        part row = {"cluster",
+                    i,
+                    cluster->name,
+                    &cluster->system,
+                    .bounds = &cluster->bounds,
+                    .flags = cluster->flags,
+                    .flag_names = cluster_flags};
         put_part(table, &row);
     }
     for (size_t i = 0; i < world->portal_count; i++) {
         const sl_portal_info *portal = &world->portals[i];
-        part row = {"portal", i, portal->name, .clusters = portal->clusters,
-                    .bounds = &portal->bounds};
-        name_flags(&row, portal->flags, portal_flags);
+        part row = {"portal",
+                    i,
+                    portal->name,
+                    .clusters = portal->clusters,
+                    .bounds = &portal->bounds,
+                    .flags = portal->flags,
+                    .flag_names = portal_flags};
         put_part(table, &row);
     }
     for (size_t i = 0; i < world->object_count; i++) {
@@ -80,8 +76,10 @@ static void put_structure(cli_table *table, const sl_description *world) {
                     &object->system,
                     .layers = &object->layers,
                     .triangles = &triangles,
-                    .bounds = &object->bounds};
-        name_flags(&row, object->flags, object_flags);
+                    .bounds = &object->bounds,
+                    .flags = object->flags,
+                    .flag_names = cli_object_flag_names,
+                    .ground_of = object->ground_of};
         put_part(table, &row);
     }
 }
@@ -99,10 +97,14 @@ static sl_status run_describe(cli_run *run, sl_error *error) {
     const sl_description *world = &run->description;
     cli_table *table = &run->table;
     cli_table_columns(table, "kind,index,name,system,flags,layers,cluster_a,cluster_b,triangles,"
-                             "min_x,min_y,min_z,max_x,max_y,max_z");
-    part whole = {"world", 0, run->world, .triangles = &world->triangle_count,
-                  .bounds = &world->bounds};
-    snprintf(whole.flags, sizeof whole.flags, "%s-up", world->up == SL_AXIS_Y ? "y" : "z");
+                             "min_x,min_y,min_z,max_x,max_y,max_z,ground_of");
+    part whole = {"world",
+                  0,
+                  run->world,
+                  .triangles = &world->triangle_count,
+                  .bounds = &world->bounds,
+                  .flags = world->up == SL_AXIS_Y ? 2 : 1,
+                  .flag_names = up_axes};
     put_part(table, &whole);
     put_structure(table, world);
     put_names(table, "surface", world->surface_names, world->surface_count);
@@ -119,5 +121,6 @@ const cli_command cli_describe_command = {
                "surface, named layer and warning. The column system is where a part belongs,\n"
                "and -1 is outdoors.",
     .example = "sightline describe sample --format json",
+    .options = {cli_instance_options},
     .run = run_describe,
 };

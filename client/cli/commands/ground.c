@@ -12,7 +12,8 @@ static void put_floor(cli_run *run, const sl_ground_result *result, size_t floor
         cli_put_floats(&run->table, &result->normals[3 * floor], 3);
     }
     if (result->objects) {
-        cli_put_ids(run, result->objects[floor], result->triangles[floor], result->surfaces[floor]);
+        cli_put_ids(run, result->objects[floor], result->triangles[floor], result->surfaces[floor],
+                    result->movers, floor);
     }
 }
 
@@ -45,7 +46,7 @@ static sl_status read_query(cli_run *run, sl_ground_query *query, size_t *count,
     SL_TRY(cli_optional(arguments, "max-slope", &query->max_slope_degrees, error));
     SL_TRY(cli_read_rows(run, (const char *[]){"x", "y", "z", NULL}, count, error));
     SL_TRY(cli_layers(run, &query->layers, error));
-    SL_TRY(cli_surfaces(run, error));
+    SL_TRY(cli_surfaces(run, "surfaces", error));
     query->surfaces = run->surfaces.items;
     query->surface_count = run->surfaces.count;
     return SL_OK;
@@ -60,7 +61,7 @@ static sl_status run_ground(cli_run *run, sl_error *error) {
         cli_table_columns(&run->table, "normal_x,normal_y,normal_z");
     }
     if (query.ids) {
-        cli_table_columns(&run->table, CLI_ID_COLUMNS);
+        cli_id_columns(run);
         SL_TRY(cli_describe(run, error));
     }
     /* Even no rows make a request, so that a wrong world or option is reported. */
@@ -98,6 +99,6 @@ const cli_command cli_ground = {
     .details = "Each row is a point: x,y,z. Its status is found, none or invalid.\n"
                "With --pick all, each floor has a row with its point's index.",
     .example = "echo 4,2,10 | sightline ground sample --pick all --max-slope 45",
-    .options = {options, cli_layer_options, cli_row_options},
+    .options = {options, cli_layer_options, cli_instance_options, cli_row_options},
     .run = run_ground,
 };

@@ -81,6 +81,6 @@ const cli_command cli_tfrags = {
     .summary = "What the terrain fragments hold.",
     .details = "Each tfrag has a row with its bounding sphere and its number of triangles.",
     .example = "sightline tfrags sample --first 3 --count 1 --triangles",
-    .options = {options},
+    .options = {options, cli_instance_options},
     .run = run_tfrags,
 };

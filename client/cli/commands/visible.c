@@ -10,13 +10,18 @@ static bool starts_in(const sl_visible_result *result, int32_t cluster) {
     return false;
 }
 
-static sl_status run_visible(cli_run *run, sl_error *error) {
-    sl_visible_query query = {0};
-    SL_TRY(cli_camera(&run->arguments, &query.camera, error));
-    SL_TRY(cli_doors(run, &query.shut, error));
+sl_status cli_visible_query(cli_run *run, sl_visible_query *query, sl_error *error) {
+    *query = (sl_visible_query){0};
+    SL_TRY(cli_camera(&run->arguments, &query->camera, error));
+    SL_TRY(cli_doors(run, &query->shut, error));
     SL_TRY(cli_describe(run, error));
-    SL_TRY(cli_layers(run, &query.layers, error));
-    SL_TRY(cli_system(run, &query.system, error));
+    SL_TRY(cli_layers(run, &query->layers, error));
+    return cli_system(run, &query->system, error);
+}
+
+static sl_status run_visible(cli_run *run, sl_error *error) {
+    sl_visible_query query;
+    SL_TRY(cli_visible_query(run, &query, error));
     size_t index = sl_batch_add_visible(cli_new_request(run), &query);
     sl_visible_result result;
     SL_TRY(cli_ask(run, error));
@@ -36,26 +41,26 @@ static sl_status run_visible(cli_run *run, sl_error *error) {
         cli_put_text(table, cli_object_name(run, result.objects[i]));
         cli_put_nothing(table, 1);
     }
+    for (size_t i = 0; i < result.mover_count; i++) {
+        cli_put_text(table, "mover");
+        cli_put_id(table, result.movers[i]);
+        cli_put_nothing(table, 2);
+    }
     if (result.widened) {
         cli_report("note: views were merged, so some of what is listed may be hidden");
     }
     return SL_OK;
 }
 
-static const cli_option options[] = {
-    {"all-round", .help = "Look in every direction from --eye."},
-    {"range", "D", .help = "How far an all-round view reaches. Default unlimited."},
-    {"system", "SYSTEM", .help = "Start in this system, by name or index, or outdoors."},
-    {0},
-};
-
 const cli_command cli_visible = {
     .name = "visible",
     .operands = CLI_WORLD,
     .summary = "The clusters and objects that a camera sees through portals.",
     .details = "Only portals hide things here; sight tests triangles. Cluster -1 is outdoors.\n"
-               "The column start is 1 for the clusters where the walk began.",
+               "The column start is 1 for the clusters where the walk began.\n"
+               "The index of a mover is its id.",
     .example = "sightline visible sample --eye 0,-20,1.7 --forward 0,1,0 --shut front",
-    .options = {cli_camera_options, options, cli_layer_options, cli_door_options},
+    .options = {cli_camera_options, cli_lens_options, cli_all_round_options, cli_system_options,
+                cli_layer_options, cli_door_options, cli_instance_options},
     .run = run_visible,
 };

@@ -1,8 +1,6 @@
 #include "command.h"
 #include "fail.h"
 
-#include <inttypes.h>
-
 static sl_status run_worlds(cli_run *run, sl_error *error) {
     size_t index = sl_batch_add_worlds(cli_new_request(run));
     sl_worlds_result result;
@@ -13,8 +11,6 @@ static sl_status run_worlds(cli_run *run, sl_error *error) {
     cli_table_columns(table, "name,up,triangles,objects,clusters,portals,tfrags,hash");
     for (size_t i = 0; i < result.count; i++) {
         const sl_world_summary *world = &result.worlds[i];
-        char hash[CLI_NUMBER_BYTES];
-        snprintf(hash, sizeof hash, "0x%016" PRIx64, world->hash);
         cli_put_text(table, world->name);
         cli_put_text(table, world->up == SL_AXIS_Y ? "y" : "z");
         cli_put_integer(table, (int64_t)world->triangle_count);
@@ -22,7 +18,7 @@ static sl_status run_worlds(cli_run *run, sl_error *error) {
         cli_put_integer(table, (int64_t)world->cluster_count);
         cli_put_integer(table, (int64_t)world->portal_count);
         cli_put_integer(table, (int64_t)world->tfrag_count);
-        cli_put_text(table, hash);
+        cli_put_hash(table, world->hash);
     }
     return SL_OK;
 }

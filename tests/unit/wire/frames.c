@@ -34,6 +34,18 @@ void put_request(sl_buffer *output, uint64_t id, unsigned kind, ProtobufCMessage
     free(request.operations);
 }
 
+void put_named_request(sl_buffer *output, const char *world, const char *instance, unsigned kind,
+                       ProtobufCMessage *query) {
+    sl_wire_operation operation = SIGHTLINE__V1__OPERATION__INIT;
+    sl_message_set_member(&operation.base, kind, query);
+    sl_wire_request request = SIGHTLINE__V1__REQUEST__INIT;
+    request.world = (char *)world;
+    request.instance = (char *)instance;
+    request.operations = (sl_wire_operation *[]){&operation};
+    request.n_operations = 1;
+    put_message(output, &request.base);
+}
+
 const sl_wire_reply *take_reply(sl_buffer *input) {
     static sl_arena arena = {.limit_bytes = 1 << 28};
     sl_frame frame;

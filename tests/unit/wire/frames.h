@@ -18,6 +18,10 @@ void put_message(sl_buffer *output, const ProtobufCMessage *message);
 void put_request(sl_buffer *output, uint64_t id, unsigned kind, ProtobufCMessage *query,
                  size_t count);
 
+/* A request with one operation. Either name may be NULL. */
+void put_named_request(sl_buffer *output, const char *world, const char *instance, unsigned kind,
+                       ProtobufCMessage *query);
+
 /* NULL unless the input begins with a whole frame. Valid until the next call. */
 const sl_wire_reply *take_reply(sl_buffer *input);
 

@@ -13,9 +13,10 @@
 #define GROUND_AT_1_1_4 "\x22\x10\x1a\x0e\x0a\x0c\0\0\x80\x3f\0\0\x80\x3f\0\0\x80\x40"
 
 static sl_world *world;
-static sl_registry registry;
+static sl_host host;
 static sl_limits limits;
 static sl_service *service;
+static sl_session *session;
 static sl_buffer input;
 static sl_buffer output;
 
@@ -32,15 +33,19 @@ static int start(void **state) {
     limits = sl_default_limits;
     assert_ok(sl_world_create(&(sl_scene){.objects = &floor, .object_count = 1}, &world, &error),
               &error);
-    assert_ok(sl_registry_add(&registry, "yard", world, &error), &error);
-    assert_ok(sl_service_create(&registry, &limits, &service, &error), &error);
+    assert_ok(sl_host_open(&host, &limits, &error), &error);
+    assert_ok(sl_registry_add(host.registry, "yard", world, &error), &error);
+    assert_ok(sl_service_create(&host, &service, &error), &error);
+    session = sl_session_create(service, (sl_waker){0});
+    require(session);
     return 0;
 }
 
 static int stop(void **state) {
     (void)state;
+    sl_session_destroy(session);
     sl_service_destroy(service);
-    sl_registry_free(&registry);
+    sl_host_close(&host);
     sl_world_release(world);
     sl_buffer_free(&input);
     sl_buffer_free(&output);
@@ -49,7 +54,7 @@ static int stop(void **state) {
 
 static const sl_wire_reply *step(sl_service_step expected) {
     sl_error error;
-    assert_int_equal(sl_service_answer(service, &input, &output, &error), expected);
+    assert_int_equal(sl_session_answer(session, &input, &output, &error), expected);
     const sl_wire_reply *reply = take_reply(&output);
     require(reply);
     assert_int_equal(sl_buffer_size(&output), 0);
@@ -138,8 +143,8 @@ static void a_bad_request_fails_whole_and_the_next_is_answered(void **state) {
 static void with_several_worlds_a_query_must_name_one(void **state) {
     (void)state;
     sl_error error;
-    assert_int_equal(sl_registry_add(&registry, "yard", world, &error), SL_INVALID);
-    assert_ok(sl_registry_add(&registry, "zoo", world, &error), &error);
+    assert_int_equal(sl_registry_add(host.registry, "yard", world, &error), SL_INVALID);
+    assert_ok(sl_registry_add(host.registry, "zoo", world, &error), &error);
     assert_refusal(ask(BYTES(DESCRIBE))->error, SL_INVALID, "the daemon serves: yard, zoo");
     assert_floor_found(ask(BYTES("\x12\x03zoo" GROUND_AT_1_1_4)), 0);
     const Sightline__V1__WorldsResult *worlds = result_of(ask(BYTES(WORLDS)), 0, KIND(WORLDS));
@@ -219,7 +224,7 @@ static void every_damaged_request_gets_exactly_one_reply(void **state) {
         }
         put_frame(&input, bytes, sizeof bytes);
         sl_error error;
-        bool closes = sl_service_answer(service, &input, &output, &error) == SL_STEP_CLOSE;
+        bool closes = sl_session_answer(session, &input, &output, &error) == SL_STEP_CLOSE;
         const sl_wire_reply *reply = take_reply(&output);
         require(reply);
         assert_int_equal(reply->closing, closes);

@@ -23,6 +23,9 @@
 
 #include <sightline/description.h>
 #include <sightline/queries.h>
+#include <sightline/scene.h>
+#include <sightline/served.h>
+#include <sightline/updates.h>
 
 /* One request and, once it is answered, its reply. */
 typedef struct sl_batch sl_batch;
@@ -42,6 +45,11 @@ SL_API void sl_batch_destroy(sl_batch *batch);
  * was pending, its reply is dropped. */
 SL_API void sl_batch_reset(sl_batch *batch, const char *world);
 
+/* Call after resetting: the whole batch then reads and changes this instance, and no other request
+ * comes between its operations. The world may then be NULL, unless the batch creates the instance.
+ * An unknown one fails the request with SL_NOT_FOUND. NULL leaves the world as it was loaded. */
+SL_API void sl_batch_use_instance(sl_batch *batch, const char *instance);
+
 /* These copy the query with its arrays, and return the operation's index, which counts from 0. A
  * failure, such as a NULL array, is kept until the batch is reset, and sending reports it. */
 
@@ -51,7 +59,25 @@ SL_API size_t sl_batch_add_visible(sl_batch *batch, const sl_visible_query *quer
 SL_API size_t sl_batch_add_clip(sl_batch *batch, const sl_clip_query *query);
 SL_API size_t sl_batch_add_tfrags(sl_batch *batch, const sl_tfrags_query *query);
 SL_API size_t sl_batch_add_describe(sl_batch *batch);
+SL_API size_t sl_batch_add_views(sl_batch *batch, const sl_views_query *query);
+SL_API size_t sl_batch_add_explain(sl_batch *batch, const sl_explain_query *query);
+SL_API size_t sl_batch_add_locate(sl_batch *batch, const sl_locate_query *query);
+SL_API size_t sl_batch_add_doors(sl_batch *batch, const sl_doors_query *query);
+SL_API size_t sl_batch_add_movers(sl_batch *batch);
 SL_API size_t sl_batch_add_worlds(sl_batch *batch);
+SL_API size_t sl_batch_add_instances(sl_batch *batch);
+
+/* These change the batch's instance. */
+
+/* It must come first. If it fails, as when the name is taken, so does the whole request. The
+ * lifetime may be NULL. */
+SL_API size_t sl_batch_add_create_instance(sl_batch *batch, const sl_lifetime *lifetime);
+SL_API size_t sl_batch_add_reset_instance(sl_batch *batch);
+SL_API size_t sl_batch_add_drop_instance(sl_batch *batch);
+SL_API size_t sl_batch_add_set_doors(sl_batch *batch, const sl_doors_update *update);
+SL_API size_t sl_batch_add_set_movers(sl_batch *batch, const sl_movers_update *update);
+/* If its result is lost, as by a time-out, forget its viewers in the next. */
+SL_API size_t sl_batch_add_watch(sl_batch *batch, const sl_watch_query *query);
 
 /* Connecting. */
 
@@ -95,6 +121,18 @@ SL_API sl_status sl_client_send(sl_client *client, sl_batch *batch, sl_error *er
 SL_API sl_status sl_client_wait(sl_client *client, sl_batch *batch, int timeout_ms,
                                 sl_error *error);
 
+/* Changing what the daemon serves. These block, and the time-out is for each of their requests. */
+
+/* Sends the scene, and waits until the daemon has built it and serves it under that name, in place
+ * of any world that had it. `hash` may be NULL. A refusal changes nothing, but after SL_TIMEOUT the
+ * build may yet finish. Use a client of its own, since later batches wait for the build. */
+SL_API sl_status sl_client_upload(sl_client *client, const char *world, const sl_scene *scene,
+                                  int timeout_ms, uint64_t *hash, sl_error *error);
+
+/* The world's instances keep it until they end. */
+SL_API sl_status sl_client_unload(sl_client *client, const char *world, int timeout_ms,
+                                  sl_error *error);
+
 /* Your own event loop: watch the descriptor for the events, call sl_client_advance when one comes,
  * and read the batches that are no longer pending. */
 
@@ -122,22 +160,6 @@ SL_API bool sl_batch_pending(const sl_batch *batch);
  * 0 if no world answered. */
 SL_API uint64_t sl_batch_world_hash(const sl_batch *batch);
 
-typedef struct sl_world_summary {
-    const char *name;
-    uint64_t hash;
-    sl_axis up;
-    size_t triangle_count;
-    size_t object_count;
-    size_t cluster_count;
-    size_t portal_count;
-    size_t tfrag_count;
-} sl_world_summary;
-
-typedef struct sl_worlds_result {
-    const sl_world_summary *worlds;
-    size_t count;
-} sl_worlds_result;
-
 /* These take the index that adding returned. They fail with the whole request's error if it had
  * one, else with the operation's own. The length of every column is checked against the query, and
  * a wrong one is SL_PROTOCOL. A result points into the batch, and is valid until that is reset,
@@ -158,5 +180,24 @@ SL_API sl_status sl_batch_get_describe(sl_batch *batch, size_t index, sl_descrip
                                        sl_error *error);
 SL_API sl_status sl_batch_get_worlds(sl_batch *batch, size_t index, sl_worlds_result *result,
                                      sl_error *error);
+SL_API sl_status sl_batch_get_instances(sl_batch *batch, size_t index, sl_instances_result *result,
+                                        sl_error *error);
+SL_API sl_status sl_batch_get_views(sl_batch *batch, size_t index, sl_views_result *result,
+                                    sl_error *error);
+SL_API sl_status sl_batch_get_explain(sl_batch *batch, size_t index, sl_explain_result *result,
+                                      sl_error *error);
+SL_API sl_status sl_batch_get_locate(sl_batch *batch, size_t index, sl_locate_result *result,
+                                     sl_error *error);
+SL_API sl_status sl_batch_get_doors(sl_batch *batch, size_t index, sl_doors_result *result,
+                                    sl_error *error);
+SL_API sl_status sl_batch_get_movers(sl_batch *batch, size_t index, sl_movers_result *result,
+                                     sl_error *error);
+SL_API sl_status sl_batch_get_set_movers(sl_batch *batch, size_t index, sl_update_result *result,
+                                         sl_error *error);
+SL_API sl_status sl_batch_get_watch(sl_batch *batch, size_t index, sl_watch_result *result,
+                                    sl_error *error);
+
+/* Whether an operation of any kind succeeded. It is all there is to get from those not above. */
+SL_API sl_status sl_batch_get_status(sl_batch *batch, size_t index, sl_error *error);
 
 #endif

@@ -1,0 +1,140 @@
+#include "command.h"
+#include "fail.h"
+
+#include <stdlib.h>
+
+/* A part with no name goes by its index. */
+static void write_part(FILE *words, const char *noun, const char *name, int32_t index) {
+    if (name && *name) {
+        fprintf(words, "%s '%s'", noun, name);
+    } else {
+        fprintf(words, "%s %d", noun, index);
+    }
+}
+
+static void write_cluster(FILE *words, const cli_run *run, int32_t cluster) {
+    if (cluster == SL_OUTDOORS) {
+        fputs("the outdoors", words);
+    } else {
+        write_part(words, "cluster", cli_cluster_name(run, cluster), cluster);
+    }
+}
+
+static void write_portal(FILE *words, const cli_run *run, int32_t portal) {
+    const sl_description *world = &run->description;
+    bool is_door =
+        (size_t)portal < world->portal_count && world->portals[portal].flags & SL_PORTAL_DOOR;
+    write_part(words, is_door ? "door" : "portal", cli_portal_name(run, portal), portal);
+}
+
+/* What is said of each verdict. A stopping portal is named before the reason. */
+static const struct {
+    const char *name;
+    const char *reason;
+} verdicts[] = {
+    [SL_VERDICT_VISIBLE] = {"visible", "It is in view"},
+    [SL_VERDICT_HIDDEN] = {"hidden", "It is flagged as hidden, or has been removed"},
+    [SL_VERDICT_OTHER_LAYERS] = {"other-layers", "It has none of the chosen layers"},
+    [SL_VERDICT_OUT_OF_VIEW] = {"out-of-view", "The camera would miss it even with no walls"},
+    [SL_VERDICT_BESIDE_VIEW] = {"beside-view", "The view that gets there passes beside it"},
+    [SL_VERDICT_DOOR_SHUT] = {"door-shut", "is shut"},
+    [SL_VERDICT_PORTAL_UNSEEN] = {"portal-unseen", "is outside the view"},
+    [SL_VERDICT_PORTAL_FACES_AWAY] = {"portal-faces-away", "faces away from the eye"},
+    [SL_VERDICT_NO_WAY] = {"no-way", "No portals or parent flags lead to it"},
+};
+
+static void write_explanation(FILE *words, const cli_run *run, const sl_explain_result *result) {
+    for (size_t i = 0; i < result->count; i++) {
+        fputs(i == 0 ? "The walk starts in " : i == 1 ? ", goes " : ", then ", words);
+        if (result->portals[i] != SL_NONE) {
+            fputs("through ", words);
+            write_portal(words, run, result->portals[i]);
+            fputc(' ', words);
+        }
+        fputs(i > 0 ? "to " : "", words);
+        write_cluster(words, run, result->clusters[i]);
+    }
+    fputs(result->count > 0 ? ". " : "", words);
+    if (result->verdict >= SL_VERDICT_DOOR_SHUT && result->verdict < SL_VERDICT_NO_WAY) {
+        fputs("It stops at ", words);
+        write_portal(words, run, result->stopping_portal);
+        fputs(", which ", words);
+    }
+    fprintf(words, "%s.", verdicts[result->verdict].reason);
+    if (result->verdict >= SL_VERDICT_DOOR_SHUT && result->home_count > 0) {
+        for (size_t i = 0; i < result->home_count; i++) {
+            fputs(i == 0 ? " The object is in " : " and ", words);
+            write_cluster(words, run, result->homes[i]);
+        }
+        fputc('.', words);
+    }
+    fputs(result->widened ? " Views were merged, so it may be wider than the true one." : "",
+          words);
+}
+
+static sl_status explain(cli_run *run, const sl_explain_query *query, sl_error *error) {
+    size_t index = sl_batch_add_explain(cli_new_request(run), query);
+    sl_explain_result result;
+    SL_TRY(cli_ask(run, error));
+    SL_TRY(sl_batch_get_explain(run->batch, index, &result, error));
+    if ((size_t)result.verdict >= sizeof verdicts / sizeof verdicts[0]) {
+        return SL_FAIL(error, SL_UNSUPPORTED,
+                       "the daemon gave verdict %d, which this version does not know",
+                       (int)result.verdict);
+    }
+    char *text = NULL;
+    size_t size = 0;
+    FILE *words = open_memstream(&text, &size);
+    if (!words) {
+        return SL_FAIL_MEMORY(error);
+    }
+    write_explanation(words, run, &result);
+    fclose(words);
+    bool is_mover = query->object == SL_MOVER;
+    cli_put_text(&run->table, is_mover ? "mover" : "object");
+    cli_put_id(&run->table, is_mover ? query->mover : (uint64_t)query->object);
+    cli_put_text(&run->table, cli_object_name(run, query->object));
+    cli_put_text(&run->table, verdicts[result.verdict].name);
+    cli_put_text(&run->table, text);
+    free(text);
+    return SL_OK;
+}
+
+static sl_status run_explain(cli_run *run, sl_error *error) {
+    if (!cli_has(&run->arguments, "mover")) {
+        SL_TRY(cli_require(&run->arguments, "object", "explain, without --mover,", error));
+    }
+    sl_explain_query query = {0};
+    SL_TRY(cli_option_ids(run, "mover", error));
+    SL_TRY(cli_visible_query(run, &query.view, error));
+    SL_TRY(cli_objects(run, "object", error));
+    cli_table_columns(&run->table, "kind,index,name,verdict,explanation");
+    for (size_t i = 0; i < run->objects.count; i++) {
+        query.object = run->objects.items[i];
+        SL_TRY(explain(run, &query, error));
+    }
+    query.object = SL_MOVER;
+    for (size_t i = 0; i < run->option_ids.count; i++) {
+        query.mover = run->option_ids.items[i];
+        SL_TRY(explain(run, &query, error));
+    }
+    return SL_OK;
+}
+
+static const cli_option options[] = {
+    {"object", "OBJECT,...", "Explain these objects, by name or index.", .repeats = true},
+    {"mover", "ID", "Explain this mover. May be repeated.", .repeats = true},
+    {0},
+};
+
+const cli_command cli_explain = {
+    .name = "explain",
+    .operands = CLI_WORLD,
+    .summary = "Why a camera sees an object or not.",
+    .details = "It gives the chain of portals to the object, or where the walk stopped and why.",
+    .example =
+        "sightline explain sample --object stove --eye 0,-20,1.7 --forward 0,1,0 --shut front",
+    .options = {options, cli_camera_options, cli_lens_options, cli_all_round_options,
+                cli_system_options, cli_layer_options, cli_door_options, cli_instance_options},
+    .run = run_explain,
+};

@@ -1,0 +1,58 @@
+#include "command.h"
+#include "fail.h"
+
+static const char *status_name(uint8_t status) {
+    static const char *const names[] = {"by-cluster", "by-ground", "invalid"};
+    return status <= SL_LOCATE_INVALID ? names[status] : "unknown";
+}
+
+/* A row for each of the point's clusters, or one to say that it is invalid. */
+static void put_point(cli_run *run, const sl_locate_result *result, size_t point, size_t index) {
+    cli_table *table = &run->table;
+    size_t next = result->first_clusters[point];
+    size_t end = result->first_clusters[point + 1];
+    do {
+        cli_put_integer(table, (int64_t)index);
+        cli_put_text(table, status_name(result->statuses[point]));
+        if (next < end) {
+            cli_put_integer(table, result->systems[point]);
+            cli_put_text(table, cli_system_name(run, result->systems[point]));
+            cli_put_integer(table, result->clusters[next]);
+            cli_put_text(table, cli_cluster_name(run, result->clusters[next]));
+        } else {
+            cli_put_nothing(table, table->column_count - 2);
+        }
+    } while (++next < end);
+}
+
+static sl_status run_locate(cli_run *run, sl_error *error) {
+    size_t count = 0;
+    SL_TRY(cli_read_rows(run, (const char *[]){"x", "y", "z", NULL}, &count, error));
+    SL_TRY(cli_describe(run, error));
+    cli_table_columns(&run->table, "index,status,system,system_name,cluster,cluster_name");
+    for (size_t first = 0; first < count; first += CLI_ROWS_PER_REQUEST) {
+        sl_locate_query query = {run->numbers.items + 3 * first,
+                                 count - first < CLI_ROWS_PER_REQUEST ? count - first
+                                                                      : CLI_ROWS_PER_REQUEST};
+        size_t index = sl_batch_add_locate(cli_new_request(run), &query);
+        sl_locate_result result;
+        SL_TRY(cli_ask(run, error));
+        SL_TRY(sl_batch_get_locate(run->batch, index, &result, error));
+        for (size_t point = 0; point < result.count; point++) {
+            put_point(run, &result, point, first + point);
+        }
+    }
+    return SL_OK;
+}
+
+const cli_command cli_locate = {
+    .name = "locate",
+    .operands = CLI_WORLD_AND_ROWS,
+    .summary = "The system and clusters that a mover at a point would be put in.",
+    .details =
+        "Each row is a point: x,y,z. Its status is by-ground, where the ground under it is tied\n"
+        "to a system, and else by-cluster or invalid. Each of its clusters has a row.",
+    .example = "echo 0,2,1 | sightline locate sample",
+    .options = {cli_instance_options, cli_row_options},
+    .run = run_locate,
+};

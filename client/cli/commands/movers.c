@@ -1,0 +1,207 @@
+#include "command.h"
+#include "fail.h"
+
+#include <string.h>
+
+#define SHAPE_OPTIONS "rotation", "scale", "box", "mesh", "flags", "layers", "surface", "system"
+
+/* Listing. */
+
+static void put_mover(cli_run *run, const sl_movers_result *result, size_t i) {
+    cli_table *table = &run->table;
+    bool is_mover = result->objects[i] == SL_MOVER;
+    cli_put_text(table, is_mover ? "mover" : "object");
+    cli_put_id(table, is_mover ? result->ids[i] : (uint64_t)result->objects[i]);
+    cli_put_text(table, cli_object_name(run, is_mover ? result->meshes[i] : result->objects[i]));
+    cli_put_floats(table, &result->positions[3 * i], 3);
+    cli_put_integer(table, result->systems[i]);
+    cli_put_flags(table, result->flags[i], cli_object_flag_names);
+    cli_put_integer(table, result->layers[i]);
+    cli_put_floats(table, &result->bounds[6 * i], 6);
+}
+
+static sl_status list(cli_run *run, sl_error *error) {
+    SL_TRY(cli_describe(run, error));
+    size_t index = sl_batch_add_movers(cli_new_request(run));
+    sl_movers_result result;
+    SL_TRY(cli_ask(run, error));
+    SL_TRY(sl_batch_get_movers(run->batch, index, &result, error));
+    cli_table_columns(&run->table,
+                      "kind,id,mesh,x,y,z,system,flags,layers,min_x,min_y,min_z,max_x,max_y,max_z");
+    for (size_t i = 0; i < result.count; i++) {
+        put_mover(run, &result, i);
+    }
+    return SL_OK;
+}
+
+/* Changing. */
+
+/* What the options give, alike for every row. */
+typedef struct shape {
+    float rotation[4];
+    float scale[3];
+    float box[6];
+    int32_t mesh;
+    uint32_t flags;
+    sl_optional_mask layers;
+    int32_t surface;
+    sl_optional_index system;
+} shape;
+
+static sl_status take_one(const cli_indices *chosen, const char *option, int32_t *index,
+                          sl_error *error) {
+    if (chosen->count > 1) {
+        return SL_FAIL(error, SL_INVALID, "--%s takes one, but names %zu; give an index", option,
+                       chosen->count);
+    }
+    *index = chosen->count ? chosen->items[0] : 0;
+    return SL_OK;
+}
+
+static sl_status read_shape(cli_run *run, shape *given, sl_error *error) {
+    const cli_arguments *arguments = &run->arguments;
+    SL_TRY(cli_exclude(arguments, "mesh", (const char *[]){"box", "surface", NULL}, error));
+    SL_TRY(cli_floats(arguments, "rotation", given->rotation, 4, error));
+    SL_TRY(cli_floats(arguments, "scale", given->scale, 3, error));
+    SL_TRY(cli_floats(arguments, "box", given->box, 6, error));
+    SL_TRY(cli_object_flags(run, &given->flags, error));
+    SL_TRY(cli_layers(run, &given->layers, error));
+    SL_TRY(cli_system(run, &given->system, error));
+    SL_TRY(cli_objects(run, "mesh", error));
+    SL_TRY(cli_surfaces(run, "surface", error));
+    SL_TRY(take_one(&run->objects, "mesh", &given->mesh, error));
+    return take_one(&run->surfaces, "surface", &given->surface, error);
+}
+
+typedef struct filler {
+    cli_run *run;
+    size_t count;
+    bool out_of_memory;
+} filler;
+
+/* A column with the value for each row, or NULL if the option was not given. */
+static const void *repeat(filler *self, const char *option, const void *value, size_t bytes) {
+    if (!cli_has(&self->run->arguments, option)) {
+        return NULL;
+    }
+    char *column = sl_pool_allocate(&self->run->pool, self->count, bytes);
+    self->out_of_memory |= !column;
+    for (size_t i = 0; column && i < self->count; i++) {
+        memcpy(column + i * bytes, value, bytes);
+    }
+    return column;
+}
+
+static sl_status fill_columns(cli_run *run, sl_movers_update *update, sl_error *error) {
+    shape given = {0};
+    SL_TRY(read_shape(run, &given, error));
+    filler fill = {run, update->count, false};
+#define REPEAT(option, value) repeat(&fill, (option), &(value), sizeof(value))
+    update->positions = cli_take_columns(run, update->count, 1, 3);
+    update->rotations = REPEAT("rotation", given.rotation);
+    update->scales = REPEAT("scale", given.scale);
+    update->boxes = REPEAT("box", given.box);
+    update->meshes = REPEAT("mesh", given.mesh);
+    update->flags = REPEAT("flags", given.flags);
+    update->layers = REPEAT("layers", given.layers.value);
+    update->surfaces = REPEAT("surface", given.surface);
+    update->systems = REPEAT("system", given.system.value);
+    return fill.out_of_memory || !update->positions ? SL_FAIL_MEMORY(error) : SL_OK;
+}
+
+static sl_status take_as_objects(cli_run *run, sl_movers_update *update, sl_error *error) {
+    int32_t *objects = sl_pool_allocate(&run->pool, update->count, sizeof *objects);
+    if (!objects) {
+        return SL_FAIL_MEMORY(error);
+    }
+    for (size_t i = 0; i < update->count; i++) {
+        objects[i] = update->ids[i] < INT32_MAX ? (int32_t)update->ids[i] : INT32_MAX;
+    }
+    update->objects = objects;
+    update->ids = NULL;
+    return SL_OK;
+}
+
+static const char *status_name(uint8_t status) {
+    static const char *const names[] = {"done", "unknown", "invalid"};
+    return status <= SL_UPDATE_INVALID ? names[status] : "failed";
+}
+
+/* All rows go in one request, so that no other client sees half of them. */
+static sl_status change(cli_run *run, sl_update_action action, sl_error *error) {
+    static const char *const placed[] = {"id", "x", "y", "z", NULL};
+    static const char *const named[] = {"id", NULL};
+    SL_TRY(cli_require(&run->arguments, "instance", "changing movers", error));
+    sl_movers_update update = {.action = action};
+    SL_TRY(
+        cli_read_id_rows(run, action == SL_UPDATE_REMOVE ? named : placed, &update.count, error));
+    update.ids = run->row_ids.items;
+    if (cli_has(&run->arguments, "objects")) {
+        SL_TRY(take_as_objects(run, &update, error));
+    }
+    if (action != SL_UPDATE_REMOVE) {
+        SL_TRY(fill_columns(run, &update, error));
+    }
+    size_t index = sl_batch_add_set_movers(cli_new_request(run), &update);
+    sl_update_result result;
+    SL_TRY(cli_ask(run, error));
+    SL_TRY(sl_batch_get_set_movers(run->batch, index, &result, error));
+    cli_table_columns(&run->table, "id,status");
+    for (size_t i = 0; i < result.count; i++) {
+        cli_put_id(&run->table, run->row_ids.items[i]);
+        cli_put_text(&run->table, status_name(result.statuses[i]));
+    }
+    return SL_OK;
+}
+
+static sl_status run_movers(cli_run *run, sl_error *error) {
+    static const char *const actions[] = {"add", "move", "remove", NULL}; /* As sl_update_action. */
+    static const char *const row_options[] = {"objects", SHAPE_OPTIONS, NULL};
+    const cli_arguments *arguments = &run->arguments;
+    SL_TRY(cli_exclude(arguments, "remove", row_options + 1, error));
+    for (int action = 0; actions[action]; action++) {
+        if (cli_has(arguments, actions[action])) {
+            SL_TRY(cli_exclude(arguments, actions[action], actions + action + 1, error));
+            return change(run, (sl_update_action)action, error);
+        }
+    }
+    bool meant_to_change = arguments->words.count > 1;
+    for (const char *const *option = row_options; *option; option++) {
+        meant_to_change |= cli_has(arguments, *option);
+    }
+    if (meant_to_change) {
+        return SL_FAIL(error, SL_INVALID, "rows and their options need --add, --move or --remove");
+    }
+    return list(run, error);
+}
+
+static const cli_option options[] = {
+    {"add", .help = "Add the rows, in place of any with their ids."},
+    {"move", .help = "Move them, and change only the options given."},
+    {"remove", .help = "Remove them. A row is then an id alone."},
+    {"objects", .help = "The ids are indices of the world's movable objects."},
+    {"box", "X0,Y0,Z0,X1,Y1,Z1", .help = "The shape, about the position. Default: a point."},
+    {"mesh", "OBJECT", .help = "Take the shape of this object, by name or index."},
+    {"rotation", "X,Y,Z,W", .help = "A quaternion."},
+    {"scale", "X,Y,Z", .help = "Default 1,1,1."},
+    {"flags", "FLAG,...",
+     .help = "sight, movement, ground, solid (those three), two-sided,\n"
+             "                          unclustered, hidden or none, the default."},
+    {"layers", "LAYER,...", "By name or bit number. Default: the first.", .repeats = true},
+    {"surface", "SURFACE", .help = "Of a box, by name or index."},
+    {"system", "SYSTEM", .help = "By name or index, or outdoors. Default: as 'sightline locate'."},
+    {0},
+};
+
+const cli_command cli_movers = {
+    .name = "movers",
+    .operands = CLI_WORLD_AND_ROWS,
+    .summary = "List an instance's moving objects, or add, move or remove some.",
+    .details =
+        "Each row is a mover: id,x,y,z. The options apply to every row. Its status is done,\n"
+        "unknown or invalid. Without --add, --move or --remove, no rows are read.",
+    .example = "echo 7,0,-8,0 | sightline movers sample --instance match --add --box -1,-1,0,1,1,2 "
+               "--flags solid",
+    .options = {options, cli_instance_options, cli_row_options},
+    .run = run_movers,
+};

@@ -1,0 +1,177 @@
+/* Views, and watch, which is views with a memory. */
+#include "command.h"
+#include "fail.h"
+
+enum {
+    /* Few enough that their lists fit one reply. */
+    VIEWS_PER_REQUEST = 256
+};
+
+/* The rows of one camera. */
+typedef struct view_rows {
+    cli_run *run;
+    uint64_t id;
+    uint8_t status;
+    bool watching;
+    const char *change;
+    bool has_rows;
+} view_rows;
+
+/* Fills the cells up to the kind. */
+static cli_table *begin_row(view_rows *view, const char *kind) {
+    static const char *const statuses[] = {"exact", "widened", "invalid"};
+    cli_table *table = &view->run->table;
+    cli_put_id(table, view->id);
+    cli_put_text(table, view->status <= SL_VIEW_INVALID ? statuses[view->status] : "unknown");
+    if (view->watching) {
+        cli_put_text(table, view->change);
+    }
+    cli_put_text(table, kind);
+    view->has_rows = true;
+    return table;
+}
+
+static void put_lists(view_rows *view, const sl_object_lists *lists, size_t i, const char *change) {
+    view->change = change;
+    for (size_t next = lists->first_objects[i]; next < lists->first_objects[i + 1]; next++) {
+        cli_table *table = begin_row(view, "object");
+        cli_put_integer(table, lists->objects[next]);
+        cli_put_text(table, cli_object_name(view->run, lists->objects[next]));
+    }
+    for (size_t next = lists->first_movers[i]; next < lists->first_movers[i + 1]; next++) {
+        cli_table *table = begin_row(view, "mover");
+        cli_put_id(table, lists->movers[next]);
+        cli_put_nothing(table, 1);
+    }
+    view->change = NULL;
+}
+
+/* `left` is NULL unless watching. */
+static void put_view(cli_run *run, uint64_t id, const sl_views_result *seen,
+                     const sl_object_lists *left, size_t i) {
+    view_rows view = {run, id, seen->statuses[i], .watching = left != NULL};
+    if (seen->first_clusters) {
+        for (size_t next = seen->first_clusters[i]; next < seen->first_clusters[i + 1]; next++) {
+            cli_table *table = begin_row(&view, "cluster");
+            cli_put_integer(table, seen->clusters[next]);
+            cli_put_text(table, cli_cluster_name(run, seen->clusters[next]));
+        }
+    }
+    put_lists(&view, &seen->seen, i, "entered");
+    if (left) {
+        put_lists(&view, left, i, "left");
+    }
+    if (!view.has_rows) {
+        cli_put_nothing(begin_row(&view, NULL), 2);
+    }
+}
+
+static sl_status read_query(cli_run *run, bool watching, sl_views_query *query, sl_error *error) {
+    static const char *const all_round[] = {"id", "x", "y", "z", NULL};
+    static const char *const directed[] = {"id", "x", "y", "z", "fx", "fy", "fz", NULL};
+    *query = (sl_views_query){.clusters = cli_has(&run->arguments, "clusters")};
+    sl_cameras *cameras = &query->cameras;
+    SL_TRY(cli_lens(&run->arguments, &cameras->shared, error));
+    SL_TRY(cli_doors(run, &query->shut, error));
+    bool has_direction = cameras->shared.kind == SL_CAMERA_PERSPECTIVE;
+    const char *const *columns = has_direction ? directed : all_round;
+    SL_TRY(watching ? cli_read_id_rows(run, columns, &cameras->count, error)
+                    : cli_read_rows(run, columns + 1, &cameras->count, error));
+    size_t eye_column = watching ? 1 : 0;
+    cameras->eyes = cli_take_columns(run, cameras->count, eye_column, 3);
+    cameras->forwards =
+        has_direction ? cli_take_columns(run, cameras->count, eye_column + 3, 3) : NULL;
+    if (!cameras->eyes || (has_direction && !cameras->forwards)) {
+        return SL_FAIL_MEMORY(error);
+    }
+    SL_TRY(cli_describe(run, error));
+    return cli_layers(run, &query->layers, error);
+}
+
+/* The next request's share of the cameras. */
+static sl_views_query share_from(sl_views_query query, size_t first) {
+    sl_cameras *cameras = &query.cameras;
+    cameras->count =
+        cameras->count - first < VIEWS_PER_REQUEST ? cameras->count - first : VIEWS_PER_REQUEST;
+    cameras->eyes += 3 * first;
+    cameras->forwards = cameras->forwards ? cameras->forwards + 3 * first : NULL;
+    return query;
+}
+
+static sl_status run_views(cli_run *run, sl_error *error) {
+    sl_views_query all;
+    SL_TRY(read_query(run, false, &all, error));
+    cli_table_columns(&run->table, "view,status,kind,index,name");
+    for (size_t first = 0; first == 0 || first < all.cameras.count; first += VIEWS_PER_REQUEST) {
+        sl_views_query query = share_from(all, first);
+        size_t index = sl_batch_add_views(cli_new_request(run), &query);
+        sl_views_result result;
+        SL_TRY(cli_ask(run, error));
+        SL_TRY(sl_batch_get_views(run->batch, index, &result, error));
+        for (size_t i = 0; i < result.count; i++) {
+            put_view(run, first + i, &result, NULL, i);
+        }
+    }
+    return SL_OK;
+}
+
+static sl_status run_watch(cli_run *run, sl_error *error) {
+    sl_views_query all;
+    SL_TRY(cli_require(&run->arguments, "instance", "watch", error));
+    SL_TRY(cli_option_ids(run, "forget", error));
+    SL_TRY(read_query(run, true, &all, error));
+    cli_table_columns(&run->table, "viewer,status,change,kind,index,name");
+    for (size_t first = 0; first == 0 || first < all.cameras.count; first += VIEWS_PER_REQUEST) {
+        sl_watch_query query = {
+            .views = share_from(all, first),
+            .viewers = run->row_ids.items + first,
+            .forgotten = run->option_ids.items,
+            .forgotten_count = first == 0 ? run->option_ids.count : 0,
+        };
+        size_t index = sl_batch_add_watch(cli_new_request(run), &query);
+        sl_watch_result result;
+        SL_TRY(cli_ask(run, error));
+        SL_TRY(sl_batch_get_watch(run->batch, index, &result, error));
+        for (size_t i = 0; i < result.entered.count; i++) {
+            put_view(run, query.viewers[i], &result.entered, &result.left, i);
+        }
+    }
+    return SL_OK;
+}
+
+static const cli_option views_options[] = {
+    {"clusters", .help = "Also list the clusters reached."},
+    {0},
+};
+
+static const cli_option watch_options[] = {
+    {"forget", "ID", "First drop this viewer's set. May be repeated.", .repeats = true},
+    {0},
+};
+
+#define SHARED_OPTIONS                                                                             \
+    cli_lens_options, cli_all_round_options, cli_layer_options, cli_door_options,                  \
+        cli_instance_options, cli_row_options
+
+const cli_command cli_views = {
+    .name = "views",
+    .operands = CLI_WORLD_AND_ROWS,
+    .summary = "What each of many cameras sees through portals.",
+    .details =
+        "Each row is an eye and its forward direction: x,y,z,fx,fy,fz. With --all-round it is\n"
+        "x,y,z. A view that sees nothing has one row. The index of a mover is its id.",
+    .example = "echo 0,2,1.9,0,-1,0 | sightline views sample --fov 40",
+    .options = {views_options, SHARED_OPTIONS},
+    .run = run_views,
+};
+
+const cli_command cli_watch = {
+    .name = "watch",
+    .operands = CLI_WORLD_AND_ROWS,
+    .summary = "What entered and left each viewer's sight since it last asked.",
+    .details = "Each row is a viewer's id and then as for 'sightline views': id,x,y,z,fx,fy,fz.\n"
+               "The instance keeps each viewer's set. A viewer with no change has one row.",
+    .example = "echo 1,0,2,1.9 | sightline watch sample --instance match --all-round",
+    .options = {watch_options, SHARED_OPTIONS},
+    .run = run_watch,
+};

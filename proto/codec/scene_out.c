@@ -1,0 +1,265 @@
+/* Encoding a scene a field at a time, so that its large arrays are copied only into the output. */
+#include "columns.h"
+#include "scene.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* One of the scene's arrays, and where it begins in the message's column. */
+typedef struct run {
+    const void *values;
+    size_t length;
+    size_t first;
+} run;
+
+/* Distinct arrays, by address. */
+typedef struct runs {
+    run *items;
+    size_t count;
+} runs;
+
+typedef struct encoder {
+    sl_buffer *output;
+    size_t output_limit_bytes;
+    sl_arena arena; /* For one part. */
+    runs vertices;
+    runs indices;
+    sl_error *error;
+} encoder;
+
+static sl_status refuse_size(const encoder *self) {
+    return SL_FAIL(self->error, SL_LIMIT, "the scene passes the limit on encoded size, %d bytes",
+                   SL_SCENE_BYTES);
+}
+
+static sl_status append(encoder *self, const Sightline__V1__Scene *fields) {
+    sl_status status = self->arena.out_of_memory ? SL_NO_MEMORY
+                                                 : sl_message_append(self->output, &fields->base,
+                                                                     self->output_limit_bytes);
+    sl_arena_reset(&self->arena);
+    if (status == SL_LIMIT) {
+        return refuse_size(self);
+    }
+    return status == SL_OK ? SL_OK : SL_FAIL_MEMORY(self->error);
+}
+
+static ProtobufCBinaryData text(const char *value) {
+    return sl_byte_column((const uint8_t *)value, value ? strlen(value) : 0);
+}
+
+static ProtobufCBinaryData *texts(encoder *self, const char *const *values, size_t count) {
+    ProtobufCBinaryData *column = sl_arena_allocate(&self->arena, count, sizeof *column);
+    for (size_t i = 0; column && i < count; i++) {
+        column[i] = text(values[i]);
+    }
+    return column;
+}
+
+static sl_status append_header(encoder *self, const sl_scene *scene) {
+    Sightline__V1__Scene fields = SIGHTLINE__V1__SCENE__INIT;
+    fields.source = text(scene->source);
+    fields.up = (Sightline__V1__Axis)scene->up;
+    fields.tolerance = scene->tolerance;
+    fields.surface_names = texts(self, scene->surface_names, scene->surface_count);
+    fields.n_surface_names = scene->surface_count;
+    fields.layer_names = texts(self, scene->layer_names, SL_LAYER_COUNT);
+    fields.n_layer_names = SL_LAYER_COUNT;
+    fields.warnings = texts(self, scene->warnings, scene->warning_count);
+    fields.n_warnings = scene->warning_count;
+    return append(self, &fields);
+}
+
+/* Meshes. */
+
+static int by_address(const void *a, const void *b) {
+    uintptr_t first = (uintptr_t)((const run *)a)->values;
+    uintptr_t second = (uintptr_t)((const run *)b)->values;
+    return (first > second) - (first < second);
+}
+
+/* Keeps the longest use of each array, and lays them end to end. */
+static void merge_runs(runs *all) {
+    qsort(all->items, all->count, sizeof(run), by_address);
+    size_t kept = 0;
+    for (size_t i = 0; i < all->count; i++) {
+        run next = all->items[i];
+        run *last = kept ? &all->items[kept - 1] : NULL;
+        if (!last || last->values != next.values) {
+            next.first = last ? last->first + last->length : 0;
+            all->items[kept++] = next;
+        } else if (next.length > last->length) {
+            last->length = next.length;
+        }
+    }
+    all->count = kept;
+}
+
+static size_t first_of(const runs *all, const void *values) {
+    const run *found =
+        bsearch(&(run){.values = values}, all->items, all->count, sizeof(run), by_address);
+    return found ? found->first : 0;
+}
+
+static sl_status note_mesh(encoder *self, const sl_mesh *mesh) {
+    if (mesh->vertex_count > SL_SCENE_BYTES || mesh->triangle_count > SL_SCENE_BYTES) {
+        return refuse_size(self);
+    }
+    self->vertices.items[self->vertices.count++] =
+        (run){mesh->vertices, 3 * (mesh->vertices ? mesh->vertex_count : 0), 0};
+    self->indices.items[self->indices.count++] =
+        (run){mesh->indices, 3 * (mesh->indices ? mesh->triangle_count : 0), 0};
+    return SL_OK;
+}
+
+static sl_status append_meshes(encoder *self, const sl_scene *scene) {
+    size_t most = scene->cluster_count + scene->portal_count + scene->object_count + 1;
+    self->vertices.items = calloc(most, sizeof(run));
+    self->indices.items = calloc(most, sizeof(run));
+    if (!self->vertices.items || !self->indices.items) {
+        return SL_FAIL_MEMORY(self->error);
+    }
+    for (size_t i = 0; i < scene->cluster_count; i++) {
+        SL_TRY(note_mesh(self, &scene->clusters[i].mesh));
+    }
+    for (size_t i = 0; i < scene->portal_count; i++) {
+        SL_TRY(note_mesh(self, &scene->portals[i].mesh));
+    }
+    for (size_t i = 0; i < scene->object_count; i++) {
+        SL_TRY(note_mesh(self, &scene->objects[i].mesh));
+    }
+    merge_runs(&self->vertices);
+    merge_runs(&self->indices);
+    for (const run *each = self->vertices.items; each < self->vertices.items + self->vertices.count;
+         each++) {
+        Sightline__V1__Scene fields = SIGHTLINE__V1__SCENE__INIT;
+        SL_SET_COLUMN(fields, vertices, each->values, each->length);
+        SL_TRY(append(self, &fields));
+    }
+    for (const run *each = self->indices.items; each < self->indices.items + self->indices.count;
+         each++) {
+        Sightline__V1__Scene fields = SIGHTLINE__V1__SCENE__INIT;
+        SL_SET_COLUMN(fields, indices, each->values, each->length);
+        SL_TRY(append(self, &fields));
+    }
+    return SL_OK;
+}
+
+static Sightline__V1__SceneMesh mesh_to_wire(const encoder *self, const sl_mesh *mesh) {
+    Sightline__V1__SceneMesh wire = SIGHTLINE__V1__SCENE_MESH__INIT;
+    wire.first_vertex = first_of(&self->vertices, mesh->vertices) / 3;
+    wire.vertex_count = mesh->vertices ? mesh->vertex_count : 0;
+    wire.triangle_count = mesh->triangle_count;
+    wire.clockwise = mesh->clockwise;
+    if (mesh->indices) {
+        wire.optional_first_index_case =
+            SIGHTLINE__V1__SCENE_MESH__OPTIONAL_FIRST_INDEX_FIRST_INDEX;
+        wire.first_index = first_of(&self->indices, mesh->indices);
+    }
+    return wire;
+}
+
+/* Parts. */
+
+#define SET_ORIGIN(wire, part)                                                                     \
+    ((wire).name = text((part)->name), (wire).source = text((part)->source),                       \
+     SL_SET_COLUMN(wire, placement, (part)->placement, SL_PLACEMENT_VALUES))
+
+#define SET_MEMBER(wire, part, wire_mesh)                                                          \
+    (SET_ORIGIN(wire, part), (wire).system = (part)->system, (wire).flags = (part)->flags,         \
+     (wire).mesh = &(wire_mesh))
+
+#define APPEND_PART(self, field, wire)                                                             \
+    append((self), &(Sightline__V1__Scene){                                                        \
+                       .base = PROTOBUF_C_MESSAGE_INIT(&sightline__v1__scene__descriptor),         \
+                       .n_##field = 1,                                                             \
+                       .field = (__typeof__(wire) *[]){&(wire)}})
+
+static sl_status append_system(encoder *self, const sl_system *system) {
+    Sightline__V1__SceneSystem wire = SIGHTLINE__V1__SCENE_SYSTEM__INIT;
+    SET_ORIGIN(wire, system);
+    wire.optional_parent_case = SIGHTLINE__V1__SCENE_SYSTEM__OPTIONAL_PARENT_PARENT;
+    wire.parent = system->parent;
+    return APPEND_PART(self, systems, wire);
+}
+
+static sl_status append_cluster(encoder *self, const sl_cluster *cluster) {
+    SL_TRY(sl_column_check_given("a cluster's planes", cluster->planes, cluster->plane_count,
+                                 self->error));
+    Sightline__V1__SceneCluster wire = SIGHTLINE__V1__SCENE_CLUSTER__INIT;
+    Sightline__V1__SceneMesh mesh = mesh_to_wire(self, &cluster->mesh);
+    SET_MEMBER(wire, cluster, mesh);
+    SL_SET_COLUMN(wire, planes, cluster->planes, 4 * cluster->plane_count);
+    return APPEND_PART(self, clusters, wire);
+}
+
+static sl_status append_portal(encoder *self, const sl_portal *portal) {
+    Sightline__V1__ScenePortal wire = SIGHTLINE__V1__SCENE_PORTAL__INIT;
+    Sightline__V1__SceneMesh mesh = mesh_to_wire(self, &portal->mesh);
+    SET_MEMBER(wire, portal, mesh);
+    wire.clusters = (int32_t *)portal->clusters;
+    wire.n_clusters = portal->clusters_stated ? 2 : 0;
+    return APPEND_PART(self, portals, wire);
+}
+
+static sl_status append_object(encoder *self, const sl_object *object) {
+    SL_TRY(sl_column_check_given("an object's clusters", object->clusters, object->cluster_count,
+                                 self->error));
+    Sightline__V1__SceneObject wire = SIGHTLINE__V1__SCENE_OBJECT__INIT;
+    Sightline__V1__SceneMesh mesh = mesh_to_wire(self, &object->mesh);
+    SET_MEMBER(wire, object, mesh);
+    wire.layers = object->layers;
+    wire.box = (float *)&object->box;
+    wire.n_box = sizeof object->box / sizeof(float);
+    wire.surface = object->surface;
+    SL_SET_COLUMN(wire, clusters, object->clusters, object->cluster_count);
+    SL_SET_OPTION(wire, optional_ground_of, ground_of,
+                  SIGHTLINE__V1__SCENE_OBJECT__OPTIONAL_GROUND_OF_GROUND_OF, object->ground_of);
+    if (object->surfaces) {
+        wire.n_surfaces = object->mesh.triangle_count;
+        wire.surfaces = sl_arena_allocate(&self->arena, wire.n_surfaces, sizeof *wire.surfaces);
+        for (size_t i = 0; wire.surfaces && i < wire.n_surfaces; i++) {
+            wire.surfaces[i] = object->surfaces[i];
+        }
+    }
+    return APPEND_PART(self, objects, wire);
+}
+
+static sl_status append_scene(encoder *self, const sl_scene *scene) {
+    sl_error *error = self->error;
+    SL_TRY(sl_column_check_given("systems", scene->systems, scene->system_count, error));
+    SL_TRY(sl_column_check_given("clusters", scene->clusters, scene->cluster_count, error));
+    SL_TRY(sl_column_check_given("portals", scene->portals, scene->portal_count, error));
+    SL_TRY(sl_column_check_given("objects", scene->objects, scene->object_count, error));
+    SL_TRY(
+        sl_column_check_given("surface_names", scene->surface_names, scene->surface_count, error));
+    SL_TRY(sl_column_check_given("warnings", scene->warnings, scene->warning_count, error));
+    SL_TRY(append_header(self, scene));
+    SL_TRY(append_meshes(self, scene));
+    for (size_t i = 0; i < scene->system_count; i++) {
+        SL_TRY(append_system(self, &scene->systems[i]));
+    }
+    for (size_t i = 0; i < scene->cluster_count; i++) {
+        SL_TRY(append_cluster(self, &scene->clusters[i]));
+    }
+    for (size_t i = 0; i < scene->portal_count; i++) {
+        SL_TRY(append_portal(self, &scene->portals[i]));
+    }
+    for (size_t i = 0; i < scene->object_count; i++) {
+        SL_TRY(append_object(self, &scene->objects[i]));
+    }
+    return SL_OK;
+}
+
+sl_status sl_scene_encode(const sl_scene *scene, sl_buffer *output, sl_error *error) {
+    size_t size_before = sl_buffer_size(output);
+    encoder self = {
+        output, size_before + SL_SCENE_BYTES, {.limit_bytes = SIZE_MAX}, .error = error};
+    sl_status status = append_scene(&self, scene);
+    if (status != SL_OK) {
+        sl_buffer_truncate(output, size_before);
+    }
+    sl_arena_free(&self.arena);
+    free(self.vertices.items);
+    free(self.indices.items);
+    return status;
+}

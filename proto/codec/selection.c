@@ -1,0 +1,51 @@
+#include "codec.h"
+#include "columns.h"
+
+sl_status sl_doors_to_wire(const char *name, const sl_doors *doors, Sightline__V1__Doors *storage,
+                           Sightline__V1__Doors **field, sl_error *error) {
+    *field = NULL;
+    if (doors->portal_count == 0 && doors->name_count == 0) {
+        return SL_OK;
+    }
+    SL_TRY(sl_column_check_given(name, doors->portals, doors->portal_count, error));
+    SL_TRY(sl_column_check_given(name, doors->names, doors->name_count, error));
+    for (size_t i = 0; i < doors->name_count; i++) {
+        if (!doors->names[i]) {
+            return SL_FAIL(error, SL_INVALID, "%s.names[%zu] is NULL", name, i);
+        }
+    }
+    sightline__v1__doors__init(storage);
+    SL_SET_COLUMN(*storage, portals, doors->portals, doors->portal_count);
+    SL_SET_COLUMN(*storage, names, doors->names, doors->name_count);
+    *field = storage;
+    return SL_OK;
+}
+
+sl_doors sl_doors_from_wire(const Sightline__V1__Doors *wire) {
+    if (!wire) {
+        return (sl_doors){0};
+    }
+    return (sl_doors){
+        .portals = wire->portals,
+        .portal_count = wire->n_portals,
+        .names = (const char *const *)wire->names,
+        .name_count = wire->n_names,
+    };
+}
+
+sl_status sl_objects_to_wire(const char *name, const sl_objects *objects,
+                             Sightline__V1__Selection *storage, Sightline__V1__Selection **field,
+                             sl_error *error) {
+    SL_TRY(sl_column_check_given(name, objects->objects, objects->object_count, error));
+    SL_TRY(sl_column_check_given(name, objects->movers, objects->mover_count, error));
+    sightline__v1__selection__init(storage);
+    SL_SET_COLUMN(*storage, objects, objects->objects, objects->object_count);
+    SL_SET_COLUMN(*storage, movers, objects->movers, objects->mover_count);
+    *field = objects->object_count + objects->mover_count > 0 ? storage : NULL;
+    return SL_OK;
+}
+
+sl_objects sl_objects_from_wire(const Sightline__V1__Selection *wire) {
+    return wire ? (sl_objects){wire->objects, wire->n_objects, wire->movers, wire->n_movers}
+                : (sl_objects){0};
+}

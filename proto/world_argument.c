@@ -1,0 +1,16 @@
+#include "world_argument.h"
+
+#include <string.h>
+
+char *sl_world_argument_split(const char *argument, const char **path) {
+    size_t length = strcspn(argument, "=/");
+    if (argument[length] == '=') {
+        *path = argument + length + 1;
+        return strndup(argument, length);
+    }
+    *path = argument;
+    const char *slash = strrchr(argument, '/');
+    const char *file = slash ? slash + 1 : argument;
+    const char *dot = strrchr(file, '.');
+    return strndup(file, dot ? (size_t)(dot - file) : strlen(file));
+}

@@ -1,0 +1,121 @@
+/* The operations that read a world, as loaded or as an instance has changed it. */
+#include "handlers.h"
+
+sl_status sl_answer_sight(sl_call *call, const sl_wire_operation *operation, sl_error *error) {
+    sl_sight_query query;
+    SL_TRY(sl_sight_query_from_wire(operation->sight, &query, error));
+    uint64_t count = query.count;
+    SL_TRY(claim_items(call, query.form == SL_SIGHT_ALL_PAIRS ? count * (count - 1) / 2 : count,
+                       error));
+    sl_sight_result result;
+    SL_TRY(sl_world_sight(call->world, call->scratch, &query, &result, error));
+    Sightline__V1__SightResult wire = sl_sight_result_to_wire(&result);
+    return sl_reply_add_result(call->reply, KIND(SIGHT), &wire.base, error);
+}
+
+sl_status sl_answer_ground(sl_call *call, const sl_wire_operation *operation, sl_error *error) {
+    sl_ground_query query;
+    SL_TRY(sl_ground_query_from_wire(operation->ground, &query, error));
+    SL_TRY(claim_items(call, query.count, error));
+    sl_ground_result result;
+    SL_TRY(sl_world_ground(call->world, call->scratch, &query, &result, error));
+    count_rows(call, query.pick == SL_PICK_ALL ? result.floor_count : 0);
+    Sightline__V1__GroundResult wire = sl_ground_result_to_wire(&result);
+    return sl_reply_add_result(call->reply, KIND(GROUND), &wire.base, error);
+}
+
+sl_status sl_answer_visible(sl_call *call, const sl_wire_operation *operation, sl_error *error) {
+    sl_visible_query query;
+    SL_TRY(sl_visible_query_from_wire(operation->visible, &query, error));
+    SL_TRY(claim_items(call, 1, error));
+    sl_visible_result result;
+    SL_TRY(sl_world_visible(call->world, call->scratch, &query, &result, error));
+    count_rows(call, result.object_count + result.mover_count + result.cluster_count);
+    Sightline__V1__VisibleResult wire = sl_visible_result_to_wire(&result);
+    return sl_reply_add_result(call->reply, KIND(VISIBLE), &wire.base, error);
+}
+
+sl_status sl_answer_clip(sl_call *call, const sl_wire_operation *operation, sl_error *error) {
+    sl_clip_query query;
+    SL_TRY(sl_clip_query_from_wire(operation->clip, &query, error));
+    SL_TRY(claim_items(call, 1, error));
+    sl_clip_result result;
+    SL_TRY(sl_world_clip(call->world, call->scratch, &query, &result, error));
+    count_rows(call, result.count);
+    Sightline__V1__ClipResult wire = sl_clip_result_to_wire(&result);
+    return sl_reply_add_result(call->reply, KIND(CLIP), &wire.base, error);
+}
+
+sl_status sl_answer_tfrags(sl_call *call, const sl_wire_operation *operation, sl_error *error) {
+    sl_tfrags_query query = sl_tfrags_query_from_wire(operation->tfrags);
+    SL_TRY(claim_items(call, 1, error));
+    sl_tfrags_result result;
+    SL_TRY(sl_world_tfrags(call->world, call->scratch, &query, &result, error));
+    count_rows(call, result.count + result.triangle_count);
+    Sightline__V1__TfragsResult wire = sl_tfrags_result_to_wire(&result);
+    return sl_reply_add_result(call->reply, KIND(TFRAGS), &wire.base, error);
+}
+
+sl_status sl_answer_describe(sl_call *call, const sl_wire_operation *operation, sl_error *error) {
+    (void)operation;
+    SL_TRY(claim_items(call, 1, error));
+    const sl_description *world = sl_world_describe(call->world);
+    count_rows(call, world->system_count + world->cluster_count + world->portal_count +
+                         world->object_count + world->surface_count);
+    sl_wire_description wire;
+    SL_TRY(sl_description_to_wire(world, call->arena, &wire, error));
+    return sl_reply_add_result(call->reply, KIND(DESCRIBE), &wire.message.base, error);
+}
+
+sl_status sl_answer_views(sl_call *call, const sl_wire_operation *operation, sl_error *error) {
+    sl_views_query query;
+    SL_TRY(sl_views_query_from_wire(operation->views, &query, error));
+    SL_TRY(claim_items(call, query.cameras.count, error));
+    sl_views_result result;
+    SL_TRY(sl_world_views(call->world, call->scratch, &query, &result, error));
+    count_rows(call, views_row_count(&result));
+    sl_wire_views_result wire;
+    sl_views_result_to_wire(&result, &wire);
+    return sl_reply_add_result(call->reply, KIND(VIEWS), &wire.message.base, error);
+}
+
+sl_status sl_answer_explain(sl_call *call, const sl_wire_operation *operation, sl_error *error) {
+    sl_explain_query query;
+    SL_TRY(sl_explain_query_from_wire(operation->explain, &query, error));
+    SL_TRY(claim_items(call, 1, error));
+    sl_explain_result result;
+    SL_TRY(sl_world_explain(call->world, call->scratch, &query, &result, error));
+    count_rows(call, result.count + result.home_count);
+    Sightline__V1__ExplainResult wire = sl_explain_result_to_wire(&result);
+    return sl_reply_add_result(call->reply, KIND(EXPLAIN), &wire.base, error);
+}
+
+sl_status sl_answer_locate(sl_call *call, const sl_wire_operation *operation, sl_error *error) {
+    sl_locate_query query;
+    SL_TRY(sl_locate_query_from_wire(operation->locate, &query, error));
+    SL_TRY(claim_items(call, query.count, error));
+    sl_locate_result result;
+    SL_TRY(sl_world_locate(call->world, call->scratch, &query, &result, error));
+    Sightline__V1__LocateResult wire = sl_locate_result_to_wire(&result);
+    return sl_reply_add_result(call->reply, KIND(LOCATE), &wire.base, error);
+}
+
+sl_status sl_answer_doors(sl_call *call, const sl_wire_operation *operation, sl_error *error) {
+    sl_doors_query query = {sl_doors_from_wire(operation->doors->doors)};
+    SL_TRY(claim_items(call, 1, error));
+    sl_doors_result result;
+    SL_TRY(sl_world_doors(call->world, call->scratch, &query, &result, error));
+    count_rows(call, result.count);
+    Sightline__V1__DoorsResult wire = sl_doors_result_to_wire(&result);
+    return sl_reply_add_result(call->reply, KIND(DOORS), &wire.base, error);
+}
+
+sl_status sl_answer_movers(sl_call *call, const sl_wire_operation *operation, sl_error *error) {
+    (void)operation;
+    SL_TRY(claim_items(call, 1, error));
+    sl_movers_result result;
+    SL_TRY(sl_world_movers(call->world, call->scratch, &result, error));
+    count_rows(call, result.count);
+    Sightline__V1__MoversResult wire = sl_movers_result_to_wire(&result);
+    return sl_reply_add_result(call->reply, KIND(MOVERS), &wire.base, error);
+}

@@ -1,0 +1,354 @@
+#include "instances.h"
+
+#include "array.h"
+#include "fail.h"
+
+#include <inttypes.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+typedef struct sl_named_instance {
+    sl_instance *instance;
+    sl_served_world *world;
+    sl_lifetime lifetime;
+    const sl_claim *owner; /* NULL if it is lasting. */
+    uint64_t last_used_ms;
+    sl_instance_census census;
+
+    size_t holders; /* A claim waits only while there are some. */
+    bool writing;
+    TAILQ_HEAD(, sl_claim) queue;
+
+    bool ended; /* It has left the table, and goes with its last holder. */
+    struct sl_named_instance *next_unused;
+    char name[];
+} named_instance;
+
+struct sl_instances {
+    const sl_limits *limits;
+    /* Guards the rest, and every instance's own fields. Nothing slow is done under it. */
+    pthread_mutex_t lock;
+    SL_ARRAY(named_instance *) table; /* In the order of names. */
+    uint64_t bytes;
+    named_instance *unused; /* To be freed once the lock is given up. */
+};
+
+static uint64_t now_ms(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return 1000 * (uint64_t)now.tv_sec + (uint64_t)now.tv_nsec / 1000000;
+}
+
+static void free_named(named_instance *named) {
+    sl_instance_destroy(named->instance);
+    sl_served_world_release(named->world);
+    free(named);
+}
+
+static void lock(sl_instances *self) {
+    pthread_mutex_lock(&self->lock);
+}
+
+static void unlock(sl_instances *self) {
+    named_instance *unused = self->unused;
+    self->unused = NULL;
+    pthread_mutex_unlock(&self->lock);
+    while (unused) {
+        named_instance *next = unused->next_unused;
+        free_named(unused);
+        unused = next;
+    }
+}
+
+/* Lifetimes. */
+
+static void discard_if_unused(sl_instances *self, named_instance *named) {
+    if (named->ended && named->holders == 0) {
+        self->bytes -= named->census.bytes;
+        named->next_unused = self->unused;
+        self->unused = named;
+    }
+}
+
+/* The caller takes it out of the table. */
+static void end(sl_instances *self, named_instance *named) {
+    named->ended = true;
+    for (sl_claim *claim; (claim = TAILQ_FIRST(&named->queue));) {
+        TAILQ_REMOVE(&named->queue, claim, in_queue);
+        claim->state = SL_CLAIM_REFUSED;
+        claim->waker.wake(claim->waker.context);
+    }
+    discard_if_unused(self, named);
+}
+
+static void end_at(sl_instances *self, size_t position) {
+    named_instance **slot = &self->table.items[position];
+    end(self, *slot);
+    memmove(slot, slot + 1, (--self->table.count - position) * sizeof(named_instance *));
+}
+
+static bool has_expired(const named_instance *named) {
+    return named->lifetime.idle_ms && named->holders == 0 &&
+           now_ms() - named->last_used_ms > named->lifetime.idle_ms;
+}
+
+/* Ends the expired ones, and the owner's unless that is NULL. */
+static void end_due(sl_instances *self, const sl_claim *owner) {
+    size_t kept = 0;
+    for (size_t i = 0; i < self->table.count; i++) {
+        named_instance *named = self->table.items[i];
+        if ((owner && named->owner == owner) || has_expired(named)) {
+            end(self, named);
+        } else {
+            self->table.items[kept++] = named;
+        }
+    }
+    self->table.count = kept;
+}
+
+/* NULL if there is none. The position is where it stands in the table, or would. */
+static named_instance *find(sl_instances *self, const char *name, size_t *position) {
+    *position = 0;
+    for (size_t high = self->table.count; *position < high;) {
+        size_t middle = (*position + high) / 2;
+        named_instance *named = self->table.items[middle];
+        int order = strcmp(named->name, name);
+        if (order < 0) {
+            *position = middle + 1;
+        } else if (order > 0) {
+            high = middle;
+        } else {
+            *position = middle;
+            if (!has_expired(named)) {
+                return named;
+            }
+            end_at(self, middle);
+            break;
+        }
+    }
+    return NULL;
+}
+
+/* Claims. */
+
+static bool admits(const named_instance *named, const sl_claim *claim) {
+    return named->holders == 0 || !(named->writing || claim->writes);
+}
+
+static void grant(named_instance *named, sl_claim *claim) {
+    named->holders++;
+    named->writing = claim->writes;
+    claim->state = SL_CLAIM_HELD;
+    claim->instance = named->instance;
+    claim->world = named->world;
+}
+
+static void make_claim(named_instance *named, bool writes, sl_claim *claim) {
+    claim->named = named;
+    claim->writes = writes;
+    if (TAILQ_EMPTY(&named->queue) && admits(named, claim)) {
+        grant(named, claim);
+    } else {
+        claim->state = SL_CLAIM_WAITING;
+        TAILQ_INSERT_TAIL(&named->queue, claim, in_queue);
+    }
+}
+
+static void release(sl_instances *self, sl_claim *claim) {
+    named_instance *named = claim->named;
+    sl_claim_state state = claim->state;
+    claim->state = SL_CLAIM_NONE;
+    claim->instance = NULL;
+    claim->world = NULL;
+    if (state == SL_CLAIM_HELD) {
+        named->holders--;
+        named->last_used_ms = named->lifetime.idle_ms ? now_ms() : 0;
+    } else if (state == SL_CLAIM_WAITING) {
+        TAILQ_REMOVE(&named->queue, claim, in_queue);
+    } else {
+        return;
+    }
+    for (sl_claim *next; (next = TAILQ_FIRST(&named->queue)) && admits(named, next);) {
+        TAILQ_REMOVE(&named->queue, next, in_queue);
+        grant(named, next);
+        next->waker.wake(next->waker.context);
+    }
+    discard_if_unused(self, named);
+}
+
+sl_status sl_instances_claim(sl_instances *instances, const char *name, bool writes,
+                             sl_claim *claim, bool *held, sl_error *error) {
+    lock(instances);
+    size_t position = 0;
+    named_instance *named = claim->state == SL_CLAIM_NONE ? find(instances, name, &position) : NULL;
+    if (named) {
+        make_claim(named, writes, claim);
+    }
+    sl_claim_state state = claim->state;
+    unlock(instances);
+    *held = state == SL_CLAIM_HELD;
+    if (state == SL_CLAIM_NONE || state == SL_CLAIM_REFUSED) {
+        return SL_FAIL(error, SL_NOT_FOUND, "there is no instance '%.200s'", name);
+    }
+    return SL_OK;
+}
+
+void sl_instances_release(sl_instances *instances, sl_claim *claim) {
+    lock(instances);
+    release(instances, claim);
+    unlock(instances);
+}
+
+void sl_instances_leave(sl_instances *instances, sl_claim *claim) {
+    lock(instances);
+    release(instances, claim);
+    if (claim->has_created) {
+        end_due(instances, claim);
+    }
+    unlock(instances);
+}
+
+/* The table. */
+
+sl_instances *sl_instances_create(const sl_limits *limits) {
+    sl_instances *instances = calloc(1, sizeof *instances);
+    if (instances) {
+        instances->limits = limits;
+        pthread_mutex_init(&instances->lock, NULL);
+    }
+    return instances;
+}
+
+void sl_instances_destroy(sl_instances *instances) {
+    if (instances) {
+        for (size_t i = 0; i < instances->table.count; i++) {
+            free_named(instances->table.items[i]);
+        }
+        free(instances->table.items);
+        pthread_mutex_destroy(&instances->lock);
+        free(instances);
+    }
+}
+
+static sl_status insert(sl_instances *self, named_instance *named, sl_claim *claim,
+                        sl_error *error) {
+    size_t position = 0;
+    if (find(self, named->name, &position)) {
+        return SL_FAIL(error, SL_INVALID, "there is already an instance '%s'", named->name);
+    }
+    if (self->table.count >= self->limits->instances) {
+        return SL_FAIL(error, SL_LIMIT, "the daemon is at its limit on instances, %zu",
+                       self->limits->instances);
+    }
+    /* NOLINTNEXTLINE(bugprone-sizeof-expression): the items are pointers. */
+    if (!SL_RESERVE(self->table, self->table.count + 1)) {
+        return SL_FAIL_MEMORY(error);
+    }
+    named_instance **slot = &self->table.items[position];
+    memmove(slot + 1, slot, (self->table.count++ - position) * sizeof(named_instance *));
+    *slot = named;
+    self->bytes += named->census.bytes;
+    claim->has_created = true;
+    make_claim(named, true, claim);
+    return SL_OK;
+}
+
+sl_status sl_instances_add(sl_instances *instances, const char *name, sl_served_world *world,
+                           sl_lifetime lifetime, sl_claim *claim, sl_error *error) {
+    const sl_limits *limits = instances->limits;
+    SL_TRY(sl_name_check("instance", name, limits, error));
+    if (lifetime.idle_ms && !lifetime.lasting) {
+        return SL_FAIL(error, SL_INVALID, "idle_ms is for a lasting instance");
+    }
+    size_t name_bytes = strlen(name) + 1;
+    named_instance *named = calloc(1, sizeof *named + name_bytes);
+    if (!named) {
+        return SL_FAIL_MEMORY(error);
+    }
+    memcpy(named->name, name, name_bytes);
+    named->world = sl_served_world_retain(world);
+    named->lifetime = lifetime;
+    named->owner = lifetime.lasting ? NULL : claim;
+    TAILQ_INIT(&named->queue);
+    sl_instance_limits own = {.movers = limits->movers, .viewers = limits->viewers};
+    sl_status status = sl_instance_create(world->world, &own, &named->instance, error);
+    if (status == SL_OK) {
+        named->census = sl_instance_count(named->instance);
+        lock(instances);
+        status = insert(instances, named, claim, error);
+        unlock(instances);
+    }
+    if (status != SL_OK) {
+        free_named(named);
+    }
+    return status;
+}
+
+void sl_instances_drop(sl_instances *instances, sl_claim *claim) {
+    lock(instances);
+    size_t position = 0;
+    /* Its owner may have left meanwhile, and another instance may have taken the name. */
+    if (find(instances, claim->named->name, &position) == claim->named) {
+        end_at(instances, position);
+    }
+    claim->instance = NULL;
+    unlock(instances);
+}
+
+void sl_instances_recount(sl_instances *instances, sl_claim *claim) {
+    sl_instance_census census = sl_instance_count(claim->instance);
+    lock(instances);
+    instances->bytes = instances->bytes - claim->named->census.bytes + census.bytes;
+    claim->named->census = census;
+    unlock(instances);
+}
+
+sl_status sl_instances_check_room(sl_instances *instances, sl_error *error) {
+    lock(instances);
+    uint64_t bytes = instances->bytes;
+    unlock(instances);
+    if (bytes >= instances->limits->instance_bytes) {
+        return SL_FAIL(error, SL_LIMIT,
+                       "the daemon is at its limit on instance memory, %" PRIu64 " bytes",
+                       instances->limits->instance_bytes);
+    }
+    return SL_OK;
+}
+
+void sl_instances_sweep(sl_instances *instances) {
+    lock(instances);
+    end_due(instances, NULL);
+    unlock(instances);
+}
+
+static const char *copy_text(sl_arena *arena, const char *text) {
+    size_t bytes = strlen(text) + 1;
+    char *copy = sl_arena_allocate(arena, bytes, 1);
+    return copy ? memcpy(copy, text, bytes) : NULL;
+}
+
+sl_status sl_instances_list(sl_instances *instances, sl_arena *arena, sl_instances_result *result,
+                            sl_error *error) {
+    lock(instances);
+    end_due(instances, NULL);
+    size_t count = instances->table.count;
+    sl_instance_summary *rows = sl_arena_allocate(arena, count, sizeof *rows);
+    for (size_t i = 0; rows && i < count; i++) {
+        const named_instance *named = instances->table.items[i];
+        rows[i] = (sl_instance_summary){
+            .name = copy_text(arena, named->name),
+            .world = copy_text(arena, named->world->name),
+            .world_hash = sl_world_describe(named->world->world)->hash,
+            .lifetime = named->lifetime,
+            .shut_door_count = named->census.shut_doors,
+            .mover_count = named->census.movers,
+            .viewer_count = named->census.viewers,
+            .memory_bytes = named->census.bytes,
+        };
+    }
+    unlock(instances);
+    *result = (sl_instances_result){rows, count};
+    return arena->over_limit || arena->out_of_memory ? SL_FAIL_MEMORY(error) : SL_OK;
+}

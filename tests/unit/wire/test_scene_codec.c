@@ -1,0 +1,164 @@
+/* The wire form of a scene. */
+#include "codec/scene.h"
+#include "frames.h"
+#include "support/check.h"
+#include "support/random.h"
+#include "support/stage.h"
+
+#include <string.h>
+
+static stage set;
+static sl_buffer bytes;
+static sl_arena arena = {.limit_bytes = 1 << 24};
+
+static const double placement[12] = {-1, 0, 0, 0.1, 0, 1, 0, 0.2, 0, 0, 1, 0.3};
+
+/* A scene with no field at its default. */
+static int start(void **state) {
+    (void)state;
+    static const uint16_t surfaces[] = {299, 1};
+    static const int32_t clusters[] = {1};
+    static const char *const warnings[] = {"odd"};
+    stage_surfaces(&set, 300);
+    stage_system(&set, "ship", SL_OUTDOORS)->placement = placement;
+    stage_system(&set, "cabin", 0)->source = "a:1";
+    stage_room(&set, "A", (sl_box){{-9, -5, 0}, {0, 5, 3}})->flags = SL_CLUSTER_PORCH;
+    stage_room(&set, "B", (sl_box){{0, -5, 0}, {9, 5, 3}})->source = "a:2";
+    sl_portal *door = stage_portal(&set, "door", SL_PORTAL_DOOR, (sl_box){{0, -1, 0}, {0, 1, 2}});
+    door->clusters_stated = true;
+    door->clusters[0] = 1;
+    door->placement = placement;
+    sl_object *floor = stage_floor(&set, 0, 1, 0, 1, 0);
+    *floor = (sl_object){"caf\xe9",
+                         "a:3",
+                         placement,
+                         1,
+                         SL_OBJECT_SOLID,
+                         6,
+                         floor->mesh,
+                         .surfaces = surfaces,
+                         .clusters = clusters,
+                         .cluster_count = 1,
+                         .ground_of = {true, 0}};
+    floor->mesh.clockwise = true;
+    stage_triangles(&set, FLOATS(0, 0, 0, 1, 0, 0, 0, 1, 0), 1)->surface = 7;
+    stage_marker(&set, "spawn", 1, 2, 3)->system = SL_OUTDOORS;
+    set.scene.source = "a";
+    set.scene.up = SL_AXIS_Y;
+    set.scene.tolerance = 0.25F;
+    set.scene.layer_names[31] = "last";
+    set.scene.warnings = warnings;
+    set.scene.warning_count = 1;
+    return 0;
+}
+
+static int stop(void **state) {
+    (void)state;
+    stage_free(&set);
+    sl_buffer_free(&bytes);
+    sl_arena_free(&arena);
+    return 0;
+}
+
+static sl_scene round_trip(void) {
+    sl_scene copy;
+    sl_error error;
+    assert_ok(sl_scene_encode(&set.scene, &bytes, &error), &error);
+    assert_ok(sl_scene_decode(bytes.block, bytes.end, &arena, &copy, &error), &error);
+    return copy;
+}
+
+static void nothing_is_lost(void **state) {
+    (void)state;
+    sl_scene copy = round_trip();
+    sl_world *world = NULL;
+    sl_error error;
+    assert_ok(sl_world_create(&copy, &world, &error), &error);
+    assert_int_equal(sl_world_describe(world)->hash, sl_world_describe(stage_world(&set))->hash);
+    sl_world_release(world);
+
+    /* What the hash does not cover. */
+    assert_string_equal(copy.source, "a");
+    assert_string_equal(copy.systems[1].source, "a:1");
+    assert_string_equal(copy.clusters[1].source, "a:2");
+    assert_string_equal(copy.objects[0].source, "a:3");
+    assert_string_equal(copy.warnings[0], "odd");
+    assert_memory_equal(copy.systems[0].placement, placement, sizeof placement);
+    assert_true(copy.portals[0].clusters_stated && copy.portals[0].clusters[0] == 1);
+    assert_true(copy.objects[0].ground_of.set && !copy.objects[1].ground_of.set);
+    assert_true(copy.objects[0].cluster_count == 1 && copy.objects[0].clusters[0] == 1);
+}
+
+static void a_shared_array_is_written_once(void **state) {
+    (void)state;
+    static const float zeros[9 * 1000];
+    sl_object shared = *stage_triangles(&set, zeros, 1000);
+    for (size_t i = 1; i <= 100; i++) {
+        shared.mesh.triangle_count = i;
+        shared.mesh.vertex_count = 3 * i;
+        *stage_marker(&set, NULL, 0, 0, 0) = shared;
+    }
+    sl_scene copy = round_trip();
+    assert_in_range(bytes.end, sizeof zeros, 2 * sizeof zeros);
+    assert_int_equal(copy.objects[4].mesh.vertex_count, 3);
+    assert_ptr_equal(copy.objects[4].mesh.vertices, copy.objects[3].mesh.vertices);
+}
+
+static void assert_refused(const uint8_t *message, size_t size, sl_status status,
+                           const char *cause) {
+    sl_scene scene;
+    sl_error error;
+    assert_int_equal(sl_scene_decode(message, size, &arena, &scene, &error), status);
+    assert_contains(error.message, cause);
+}
+
+static void arrays_shorter_than_they_claim_are_refused(void **state) {
+    (void)state;
+    assert_refused(BYTES("\x4a\x04\x32\x02\x10\x01"), SL_INVALID,
+                   "objects[0]: its mesh runs past the end of the vertices");
+    assert_refused(BYTES("\x4a\x06\x32\x04\x18\x00\x20\x01"), SL_INVALID,
+                   "past the end of the indices");
+    assert_refused(BYTES("\x4a\x04\x32\x02\x20\x01"), SL_INVALID, "three vertices for each");
+    assert_refused(BYTES("\x4a\x03\x4a\x01\x00"), SL_INVALID, "a surface for each triangle");
+    assert_refused(BYTES("\x32\x0a\x1a\x08\0\0\0\0\0\0\0\0"), SL_INVALID,
+                   "systems[0]: a placement");
+    assert_refused(BYTES("\x0a\x01\x00"), SL_INVALID, "NUL");
+    assert_refused(BYTES("\xf8\x07\x01"), SL_UNSUPPORTED, "field 127");
+}
+
+/* The sanitizers judge the reads. */
+static void damaged_bytes_give_a_world_or_a_message(void **state) {
+    (void)state;
+    set.scene.surface_count = 8;
+    set.objects.items[0].surfaces = (const uint16_t[]){1, 2};
+    round_trip();
+    rng random = rng_seeded(8);
+    size_t built_count = 0;
+    for (size_t trial = 0; trial < 3000; trial++) {
+        uint8_t *damaged = &bytes.block[rng_below(&random, bytes.end)];
+        uint8_t kept = *damaged;
+        *damaged = (uint8_t)rng_next(&random);
+        sl_scene scene;
+        sl_world *world = NULL;
+        sl_error error = {0};
+        sl_arena_reset(&arena);
+        if (sl_scene_decode(bytes.block, bytes.end, &arena, &scene, &error) == SL_OK) {
+            sl_world_create(&scene, &world, &error);
+        }
+        assert_true(world || strlen(error.message) > 0);
+        built_count += world != NULL;
+        sl_world_release(world);
+        *damaged = kept;
+    }
+    assert_in_range(built_count, 1, 2999);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test_setup_teardown(nothing_is_lost, start, stop),
+        cmocka_unit_test_setup_teardown(a_shared_array_is_written_once, start, stop),
+        cmocka_unit_test_setup_teardown(arrays_shorter_than_they_claim_are_refused, start, stop),
+        cmocka_unit_test_setup_teardown(damaged_bytes_give_a_world_or_a_message, start, stop),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
