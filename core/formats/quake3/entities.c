@@ -82,6 +82,9 @@ bool sl_q3_next_entity(const sl_q3_map *map, sl_cursor *text, sl_q3_entity *enti
         read_string(text, next_mark(text), value);
         if (strcasecmp(key, "classname") == 0) {
             snprintf(entity->class_name, sizeof entity->class_name, "%.63s", value);
+        } else if (strcasecmp(key, "targetname") == 0 ||
+                   (strcasecmp(key, "team") == 0 && !*entity->name)) {
+            snprintf(entity->name, sizeof entity->name, "%.63s", value);
         } else if (strcasecmp(key, "origin") == 0) {
             entity->origin = parse_origin(text, value);
         } else if (strcasecmp(key, "model") == 0) {

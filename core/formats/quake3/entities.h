@@ -8,6 +8,7 @@
 typedef struct sl_q3_entity {
     size_t offset;       /* In the file. */
     char class_name[64]; /* Empty if it has none, and cut short if it is longer. */
+    char name[64];       /* Its "targetname", or else its "team". Likewise. */
     sl_vec3 origin;
     int32_t model; /* One of the map's, or SL_NONE. */
 } sl_q3_entity;

@@ -1,4 +1,4 @@
-/* Quake 3 maps: cells and portals, then an object for each layer of each fixed model, and a marker
+/* Quake 3 maps: cells and portals, then an object for each layer of each solid model, and a marker
  * for each item and spawn point. */
 #include "readers.h"
 
@@ -45,13 +45,18 @@ static const struct {
     {"team_CTF_blueplayer", SL_Q3_SPAWN},
 };
 
+static const char *const moving_classes[] = {"func_door",    "func_plat",    "func_button",
+                                             "func_train",   "func_bobbing", "func_pendulum",
+                                             "func_rotating"};
+
 static const double *place_at(sl_draft *draft, sl_vec3 origin) {
     const double rows[12] = {1, 0, 0, origin.x, 0, 1, 0, origin.y, 0, 0, 1, origin.z};
     return sl_draft_copy(draft, rows, 12, sizeof *rows);
 }
 
 /* A model is built in its own space, and buries no face of another, so it may be placed anywhere.
- * `owner` gives the source, the placement and the start of each object's name. */
+ * `owner` gives the source, the placement, any further flags and the start of each object's name.
+ */
 static void add_model(sl_q3_map *map, int32_t index, const sl_object *owner) {
     sl_draft *draft = map->draft;
     sl_q3_geometry geometry = {0};
@@ -64,7 +69,7 @@ static void add_model(sl_q3_map *map, int32_t index, const sl_object *owner) {
             sl_faces_keep(draft, &(sl_vertices){0}, &geometry.faces[layer], &object.surfaces);
         if (object.mesh.triangle_count > 0) {
             object.name = sl_draft_text(draft, "%s %s", owner->name, layers[layer].name);
-            object.flags = layers[layer].flags;
+            object.flags |= layers[layer].flags;
             object.layers = 1U << layer;
             object.mesh.vertices = vertices;
             object.mesh.vertex_count = geometry.vertices.count / 3;
@@ -83,16 +88,27 @@ static sl_object describe_entity(sl_draft *draft, const sl_q3_entity *entity) {
     return (sl_object){
         .name = entity->model == SL_NONE
                     ? sl_draft_text(draft, "%s", entity->class_name)
-                    : sl_draft_text(draft, "%s *%d", entity->class_name, entity->model),
+                    : sl_draft_text(draft, "%s *%d%s%s", entity->class_name, entity->model,
+                                    *entity->name ? " " : "", entity->name),
         .source = sl_draft_text(draft, "%s: offset %zu", draft->scene.source, entity->offset),
         .placement = place_at(draft, entity->origin),
     };
 }
 
-/* Doors, platforms and other models that move are left out, as are triggers. */
+static bool moves(const sl_q3_entity *entity) {
+    for (size_t i = 0; i < sizeof moving_classes / sizeof moving_classes[0]; i++) {
+        if (is_class(entity, moving_classes[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The models of other classes, such as triggers, stop nothing. */
 static void add_entity(sl_q3_map *map, const sl_q3_entity *entity) {
-    if (entity->model != SL_NONE && is_class(entity, "func_static")) {
+    if (entity->model != SL_NONE && (moves(entity) || is_class(entity, "func_static"))) {
         sl_object owner = describe_entity(map->draft, entity);
+        owner.flags = moves(entity) ? SL_OBJECT_MOVABLE : 0;
         add_model(map, entity->model, &owner);
     }
     for (size_t i = 0; i < sizeof marker_classes / sizeof marker_classes[0]; i++) {

@@ -72,13 +72,20 @@ void sl_edit_object(sl_world_file *world, const sl_json *entry, sl_object *objec
     static const uint32_t role_flags[] = {SL_OBJECT_SOLID, SL_OBJECT_WALK, 0};
     int role = sl_json_choice(entry, "role", "solid walk marker", SL_NONE);
     if (role != SL_NONE) {
-        object->flags = role_flags[role] | (object->flags & SL_OBJECT_UNCLUSTERED);
+        object->flags =
+            role_flags[role] | (object->flags & ~(uint32_t)(SL_OBJECT_SOLID | SL_OBJECT_HIDDEN));
     }
     read_flag(entry, "blocks_sight", &object->flags, SL_OBJECT_BLOCKS_SIGHT);
     read_flag(entry, "blocks_movement", &object->flags, SL_OBJECT_BLOCKS_MOVEMENT);
     read_flag(entry, "ground", &object->flags, SL_OBJECT_GROUND);
     read_flag(entry, "hidden", &object->flags, SL_OBJECT_HIDDEN);
     read_flag(entry, "unclustered", &object->flags, SL_OBJECT_UNCLUSTERED);
+    read_flag(entry, "movable", &object->flags, SL_OBJECT_MOVABLE);
+    read_flag(entry, "two_sided", &object->flags, SL_OBJECT_TWO_SIDED);
+    if (sl_json_has(entry, "ground_of")) {
+        object->ground_of =
+            (sl_optional_index){true, sl_find_system(world, entry, "ground_of", "")};
+    }
     if (sl_json_has(entry, "layers")) {
         object->layers = read_layers(entry);
     }

@@ -13,8 +13,8 @@ static int32_t add_system(sl_world_file *world, const sl_system *system) {
     return sl_ok(&world->draft->error) ? index : SL_OUTDOORS;
 }
 
-static int32_t find_system(sl_world_file *world, const sl_json *entry, const char *key,
-                           const char *fallback) {
+int32_t sl_find_system(sl_world_file *world, const sl_json *entry, const char *key,
+                       const char *fallback) {
     const char *name = sl_json_string(entry, key, fallback);
     int32_t index = sl_names_find(&world->systems, name);
     if (index != SL_NONE || strcmp(name, OUTDOORS_NAME) == 0) {
@@ -30,7 +30,7 @@ static int32_t find_system(sl_world_file *world, const sl_json *entry, const cha
 }
 
 int32_t sl_read_system_of(sl_world_file *world, const sl_json *entry) {
-    return find_system(world, entry, "system", MAIN_NAME);
+    return sl_find_system(world, entry, "system", MAIN_NAME);
 }
 
 static void declare_system(sl_world_file *world, const sl_json *entry) {
@@ -84,7 +84,7 @@ void sl_read_systems(sl_world_file *world, const sl_json *root) {
     }
     for (size_t i = 0; i < sl_json_length(&list, NULL, SL_MAX_SYSTEMS); i++) {
         sl_json entry = sl_json_item(&list, i);
-        int32_t parent = find_system(world, &entry, "parent", OUTDOORS_NAME);
+        int32_t parent = sl_find_system(world, &entry, "parent", OUTDOORS_NAME);
         world->draft->systems.items[i].parent = parent;
     }
     place_systems(world->draft);

@@ -7,7 +7,8 @@
 
 #define SL_PLACEMENT_KEYS "position yaw_degrees quaternion scale matrix"
 #define SL_OBJECT_KEYS                                                                             \
-    "role blocks_sight blocks_movement ground hidden unclustered layers surface clusters"
+    "role blocks_sight blocks_movement ground hidden unclustered movable two_sided "               \
+    "ground_of layers surface clusters"
 #define SL_CLUSTER_KEYS "parent_visible visible_from_parent"
 #define SL_PORTAL_KEYS "door keep_winding clusters"
 
@@ -63,6 +64,10 @@ const double *sl_compose_placements(sl_draft *draft, const double *outer, const 
 /* systems.c */
 
 void sl_read_systems(sl_world_file *world, const sl_json *root);
+
+/* The system that a key names, or that `fallback` does if the key is absent. */
+int32_t sl_find_system(sl_world_file *world, const sl_json *entry, const char *key,
+                       const char *fallback);
 
 /* The system that an entry's parts go in. */
 int32_t sl_read_system_of(sl_world_file *world, const sl_json *entry);

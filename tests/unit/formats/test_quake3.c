@@ -38,7 +38,7 @@ static const char entities[] =
     "{\n\"classname\" \"worldspawn\"\n\"message\" \"a } brace\"\n}\n"
     "{\"classname\" \"trigger_push\" \"model\" \"*1\"}"
     "{\"classname\" \"func_static\" \"model\" \"*2\" \"origin\" \"-40 80 0\"}"
-    "{\"classname\" \"func_door\" \"model\" \"*3\"}"
+    "{\"classname\" \"func_door\" \"model\" \"*3\" \"targetname\" \"gate\"}"
     "{\"ClassName\" \"info_player_deathmatch\" \"ORIGIN\" \"-200 0 24\"}"
     "{\"classname\" \"weapon_railgun\" \"origin\" \"200 64 16\" \"model\" \"gun.md3\"}"
     "{\"classname\" \"light\" \"origin\" \"0 0 100\"}";
@@ -143,12 +143,23 @@ static void glass_and_sky_block_sight_unless_their_layers_are_left_out(void **st
     assert_near(ground_at(XYZ(0, 0, 200)), 0, 0);
 }
 
-static void water_triggers_and_movers_stop_nothing(void **state) {
+static void water_and_triggers_stop_nothing(void **state) {
     (void)state;
     load(save_map(entities));
     assert_false(is_blocked(XYZ(70, 0, 16), XYZ(110, 0, 16)));
-    assert_false(is_blocked(XYZ(150, 0, 16), XYZ(220, 0, 16)));
+    assert_false(is_blocked(XYZ(150, 0, 16), XYZ(185, 0, 16)));
     assert_near(ground_at(XYZ(90, 0, 100)), 0, 0);
+}
+
+static void a_door_is_a_movable_object_that_stands_shut(void **state) {
+    (void)state;
+    const sl_description *world = load(save_map(entities));
+    sl_sight_result hit =
+        sight_with(XYZ(150, 0, 16), XYZ(220, 0, 16), (sl_sight_query){.hits = true});
+    assert_int_equal(hit.statuses[0], SL_SIGHT_BLOCKED);
+    assert_string_equal(world->objects[hit.objects[0]].name, "func_door *3 gate solid");
+    assert_int_equal(world->objects[hit.objects[0]].flags, SL_OBJECT_SOLID | SL_OBJECT_MOVABLE);
+    assert_int_equal(object_named("func_static *2 solid")->flags, SL_OBJECT_SOLID);
 }
 
 static void a_buried_brush_makes_no_false_floor(void **state) {
@@ -168,7 +179,7 @@ static void a_patch_follows_its_curve(void **state) {
 
 static void entities_become_markers_and_fixed_models(void **state) {
     (void)state;
-    assert_int_equal(load(save_map(entities))->object_count, 4 + 3);
+    assert_int_equal(load(save_map(entities))->object_count, 4 + 4);
     assert_near(ground_at(XYZ(-40, 80, 100)), 48, 0);
     assert_box(object_named("info_player_deathmatch")->bounds, XYZ(-215, -15, 0), XYZ(-185, 15, 56),
                0);
@@ -242,7 +253,8 @@ int main(void) {
         cmocka_unit_test(cells_are_clusters_under_the_maps_own_numbers),
         cmocka_unit_test(clip_brushes_are_ground_and_block_no_sight),
         cmocka_unit_test(glass_and_sky_block_sight_unless_their_layers_are_left_out),
-        cmocka_unit_test(water_triggers_and_movers_stop_nothing),
+        cmocka_unit_test(water_and_triggers_stop_nothing),
+        cmocka_unit_test(a_door_is_a_movable_object_that_stands_shut),
         cmocka_unit_test(a_buried_brush_makes_no_false_floor),
         cmocka_unit_test(a_patch_follows_its_curve),
         cmocka_unit_test(entities_become_markers_and_fixed_models),

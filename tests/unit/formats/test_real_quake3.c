@@ -104,7 +104,7 @@ static void check_line(survey *maps, const float from[3], const float to[3]) {
             point[axis] = from[axis] + (float)fraction * (to[axis] - from[axis]);
         }
         explained = raw_map_near_patch(&maps->map, point) ||
-                    strstr(maps->world->objects[hit.objects[0]].name, "func_static");
+                    strstr(maps->world->objects[hit.objects[0]].name, "func_");
     }
     if (fraction > latest || !explained) {
         fail_msg("%s: from %g,%g,%g to %g,%g,%g stops at %g, but the brushes say %g to %g",

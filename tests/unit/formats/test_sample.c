@@ -84,6 +84,12 @@ static void every_portal_is_an_opening_in_the_walls(void **state) {
     }
 }
 
+static void the_crate_is_movable(void **state) {
+    (void)state;
+    assert_true(object_named("crate")->flags & SL_OBJECT_MOVABLE);
+    assert_near(ground_at(XYZ(7.5F, -6, 3)), 1, 1e-6);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_loads_without_warnings),
@@ -93,6 +99,7 @@ int main(void) {
         cmocka_unit_test(sight_enters_by_the_front_door_until_it_is_shut),
         cmocka_unit_test(walls_and_the_shut_door_hide_things),
         cmocka_unit_test(every_portal_is_an_opening_in_the_walls),
+        cmocka_unit_test(the_crate_is_movable),
     };
     return cmocka_run_group_tests(tests, load_sample, NULL);
 }

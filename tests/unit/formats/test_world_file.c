@@ -259,6 +259,72 @@ static void errors_name_the_file_the_place_and_the_cause(void **state) {
                    "objects[0].scale: 1e+300 is beyond");
 }
 
+static void objects_can_be_movable_two_sided_and_tied_to_a_system(void **state) {
+    (void)state;
+    write_text("down.obj", "o deck\nv 0 1 0\nv 4 1 0\nv 0 1 4\nf 1 2 3\n");
+    load(write_json(
+        "tied.json",
+        "{'version': 1, 'systems': [{'name': 'quay'}, {'name': 'ship'}], 'files': ["
+        "{'path': 'down.obj', 'two_sided': true, 'ground_of': 'ship', 'overrides': [{'object': "
+        "'deck', 'role': 'walk'}]},"
+        "{'path': 'down.obj', 'prefix': 'loose ', 'position': [9, 0, 0], 'movable': true}]}"));
+    assert_near(ground_at(XYZ(1, 5, 1)), 1, 0);
+    assert_true(isnan(ground_at(XYZ(10, 5, 1))));
+    assert_true(object_named("deck")->ground_of.set);
+    assert_int_equal(object_named("deck")->ground_of.value, 1);
+    assert_false(object_named("loose deck")->ground_of.set);
+    assert_int_equal(object_named("loose deck")->flags, SL_OBJECT_SOLID | SL_OBJECT_MOVABLE);
+    assert_refused(
+        write_json("untied.json",
+                   "{'version': 1, 'files': [{'path': 'down.obj', 'ground_of': 'ship'}]}"),
+        SL_INVALID, "files[0].ground_of: \"ship\" is not in \"systems\"");
+}
+
+/* A room from x = 0 to 4, with a lamp, and a door to a porch on its -X side. */
+static void write_room(void) {
+    char obj[2048] = "";
+    static const struct {
+        const char *name;
+        int from, to;
+    } boxes[] = {{"room-cluster", 0, 4}, {"step-porch", -1, 0}};
+    for (size_t i = 0; i < COUNT_OF(boxes); i++) {
+        snprintf(obj + strlen(obj), 64, "o %s\n", boxes[i].name);
+        for (int corner = 0; corner < 8; corner++) {
+            snprintf(obj + strlen(obj), 64, "v %d %d %d\n",
+                     corner & 1 ? boxes[i].to : boxes[i].from, corner & 2 ? 2 : -2,
+                     corner & 4 ? 2 : -2);
+        }
+        snprintf(obj + strlen(obj), 128,
+                 "f -8 -7 -5 -6\nf -4 -3 -1 -2\nf -8 -7 -3 -4\nf -6 -5 -1 -2\nf -8 -6 -2 -4\nf -7 "
+                 "-5 -1 -3\n");
+    }
+    snprintf(obj + strlen(obj), 128,
+             "o way-door\nv 0 -1 -1\nv 0 1 -1\nv 0 1 1\nv 0 -1 1\nf -4 -3 -2 -1\no lamp-marker\nv "
+             "3 0 0\n");
+    write_text("nest.obj", obj);
+}
+
+static void a_cabin_in_a_ship_in_a_harbour_is_seen_through_each_door(void **state) {
+    (void)state;
+    write_room();
+    const sl_description *world = load(
+        write_json("harbour.json",
+                   "{'version': 1, 'systems': ["
+                   "{'name': 'cabin', 'parent': 'ship', 'position': [1.5, 0, 0], 'scale': 0.25},"
+                   "{'name': 'ship', 'parent': 'harbour', 'position': [1.5, 0, 0], 'scale': 0.25},"
+                   "{'name': 'harbour', 'position': [100, 0, 0], 'scale': 16}], 'files': ["
+                   "{'path': 'nest.obj', 'system': 'harbour', 'prefix': 'harbour '},"
+                   "{'path': 'nest.obj', 'system': 'ship', 'prefix': 'ship '},"
+                   "{'path': 'nest.obj', 'system': 'cabin', 'prefix': 'cabin '}]}"));
+    assert_int_equal(world->cluster_count, 6);
+    assert_box(object_named("cabin lamp")->bounds, XYZ(133, 0, 0), XYZ(133, 0, 0), 0);
+    assert_true(sees(XYZ(50, 0, 0), XYZ(1, 0, 0), NULL, "cabin lamp"));
+    assert_false(sees(XYZ(50, 0, 0), XYZ(1, 0, 0), "harbour way", "cabin lamp"));
+    assert_false(sees(XYZ(50, 0, 0), XYZ(1, 0, 0), "ship way", "cabin lamp"));
+    assert_false(sees(XYZ(50, 0, 0), XYZ(1, 0, 0), "cabin way", "cabin lamp"));
+    assert_true(sees(XYZ(50, 0, 0), XYZ(1, 0, 0), "cabin way", "ship lamp"));
+}
+
 static void a_damaged_file_loads_or_is_refused_by_name(void **state) {
     (void)state;
     const char *path = write_json("cut.json", cabins);
@@ -284,6 +350,8 @@ int main(void) {
         cmocka_unit_test(a_gap_is_closed_by_a_tolerance_or_by_stated_clusters),
         cmocka_unit_test(a_file_saved_on_windows_gives_the_same_world),
         cmocka_unit_test(errors_name_the_file_the_place_and_the_cause),
+        cmocka_unit_test(objects_can_be_movable_two_sided_and_tied_to_a_system),
+        cmocka_unit_test(a_cabin_in_a_ship_in_a_harbour_is_seen_through_each_door),
         cmocka_unit_test(a_damaged_file_loads_or_is_refused_by_name),
     };
     return cmocka_run_group_tests(tests, write_meshes, NULL);
