@@ -1,4 +1,5 @@
 find_package(embree CONFIG REQUIRED)
 
-add_executable(sightline-bench embree.c level.c main.c measure.c rays.c views.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_executable(sightline-bench ${sources})
 target_link_libraries(sightline-bench PRIVATE oracle sightline sightline-formats embree)
