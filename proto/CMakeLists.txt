@@ -19,12 +19,10 @@ add_library(sightline-served-types INTERFACE)
 target_include_directories(sightline-served-types INTERFACE include)
 target_link_libraries(sightline-served-types INTERFACE sightline-types)
 
+file(GLOB codecs CONFIGURE_DEPENDS codec/*.c)
 add_library(sightline-proto STATIC
   ${generated}/sightline.pb-c.c
-  address.c arena.c buffer.c frame.c message.c world_argument.c
-  codec/camera.c codec/clip.c codec/columns.c codec/description.c codec/doors.c codec/ground.c
-  codec/locate.c codec/movers.c codec/scene_in.c codec/scene_out.c codec/selection.c
-  codec/served.c codec/sight.c codec/tfrags.c codec/views.c codec/visible.c)
+  address.c arena.c buffer.c frame.c message.c world_argument.c ${codecs})
 target_include_directories(sightline-proto PUBLIC . ${PROJECT_SOURCE_DIR}/core/support)
 target_include_directories(sightline-proto SYSTEM PUBLIC ${generated})
 target_link_libraries(sightline-proto PUBLIC sightline-served-types PkgConfig::PROTOBUF_C)

@@ -9,11 +9,8 @@ target_include_directories(sightline-cli-io SYSTEM PUBLIC ${CSV_INCLUDE_DIR})
 target_link_libraries(sightline-cli-io PUBLIC sightline-text
                                        PRIVATE sightline-support PkgConfig::CLI_JANSSON ${CSV_LIBRARY})
 
-add_executable(sightline-cli
-  arguments.c camera.c main.c names.c run.c
-  commands/clip.c commands/describe.c commands/doors.c commands/explain.c commands/ground.c
-  commands/instances.c commands/locate.c commands/movers.c commands/sight.c commands/tfrags.c
-  commands/upload.c commands/views.c commands/visible.c commands/worlds.c)
+file(GLOB commands CONFIGURE_DEPENDS commands/*.c)
+add_executable(sightline-cli arguments.c camera.c main.c names.c run.c ${commands})
 target_link_libraries(sightline-cli PRIVATE sightline-cli-io sightline-client sightline-formats m)
 file(RELATIVE_PATH libraries_from_programs ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
 set_target_properties(sightline-cli PROPERTIES OUTPUT_NAME sightline
