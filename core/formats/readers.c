@@ -1,22 +1,34 @@
 #include "readers.h"
 
 #include "common/input.h"
+#include "common/plain_locale.h"
 #include "fail.h"
 
-#include <locale.h>
 #include <string.h>
 #include <strings.h>
 
 static const sl_format formats[] = {
     {".obj", SL_FORMAT_MESH, SL_AXIS_Y, sl_obj_read},
+    {".gltf", SL_FORMAT_SCENE, SL_AXIS_Y, sl_assimp_read},
+    {".glb", SL_FORMAT_SCENE, SL_AXIS_Y, sl_assimp_read},
+    {".fbx", SL_FORMAT_SCENE, SL_AXIS_Y, sl_fbx_read},
+    {".dae", SL_FORMAT_SCENE, SL_AXIS_Y, sl_collada_read},
+    {".ply", SL_FORMAT_MESH, SL_AXIS_Z, sl_assimp_read},
+    {".stl", SL_FORMAT_MESH, SL_AXIS_Z, sl_assimp_read},
+    {".tri", SL_FORMAT_MESH, SL_AXIS_Z, sl_tri_read},
     {".json", SL_FORMAT_WORLD, SL_AXIS_Z, sl_world_file_read},
     {".ig", SL_FORMAT_GAME, SL_AXIS_Z, sl_nel_read},
     {".bsp", SL_FORMAT_GAME, SL_AXIS_Z, sl_q3_read},
+    {".pk3", SL_FORMAT_GAME, SL_AXIS_Z, sl_pk3_read},
+    {".png", SL_FORMAT_HEIGHTS, SL_AXIS_Y, sl_png_heights_read},
+    {".raw", SL_FORMAT_HEIGHTS, SL_AXIS_Y, sl_raw_heights_read},
+    {".r16", SL_FORMAT_HEIGHTS, SL_AXIS_Y, sl_raw_heights_read},
 };
 
 const sl_format *sl_format_of(sl_error *error, const char *path, const char *place) {
-    const char *extension = strrchr(path + sl_path_folder_length(path), '.');
-    char known[128] = "";
+    const char *extension =
+        sl_path_member(path) ? ".pk3" : strrchr(path + sl_path_folder_length(path), '.');
+    char known[256] = "";
     for (size_t i = 0; i < sizeof formats / sizeof formats[0]; i++) {
         if (extension && strcasecmp(extension, formats[i].extension) == 0) {
             return &formats[i];
@@ -50,17 +62,18 @@ sl_status sl_scene_read(const char *path, const sl_read_options *options, sl_sce
     if (!draft) {
         return SL_FAIL_MEMORY(error);
     }
-    /* Decimal points and letter case must not follow the calling program's locale. */
-    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    if (sl_allocated(&draft->error, plain != (locale_t)0)) {
-        locale_t callers = uselocale(plain);
-        const sl_format *format = sl_format_of(&draft->error, path, path);
-        if (format) {
-            sl_format_read(format, draft);
-        }
-        uselocale(callers);
-        freelocale(plain);
+    locale_t callers = sl_locale_make_plain(&draft->error);
+    const sl_format *format = callers ? sl_format_of(&draft->error, path, path) : NULL;
+    if (format && format->kind == SL_FORMAT_HEIGHTS) {
+        sl_report(
+            &draft->error, SL_INVALID, path,
+            "a height map needs a world file for its size, such as {\"version\": 1, \"files\": "
+            "[{\"path\": \"%.100s\", \"height_map\": {\"spacing\": 1, \"scale\": 0.01}}]}",
+            path + sl_path_folder_length(path));
+    } else if (format) {
+        sl_format_read(format, draft);
     }
+    sl_locale_restore(callers);
     sl_status status = draft->error.status;
     if (status == SL_OK) {
         *scene = &draft->scene;

@@ -5,9 +5,11 @@
 #include "common/draft.h"
 
 typedef enum sl_format_kind {
-    SL_FORMAT_MESH,  /* The axes and winding are whatever its author chose. */
-    SL_FORMAT_GAME,  /* The game fixes them. */
-    SL_FORMAT_WORLD, /* Combines files of the other kinds. */
+    SL_FORMAT_MESH,    /* The axes and winding are whatever its author chose. */
+    SL_FORMAT_SCENE,   /* The same, but the format or the file declares the up axis. */
+    SL_FORMAT_HEIGHTS, /* Has no size without a world file. */
+    SL_FORMAT_GAME,    /* The game fixes them. */
+    SL_FORMAT_WORLD,   /* Combines files of the other kinds. */
 } sl_format_kind;
 
 typedef struct sl_format {
@@ -27,5 +29,12 @@ void sl_obj_read(sl_draft *draft);
 void sl_world_file_read(sl_draft *draft);
 void sl_nel_read(sl_draft *draft);
 void sl_q3_read(sl_draft *draft);
+void sl_pk3_read(sl_draft *draft);
+void sl_assimp_read(sl_draft *draft);
+void sl_fbx_read(sl_draft *draft);
+void sl_collada_read(sl_draft *draft);
+void sl_tri_read(sl_draft *draft);
+void sl_png_heights_read(sl_draft *draft);
+void sl_raw_heights_read(sl_draft *draft);
 
 #endif

@@ -2,6 +2,8 @@
  * again, which makes the time quadratic, and a convex polygon is simply fanned. */
 #include "faces.h"
 
+#include <string.h>
+
 typedef struct corner {
     double x, y; /* In the polygon's plane, where it runs anticlockwise. */
     uint16_t previous, next;
@@ -126,7 +128,12 @@ void sl_faces_add(sl_error *error, sl_faces *faces, const float *vertices, const
                                               SL_RESERVE(faces->surfaces, total))) {
         return;
     }
-    triangulate(faces->indices.items + faces->indices.count, vertices, corners, count);
+    uint32_t *triangles = faces->indices.items + faces->indices.count;
+    if (count == 3) {
+        memcpy(triangles, corners, 3 * sizeof *corners);
+    } else {
+        triangulate(triangles, vertices, corners, count);
+    }
     faces->indices.count = 3 * total;
     while (faces->surfaces.count < total) {
         faces->surfaces.items[faces->surfaces.count++] = surface;

@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
 
 void sl_input_report(sl_error *error, const char *source) {
@@ -12,8 +13,11 @@ void sl_input_report(sl_error *error, const char *source) {
     sl_report(error, SL_IO, source, "cannot be read: %s", cause);
 }
 
-FILE *sl_input_open(sl_error *error, const char *path, const char *source, uint64_t max_mebibytes,
-                    uint64_t *size) {
+FILE *sl_input_open(const sl_read_options *options, sl_error *error, const char *path,
+                    const char *source, uint64_t max_mebibytes, uint64_t *size) {
+    if (options->opening) {
+        options->opening(options->context, path);
+    }
     struct stat facts;
     if (stat(path, &facts) != 0) {
         sl_input_report(error, source);
@@ -38,10 +42,10 @@ FILE *sl_input_open(sl_error *error, const char *path, const char *source, uint6
     return file;
 }
 
-sl_bytes sl_input_load(sl_error *error, const char *path, const char *source,
-                       uint64_t max_mebibytes) {
+sl_bytes sl_input_load(const sl_read_options *options, sl_error *error, const char *path,
+                       const char *source, uint64_t max_mebibytes) {
     uint64_t size = 0;
-    FILE *file = sl_input_open(error, path, source, max_mebibytes, &size);
+    FILE *file = sl_input_open(options, error, path, source, max_mebibytes, &size);
     if (!file) {
         return (sl_bytes){0};
     }
@@ -56,7 +60,25 @@ sl_bytes sl_input_load(sl_error *error, const char *path, const char *source,
         }
     }
     fclose(file);
+    sl_input_progress(options, path, bytes.size, size);
     return bytes;
+}
+
+sl_bytes sl_draft_load(sl_draft *draft, uint64_t max_mebibytes) {
+    return sl_input_load(&draft->options, &draft->error, draft->path, draft->scene.source,
+                         max_mebibytes);
+}
+
+void sl_input_progress(const sl_read_options *options, const char *path, uint64_t done_bytes,
+                       uint64_t total_bytes) {
+    if (options->progress) {
+        options->progress(options->context, path, done_bytes, total_bytes);
+    }
+}
+
+const char *sl_path_member(const char *path) {
+    const char *colon = strrchr(path, ':');
+    return colon && colon - path >= 4 && strncasecmp(colon - 4, ".pk3", 4) == 0 ? colon + 1 : NULL;
 }
 
 int sl_path_folder_length(const char *path) {

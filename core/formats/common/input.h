@@ -2,7 +2,7 @@
 #ifndef SL_INPUT_H
 #define SL_INPUT_H
 
-#include "report.h"
+#include "draft.h"
 
 typedef struct sl_bytes {
     uint8_t *data; /* From malloc, with a NUL after the last byte. NULL after a failure. */
@@ -10,17 +10,26 @@ typedef struct sl_bytes {
 } sl_bytes;
 
 /* Refuses anything but an ordinary file, since a pipe or a device might never end. */
-FILE *sl_input_open(sl_error *error, const char *path, const char *source, uint64_t max_mebibytes,
-                    uint64_t *size);
+FILE *sl_input_open(const sl_read_options *options, sl_error *error, const char *path,
+                    const char *source, uint64_t max_mebibytes, uint64_t *size);
 
-sl_bytes sl_input_load(sl_error *error, const char *path, const char *source,
-                       uint64_t max_mebibytes);
+sl_bytes sl_input_load(const sl_read_options *options, sl_error *error, const char *path,
+                       const char *source, uint64_t max_mebibytes);
+
+/* Loads the draft's own file. */
+sl_bytes sl_draft_load(sl_draft *draft, uint64_t max_mebibytes);
+
+void sl_input_progress(const sl_read_options *options, const char *path, uint64_t done_bytes,
+                       uint64_t total_bytes);
 
 /* Reports errno. */
 void sl_input_report(sl_error *error, const char *source);
 
 /* The length of a path's folder, with its last slash. */
 int sl_path_folder_length(const char *path);
+
+/* What follows the colon in "FILE.pk3:MAP". NULL for any other path. */
+const char *sl_path_member(const char *path);
 
 /* The length of the UTF-8 byte-order mark that the string begins with, or 0. */
 size_t sl_text_mark_length(const char *text);

@@ -1,12 +1,15 @@
 #include "roles.h"
 
+#include "input.h"
+
 #include <ctype.h>
 #include <string.h>
 #include <strings.h>
 
 static const char *const role_endings[] = {
-    [SL_ROLE_WALK] = "-walk",   [SL_ROLE_MARKER] = "-marker", [SL_ROLE_CLUSTER] = "-cluster",
-    [SL_ROLE_PORCH] = "-porch", [SL_ROLE_PORTAL] = "-portal", [SL_ROLE_DOOR] = "-door",
+    [SL_ROLE_SOLID] = "",           [SL_ROLE_WALK] = "-walk",   [SL_ROLE_MARKER] = "-marker",
+    [SL_ROLE_CLUSTER] = "-cluster", [SL_ROLE_PORCH] = "-porch", [SL_ROLE_PORTAL] = "-portal",
+    [SL_ROLE_DOOR] = "-door",
 };
 
 /* The names that Blender gives to new meshes. */
@@ -63,6 +66,29 @@ sl_named_role sl_role_of(const char *name) {
     return (sl_named_role){SL_ROLE_SOLID, strlen(name), doubtful};
 }
 
+const char *sl_role_ending(sl_role role) {
+    return role_endings[role];
+}
+
+uint32_t sl_role_flags(sl_role role, bool file_has_walk_meshes) {
+    static const uint32_t flags[] = {
+        [SL_ROLE_SOLID] = SL_OBJECT_SOLID,
+        [SL_ROLE_WALK] = SL_OBJECT_WALK,
+        [SL_ROLE_PORCH] = SL_CLUSTER_PORCH,
+        [SL_ROLE_DOOR] = SL_PORTAL_DOOR,
+    };
+    return flags[role] & ~(role == SL_ROLE_SOLID && file_has_walk_meshes ? SL_OBJECT_GROUND : 0U);
+}
+
+static void add_object(sl_draft *draft, sl_object object, uint32_t flags) {
+    object.flags = flags;
+    object.layers = sl_draft_layer(draft, SL_DEFAULT_NAME);
+    if (object.mesh.triangle_count > 0 && !object.surfaces) {
+        object.surface = sl_draft_surface(draft, SL_DEFAULT_NAME);
+    }
+    sl_draft_add_object(draft, &object);
+}
+
 void sl_role_add(sl_draft *draft, const sl_object *mesh, bool file_has_walk_meshes) {
     sl_named_role named = sl_role_of(mesh->name);
     sl_role role = named.role;
@@ -73,27 +99,27 @@ void sl_role_add(sl_draft *draft, const sl_object *mesh, bool file_has_walk_mesh
                       name);
     }
     if (role == SL_ROLE_CLUSTER || role == SL_ROLE_PORCH) {
-        sl_draft_add_cluster(draft,
-                             &(sl_cluster){.name = name,
-                                           .source = mesh->source,
-                                           .placement = mesh->placement,
-                                           .flags = role == SL_ROLE_PORCH ? SL_CLUSTER_PORCH : 0,
-                                           .mesh = mesh->mesh});
+        sl_draft_add_cluster(draft, &(sl_cluster){.name = name,
+                                                  .source = mesh->source,
+                                                  .placement = mesh->placement,
+                                                  .flags = sl_role_flags(role, false),
+                                                  .mesh = mesh->mesh});
     } else if (role == SL_ROLE_PORTAL || role == SL_ROLE_DOOR) {
         sl_draft_add_portal(draft, &(sl_portal){.name = name,
                                                 .source = mesh->source,
                                                 .placement = mesh->placement,
-                                                .flags = role == SL_ROLE_DOOR ? SL_PORTAL_DOOR : 0,
+                                                .flags = sl_role_flags(role, false),
                                                 .mesh = mesh->mesh});
     } else {
         sl_object object = *mesh;
         object.name = name;
-        object.layers = sl_draft_layer(draft, SL_DEFAULT_NAME);
-        if (role == SL_ROLE_WALK) {
-            object.flags = SL_OBJECT_WALK;
-        } else if (role == SL_ROLE_SOLID) {
-            object.flags = SL_OBJECT_SOLID & ~(file_has_walk_meshes ? SL_OBJECT_GROUND : 0U);
-        }
-        sl_draft_add_object(draft, &object);
+        add_object(draft, object, sl_role_flags(role, file_has_walk_meshes));
     }
+}
+
+void sl_role_add_unnamed(sl_draft *draft, const sl_object *mesh, bool file_has_walk_meshes) {
+    const char *file = draft->path + sl_path_folder_length(draft->path);
+    sl_object object = *mesh;
+    object.name = sl_draft_text(draft, "%.*s", (int)(strrchr(file, '.') - file), file);
+    add_object(draft, object, sl_role_flags(SL_ROLE_SOLID, file_has_walk_meshes));
 }

@@ -30,4 +30,13 @@ sl_named_role sl_role_of(const char *name);
  * placement, mesh, box and surfaces. */
 void sl_role_add(sl_draft *draft, const sl_object *mesh, bool file_has_walk_meshes);
 
+/* Adds a solid object named after the file, since "moon-walk.obj" is not meant as a role. */
+void sl_role_add_unnamed(sl_draft *draft, const sl_object *mesh, bool file_has_walk_meshes);
+
+/* What a name ends with. Empty for a solid. */
+const char *sl_role_ending(sl_role role);
+
+/* The flags that a role gives its cluster, portal or object. */
+uint32_t sl_role_flags(sl_role role, bool file_has_walk_meshes);
+
 #endif

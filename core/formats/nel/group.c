@@ -287,8 +287,7 @@ static void add_objects(group_reader *reader) {
 }
 
 void sl_nel_read(sl_draft *draft) {
-    sl_bytes file =
-        sl_input_load(&draft->error, draft->path, draft->scene.source, MAX_FILE_MEBIBYTES);
+    sl_bytes file = sl_draft_load(draft, MAX_FILE_MEBIBYTES);
     group_reader reader = {.draft = draft,
                            .cursor = {.data = file.data,
                                       .size = file.size,

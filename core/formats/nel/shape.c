@@ -324,7 +324,8 @@ static bool read_class(shape_reader *reader) {
 
 void sl_nel_read_shape(sl_draft *draft, sl_nel_shape *shape) {
     sl_error error = {0};
-    sl_bytes bytes = sl_input_load(&error, shape->path, shape->path, MAX_FILE_MEBIBYTES);
+    sl_bytes bytes =
+        sl_input_load(&draft->options, &error, shape->path, shape->path, MAX_FILE_MEBIBYTES);
     shape_reader reader = {.file.cursor = {.data = bytes.data,
                                            .size = bytes.size,
                                            .source = shape->path,

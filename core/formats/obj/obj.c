@@ -2,8 +2,8 @@
 #include "readers.h"
 
 #include "common/faces.h"
-#include "common/input.h"
 #include "common/roles.h"
+#include "numbers.h"
 #include "statements.h"
 
 #include <ctype.h>
@@ -66,7 +66,7 @@ static const char *read_name(obj_reader *reader, const char *fallback) {
 }
 
 static void read_object(obj_reader *reader) {
-    start_part(reader, read_name(reader, reader->parts.items[0].name));
+    start_part(reader, read_name(reader, ""));
     reader->object = reader->part;
     sl_names_clear(&reader->groups);
 }
@@ -106,7 +106,7 @@ static void read_vertex(obj_reader *reader) {
     int count = 0;
     for (const char *word; (word = sl_obj_word(statements)); count++) {
         char *end;
-        float number = strtof(word, &end);
+        float number = sl_obj_float(word, &end);
         if (*end) {
             sl_obj_fail(statements, SL_INVALID, "\"%.40s\" is not a number%s", word,
                         *end == ',' ? "; use a decimal point, and spaces between numbers" : "");
@@ -133,7 +133,7 @@ static void read_vertex(obj_reader *reader) {
 /* A corner is "v", "v/vt", "v//vn" or "v/vt/vn". Negative numbers count back from the last. */
 static bool read_corner(obj_reader *reader, const char *word, uint32_t *corner) {
     char *end;
-    long long number = strtoll(word, &end, 10);
+    long long number = sl_obj_integer(word, &end);
     long long count = (long long)(reader->vertices.count / 3);
     if (end == word || (*end && (*end != '/' || end[strspn(end, "/0123456789+-")]))) {
         sl_obj_fail(&reader->statements, SL_INVALID, "\"%.40s\" is not a vertex number", word);
@@ -224,7 +224,8 @@ static const struct {
 static void read_statement(obj_reader *reader) {
     const char *keyword = reader->statements.keyword;
     for (size_t i = 0; i < sizeof known_statements / sizeof known_statements[0]; i++) {
-        if (strcmp(keyword, known_statements[i].keyword) == 0) {
+        if (*keyword == *known_statements[i].keyword &&
+            strcmp(keyword, known_statements[i].keyword) == 0) {
             if (known_statements[i].read) {
                 known_statements[i].read(reader);
             }
@@ -280,11 +281,8 @@ static void add_parts(obj_reader *reader, const float *vertices) {
             }
             continue;
         }
-        if (i == 0) {
-            /* Its name is the file's, and "moon-walk.obj" is not meant as a role. */
-            mesh.flags = SL_OBJECT_SOLID & ~(has_walk_meshes ? SL_OBJECT_GROUND : 0U);
-            mesh.layers = sl_draft_layer(draft, SL_DEFAULT_NAME);
-            sl_draft_add_object(draft, &mesh);
+        if (!*part->name) {
+            sl_role_add_unnamed(draft, &mesh, has_walk_meshes);
         } else {
             sl_role_add(draft, &mesh, has_walk_meshes);
         }
@@ -296,11 +294,8 @@ static void add_parts(obj_reader *reader, const float *vertices) {
 
 void sl_obj_read(sl_draft *draft) {
     obj_reader reader = {.draft = draft, .material = SL_DEFAULT_NAME};
-    const char *file_name = draft->path + sl_path_folder_length(draft->path);
-    obj_part unnamed = {
-        .name = sl_draft_text(draft, "%.*s", (int)(strlen(file_name) - strlen(".obj")), file_name)};
-    if (sl_obj_open(&reader.statements, &draft->error, draft->path, draft->scene.source) &&
-        SL_APPEND(&draft->error, reader.parts, unnamed)) {
+    if (sl_obj_open(&reader.statements, draft) &&
+        SL_APPEND(&draft->error, reader.parts, (obj_part){.name = ""})) {
         while (sl_obj_next(&reader.statements)) {
             read_statement(&reader);
         }

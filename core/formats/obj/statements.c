@@ -10,18 +10,18 @@
 enum {
     MAX_FILE_MEBIBYTES = 16 * 1024, /* Room for SL_MAX_TRIANGLES, with normals and textures. */
     MAX_STATEMENT_BYTES = 1 << 20,
+    PROGRESS_BYTES = 1 << 20,
 };
 
-bool sl_obj_open(sl_obj_statements *statements, sl_error *error, const char *path,
-                 const char *source) {
-    uint64_t size = 0;
-    *statements = (sl_obj_statements){
-        .file = sl_input_open(error, path, source, MAX_FILE_MEBIBYTES, &size),
-        .source = source,
-        .error = error,
-        .text = malloc(MAX_STATEMENT_BYTES + 1),
-    };
-    return sl_allocated(error, statements->text != NULL) && statements->file;
+bool sl_obj_open(sl_obj_statements *statements, sl_draft *draft) {
+    *statements = (sl_obj_statements){.draft = draft,
+                                      .source = draft->scene.source,
+                                      .error = &draft->error,
+                                      .text = malloc(MAX_STATEMENT_BYTES + 1)};
+    statements->file =
+        sl_input_open(&draft->options, &draft->error, draft->path, draft->scene.source,
+                      MAX_FILE_MEBIBYTES, &statements->file_bytes);
+    return sl_allocated(&draft->error, statements->text != NULL) && statements->file;
 }
 
 void sl_obj_close(sl_obj_statements *statements) {
@@ -41,7 +41,7 @@ void sl_obj_fail(const sl_obj_statements *statements, sl_status status, const ch
 }
 
 static bool is_blank(char c) {
-    return c == ' ' || c == '\t' || c == '\f' || c == '\v';
+    return c <= ' ' && (c == ' ' || c == '\t' || c == '\f' || c == '\v');
 }
 
 static char *skip_blanks(char *text) {
@@ -62,6 +62,7 @@ static char *skip_word(char *text) {
 static char *read_line(sl_obj_statements *statements, char *end) {
     FILE *file = statements->file;
     const char *limit = statements->text + MAX_STATEMENT_BYTES;
+    const char *start = end;
     statements->lines_read++;
     int c = getc_unlocked(file);
     for (; c != EOF && c != '\n' && c != '\r'; c = getc_unlocked(file)) {
@@ -81,6 +82,13 @@ static char *read_line(sl_obj_statements *statements, char *end) {
     }
     if (c == EOF && ferror(file)) {
         sl_input_report(statements->error, statements->source);
+    }
+    statements->unreported_bytes += (size_t)(end - start) + 1;
+    if (statements->unreported_bytes >= PROGRESS_BYTES || c == EOF) {
+        const sl_draft *draft = statements->draft;
+        sl_input_progress(&draft->options, draft->path, (uint64_t)ftello(file),
+                          statements->file_bytes);
+        statements->unreported_bytes = 0;
     }
     *end = 0;
     return end;

@@ -2,14 +2,17 @@
 #ifndef SL_OBJ_STATEMENTS_H
 #define SL_OBJ_STATEMENTS_H
 
-#include "common/report.h"
+#include "common/draft.h"
 
 typedef struct sl_obj_statements {
     FILE *file;
+    const sl_draft *draft;
     const char *source;
     sl_error *error;
     char *text;
     size_t lines_read;
+    uint64_t file_bytes;
+    size_t unreported_bytes;
 
     /* The current statement. */
     size_t line;
@@ -17,8 +20,7 @@ typedef struct sl_obj_statements {
     char *arguments;     /* Trimmed, with continued lines joined and comments gone. */
 } sl_obj_statements;
 
-bool sl_obj_open(sl_obj_statements *statements, sl_error *error, const char *path,
-                 const char *source);
+bool sl_obj_open(sl_obj_statements *statements, sl_draft *draft);
 
 void sl_obj_close(sl_obj_statements *statements);
 

@@ -6,7 +6,6 @@
 #include <string.h>
 
 enum {
-    MAX_FILE_MEBIBYTES = 512,
     MAX_BRUSHES = 1 << 17,
     BASE_STEPS = 1 << 22,
     STEPS_PER_BYTE = 64,
@@ -250,9 +249,7 @@ static void check_tree(map_reader *reader) {
     }
 }
 
-bool sl_q3_map_load(sl_q3_map *map, sl_draft *draft) {
-    sl_bytes file =
-        sl_input_load(&draft->error, draft->path, draft->scene.source, MAX_FILE_MEBIBYTES);
+bool sl_q3_map_load(sl_q3_map *map, sl_draft *draft, sl_bytes file) {
     *map = (sl_q3_map){.draft = draft,
                        .file = file,
                        .steps_left = BASE_STEPS + (uint64_t)STEPS_PER_BYTE * file.size};

@@ -7,6 +7,7 @@
 #include "vec3.h"
 
 enum {
+    SL_Q3_MAX_FILE_MEBIBYTES = 512,
     SL_Q3_MAX_COORDINATE = 1 << 18, /* Twice the game's own limit. */
     SL_Q3_MAX_BRUSH_SIDES = 256,
     SL_Q3_MAX_DEPTH = 240, /* Of the node tree. Real maps reach about 100. */
@@ -85,7 +86,7 @@ typedef struct sl_q3_map {
 } sl_q3_map;
 
 /* Reads draft->path. Free the map whether or not that succeeds. */
-bool sl_q3_map_load(sl_q3_map *map, sl_draft *draft);
+bool sl_q3_map_load(sl_q3_map *map, sl_draft *draft, sl_bytes file);
 
 void sl_q3_map_free(sl_q3_map *map);
 
@@ -96,5 +97,8 @@ void *sl_q3_allocate(sl_q3_map *map, size_t count, size_t item_bytes);
  * counted, about a step for each polygon tested, against an allowance for each byte of the file.
  * False once that is spent, or after any other failure. */
 bool sl_q3_spend(sl_q3_map *map, uint64_t steps);
+
+/* Reads a map that is in memory, and frees the bytes. */
+void sl_q3_read_bytes(sl_draft *draft, sl_bytes file);
 
 #endif

@@ -121,13 +121,13 @@ static void add_entity(sl_q3_map *map, const sl_q3_entity *entity) {
     }
 }
 
-void sl_q3_read(sl_draft *draft) {
+void sl_q3_read_bytes(sl_draft *draft, sl_bytes file) {
     draft->scene.tolerance = (float)SL_Q3_EPSILON;
     for (int layer = 0; layer < SL_Q3_LAYER_COUNT; layer++) {
         draft->scene.layer_names[layer] = layers[layer].name;
     }
     sl_q3_map map;
-    if (sl_q3_map_load(&map, draft)) {
+    if (sl_q3_map_load(&map, draft, file)) {
         sl_q3_add_cells(&map);
         add_model(&map, 0,
                   &(sl_object){.name = "world",
@@ -138,4 +138,8 @@ void sl_q3_read(sl_draft *draft) {
         }
     }
     sl_q3_map_free(&map);
+}
+
+void sl_q3_read(sl_draft *draft) {
+    sl_q3_read_bytes(draft, sl_draft_load(draft, SL_Q3_MAX_FILE_MEBIBYTES));
 }

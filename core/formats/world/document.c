@@ -101,8 +101,7 @@ static void report_problem(sl_draft *draft, const json_error_t *problem, const c
 }
 
 json_t *sl_json_load(sl_draft *draft) {
-    sl_bytes file =
-        sl_input_load(&draft->error, draft->path, draft->scene.source, MAX_FILE_MEBIBYTES);
+    sl_bytes file = sl_draft_load(draft, MAX_FILE_MEBIBYTES);
     const char *text = (const char *)file.data;
     json_t *document = NULL;
     if (text && strlen(text) < file.size) {

@@ -89,7 +89,7 @@ static sl_mesh read_mesh(const sl_world_file *world, const sl_json *entry) {
     return mesh;
 }
 
-static void read_planes(const sl_json *entry, sl_cluster *cluster) {
+void sl_read_planes(const sl_json *entry, sl_cluster *cluster) {
     sl_json list = sl_json_member(entry, "planes");
     size_t count = sl_json_length(&list, NULL, SL_MAX_CLUSTER_FACES);
     double *planes = sl_draft_allocate(entry->draft, 4 * count, sizeof *planes);
@@ -101,7 +101,7 @@ static void read_planes(const sl_json *entry, sl_cluster *cluster) {
     cluster->plane_count = count;
 }
 
-static int32_t read_indoor_system(sl_world_file *world, const sl_json *entry) {
+int32_t sl_read_indoor_system(sl_world_file *world, const sl_json *entry) {
     int32_t system = sl_read_system_of(world, entry);
     if (system == SL_OUTDOORS) {
         sl_json_fail(entry, "system", SL_INVALID, "only objects can be outdoors");
@@ -116,12 +116,12 @@ void sl_read_cluster(sl_world_file *world, const sl_json *entry) {
     sl_cluster cluster = {.name = sl_read_name(entry),
                           .source = sl_json_source(entry),
                           .placement = sl_read_placement(entry),
-                          .system = read_indoor_system(world, entry)};
+                          .system = sl_read_indoor_system(world, entry)};
     if (sl_json_has(entry, "box") + sl_json_has(entry, "planes") + sl_json_has(entry, "mesh") !=
         1) {
         sl_json_fail(entry, NULL, SL_INVALID, "needs one of \"box\", \"planes\" and \"mesh\"");
     } else if (sl_json_has(entry, "planes")) {
-        read_planes(entry, &cluster);
+        sl_read_planes(entry, &cluster);
     } else if (sl_json_has(entry, "mesh")) {
         cluster.mesh = read_mesh(world, entry);
     } else {
@@ -141,7 +141,7 @@ void sl_read_portal(sl_world_file *world, const sl_json *entry) {
     sl_portal portal = {.name = sl_read_name(entry),
                         .source = sl_json_source(entry),
                         .placement = sl_read_placement(entry),
-                        .system = read_indoor_system(world, entry),
+                        .system = sl_read_indoor_system(world, entry),
                         .mesh = mesh};
     sl_edit_portal(world, entry, &portal);
     sl_draft_add_portal(world->draft, &portal);

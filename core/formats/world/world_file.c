@@ -43,6 +43,10 @@ static void declare_surface(sl_world_file *world, const sl_json *entry) {
     }
 }
 
+static void move_clusters(sl_world_file *world, const sl_json *entry) {
+    sl_move_clusters(world, entry, &world->placed.items[entry->index]);
+}
+
 static void edit_file(sl_world_file *world, const sl_json *entry) {
     sl_edit_file(world, entry, &world->placed.items[entry->index]);
 }
@@ -70,13 +74,14 @@ static void read_world(sl_world_file *world, const sl_json *root) {
     draft->scene.up = options->up_stated ? options->up : up;
     world->up_stated = options->up_stated || sl_json_has(root, "up");
     world->clockwise = sl_read_clockwise(root, false) || options->clockwise;
-    sl_adopt_first_axis(world, root);
 
     read_each(world, root, "layers", SL_LAYER_COUNT, declare_layer);
     read_each(world, root, "surfaces", SL_MAX_SURFACES, declare_surface);
+    sl_adopt_first_axis(world, root);
     sl_read_systems(world, root);
     read_each(world, root, "files", MAX_FILES, sl_place_file);
     read_each(world, root, "clusters", SL_MAX_CLUSTERS, sl_read_cluster);
+    read_each(world, root, "files", MAX_FILES, move_clusters);
     sl_name_clusters(world);
     read_each(world, root, "files", MAX_FILES, edit_file);
     read_each(world, root, "portals", SL_MAX_PORTALS, sl_read_portal);

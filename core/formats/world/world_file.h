@@ -22,12 +22,12 @@ typedef struct sl_placed_file {
     sl_part_range clusters;
     sl_part_range portals;
     sl_part_range objects;
-    size_t prefix_length;
+    const char *prefix;
 } sl_placed_file;
 
-/* A file is read once, however often it is placed. */
 typedef struct sl_included_file {
     const sl_scene *scene; /* Its objects already use the world's layers and surfaces. */
+    bool follows_world;    /* Its format leaves the up axis open. */
 } sl_included_file;
 
 typedef struct sl_world_file {
@@ -72,6 +72,11 @@ int32_t sl_find_system(sl_world_file *world, const sl_json *entry, const char *k
 /* The system that an entry's parts go in. */
 int32_t sl_read_system_of(sl_world_file *world, const sl_json *entry);
 
+/* include.c */
+
+/* Reads the file whose path is under the key. Its scene is NULL after a failure. */
+sl_included_file sl_include_file(sl_world_file *world, const sl_json *entry, const char *key);
+
 /* files.c */
 
 /* Gives the world its first file's up axis, unless one is stated. */
@@ -86,10 +91,20 @@ void sl_edit_object(sl_world_file *world, const sl_json *entry, sl_object *objec
 void sl_edit_cluster(const sl_json *entry, sl_cluster *cluster);
 void sl_edit_portal(sl_world_file *world, const sl_json *entry, sl_portal *portal);
 
+/* overrides.c */
+
+/* Puts clusters in the systems that overrides name, as must be done before they are named. */
+void sl_move_clusters(sl_world_file *world, const sl_json *entry, const sl_placed_file *placed);
+
 /* Applies a file entry's own object keys, and then its overrides. */
 void sl_edit_file(sl_world_file *world, const sl_json *entry, const sl_placed_file *placed);
 
 /* parts.c: what the world file spells out itself. */
+
+/* Like sl_read_system_of, but refuses the outdoors. */
+int32_t sl_read_indoor_system(sl_world_file *world, const sl_json *entry);
+
+void sl_read_planes(const sl_json *entry, sl_cluster *cluster);
 
 void sl_read_cluster(sl_world_file *world, const sl_json *entry);
 void sl_read_portal(sl_world_file *world, const sl_json *entry);

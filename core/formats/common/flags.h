@@ -1,0 +1,16 @@
+/* The keys under which files spell flags. Each list ends with a NULL key. */
+#ifndef SL_FLAGS_H
+#define SL_FLAGS_H
+
+#include <sightline/description.h>
+
+typedef struct sl_flag_key {
+    const char *key;
+    uint32_t flag;
+} sl_flag_key;
+
+extern const sl_flag_key sl_object_flag_keys[];
+extern const sl_flag_key sl_cluster_flag_keys[];
+extern const sl_flag_key sl_portal_flag_keys[];
+
+#endif

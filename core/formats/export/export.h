@@ -1,0 +1,58 @@
+/* What the parts of the writer share. */
+#ifndef SL_EXPORT_H
+#define SL_EXPORT_H
+
+#include "common/faces.h"
+#include "common/placed.h"
+#include "common/roles.h"
+
+/* A part goes by a label in both files. It is unique among its kind, survives Blender, and has
+ * nothing in it that an OBJ file, a role or a pattern would give a meaning to. */
+typedef struct sl_export {
+    const sl_scene *scene;
+    sl_draft *draft; /* Holds the labels and the first failure. */
+    FILE *obj;
+    json_t *overrides;
+    bool has_walk_meshes;
+
+    const char **systems;
+    const char **clusters;
+    const char **portals;
+    const char **objects;
+    const char **surfaces;
+    size_t surface_count;
+    const char *layers[SL_LAYER_COUNT]; /* NULL after the last that is named or used. */
+
+    SL_ARRAY(uint32_t) numbers; /* In the file, of the current mesh's vertices. 0: not written. */
+    uint32_t vertex_count;
+} sl_export;
+
+/* labels.c */
+
+void sl_export_label(sl_export *export);
+
+/* meshes.c: each writes one part to the OBJ file, and adds its override. */
+
+void sl_export_cluster(sl_export *export, size_t index);
+void sl_export_portal(sl_export *export, size_t index);
+void sl_export_object(sl_export *export, size_t index);
+
+sl_role sl_export_role_of(const sl_object *object);
+
+/* overrides.c: each adds what differs from the part that the OBJ file alone would give. */
+
+void sl_override_cluster(sl_export *export, size_t index, sl_role role, const sl_plane *planes,
+                         size_t plane_count);
+void sl_override_portal(sl_export *export, size_t index, sl_role role);
+void sl_override_object(sl_export *export, size_t index, sl_role role);
+
+void sl_export_world_file(sl_export *export, FILE *file, const char *obj_name);
+
+/* volume.c */
+
+/* Adds the faces of the volume behind the planes. Returns whether reading those would give the
+ * same volume, as it does not if the corners were rounded or it is too thin. */
+bool sl_volume_faces(sl_error *error, sl_vertices *vertices, sl_faces *faces,
+                     const sl_plane *planes, size_t count, double tolerance);
+
+#endif

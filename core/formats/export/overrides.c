@@ -1,0 +1,158 @@
+/* The world file: whatever the names in the OBJ file cannot carry. */
+#include "export.h"
+
+#include "common/flags.h"
+
+#include <string.h>
+
+/* These take over the value, which is NULL if memory ran out. */
+
+static void set(const sl_export *export, json_t *object, const char *key, json_t *value) {
+    sl_allocated(&export->draft->error, json_object_set_new(object, key, value) == 0);
+}
+
+static void append(const sl_export *export, json_t *list, json_t *value) {
+    sl_allocated(&export->draft->error, json_array_append_new(list, value) == 0);
+}
+
+static json_t *system_name(const sl_export *export, int32_t system) {
+    return json_string(system == SL_OUTDOORS ? "outdoors" : export->systems[system]);
+}
+
+/* JSON cannot hold a name that is not UTF-8, so such a part keeps its label. */
+static json_t *begin(const sl_export *export, const char *kind, const char *label, const char *name,
+                     int32_t system) {
+    json_t *override = json_pack("{ss}", kind, label);
+    name = name ? name : "";
+    json_t *own_name = strcmp(name, label) != 0 ? json_string(name) : NULL;
+    if (own_name) {
+        set(export, override, "name", own_name);
+    }
+    if (system != 0) {
+        set(export, override, "system", system_name(export, system));
+    }
+    return override;
+}
+
+static void finish(const sl_export *export, json_t *override, const sl_flag_key *keys,
+                   uint32_t flags, sl_role role) {
+    uint32_t different = flags ^ sl_role_flags(role, export->has_walk_meshes);
+    for (; keys->key; keys++) {
+        if (different & keys->flag) {
+            set(export, override, keys->key, json_boolean(flags & keys->flag));
+        }
+    }
+    if (json_object_size(override) == 1) {
+        json_decref(override);
+    } else {
+        append(export, export->overrides, override);
+    }
+}
+
+static json_t *cluster_list(const sl_export *export, const int32_t *clusters, size_t count) {
+    json_t *list = json_array();
+    for (size_t i = 0; i < count; i++) {
+        append(export, list,
+               clusters[i] == SL_NONE ? json_null() : json_string(export->clusters[clusters[i]]));
+    }
+    return list;
+}
+
+static json_t *layer_list(const sl_export *export, uint32_t layers) {
+    json_t *list = json_array();
+    for (int bit = 0; bit < SL_LAYER_COUNT && export->layers[bit]; bit++) {
+        if (layers >> bit & 1) {
+            append(export, list, json_string(export->layers[bit]));
+        }
+    }
+    return list;
+}
+
+void sl_override_cluster(sl_export *export, size_t index, sl_role role, const sl_plane *planes,
+                         size_t plane_count) {
+    const sl_cluster *cluster = &export->scene->clusters[index];
+    json_t *override =
+        begin(export, "cluster", export->clusters[index], cluster->name, cluster->system);
+    if (plane_count > 0) {
+        json_t *list = json_array();
+        for (size_t i = 0; i < plane_count; i++) {
+            sl_vec3 normal = planes[i].normal;
+            append(export, list,
+                   json_pack("[ffff]", normal.x, normal.y, normal.z, planes[i].offset));
+        }
+        set(export, override, "planes", list);
+    }
+    finish(export, override, sl_cluster_flag_keys, cluster->flags, role);
+}
+
+void sl_override_portal(sl_export *export, size_t index, sl_role role) {
+    const sl_portal *portal = &export->scene->portals[index];
+    json_t *override =
+        begin(export, "portal", export->portals[index], portal->name, portal->system);
+    if (portal->clusters_stated) {
+        set(export, override, "clusters", cluster_list(export, portal->clusters, 2));
+    }
+    finish(export, override, sl_portal_flag_keys, portal->flags, role);
+}
+
+void sl_override_object(sl_export *export, size_t index, sl_role role) {
+    const sl_object *object = &export->scene->objects[index];
+    json_t *override =
+        begin(export, "object", export->objects[index], object->name, object->system);
+    if (object->layers > 1) {
+        set(export, override, "layers", layer_list(export, object->layers));
+    }
+    if (object->cluster_count > 0) {
+        set(export, override, "clusters",
+            cluster_list(export, object->clusters, object->cluster_count));
+    }
+    if (object->ground_of.set) {
+        set(export, override, "ground_of", system_name(export, object->ground_of.value));
+    }
+    finish(export, override, sl_object_flag_keys, object->flags, role);
+}
+
+/* Writes the text and then the value, which it takes over. */
+static void write_value(const sl_export *export, FILE *file, const char *text, json_t *value) {
+    fputs(text, file);
+    if (sl_allocated(&export->draft->error, value != NULL)) {
+        json_dumpf(value, file, JSON_ENCODE_ANY);
+    }
+    json_decref(value);
+}
+
+/* Jansson's own layouts put either everything on one line or every number on its own. */
+void sl_export_world_file(sl_export *export, FILE *file, const char *obj_name) {
+    const sl_scene *scene = export->scene;
+    json_t *surfaces = json_array();
+    for (size_t i = 0; i < export->surface_count; i++) {
+        append(export, surfaces, json_string(export->surfaces[i]));
+    }
+    json_t *systems = json_array();
+    for (int32_t i = 0; i < (int32_t)scene->system_count; i++) {
+        append(export, systems,
+               json_pack("{soso}", "name", system_name(export, i), "parent",
+                         system_name(export, scene->systems[i].parent)));
+    }
+    json_t *path = json_string(obj_name);
+    if (!path || strchr(obj_name, '\\')) {
+        sl_report(&export->draft->error, SL_INVALID, obj_name,
+                  "a world file can name only files in UTF-8 and with no backslash");
+    }
+    fprintf(file, "{\n  \"version\": 1,\n  \"up\": \"%c\"", scene->up == SL_AXIS_Y ? 'y' : 'z');
+    if (scene->tolerance > 0) {
+        fprintf(file, ",\n  \"tolerance\": %.9g", scene->tolerance);
+    }
+    write_value(export, file, ",\n  \"layers\": ", layer_list(export, UINT32_MAX));
+    write_value(export, file, ",\n  \"surfaces\": ", surfaces);
+    write_value(export, file, ",\n  \"systems\": ", systems);
+    write_value(export, file, ",\n  \"files\": [{\"path\": ", path);
+    write_value(export, file, ", \"system\": ", system_name(export, 0));
+    write_value(export, file, ", \"layers\": ", layer_list(export, 1));
+    fputs(", \"overrides\": [", file);
+    for (size_t i = 0; i < json_array_size(export->overrides); i++) {
+        write_value(export, file, i ? ",\n    " : "\n    ",
+                    json_incref(json_array_get(export->overrides, i)));
+    }
+    fputs("\n  ]}]\n}\n", file);
+}

@@ -1,0 +1,174 @@
+/* Reading the files that a world file names. Each is read once, however often it is placed. */
+#include "world_file.h"
+
+#include "common/input.h"
+#include "readers.h"
+#include "terrain/height_map.h"
+
+#include <string.h>
+
+static void adopt_layers(sl_draft *draft, sl_draft *file) {
+    uint32_t masks[SL_LAYER_COUNT] = {0};
+    for (int bit = 0; bit < SL_LAYER_COUNT && file->scene.layer_names[bit]; bit++) {
+        masks[bit] = sl_draft_layer(draft, file->scene.layer_names[bit]);
+    }
+    for (size_t i = 0; i < file->objects.count; i++) {
+        uint32_t own = file->objects.items[i].layers;
+        file->objects.items[i].layers = 0;
+        for (int bit = 0; bit < SL_LAYER_COUNT; bit++) {
+            file->objects.items[i].layers |= own >> bit & 1 ? masks[bit] : 0;
+        }
+    }
+}
+
+static void adopt_surfaces(sl_draft *draft, sl_draft *file) {
+    uint16_t *indices = sl_draft_allocate(draft, file->surface_names.count, sizeof *indices);
+    bool same = true;
+    for (size_t i = 0; indices && i < file->surface_names.count; i++) {
+        indices[i] = sl_draft_surface(draft, file->surface_names.items[i]);
+        same &= indices[i] == i;
+    }
+    for (size_t i = 0; !same && i < file->objects.count; i++) {
+        sl_object *object = &file->objects.items[i];
+        object->surface = indices[object->surface];
+        size_t count = object->mesh.triangle_count;
+        uint16_t *surfaces =
+            object->surfaces ? sl_draft_allocate(draft, count, sizeof *surfaces) : NULL;
+        for (size_t j = 0; surfaces && j < count; j++) {
+            surfaces[j] = indices[object->surfaces[j]];
+        }
+        object->surfaces = surfaces;
+    }
+}
+
+/* A world file written on Windows has backslashes between folders. */
+static const char *read_name(const sl_json *entry, const char *key) {
+    const char *written = sl_json_string(entry, key, "");
+    char *path = sl_draft_copy(entry->draft, written, strlen(written) + 1, 1);
+    for (char *c = path; c && *c; c++) {
+        if (*c == '\\') {
+            *c = '/';
+        }
+    }
+    return path ? path : "";
+}
+
+static const char *path_of(sl_draft *draft, const char *name) {
+    int folder_length = *name == '/' ? 0 : sl_path_folder_length(draft->path);
+    return sl_draft_text(draft, "%.*s%s", folder_length, draft->path, name);
+}
+
+static double read_whole(const sl_json *node, const char *key, double least, double most,
+                         double fallback) {
+    double number = sl_json_number(node, key, fallback);
+    if (sl_json_has(node, key) && (number < least || number > most || number != floor(number))) {
+        sl_json_fail(node, key, SL_INVALID, "must be a whole number from %.0f to %.0f", least,
+                     most);
+        return fallback;
+    }
+    return number;
+}
+
+static sl_height_map read_height_map(const sl_json *entry) {
+    sl_json node = sl_json_member(entry, "height_map");
+    sl_json_require(&node, NULL);
+    sl_json_check_keys(&node, "spacing scale hole_value holes columns byte_order");
+    sl_json_require(&node, "spacing");
+    sl_json_require(&node, "scale");
+    sl_height_map map = {
+        .scale = sl_json_number(&node, "scale", 1),
+        .hole_value = (int32_t)read_whole(&node, "hole_value", 0, UINT16_MAX, SL_NO_SAMPLE),
+        .holes_path =
+            sl_json_has(&node, "holes") ? path_of(entry->draft, read_name(&node, "holes")) : NULL,
+        .columns = (size_t)read_whole(&node, "columns", 2, SL_MAX_SAMPLES, 0),
+        .big_endian = sl_json_choice(&node, "byte_order", "little big", 0) == 1,
+    };
+    if (json_is_array(sl_json_member(&node, "spacing").value)) {
+        sl_json_numbers(&node, "spacing", map.spacing, 2);
+    } else {
+        map.spacing[0] = map.spacing[1] = sl_json_number(&node, "spacing", 1);
+    }
+    if (map.spacing[0] <= 0 || map.spacing[1] <= 0) {
+        sl_json_fail(&node, "spacing", SL_INVALID, "must be more than 0");
+    }
+    return map;
+}
+
+static const sl_format *read_format(const sl_json *entry, const char *key) {
+    sl_json path = sl_json_member(entry, key);
+    const sl_format *format =
+        sl_format_of(&entry->draft->error, sl_json_string(&path, NULL, ""), sl_json_source(&path));
+    if (!format) {
+        return NULL;
+    }
+    bool is_main = strcmp(key, "path") == 0;
+    if (format->kind == SL_FORMAT_WORLD) {
+        sl_json_fail(&path, NULL, SL_UNSUPPORTED, "a world file cannot include another");
+    } else if (format->kind == SL_FORMAT_GAME && sl_json_has(entry, "winding")) {
+        sl_json_fail(entry, "winding", SL_INVALID, "a %s file has its game's winding",
+                     format->extension);
+    } else if (is_main && format->kind != SL_FORMAT_HEIGHTS && sl_json_has(entry, "height_map")) {
+        sl_json_fail(entry, "height_map", SL_INVALID, "a %s file is no height map",
+                     format->extension);
+    }
+    return sl_ok(&entry->draft->error) ? format : NULL;
+}
+
+static const sl_scene *read_file(sl_world_file *world, const sl_json *entry, const char *name,
+                                 const sl_format *format, bool clockwise,
+                                 const sl_height_map *heights) {
+    sl_draft *draft = world->draft;
+    sl_read_options options = draft->options;
+    options.up_stated = false;
+    options.tolerance = 0;
+    options.clockwise = clockwise;
+    sl_draft *file = sl_draft_create(path_of(draft, name), name, &options);
+    if (!sl_allocated(&draft->error, file != NULL)) {
+        return NULL;
+    }
+    file->next = draft->next;
+    draft->next = file;
+    file->height_map = heights;
+    sl_format_read(format, file);
+    file->height_map = NULL;
+    if (!sl_ok(&file->error)) {
+        sl_json_fail(entry, NULL, file->error.status, "%s", file->error.message);
+        return NULL;
+    }
+    adopt_layers(draft, file);
+    adopt_surfaces(draft, file);
+    draft->scene.tolerance = fmaxf(draft->scene.tolerance, file->scene.tolerance);
+    for (size_t i = 0; i < file->warnings.count; i++) {
+        sl_draft_warn(draft, draft->scene.source, "%s", file->warnings.items[i]);
+    }
+    return &file->scene;
+}
+
+sl_included_file sl_include_file(sl_world_file *world, const sl_json *entry, const char *key) {
+    sl_draft *draft = world->draft;
+    const sl_format *format = sl_json_require(entry, key) ? read_format(entry, key) : NULL;
+    if (!format) {
+        return (sl_included_file){0};
+    }
+    const char *name = read_name(entry, key);
+    bool clockwise = sl_read_clockwise(entry, world->clockwise);
+    sl_height_map heights =
+        format->kind == SL_FORMAT_HEIGHTS ? read_height_map(entry) : (sl_height_map){0};
+    const char *identity = sl_draft_text(
+        draft, "%d %a %a %a %d %zu %d %zu %s%s", clockwise, heights.spacing[0], heights.spacing[1],
+        heights.scale, heights.hole_value, heights.columns, heights.big_endian, strlen(name), name,
+        heights.holes_path ? heights.holes_path : "");
+    int32_t known = sl_names_find(&world->paths, identity);
+    if (known != SL_NONE) {
+        return world->included.items[known];
+    }
+    sl_included_file file = {
+        .scene = sl_ok(&draft->error) ? read_file(world, entry, name, format, clockwise, &heights)
+                                      : NULL,
+        .follows_world = format->kind == SL_FORMAT_MESH,
+    };
+    if (file.scene && SL_APPEND(&draft->error, world->included, file)) {
+        sl_names_set(&draft->error, &world->paths, identity, (int32_t)world->included.count - 1);
+    }
+    return file;
+}

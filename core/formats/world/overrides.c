@@ -1,0 +1,165 @@
+/* Overrides, which change the parts of a placed file whose names match a pattern. */
+#include "world_file.h"
+
+#include <fnmatch.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct named_part {
+    const char *name; /* As the file has it, whatever an override has since made of it. */
+    size_t index;
+} named_part;
+
+typedef struct part_kind {
+    const char *selector;
+    const char *keys;
+    const char **(*name_of)(sl_draft *draft, size_t index);
+    void (*edit)(sl_world_file *world, const sl_json *override, size_t index);
+} part_kind;
+
+static const char **object_name(sl_draft *draft, size_t index) {
+    return &draft->objects.items[index].name;
+}
+
+static const char **cluster_name(sl_draft *draft, size_t index) {
+    return &draft->clusters.items[index].name;
+}
+
+static const char **portal_name(sl_draft *draft, size_t index) {
+    return &draft->portals.items[index].name;
+}
+
+static void edit_object(sl_world_file *world, const sl_json *override, size_t index) {
+    sl_object *object = &world->draft->objects.items[index];
+    if (sl_json_has(override, "system")) {
+        object->system = sl_read_system_of(world, override);
+    }
+    sl_edit_object(world, override, object);
+}
+
+static void move_cluster(sl_world_file *world, const sl_json *override, size_t index) {
+    if (sl_json_has(override, "system")) {
+        world->draft->clusters.items[index].system = sl_read_indoor_system(world, override);
+    }
+}
+
+static void edit_cluster(sl_world_file *world, const sl_json *override, size_t index) {
+    sl_cluster *cluster = &world->draft->clusters.items[index];
+    size_t plane_count = sl_json_length(override, "planes", SL_MAX_CLUSTER_FACES);
+    if (plane_count > 0 && sl_spend_edits(world, override, 4 * plane_count)) {
+        sl_read_planes(override, cluster);
+    }
+    sl_edit_cluster(override, cluster);
+}
+
+static void edit_portal(sl_world_file *world, const sl_json *override, size_t index) {
+    sl_portal *portal = &world->draft->portals.items[index];
+    if (sl_json_has(override, "system")) {
+        portal->system = sl_read_indoor_system(world, override);
+    }
+    sl_edit_portal(world, override, portal);
+}
+
+static const part_kind objects = {"object", "object name system " SL_OBJECT_KEYS, object_name,
+                                  edit_object};
+static const part_kind clusters = {"cluster", "cluster name system planes " SL_CLUSTER_KEYS,
+                                   cluster_name, edit_cluster};
+static const part_kind portals = {"portal", "portal name system " SL_PORTAL_KEYS, portal_name,
+                                  edit_portal};
+
+static int by_name(const void *left, const void *right) {
+    return strcmp(((const named_part *)left)->name, ((const named_part *)right)->name);
+}
+
+/* The place of the first name that is not before this one. */
+static size_t find_first(const named_part *parts, size_t count, const char *name) {
+    size_t low = 0;
+    while (low < count) {
+        size_t middle = (low + count) / 2;
+        if (strcmp(parts[middle].name, name) < 0) {
+            low = middle + 1;
+        } else {
+            count = middle;
+        }
+    }
+    return low;
+}
+
+/* An exported world has an override for every part, so plain names are looked up, not scanned for.
+ * Returns whether any part matched. */
+static bool apply(sl_world_file *world, const sl_json *override, const part_kind *kind,
+                  const named_part *parts, size_t count, const char *new_name) {
+    const char *pattern = sl_json_string(override, kind->selector, "");
+    bool plain = !strpbrk(pattern, "*?[\\");
+    bool matched = false;
+    for (size_t i = plain ? find_first(parts, count, pattern) : 0;
+         i < count && sl_spend_edits(world, override, 1); i++) {
+        if (fnmatch(pattern, parts[i].name, 0) == 0) {
+            kind->edit(world, override, parts[i].index);
+            if (new_name) {
+                *kind->name_of(world->draft, parts[i].index) = new_name;
+            }
+            matched = true;
+        } else if (plain) {
+            break;
+        }
+    }
+    return matched;
+}
+
+/* A pass that is not the last neither renames nor warns. */
+static void apply_all(sl_world_file *world, const sl_json *entry, const part_kind *kind,
+                      sl_part_range range, const char *prefix, bool last) {
+    sl_draft *draft = world->draft;
+    sl_json list = sl_json_member(entry, "overrides");
+    size_t count = range.end - range.first;
+    named_part *parts = sl_json_length(&list, NULL, SIZE_MAX) > 0
+                            ? sl_draft_allocate(draft, count, sizeof *parts)
+                            : NULL;
+    if (!parts) {
+        return;
+    }
+    for (size_t i = 0; i < count; i++) {
+        const char *name = *kind->name_of(draft, range.first + i);
+        parts[i] = (named_part){name ? name + strlen(prefix) : "", range.first + i};
+    }
+    qsort(parts, count, sizeof *parts, by_name);
+    for (size_t i = 0; i < sl_json_length(&list, NULL, SIZE_MAX); i++) {
+        sl_json override = sl_json_item(&list, i);
+        if (!sl_json_has(&override, kind->selector) || !sl_json_check_keys(&override, kind->keys)) {
+            continue;
+        }
+        const char *name = last ? sl_json_string(&override, "name", NULL) : NULL;
+        if (!apply(world, &override, kind, parts, count,
+                   name ? sl_draft_text(draft, "%s%s", prefix, name) : NULL) &&
+            last) {
+            sl_draft_warn(draft, sl_json_source(&override), "\"%.100s\" matches no %s",
+                          sl_json_string(&override, kind->selector, ""), kind->selector);
+        }
+    }
+}
+
+void sl_move_clusters(sl_world_file *world, const sl_json *entry, const sl_placed_file *placed) {
+    part_kind moving = clusters;
+    moving.edit = move_cluster;
+    apply_all(world, entry, &moving, placed->clusters, placed->prefix, false);
+}
+
+void sl_edit_file(sl_world_file *world, const sl_json *entry, const sl_placed_file *placed) {
+    for (size_t i = placed->objects.first;
+         i < placed->objects.end && sl_spend_edits(world, entry, 1); i++) {
+        sl_edit_object(world, entry, &world->draft->objects.items[i]);
+    }
+    sl_json list = sl_json_member(entry, "overrides");
+    for (size_t i = 0; i < sl_json_length(&list, NULL, SIZE_MAX); i++) {
+        sl_json override = sl_json_item(&list, i);
+        if (!sl_json_has(&override, "object") && !sl_json_has(&override, "cluster") &&
+            !sl_json_has(&override, "portal")) {
+            sl_json_fail(&override, NULL, SL_INVALID,
+                         "needs a name pattern under \"object\", \"cluster\" or \"portal\"");
+        }
+    }
+    apply_all(world, entry, &objects, placed->objects, placed->prefix, true);
+    apply_all(world, entry, &clusters, placed->clusters, placed->prefix, true);
+    apply_all(world, entry, &portals, placed->portals, placed->prefix, true);
+}
