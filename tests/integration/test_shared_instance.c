@@ -64,9 +64,13 @@ static sl_status play_round(player *self, size_t round) {
         sl_batch_get_sight(own, line, &sight, &self->ending) != SL_OK) {
         return self->ending.status;
     }
-    bool whole = movers.count == MOVERS;
-    x = writes || !whole ? x : (size_t)movers.positions[0];
-    for (size_t i = 0; i < movers.count; i++) {
+    size_t first = 0; /* The world's own movable objects are listed before the movers. */
+    while (first < movers.count && movers.objects[first] != SL_MOVER) {
+        first++;
+    }
+    bool whole = movers.count - first == MOVERS;
+    x = writes || !whole ? x : (size_t)movers.positions[3 * first];
+    for (size_t i = first; i < movers.count; i++) {
         whole &= movers.positions[3 * i] == (float)x;
     }
     self->torn_count += !whole || (sight.statuses[0] == SL_SIGHT_BLOCKED) != x % 2;
