@@ -33,7 +33,8 @@ bool sl_mover_pose(sl_mover *mover) {
     sl_vec3 scale = sl_vec3_load(state->scale);
     mover->placement = sl_placement_from_parts(sl_vec3_load(state->position), rotation, scale);
     mover->mirrored = scale.x * scale.y * scale.z < 0;
-    mover->bounds = sl_mover_place_box(mover, &state->box);
+    mover->bounds = sl_mover_place_box(
+        mover, state->mesh == SL_NONE ? &state->box : &mover->mesh_tree.nodes[0].box);
     return sl_box_size(&mover->bounds) <= SL_MAX_COORDINATE;
 }
 

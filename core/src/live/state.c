@@ -87,7 +87,9 @@ sl_status sl_world_movers(const sl_world *world, sl_scratch *scratch, sl_movers_
         memcpy(&positions[3 * i], mover.state.position, sizeof mover.state.position);
         memcpy(&rotations[4 * i], mover.state.rotation, sizeof mover.state.rotation);
         memcpy(&scales[3 * i], mover.state.scale, sizeof mover.state.scale);
-        boxes[i] = mover.state.box;
+        boxes[i] = mover.state.mesh == SL_NONE
+                       ? mover.state.box
+                       : world->description.objects[mover.state.mesh].bounds;
         meshes[i] = mover.state.mesh;
         flags[i] = mover.state.flags;
         layers[i] = mover.state.layers;

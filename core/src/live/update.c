@@ -161,7 +161,6 @@ static void take_columns(const sl_instance *instance, const sl_movers_update *up
         const sl_changes *changes = &instance->changes;
         int32_t tree = sl_table_get(&changes->meshes_by_object, (uint32_t)state->mesh);
         mover->mesh_tree = changes->meshes.items[tree];
-        state->box = instance->world->description.objects[state->mesh].bounds;
     }
 }
 

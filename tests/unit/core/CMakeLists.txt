@@ -1,6 +1,7 @@
-foreach(name clip ground scenes sight soups visible walks)
+foreach(name clip ground instances scenes sight soups visible walks)
   sightline_test(${name} LIBRARIES test-worlds)
 endforeach()
 
 sightline_test(engine_walks LIBRARIES test-worlds sightline-formats PkgConfig::JANSSON)
 sightline_test(map_answers LIBRARIES test-worlds sightline-formats)
+sightline_test(matches SOURCES ../../support/match.c LIBRARIES test-worlds)
