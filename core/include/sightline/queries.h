@@ -10,6 +10,7 @@
 #include <sightline/ground.h>
 #include <sightline/sight.h>
 #include <sightline/state.h>
+#include <sightline/trace.h>
 #include <sightline/visibility.h>
 
 #endif

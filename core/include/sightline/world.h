@@ -90,6 +90,10 @@ SL_API sl_status sl_world_explain(const sl_world *world, sl_scratch *scratch,
                                   const sl_explain_query *query, sl_explain_result *result,
                                   sl_error *error);
 
+SL_API sl_status sl_world_trace(const sl_world *world, sl_scratch *scratch,
+                                const sl_visible_query *query, sl_trace_result *result,
+                                sl_error *error);
+
 SL_API sl_status sl_world_locate(const sl_world *world, sl_scratch *scratch,
                                  const sl_locate_query *query, sl_locate_result *result,
                                  sl_error *error);
