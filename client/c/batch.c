@@ -3,6 +3,7 @@
 #include "fail.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     /* Far above a daemon's default limit on frames, and within protobuf's own. */
@@ -33,6 +34,8 @@ void sl_batch_destroy(sl_batch *batch) {
         sl_batch_dequeue(batch);
         sl_buffer_free(&batch->request);
         sl_buffer_free(&batch->operations);
+        sl_buffer_free(&batch->world);
+        sl_buffer_free(&batch->instance);
         sl_arena_free(&batch->arena);
         free(batch);
     }
@@ -48,6 +51,29 @@ static void append_fields(sl_batch *batch, const sl_wire_request *fields) {
     }
 }
 
+static void keep_name(sl_batch *batch, sl_buffer *kept, const char *name) {
+    sl_buffer_truncate(kept, 0);
+    if (name && *name && !sl_buffer_append(kept, name, strlen(name) + 1)) {
+        (void)SL_FAIL_MEMORY(&batch->build_error);
+    }
+}
+
+static bool changes_state(sl_operation_kind kind) {
+    switch (kind) {
+    case KIND(CREATE_INSTANCE):
+    case KIND(RESET_INSTANCE):
+    case KIND(DROP_INSTANCE):
+    case KIND(SET_DOORS):
+    case KIND(SET_MOVERS):
+    case KIND(WATCH):
+    case KIND(UPLOAD):
+    case KIND(UNLOAD):
+        return true;
+    default:
+        return false;
+    }
+}
+
 static void forget_reply(sl_batch *batch) {
     batch->reply = NULL;
     batch->failure.status = SL_OK;
@@ -59,6 +85,9 @@ void sl_batch_reset(sl_batch *batch, const char *world) {
     sl_buffer_truncate(&batch->request, 0);
     sl_buffer_truncate(&batch->operations, 0);
     batch->build_error.status = SL_OK;
+    batch->changes_state = batch->creates_instance = false;
+    keep_name(batch, &batch->world, world);
+    keep_name(batch, &batch->instance, NULL);
     if (world) {
         sl_wire_request fields = SIGHTLINE__V1__REQUEST__INIT;
         fields.world = (char *)world;
@@ -78,6 +107,7 @@ void sl_batch_use_instance(sl_batch *batch, const char *instance) {
     } else if (instance) {
         sl_wire_request fields = SIGHTLINE__V1__REQUEST__INIT;
         fields.instance = (char *)instance;
+        keep_name(batch, &batch->instance, instance);
         append_fields(batch, &fields);
     }
 }
@@ -96,6 +126,8 @@ size_t sl_batch_add(sl_batch *batch, sl_operation_kind kind, ProtobufCMessage *q
         (void)SL_FAIL_MEMORY(&batch->build_error);
         return index;
     }
+    batch->changes_state |= changes_state(kind);
+    batch->creates_instance |= kind == KIND(CREATE_INSTANCE);
     sl_wire_operation operation = SIGHTLINE__V1__OPERATION__INIT;
     sl_message_set_member(&operation.base, kind, query);
     sl_wire_request fields = SIGHTLINE__V1__REQUEST__INIT;

@@ -18,10 +18,16 @@ struct sl_batch {
     sl_buffer request;    /* Encoded, without its id. */
     sl_buffer operations; /* An array: what was asked, to check the results against. */
     sl_error build_error; /* SL_OK unless adding failed. */
+    sl_buffer world;      /* The name with its NUL, or empty. */
+    sl_buffer instance;   /* Likewise. */
+    bool changes_state;   /* It has an operation that is not safe to repeat. */
+    bool creates_instance;
 
     sl_batch_queue *queue; /* Of the client on which it is pending, or NULL. */
     TAILQ_ENTRY(sl_batch) link;
     uint64_t id;
+    bool transmitted;
+    unsigned changes; /* sl_change */
 
     sl_arena arena;
     const sl_wire_reply *reply;

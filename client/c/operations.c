@@ -92,6 +92,30 @@ sl_status sl_batch_get_describe(sl_batch *batch, size_t index, sl_description *r
     return SL_OK;
 }
 
+size_t sl_batch_add_triangles(sl_batch *batch, const sl_triangles_query *query) {
+    Sightline__V1__TrianglesQuery wire = sl_triangles_query_to_wire(query);
+    return sl_batch_add(batch, KIND(TRIANGLES), &wire.base, (sl_shape){0});
+}
+
+sl_status sl_batch_get_triangles(sl_batch *batch, size_t index, sl_triangles_result *result,
+                                 sl_error *error) {
+    void *wire = NULL;
+    SL_TRY(sl_batch_find(batch, index, KIND(TRIANGLES), &wire, NULL, error));
+    return sl_triangles_result_from_wire(wire, result, error);
+}
+
+size_t sl_batch_add_shapes(sl_batch *batch) {
+    Sightline__V1__ShapesQuery wire = SIGHTLINE__V1__SHAPES_QUERY__INIT;
+    return sl_batch_add(batch, KIND(SHAPES), &wire.base, (sl_shape){0});
+}
+
+sl_status sl_batch_get_shapes(sl_batch *batch, size_t index, sl_shapes_result *result,
+                              sl_error *error) {
+    void *wire = NULL;
+    SL_TRY(sl_batch_find(batch, index, KIND(SHAPES), &wire, NULL, error));
+    return sl_shapes_result_from_wire(wire, result, error);
+}
+
 size_t sl_batch_add_worlds(sl_batch *batch) {
     Sightline__V1__WorldsQuery wire = SIGHTLINE__V1__WORLDS_QUERY__INIT;
     return sl_batch_add(batch, KIND(WORLDS), &wire.base, (sl_shape){0});
@@ -114,6 +138,18 @@ sl_status sl_batch_get_instances(sl_batch *batch, size_t index, sl_instances_res
     void *wire = NULL;
     SL_TRY(sl_batch_find(batch, index, KIND(INSTANCES), &wire, NULL, error));
     return sl_instances_result_from_wire(wire, &batch->arena, result, error);
+}
+
+size_t sl_batch_add_stats(sl_batch *batch) {
+    Sightline__V1__StatsQuery wire = SIGHTLINE__V1__STATS_QUERY__INIT;
+    return sl_batch_add(batch, KIND(STATS), &wire.base, (sl_shape){0});
+}
+
+sl_status sl_batch_get_stats(sl_batch *batch, size_t index, sl_stats_result *result,
+                             sl_error *error) {
+    void *wire = NULL;
+    SL_TRY(sl_batch_find(batch, index, KIND(STATS), &wire, NULL, error));
+    return sl_stats_result_from_wire(wire, result, error);
 }
 
 size_t sl_batch_add_views(sl_batch *batch, const sl_views_query *query) {
@@ -142,6 +178,19 @@ sl_status sl_batch_get_explain(sl_batch *batch, size_t index, sl_explain_result 
     void *wire = NULL;
     SL_TRY(sl_batch_find(batch, index, KIND(EXPLAIN), &wire, NULL, error));
     return sl_explain_result_from_wire(wire, result, error);
+}
+
+size_t sl_batch_add_trace(sl_batch *batch, const sl_visible_query *query) {
+    sl_wire_visible_query wire;
+    sl_visible_query_to_wire(query, &wire, first_error(batch));
+    return sl_batch_add(batch, KIND(TRACE), &wire.message.base, (sl_shape){0});
+}
+
+sl_status sl_batch_get_trace(sl_batch *batch, size_t index, sl_trace_result *result,
+                             sl_error *error) {
+    void *wire = NULL;
+    SL_TRY(sl_batch_find(batch, index, KIND(TRACE), &wire, NULL, error));
+    return sl_trace_result_from_wire(wire, result, error);
 }
 
 size_t sl_batch_add_locate(sl_batch *batch, const sl_locate_query *query) {

@@ -52,6 +52,8 @@ typedef enum cli_operands {
     CLI_WORLD,
     CLI_WORLD_AND_ROWS,
     CLI_LEVEL_FILE,
+    CLI_WORLD_AND_FILE,
+    CLI_OPTIONAL_WORLD,
 } cli_operands;
 
 typedef struct cli_command {
@@ -66,7 +68,8 @@ typedef struct cli_command {
 
 extern const cli_command cli_sight, cli_ground, cli_visible, cli_views, cli_watch, cli_explain,
     cli_locate, cli_clip, cli_tfrags, cli_instances, cli_create, cli_reset, cli_drop,
-    cli_doors_command, cli_movers, cli_upload, cli_unload, cli_worlds, cli_describe_command;
+    cli_doors_command, cli_movers, cli_upload, cli_export, cli_unload, cli_worlds,
+    cli_describe_command;
 
 /* run.c */
 
@@ -89,11 +92,19 @@ sl_status cli_read_id_rows(cli_run *run, const char *const *columns, size_t *cou
  */
 float *cli_take_columns(cli_run *run, size_t row_count, size_t column, size_t width);
 
+/* How many of the items that are left go in the next request. */
+static inline size_t cli_share(size_t left, size_t most) {
+    return left < most ? left : most;
+}
+
 /* Empties the batch, names the world and any instance, and returns it. */
 sl_batch *cli_new_request(cli_run *run);
 
 /* Sends the batch, connecting first if need be. Fails if the world has changed since the last. */
 sl_status cli_ask(cli_run *run, sl_error *error);
+
+/* From the common options, for a command that makes connections of its own. */
+sl_status cli_client_options(cli_run *run, sl_client_options *options, sl_error *error);
 
 /* Connects, unless it has already. */
 sl_status cli_connect(cli_run *run, sl_error *error);

@@ -11,26 +11,26 @@ enum {
 };
 
 static const cli_command *const commands[] = {
-    &cli_sight,
-    &cli_ground,
-    &cli_visible,
-    &cli_views,
-    &cli_explain,
-    &cli_locate,
-    &cli_clip,
-    &cli_tfrags,
-    &cli_describe_command,
-    &cli_create,
-    &cli_doors_command,
-    &cli_movers,
-    &cli_watch,
-    &cli_instances,
-    &cli_reset,
-    &cli_drop,
-    &cli_upload,
-    &cli_worlds,
-    &cli_unload,
-    NULL,
+    &cli_sight,  &cli_ground,        &cli_visible,
+    &cli_views,  &cli_explain,       &cli_locate,
+    &cli_clip,   &cli_tfrags,        &cli_describe_command,
+    &cli_create, &cli_doors_command, &cli_movers,
+    &cli_watch,  &cli_instances,     &cli_reset,
+    &cli_drop,   &cli_upload,        &cli_export,
+    &cli_worlds, &cli_unload,        NULL,
+};
+
+static const struct {
+    const char *usage;
+    size_t least;
+    size_t most;
+} operands[] = {
+    [CLI_NO_OPERANDS] = {"", 0, 0},
+    [CLI_WORLD] = {" WORLD", 1, 1},
+    [CLI_WORLD_AND_ROWS] = {" WORLD [ROWS]", 1, 2},
+    [CLI_LEVEL_FILE] = {" [NAME=]FILE", 1, 1},
+    [CLI_WORLD_AND_FILE] = {" WORLD [FILE.obj]", 1, 2},
+    [CLI_OPTIONAL_WORLD] = {" [WORLD]", 0, 1},
 };
 
 static void print_options(const cli_option *options) {
@@ -55,9 +55,8 @@ static void print_overview(void) {
 }
 
 static void print_help(const cli_command *command) {
-    static const char *const operands[] = {"", " WORLD", " WORLD [ROWS]", " [NAME=]FILE"};
     printf("Usage: sightline %s%s [OPTIONS]\n\n%s\n%s\n\nOptions:\n", command->name,
-           operands[command->operands], command->summary, command->details);
+           operands[command->operands].usage, command->summary, command->details);
     for (size_t i = 0; i < CLI_MOST_OPTION_LISTS && command->options[i]; i++) {
         print_options(command->options[i]);
     }
@@ -87,15 +86,14 @@ static sl_status parse(int argc, char **argv, cli_arguments *arguments, const cl
 static sl_status take_operands(const cli_command *command, cli_run *run, sl_error *error) {
     const char **words = run->arguments.words.items;
     size_t count = run->arguments.words.count;
-    size_t most =
-        command->operands == CLI_WORLD_AND_ROWS ? 2 : command->operands != CLI_NO_OPERANDS;
+    size_t most = operands[command->operands].most;
     if (count > most) {
         return SL_FAIL(error, SL_INVALID, "unexpected argument '%s'", words[most]);
     }
     if (count == 0 && command->operands == CLI_LEVEL_FILE) {
         return SL_FAIL(error, SL_INVALID, "%s needs a level file", command->name);
     }
-    if (count == 0 && most > 0) {
+    if (count < operands[command->operands].least) {
         return SL_FAIL(error, SL_INVALID, "%s needs a world; 'sightline worlds' lists them",
                        command->name);
     }

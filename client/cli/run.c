@@ -12,10 +12,13 @@
 enum {
     DEFAULT_TIMEOUT_SECONDS = 30,
     LONGEST_TIMEOUT_SECONDS = 86400,
+    TOKEN_FILE_BYTES = 1024,
 };
 
 const cli_option cli_common_options[] = {
-    {"server", "HOST:PORT", .help = "The daemon. Default " SL_DEFAULT_ADDRESS "."},
+    {"server", "HOST:PORT",
+     .help = "Or unix:PATH. Default: $SIGHTLINE_SERVER, else " SL_DEFAULT_ADDRESS "."},
+    {"token-file", "FILE", .help = "Holds the token to show. Default: $SIGHTLINE_TOKEN."},
     {"format", "table|csv|json", .help = "Default: a table on a terminal, and CSV otherwise."},
     {"timeout", "SECONDS", .help = "For connecting, and for each request. Default 30."},
     {"help", .help = "Show this help."},
@@ -118,12 +121,50 @@ sl_batch *cli_new_request(cli_run *run) {
     return run->batch;
 }
 
-sl_status cli_connect(cli_run *run, sl_error *error) {
-    sl_client_options options = {
+/* A token is never an argument, where other users could read it. */
+static sl_status find_token(cli_run *run, const char **token, sl_error *error) {
+    const char *path = cli_text(&run->arguments, "token-file");
+    if (!path) {
+        *token = getenv("SIGHTLINE_TOKEN");
+        return SL_OK;
+    }
+    char *text = sl_pool_allocate(&run->pool, TOKEN_FILE_BYTES + 1, 1);
+    if (!text) {
+        return SL_FAIL_MEMORY(error);
+    }
+    FILE *stream = fopen(path, "rb");
+    if (!stream) {
+        return SL_FAIL(error, SL_IO, "cannot open %s: %s", path, strerror(errno));
+    }
+    size_t size = fread(text, 1, TOKEN_FILE_BYTES, stream);
+    fclose(stream);
+    static const char spaces[] = " \t\r\n";
+    char *start = text + (strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0);
+    start += strspn(start, spaces);
+    char *end = start + strcspn(start, spaces);
+    if (end == start || end + strspn(end, spaces) != text + size || size == TOKEN_FILE_BYTES) {
+        return SL_FAIL(error, SL_INVALID, "%s must hold one token and nothing else", path);
+    }
+    *end = '\0';
+    *token = start;
+    return SL_OK;
+}
+
+sl_status cli_client_options(cli_run *run, sl_client_options *options, sl_error *error) {
+    *options = (sl_client_options){
         .address = cli_text(&run->arguments, "server"),
         .connect_timeout_ms = run->timeout_ms,
     };
-    return run->client ? SL_OK : sl_client_connect(&options, &run->client, error);
+    return find_token(run, &options->token, error);
+}
+
+sl_status cli_connect(cli_run *run, sl_error *error) {
+    if (run->client) {
+        return SL_OK;
+    }
+    sl_client_options options;
+    SL_TRY(cli_client_options(run, &options, error));
+    return sl_client_connect(&options, &run->client, error);
 }
 
 static sl_status call(cli_run *run, sl_batch *batch, sl_error *error) {

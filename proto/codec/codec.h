@@ -9,8 +9,10 @@
 #include "message.h"
 
 #include <sightline/description.h>
+#include <sightline/geometry.h>
 #include <sightline/queries.h>
 #include <sightline/served.h>
+#include <sightline/trace.h>
 #include <sightline/updates.h>
 
 /* What a client remembers of a query, to know which columns must come back. */
@@ -143,6 +145,10 @@ Sightline__V1__ExplainResult sl_explain_result_to_wire(const sl_explain_result *
 sl_status sl_explain_result_from_wire(const Sightline__V1__ExplainResult *wire,
                                       sl_explain_result *result, sl_error *error);
 
+Sightline__V1__TraceResult sl_trace_result_to_wire(const sl_trace_result *result);
+sl_status sl_trace_result_from_wire(const Sightline__V1__TraceResult *wire, sl_trace_result *result,
+                                    sl_error *error);
+
 sl_status sl_views_query_to_wire(const sl_views_query *query, sl_wire_views_query *wire,
                                  sl_shape *shape, sl_error *error);
 sl_status sl_views_query_from_wire(const Sightline__V1__ViewsQuery *wire, sl_views_query *query,
@@ -198,6 +204,19 @@ sl_tfrags_query sl_tfrags_query_from_wire(const Sightline__V1__TfragsQuery *wire
 Sightline__V1__TfragsResult sl_tfrags_result_to_wire(const sl_tfrags_result *result);
 sl_status sl_tfrags_result_from_wire(const Sightline__V1__TfragsResult *wire, sl_shape shape,
                                      sl_tfrags_result *result, sl_error *error);
+
+Sightline__V1__TrianglesQuery sl_triangles_query_to_wire(const sl_triangles_query *query);
+sl_triangles_query sl_triangles_query_from_wire(const Sightline__V1__TrianglesQuery *wire);
+Sightline__V1__TrianglesResult sl_triangles_result_to_wire(const sl_triangles_result *result);
+sl_status sl_triangles_result_from_wire(const Sightline__V1__TrianglesResult *wire,
+                                        sl_triangles_result *result, sl_error *error);
+Sightline__V1__ShapesResult sl_shapes_result_to_wire(const sl_shapes_result *result);
+sl_status sl_shapes_result_from_wire(const Sightline__V1__ShapesResult *wire,
+                                     sl_shapes_result *result, sl_error *error);
+
+Sightline__V1__StatsResult sl_stats_result_to_wire(const sl_stats_result *result);
+sl_status sl_stats_result_from_wire(const Sightline__V1__StatsResult *wire, sl_stats_result *result,
+                                    sl_error *error);
 
 /* A description has rows where the wire has columns, so these two build arrays in the arena. The
  * hash travels in the reply, and is left 0. */

@@ -22,6 +22,10 @@ static inline ProtobufCBinaryData sl_byte_column(const uint8_t *values, size_t l
 #define SL_OPTION(message, oneof, field)                                                           \
     { (message).oneof##_case != 0, (message).field }
 
+static inline size_t sl_nearest_size(uint64_t value) {
+    return value < SIZE_MAX ? (size_t)value : SIZE_MAX;
+}
+
 /* The number of items that a result's `first_` column divides. It may be NULL. */
 static inline size_t sl_runs_total(const uint32_t *firsts, size_t run_count) {
     return firsts ? firsts[run_count] : 0;
@@ -57,5 +61,11 @@ sl_status sl_column_check_runs(const char *name, const uint32_t *firsts, size_t 
     SL_TRY(sl_column_check_runs("first_" #field, (message).first_##field,                          \
                                 (message).n_first_##field, (run_count), (message).n_##field,       \
                                 (error)))
+
+/* The same, where an entry has `width` values. */
+#define SL_CHECK_WIDE_RUNS(message, field, width, run_count, error)                                \
+    SL_TRY(sl_column_check_runs("first_" #field, (message).first_##field,                          \
+                                (message).n_first_##field, (run_count),                            \
+                                (message).n_##field / (width), (error)))
 
 #endif

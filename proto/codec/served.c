@@ -1,4 +1,4 @@
-/* The lists of worlds and instances, which are rows in C and columns on the wire. */
+/* The daemon's lists. Those of worlds and instances are rows in C and columns on the wire. */
 #include "codec.h"
 #include "columns.h"
 
@@ -17,8 +17,8 @@
     X(world_hashes, world_hash, uint64_t)                                                          \
     X(idle_ms, lifetime.idle_ms, uint64_t)                                                         \
     X(shut_door_counts, shut_door_count, uint32_t)                                                 \
-    X(mover_counts, mover_count, uint32_t) X(viewer_counts, viewer_count, uint32_t)                \
-        X(memory_bytes, memory_bytes, uint64_t)
+    X(mover_counts, mover_count, uint32_t)                                                         \
+    X(viewer_counts, viewer_count, uint32_t) X(memory_bytes, memory_bytes, uint64_t)
 
 #define ALLOCATE(field, member, type)                                                              \
     wire->field = sl_arena_allocate(arena, result->count, sizeof(type));                           \
@@ -90,5 +90,19 @@ sl_status sl_instances_result_from_wire(const Sightline__V1__InstancesResult *wi
         rows[i].lifetime.lasting = wire->lasting.data[i];
     }
     *result = (sl_instances_result){rows, count};
+    return SL_OK;
+}
+
+Sightline__V1__StatsResult sl_stats_result_to_wire(const sl_stats_result *result) {
+    Sightline__V1__StatsResult wire = SIGHTLINE__V1__STATS_RESULT__INIT;
+    SL_SET_COLUMN(wire, names, result->names, result->count);
+    SL_SET_COLUMN(wire, values, result->values, result->count);
+    return wire;
+}
+
+sl_status sl_stats_result_from_wire(const Sightline__V1__StatsResult *wire, sl_stats_result *result,
+                                    sl_error *error) {
+    SL_CHECK_COLUMN(*wire, values, wire->n_names, error);
+    *result = (sl_stats_result){(const char *const *)wire->names, wire->values, wire->n_names};
     return SL_OK;
 }

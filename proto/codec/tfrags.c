@@ -20,14 +20,10 @@ Sightline__V1__TfragsQuery sl_tfrags_query_to_wire(const sl_tfrags_query *query,
     return wire;
 }
 
-static size_t nearest_size(uint64_t value) {
-    return value < SIZE_MAX ? (size_t)value : SIZE_MAX;
-}
-
 sl_tfrags_query sl_tfrags_query_from_wire(const Sightline__V1__TfragsQuery *wire) {
     return (sl_tfrags_query){
-        .first = nearest_size(wire->first),
-        .count = nearest_size(wire->count),
+        .first = sl_nearest_size(wire->first),
+        .count = sl_nearest_size(wire->count),
         .vertices = wire->vertices,
     };
 }

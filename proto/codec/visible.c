@@ -100,3 +100,29 @@ sl_status sl_explain_result_from_wire(const Sightline__V1__ExplainResult *wire,
     };
     return SL_OK;
 }
+
+Sightline__V1__TraceResult sl_trace_result_to_wire(const sl_trace_result *result) {
+    Sightline__V1__TraceResult wire = SIGHTLINE__V1__TRACE_RESULT__INIT;
+    SL_SET_COLUMN(wire, clusters, result->clusters, result->count);
+    SL_SET_COLUMN(wire, portals, result->portals, result->count);
+    SL_SET_COLUMN(wire, first_edges, result->first_edges, result->count + 1);
+    SL_SET_COLUMN(wire, edges, result->edges,
+                  3 * sl_runs_total(result->first_edges, result->count));
+    wire.widened = result->widened;
+    return wire;
+}
+
+sl_status sl_trace_result_from_wire(const Sightline__V1__TraceResult *wire, sl_trace_result *result,
+                                    sl_error *error) {
+    SL_CHECK_COLUMN(*wire, portals, wire->n_clusters, error);
+    SL_CHECK_WIDE_RUNS(*wire, edges, 3, wire->n_clusters, error);
+    *result = (sl_trace_result){
+        .count = wire->n_clusters,
+        .clusters = wire->clusters,
+        .portals = wire->portals,
+        .first_edges = wire->first_edges,
+        .edges = wire->edges,
+        .widened = wire->widened,
+    };
+    return SL_OK;
+}

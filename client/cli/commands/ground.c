@@ -68,7 +68,7 @@ static sl_status run_ground(cli_run *run, sl_error *error) {
     size_t first = 0;
     do {
         query.points = run->numbers.items + 3 * first;
-        query.count = count - first < CLI_ROWS_PER_REQUEST ? count - first : CLI_ROWS_PER_REQUEST;
+        query.count = cli_share(count - first, CLI_ROWS_PER_REQUEST);
         size_t index = sl_batch_add_ground(cli_new_request(run), &query);
         sl_ground_result result;
         SL_TRY(cli_ask(run, error));

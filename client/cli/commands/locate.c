@@ -32,8 +32,7 @@ static sl_status run_locate(cli_run *run, sl_error *error) {
     cli_table_columns(&run->table, "index,status,system,system_name,cluster,cluster_name");
     for (size_t first = 0; first < count; first += CLI_ROWS_PER_REQUEST) {
         sl_locate_query query = {run->numbers.items + 3 * first,
-                                 count - first < CLI_ROWS_PER_REQUEST ? count - first
-                                                                      : CLI_ROWS_PER_REQUEST};
+                                 cli_share(count - first, CLI_ROWS_PER_REQUEST)};
         size_t index = sl_batch_add_locate(cli_new_request(run), &query);
         sl_locate_result result;
         SL_TRY(cli_ask(run, error));

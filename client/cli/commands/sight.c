@@ -23,10 +23,6 @@ static sl_status ask(cli_run *run, const sl_sight_query *query, sl_sight_result 
     return sl_batch_get_sight(run->batch, index, result, error);
 }
 
-static size_t request_size(size_t left) {
-    return left < CLI_ROWS_PER_REQUEST ? left : CLI_ROWS_PER_REQUEST;
-}
-
 static void put_hit(cli_run *run, const sl_sight_result *result, size_t i) {
     cli_put_floats(&run->table, &result->fractions[i], 1);
     if (result->statuses[i] == SL_SIGHT_BLOCKED) {
@@ -52,7 +48,7 @@ static sl_status answer_lines(cli_run *run, sl_sight_query query, size_t count, 
     /* Even no rows make a request, so that a wrong world or door is reported. */
     size_t first = 0;
     do {
-        query.count = request_size(count - first);
+        query.count = cli_share(count - first, CLI_ROWS_PER_REQUEST);
         query.targets = run->numbers.items + 3 * first;
         if (query.form == SL_SIGHT_PAIRS) {
             for (size_t i = 0; i < query.count; i++) {
@@ -113,7 +109,7 @@ static sl_status answer_all_pairs(cli_run *run, sl_sight_query query, size_t cou
         for (size_t first = from + 1; first < count; first += query.count) {
             query.origins = run->numbers.items + 3 * from;
             query.targets = run->numbers.items + 3 * first;
-            query.count = request_size(count - first);
+            query.count = cli_share(count - first, CLI_ROWS_PER_REQUEST);
             sl_sight_result result;
             SL_TRY(ask(run, &query, &result, error));
             for (size_t i = 0; i < result.count; i++) {

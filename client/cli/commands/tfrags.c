@@ -49,7 +49,7 @@ static sl_status run_tfrags(cli_run *run, sl_error *error) {
     cli_table_columns(table, query.vertices ? "index,triangle" : "index,x,y,z,radius,triangles");
     add_point_columns(table, query.vertices ? 3 : corners ? 8 : 0);
     do {
-        query.count = left < TFRAGS_PER_REQUEST ? left : TFRAGS_PER_REQUEST;
+        query.count = cli_share(left, TFRAGS_PER_REQUEST);
         size_t index = sl_batch_add_tfrags(cli_new_request(run), &query);
         sl_tfrags_result result;
         SL_TRY(cli_ask(run, error));

@@ -91,8 +91,7 @@ static sl_status read_query(cli_run *run, bool watching, sl_views_query *query, 
 /* The next request's share of the cameras. */
 static sl_views_query share_from(sl_views_query query, size_t first) {
     sl_cameras *cameras = &query.cameras;
-    cameras->count =
-        cameras->count - first < VIEWS_PER_REQUEST ? cameras->count - first : VIEWS_PER_REQUEST;
+    cameras->count = cli_share(cameras->count - first, VIEWS_PER_REQUEST);
     cameras->eyes += 3 * first;
     cameras->forwards = cameras->forwards ? cameras->forwards + 3 * first : NULL;
     return query;

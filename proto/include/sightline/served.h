@@ -43,4 +43,11 @@ typedef struct sl_instances_result {
     size_t count;
 } sl_instances_result;
 
+/* The daemon's counters and gauges. */
+typedef struct sl_stats_result {
+    const char *const *names;
+    const double *values;
+    size_t count;
+} sl_stats_result;
+
 #endif

@@ -22,9 +22,11 @@
 #define SIGHTLINE_CLIENT_H
 
 #include <sightline/description.h>
+#include <sightline/geometry.h>
 #include <sightline/queries.h>
 #include <sightline/scene.h>
 #include <sightline/served.h>
+#include <sightline/trace.h>
 #include <sightline/updates.h>
 
 /* One request and, once it is answered, its reply. */
@@ -59,13 +61,17 @@ SL_API size_t sl_batch_add_visible(sl_batch *batch, const sl_visible_query *quer
 SL_API size_t sl_batch_add_clip(sl_batch *batch, const sl_clip_query *query);
 SL_API size_t sl_batch_add_tfrags(sl_batch *batch, const sl_tfrags_query *query);
 SL_API size_t sl_batch_add_describe(sl_batch *batch);
+SL_API size_t sl_batch_add_triangles(sl_batch *batch, const sl_triangles_query *query);
+SL_API size_t sl_batch_add_shapes(sl_batch *batch);
 SL_API size_t sl_batch_add_views(sl_batch *batch, const sl_views_query *query);
 SL_API size_t sl_batch_add_explain(sl_batch *batch, const sl_explain_query *query);
+SL_API size_t sl_batch_add_trace(sl_batch *batch, const sl_visible_query *query);
 SL_API size_t sl_batch_add_locate(sl_batch *batch, const sl_locate_query *query);
 SL_API size_t sl_batch_add_doors(sl_batch *batch, const sl_doors_query *query);
 SL_API size_t sl_batch_add_movers(sl_batch *batch);
 SL_API size_t sl_batch_add_worlds(sl_batch *batch);
 SL_API size_t sl_batch_add_instances(sl_batch *batch);
+SL_API size_t sl_batch_add_stats(sl_batch *batch);
 
 /* These change the batch's instance. */
 
@@ -83,9 +89,14 @@ SL_API size_t sl_batch_add_watch(sl_batch *batch, const sl_watch_query *query);
 
 /* Zeros give every default. */
 typedef struct sl_client_options {
-    const char *address;    /* HOST:PORT, or [HOST]:PORT for IPv6. Default 127.0.0.1:7370. */
+    /* HOST:PORT, [HOST]:PORT for IPv6, or unix:PATH. Default: the environment variable
+     * SIGHTLINE_SERVER, else 127.0.0.1:7370. */
+    const char *address;
     int connect_timeout_ms; /* Default 5,000. It does not cover looking up a host's name. */
     size_t reply_bytes;     /* A longer reply ends the connection. Default 256 MiB. */
+    const char *token;      /* For a daemon that was given tokens. */
+    int reconnect_ms;       /* How long to try after losing the connection. Default 5,000; negative:
+                               never. */
 } sl_client_options;
 
 /* Blocks until connected. `options` may be NULL. */
@@ -95,9 +106,17 @@ SL_API sl_status sl_client_connect(const sl_client_options *options, sl_client *
 /* Accepts NULL. Pending batches fail with SL_IO, and answered ones keep their results. */
 SL_API void sl_client_destroy(sl_client *client);
 
-/* False once the connection has failed or the daemon has ended it. The batches then pending fail
- * with the cause, as does every later one: destroy the client and connect again. */
+/* A client that loses its connection makes a new one, with back-off, within the calls that send,
+ * wait or advance. Pending batches that change nothing are sent again. One that changes something
+ * and had been sent fails with SL_IO, and may or may not have taken effect. After `reconnect_ms`
+ * they all fail, and the next one sent starts the attempts over. */
+
+/* Whether it is connected just now. */
 SL_API bool sl_client_connected(const sl_client *client);
+
+/* The sockets opened so far. When it rises, the descriptor is a new one, and the instances that
+ * ended with the old connection are gone. */
+SL_API uint64_t sl_client_connection_count(const sl_client *client);
 
 /* Sending and waiting. */
 
@@ -141,15 +160,18 @@ typedef enum sl_event {
     SL_EVENT_WRITE = 1 << 1,
 } sl_event;
 
-/* Open until the client is destroyed. Watch it, but do not read, write or close it. */
+/* Watch it, but do not read, write or close it. It is -1 between attempts to reconnect. */
 SL_API int sl_client_descriptor(const sl_client *client);
 
-/* sl_event bits, which may change with each call that sends, waits or advances. 0 once the
- * connection has ended. */
+/* sl_event bits, which may change with each call that sends, waits or advances. 0 while
+ * there is no descriptor. */
 SL_API unsigned sl_client_events(const sl_client *client);
 
+/* Advance after this long even if no event has come. SL_FOREVER: there is no need. */
+SL_API int sl_client_timeout_ms(const sl_client *client);
+
 /* Writes and reads all that can be without blocking, so edge-triggered loops are safe. It fails
- * only when the connection has ended. */
+ * only when the client has given up on the connection. */
 SL_API sl_status sl_client_advance(sl_client *client, sl_error *error);
 
 SL_API bool sl_batch_pending(const sl_batch *batch);
@@ -159,6 +181,15 @@ SL_API bool sl_batch_pending(const sl_batch *batch);
 /* The content hash of the world that answered. When it changes, so may the indices in results.
  * 0 if no world answered. */
 SL_API uint64_t sl_batch_world_hash(const sl_batch *batch);
+
+typedef enum sl_change {
+    SL_CHANGED_WORLD = 1 << 0,
+    SL_CHANGED_INSTANCE = 1 << 1,
+} sl_change;
+
+/* sl_change bits: what answered this batch is not what last answered its client under that name,
+ * as after a reload, on another replica, or when someone has made the instance anew. */
+SL_API unsigned sl_batch_changes(const sl_batch *batch);
 
 /* These take the index that adding returned. They fail with the whole request's error if it had
  * one, else with the operation's own. The length of every column is checked against the query, and
@@ -178,14 +209,22 @@ SL_API sl_status sl_batch_get_tfrags(sl_batch *batch, size_t index, sl_tfrags_re
 /* Names are valid UTF-8 here: each byte that the level did not give so has become U+FFFD. */
 SL_API sl_status sl_batch_get_describe(sl_batch *batch, size_t index, sl_description *result,
                                        sl_error *error);
+SL_API sl_status sl_batch_get_triangles(sl_batch *batch, size_t index, sl_triangles_result *result,
+                                        sl_error *error);
+SL_API sl_status sl_batch_get_shapes(sl_batch *batch, size_t index, sl_shapes_result *result,
+                                     sl_error *error);
 SL_API sl_status sl_batch_get_worlds(sl_batch *batch, size_t index, sl_worlds_result *result,
                                      sl_error *error);
 SL_API sl_status sl_batch_get_instances(sl_batch *batch, size_t index, sl_instances_result *result,
                                         sl_error *error);
+SL_API sl_status sl_batch_get_stats(sl_batch *batch, size_t index, sl_stats_result *result,
+                                    sl_error *error);
 SL_API sl_status sl_batch_get_views(sl_batch *batch, size_t index, sl_views_result *result,
                                     sl_error *error);
 SL_API sl_status sl_batch_get_explain(sl_batch *batch, size_t index, sl_explain_result *result,
                                       sl_error *error);
+SL_API sl_status sl_batch_get_trace(sl_batch *batch, size_t index, sl_trace_result *result,
+                                    sl_error *error);
 SL_API sl_status sl_batch_get_locate(sl_batch *batch, size_t index, sl_locate_result *result,
                                      sl_error *error);
 SL_API sl_status sl_batch_get_doors(sl_batch *batch, size_t index, sl_doors_result *result,
