@@ -6,7 +6,7 @@
 #ifndef SIGHTLINE_GROUND_H
 #define SIGHTLINE_GROUND_H
 
-#include <sightline/base.h>
+#include <sightline/ff7.h>
 
 typedef enum sl_ground_pick {
     SL_PICK_HIGHEST = 0,
@@ -19,7 +19,18 @@ typedef enum sl_ground_status {
     SL_GROUND_FOUND = 0,
     SL_GROUND_NONE = 1,
     SL_GROUND_INVALID = 2, /* A coordinate is NaN, infinite or beyond SL_MAX_COORDINATE. */
+    /* There is ground, and its floor is given, but a walker cannot stand there: an outer probe
+     * failed, or FF7's rules forbid the triangle. */
+    SL_GROUND_BLOCKED = 3,
 } sl_ground_status;
+
+enum {
+    /* The centre, then less and more x, then less and more of the other level axis. */
+    SL_PROBE_COUNT = 5,
+    /* A walker's memory of the last six triangles that it stood on. The words are opaque, and good
+     * for any world with the same hash. All zeros is an empty memory. */
+    SL_MEMORY_WORDS = 8,
+};
 
 typedef struct sl_ground_query {
     const float *points;
@@ -33,6 +44,14 @@ typedef struct sl_ground_query {
     size_t surface_count;
     bool normals; /* Also give normals. */
     bool ids;     /* Also give objects, triangles and surfaces. */
+
+    /* Neither probes nor memories go with SL_PICK_ALL. */
+    float probe_radius; /* If not 0, a point is found only if the four this far around it are. */
+    bool remember;      /* Also give memories. Sending some implies it. */
+    /* NULL, or SL_MEMORY_WORDS for each point, from an earlier ground or walk result. Their
+     * triangles are tried first, within `above` and `below` only where those are set. */
+    const uint32_t *memories;
+    sl_ff7_options ff7;
 } sl_ground_query;
 
 typedef struct sl_ground_result {
@@ -50,6 +69,13 @@ typedef struct sl_ground_result {
     const int32_t *triangles;
     const int32_t *surfaces;
     const uint64_t *movers; /* With ids, as in sl_sight_result. */
+
+    const uint8_t *probe_statuses; /* With a probe radius, SL_PROBE_COUNT for each point. */
+    const float *probe_heights;
+    const uint32_t *memories; /* SL_MEMORY_WORDS for each point. */
+    const uint8_t *stale;     /* With memories: 1 where the one sent was ignored, and else 0. */
+    /* With ids on an FF7 world map, each floor's terrain word, as in sl_ff7_scene; else NULL. */
+    const uint16_t *terrains;
 } sl_ground_result;
 
 #endif

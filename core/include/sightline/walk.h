@@ -1,0 +1,113 @@
+/* Walking, and snapping to the ground.
+ *
+ * A walker goes straight toward its target, as seen from above, on the highest ground within its
+ * step and drop. Its body reaches from its step to its height, and is stopped by whatever blocks
+ * movement and by shut doors. It crosses cracks no wider than the world's tolerance. */
+#ifndef SIGHTLINE_WALK_H
+#define SIGHTLINE_WALK_H
+
+#include <sightline/ground.h>
+#include <sightline/selection.h>
+
+/* After a slide, it tells what last stood in the way. */
+typedef enum sl_walk_status {
+    SL_WALK_REACHED = 0,
+    SL_WALK_WALL = 1,      /* Also a lintel, a low ceiling, a shut door or a locked triangle. */
+    SL_WALK_LEDGE = 2,     /* The ground ends, or falls by more than the drop. */
+    SL_WALK_SLOPE = 3,     /* The ground is too steep. */
+    SL_WALK_SURFACE = 4,   /* The ground has a surface that is not allowed. */
+    SL_WALK_NO_GROUND = 5, /* There is nothing to stand on at the start. */
+    SL_WALK_INVALID = 6,   /* A coordinate is NaN, infinite or beyond SL_MAX_COORDINATE. */
+    SL_WALK_LIMIT = 7,     /* It used up one walk's work. Walk on from where it ended. */
+    SL_WALK_BAD_MESH = 8,  /* An FF7 field has a bad link or a triangle with no area here. */
+} sl_walk_status;
+
+enum {
+    SL_MAX_PATH_POINTS = 1 << 22 /* In one result. Beyond it the query is refused with SL_LIMIT. */
+};
+
+/* Lengths are in the world's units, and not negative. */
+typedef struct sl_walk_query {
+    const float *starts;  /* The feet. They settle by up to the height or the drop. */
+    const float *targets; /* Their heights play no part. */
+    size_t count;
+    float step;             /* The most that it climbs at once. */
+    sl_optional_float drop; /* The most that it falls at once; may be infinite. Default the step. */
+    float height;           /* With 0, it is just taller than its step. */
+    float radius;           /* Kept from walls. Its centre still goes up to a ledge. */
+    /* 0 to 90. Default unlimited, though a face steeper than 80 degrees is always a wall. */
+    sl_optional_float max_slope_degrees;
+    sl_optional_mask layers; /* Other objects are neither ground nor in the way. Default all. */
+    const int32_t *surfaces; /* Those that it may stand on. None listed: all. */
+    size_t surface_count;
+    bool slide; /* Go on along whatever stops it, while that brings it nearer. */
+    bool paths; /* Also give the points along the way. */
+    bool ids;   /* Also say what stopped it. */
+
+    sl_doors shut;      /* Besides those that the instance has shut. */
+    sl_objects ignored; /* By every walker. Unknown ids and SL_NONE match nothing. */
+    sl_objects bodies;  /* Each list is empty or has an entry for each walker, which it ignores. */
+
+    bool remember; /* As in sl_ground_query. */
+    const uint32_t *memories;
+
+    sl_ff7_options ff7;
+    /* In an FF7 field, NULL or the triangle that each starts on; SL_NONE where it is not known. */
+    const int32_t *start_triangles;
+} sl_walk_query;
+
+typedef struct sl_walk_result {
+    size_t count;
+    const uint8_t *statuses; /* sl_walk_status */
+    const float *ends;       /* Triples. With no ground, the start. NaN if invalid. */
+
+    /* What it stands on there, or SL_NONE. */
+    const int32_t *objects;
+    const int32_t *triangles;
+    const int32_t *surfaces;
+    const uint64_t *movers; /* As in sl_sight_result. */
+
+    /* With ids, what stopped it. Where nothing did: three zeros and SL_NONE. */
+    const float *stop_normals;   /* Level unit triples, pointing back to the walker. */
+    const int32_t *stop_objects; /* SL_NONE at a ledge or a door. */
+    const int32_t *stop_doors;
+    const uint64_t *stop_movers; /* If the instance has movers. */
+
+    /* With paths: walker i passes the points from first_points[i] up to first_points[i + 1], and
+     * goes straight between them. They include its start and end, and the foot and top of a step.
+     */
+    const uint32_t *first_points;
+    size_t point_count;
+    const float *points;
+
+    const uint32_t *memories; /* These three are as in sl_ground_result. */
+    const uint8_t *stale;
+    const uint16_t *terrains;
+} sl_walk_result;
+
+/* The nearest point on the ground, in all three dimensions. It may lie behind a wall. Of equally
+ * near ones, that on the first triangle in the scene wins. */
+typedef struct sl_snap_query {
+    const float *points;
+    size_t count;
+    sl_optional_float distance;          /* Not negative. Default unlimited. */
+    sl_optional_float max_slope_degrees; /* These are as in sl_ground_query. */
+    sl_optional_mask layers;
+    const int32_t *surfaces;
+    size_t surface_count;
+    sl_ff7_options ff7;
+} sl_snap_query;
+
+/* Where nothing was found: NaN and SL_NONE. */
+typedef struct sl_snap_result {
+    size_t count;
+    const uint8_t *statuses; /* sl_ground_status */
+    const float *points;     /* Triples, at which a ground query finds that floor. */
+    const float *distances;
+    const int32_t *objects;
+    const int32_t *triangles;
+    const int32_t *surfaces;
+    const uint64_t *movers; /* As in sl_sight_result. */
+} sl_snap_result;
+
+#endif
