@@ -23,6 +23,7 @@ typedef enum sl_status {
     SL_IO = 6,       /* A file or connection failed. */
     SL_TIMEOUT = 7,  /* The daemon did not answer in time. */
     SL_PROTOCOL = 8, /* The other end sent something that cannot be decoded. */
+    SL_DENIED = 9,   /* The token is missing or wrong, or does not allow it. */
 } sl_status;
 
 enum {
