@@ -10,14 +10,14 @@ enum {
     SPARE_ENTRIES = 1 << 15,
     TRIANGLES_PER_CELL = 8,
     MAX_SPLIT_BITS = 11,
-    SPOTS = 1 << SL_GRID_SPOT_BITS,
+    OVERREAD = 2 * SL_GRID_BLOCK,
 };
 
 typedef struct grid_builder {
     const sl_grid *grid;
     const sl_triangle *triangles;
     SL_ARRAY(sl_grid_cell) cells;
-    SL_ARRAY(sl_grid_word) words;
+    SL_ARRAY(int16_t) words;
 } grid_builder;
 
 /* A square of the integer plan. */
@@ -88,36 +88,46 @@ static span columns_in_row(const footprint *shape, int row, double step, int cou
     return strips_between(low, high, step, count);
 }
 
-static uint64_t spots_touched(const footprint *shape, plan_square square) {
-    double step = (double)(1U << (square.bits - SL_GRID_SPOT_BITS));
-    span rows = rows_of(shape, step, SPOTS);
-    uint64_t spots = 0;
-    for (int row = rows.first; row <= rows.last; row++) {
-        span columns = columns_in_row(shape, row, step, SPOTS);
-        spots |= (uint64_t)((1U << (columns.last + 1)) - (1U << columns.first)) << SPOTS * row;
-    }
-    return spots;
+/* Writes the edge's slope at the word, and its offset three rows on. */
+static void put_edge(const sl_grid *grid, plan_square square, const float *from, const float *to,
+                     int16_t *word, size_t row_length) {
+    /* An edge farther from the cell's centre than this misses the cell, and a sum fits 16 bits. */
+    const double far = 16400;
+    const double middle_spot = ((1 << SL_GRID_SPOT_BITS) - 1) / 2.0;
+    double a = (double)from[grid->axes.along] - to[grid->axes.along];
+    double b = (double)to[grid->axes.across] - from[grid->axes.across];
+    double scale = INT8_MAX / sl_max(fabs(a), fabs(b));
+    double half = 1U << (square.bits - 1);
+    double x = square.x + half - (from[grid->axes.across] - grid->origin[0]) * grid->scale;
+    double y = square.y + half - (from[grid->axes.along] - grid->origin[1]) * grid->scale;
+    double center = (a * x + b * y) * scale / (1U << (square.bits - SL_GRID_SPOT_BITS));
+    long slopes[2] = {lrint(a * scale), lrint(b * scale)};
+    word[0] = (int16_t)(slopes[1] * 256 + (slopes[0] & 0xFF));
+    word[(SL_ROW_OFFSETS - SL_ROW_SLOPES) * row_length] = (int16_t)lrint(
+        sl_min(far, sl_max(-far, center)) - middle_spot * (double)(slopes[0] + slopes[1]));
 }
 
 static bool fill_cell(grid_builder *builder, size_t cell, plan_square square,
                       const uint32_t *members, size_t count) {
-    if (!SL_RESERVE(builder->words, builder->words.count + SL_GRID_ROWS * count + SL_GRID_BLOCK)) {
+    if (!SL_RESERVE(builder->words, builder->words.count + SL_GRID_ROWS * count + OVERREAD)) {
         return false;
     }
-    sl_grid_word *rows = &builder->words.items[builder->words.count];
-    builder->cells.items[cell] = (sl_grid_cell){(uint32_t)(builder->words.count / SL_GRID_ROWS),
-                                                count & SL_GRID_MAX_ENTRIES, 0};
+    const sl_grid *grid = builder->grid;
+    int16_t *rows = &builder->words.items[builder->words.count];
+    builder->cells.items[cell] = (sl_grid_cell){(uint32_t)(builder->words.count / SL_GRID_ROWS), 0,
+                                                count & SL_GRID_MAX_ENTRIES};
     builder->words.count += SL_GRID_ROWS * count;
     for (size_t i = 0; i < count; i++) {
-        sl_box box = sl_triangle_box(&builder->triangles[members[i]]);
-        footprint shape = footprint_of(builder, members[i], square);
-        uint64_t spots = spots_touched(&shape, square);
-        rows[SL_ROW_TOP * count + i].height = box.max[builder->grid->axes.up];
-        rows[SL_ROW_BOTTOM * count + i].height = box.min[builder->grid->axes.up];
-        rows[SL_ROW_TRIANGLE * count + i].bits = members[i];
-        rows[SL_ROW_SPOTS * count + i].bits = (uint32_t)spots;
-        rows[(SL_ROW_SPOTS + 1) * count + i].bits = (uint32_t)(spots >> 32);
+        const sl_triangle *triangle = &builder->triangles[members[i]];
+        sl_box box = sl_triangle_box(triangle);
+        rows[SL_ROW_TOP * count + i] = sl_grid_level(grid, box.max[grid->axes.up]);
+        rows[SL_ROW_BOTTOM * count + i] = sl_grid_level(grid, box.min[grid->axes.up]);
+        for (size_t edge = 0; edge < 3; edge++) {
+            put_edge(grid, square, triangle->vertices[edge], triangle->vertices[(edge + 1) % 3],
+                     &rows[(SL_ROW_SLOPES + edge) * count + i], count);
+        }
     }
+    memcpy(&rows[SL_ROW_TRIANGLES * count], members, count * sizeof *members);
     return true;
 }
 
@@ -162,7 +172,7 @@ static bool divide(grid_builder *builder, size_t cell, plan_square square, int s
     bool built = lists && SL_RESERVE(builder->cells, first + parts);
     if (built) {
         builder->cells.count += parts;
-        builder->cells.items[cell] = (sl_grid_cell){(uint32_t)first, 0, (uint32_t)split_bits & 31};
+        builder->cells.items[cell] = (sl_grid_cell){(uint32_t)first, (uint32_t)split_bits & 31, 0};
         deal(builder, square, split_bits, members, count, budget, places, lists);
     }
     int bits = square.bits - split_bits;
@@ -232,6 +242,10 @@ static bool rank(sl_grid *grid, const sl_triangle *triangles, uint32_t *chosen, 
         chosen[i] = order[i].triangle;
     }
     free(order);
+    float bottom = bounds.min[grid->axes.up];
+    float top = bounds.max[grid->axes.up];
+    grid->middle_height = (bottom + top) / 2;
+    grid->levels_per_unit = 65000 / sl_maxf(top - bottom, 0x1p-60F);
     grid->origin[0] = bounds.min[grid->axes.across];
     grid->origin[1] = bounds.min[grid->axes.along];
     grid->scale =
@@ -247,10 +261,10 @@ bool sl_grid_build(sl_grid *grid, sl_pool *pool, sl_axis up, const sl_triangle *
     if (rank(grid, triangles, chosen, count) && SL_PUSH(builder.cells, (sl_grid_cell){0}) &&
         add_cell(&builder, 0, (plan_square){0, 0, SL_GRID_BITS}, chosen, count,
                  ENTRIES_PER_TRIANGLE * count + SPARE_ENTRIES)) {
-        memset(&builder.words.items[builder.words.count], 0, SL_GRID_BLOCK * sizeof(sl_grid_word));
+        memset(&builder.words.items[builder.words.count], 0, OVERREAD * sizeof *grid->words);
         grid->cells =
             sl_pool_copy(pool, builder.cells.items, builder.cells.count, sizeof *grid->cells);
-        grid->words = sl_pool_copy(pool, builder.words.items, builder.words.count + SL_GRID_BLOCK,
+        grid->words = sl_pool_copy(pool, builder.words.items, builder.words.count + OVERREAD,
                                    sizeof *grid->words);
     }
     free(builder.cells.items);

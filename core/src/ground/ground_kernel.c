@@ -1,93 +1,327 @@
-/* The floors at each point. The vector layer narrows a cell's entries to those that touch the
- * point's spot within its range of heights, which usually leaves one to test exactly. */
+/* The floors at each point. A flock of points goes through four passes, each a short loop with few
+ * branches, so that the cache misses of different points overlap:
+ *   1. find each point's cell;
+ *   2. sift the cell's entries in 16 bits, which usually leaves one triangle;
+ *   3. find the exact height of each triangle left;
+ *   4. keep the best. */
 #include "ground/kernel.h"
-#include "math/wide.h"
+#include "math/wide_short.h"
 
-typedef struct ground_probe {
-    const float *point;
-    sl_grid_site site;
-    sl_ground_range range;
-} ground_probe;
+enum {
+    /* A candidate is a point's place in the flock, above a triangle's index. */
+    TRIANGLE_BITS = 26,
+    FLOCK = 1 << (32 - TRIANGLE_BITS),
+    MAX_CANDIDATES = 2 * FLOCK,
+    CANDIDATE_ROOM = MAX_CANDIDATES + SL_GRID_BLOCK,
+};
 
-WIDE_INLINE const sl_grid_word *row_of(const ground_probe *probe, size_t row) {
-    return probe->site.rows + row * probe->site.count;
+_Static_assert(SL_MAX_TRIANGLES <= 1 << TRIANGLE_BITS, "a candidate must hold any triangle");
+
+typedef struct flock {
+    const sl_world *world;
+    const sl_ground_rules *rules;
+    const float *points;
+    size_t count;
+
+    float across[FLOCK], along[FLOCK], level[FLOCK];
+    int32_t valid[FLOCK];
+    uint32_t x[FLOCK], y[FLOCK]; /* In its cell, from the top bit. */
+    sl_grid_cell cells[FLOCK];
+    int16_t highest[FLOCK], ceiling[FLOCK], lowest[FLOCK]; /* Levels. */
+
+    uint32_t candidates[CANDIDATE_ROOM];
+
+    /* Either the best floor of each point, or a list of all. */
+    float *heights;
+    int32_t *triangles;
+    sl_floors *floors;
+    bool out_of_memory;
+} flock;
+
+/* A point off the grid takes the nearest cell, where the exact test will refuse it. */
+WIDE_INLINE uint32_t plan_coordinate(const sl_grid *grid, int axis, float value) {
+    double place = (value - grid->origin[axis]) * grid->scale;
+    return (uint32_t)(int32_t)sl_min(sl_max(place, 0), (1 << SL_GRID_BITS) - 1)
+           << (32 - SL_GRID_BITS);
 }
 
-/* Rounding the limits to floats keeps their order with the heights, which are floats. */
-WIDE_INLINE uint32_t candidates(const ground_probe *probe, uint32_t first) {
-    const sl_grid_word *spots = row_of(probe, SL_ROW_SPOTS + probe->site.spot / 32) + first;
-    uint32_t found = 0;
-    for (int lane = 0; lane < SL_GRID_BLOCK; lane += WIDE_LANES) {
-        wide top = wide_load(row_of(probe, SL_ROW_TOP) + first + lane);
-        wide bottom = wide_load(row_of(probe, SL_ROW_BOTTOM) + first + lane);
-        found |= (wide_shares(spots + lane, 1U << probe->site.spot % 32) &
-                  wide_at_most(bottom, wide_splat((float)probe->range.highest)) &
-                  wide_at_most(wide_splat((float)probe->range.lowest), top))
-                 << lane;
+WIDE_INLINE void take_points(flock *run) {
+    const sl_grid grid = run->world->ground;
+    size_t count = run->count;
+    for (size_t i = 0; i < count; i++) {
+        run->across[i] = run->points[3 * i + (size_t)grid.axes.across];
+        run->along[i] = run->points[3 * i + (size_t)grid.axes.along];
+        run->level[i] = run->points[3 * i + (size_t)grid.axes.up];
     }
-    uint32_t remaining = probe->site.count - first;
-    return found & ((1U << (remaining < SL_GRID_BLOCK ? remaining : SL_GRID_BLOCK)) - 1);
+    float above = (float)run->rules->above;
+    float below = (float)run->rules->below;
+    for (size_t i = 0; i < count; i++) {
+        float sizes[3] = {fabsf(run->across[i]), fabsf(run->along[i]), fabsf(run->level[i])};
+        run->valid[i] = (sizes[0] <= SL_MAX_COORDINATE) & (sizes[1] <= SL_MAX_COORDINATE) &
+                        (sizes[2] <= SL_MAX_COORDINATE);
+        run->x[i] = plan_coordinate(&grid, 0, run->across[i]);
+        run->y[i] = plan_coordinate(&grid, 1, run->along[i]);
+        /* Well over the rules' own slack, to cover the rounding of these sums too. */
+        float slack = 0x1p-20F * (sizes[0] + sizes[1] + sizes[2]) + 0x1p-120F;
+        run->ceiling[i] = sl_grid_level(&grid, run->level[i] + above);
+        run->highest[i] = sl_grid_level(&grid, run->level[i] + slack + above);
+        run->lowest[i] = sl_grid_level(&grid, run->level[i] - slack - below);
+    }
 }
 
-/* NaN unless the entry is a floor that the query allows. */
-WIDE_INLINE sl_floor floor_of(const sl_world *world, const sl_ground_rules *rules,
-                              const ground_probe *probe, uint32_t entry) {
-    uint32_t triangle = row_of(probe, SL_ROW_TRIANGLE)[entry].bits;
-    float height = sl_floor_height(&world->triangles[triangle], world->ground.axes, probe->point);
-    bool allowed = sl_ground_range_holds(&probe->range, height) &&
-                   (!rules->selective || sl_ground_allows(world, rules, triangle));
-    return (sl_floor){allowed ? height : NAN, (int32_t)triangle};
+/* Each level of the grid uses up the top bits of x and y. */
+WIDE_INLINE void find_cells(flock *run) {
+    const sl_grid_cell *cells = run->world->ground.cells;
+    uint32_t descending[FLOCK];
+    size_t count = 0;
+    for (uint32_t i = 0; i < run->count; i++) {
+        run->cells[i] = cells[0];
+        descending[i] = i;
+    }
+    for (count = cells[0].split_bits ? run->count : 0; count > 0;) {
+        size_t deeper = 0;
+        for (size_t j = 0; j < count; j++) {
+            uint32_t i = descending[j];
+            uint32_t bits = run->cells[i].split_bits;
+            uint64_t x = (uint64_t)run->x[i] << bits;
+            uint64_t y = (uint64_t)run->y[i] << bits;
+            sl_grid_cell cell = cells[run->cells[i].first + (y >> 32 << bits) + (x >> 32)];
+            run->x[i] = (uint32_t)x;
+            run->y[i] = (uint32_t)y;
+            run->cells[i] = cell;
+            descending[deeper] = i;
+            deeper += cell.split_bits != 0;
+        }
+        count = deeper;
+    }
 }
 
-WIDE_INLINE sl_floor pick_floor(const sl_world *world, const sl_ground_rules *rules,
-                                sl_ground_pick pick, const ground_probe *probe) {
-    sl_floor best = {NAN, SL_NONE};
-    for (uint32_t first = 0; first < probe->site.count; first += SL_GRID_BLOCK) {
-        for (uint32_t rest = candidates(probe, first); rest != 0; rest &= rest - 1) {
-            uint32_t entry = first + (uint32_t)__builtin_ctz(rest);
-            /* Tops only fall from here, so none of the rest can be higher. */
-            float top = row_of(probe, SL_ROW_TOP)[entry].height;
-            if (pick == SL_PICK_HIGHEST && top < best.height && top < probe->range.ceiling) {
-                return best;
-            }
-            sl_floor floor = floor_of(world, rules, probe, entry);
-            if (!isnan(floor.height) && (best.triangle == SL_NONE ||
-                                         sl_floor_is_better(pick, &probe->range, floor, best))) {
-                best = floor;
-            }
+typedef double doubles __attribute__((vector_size(4 * WIDE_LANES)));
+typedef int64_t double_bits __attribute__((vector_size(4 * WIDE_LANES)));
+typedef float narrow __attribute__((vector_size(2 * WIDE_LANES)));
+
+/* Rows of the candidates' corners, and then of their points. */
+typedef struct trials {
+    float corners[3][3][CANDIDATE_ROOM];
+    float across[CANDIDATE_ROOM], along[CANDIDATE_ROOM];
+} trials;
+
+WIDE_INLINE doubles doubles_load(const float *floats) {
+    narrow loaded;
+    memcpy(&loaded, floats, sizeof loaded);
+    return __builtin_convertvector(loaded, doubles);
+}
+
+WIDE_INLINE doubles doubles_abs(doubles value) {
+    return (doubles)((double_bits)value & INT64_MAX);
+}
+
+/* sl_floor_height, step for step. It gives INFINITY where that would need more digits. */
+WIDE_INLINE narrow heights_of(const trials *rows, sl_plan_axes axes, size_t lane) {
+    doubles x[3];
+    doubles y[3];
+    for (int i = 0; i < 3; i++) {
+        x[i] =
+            doubles_load(rows->corners[i][axes.across] + lane) - doubles_load(rows->across + lane);
+        y[i] = doubles_load(rows->corners[i][axes.along] + lane) - doubles_load(rows->along + lane);
+    }
+    doubles sum = {0};
+    doubles total = {0};
+    double_bits outside = {0};
+    double_bits doubtful = {0};
+    for (int i = 0; i < 3; i++) {
+        doubles left = x[(i + 1) % 3] * y[(i + 2) % 3];
+        doubles right = y[(i + 1) % 3] * x[(i + 2) % 3];
+        doubles weight = left - right;
+        doubtful |=
+            doubles_abs(weight) < SL_CANCELLATION_LIMIT * (doubles_abs(left) + doubles_abs(right));
+        outside |= weight < 0;
+        sum += weight * doubles_load(rows->corners[i][axes.up] + lane);
+        total += weight;
+    }
+    double_bits height = (double_bits)(sum / total) | outside;
+    height ^= (height ^ (double_bits)((doubles){0} + INFINITY)) & doubtful;
+    return __builtin_convertvector((doubles)height, narrow) + 0.0F;
+}
+
+WIDE_INLINE uint32_t triangle_of(uint32_t candidate) {
+    return candidate & ((1U << TRIANGLE_BITS) - 1);
+}
+
+WIDE_INLINE void find_heights(const flock *run, size_t count, float *heights) {
+    const sl_triangle *triangles = run->world->triangles;
+    trials rows;
+    size_t padded = (count + WIDE_LANES / 2 - 1) / (WIDE_LANES / 2) * (WIDE_LANES / 2);
+    for (size_t i = 0; i < padded; i++) {
+        uint32_t candidate = run->candidates[i < count ? i : 0];
+        const sl_triangle *triangle = &triangles[triangle_of(candidate)];
+        for (int j = 0; j < 9; j++) {
+            rows.corners[j / 3][j % 3][i] = triangle->vertices[j / 3][j % 3];
+        }
+        rows.across[i] = run->across[candidate >> TRIANGLE_BITS];
+        rows.along[i] = run->along[candidate >> TRIANGLE_BITS];
+    }
+    for (size_t lane = 0; lane < padded; lane += WIDE_LANES / 2) {
+        narrow found = heights_of(&rows, run->world->ground.axes, lane);
+        memcpy(heights + lane, &found, sizeof found);
+    }
+}
+
+static void weigh_floor(flock *run, size_t i, sl_floor floor) {
+    const sl_world *world = run->world;
+    const float *point = &run->points[3 * i];
+    if (floor.height == INFINITY) {
+        floor.height =
+            sl_floor_height(&world->triangles[floor.triangle], world->ground.axes, point);
+    }
+    sl_ground_range range = sl_ground_range_at(run->rules, point, world->ground.axes.up);
+    if (!sl_ground_range_holds(&range, floor.height) ||
+        (run->rules->selective && !sl_ground_allows(world, run->rules, (uint32_t)floor.triangle))) {
+        return;
+    }
+    if (run->floors) {
+        run->out_of_memory |= !SL_PUSH(*run->floors, floor);
+    } else if (run->triangles[i] == SL_NONE ||
+               sl_floor_is_better(run->rules->pick, &range, floor,
+                                  (sl_floor){run->heights[i], run->triangles[i]})) {
+        run->heights[i] = floor.height;
+        run->triangles[i] = floor.triangle;
+    }
+}
+
+static void try_candidates(flock *run, size_t count) {
+    float heights[CANDIDATE_ROOM];
+    find_heights(run, count, heights);
+    bool plain = !run->floors && !run->rules->selective;
+    double above = run->rules->above;
+    double below = run->rules->below;
+    for (size_t j = 0; j < count; j++) {
+        size_t i = run->candidates[j] >> TRIANGLE_BITS;
+        sl_floor floor = {heights[j], (int32_t)triangle_of(run->candidates[j])};
+        if (isnan(floor.height)) {
+            continue;
+        }
+        /* A point's first floor needs no weighing if it is well within the limits. */
+        if (plain & (run->triangles[i] == SL_NONE) & (floor.height < run->level[i] + above) &
+            (floor.height >= run->level[i] - below)) {
+            run->heights[i] = floor.height;
+            run->triangles[i] = floor.triangle;
+        } else {
+            weigh_floor(run, i, floor);
         }
     }
-    return best;
+}
+
+/* Of a block's entries, those that may hold the spot, and those that surely do. */
+typedef struct holders {
+    uint32_t possible, certain;
+} holders;
+
+WIDE_INLINE holders find_holders(const int16_t *rows, size_t length, shorts spot) {
+    shorts edges[3];
+    for (size_t i = 0; i < 3; i++) {
+        edges[i] = shorts_line(shorts_load(rows + (SL_ROW_SLOPES + i) * length), spot,
+                               shorts_load(rows + (SL_ROW_OFFSETS + i) * length));
+    }
+    shorts inside = shorts_min(edges[0], shorts_min(edges[1], edges[2]));
+    return (holders){shorts_below(shorts_splat(-SL_GRID_EDGE_ERROR - 1), inside),
+                     shorts_below(shorts_splat(SL_GRID_EDGE_ERROR), inside)};
+}
+
+WIDE_INLINE size_t add_candidates(flock *run, size_t count, size_t point, const int16_t *triangles,
+                                  uint32_t chosen) {
+    for (int lane = 0; lane < SL_GRID_BLOCK; lane += WIDE_LANES) {
+        wide_int marked =
+            (wide_int)wide_load(triangles + 2 * lane) | (int32_t)((uint32_t)point << TRIANGLE_BITS);
+        count += wide_keep(run->candidates + count, marked, chosen >> lane & WIDE_ALL);
+    }
+    return count;
+}
+
+WIDE_INLINE void sift(flock *run) {
+    const int16_t *words = run->world->ground.words;
+    uint32_t may_hide =
+        run->rules->pick == SL_PICK_HIGHEST && !run->rules->selective && !run->floors ? UINT32_MAX
+                                                                                      : 0;
+    size_t count = 0;
+    for (size_t i = 0; i < run->count; i++) {
+        size_t length = run->valid[i] ? run->cells[i].count : 0;
+        const int16_t *rows = words + (size_t)SL_GRID_ROWS * run->cells[i].first;
+        const int shift = 32 - SL_GRID_SPOT_BITS;
+        shorts spot = shorts_splat((int16_t)(run->y[i] >> shift << 8 | run->x[i] >> shift));
+        int16_t lowest = run->lowest[i];
+        size_t first = 0;
+        do {
+            const int16_t *bottoms = rows + SL_ROW_BOTTOM * length + first;
+            shorts tops = shorts_load(rows + SL_ROW_TOP * length + first);
+            holders found = find_holders(rows + first, length, spot);
+            size_t left = length - first;
+            uint32_t real = (1U << (left < SL_GRID_BLOCK ? left : SL_GRID_BLOCK)) - 1;
+            /* A sure floor under the ceiling hides whatever lies wholly below it. */
+            uint32_t hiding =
+                found.certain & real & may_hide & shorts_below(tops, shorts_splat(run->ceiling[i]));
+            int hidden_under =
+                bottoms[__builtin_ctz(hiding | 1U << SL_GRID_BLOCK)] - (hiding == 0) * 0x10000;
+            lowest = (int16_t)(hidden_under > lowest ? hidden_under : lowest);
+            uint32_t too_low = shorts_below(tops, shorts_splat(lowest));
+            uint32_t too_high = shorts_below(shorts_splat(run->highest[i]), shorts_load(bottoms));
+            count = add_candidates(run, count, i, rows + SL_ROW_TRIANGLES * length + 2 * first,
+                                   found.possible & real & ~(too_low | too_high));
+            if (count > MAX_CANDIDATES - SL_GRID_BLOCK) {
+                try_candidates(run, count);
+                count = 0;
+            }
+            /* Tops only fall from here. */
+            first += SL_GRID_BLOCK + (too_low >> (SL_GRID_BLOCK - 1)) * length;
+        } while (first < length);
+    }
+    try_candidates(run, count);
+}
+
+static void fly(flock *run) {
+    take_points(run);
+    find_cells(run);
+    sift(run);
 }
 
 bool WIDE_NAME(sl_floors)(const sl_world *world, const sl_ground_rules *rules, const float point[3],
                           sl_floors *floors) {
-    ground_probe probe = {point, sl_grid_locate(&world->ground, point),
-                          sl_ground_range_at(rules, point, world->ground.axes.up)};
-    for (uint32_t first = 0; first < probe.site.count; first += SL_GRID_BLOCK) {
-        for (uint32_t rest = candidates(&probe, first); rest != 0; rest &= rest - 1) {
-            sl_floor floor = floor_of(world, rules, &probe, first + (uint32_t)__builtin_ctz(rest));
-            if (!isnan(floor.height) && !SL_PUSH(*floors, floor)) {
-                return false;
-            }
-        }
-    }
-    return true;
+    flock run;
+    int32_t none = SL_NONE;
+    run.world = world;
+    run.rules = rules;
+    run.points = point;
+    run.count = 1;
+    run.triangles = &none;
+    run.floors = floors;
+    run.out_of_memory = false;
+    fly(&run);
+    return !run.out_of_memory;
 }
 
 void WIDE_NAME(sl_ground)(const sl_world *world, const sl_ground_rules *rules, const float *points,
                           size_t count, const sl_ground_columns *columns) {
-    for (size_t i = 0; i < count; i++) {
-        const float *point = &points[3 * i];
-        bool valid = sl_point_is_valid(point);
-        ground_probe probe = {point, sl_grid_locate(&world->ground, point),
-                              sl_ground_range_at(rules, point, world->ground.axes.up)};
-        probe.site.count = valid ? probe.site.count : 0;
-        sl_floor floor = pick_floor(world, rules, rules->pick, &probe);
-        columns->heights[i] = floor.height;
-        columns->triangles[i] = floor.triangle;
-        columns->statuses[i] = !valid                      ? SL_GROUND_INVALID
-                               : floor.triangle != SL_NONE ? SL_GROUND_FOUND
-                                                           : SL_GROUND_NONE;
+    flock run;
+    run.world = world;
+    run.rules = rules;
+    run.floors = NULL;
+    for (size_t first = 0; first < count; first += FLOCK) {
+        size_t size = count - first < FLOCK ? count - first : FLOCK;
+        float *heights = columns->heights + first;
+        int32_t *triangles = columns->triangles + first;
+        for (size_t i = 0; i < size; i++) {
+            heights[i] = NAN;
+            triangles[i] = SL_NONE;
+        }
+        run.points = points + 3 * first;
+        run.count = size;
+        run.heights = heights;
+        run.triangles = triangles;
+        fly(&run);
+        uint8_t *restrict statuses = columns->statuses + first;
+        for (size_t i = 0; i < size; i++) {
+            uint8_t found = triangles[i] == SL_NONE ? SL_GROUND_NONE : SL_GROUND_FOUND;
+            statuses[i] = run.valid[i] ? found : SL_GROUND_INVALID;
+        }
     }
 }

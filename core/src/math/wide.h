@@ -1,5 +1,6 @@
-/* The vector layer: the only file with intrinsics. A kernel is compiled once for each path, with
- * SL_WIDE_AVX512, SL_WIDE_AVX2 or neither, and steps through its rows WIDE_LANES at a time.
+/* The vector layer: with wide_*.h, the only place for intrinsics. A kernel is compiled once for
+ * each path, with SL_WIDE_AVX512, SL_WIDE_AVX2 or neither, and steps through its rows WIDE_LANES at
+ * a time.
  *
  * Paths may round differently, since wide_mul_add fuses where it can. Kernels therefore use these
  * only to filter, with margins, and leave close calls to scalar code that all paths share. */
@@ -21,6 +22,8 @@
 #define WIDE_LANES 4
 #define WIDE_NAME(name) name##_portable
 #endif
+
+#define WIDE_ALL ((1U << WIDE_LANES) - 1)
 
 /* Supports + - * and / as a float does. */
 typedef float wide __attribute__((vector_size(4 * WIDE_LANES)));
@@ -74,9 +77,9 @@ WIDE_INLINE uint32_t wide_shares(const void *words, uint32_t mask) {
     return _mm512_test_epi32_mask(_mm512_loadu_si512(words), _mm512_set1_epi32((int32_t)mask));
 }
 
-WIDE_INLINE uint32_t wide_keep(uint32_t *kept, const uint32_t *words, uint32_t bits) {
+WIDE_INLINE uint32_t wide_keep(uint32_t *kept, wide_int words, uint32_t bits) {
     /* Compressing straight to memory is microcoded on Zen 4. */
-    __m512i all = _mm512_loadu_si512(words);
+    __m512i all = (__m512i)words;
     _mm512_storeu_si512(kept, _mm512_mask_compress_epi32(all, (__mmask16)bits, all));
     return (uint32_t)__builtin_popcount(bits);
 }
@@ -105,7 +108,7 @@ WIDE_INLINE uint32_t wide_shares(const void *words, uint32_t mask) {
     return (uint32_t)_mm256_movemask_ps((wide)none) ^ 0xFFU;
 }
 
-WIDE_INLINE uint32_t wide_keep(uint32_t *kept, const uint32_t *words, uint32_t bits) {
+WIDE_INLINE uint32_t wide_keep(uint32_t *kept, wide_int words, uint32_t bits) {
     /* For each 4 bits, the lanes that they choose, a byte each. PEXT is slow before Zen 3. */
     static const uint32_t lanes[16] = {0x0,   0x0,     0x1,     0x100,    0x2,   0x200,
                                        0x201, 0x20100, 0x3,     0x300,    0x301, 0x30100,
@@ -113,7 +116,7 @@ WIDE_INLINE uint32_t wide_keep(uint32_t *kept, const uint32_t *words, uint32_t b
     uint64_t high = lanes[bits >> 4] + 0x04040404U;
     uint64_t order = lanes[bits & 15] | high << (8 * __builtin_popcount(bits & 15));
     __m256i sources = _mm256_cvtepu8_epi32(_mm_cvtsi64_si128((int64_t)order));
-    _mm256_storeu_ps((float *)kept, _mm256_permutevar8x32_ps(wide_load(words), sources));
+    _mm256_storeu_ps((float *)kept, _mm256_permutevar8x32_ps((wide)words, sources));
     return (uint32_t)__builtin_popcount(bits);
 }
 
@@ -150,10 +153,10 @@ WIDE_INLINE uint32_t wide_shares(const void *words, uint32_t mask) {
     return wide_bits(((wide_int)wide_load(words) & (int32_t)mask) != 0);
 }
 
-WIDE_INLINE uint32_t wide_keep(uint32_t *kept, const uint32_t *words, uint32_t bits) {
+WIDE_INLINE uint32_t wide_keep(uint32_t *kept, wide_int words, uint32_t bits) {
     uint32_t count = 0;
     for (int lane = 0; lane < WIDE_LANES; lane++) {
-        kept[count] = words[lane];
+        kept[count] = (uint32_t)words[lane];
         count += bits >> lane & 1;
     }
     return count;

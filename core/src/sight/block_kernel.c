@@ -42,7 +42,7 @@ WIDE_INLINE uint32_t step_node(const sl_tree_node *node, sl_ray *ray, uint32_t *
         wide entry;
         uint32_t touched = boxes_touched(node, ray, 1, lane, &entry);
         touched &= by_layer ? wide_shares(node->layers + lane, layers) : ~0U;
-        waiting += wide_keep(stack + waiting, node->children + lane, touched);
+        waiting += wide_keep(stack + waiting, (wide_int)wide_load(node->children + lane), touched);
     }
     ray->waiting = waiting - 1;
     return stack[waiting - 1];
