@@ -36,8 +36,15 @@ static const struct {
 static void print_options(const cli_option *options) {
     for (; options->name; options++) {
         int width = printf("  --%s %s", options->name, options->value ? options->value : "");
-        printf("%s%*s%s\n", width < OPTION_WIDTH ? "" : "\n",
-               width < OPTION_WIDTH ? OPTION_WIDTH - width : OPTION_WIDTH, "", options->help);
+        if (width >= OPTION_WIDTH) {
+            putchar('\n');
+            width = 0;
+        }
+        for (const char *line = options->help; *line; width = 0) {
+            int length = (int)strcspn(line, "\n");
+            printf("%*s%.*s\n", OPTION_WIDTH - width, "", length, line);
+            line += length + (line[length] == '\n');
+        }
     }
 }
 

@@ -79,6 +79,9 @@ static sl_status read_lines(reader *self, FILE *stream) {
         char *next = end + (*end != '\0') + (end[0] == '\r' && end[1] == '\n');
         *end = '\0';
         cut_comment_after_data(line);
+        if (strncmp(line, "```", 3) == 0) {
+            *line = '\0'; /* A fence, around rows pasted from a chat or a page. */
+        }
         line = next;
     }
     return SL_OK;

@@ -66,6 +66,21 @@ static void movers_come_from_rows_and_keep_all_64_bits_of_their_ids(void **state
     assert_fails(IN_MATCH("movers", "--add", "--remove"), "", "cannot be used with");
 }
 
+static void a_movable_object_is_moved_and_hidden_by_name(void **state) {
+    (void)state;
+    answer(IN_MATCH("movers", "--move", "--object", "crate", "--position", "-7.5,-4,1"), NULL);
+    assert_contains(answer(IN_MATCH("sight", "--hit"), doorway), ",crate,");
+    answer(IN_MATCH("movers", "--remove", "--object", "crate"), NULL);
+    assert_contains(answer(IN_MATCH("sight", "-"), doorway), "0,clear");
+    assert_string_equal(answer(IN_MATCH("movers", "--add", "--id", "4", "--mesh", "crate",
+                                        "--position", "-7.5,-4,1", "--flags", "solid"),
+                               NULL),
+                        "id,status\n4,done\n");
+    assert_contains(answer(IN_MATCH("sight", "-"), doorway), "0,blocked");
+    assert_fails(IN_MATCH("movers", "--move", "--object", "stove"), NULL, "is not movable");
+    assert_fails(IN_MATCH("movers", "--move", "--position", "0,0,0"), "4,1,1,1\n", "needs --id");
+}
+
 static void watch_tells_what_entered_and_left(void **state) {
     (void)state;
     static const char viewer[] = "5,0,2,1.9,0,-1,0\n";
@@ -109,6 +124,8 @@ int main(void) {
         cmocka_unit_test_setup_teardown(a_shut_door_stays_shut_between_commands, start, live_stop),
         cmocka_unit_test_setup_teardown(movers_come_from_rows_and_keep_all_64_bits_of_their_ids,
                                         start, live_stop),
+        cmocka_unit_test_setup_teardown(a_movable_object_is_moved_and_hidden_by_name, start,
+                                        live_stop),
         cmocka_unit_test_setup_teardown(watch_tells_what_entered_and_left, start, live_stop),
         cmocka_unit_test_setup_teardown(locate_and_explain_speak_in_names, start, live_stop),
         cmocka_unit_test_setup_teardown(upload_reads_the_file_on_the_clients_side, start,

@@ -3,7 +3,8 @@
 
 #include <string.h>
 
-#define SHAPE_OPTIONS "rotation", "scale", "box", "mesh", "flags", "layers", "surface", "system"
+#define SHAPE_OPTIONS                                                                              \
+    "position", "rotation", "scale", "box", "mesh", "flags", "layers", "surface", "system"
 
 /* Listing. */
 
@@ -38,6 +39,7 @@ static sl_status list(cli_run *run, sl_error *error) {
 
 /* What the options give, alike for every row. */
 typedef struct shape {
+    float position[3];
     float rotation[4];
     float scale[3];
     float box[6];
@@ -61,6 +63,7 @@ static sl_status take_one(const cli_indices *chosen, const char *option, int32_t
 static sl_status read_shape(cli_run *run, shape *given, sl_error *error) {
     const cli_arguments *arguments = &run->arguments;
     SL_TRY(cli_exclude(arguments, "mesh", (const char *[]){"box", "surface", NULL}, error));
+    SL_TRY(cli_floats(arguments, "position", given->position, 3, error));
     SL_TRY(cli_floats(arguments, "rotation", given->rotation, 4, error));
     SL_TRY(cli_floats(arguments, "scale", given->scale, 3, error));
     SL_TRY(cli_floats(arguments, "box", given->box, 6, error));
@@ -97,7 +100,7 @@ static sl_status fill_columns(cli_run *run, sl_movers_update *update, sl_error *
     SL_TRY(read_shape(run, &given, error));
     filler fill = {run, update->count, false};
 #define REPEAT(option, value) repeat(&fill, (option), &(value), sizeof(value))
-    update->positions = cli_take_columns(run, update->count, 1, 3);
+    update->positions = update->positions ? update->positions : REPEAT("position", given.position);
     update->rotations = REPEAT("rotation", given.rotation);
     update->scales = REPEAT("scale", given.scale);
     update->boxes = REPEAT("box", given.box);
@@ -106,19 +109,42 @@ static sl_status fill_columns(cli_run *run, sl_movers_update *update, sl_error *
     update->layers = REPEAT("layers", given.layers.value);
     update->surfaces = REPEAT("surface", given.surface);
     update->systems = REPEAT("system", given.system.value);
-    return fill.out_of_memory || !update->positions ? SL_FAIL_MEMORY(error) : SL_OK;
+    return fill.out_of_memory ? SL_FAIL_MEMORY(error) : SL_OK;
 }
 
-static sl_status take_as_objects(cli_run *run, sl_movers_update *update, sl_error *error) {
-    int32_t *objects = sl_pool_allocate(&run->pool, update->count, sizeof *objects);
-    if (!objects) {
-        return SL_FAIL_MEMORY(error);
+static sl_status take_named_objects(cli_run *run, sl_movers_update *update, sl_error *error) {
+    SL_TRY(cli_objects(run, "object", error));
+    update->count = run->objects.count;
+    update->objects = sl_pool_copy(&run->pool, run->objects.items, update->count, sizeof(int32_t));
+    run->objects.count = 0; /* --mesh lists its own. */
+    return update->objects ? SL_OK : SL_FAIL_MEMORY(error);
+}
+
+/* What is changed: the objects or ids that the options name, or else the rows. */
+static sl_status take_items(cli_run *run, sl_movers_update *update, sl_error *error) {
+    static const char *const placed[] = {"id", "x", "y", "z", NULL};
+    static const char *const named[] = {"id", NULL};
+    const cli_arguments *arguments = &run->arguments;
+    if (!cli_has(arguments, "object") && !cli_has(arguments, "id")) {
+        if (cli_has(arguments, "position")) {
+            return SL_FAIL(error, SL_INVALID, "--position needs --id or --object");
+        }
+        bool removes = update->action == SL_UPDATE_REMOVE;
+        SL_TRY(cli_read_id_rows(run, removes ? named : placed, &update->count, error));
+        update->ids = run->row_ids.items;
+        update->positions = removes ? NULL : cli_take_columns(run, update->count, 1, 3);
+        return removes || update->positions ? SL_OK : SL_FAIL_MEMORY(error);
     }
-    for (size_t i = 0; i < update->count; i++) {
-        objects[i] = update->ids[i] < INT32_MAX ? (int32_t)update->ids[i] : INT32_MAX;
+    if (arguments->words.count > 1) {
+        return SL_FAIL(error, SL_INVALID, "rows cannot be used with --id or --object");
     }
-    update->objects = objects;
-    update->ids = NULL;
+    SL_TRY(cli_exclude(arguments, "object", (const char *[]){"id", NULL}, error));
+    if (cli_has(arguments, "object")) {
+        return take_named_objects(run, update, error);
+    }
+    SL_TRY(cli_option_ids(run, "id", error));
+    update->ids = run->option_ids.items;
+    update->count = run->option_ids.count;
     return SL_OK;
 }
 
@@ -129,16 +155,9 @@ static const char *status_name(uint8_t status) {
 
 /* All rows go in one request, so that no other client sees half of them. */
 static sl_status change(cli_run *run, sl_update_action action, sl_error *error) {
-    static const char *const placed[] = {"id", "x", "y", "z", NULL};
-    static const char *const named[] = {"id", NULL};
     SL_TRY(cli_require(&run->arguments, "instance", "changing movers", error));
     sl_movers_update update = {.action = action};
-    SL_TRY(
-        cli_read_id_rows(run, action == SL_UPDATE_REMOVE ? named : placed, &update.count, error));
-    update.ids = run->row_ids.items;
-    if (cli_has(&run->arguments, "objects")) {
-        SL_TRY(take_as_objects(run, &update, error));
-    }
+    SL_TRY(take_items(run, &update, error));
     if (action != SL_UPDATE_REMOVE) {
         SL_TRY(fill_columns(run, &update, error));
     }
@@ -148,7 +167,7 @@ static sl_status change(cli_run *run, sl_update_action action, sl_error *error) 
     SL_TRY(sl_batch_get_set_movers(run->batch, index, &result, error));
     cli_table_columns(&run->table, "id,status");
     for (size_t i = 0; i < result.count; i++) {
-        cli_put_id(&run->table, run->row_ids.items[i]);
+        cli_put_id(&run->table, update.ids ? update.ids[i] : (uint64_t)update.objects[i]);
         cli_put_text(&run->table, status_name(result.statuses[i]));
     }
     return SL_OK;
@@ -156,9 +175,9 @@ static sl_status change(cli_run *run, sl_update_action action, sl_error *error) 
 
 static sl_status run_movers(cli_run *run, sl_error *error) {
     static const char *const actions[] = {"add", "move", "remove", NULL}; /* As sl_update_action. */
-    static const char *const row_options[] = {"objects", SHAPE_OPTIONS, NULL};
+    static const char *const row_options[] = {"id", "object", SHAPE_OPTIONS, NULL};
     const cli_arguments *arguments = &run->arguments;
-    SL_TRY(cli_exclude(arguments, "remove", row_options + 1, error));
+    SL_TRY(cli_exclude(arguments, "remove", row_options + 2, error));
     for (int action = 0; actions[action]; action++) {
         if (cli_has(arguments, actions[action])) {
             SL_TRY(cli_exclude(arguments, actions[action], actions + action + 1, error));
@@ -179,14 +198,17 @@ static const cli_option options[] = {
     {"add", .help = "Add the rows, in place of any with their ids."},
     {"move", .help = "Move them, and change only the options given."},
     {"remove", .help = "Remove them. A row is then an id alone."},
-    {"objects", .help = "The ids are indices of the world's movable objects."},
+    {"id", "ID", "This mover, in place of rows. May be repeated.", .repeats = true},
+    {"object", "OBJECT,...", "These movable objects, by name or index, in place of rows.",
+     .repeats = true},
+    {"position", "X,Y,Z", .help = "With those two. For an object, from where it was loaded."},
     {"box", "X0,Y0,Z0,X1,Y1,Z1", .help = "The shape, about the position. Default: a point."},
     {"mesh", "OBJECT", .help = "Take the shape of this object, by name or index."},
     {"rotation", "X,Y,Z,W", .help = "A quaternion."},
     {"scale", "X,Y,Z", .help = "Default 1,1,1."},
     {"flags", "FLAG,...",
      .help = "sight, movement, ground, solid (those three), two-sided,\n"
-             "                          unclustered, hidden or none, the default."},
+             "unclustered, hidden or none, the default."},
     {"layers", "LAYER,...", "By name or bit number. Default: the first.", .repeats = true},
     {"surface", "SURFACE", .help = "Of a box, by name or index."},
     {"system", "SYSTEM", .help = "By name or index, or outdoors. Default: as 'sightline locate'."},

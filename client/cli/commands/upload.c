@@ -7,6 +7,21 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <unistd.h>
+
+enum {
+    QUIET_BYTES = 16 << 20 /* A smaller file is read too soon to need progress. */
+};
+
+static void show_progress(void *context, const char *path, uint64_t done_bytes,
+                          uint64_t total_bytes) {
+    (void)context;
+    (void)path;
+    if (total_bytes > QUIET_BYTES) {
+        fprintf(stderr, "\rreading: %3d%%%s", (int)(100 * done_bytes / total_bytes),
+                done_bytes == total_bytes ? "\n" : "");
+    }
+}
 
 static sl_status read_options(const cli_arguments *arguments, sl_read_options *options,
                               sl_error *error) {
@@ -24,6 +39,7 @@ static sl_status read_options(const cli_arguments *arguments, sl_read_options *o
         .up = up == 0 ? SL_AXIS_Y : SL_AXIS_Z,
         .clockwise = winding == 1,
         .tolerance = tolerance.value,
+        .progress = isatty(STDERR_FILENO) ? show_progress : NULL,
     };
     return SL_OK;
 }

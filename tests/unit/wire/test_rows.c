@@ -61,6 +61,7 @@ static void saved_forms_give_the_clean_rows(void **state) {
         "Spawn points of level 3\n\n0.5,-2,3\n4,5,600\n",
         "Export 2026,,\nx,y,z\n0.5,-2,3\n4,5,600\n",
         "sep=;\nx;y;z\n0.5;-2;3\n4;5;600\n",
+        "```csv\nx,y,z\n0.5,-2,3\n4,5,600\n```\n",
     };
     for (size_t i = 0; i < COUNT_OF(forms); i++) {
         assert_clean_rows(forms[i], false);
