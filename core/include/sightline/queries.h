@@ -7,6 +7,7 @@
 #define SIGHTLINE_QUERIES_H
 
 #include <sightline/clip.h>
+#include <sightline/geometry.h>
 #include <sightline/ground.h>
 #include <sightline/sight.h>
 #include <sightline/state.h>

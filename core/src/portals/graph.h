@@ -60,6 +60,7 @@ typedef struct sl_graph {
     sl_exit *exits;
     sl_lists view_takers; /* Parents and children that receive a node's view unchanged. */
     sl_lists members;     /* Objects. One more list, after outdoors, has the unclustered ones. */
+    sl_lists stated_clusters; /* By object: those that the scene named for it. */
 } sl_graph;
 
 /* How far the point lies outside the volume's farthest plane. Negative inside. */

@@ -81,6 +81,18 @@ static void place_object(member_census *census, uint32_t index, const sl_object 
     join(census, index, world->graph.outdoors);
 }
 
+static sl_status keep_stated_clusters(sl_build *build, sl_pairs *pairs) {
+    const sl_scene *scene = build->scene;
+    pairs->count = 0;
+    for (uint32_t i = 0; i < scene->object_count; i++) {
+        for (size_t next = 0; next < scene->objects[i].cluster_count; next++) {
+            bool stored = SL_PUSH(*pairs, (sl_pair){i, (uint32_t)scene->objects[i].clusters[next]});
+            SL_TRY(sl_build_check_pairs(build, pairs, stored, "objects in clusters"));
+        }
+    }
+    return sl_build_lists(build, pairs, scene->object_count, &build->world->graph.stated_clusters);
+}
+
 sl_status sl_build_members(sl_build *build) {
     const sl_scene *scene = build->scene;
     sl_world *world = build->world;
@@ -107,6 +119,9 @@ sl_status sl_build_members(sl_build *build) {
     }
     if (status == SL_OK) {
         status = sl_build_lists(build, &census.pairs, list_count, &world->graph.members);
+    }
+    if (status == SL_OK) {
+        status = keep_stated_clusters(build, &census.pairs);
     }
     free(census.pairs.items);
     free(census.pending.items);
