@@ -2,7 +2,7 @@
 #ifndef SIGHTLINE_DESCRIPTION_H
 #define SIGHTLINE_DESCRIPTION_H
 
-#include <sightline/base.h>
+#include <sightline/ff7.h>
 
 enum {
     SL_LAYER_COUNT = 32
@@ -87,6 +87,8 @@ typedef struct sl_description {
 
     const char *const *warnings; /* Things that load but are probably mistakes. */
     size_t warning_count;
+
+    sl_ff7_kind ff7; /* Whose rules ground and walk follow. */
 } sl_description;
 
 #endif

@@ -48,6 +48,9 @@ SL_API sl_instance_census sl_instance_count(const sl_instance *instance);
 SL_API sl_status sl_instance_set_doors(sl_instance *instance, sl_scratch *scratch,
                                        const sl_doors_update *update, sl_error *error);
 
+SL_API sl_status sl_instance_set_locks(sl_instance *instance, const sl_locks_update *update,
+                                       sl_error *error);
+
 SL_API sl_status sl_instance_set_movers(sl_instance *instance, sl_scratch *scratch,
                                         const sl_movers_update *update, sl_update_result *result,
                                         sl_error *error);

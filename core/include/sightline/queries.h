@@ -13,5 +13,6 @@
 #include <sightline/state.h>
 #include <sightline/trace.h>
 #include <sightline/visibility.h>
+#include <sightline/walk.h>
 
 #endif

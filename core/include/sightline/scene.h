@@ -106,6 +106,8 @@ typedef struct sl_scene {
 
     const char *const *warnings; /* A reader's warnings, passed on to the world's description. */
     size_t warning_count;
+
+    sl_ff7_scene ff7;
 } sl_scene;
 
 #endif

@@ -78,6 +78,15 @@ SL_API sl_status sl_world_ground(const sl_world *world, sl_scratch *scratch,
                                  const sl_ground_query *query, sl_ground_result *result,
                                  sl_error *error);
 
+SL_API sl_status sl_world_walk(const sl_world *world, sl_scratch *scratch,
+                               const sl_walk_query *query, sl_walk_result *result, sl_error *error);
+
+SL_API sl_status sl_world_snap(const sl_world *world, sl_scratch *scratch,
+                               const sl_snap_query *query, sl_snap_result *result, sl_error *error);
+
+SL_API sl_status sl_world_locks(const sl_world *world, sl_scratch *scratch, sl_locks_result *result,
+                                sl_error *error);
+
 SL_API sl_status sl_world_visible(const sl_world *world, sl_scratch *scratch,
                                   const sl_visible_query *query, sl_visible_result *result,
                                   sl_error *error);

@@ -37,6 +37,7 @@ sl_status sl_instance_create(sl_world *world, const sl_instance_limits *limits,
 void sl_instance_reset(sl_instance *instance) {
     sl_changes *changes = &instance->changes;
     free(changes->shut_doors.items);
+    free(changes->locks.items);
     sl_crowd_free(&changes->crowd);
     for (size_t i = 0; i < changes->meshes.count; i++) {
         free(changes->meshes.items[i].nodes);
@@ -72,8 +73,8 @@ sl_instance_census sl_instance_count(const sl_instance *instance) {
         .movers = changes->crowd.by_id.count,
         .viewers = changes->viewers_by_id.count,
         .bytes = sizeof *instance + changes->shut_doors.capacity * sizeof(int32_t) +
-                 sl_crowd_bytes(&changes->crowd) + entries * sizeof(sl_table_entry) +
-                 changes->meshes.capacity * sizeof(sl_box_tree) +
+                 changes->locks.capacity + sl_crowd_bytes(&changes->crowd) +
+                 entries * sizeof(sl_table_entry) + changes->meshes.capacity * sizeof(sl_box_tree) +
                  2 * changes->mesh_triangles * sizeof(sl_box_node) +
                  SL_SLOTS_BYTES(changes->viewers) + changes->remembered * sizeof(uint64_t),
     };

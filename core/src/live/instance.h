@@ -14,6 +14,7 @@ typedef struct sl_viewer {
 /* Filled with zeros, nothing has changed. */
 typedef struct sl_changes {
     SL_ARRAY(int32_t) shut_doors;
+    SL_ARRAY(uint8_t) locks; /* Empty, or a bit for each triangle of an FF7 field. */
     sl_crowd crowd;
 
     /* A tree for each object that has served as a mesh. */

@@ -30,6 +30,7 @@ struct sl_scratch {
 
     sl_marks surfaces;
     sl_floors floors;
+    struct sl_walking *walking; /* Made by the first query that needs it. */
 
     sl_lens lens;
     sl_walk walk;

@@ -101,6 +101,8 @@ sl_status sl_build_members(sl_build *build);
 sl_status sl_build_doors(sl_build *build);
 sl_status sl_build_sight(sl_build *build);
 sl_status sl_build_ground(sl_build *build);
+sl_status sl_build_solids(sl_build *build);
+sl_status sl_build_ff7(sl_build *build);
 sl_status sl_build_tfrags(sl_build *build);
 sl_status sl_build_hash(sl_build *build);
 

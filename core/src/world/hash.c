@@ -71,6 +71,12 @@ sl_status sl_build_hash(sl_build *build) {
         mix_text(&hash, description->layer_names[i]);
     }
     mix_graph(&hash, description, &world->graph);
+    if (description->ff7 != SL_FF7_NONE) {
+        const sl_ff7_scene *ff7 = &build->scene->ff7;
+        mix_word(&hash, ff7->kind);
+        mix(&hash, ff7->terrains, ff7->terrain_count * sizeof *ff7->terrains);
+        mix(&hash, ff7->links, ff7->link_count * sizeof *ff7->links);
+    }
     description->hash = hash ? hash : 1;
     return SL_OK;
 }

@@ -41,6 +41,8 @@ struct sl_world {
     sl_grid ground;
     bool has_tied_ground;
     sl_tfrags tfrags;
+    const struct sl_solids *solids; /* What walkers stand on and run into. */
+    const struct sl_ff7 *ff7;       /* NULL in other worlds. */
 };
 
 #endif
