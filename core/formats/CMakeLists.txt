@@ -9,6 +9,3 @@ target_include_directories(sightline-formats PUBLIC include PRIVATE .)
 target_link_libraries(sightline-formats PUBLIC sightline-types
                                         PRIVATE sightline-support PkgConfig::ASSIMP PkgConfig::JANSSON
                                                 PkgConfig::PNG PkgConfig::ZIP Threads::Threads)
-
-install(TARGETS sightline-formats)
-install(DIRECTORY include/ TYPE INCLUDE)

@@ -7,9 +7,11 @@
 #include <assimp/cfileio.h>
 #include <assimp/cimport.h>
 #include <assimp/config.h>
+#include <ctype.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum {
     MAX_FILE_MEBIBYTES = 2048
@@ -48,28 +50,45 @@ static enum aiReturn seek(struct aiFile *calls, size_t offset, enum aiOrigin ori
                                                                       : aiReturn_FAILURE;
 }
 
+/* A glTF file names its buffers by URI, as in "my%20level.bin", and Assimp leaves that undecoded.
+ */
+static void decode_escapes(char *path) {
+    char *out = path;
+    for (; *path; path++) {
+        if (*path == '%' && isxdigit((unsigned char)path[1]) && isxdigit((unsigned char)path[2])) {
+            *out++ = (char)strtol((const char[]){path[1], path[2], 0}, NULL, 16);
+            path += 2;
+        } else {
+            *out++ = *path;
+        }
+    }
+    *out = 0;
+}
+
 /* Assimp tries several spellings of a path, so a failure here is for it to report. */
 static struct aiFile *open_path(struct aiFileIO *system, const char *path, const char *mode) {
     (void)mode;
     const sl_draft *draft = (const sl_draft *)(void *)system->UserData;
-    uint64_t size = 0;
-    FILE *stream =
-        sl_input_open(&draft->options, &(sl_error){0}, path, path, MAX_FILE_MEBIBYTES, &size);
-    open_file *file = stream ? malloc(sizeof *file + strlen(path) + 1) : NULL;
+    open_file *file = malloc(sizeof *file + strlen(path) + 1);
     if (!file) {
-        if (stream) {
-            fclose(stream);
-        }
         return NULL;
     }
     *file = (open_file){.calls = {.ReadProc = read_items,
                                   .TellProc = tell,
                                   .FileSizeProc = size_of,
                                   .SeekProc = seek},
-                        .stream = stream,
-                        .size = size,
                         .draft = draft};
     memcpy(file->path, path, strlen(path) + 1);
+    size_t folder_length = (size_t)sl_path_folder_length(draft->path);
+    if (access(path, F_OK) != 0 && strncmp(path, draft->path, folder_length) == 0) {
+        decode_escapes(file->path + folder_length);
+    }
+    file->stream = sl_input_open(&draft->options, &(sl_error){0}, file->path, path,
+                                 MAX_FILE_MEBIBYTES, &file->size);
+    if (!file->stream) {
+        free(file);
+        return NULL;
+    }
     return &file->calls;
 }
 

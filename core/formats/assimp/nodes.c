@@ -8,6 +8,7 @@
 #include "placement.h"
 
 #include <assimp/cimport.h>
+#include <float.h>
 #include <string.h>
 
 enum {
@@ -161,10 +162,20 @@ static void survey(node_reader *reader, const struct aiNode *node, int depth) {
     }
 }
 
+/* A quarter turn in floats leaves crumbs where there should be zeros. They would tilt each wall
+ * just enough to make it ground. */
 static sl_placement placement_of(const struct aiNode *node) {
     const struct aiMatrix4x4 *m = &node->mTransformation;
-    return (sl_placement){
+    sl_placement placement = {
         {m->a1, m->a2, m->a3, m->a4, m->b1, m->b2, m->b3, m->b4, m->c1, m->c2, m->c3, m->c4}};
+    for (int column = 0; column < 3; column++) {
+        double *axis = placement.rows + column;
+        double crumb = 8 * FLT_EPSILON * sl_length((sl_vec3){axis[0], axis[4], axis[8]});
+        for (int i = 0; i < 12; i += 4) {
+            axis[i] = fabs(axis[i]) < crumb ? 0 : axis[i];
+        }
+    }
+    return placement;
 }
 
 static void add_tree(node_reader *reader, const struct aiNode *node, sl_placement placement) {

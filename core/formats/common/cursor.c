@@ -17,7 +17,8 @@ const uint8_t *sl_cursor_take(sl_cursor *cursor, uint64_t bytes) {
     }
     cursor->field_offset = cursor->offset;
     if (bytes > cursor->size - cursor->offset) {
-        sl_cursor_fail(cursor, SL_INVALID, "the file ends too soon, after %zu bytes", cursor->size);
+        sl_cursor_fail(cursor, SL_INVALID, "the file ends too soon, after %zu byte%s", cursor->size,
+                       sl_plural(cursor->size));
         return NULL;
     }
     cursor->offset += (size_t)bytes;
@@ -76,8 +77,8 @@ size_t sl_cursor_count(sl_cursor *cursor, size_t item_bytes) {
     size_t count = sl_cursor_u32(cursor);
     size_t left = cursor->size - cursor->offset;
     if (count > left / item_bytes) {
-        sl_cursor_fail(cursor, SL_INVALID, "a list of %zu items cannot fit in the %zu bytes left",
-                       count, left);
+        sl_cursor_fail(cursor, SL_INVALID, "a list of %zu item%s cannot fit in the %zu byte%s left",
+                       count, sl_plural(count), left, sl_plural(left));
         return 0;
     }
     return count;

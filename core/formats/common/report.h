@@ -34,6 +34,11 @@ sl_report(sl_error *error, sl_status status, const char *place, const char *form
     va_end(arguments);
 }
 
+/* The ending of a counted noun. */
+static inline const char *sl_plural(size_t count) {
+    return count == 1 ? "" : "s";
+}
+
 /* Passes on the outcome of an allocation, and reports a failed one. */
 static inline bool sl_allocated(sl_error *error, bool success) {
     if (!success && sl_ok(error)) {

@@ -186,8 +186,8 @@ static void read_group(group_reader *reader) {
     }
     if (cursor->offset < cursor->size) {
         cursor->field_offset = cursor->offset;
-        sl_cursor_fail(cursor, SL_INVALID, "%zu bytes follow the last instance",
-                       cursor->size - cursor->offset);
+        sl_cursor_fail(cursor, SL_INVALID, "the last instance is followed by %zu byte%s",
+                       cursor->size - cursor->offset, sl_plural(cursor->size - cursor->offset));
     }
 }
 
@@ -279,9 +279,10 @@ static void add_objects(group_reader *reader) {
     }
     if (missing_count > 0) {
         sl_draft_warn(draft, draft->scene.source,
-                      "%zu of its %zu instances are hidden, since their shapes are neither beside "
-                      "it nor in ../shapes; the first is \"%.100s\"",
-                      missing_count, reader->instances.count, first_missing);
+                      "hides %zu of %zu instance%s for want of a shape beside it or in ../shapes; "
+                      "the first is \"%.100s\"",
+                      missing_count, reader->instances.count, sl_plural(reader->instances.count),
+                      first_missing);
     }
     sl_nel_library_close(&library);
 }

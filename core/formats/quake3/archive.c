@@ -23,13 +23,15 @@ static const char *bare_name(const char *name, int *length) {
     return name;
 }
 
-/* Returns the map's entry, or -1 after reporting the maps that there are. */
+/* Returns the map's entry, or -1 after reporting the maps that there are. An archive's only map
+ * needs no naming. */
 static zip_int64_t find_map(sl_draft *draft, zip_t *archive, const char *member) {
     int wanted_length = 0;
     const char *wanted = bare_name(member, &wanted_length);
     char list[LIST_BYTES] = "";
     size_t count = 0;
     size_t listed = 0;
+    zip_int64_t last = -1;
     for (zip_int64_t i = 0; i < zip_get_num_entries(archive, 0); i++) {
         const char *entry = zip_get_name(archive, (zip_uint64_t)i, 0);
         int length = 0;
@@ -40,19 +42,22 @@ static zip_int64_t find_map(sl_draft *draft, zip_t *archive, const char *member)
         if (length == wanted_length && strncasecmp(name, wanted, (size_t)length) == 0) {
             return i;
         }
+        last = i;
         size_t used = strlen(list);
         if (listed == count++ && used + (size_t)length + 2 <= sizeof list) {
             snprintf(list + used, sizeof list - used, " %.*s", length, name);
             listed++;
         }
     }
+    if (count == 1 && !*member) {
+        return last;
+    }
     if (count == 0) {
         sl_report(&draft->error, SL_NOT_FOUND, draft->scene.source, "the archive has no maps");
     } else {
         sl_report(&draft->error, *member ? SL_NOT_FOUND : SL_INVALID, draft->scene.source,
-                  "%s as FILE.pk3:MAP one of its %zu maps:%s%s",
-                  *member ? "no such map; name" : "name", count, list,
-                  listed < count ? " ..." : "");
+                  "%s; the archive has%s%s", *member ? "no such map" : "name a map as FILE.pk3:MAP",
+                  list, listed < count ? " ..." : "");
     }
     return -1;
 }

@@ -59,7 +59,7 @@ static int32_t parse_model(const sl_q3_map *map, sl_cursor *text, const char *va
     char *rest;
     unsigned long model = strtoul(value + 1, &rest, 10);
     if (rest == value + 1 || *rest || model >= map->model_count) {
-        sl_cursor_fail(text, SL_INVALID, "\"%.20s\" is not one of the %zu models", value,
+        sl_cursor_fail(text, SL_INVALID, "\"%.20s\" is no model of the map, which has %zu", value,
                        map->model_count);
         return SL_NONE;
     }

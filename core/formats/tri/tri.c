@@ -17,8 +17,8 @@ void sl_tri_read(sl_draft *draft) {
     sl_bytes file = sl_draft_load(draft, MAX_FILE_MEBIBYTES);
     if (file.size == 0 || file.size % TRIANGLE_BYTES != 0) {
         sl_report(&draft->error, SL_INVALID, source,
-                  "has %zu bytes, but a .tri file is one or more triangles of %d bytes each",
-                  file.size, TRIANGLE_BYTES);
+                  "has %zu byte%s, but a .tri file is one or more triangles of %d bytes each",
+                  file.size, sl_plural(file.size), TRIANGLE_BYTES);
     }
     size_t count = sl_ok(&draft->error) ? file.size / TRIANGLE_BYTES : 0;
     float *vertices = sl_draft_allocate(draft, 9 * count, sizeof *vertices);

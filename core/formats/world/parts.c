@@ -59,8 +59,7 @@ static void read_face(const sl_json *face, const sl_vertices *vertices, sl_faces
         sl_json item = sl_json_item(face, i);
         double index = sl_json_number(&item, NULL, -1);
         if (index < 0 || index >= (double)vertex_count || index != floor(index)) {
-            sl_json_fail(&item, NULL, SL_INVALID,
-                         "%g is not one of the %zu vertices, which count from 0", index,
+            sl_json_fail(&item, NULL, SL_INVALID, "uses vertex %g of %zu; they count from 0", index,
                          vertex_count);
             return;
         }

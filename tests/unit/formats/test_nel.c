@@ -286,7 +286,7 @@ static void instances_that_the_engine_does_not_show_are_hidden(void **state) {
                                {"../shapes/sLAB.shape", .scale = 1, .parent = -1}};
     assert_int_equal(load(save_group(unseen, 5))->warning_count, 0);
     const sl_description *world = load(save_group(unseen, 6));
-    assert_contains(world->warnings[0], "1 of its 6 instances are hidden");
+    assert_contains(world->warnings[0], "hides 1 of 6 instances");
     for (size_t i = 0; i < COUNT_OF(unseen); i++) {
         bool has_shape = unseen[i].invisible;
         assert_int_equal(world->objects[i].flags,
@@ -371,7 +371,7 @@ static void errors_name_the_file_the_offset_and_the_cause(void **state) {
 
     bytes file = group(0, NULL, 0);
     put_zeros(&file, 3);
-    assert_refused(save("bad.ig", &file), SL_INVALID, "3 bytes follow the last instance");
+    assert_refused(save("bad.ig", &file), SL_INVALID, "the last instance is followed by 3 bytes");
     set_i32(&file, file.size - 3 - 8, 4);
     assert_refused(save("bad.ig", &file), SL_INVALID, "cluster 1 lists portal 4 of 1");
 

@@ -2,6 +2,8 @@
 #include "loading.h"
 #include "raw_map.h"
 
+#include <zip.h>
+
 enum {
     STONE,
     CLIP,
@@ -236,9 +238,59 @@ static void errors_name_the_file_the_offset_and_the_cause(void **state) {
         snprintf(message, sizeof message, "bad.bsp: offset %zu: %s", offset, mistakes[i].cause);
         assert_refused(write_file("bad.bsp", file.data, file.size), mistakes[i].status, message);
     }
-    assert_refused(save_map("{\"model\" \"*4\"}"), SL_INVALID, "\"*4\" is not one of the 4 models");
+    assert_refused(save_map("{\"model\" \"*4\"}"), SL_INVALID,
+                   "\"*4\" is no model of the map, which has 4");
     assert_refused(save_map("{\"origin\" \"nan 0 0\"}"), SL_INVALID, "is outside any map");
     assert_refused(save_map("{\"key\"}"), SL_INVALID, "offset 151: an entity needs a quoted key");
+}
+
+/* Each entry holds the same map. */
+static const char *save_archive(const char *const *names, size_t count, int32_t method) {
+    bytes file = map_with(entities);
+    const char *path = write_text("pak.PK3", "");
+    zip_t *archive = zip_open(path, ZIP_TRUNCATE, NULL);
+    require(archive);
+    for (size_t i = 0; i < count; i++) {
+        zip_source_t *source = zip_source_buffer(archive, file.data, file.size, 0);
+        assert_int_equal(zip_file_add(archive, names[i], source, 0), i);
+        assert_int_equal(zip_set_file_compression(archive, i, method, 0), 0);
+    }
+    assert_int_equal(zip_close(archive), 0);
+    return path;
+}
+
+static const char *member_of(const char *archive, const char *name) {
+    static char path[1000];
+    snprintf(path, sizeof path, "%s:%s", archive, name);
+    return path;
+}
+
+static void a_map_in_an_archive_is_the_same_world(void **state) {
+    (void)state;
+    static const char *const names[] = {"maps/arena.aas", "maps/Arena.bsp", "maps/yard.bsp"};
+    uint64_t hash = load(save_map(entities))->hash;
+    const char *path = save_archive(names, 3, ZIP_CM_DEFLATE);
+    assert_int_equal(load(member_of(path, "arena"))->hash, hash);
+    assert_int_equal(load(member_of(path, "maps/yard.bsp"))->hash, hash);
+    const char *world =
+        write_json("pak.json", "{'version': 1, 'files': [{'path': 'pak.PK3:yard'}]}");
+    assert_int_equal(load(world)->cluster_count, 2);
+    assert_refused(path, SL_INVALID, "name a map as FILE.pk3:MAP; the archive has Arena yard");
+    assert_refused(member_of(path, "cave"), SL_NOT_FOUND,
+                   "no such map; the archive has Arena yard");
+    assert_int_equal(load(save_archive(names, 2, ZIP_CM_DEFLATE))->hash, hash);
+    assert_refused(save_archive(names, 1, ZIP_CM_DEFLATE), SL_NOT_FOUND, "has no maps");
+    assert_refused(write_text("text.pk3", "not an archive"), SL_INVALID,
+                   "text.pk3: cannot be opened");
+}
+
+static void a_map_that_fails_its_checksum_is_refused(void **state) {
+    (void)state;
+    const char *path = save_archive((const char *[]){"maps/arena.bsp"}, 1, ZIP_CM_STORE);
+    raw_map archive = raw_map_read(path);
+    archive.data[archive.size / 2] ^= 1;
+    assert_refused(write_file("bent.pk3", archive.data, archive.size), SL_INVALID, "is damaged");
+    free(archive.data);
 }
 
 static void a_damaged_file_loads_or_is_refused_by_name(void **state) {
@@ -260,6 +312,8 @@ int main(void) {
         cmocka_unit_test(entities_become_markers_and_fixed_models),
         cmocka_unit_test(a_world_file_keeps_a_maps_layers_and_turns_its_axes),
         cmocka_unit_test(errors_name_the_file_the_offset_and_the_cause),
+        cmocka_unit_test(a_map_in_an_archive_is_the_same_world),
+        cmocka_unit_test(a_map_that_fails_its_checksum_is_refused),
         cmocka_unit_test(a_damaged_file_loads_or_is_refused_by_name),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

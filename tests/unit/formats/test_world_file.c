@@ -239,7 +239,7 @@ static void errors_name_the_file_the_place_and_the_cause(void **state) {
         {WORLD("'objects': [{}]"), "objects[0]: needs either \"box\" or \"mesh\""},
         {WORLD("'objects': [{'box': {'min': [0, 2, 0], 'max': [1, 1, 1]}}]"), "\"max\" in y"},
         {WORLD("'objects': [{'mesh': {'vertices': [[0, 0, 0]], 'faces': [[0, 0, 1]]}}]"),
-         "objects[0].mesh.faces[0][2]: 1 is not one of the 1 vertices"},
+         "objects[0].mesh.faces[0][2]: uses vertex 1 of 1; they count from 0"},
         {WORLD("'clusters': [{}]"), "clusters[0]: needs one of"},
         {WORLD("'clusters': [{'system': 'outdoors'}]"), "only objects can be outdoors"},
         {WORLD(ROOMS ", 'portals': [{'clusters': ['A'], " DOORWAY "}]"), "must name two clusters"},

@@ -1,0 +1,11 @@
+# tests/fuzz/run links the targets with libFuzzer. Other builds only compile them, so they keep up.
+foreach(name frames reader)
+  if(SIGHTLINE_SANITIZE MATCHES "fuzzer")
+    add_executable(fuzz_${name} fuzz_${name}.c)
+    target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(fuzz_${name} OBJECT fuzz_${name}.c)
+  endif()
+  target_link_libraries(fuzz_${name} PRIVATE test-hostile)
+endforeach()
+target_link_libraries(fuzz_reader PRIVATE z)

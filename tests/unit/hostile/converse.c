@@ -1,0 +1,118 @@
+#include "converse.h"
+
+#include "frame.h"
+#include "insist.h"
+#include "service/service.h"
+
+#include <semaphore.h>
+#include <sightline/formats.h>
+
+sl_world *load_sample_world(void) {
+    sl_scene *scene = NULL;
+    sl_world *world = NULL;
+    INSIST(sl_scene_read(SIGHTLINE_SOURCE_DIR "/deploy/sample/sample.json", NULL, &scene, NULL) ==
+           SL_OK);
+    INSIST(sl_world_create(scene, &world, NULL) == SL_OK);
+    sl_scene_destroy(scene);
+    return world;
+}
+
+void append_frame(sl_buffer *output, const ProtobufCMessage *message) {
+    size_t size_before = sl_buffer_size(output);
+    INSIST(sl_frame_begin(output) && sl_message_append(output, message, SIZE_MAX) == SL_OK);
+    sl_frame_end(output, size_before);
+}
+
+/* Low enough for short inputs to reach. */
+static sl_limits low_limits(void) {
+    sl_limits limits = sl_default_limits;
+    limits.decoded_bytes = 1 << 20;
+    limits.operations = 64;
+    limits.items = 1 << 12;
+    limits.reply_bytes = 1 << 16;
+    limits.movers = 24;
+    limits.viewers = 8;
+    limits.upload_faces = 1 << 12;
+    limits.worlds = 3;
+    limits.instances = 3;
+    return limits;
+}
+
+static void count_refusal(conversation *outcome, const sl_wire_error *error) {
+    if (error) {
+        INSIST(error->code != 0 && *error->message);
+        outcome->refusals++;
+    }
+}
+
+static void take_reply(conversation *outcome, sl_buffer *output, bool closing) {
+    sl_frame frame;
+    sl_arena arena = {.limit_bytes = 1 << 28};
+    ProtobufCMessage *message = NULL;
+    INSIST(sl_frame_peek(output, UINT32_MAX, &frame) == SL_FRAME_WHOLE);
+    INSIST(frame.frame_bytes == sl_buffer_size(output));
+    INSIST(sl_message_decode(&sightline__v1__reply__descriptor, frame.message, frame.message_bytes,
+                             &arena, &message, NULL) == SL_OK);
+    const sl_wire_reply *reply = (const sl_wire_reply *)message;
+    INSIST(reply->closing == closing);
+    count_refusal(outcome, reply->error);
+    for (size_t i = 0; i < reply->n_results; i++) {
+        count_refusal(outcome, (const sl_wire_error *)sl_message_member(
+                                   &reply->results[i]->base, SIGHTLINE__V1__RESULT__KIND_ERROR));
+    }
+    outcome->replies++;
+    sl_buffer_consume(output, frame.frame_bytes);
+    sl_arena_free(&arena);
+}
+
+static void wake(void *woken) {
+    sem_post(woken);
+}
+
+/* Returns whether the connection is still open. */
+static bool answer_all(conversation *outcome, sl_session *session, sl_buffer *input, sem_t *woken) {
+    sl_buffer output = {0};
+    sl_error error;
+    sl_service_step step = SL_STEP_ANSWERED;
+    while (step != SL_STEP_CLOSE && step != SL_STEP_NEEDS_INPUT) {
+        step = sl_session_answer(session, input, &output, &error);
+        if (step == SL_STEP_SUSPENDED) {
+            sem_wait(woken);
+        } else if (step == SL_STEP_ANSWERED || step == SL_STEP_CLOSE) {
+            take_reply(outcome, &output, step == SL_STEP_CLOSE);
+        }
+    }
+    INSIST(sl_buffer_size(&output) == 0);
+    sl_buffer_free(&output);
+    return step != SL_STEP_CLOSE;
+}
+
+conversation converse(sl_world *world, const uint8_t *bytes, size_t size) {
+    sl_limits limits = low_limits();
+    sl_host host;
+    sl_service *service = NULL;
+    sl_error error;
+    sem_t woken;
+    sem_init(&woken, 0, 0);
+    INSIST(sl_host_open(&host, &limits, &error) == SL_OK);
+    INSIST(sl_registry_add(host.registry, "sample", world, &error) == SL_OK);
+    INSIST(sl_service_create(&host, &service, &error) == SL_OK);
+    sl_session *session = sl_session_create(service, (sl_waker){wake, &woken});
+    INSIST(session);
+
+    conversation outcome = {0};
+    sl_buffer input = {0};
+    const size_t cuts[] = {0, size / 2, size};
+    bool open = true;
+    for (int i = 0; i < 2 && open; i++) {
+        INSIST(cuts[i] == cuts[i + 1] ||
+               sl_buffer_append(&input, bytes + cuts[i], cuts[i + 1] - cuts[i]));
+        open = answer_all(&outcome, session, &input, &woken);
+    }
+    sl_buffer_free(&input);
+    sl_session_destroy(session);
+    sl_service_destroy(service);
+    sl_host_close(&host);
+    sem_destroy(&woken);
+    return outcome;
+}
