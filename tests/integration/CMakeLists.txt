@@ -6,7 +6,9 @@ target_compile_definitions(test-harness PUBLIC DAEMON_PROGRAM="$<TARGET_FILE:sig
 add_dependencies(test-harness sightlined sightline-cli)
 
 sightline_test(socket_answers SOURCES same_answers.c LIBRARIES test-harness sightline sightline-formats)
-sightline_test(socket_levels SOURCES same_answers.c LIBRARIES test-harness sightline sightline-formats)
+sightline_test(socket_levels SOURCES same_after_export.c same_answers.c
+               LIBRARIES test-harness sightline sightline-formats)
+sightline_test(geometry SOURCES same_after_export.c LIBRARIES test-harness test-worlds)
 sightline_test(connections LIBRARIES test-harness)
 sightline_test(client LIBRARIES test-harness)
 sightline_test(daemon LIBRARIES test-harness)

@@ -1,4 +1,5 @@
 /* Levels of other games, through the daemon. It needs the outside data. */
+#include "same_after_export.h"
 #include "same_answers.h"
 #include "support/check.h"
 #include "support/files.h"
@@ -43,6 +44,14 @@ static void real_levels_keep_their_hash_through_an_upload(void **state) {
     daemon_stop(&daemon);
 }
 
+static void real_levels_keep_their_answers_through_an_export(void **state) {
+    (void)state;
+    test_daemon daemon = daemon_start(WORDS(paths[0], paths[1]));
+    assert_same_after_export(&daemon, "oa_dm1");
+    assert_same_after_export(&daemon, "street");
+    daemon_stop(&daemon);
+}
+
 int main(void) {
     paths[0] = outside_path("SIGHTLINE_TEST_MAPS", "oa_dm1.bsp");
     paths[1] = outside_path("SIGHTLINE_TEST_DATA", "nel/street/street.ig");
@@ -50,6 +59,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(real_levels_answer_as_the_library_does),
         cmocka_unit_test(real_levels_keep_their_hash_through_an_upload),
+        cmocka_unit_test(real_levels_keep_their_answers_through_an_export),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

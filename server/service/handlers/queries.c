@@ -67,6 +67,28 @@ sl_status sl_answer_describe(sl_call *call, const sl_wire_operation *operation, 
     return sl_reply_add_result(call->reply, KIND(DESCRIBE), &wire.message.base, error);
 }
 
+sl_status sl_answer_triangles(sl_call *call, const sl_wire_operation *operation, sl_error *error) {
+    sl_triangles_query query = sl_triangles_query_from_wire(operation->triangles);
+    size_t total = sl_world_describe(call->world)->triangle_count;
+    size_t remaining = query.first < total ? total - query.first : 0;
+    SL_TRY(
+        claim_items(call, query.count && query.count < remaining ? query.count : remaining, error));
+    sl_triangles_result result;
+    SL_TRY(sl_world_triangles(call->world, call->scratch, &query, &result, error));
+    Sightline__V1__TrianglesResult wire = sl_triangles_result_to_wire(&result);
+    return sl_reply_add_result(call->reply, KIND(TRIANGLES), &wire.base, error);
+}
+
+sl_status sl_answer_shapes(sl_call *call, const sl_wire_operation *operation, sl_error *error) {
+    (void)operation;
+    SL_TRY(claim_items(call, 1, error));
+    sl_shapes_result result;
+    SL_TRY(sl_world_shapes(call->world, call->scratch, &result, error));
+    count_rows(call, result.cluster_count + result.portal_count + result.object_count);
+    Sightline__V1__ShapesResult wire = sl_shapes_result_to_wire(&result);
+    return sl_reply_add_result(call->reply, KIND(SHAPES), &wire.base, error);
+}
+
 sl_status sl_answer_views(sl_call *call, const sl_wire_operation *operation, sl_error *error) {
     sl_views_query query;
     SL_TRY(sl_views_query_from_wire(operation->views, &query, error));
@@ -88,6 +110,17 @@ sl_status sl_answer_explain(sl_call *call, const sl_wire_operation *operation, s
     count_rows(call, result.count + result.home_count);
     Sightline__V1__ExplainResult wire = sl_explain_result_to_wire(&result);
     return sl_reply_add_result(call->reply, KIND(EXPLAIN), &wire.base, error);
+}
+
+sl_status sl_answer_trace(sl_call *call, const sl_wire_operation *operation, sl_error *error) {
+    sl_visible_query query;
+    SL_TRY(sl_visible_query_from_wire(operation->trace, &query, error));
+    SL_TRY(claim_items(call, 1, error));
+    sl_trace_result result;
+    SL_TRY(sl_world_trace(call->world, call->scratch, &query, &result, error));
+    Sightline__V1__TraceResult wire = sl_trace_result_to_wire(&result);
+    count_rows(call, result.count + wire.n_edges / 3);
+    return sl_reply_add_result(call->reply, KIND(TRACE), &wire.base, error);
 }
 
 sl_status sl_answer_locate(sl_call *call, const sl_wire_operation *operation, sl_error *error) {
