@@ -2,6 +2,8 @@
 #ifndef SIGHTLINE_DESCRIPTION_H
 #define SIGHTLINE_DESCRIPTION_H
 
+#include <sightline/billboards.h>
+#include <sightline/clip.h>
 #include <sightline/ff7.h>
 
 enum {
@@ -83,6 +85,10 @@ typedef struct sl_description {
     size_t object_count;
     const char *const *surface_names;
     size_t surface_count;
+    const sl_tfrag_block_info *tfrag_blocks; /* None if the tfrags were cut from its triangles. */
+    size_t tfrag_block_count;
+    const sl_billboard_set_info *billboard_sets;
+    size_t billboard_set_count;
     const char *layer_names[SL_LAYER_COUNT]; /* By bit; empty where unnamed. */
 
     const char *const *warnings; /* Things that load but are probably mistakes. */

@@ -11,8 +11,9 @@ typedef struct sl_instance sl_instance;
 
 /* Zeros give the defaults. A change that would pass a limit is refused with SL_LIMIT. */
 typedef struct sl_instance_limits {
-    size_t movers;  /* Default 2^16. */
-    size_t viewers; /* Whose sets are remembered. Default 2^12. */
+    size_t movers;     /* Default 2^16. */
+    size_t viewers;    /* Whose sets are remembered. Default 2^12. */
+    size_t billboards; /* In the sets that it has changed, gaps included. Default 2^20. */
 } sl_instance_limits;
 
 enum {
@@ -54,6 +55,10 @@ SL_API sl_status sl_instance_set_locks(sl_instance *instance, const sl_locks_upd
 SL_API sl_status sl_instance_set_movers(sl_instance *instance, sl_scratch *scratch,
                                         const sl_movers_update *update, sl_update_result *result,
                                         sl_error *error);
+
+SL_API sl_status sl_instance_set_billboards(sl_instance *instance, sl_scratch *scratch,
+                                            const sl_billboards_update *update,
+                                            sl_update_result *result, sl_error *error);
 
 SL_API sl_status sl_instance_watch(sl_instance *instance, sl_scratch *scratch,
                                    const sl_watch_query *query, sl_watch_result *result,

@@ -6,6 +6,7 @@
 #ifndef SIGHTLINE_QUERIES_H
 #define SIGHTLINE_QUERIES_H
 
+#include <sightline/billboards.h>
 #include <sightline/clip.h>
 #include <sightline/geometry.h>
 #include <sightline/ground.h>

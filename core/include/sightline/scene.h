@@ -100,6 +100,10 @@ typedef struct sl_scene {
     size_t portal_count;
     const sl_object *objects;
     size_t object_count;
+    const sl_tfrag_block *tfrag_blocks; /* With none, tfrags are cut from the triangles. */
+    size_t tfrag_block_count;
+    const sl_billboard_set *billboard_sets;
+    size_t billboard_set_count;
     const char *const *surface_names; /* With none, there is a surface 0, "default". */
     size_t surface_count;
     const char *layer_names[SL_LAYER_COUNT]; /* By bit. */

@@ -64,7 +64,7 @@ enum {
     SL_MAX_ALL_PAIRS_POINTS = 1 << 14,
     SL_MAX_FLOORS = 1 << 22, /* In one result of SL_PICK_ALL. */
     SL_MAX_CAMERAS = 1 << 16,
-    SL_MAX_LISTED = 1 << 24, /* Objects, movers and clusters, in one result for many items. */
+    SL_MAX_LISTED = 1 << 24, /* Objects, movers, clusters or tfrags, in a result for many. */
 };
 
 /* A result points into the scratch and the world, and is valid until the scratch's next query.
@@ -123,6 +123,18 @@ SL_API sl_status sl_world_shapes(const sl_world *world, sl_scratch *scratch,
 
 SL_API sl_status sl_world_clip(const sl_world *world, sl_scratch *scratch,
                                const sl_clip_query *query, sl_clip_result *result, sl_error *error);
+
+SL_API sl_status sl_world_clip_views(const sl_world *world, sl_scratch *scratch,
+                                     const sl_clip_views_query *query, sl_clip_views_result *result,
+                                     sl_error *error);
+
+SL_API sl_status sl_world_billboards(const sl_world *world, sl_scratch *scratch,
+                                     const sl_billboards_query *query, sl_billboards_result *result,
+                                     sl_error *error);
+
+SL_API sl_status sl_world_billboard_set(const sl_world *world, sl_scratch *scratch,
+                                        const sl_billboard_set_query *query,
+                                        sl_billboard_set_result *result, sl_error *error);
 
 SL_API sl_status sl_world_tfrags(const sl_world *world, sl_scratch *scratch,
                                  const sl_tfrags_query *query, sl_tfrags_result *result,

@@ -75,6 +75,9 @@ static bool cut(sl_world *world, sl_spot *spots, run_starts *starts) {
 }
 
 sl_status sl_build_tfrags(sl_build *build) {
+    if (build->first_fault != SL_OK) {
+        return SL_OK;
+    }
     run_starts starts = {0};
     sl_spot *spots = malloc((build->world->description.triangle_count + 1) * sizeof *spots);
     bool built = spots && cut(build->world, spots, &starts);

@@ -10,6 +10,7 @@
 enum {
     DEFAULT_MOVERS = 1 << 16,
     DEFAULT_VIEWERS = 1 << 12,
+    DEFAULT_BILLBOARDS = 1 << 20,
     /* Keeps every slot's index within 31 bits. */
     MOST_MOVERS = 1 << 22,
 };
@@ -30,6 +31,8 @@ sl_status sl_instance_create(sl_world *world, const sl_instance_limits *limits,
     made->view.changes = &made->changes;
     made->limits.movers = limits && limits->movers ? limits->movers : DEFAULT_MOVERS;
     made->limits.viewers = limits && limits->viewers ? limits->viewers : DEFAULT_VIEWERS;
+    made->limits.billboards =
+        limits && limits->billboards ? limits->billboards : DEFAULT_BILLBOARDS;
     *instance = made;
     return SL_OK;
 }
@@ -50,6 +53,7 @@ void sl_instance_reset(sl_instance *instance) {
     }
     SL_SLOTS_FREE(changes->viewers);
     free(changes->viewers_by_id.entries);
+    sl_changed_sets_free(&changes->billboards);
     *changes = (sl_changes){0};
 }
 
@@ -74,7 +78,8 @@ sl_instance_census sl_instance_count(const sl_instance *instance) {
         .viewers = changes->viewers_by_id.count,
         .bytes = sizeof *instance + changes->shut_doors.capacity * sizeof(int32_t) +
                  changes->locks.capacity + sl_crowd_bytes(&changes->crowd) +
-                 entries * sizeof(sl_table_entry) + changes->meshes.capacity * sizeof(sl_box_tree) +
+                 sl_changed_sets_bytes(&changes->billboards) + entries * sizeof(sl_table_entry) +
+                 changes->meshes.capacity * sizeof(sl_box_tree) +
                  2 * changes->mesh_triangles * sizeof(sl_box_node) +
                  SL_SLOTS_BYTES(changes->viewers) + changes->remembered * sizeof(uint64_t),
     };

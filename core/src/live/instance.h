@@ -25,6 +25,8 @@ typedef struct sl_changes {
     sl_table viewers_by_id;
     SL_SLOTS(sl_viewer) viewers;
     size_t remembered; /* The room in all viewers' lists. */
+
+    sl_changed_sets billboards;
 } sl_changes;
 
 struct sl_instance {

@@ -22,6 +22,25 @@ static inline int sl_look_face_count(const sl_scratch *scratch) {
 /* Runs scratch->walk from the starts. */
 bool sl_look_walk(const sl_world *world, sl_scratch *scratch, int face);
 
+/* The nodes that the last walk reached. */
+static inline const sl_marks *sl_look_reached(const sl_scratch *scratch) {
+    return &scratch->walk.reached;
+}
+
+/* The view after `last`, or with NULL the first, of those that reached the node in the last walk.
+ * NULL when there are no more. The node after outdoors, for what is unclustered, has the whole. */
+static inline const sl_view *sl_look_next_view(const sl_scratch *scratch, uint32_t node,
+                                               const sl_view *last) {
+    const sl_walk *walk = &scratch->walk;
+    if (node > walk->world->graph.outdoors) {
+        return last ? NULL : &walk->views.items[0];
+    }
+    int32_t next = last                                 ? last->next
+                   : sl_marks_has(&walk->reached, node) ? walk->visits.items[node].passed
+                                                        : SL_NONE;
+    return next == SL_NONE ? NULL : &walk->views.items[next];
+}
+
 /* Whether a view of the last walk shows the box. */
 bool sl_look_shows(sl_scratch *scratch, const sl_view *view, const sl_box *box);
 

@@ -89,6 +89,10 @@ void sl_scratch_destroy(sl_scratch *scratch) {
     sl_marks_free(&scratch->objects);
     sl_marks_free(&scratch->movers);
     free(scratch->pieces.items);
+    sl_marks_free(&scratch->shown);
+    free(scratch->tfrags.items);
+    free(scratch->modes.items);
+    free(scratch->lods.items);
     free(scratch);
 }
 

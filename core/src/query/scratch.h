@@ -18,6 +18,16 @@ typedef struct sl_kernels {
     sl_floors_kernel *floors;
 } sl_kernels;
 
+/* A kernel's name, less its path, gives the one for the scratch's path. */
+#ifdef __x86_64__
+#define SL_KERNEL(scratch, name)                                                                   \
+    ((scratch)->kernels->path == SL_VECTOR_AVX512 ? name##_avx512                                  \
+     : (scratch)->kernels->path == SL_VECTOR_AVX2 ? name##_avx2                                    \
+                                                  : name##_portable)
+#else
+#define SL_KERNEL(scratch, name) name##_portable
+#endif
+
 struct sl_scratch {
     const sl_kernels *kernels;
     sl_columns columns;
@@ -41,6 +51,11 @@ struct sl_scratch {
     sl_marks objects;
     sl_marks movers; /* Slots in the crowd. */
     sl_pieces pieces;
+
+    sl_marks shown; /* Tfrags that portals show. */
+    SL_ARRAY(int32_t) tfrags;
+    SL_ARRAY(uint8_t) modes;
+    SL_ARRAY(uint8_t) lods;
 };
 
 #endif

@@ -43,6 +43,7 @@ typedef struct sl_build {
     SL_ARRAY(const char *) warnings;
     SL_ARRAY(sl_triangle) door_triangles;
     SL_ARRAY(int32_t) door_triangle_portals;
+    uint64_t hash; /* Of what steps have mixed in. */
 } sl_build;
 
 /* Sets the error to "source: kind "name" ..." */
@@ -89,6 +90,9 @@ sl_status sl_build_lists(sl_build *build, const sl_pairs *pairs, size_t owner_co
 /* The world's tolerance, or rounding at the size of the box if that is more. */
 double sl_build_tolerance(const sl_build *build, const sl_box *bounds);
 
+/* Adds a step's own content to the world's hash. */
+void sl_build_mix(sl_build *build, const void *data, size_t size);
+
 /* The steps, in order. */
 sl_status sl_build_systems(sl_build *build);
 sl_status sl_build_objects(sl_build *build);
@@ -104,6 +108,7 @@ sl_status sl_build_ground(sl_build *build);
 sl_status sl_build_solids(sl_build *build);
 sl_status sl_build_ff7(sl_build *build);
 sl_status sl_build_tfrags(sl_build *build);
+sl_status sl_build_billboards(sl_build *build);
 sl_status sl_build_hash(sl_build *build);
 
 #endif

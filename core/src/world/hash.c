@@ -50,10 +50,14 @@ static void mix_graph(uint64_t *hash, const sl_description *description, const s
     mix(hash, graph->members.items, graph->members.starts[list_count] * sizeof(uint32_t));
 }
 
+void sl_build_mix(sl_build *build, const void *data, size_t size) {
+    mix(&build->hash, data, size);
+}
+
 sl_status sl_build_hash(sl_build *build) {
     sl_world *world = build->world;
     sl_description *description = &world->description;
-    uint64_t hash = description->up;
+    uint64_t hash = build->hash ^ description->up;
     mix(&hash, &description->tolerance, sizeof description->tolerance);
     mix(&hash, world->triangles, description->triangle_count * sizeof *world->triangles);
     mix(&hash, world->triangle_surfaces, description->triangle_count * sizeof(uint16_t));

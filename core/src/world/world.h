@@ -2,6 +2,7 @@
 #ifndef SL_WORLD_H
 #define SL_WORLD_H
 
+#include "billboards/sets.h"
 #include "clip/tfrags.h"
 #include "ground/grid.h"
 #include "portals/graph.h"
@@ -43,6 +44,7 @@ struct sl_world {
     sl_tfrags tfrags;
     const struct sl_solids *solids; /* What walkers stand on and run into. */
     const struct sl_ff7 *ff7;       /* NULL in other worlds. */
+    sl_billboard_sets billboards;
 };
 
 #endif
