@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 enum {
     EXIT_SKIPPED = 77
@@ -56,12 +57,20 @@ static const char *temporary_folder(void) {
 }
 
 const char *write_file(const char *name, const void *bytes, size_t size) {
-    const char *folder = temporary_folder();
+    const char *seeds = getenv("SIGHTLINE_TEST_KEEP");
+    const char *folder = seeds ? seeds : temporary_folder();
     const char *slash = strchr(name, '/');
     if (slash) {
-        mkdir(keep_path(folder, name, (size_t)(slash - name), true), 0700);
+        mkdir(keep_path(folder, name, (size_t)(slash - name), !seeds), 0700);
     }
-    const char *path = keep_path(folder, name, strlen(name), true);
+    const char *path = keep_path(folder, name, strlen(name), !seeds);
+    if (seeds) {
+        static unsigned count;
+        char older[256];
+        snprintf(older, sizeof older, "%ld-%u-%s", (long)getpid(), count++,
+                 slash ? slash + 1 : name);
+        rename(path, keep_path(folder, older, strlen(older), false));
+    }
     FILE *file = fopen(path, "wb");
     require(file);
     assert_int_equal(fwrite(bytes, 1, size, file), size);

@@ -6,7 +6,9 @@
 
 /* These return paths that stay valid until the program exits. */
 
-/* Writes into a temporary folder that is removed at exit. The name may have one folder in it. */
+/* Writes into a temporary folder that is removed at exit. The name may have one folder in it.
+ * If SIGHTLINE_TEST_KEEP names a folder, every version of every file stays there, to seed fuzzing.
+ */
 const char *write_file(const char *name, const void *bytes, size_t size);
 const char *write_text(const char *name, const char *text);
 
