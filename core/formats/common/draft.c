@@ -28,6 +28,8 @@ void sl_draft_destroy(sl_draft *draft) {
         free(draft->clusters.items);
         free(draft->portals.items);
         free(draft->objects.items);
+        free(draft->tfrag_blocks.items);
+        free(draft->billboard_sets.items);
         free(draft->surface_names.items);
         free(draft->warnings.items);
         sl_names_clear(&draft->surfaces);
@@ -47,6 +49,10 @@ void sl_draft_finish(sl_draft *draft) {
     scene->portal_count = draft->portals.count;
     scene->objects = draft->objects.items;
     scene->object_count = draft->objects.count;
+    scene->tfrag_blocks = draft->tfrag_blocks.items;
+    scene->tfrag_block_count = draft->tfrag_blocks.count;
+    scene->billboard_sets = draft->billboard_sets.items;
+    scene->billboard_set_count = draft->billboard_sets.count;
     scene->surface_names = draft->surface_names.items;
     scene->surface_count = draft->surface_names.count;
     scene->warnings = draft->warnings.items;
@@ -119,6 +125,20 @@ void sl_draft_add_object(sl_draft *draft, const sl_object *object) {
     if (fits(draft, object->source, draft->objects.count + 1, SL_MAX_OBJECTS, "objects") &&
         fits(draft, object->source, draft->triangle_count, SL_MAX_TRIANGLES, "triangles")) {
         SL_APPEND(&draft->error, draft->objects, *object);
+    }
+}
+
+void sl_draft_add_tfrag_block(sl_draft *draft, const sl_tfrag_block *block) {
+    if (fits(draft, block->source, draft->tfrag_blocks.count + 1, SL_MAX_TFRAG_BLOCKS,
+             "tfrag blocks")) {
+        SL_APPEND(&draft->error, draft->tfrag_blocks, *block);
+    }
+}
+
+void sl_draft_add_billboard_set(sl_draft *draft, const sl_billboard_set *set) {
+    if (fits(draft, set->source, draft->billboard_sets.count + 1, SL_MAX_BILLBOARD_SETS,
+             "billboard sets")) {
+        SL_APPEND(&draft->error, draft->billboard_sets, *set);
     }
 }
 

@@ -24,6 +24,8 @@ typedef struct sl_draft {
     SL_ARRAY(sl_cluster) clusters;
     SL_ARRAY(sl_portal) portals;
     SL_ARRAY(sl_object) objects;
+    SL_ARRAY(sl_tfrag_block) tfrag_blocks;
+    SL_ARRAY(sl_billboard_set) billboard_sets;
     SL_ARRAY(const char *) surface_names;
     SL_ARRAY(const char *) warnings;
     sl_names surfaces;
@@ -61,6 +63,8 @@ void sl_draft_add_system(sl_draft *draft, const sl_system *system);
 void sl_draft_add_cluster(sl_draft *draft, const sl_cluster *cluster);
 void sl_draft_add_portal(sl_draft *draft, const sl_portal *portal);
 void sl_draft_add_object(sl_draft *draft, const sl_object *object);
+void sl_draft_add_tfrag_block(sl_draft *draft, const sl_tfrag_block *block);
+void sl_draft_add_billboard_set(sl_draft *draft, const sl_billboard_set *set);
 
 /* The index of a surface, which is added if it is new. */
 uint16_t sl_draft_surface(sl_draft *draft, const char *name);

@@ -10,7 +10,9 @@
 void sl_input_report(sl_error *error, const char *source) {
     char cause[128] = "";
     strerror_r(errno, cause, sizeof cause);
-    sl_report(error, SL_IO, source, "cannot be read: %s", cause);
+    if (sl_allocated(error, errno != ENOMEM)) {
+        sl_report(error, SL_IO, source, "cannot be read: %s", cause);
+    }
 }
 
 FILE *sl_input_open(const sl_read_options *options, sl_error *error, const char *path,

@@ -19,6 +19,7 @@ typedef struct sl_export {
     const char **clusters;
     const char **portals;
     const char **objects;
+    const char **billboard_sets;
     const char **surfaces;
     size_t surface_count;
     const char *layers[SL_LAYER_COUNT]; /* NULL after the last that is named or used. */
@@ -39,7 +40,7 @@ void sl_export_object(sl_export *export, size_t index);
 
 sl_role sl_export_role_of(const sl_object *object);
 
-/* overrides.c: each adds what differs from the part that the OBJ file alone would give. */
+/* world_file.c: each adds what differs from the part that the OBJ file alone would give. */
 
 void sl_override_cluster(sl_export *export, size_t index, sl_role role, const sl_plane *planes,
                          size_t plane_count);

@@ -89,6 +89,9 @@ void sl_export_label(sl_export *export) {
                                   scene->portal_count, "portal", true);
     export->objects = make_labels(draft, &taken, scene->objects, sizeof(sl_object),
                                   scene->object_count, "object", true);
+    export->billboard_sets =
+        make_labels(draft, &taken, scene->billboard_sets, sizeof(sl_billboard_set),
+                    scene->billboard_set_count, "billboards", false);
     export->surfaces = make_labels(draft, &taken, scene->surface_names, sizeof(char *),
                                    scene->surface_count, SL_DEFAULT_NAME, false);
     export->surface_count = scene->surface_count > 0 ? scene->surface_count : 1;

@@ -6,6 +6,7 @@
 
 #include <ctype.h>
 #include <dirent.h>
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -26,6 +27,9 @@ static void list_folder(sl_nel_library *library, const char *folder) {
     sl_draft *draft = library->draft;
     struct dirent **entries = NULL;
     int count = scandir(*folder ? folder : ".", &entries, NULL, alphasort);
+    if (count < 0 && errno != ENOENT && errno != ENOTDIR && errno != EACCES) {
+        sl_input_report(&draft->error, folder);
+    }
     for (int i = 0; i < count; i++) {
         char key[KEY_BYTES];
         lower_case(key, entries[i]->d_name, "");

@@ -3,6 +3,7 @@
 
 #include "map.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,6 +14,12 @@ enum {
     MAX_ARCHIVE_MEBIBYTES = 4096,
     LIST_BYTES = 360, /* What a message has room for. */
 };
+
+/* libzip and zlib report running out of memory under many codes, but errno has it. */
+static void report_damage(sl_draft *draft, const char *what, const char *cause) {
+    sl_allocated(&draft->error, errno != ENOMEM);
+    sl_report(&draft->error, SL_INVALID, draft->scene.source, "%s: %s", what, cause);
+}
 
 /* Trims "maps/NAME.bsp" to NAME. Either part may be absent. */
 static const char *bare_name(const char *name, int *length) {
@@ -49,6 +56,9 @@ static zip_int64_t find_map(sl_draft *draft, zip_t *archive, const char *member)
             listed++;
         }
     }
+    if (!sl_allocated(&draft->error, errno != ENOMEM)) {
+        return -1;
+    }
     if (count == 1 && !*member) {
         return last;
     }
@@ -68,8 +78,7 @@ static sl_bytes inflate_entry(sl_draft *draft, zip_t *archive, zip_uint64_t entr
     zip_file_t *file =
         zip_stat_index(archive, entry, 0, &facts) == 0 ? zip_fopen_index(archive, entry, 0) : NULL;
     if (!file) {
-        sl_report(&draft->error, SL_INVALID, draft->scene.source, "cannot be unpacked: %s",
-                  zip_strerror(archive));
+        report_damage(draft, "cannot be unpacked", zip_strerror(archive));
         return (sl_bytes){0};
     }
     sl_bytes bytes = {0};
@@ -84,8 +93,8 @@ static sl_bytes inflate_entry(sl_draft *draft, zip_t *archive, zip_uint64_t entr
             zip_fread(file, &beyond, 1) == 0) {
             bytes.size = facts.size;
         } else {
-            sl_report(&draft->error, SL_INVALID, draft->scene.source,
-                      "is damaged: it does not unpack to its stated size and checksum");
+            report_damage(draft, "is damaged",
+                          "it does not unpack to its stated size and checksum");
         }
     }
     zip_fclose(file);
@@ -103,6 +112,7 @@ void sl_pk3_read(sl_draft *draft) {
     if (!file) {
         return;
     }
+    errno = 0;
     zip_error_t problem;
     zip_error_init(&problem);
     zip_source_t *source = zip_source_filep_create(file, 0, -1, &problem);
@@ -115,8 +125,7 @@ void sl_pk3_read(sl_draft *draft) {
         sl_input_progress(&draft->options, path, size, size);
         sl_q3_read_bytes(draft, map);
     } else {
-        sl_report(&draft->error, SL_INVALID, draft->scene.source, "cannot be opened: %s",
-                  zip_error_strerror(&problem));
+        report_damage(draft, "cannot be opened", zip_error_strerror(&problem));
         if (source) {
             zip_source_free(source);
         } else {

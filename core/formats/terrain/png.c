@@ -2,6 +2,7 @@
 
 #include "common/input.h"
 
+#include <errno.h>
 #include <png.h>
 #include <stdlib.h>
 
@@ -14,6 +15,7 @@ typedef struct png_reader {
 
 static void fail(png_structp png, png_const_charp message) {
     const png_reader *reader = png_get_error_ptr(png);
+    sl_allocated(reader->error, errno != ENOMEM);
     sl_report(reader->error, SL_INVALID, reader->source, "is damaged or no PNG: %s", message);
     png_longjmp(png, 1);
 }
@@ -75,6 +77,7 @@ sl_samples sl_png_load(sl_draft *draft, const char *path, const char *source) {
     FILE *file = sl_input_open(&draft->options, &draft->error, path, source,
                                SL_MAX_HEIGHT_MAP_MEBIBYTES, &size);
     if (file) {
+        errno = 0;
         png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, &reader, fail, ignore);
         png_infop info = png_create_info_struct(png);
         if (sl_allocated(&draft->error, info != NULL)) {

@@ -4,6 +4,7 @@
 #include "common/input.h"
 
 #include <ctype.h>
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -94,10 +95,27 @@ static void report_problem(sl_draft *draft, const json_error_t *problem, const c
         char path[160];
         write_path(path, sizeof path, text, end);
         sl_report(&draft->error, SL_INVALID, place, "%s: duplicate key", path);
-    } else if (sl_allocated(&draft->error, json_error_code(problem) != json_error_out_of_memory)) {
+    } else {
         sl_report(&draft->error, SL_INVALID, place, "%s%s", problem->text,
                   advice(problem, text, end));
     }
+}
+
+typedef struct feed {
+    const char *next;
+    sl_error *error;
+} feed;
+
+/* When memory runs out, Jansson may drop a character and carry on. Feeding it a byte at a time lets
+ * us see that in errno, and stop it. */
+static size_t feed_byte(void *byte, size_t capacity, void *context) {
+    (void)capacity;
+    feed *text = context;
+    if (!sl_allocated(text->error, errno != ENOMEM) || !*text->next) {
+        return 0;
+    }
+    *(char *)byte = *text->next++;
+    return 1;
 }
 
 json_t *sl_json_load(sl_draft *draft) {
@@ -111,8 +129,10 @@ json_t *sl_json_load(sl_draft *draft) {
     } else if (text) {
         json_error_t problem = {0};
         text += sl_text_mark_length(text);
-        document = json_loads(text, JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL, &problem);
-        if (!document) {
+        errno = 0;
+        document = json_load_callback(feed_byte, &(feed){text, &draft->error},
+                                      JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL, &problem);
+        if (sl_allocated(&draft->error, errno != ENOMEM) && !document) {
             report_problem(draft, &problem, text);
         }
     }

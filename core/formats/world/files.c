@@ -74,6 +74,12 @@ static void place_parts(sl_world_file *world, const sl_json *entry, const placin
     for (size_t i = 0; i < scene->portal_count && sl_ok(&draft->error); i++) {
         place_portal(place, scene->portals[i]);
     }
+    for (size_t i = 0; i < scene->tfrag_block_count && sl_ok(&draft->error); i++) {
+        sl_tfrag_block block = scene->tfrag_blocks[i];
+        relocate(place, &block.name, &block.source, &block.placement, &block.system);
+        block.first_object.value += block.first_object.set ? (int32_t)draft->objects.count : 0;
+        sl_draft_add_tfrag_block(draft, &block);
+    }
     for (size_t i = 0; i < scene->object_count; i++) {
         if (!sl_spend_edits(world, entry, scene->objects[i].cluster_count)) {
             return;

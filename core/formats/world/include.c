@@ -58,17 +58,6 @@ static const char *path_of(sl_draft *draft, const char *name) {
     return sl_draft_text(draft, "%.*s%s", folder_length, draft->path, name);
 }
 
-static double read_whole(const sl_json *node, const char *key, double least, double most,
-                         double fallback) {
-    double number = sl_json_number(node, key, fallback);
-    if (sl_json_has(node, key) && (number < least || number > most || number != floor(number))) {
-        sl_json_fail(node, key, SL_INVALID, "must be a whole number from %.0f to %.0f", least,
-                     most);
-        return fallback;
-    }
-    return number;
-}
-
 static sl_height_map read_height_map(const sl_json *entry) {
     sl_json node = sl_json_member(entry, "height_map");
     sl_json_require(&node, NULL);
@@ -77,10 +66,10 @@ static sl_height_map read_height_map(const sl_json *entry) {
     sl_json_require(&node, "scale");
     sl_height_map map = {
         .scale = sl_json_number(&node, "scale", 1),
-        .hole_value = (int32_t)read_whole(&node, "hole_value", 0, UINT16_MAX, SL_NO_SAMPLE),
+        .hole_value = (int32_t)sl_json_whole(&node, "hole_value", 0, UINT16_MAX, SL_NO_SAMPLE),
         .holes_path =
             sl_json_has(&node, "holes") ? path_of(entry->draft, read_name(&node, "holes")) : NULL,
-        .columns = (size_t)read_whole(&node, "columns", 2, SL_MAX_SAMPLES, 0),
+        .columns = (size_t)sl_json_whole(&node, "columns", 2, SL_MAX_SAMPLES, 0),
         .big_endian = sl_json_choice(&node, "byte_order", "little big", 0) == 1,
     };
     if (json_is_array(sl_json_member(&node, "spacing").value)) {

@@ -123,6 +123,17 @@ double sl_json_number(const sl_json *node, const char *key, double fallback) {
     return number;
 }
 
+double sl_json_whole(const sl_json *node, const char *key, double least, double most,
+                     double fallback) {
+    double number = sl_json_number(node, key, fallback);
+    if (sl_json_has(node, key) && (number < least || number > most || number != floor(number))) {
+        sl_json_fail(node, key, SL_INVALID, "must be a whole number from %.0f to %.0f", least,
+                     most);
+        return fallback;
+    }
+    return number;
+}
+
 void sl_json_numbers(const sl_json *node, const char *key, double *numbers, size_t count) {
     sl_json list = sl_json_member(node, key);
     size_t length = sl_json_length(&list, NULL, SIZE_MAX);

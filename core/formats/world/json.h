@@ -44,6 +44,9 @@ bool sl_json_bool(const sl_json *node, const char *key, bool fallback);
 
 double sl_json_number(const sl_json *node, const char *key, double fallback);
 
+double sl_json_whole(const sl_json *node, const char *key, double least, double most,
+                     double fallback);
+
 /* A list of exactly `count` numbers. If it is absent, `numbers` keep their values. */
 void sl_json_numbers(const sl_json *node, const char *key, double *numbers, size_t count);
 

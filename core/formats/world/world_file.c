@@ -62,9 +62,8 @@ static bool check_root(const sl_json *root) {
             sl_json_fail(root, NULL, SL_INVALID, "a world file needs \"version\": %d", VERSION);
         }
     }
-    return sl_json_check_keys(
-        root,
-        "version up winding tolerance layers surfaces systems files clusters portals objects");
+    return sl_json_check_keys(root, "version up winding tolerance layers surfaces systems files "
+                                    "clusters portals objects billboards");
 }
 
 static void read_world(sl_world_file *world, const sl_json *root) {
@@ -86,6 +85,7 @@ static void read_world(sl_world_file *world, const sl_json *root) {
     read_each(world, root, "files", MAX_FILES, edit_file);
     read_each(world, root, "portals", SL_MAX_PORTALS, sl_read_portal);
     read_each(world, root, "objects", SL_MAX_OBJECTS, sl_read_object);
+    read_each(world, root, "billboards", SL_MAX_BILLBOARD_SETS, sl_read_billboard_set);
 
     if (sl_json_has(root, "tolerance")) {
         draft->scene.tolerance = (float)sl_json_number(root, "tolerance", 0);

@@ -110,4 +110,8 @@ void sl_read_cluster(sl_world_file *world, const sl_json *entry);
 void sl_read_portal(sl_world_file *world, const sl_json *entry);
 void sl_read_object(sl_world_file *world, const sl_json *entry);
 
+/* billboards.c */
+
+void sl_read_billboard_set(sl_world_file *world, const sl_json *entry);
+
 #endif

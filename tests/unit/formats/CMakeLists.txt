@@ -1,13 +1,17 @@
 add_library(test-loading STATIC loading.c)
 target_link_libraries(test-loading PUBLIC test-support sightline sightline-formats)
 
-sightline_test(obj LIBRARIES test-loading)
-sightline_test(world_file LIBRARIES test-loading)
+add_library(test-allocations STATIC allocations.c)
+target_include_directories(test-allocations PUBLIC .)
+target_link_libraries(test-allocations PUBLIC test-loading PRIVATE test-failing-allocator)
+
+sightline_test(obj LIBRARIES test-allocations)
+sightline_test(world_file LIBRARIES test-allocations)
 sightline_test(sample LIBRARIES test-loading)
-sightline_test(nel LIBRARIES test-loading)
-sightline_test(quake3 SOURCES raw_map.c LIBRARIES test-loading PkgConfig::ZIP)
-sightline_test(meshes LIBRARIES test-loading)
-sightline_test(height_map LIBRARIES test-loading PkgConfig::PNG)
+sightline_test(nel LIBRARIES test-allocations)
+sightline_test(quake3 SOURCES raw_map.c LIBRARIES test-allocations PkgConfig::ZIP)
+sightline_test(meshes LIBRARIES test-allocations)
+sightline_test(height_map LIBRARIES test-allocations PkgConfig::PNG)
 
 # These need outside data.
 sightline_test(real_obj LIBRARIES test-loading)

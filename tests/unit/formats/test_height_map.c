@@ -1,3 +1,4 @@
+#include "allocations.h"
 #include "loading.h"
 #include "pictures.h"
 
@@ -145,6 +146,13 @@ static void errors_name_the_file_and_the_cause(void **state) {
     }
 }
 
+static void running_out_of_memory_fails_cleanly(void **state) {
+    write_png("hill.png", (picture){4, 3, 8, PNG_COLOR_TYPE_GRAY, steps, false});
+    write_raw("hill.raw", steps, 12, false);
+    assert_survives_lack_of_memory(
+        world_of("hill.raw", "'spacing': 1, 'scale': 1, 'columns': 4, 'holes': 'hill.png'"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_encoding_gives_each_samples_height),
@@ -153,6 +161,7 @@ int main(void) {
         cmocka_unit_test(a_hole_in_a_mask_of_cells_lets_ground_and_sight_into_the_cave),
         cmocka_unit_test(a_sample_that_is_a_hole_takes_the_triangles_around_it),
         cmocka_unit_test(errors_name_the_file_and_the_cause),
+        cmocka_unit_test(running_out_of_memory_fails_cleanly),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

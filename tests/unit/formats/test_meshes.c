@@ -1,4 +1,5 @@
 /* The mesh formats other than OBJ, and what all readers share. */
+#include "allocations.h"
 #include "bytes.h"
 #include "loading.h"
 
@@ -281,6 +282,11 @@ static void errors_name_the_file_and_the_cause(void **state) {
     assert_refused(path, SL_INVALID, "buffer.bin");
 }
 
+static void running_out_of_memory_fails_cleanly(void **state) {
+    bytes triangles = tri_ramp();
+    assert_survives_lack_of_memory(write_file("ramp.tri", triangles.data, triangles.size));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(nodes_place_shared_meshes_within_their_parents),
@@ -292,6 +298,7 @@ int main(void) {
         cmocka_unit_test(a_walkmesh_beside_a_level_is_its_only_ground),
         cmocka_unit_test(every_file_is_reported_and_a_long_one_shows_progress),
         cmocka_unit_test(errors_name_the_file_and_the_cause),
+        cmocka_unit_test(running_out_of_memory_fails_cleanly),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

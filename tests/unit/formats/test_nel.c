@@ -1,3 +1,4 @@
+#include "allocations.h"
 #include "bytes.h"
 #include "loading.h"
 
@@ -398,6 +399,11 @@ static void a_damaged_file_loads_or_is_refused_by_name(void **state) {
     }
 }
 
+static void running_out_of_memory_fails_cleanly(void **state) {
+    bytes shape = progressive_shape();
+    assert_survives_lack_of_memory(save_group_of(&shape));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_version_of_every_record_is_read),
@@ -410,6 +416,7 @@ int main(void) {
         cmocka_unit_test(a_group_placed_twice_keeps_its_links),
         cmocka_unit_test(errors_name_the_file_the_offset_and_the_cause),
         cmocka_unit_test(a_damaged_file_loads_or_is_refused_by_name),
+        cmocka_unit_test(running_out_of_memory_fails_cleanly),
     };
     return cmocka_run_group_tests(tests, write_slab, NULL);
 }

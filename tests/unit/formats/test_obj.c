@@ -1,3 +1,4 @@
+#include "allocations.h"
 #include "loading.h"
 
 #include "support/random.h"
@@ -286,6 +287,13 @@ static void a_damaged_file_loads_or_is_refused_by_name(void **state) {
     load_damaged(write_text("cut.obj", obj), "cut.obj", "cut.obj", obj, strlen(obj));
 }
 
+static void running_out_of_memory_fails_cleanly(void **state) {
+    assert_survives_lack_of_memory(
+        write_text("parts.obj", "v 0 0 0\nv 0 0 4\nv 1 0 1\nv 4 0 0\nf 1 2 3 4\n"
+                                "g rug\nusemtl wool\nf 1 2 3\ng path-walk\nf 1 2 4\no "
+                                "key-marker\nv 1 1 1\no a-door_frame\nf 1 2 3\n"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(names_make_clusters_portals_and_doors),
@@ -301,6 +309,7 @@ int main(void) {
         cmocka_unit_test(random_concave_faces_cover_exactly_their_inside),
         cmocka_unit_test(declared_axes_and_winding_give_the_same_floor),
         cmocka_unit_test(a_damaged_file_loads_or_is_refused_by_name),
+        cmocka_unit_test(running_out_of_memory_fails_cleanly),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,3 +1,4 @@
+#include "allocations.h"
 #include "bytes.h"
 #include "loading.h"
 #include "raw_map.h"
@@ -300,6 +301,11 @@ static void a_damaged_file_loads_or_is_refused_by_name(void **state) {
         load_damaged(save_map(entities), "arena.bsp", "arena.bsp", file.data, file.size), 0);
 }
 
+static void running_out_of_memory_fails_cleanly(void **state) {
+    assert_survives_lack_of_memory(save_map(entities));
+    /* Not from an archive: when memory runs out, libzip 1.7 leaks a block of its own. */
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(cells_are_clusters_under_the_maps_own_numbers),
@@ -315,6 +321,7 @@ int main(void) {
         cmocka_unit_test(a_map_in_an_archive_is_the_same_world),
         cmocka_unit_test(a_map_that_fails_its_checksum_is_refused),
         cmocka_unit_test(a_damaged_file_loads_or_is_refused_by_name),
+        cmocka_unit_test(running_out_of_memory_fails_cleanly),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,3 +1,4 @@
+#include "allocations.h"
 #include "loading.h"
 
 #define WORLD(members) "{'version': 1, " members "}"
@@ -336,6 +337,54 @@ static void a_damaged_file_loads_or_is_refused_by_name(void **state) {
     assert_int_equal(load_damaged(path, "cut.json", "cut.json", json, size), 0);
 }
 
+static void running_out_of_memory_fails_cleanly(void **state) {
+    assert_survives_lack_of_memory(write_json("world.json", cabins));
+}
+
+static void billboards_have_defaults_for_all_but_their_position(void **state) {
+    load_json(WORLD(
+        "'billboards': [{'name': 'empty'}, {'name': 'smoke', 'position': [1, 0, 0], 'members': ["
+        "{'position': [1, 2, 3]}, {'position': [4, 5, 6], 'size': 7, 'color': [8, 9, 10]},"
+        "{'position': [0, 0, 0], 'size': [2, 3], 'atlas': [0.5, 0, 1, 0.25], 'color': [1, 2, 3, "
+        "4]}]}]"));
+    assert_int_equal(loaded_scene()->billboard_sets[0].members.count, 0);
+    const sl_billboards *smoke = &loaded_scene()->billboard_sets[1].members;
+    assert_int_equal(smoke->count, 3);
+    assert_memory_equal(smoke->pivots, ((float[]){1, 2, 3, 4, 5, 6, 0, 0, 0}), 9 * sizeof(float));
+    assert_memory_equal(smoke->sizes, ((float[]){1, 1, 7, 7, 2, 3}), 6 * sizeof(float));
+    assert_memory_equal(smoke->atlas_rectangles + 4, ((float[]){0, 0, 1, 1, 0.5F, 0, 1, 0.25F}),
+                        8 * sizeof(float));
+    assert_memory_equal(smoke->colors, ((uint8_t[]){255, 255, 255, 255, 8, 9, 10, 255, 1, 2, 3, 4}),
+                        12);
+    assert_refused(
+        write_json("bad.json", WORLD("'billboards': [{'name': 'a', 'members': [{'position': [0, 0, "
+                                     "0], 'color': [1, 0.5, 1]}]}]")),
+        SL_INVALID, "billboards[0].members[0].color[1]: must be a whole number from 0 to 255");
+}
+
+static void mistakes_in_nesting_are_reported_by_name(void **state) {
+    write_room();
+#define HULL_AND_CABIN(overrides)                                                                  \
+    WORLD("'systems': [{'name': 'ship', 'scale': 4}, {'name': 'cabin', 'parent': 'ship', "         \
+          "'position': [1.5, 0, 0], 'scale': 0.25}],"                                              \
+          "'files': [{'path': 'nest.obj', 'system': 'ship'}, {'path': 'nest.obj', 'system': "      \
+          "'cabin', 'prefix': 'cabin ', 'overrides': [" overrides "]}]")
+    assert_refused(
+        write_json(
+            "bad.json",
+            HULL_AND_CABIN(
+                "{'cluster': 'step', 'parent_visible': false, 'visible_from_parent': false}")),
+        SL_INVALID,
+        "\"cabin\" is linked to \"ship\", but none of its clusters has the parent flags");
+    const sl_description *world =
+        load_json(HULL_AND_CABIN("{'portal': 'way', 'keep_winding': true}"));
+    assert_contains(world->warnings[0],
+                    "\"cabin step\" has portal 1, \"cabin way\", facing inward");
+    assert_refused(write_json("bad.json", WORLD("'systems': [{'name': 'ship', 'parent': 'cabin'}, "
+                                                "{'name': 'cabin', 'parent': 'ship'}]")),
+                   SL_INVALID, "the parents of \"ship\" form a cycle, through \"cabin\"");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_mirrored_placement_keeps_its_floor_facing_up),
@@ -353,6 +402,9 @@ int main(void) {
         cmocka_unit_test(objects_can_be_movable_two_sided_and_tied_to_a_system),
         cmocka_unit_test(a_cabin_in_a_ship_in_a_harbour_is_seen_through_each_door),
         cmocka_unit_test(a_damaged_file_loads_or_is_refused_by_name),
+        cmocka_unit_test(running_out_of_memory_fails_cleanly),
+        cmocka_unit_test(billboards_have_defaults_for_all_but_their_position),
+        cmocka_unit_test(mistakes_in_nesting_are_reported_by_name),
     };
     return cmocka_run_group_tests(tests, write_meshes, NULL);
 }

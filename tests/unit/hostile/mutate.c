@@ -52,8 +52,8 @@ static int64_t random_integer(rng *random) {
 }
 
 static size_t random_length(rng *random) {
-    static const size_t widths[] = {1, 1, 2, 3, 3, 3, 4, 5, 6, 12, 16};
-    return PICK(random, widths) * (one_in(random, 2) ? 1 : 1 + rng_below(random, 3));
+    static const size_t widths[] = {1, 1, 1, 2, 3, 4, 5, 6, 12, 16};
+    return one_in(random, 2) ? 3 : PICK(random, widths) * (1 + rng_below(random, 3));
 }
 
 static void set_value(rng *random, sl_arena *arena, const ProtobufCFieldDescriptor *field,
@@ -148,8 +148,11 @@ ProtobufCMessage *random_message(rng *random, sl_arena *arena,
                                  const ProtobufCMessageDescriptor *type) {
     ProtobufCMessage *message = allocate(arena, 1, type->sizeof_message);
     protobuf_c_message_init(type, message);
-    for (size_t left = type->n_fields ? 1 + rng_below(random, 4) : 0; left > 0; left--) {
-        set_field(random, arena, message, random_field(random, type));
+    /* The fields that a message needs tend to come first. */
+    bool in_order = !one_in(random, 3);
+    size_t count = 1 + rng_below(random, in_order ? 2 : 5);
+    for (size_t i = 0; i < count && i < type->n_fields; i++) {
+        set_field(random, arena, message, in_order ? &type->fields[i] : random_field(random, type));
     }
     return message;
 }

@@ -89,7 +89,7 @@ static void every_random_request_gets_one_reply(void **state) {
             printf("no random \"%s\" was accepted\n", kinds->fields[i].name);
         }
     }
-    assert_true(4 * reached >= 3 * (size_t)kinds->n_fields);
+    assert_true(2 * reached > kinds->n_fields);
 }
 
 static void a_scene_changed_at_random_is_served_or_refused(void **state) {

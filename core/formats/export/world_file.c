@@ -121,6 +121,39 @@ static void write_value(const sl_export *export, FILE *file, const char *text, j
     json_decref(value);
 }
 
+static void write_floats(FILE *file, const char *text, const float *column, size_t width,
+                         size_t index) {
+    for (size_t i = 0; column && i < width; i++) {
+        fprintf(file, "%s%.9g%s", i == 0 ? text : ", ", column[width * index + i],
+                i + 1 == width ? "]" : "");
+    }
+}
+
+static void write_billboard_set(const sl_export *export, FILE *file, size_t index) {
+    const sl_billboard_set *set = &export->scene->billboard_sets[index];
+    const sl_billboards *members = &set->members;
+    sl_placement placement = sl_placement_in_world(export->scene, set->system, set->placement);
+    write_value(export, file, "\n    {\"name\": ", json_string(export->billboard_sets[index]));
+    fputs(", \"system\": \"outdoors\", \"matrix\": [", file);
+    for (const double *row = placement.rows; row < placement.rows + 12; row += 4) {
+        fprintf(file, "%s[%.17g, %.17g, %.17g, %.17g]", row == placement.rows ? "" : ", ", row[0],
+                row[1], row[2], row[3]);
+    }
+    fputs("], \"members\": [", file);
+    for (size_t i = 0; i < members->count; i++) {
+        fputs(i ? ",\n      {" : "\n      {", file);
+        write_floats(file, "\"position\": [", members->pivots, 3, i);
+        write_floats(file, ", \"size\": [", members->sizes, 2, i);
+        write_floats(file, ", \"atlas\": [", members->atlas_rectangles, 4, i);
+        if (members->colors) {
+            const uint8_t *color = members->colors + 4 * i;
+            fprintf(file, ", \"color\": [%d, %d, %d, %d]", color[0], color[1], color[2], color[3]);
+        }
+        fputc('}', file);
+    }
+    fputs("]}", file);
+}
+
 /* Jansson's own layouts put either everything on one line or every number on its own. */
 void sl_export_world_file(sl_export *export, FILE *file, const char *obj_name) {
     const sl_scene *scene = export->scene;
@@ -154,5 +187,10 @@ void sl_export_world_file(sl_export *export, FILE *file, const char *obj_name) {
         write_value(export, file, i ? ",\n    " : "\n    ",
                     json_incref(json_array_get(export->overrides, i)));
     }
-    fputs("\n  ]}]\n}\n", file);
+    fputs("\n  ]}]", file);
+    for (size_t i = 0; i < scene->billboard_set_count; i++) {
+        fputs(i ? "," : ",\n  \"billboards\": [", file);
+        write_billboard_set(export, file, i);
+    }
+    fputs(scene->billboard_set_count ? "\n  ]\n}\n" : "\n}\n", file);
 }
