@@ -30,7 +30,7 @@ typedef struct sl_ff7_scene {
     sl_ff7_kind kind;
     /* A world map has the game's terrain word for each triangle of the chunks: the type in bits 0
      * to 4, the script in 5 to 7, the region in 9 to 13 and chocobo tracks in 15. */
-    const uint16_t *terrains;
+    const uint32_t *terrains;
     size_t terrain_count;
     /* A field has three for each triangle: the neighbour across each edge, or negative for a wall.
      */

@@ -75,7 +75,7 @@ typedef struct sl_ground_result {
     const uint32_t *memories; /* SL_MEMORY_WORDS for each point. */
     const uint8_t *stale;     /* With memories: 1 where the one sent was ignored, and else 0. */
     /* With ids on an FF7 world map, each floor's terrain word, as in sl_ff7_scene; else NULL. */
-    const uint16_t *terrains;
+    const uint32_t *terrains;
 } sl_ground_result;
 
 #endif

@@ -82,7 +82,7 @@ typedef struct sl_walk_result {
 
     const uint32_t *memories; /* These three are as in sl_ground_result. */
     const uint8_t *stale;
-    const uint16_t *terrains;
+    const uint32_t *terrains;
 } sl_walk_result;
 
 /* The nearest point on the ground, in all three dimensions. It may lie behind a wall. Of equally
