@@ -113,7 +113,8 @@ sl_status sl_build_members(sl_build *build) {
     for (uint32_t i = 0; i < scene->object_count && status == SL_OK; i++) {
         if (!(scene->objects[i].flags & SL_OBJECT_HIDDEN)) {
             place_object(&census, i, &scene->objects[i]);
-            status = sl_build_check_pairs(build, &census.pairs, !census.out_of_memory,
+            status = sl_build_check_pairs(build, &census.pairs,
+                                          !census.out_of_memory && !census.pending.out_of_memory,
                                           "objects in clusters");
         }
     }

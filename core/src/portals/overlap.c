@@ -105,7 +105,9 @@ static bool subtract(sl_piece *piece, const sl_volume_shape *volume, sl_pieces *
         if (!(sl_polygon_side(piece->corners, piece->count, plane, 0) & SL_SIDE_FRONT)) {
             continue;
         }
-        if (piece->count == SL_PIECE_CORNERS || !SL_RESERVE(*pending, pending->count + 1)) {
+        bool reserved = SL_RESERVE(*pending, pending->count + 1);
+        pending->out_of_memory |= !reserved;
+        if (piece->count == SL_PIECE_CORNERS || !reserved) {
             return false;
         }
         sl_piece *outside = &pending->items[pending->count++];

@@ -16,7 +16,12 @@ typedef struct sl_piece {
     sl_vec3 corners[SL_PIECE_CORNERS];
 } sl_piece;
 
-typedef SL_ARRAY(sl_piece) sl_pieces;
+typedef struct sl_pieces {
+    sl_piece *items;
+    size_t count;
+    size_t capacity;
+    bool out_of_memory;
+} sl_pieces;
 
 void sl_piece_from_triangle(sl_piece *piece, const sl_triangle *triangle);
 
