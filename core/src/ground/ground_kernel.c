@@ -5,6 +5,7 @@
  *   3. find the exact height of each triangle left;
  *   4. keep the best. */
 #include "ground/kernel.h"
+#include "math/wide_double.h"
 #include "math/wide_short.h"
 
 enum {
@@ -24,6 +25,7 @@ typedef struct flock {
     size_t count;
 
     float across[FLOCK], along[FLOCK], level[FLOCK];
+    float places[FLOCK][4]; /* The same, as records. */
     int32_t valid[FLOCK];
     uint32_t x[FLOCK], y[FLOCK]; /* In its cell, from the top bit. */
     sl_grid_cell cells[FLOCK];
@@ -49,9 +51,12 @@ WIDE_INLINE void take_points(flock *run) {
     const sl_grid grid = run->world->ground;
     size_t count = run->count;
     for (size_t i = 0; i < count; i++) {
-        run->across[i] = run->points[3 * i + (size_t)grid.axes.across];
-        run->along[i] = run->points[3 * i + (size_t)grid.axes.along];
-        run->level[i] = run->points[3 * i + (size_t)grid.axes.up];
+        const float *point = &run->points[3 * i];
+        bool y_up = grid.axes.up == 1;
+        run->places[i][0] = run->across[i] = y_up ? point[2] : point[0];
+        run->places[i][1] = run->along[i] = y_up ? point[0] : point[1];
+        run->places[i][2] = run->level[i] = y_up ? point[1] : point[2];
+        run->places[i][3] = 0;
     }
     float above = (float)run->rules->above;
     float below = (float)run->rules->below;
@@ -94,36 +99,29 @@ WIDE_INLINE void find_cells(flock *run) {
         }
         count = deeper;
     }
+    for (size_t i = 0; i < run->count; i++) {
+        const int16_t *rows = run->world->ground.words + (size_t)SL_GRID_ROWS * run->cells[i].first;
+        for (size_t line = 0; line < 5; line++) {
+            __builtin_prefetch(rows + 32 * line);
+        }
+    }
 }
 
-typedef double doubles __attribute__((vector_size(4 * WIDE_LANES)));
-typedef int64_t double_bits __attribute__((vector_size(4 * WIDE_LANES)));
-typedef float narrow __attribute__((vector_size(2 * WIDE_LANES)));
-
-/* Rows of the candidates' corners, and then of their points. */
+/* A candidate in each lane. */
 typedef struct trials {
-    float corners[3][3][CANDIDATE_ROOM];
-    float across[CANDIDATE_ROOM], along[CANDIDATE_ROOM];
+    wide corners[9];
+    wide point[4]; /* Across, along and level. */
 } trials;
 
-WIDE_INLINE doubles doubles_load(const float *floats) {
-    narrow loaded;
-    memcpy(&loaded, floats, sizeof loaded);
-    return __builtin_convertvector(loaded, doubles);
-}
-
-WIDE_INLINE doubles doubles_abs(doubles value) {
-    return (doubles)((double_bits)value & INT64_MAX);
-}
-
 /* sl_floor_height, step for step. It gives INFINITY where that would need more digits. */
-WIDE_INLINE narrow heights_of(const trials *rows, sl_plan_axes axes, size_t lane) {
+WIDE_INLINE doubles heights_of(const trials *rows, sl_plan_axes axes, int half) {
     doubles x[3];
     doubles y[3];
     for (int i = 0; i < 3; i++) {
-        x[i] =
-            doubles_load(rows->corners[i][axes.across] + lane) - doubles_load(rows->across + lane);
-        y[i] = doubles_load(rows->corners[i][axes.along] + lane) - doubles_load(rows->along + lane);
+        x[i] = doubles_load(&rows->corners[3 * i + axes.across], half) -
+               doubles_load(&rows->point[0], half);
+        y[i] = doubles_load(&rows->corners[3 * i + axes.along], half) -
+               doubles_load(&rows->point[1], half);
     }
     doubles sum = {0};
     doubles total = {0};
@@ -136,35 +134,48 @@ WIDE_INLINE narrow heights_of(const trials *rows, sl_plan_axes axes, size_t lane
         doubtful |=
             doubles_abs(weight) < SL_CANCELLATION_LIMIT * (doubles_abs(left) + doubles_abs(right));
         outside |= weight < 0;
-        sum += weight * doubles_load(rows->corners[i][axes.up] + lane);
+        sum += weight * doubles_load(&rows->corners[3 * i + axes.up], half);
         total += weight;
     }
-    double_bits height = (double_bits)(sum / total) | outside;
-    height ^= (height ^ (double_bits)((doubles){0} + INFINITY)) & doubtful;
-    return __builtin_convertvector((doubles)height, narrow) + 0.0F;
+    return doubles_replace(doubles_replace(sum / total, outside, NAN), doubtful, INFINITY);
 }
 
 WIDE_INLINE uint32_t triangle_of(uint32_t candidate) {
     return candidate & ((1U << TRIANGLE_BITS) - 1);
 }
 
-WIDE_INLINE void find_heights(const flock *run, size_t count, float *heights) {
+/* Keeps the candidates that may hold their points, and returns their number. */
+WIDE_INLINE size_t find_heights(flock *run, size_t count, float *heights) {
     const sl_triangle *triangles = run->world->triangles;
-    trials rows;
-    size_t padded = (count + WIDE_LANES / 2 - 1) / (WIDE_LANES / 2) * (WIDE_LANES / 2);
-    for (size_t i = 0; i < padded; i++) {
-        uint32_t candidate = run->candidates[i < count ? i : 0];
-        const sl_triangle *triangle = &triangles[triangle_of(candidate)];
-        for (int j = 0; j < 9; j++) {
-            rows.corners[j / 3][j % 3][i] = triangle->vertices[j / 3][j % 3];
+    /* The last group is padded with the first triangle. */
+    memset(run->candidates + count, 0, WIDE_LANES * sizeof *run->candidates);
+    size_t kept = 0;
+    for (size_t first = 0; first < count; first += WIDE_LANES) {
+        const uint32_t *candidates = run->candidates + first;
+        const float *corners[WIDE_LANES];
+        const float *points[WIDE_LANES];
+#pragma GCC unroll 16
+        for (int lane = 0; lane < WIDE_LANES; lane++) {
+            corners[lane] = (const float *)&triangles[triangle_of(candidates[lane])];
+            points[lane] = run->places[candidates[lane] >> TRIANGLE_BITS];
         }
-        rows.across[i] = run->across[candidate >> TRIANGLE_BITS];
-        rows.along[i] = run->along[candidate >> TRIANGLE_BITS];
+        trials rows;
+        wide_gather(rows.corners + 5, corners, 5);
+        wide_gather(rows.corners + 4, corners, 4);
+        wide_gather(rows.corners, corners, 0);
+        wide_gather(rows.point, points, 0);
+        doubles_store(heights + first, heights_of(&rows, run->world->ground.axes, 0));
+        doubles_store(heights + first + DOUBLE_LANES,
+                      heights_of(&rows, run->world->ground.axes, 1));
     }
-    for (size_t lane = 0; lane < padded; lane += WIDE_LANES / 2) {
-        narrow found = heights_of(&rows, run->world->ground.axes, lane);
-        memcpy(heights + lane, &found, sizeof found);
+    for (size_t first = 0; first < count; first += WIDE_LANES) {
+        wide found = wide_load(heights + first) + 0.0F;
+        uint32_t inside = wide_at_most(found, found) & wide_first_lanes(count - first);
+        wide_keep(heights + kept, (wide_int)found, inside);
+        kept +=
+            wide_keep(run->candidates + kept, (wide_int)wide_load(run->candidates + first), inside);
     }
+    return kept;
 }
 
 static void weigh_floor(flock *run, size_t i, sl_floor floor) {
@@ -191,16 +202,13 @@ static void weigh_floor(flock *run, size_t i, sl_floor floor) {
 
 static void try_candidates(flock *run, size_t count) {
     float heights[CANDIDATE_ROOM];
-    find_heights(run, count, heights);
+    count = find_heights(run, count, heights);
     bool plain = !run->floors && !run->rules->selective;
     double above = run->rules->above;
     double below = run->rules->below;
     for (size_t j = 0; j < count; j++) {
         size_t i = run->candidates[j] >> TRIANGLE_BITS;
         sl_floor floor = {heights[j], (int32_t)triangle_of(run->candidates[j])};
-        if (isnan(floor.height)) {
-            continue;
-        }
         /* A point's first floor needs no weighing if it is well within the limits. */
         if (plain & (run->triangles[i] == SL_NONE) & (floor.height < run->level[i] + above) &
             (floor.height >= run->level[i] - below)) {
@@ -245,7 +253,7 @@ WIDE_INLINE void sift(flock *run) {
                                                                                       : 0;
     size_t count = 0;
     for (size_t i = 0; i < run->count; i++) {
-        size_t length = run->valid[i] ? run->cells[i].count : 0;
+        size_t length = run->cells[i].count & -(uint32_t)run->valid[i];
         const int16_t *rows = words + (size_t)SL_GRID_ROWS * run->cells[i].first;
         const int shift = 32 - SL_GRID_SPOT_BITS;
         shorts spot = shorts_splat((int16_t)(run->y[i] >> shift << 8 | run->x[i] >> shift));

@@ -47,12 +47,18 @@ WIDE_INLINE wide wide_abs(wide value) {
     return (wide)((wide_int)value & INT32_MAX);
 }
 
+/* A bit for each lane below the count. */
+WIDE_INLINE uint32_t wide_first_lanes(size_t count) {
+    return (1U << (count < WIDE_LANES ? count : WIDE_LANES)) - 1;
+}
+
 /* Each path defines:
  *   wide_mul_add(a, b, c)          a * b + c
  *   wide_min, wide_max
  *   wide_at_most(a, b)             a bit for each lane where a <= b
  *   wide_shares(words, mask)       a bit for each word that has a bit of the mask
- *   wide_keep(kept, words, bits)   packs the chosen words; may write all WIDE_LANES */
+ *   wide_keep(kept, words, bits)   packs the chosen words; may write all WIDE_LANES
+ *   wide_load_groups(records, i)   floats i to i + 3 of every fourth record */
 
 #if defined(SL_WIDE_AVX512)
 #include <immintrin.h>
@@ -77,11 +83,18 @@ WIDE_INLINE uint32_t wide_shares(const void *words, uint32_t mask) {
     return _mm512_test_epi32_mask(_mm512_loadu_si512(words), _mm512_set1_epi32((int32_t)mask));
 }
 
-WIDE_INLINE uint32_t wide_keep(uint32_t *kept, wide_int words, uint32_t bits) {
+WIDE_INLINE uint32_t wide_keep(void *kept, wide_int words, uint32_t bits) {
     /* Compressing straight to memory is microcoded on Zen 4. */
     __m512i all = (__m512i)words;
     _mm512_storeu_si512(kept, _mm512_mask_compress_epi32(all, (__mmask16)bits, all));
     return (uint32_t)__builtin_popcount(bits);
+}
+
+WIDE_INLINE wide wide_load_groups(const float *const *records, int first) {
+    __m512 all = _mm512_broadcast_f32x4(_mm_loadu_ps(records[0] + first));
+    all = _mm512_insertf32x4(all, _mm_loadu_ps(records[4] + first), 1);
+    all = _mm512_insertf32x4(all, _mm_loadu_ps(records[8] + first), 2);
+    return _mm512_insertf32x4(all, _mm_loadu_ps(records[12] + first), 3);
 }
 
 #elif defined(SL_WIDE_AVX2)
@@ -108,7 +121,7 @@ WIDE_INLINE uint32_t wide_shares(const void *words, uint32_t mask) {
     return (uint32_t)_mm256_movemask_ps((wide)none) ^ 0xFFU;
 }
 
-WIDE_INLINE uint32_t wide_keep(uint32_t *kept, wide_int words, uint32_t bits) {
+WIDE_INLINE uint32_t wide_keep(void *kept, wide_int words, uint32_t bits) {
     /* For each 4 bits, the lanes that they choose, a byte each. PEXT is slow before Zen 3. */
     static const uint32_t lanes[16] = {0x0,   0x0,     0x1,     0x100,    0x2,   0x200,
                                        0x201, 0x20100, 0x3,     0x300,    0x301, 0x30100,
@@ -120,8 +133,16 @@ WIDE_INLINE uint32_t wide_keep(uint32_t *kept, wide_int words, uint32_t bits) {
     return (uint32_t)__builtin_popcount(bits);
 }
 
+WIDE_INLINE wide wide_load_groups(const float *const *records, int first) {
+    return _mm256_loadu2_m128(records[4] + first, records[0] + first);
+}
+
 #else
 /* The compiler turns these into SSE2 or NEON. */
+
+WIDE_INLINE wide wide_load_groups(const float *const *records, int first) {
+    return wide_load(records[0] + first);
+}
 
 WIDE_INLINE wide wide_mul_add(wide a, wide b, wide c) {
     return a * b + c;
@@ -153,15 +174,45 @@ WIDE_INLINE uint32_t wide_shares(const void *words, uint32_t mask) {
     return wide_bits(((wide_int)wide_load(words) & (int32_t)mask) != 0);
 }
 
-WIDE_INLINE uint32_t wide_keep(uint32_t *kept, wide_int words, uint32_t bits) {
+WIDE_INLINE uint32_t wide_keep(void *kept, wide_int words, uint32_t bits) {
     uint32_t count = 0;
     for (int lane = 0; lane < WIDE_LANES; lane++) {
-        kept[count] = (uint32_t)words[lane];
+        int32_t word = words[lane];
+        memcpy((char *)kept + count * sizeof word, &word, sizeof word);
         count += bits >> lane & 1;
     }
     return count;
 }
 #endif
+
+/* Shuffles each group of four lanes alike. 0 to 3 choose from a's group, and 4 to 7 from b's. */
+#define WIDE_SOURCE(group, i) (4 * (group) + (i) % 4 + (i) / 4 * WIDE_LANES)
+#define WIDE_GROUP(group, i, j, k, l)                                                              \
+    WIDE_SOURCE(group, i), WIDE_SOURCE(group, j), WIDE_SOURCE(group, k), WIDE_SOURCE(group, l)
+#if WIDE_LANES == 16
+#define WIDE_SHUFFLE(a, b, ...)                                                                    \
+    __builtin_shufflevector(a, b, WIDE_GROUP(0, __VA_ARGS__), WIDE_GROUP(1, __VA_ARGS__),          \
+                            WIDE_GROUP(2, __VA_ARGS__), WIDE_GROUP(3, __VA_ARGS__))
+#elif WIDE_LANES == 8
+#define WIDE_SHUFFLE(a, b, ...)                                                                    \
+    __builtin_shufflevector(a, b, WIDE_GROUP(0, __VA_ARGS__), WIDE_GROUP(1, __VA_ARGS__))
+#else
+#define WIDE_SHUFFLE(a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)
+#endif
+
+/* Row i gets float `first + i` of each lane's record. Faster than the processors' own gathers. */
+WIDE_INLINE void wide_gather(wide rows[4], const float *const records[WIDE_LANES], int first) {
+    wide a = wide_load_groups(records, first);
+    wide b = wide_load_groups(records + 1, first);
+    wide c = wide_load_groups(records + 2, first);
+    wide d = wide_load_groups(records + 3, first);
+    wide low[2] = {WIDE_SHUFFLE(a, b, 0, 4, 1, 5), WIDE_SHUFFLE(c, d, 0, 4, 1, 5)};
+    wide high[2] = {WIDE_SHUFFLE(a, b, 2, 6, 3, 7), WIDE_SHUFFLE(c, d, 2, 6, 3, 7)};
+    rows[0] = WIDE_SHUFFLE(low[0], low[1], 0, 1, 4, 5);
+    rows[1] = WIDE_SHUFFLE(low[0], low[1], 2, 3, 6, 7);
+    rows[2] = WIDE_SHUFFLE(high[0], high[1], 0, 1, 4, 5);
+    rows[3] = WIDE_SHUFFLE(high[0], high[1], 2, 3, 6, 7);
+}
 
 typedef struct wide3 {
     wide x, y, z;

@@ -1,0 +1,42 @@
+/* The vector layer's part for doubles, of which a vector holds half as many. Every path rounds them
+ * as scalar code does. */
+#ifndef SL_WIDE_DOUBLE_H
+#define SL_WIDE_DOUBLE_H
+
+#include "math/wide.h"
+
+#define DOUBLE_LANES (WIDE_LANES / 2)
+
+typedef double doubles __attribute__((vector_size(8 * DOUBLE_LANES)));
+typedef int64_t double_bits __attribute__((vector_size(8 * DOUBLE_LANES)));
+typedef float half_wide __attribute__((vector_size(4 * DOUBLE_LANES)));
+
+/* Half 0 or 1 of the floats. */
+WIDE_INLINE doubles doubles_load(const wide *floats, int half) {
+    half_wide loaded;
+    memcpy(&loaded, (const char *)floats + (size_t)half * sizeof loaded, sizeof loaded);
+#if defined(SL_WIDE_AVX512)
+    return _mm512_cvtps_pd(loaded);
+#elif defined(SL_WIDE_AVX2)
+    return _mm256_cvtps_pd(loaded);
+#else
+    return __builtin_convertvector(loaded, doubles);
+#endif
+}
+
+WIDE_INLINE void doubles_store(float *floats, doubles value) {
+    half_wide rounded = __builtin_convertvector(value, half_wide);
+    memcpy(floats, &rounded, sizeof rounded);
+}
+
+WIDE_INLINE doubles doubles_abs(doubles value) {
+    return (doubles)((double_bits)value & INT64_MAX);
+}
+
+/* The lanes that are chosen, by a comparison, become the number. */
+WIDE_INLINE doubles doubles_replace(doubles value, double_bits chosen, double number) {
+    double_bits bits = (double_bits)value;
+    return (doubles)(bits ^ ((bits ^ (double_bits)(number - (doubles){0})) & chosen));
+}
+
+#endif
