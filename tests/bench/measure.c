@@ -53,6 +53,9 @@ figures contest_run(const contest *match, size_t items, double *medians) {
         match->prepare(match->state);
         for (size_t turn = 0; turn < match->rival_count; turn++) {
             size_t rival = (turn + round) % match->rival_count;
+            if (match->warm_up) {
+                match->warm_up(match->state, rival);
+            }
             double start = now_ns();
             match->run(match->state, rival);
             times[rival * (rounds + 1) + round] = now_ns() - start;

@@ -26,6 +26,9 @@ typedef struct contest {
     void (*prepare)(void *state);
     void (*run)(void *state, size_t rival);
     void (*check)(void *state); /* May be NULL. */
+    /* May be NULL. Runs untimed before each turn, on other queries, so that no rival is charged for
+     * what the one before did to the caches. */
+    void (*warm_up)(void *state, size_t rival);
 } contest;
 
 /* One row of the report, for one level. */

@@ -7,7 +7,7 @@
 
 enum {
     ITEMS = 32768,
-    ROUNDS = 15
+    ROUNDS = 11
 };
 
 typedef enum ray_kind {
@@ -21,8 +21,8 @@ typedef struct rays {
     level *map;
     ray_kind kind;
     embree *peer;
-    float origins[3 * ITEMS];
-    float targets[3 * ITEMS];
+    float origins[3 * 2 * ITEMS]; /* Those that are timed, then those that warm up. */
+    float targets[3 * 2 * ITEMS];
     float peer_fractions[ITEMS];
     const uint8_t *statuses;
     const float *values; /* Fractions or heights, if the query gives them. */
@@ -36,35 +36,34 @@ static size_t up_of(const level *map) {
 static void prepare(void *state) {
     rays *run = state;
     if (run->kind == CLEAR_LINES) {
-        level_clear_lines(run->map, run->origins, run->targets, ITEMS);
+        level_clear_lines(run->map, run->origins, run->targets, 2 * ITEMS);
         return;
     }
-    level_points(run->map, run->origins, ITEMS);
-    level_points(run->map, run->targets, ITEMS);
+    level_points(run->map, run->origins, 2 * ITEMS);
+    level_points(run->map, run->targets, 2 * ITEMS);
     if (run->kind == FLOORS) {
         size_t up = up_of(run->map);
         memcpy(run->targets, run->origins, sizeof run->targets);
-        for (size_t i = 0; i < ITEMS; i++) {
+        for (size_t i = 0; i < 2 * ITEMS; i++) {
             run->targets[3 * i + up] = sl_world_describe(run->map->world)->bounds.min[up] - 1;
         }
     }
 }
 
-static void take_turn(void *state, size_t rival) {
-    rays *run = state;
+static void answer(rays *run, size_t rival, const float *origins, const float *targets) {
     sl_error error;
     if (rival > 0) {
-        embree_trace(run->peer, rival - 1, run->kind >= NEAREST_HITS, run->origins, run->targets,
+        embree_trace(run->peer, rival - 1, run->kind >= NEAREST_HITS, origins, targets,
                      ITEMS, run->peer_fractions);
     } else if (run->kind == FLOORS) {
-        sl_ground_query query = {.points = run->origins, .count = ITEMS};
+        sl_ground_query query = {.points = origins, .count = ITEMS};
         sl_ground_result result;
         must(sl_world_ground(run->map->world, run->map->scratch, &query, &result, &error), &error);
         run->statuses = result.statuses;
         run->values = result.heights;
     } else {
-        sl_sight_query query = {.origins = run->origins,
-                                .targets = run->targets,
+        sl_sight_query query = {.origins = origins,
+                                .targets = targets,
                                 .count = ITEMS,
                                 .hits = run->kind == NEAREST_HITS};
         sl_sight_result result;
@@ -72,6 +71,16 @@ static void take_turn(void *state, size_t rival) {
         run->statuses = result.statuses;
         run->values = result.fractions;
     }
+}
+
+static void take_turn(void *state, size_t rival) {
+    rays *run = state;
+    answer(run, rival, run->origins, run->targets);
+}
+
+static void warm_up(void *state, size_t rival) {
+    rays *run = state;
+    answer(run, rival, run->origins + 3 * ITEMS, run->targets + 3 * ITEMS);
 }
 
 static void compare(void *state) {
@@ -97,7 +106,7 @@ static figures race(level *map, ray_kind kind) {
     run->peer =
         embree_from_level(&map->twin, kind == FLOORS ? SL_OBJECT_GROUND : SL_OBJECT_BLOCKS_SIGHT,
                           sl_scratch_vector_path(map->scratch));
-    contest match = {run, ROUNDS, 1 + EMBREE_MODES, prepare, take_turn, compare};
+    contest match = {run, ROUNDS, 1 + EMBREE_MODES, prepare, take_turn, compare, warm_up};
     figures found = contest_run(&match, ITEMS, NULL);
     /* Embree rounds, and has no rule for an end on a plane, so a few may differ. */
     if (1000 * run->differences > run->asked) {

@@ -2,6 +2,8 @@
 
 #include "array.h"
 
+#include <sightline/scene.h>
+
 #include <stdlib.h>
 
 enum {
@@ -10,8 +12,10 @@ enum {
     SPARE_ENTRIES = 1 << 15,
     TRIANGLES_PER_CELL = 8,
     MAX_SPLIT_BITS = 11,
-    OVERREAD = 2 * SL_GRID_BLOCK,
+    OVERREAD = 2 * SL_GRID_BLOCK + 2,
 };
+
+_Static_assert(SL_MAX_TRIANGLES <= 1 << SL_GRID_TRIANGLE_BITS, "an entry must hold any triangle");
 
 typedef struct grid_builder {
     const sl_grid *grid;
@@ -127,7 +131,15 @@ static bool fill_cell(grid_builder *builder, size_t cell, plan_square square,
                      &rows[(SL_ROW_SLOPES + edge) * count + i], count);
         }
     }
-    memcpy(&rows[SL_ROW_TRIANGLES * count], members, count * sizeof *members);
+    for (size_t i = 0; i < count; i++) {
+        size_t first = i / SL_GRID_BLOCK * SL_GRID_BLOCK;
+        uint32_t reach = 0;
+        for (size_t j = first; j < count && j <= first + SL_GRID_BLOCK; j++) {
+            reach += rows[SL_ROW_TOP * count + j] >= rows[SL_ROW_BOTTOM * count + i];
+        }
+        uint32_t word = reach << SL_GRID_TRIANGLE_BITS | members[i];
+        memcpy(&rows[SL_ROW_TRIANGLES * count + 2 * i], &word, sizeof word);
+    }
     return true;
 }
 

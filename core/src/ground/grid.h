@@ -13,6 +13,9 @@ enum {
     /* An edge's value at a spot is a * x + b * y + c, modulo 2^16, and rises inward. It is within
      * this of the true value anywhere in the spot: 127 for the spot's size, and 33 for rounding. */
     SL_GRID_EDGE_ERROR = 160,
+    /* An entry's 32-bit word is a triangle's index, under its reach: how many entries, from the
+     * start of its block, are not wholly below it. One more than a block stands for any more. */
+    SL_GRID_TRIANGLE_BITS = 26,
 };
 
 /* A cell's entries are stored as these rows of 16-bit words, each as long as the cell's count. They
@@ -22,7 +25,7 @@ enum {
     SL_ROW_BOTTOM,
     SL_ROW_SLOPES,                      /* For each edge: a in the low byte, and b in the high. */
     SL_ROW_OFFSETS = SL_ROW_SLOPES + 3, /* For each edge: c. */
-    SL_ROW_TRIANGLES = SL_ROW_OFFSETS + 3, /* One row of 32-bit words. */
+    SL_ROW_TRIANGLES = SL_ROW_OFFSETS + 3, /* One row, of 32-bit words. */
     SL_GRID_ROWS = SL_ROW_TRIANGLES + 2,
 };
 

@@ -47,6 +47,11 @@ WIDE_INLINE wide wide_abs(wide value) {
     return (wide)((wide_int)value & INT32_MAX);
 }
 
+WIDE_INLINE wide_int wide_lane_numbers(void) {
+    static const int32_t numbers[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    return (wide_int)wide_load(numbers);
+}
+
 /* A bit for each lane below the count. */
 WIDE_INLINE uint32_t wide_first_lanes(size_t count) {
     return (1U << (count < WIDE_LANES ? count : WIDE_LANES)) - 1;

@@ -11,10 +11,9 @@ typedef double doubles __attribute__((vector_size(8 * DOUBLE_LANES)));
 typedef int64_t double_bits __attribute__((vector_size(8 * DOUBLE_LANES)));
 typedef float half_wide __attribute__((vector_size(4 * DOUBLE_LANES)));
 
-/* Half 0 or 1 of the floats. */
-WIDE_INLINE doubles doubles_load(const wide *floats, int half) {
+WIDE_INLINE doubles doubles_load(const float *floats) {
     half_wide loaded;
-    memcpy(&loaded, (const char *)floats + (size_t)half * sizeof loaded, sizeof loaded);
+    memcpy(&loaded, floats, sizeof loaded);
 #if defined(SL_WIDE_AVX512)
     return _mm512_cvtps_pd(loaded);
 #elif defined(SL_WIDE_AVX2)

@@ -8,7 +8,8 @@
  *   shorts_load, shorts_splat, shorts_min
  *   shorts_line(slopes, spot, c)   a * x + b * y + c modulo 2^16, where a slope's bytes are a and
  *                                  b, and a spot's are x and y, from 0 to 127
- *   shorts_below(a, b)             a bit for each lane where a < b */
+ *   shorts_below, shorts_at_most   flags for the lanes where a < b, or a <= b, to combine with &
+ *   short_bits(flags)              a bit for each lane */
 
 #if defined(SL_WIDE_AVX512) || defined(SL_WIDE_AVX2)
 
@@ -30,15 +31,36 @@ WIDE_INLINE shorts shorts_line(shorts slopes, shorts spot, shorts offsets) {
     return _mm256_add_epi16(_mm256_maddubs_epi16(spot, slopes), offsets);
 }
 
-WIDE_INLINE uint32_t shorts_below(shorts a, shorts b) {
 #ifdef SL_WIDE_AVX512
+typedef __mmask16 short_flags;
+
+WIDE_INLINE short_flags shorts_below(shorts a, shorts b) {
     return _mm256_cmplt_epi16_mask(a, b);
-#else
-    __m256i below = _mm256_cmpgt_epi16(b, a);
-    return (uint32_t)_mm_movemask_epi8(
-        _mm_packs_epi16(_mm256_castsi256_si128(below), _mm256_extracti128_si256(below, 1)));
-#endif
 }
+
+WIDE_INLINE short_flags shorts_at_most(shorts a, shorts b) {
+    return _mm256_cmple_epi16_mask(a, b);
+}
+
+WIDE_INLINE uint16_t short_bits(short_flags flags) {
+    return flags;
+}
+#else
+typedef __m256i short_flags;
+
+WIDE_INLINE short_flags shorts_below(shorts a, shorts b) {
+    return _mm256_cmpgt_epi16(b, a);
+}
+
+WIDE_INLINE short_flags shorts_at_most(shorts a, shorts b) {
+    return ~_mm256_cmpgt_epi16(a, b);
+}
+
+WIDE_INLINE uint16_t short_bits(short_flags flags) {
+    return (uint16_t)_mm_movemask_epi8(
+        _mm_packs_epi16(_mm256_castsi256_si128(flags), _mm256_extracti128_si256(flags, 1)));
+}
+#endif
 
 #else
 
@@ -75,13 +97,24 @@ WIDE_INLINE shorts shorts_line(shorts slopes, shorts spot, shorts offsets) {
     return offsets;
 }
 
-WIDE_INLINE uint32_t shorts_below(shorts a, shorts b) {
+/* Each lane keeps its own bit, and that of the lane eight on. */
+typedef word8 short_flags;
+
+WIDE_INLINE short_flags shorts_below(shorts a, shorts b) {
     const word8 low = {1, 2, 4, 8, 16, 32, 64, 128};
-    wide_int bits = (wide_int)(((word8)(a.halves[0] < b.halves[0]) & low) |
-                               ((word8)(a.halves[1] < b.halves[1]) & low << 8));
+    return ((word8)(a.halves[0] < b.halves[0]) & low) |
+           ((word8)(a.halves[1] < b.halves[1]) & low << 8);
+}
+
+WIDE_INLINE short_flags shorts_at_most(shorts a, shorts b) {
+    return shorts_below(b, a) ^ (word8) { 1, 2, 4, 8, 16, 32, 64, 128 } * 0x101;
+}
+
+WIDE_INLINE uint16_t short_bits(short_flags flags) {
+    wide_int bits = (wide_int)flags;
     bits |= __builtin_shufflevector(bits, bits, 2, 3, 0, 1);
     uint32_t both = (uint32_t)(bits[0] | bits[1]);
-    return (both | both >> 16) & 0xFFFF;
+    return (uint16_t)(both | both >> 16);
 }
 
 #endif
