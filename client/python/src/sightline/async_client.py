@@ -1,0 +1,150 @@
+"""The client for asyncio."""
+
+import asyncio
+from collections import deque
+from typing import TypeVar, cast
+
+from . import _encoding, _frames, _schema
+from ._endpoint import BaseClient, Endpoint
+from ._operation import Operation
+from .batch import Batch
+from .errors import Error
+from .operations import served
+from .scene import Scene
+
+T = TypeVar("T")
+
+
+class _Link(asyncio.Protocol):
+    """One socket, with a future for each request that awaits its reply."""
+
+    transport: asyncio.WriteTransport
+
+    def __init__(self, endpoint: Endpoint) -> None:
+        self.endpoint = endpoint
+        self.received = bytearray()
+        self.waiting: deque[asyncio.Future[_schema.Message]] = deque()
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self.transport = cast(asyncio.WriteTransport, transport)
+
+    def send(self, request: _encoding.Pieces) -> asyncio.Future[_schema.Message]:
+        self.waiting.append(asyncio.get_running_loop().create_future())
+        self.transport.writelines([piece for piece in request if piece])
+        return self.waiting[-1]
+
+    def data_received(self, data: bytes) -> None:
+        self.received += data
+        try:
+            while (reply := _frames.take_reply(self.received, self.endpoint.address)) is not None:
+                # A caller who has stopped waiting keeps a place, so that later replies match.
+                if self.waiting and not (future := self.waiting.popleft()).done():
+                    future.set_result(reply)
+        except Error as error:
+            self.end(error)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self.end(self.endpoint.lost())
+
+    def end(self, error: Error) -> None:
+        self.transport.abort()
+        while self.waiting:
+            if not (future := self.waiting.popleft()).done():
+                future.set_exception(error)
+
+
+class _Connection:
+    """A link that is made when it is needed, and again after it has failed."""
+
+    def __init__(self, endpoint: Endpoint) -> None:
+        self.endpoint = endpoint
+        self.connecting = asyncio.Lock()
+        self.uploading = asyncio.Lock()
+        self.link: _Link | None = None
+        self.closed = False
+
+    async def _connect(self) -> _Link:
+        endpoint, loop = self.endpoint, asyncio.get_running_loop()
+        link = _Link(endpoint)
+        try:
+            await (
+                loop.create_unix_connection(lambda: link, endpoint.path)
+                if endpoint.path
+                else loop.create_connection(lambda: link, endpoint.host, endpoint.port)
+            )
+        except OSError as cause:
+            raise endpoint.unreachable(cause) from None
+        if endpoint.greeting:
+            link.send([endpoint.greeting]).cancel()
+        return link
+
+    async def call(self, request: _encoding.Pieces) -> _schema.Message:
+        async with self.connecting:
+            if self.closed:
+                raise self.endpoint.closed()
+            if not self.link or self.link.transport.is_closing():
+                self.link = await self._connect()
+            reply = self.link.send(request)
+        return await reply
+
+
+class AsyncClient(BaseClient):
+    """Client, with every call to be awaited. Calls that overlap share the connection, in order."""
+
+    def __init__(
+        self,
+        world: str | None = None,
+        *,
+        instance: str | None = None,
+        address: str | None = None,
+        token: str | None = None,
+        timeout: float | None = 30,
+    ) -> None:
+        super().__init__(world, instance, timeout)
+        self._connection = _Connection(Endpoint(address, token))
+
+    async def __aenter__(self) -> "AsyncClient":
+        return self
+
+    async def __aexit__(self, *exception: object) -> None:
+        await self.close()
+
+    async def close(self) -> None:
+        """Ends the connection, for every client that shares it."""
+        connection = self._connection
+        async with connection.connecting:
+            connection.closed = True
+            if connection.link:
+                connection.link.end(connection.endpoint.closed())
+
+    async def send(self, batch: Batch, *, check: bool = True) -> None:
+        """Answers the batch. With `check`, raises the first error among its operations."""
+        connection = self._connection
+        try:
+            reply = await asyncio.wait_for(connection.call(self._request(batch)), self.timeout)
+        except Error:
+            raise  # The daemon's own time-outs are TimeoutErrors too.
+        except asyncio.TimeoutError:
+            raise connection.endpoint.late(self.timeout) from None
+        self.world_hash = reply.world_hash or self.world_hash
+        batch._finish(reply, check)
+
+    async def ping(self) -> None:
+        """Returns once the daemon has answered an empty request."""
+        await self.send(Batch())
+
+    async def upload(self, world: str, scene: Scene) -> int:
+        """Serves the scene under that name, in place of any that had it. Returns its hash."""
+        parts = served.upload(scene.encode())
+        async with self._connection.uploading:
+            return [await self.on(world)._submit(part) for part in parts][-1]
+
+    async def unload(self, world: str) -> None:
+        """Stops serving the world. Its instances keep it until they end."""
+        await self.on(world)._submit(served.unload())
+
+    async def _submit(self, operation: Operation[T]) -> T:
+        batch = Batch()
+        pending = batch._submit(operation)
+        await self.send(batch)
+        return pending.result

@@ -1,0 +1,96 @@
+"""The types of the columns in results, and how a result's dataclass is filled from a message."""
+
+import functools
+import typing
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, is_dataclass
+from enum import Enum
+from typing import Annotated, Any, Generic, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _schema
+
+T = TypeVar("T")
+
+# An annotation is the shape of one item or, for Runs, the column whose division they share.
+Floats = NDArray[np.float32]
+Points = Annotated[Floats, (3,)]
+Quadruples = Annotated[Floats, (4,)]
+Boxes = Annotated[Floats, (6,)]
+Triangles = Annotated[Floats, (3, 3)]
+Indices = NDArray[np.int32]
+Counts = NDArray[np.uint32]
+Masks = NDArray[np.uint32]
+Ids = NDArray[np.uint64]
+Memories = Annotated[NDArray[np.uint32], (8,)]
+Bytes = NDArray[np.uint8]
+Booleans = NDArray[np.bool_]
+
+# In place of an index.
+NONE = -1
+OUTDOORS = -1
+MOVER = -2
+AUTOMATIC = -2
+
+
+@dataclass(frozen=True, eq=False)
+class Runs(Generic[T]):
+    """A list for each item: `runs[i]` is `values[firsts[i]:firsts[i + 1]]`."""
+
+    firsts: Counts
+    values: T
+
+    def __len__(self) -> int:
+        return max(len(self.firsts) - 1, 0)
+
+    def __getitem__(self, item: int) -> T:
+        item = range(len(self))[item]
+        values: Any = self.values
+        return typing.cast(T, values[self.firsts[item] : self.firsts[item + 1]])
+
+    def __iter__(self) -> Iterator[T]:
+        return (self[item] for item in range(len(self)))
+
+
+def column(message: _schema.Message, name: str) -> NDArray[Any]:
+    """A read-only array over the field's bytes."""
+    dtype = _schema.column_types.get((message.DESCRIPTOR.name, name), np.dtype(np.uint8))
+    return np.frombuffer(getattr(message, name), dtype)
+
+
+def _reader(name: str, hint: Any, divided_like: str = "") -> Callable[[_schema.Message], Any]:
+    origin, arguments = typing.get_origin(hint), typing.get_args(hint)
+    if hint == Booleans:
+        return lambda message: column(message, name).view(np.bool_)
+    if origin is Annotated and isinstance(arguments[1], str):
+        return _reader(name, arguments[0], arguments[1])
+    if origin is Annotated:
+        return lambda message: column(message, name).reshape(-1, *arguments[1])
+    if origin is Runs:
+        values = _reader(name, arguments[0])
+        return lambda message: Runs(
+            column(message, f"first_{divided_like or name}"), values(message)
+        )
+    if hint in (Floats, Indices, Counts, Ids, Bytes):
+        return lambda message: column(message, name)
+    if is_dataclass(hint):
+        return lambda message: read(typing.cast(Any, hint), getattr(message, name))
+    if isinstance(hint, type) and issubclass(hint, Enum):
+        return lambda message: hint(getattr(message, name))
+    return lambda message: (origin or hint)(getattr(message, name))
+
+
+@functools.cache
+def _readers(result_class: Any) -> dict[str, Callable[[_schema.Message], Any]]:
+    hints = typing.get_type_hints(result_class, include_extras=True)
+    return {name: _reader(name, hint) for name, hint in hints.items()}
+
+
+def read(result_class: Callable[..., T], message: _schema.Message, **given: Any) -> T:
+    """Fills each field that is not given from the message's field of the same name."""
+    for name, reader in _readers(result_class).items():
+        if name not in given:
+            given[name] = reader(message)
+    return result_class(**given)

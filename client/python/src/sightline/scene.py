@@ -1,0 +1,264 @@
+"""A world built from arrays, to be uploaded."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _encoding
+from ._arguments import Fields, integers, numbers, octets, rows
+from .errors import InvalidError
+from .flags import ObjectFlag, PortalFlag
+from .operations.billboards import Billboards
+
+_INDEX = np.dtype(np.uint32)
+
+
+def _placement(matrix: ArrayLike | None) -> NDArray[Any] | None:
+    if matrix is None:
+        return None
+    array = numbers("placement", matrix, np.float64)
+    if array.shape != (3, 4) and (array.shape != (4, 4) or list(array[3]) != [0, 0, 0, 1]):
+        raise InvalidError("placement must have shape (3, 4), or (4, 4) with a last row 0, 0, 0, 1")
+    return array[:3].copy()
+
+
+def _by_tfrag(
+    name: str, lists: Sequence[ArrayLike] | None, width: int, per_item: int = 1
+) -> Fields | None:
+    if lists is None:
+        return None
+    arrays = [rows(name, values, width) for values in lists]
+    return {
+        "counts": [len(array) // per_item for array in arrays],
+        name: np.vstack([np.empty((0, width)), *arrays]),
+    }
+
+
+class Scene:
+    """Each add_ method copies its arrays and returns the new part's index.
+
+    A mesh is `vertices` of shape (n, 3) with `triangles` of shape (m, 3) that index them, or
+    vertices alone, three for each triangle. A box is the least x, y and z, then the greatest. A
+    placement is a matrix that takes (x, y, z, 1) to its system's space. Until a system is added,
+    system 0 is "main", placed outdoors.
+    """
+
+    def __init__(
+        self,
+        *,
+        up: Literal["y", "z"] = "z",
+        tolerance: float | None = None,
+        surface_names: Sequence[str] = (),
+        layer_names: Sequence[str] = (),
+    ) -> None:
+        # Messages in a row read as one, so the scene grows a part at a time.
+        self._pieces: _encoding.Pieces = []
+        self._counts = Counter[str]()
+        self._vertices: list[NDArray[Any]] = [np.empty((0, 3), np.float32)]
+        self._indices: list[NDArray[Any]] = [np.empty((0, 3), _INDEX)]
+        self._vertex_count = self._index_count = 0
+        self._append(
+            up=up,
+            tolerance=tolerance,
+            surface_names=list(surface_names),
+            layer_names=list(layer_names),
+        )
+
+    def _append(self, **fields: Any) -> None:
+        self._pieces += _encoding.encode("Scene", fields)
+
+    def _add(self, kind: str, **part: Any) -> int:
+        self._append(**{kind: [part]})
+        self._counts[kind] += 1
+        return self._counts[kind] - 1
+
+    def _points(self, name: str, vertices: ArrayLike) -> Fields:
+        points = rows(name, vertices, 3)
+        self._vertices.append(points.copy())
+        self._vertex_count += len(points)
+        return {"first_vertex": self._vertex_count - len(points), "vertex_count": len(points)}
+
+    def _mesh(self, vertices: ArrayLike | None, triangles: ArrayLike | None) -> Fields:
+        if vertices is None:
+            return {}
+        mesh = self._points("vertices", vertices)
+        if triangles is None:
+            if mesh["vertex_count"] % 3:
+                raise InvalidError("without triangles, vertices must come in threes")
+            return mesh | {"triangle_count": mesh["vertex_count"] // 3}
+        indices = rows("triangles", integers("triangles", triangles, _INDEX), 3, _INDEX)
+        self._indices.append(indices.copy())
+        self._index_count += indices.size
+        first_index = self._index_count - indices.size
+        return mesh | {"first_index": first_index, "triangle_count": len(indices)}
+
+    def add_object(
+        self,
+        name: str,
+        vertices: ArrayLike | None = None,
+        triangles: ArrayLike | None = None,
+        *,
+        box: ArrayLike | None = None,
+        flags: int | None = None,
+        layers: int = 0,
+        surface: ArrayLike = 0,
+        clockwise: bool = False,
+        placement: ArrayLike | None = None,
+        system: int = 0,
+        clusters: Sequence[int] = (),
+        ground_of: int | None = None,
+    ) -> int:
+        """A mesh, solid by default, or else a box, which only marks a place.
+
+        `surface` is one index, or one for each triangle. `clusters` are those that it belongs to
+        besides the ones it overlaps. `ground_of` puts movers that stand on it in that system.
+        """
+        surfaces = integers("surface", surface, _INDEX)
+        default_flags = 0 if vertices is None else ObjectFlag.SOLID
+        return self._add(
+            "objects",
+            name=name,
+            mesh=self._mesh(vertices, triangles) | {"clockwise": clockwise},
+            box=box,
+            flags=default_flags if flags is None else flags,
+            layers=layers,
+            surface=None if surfaces.ndim else surfaces,
+            surfaces=surfaces if surfaces.ndim else None,
+            placement=_placement(placement),
+            system=system,
+            clusters=list(clusters),
+            ground_of=ground_of,
+        )
+
+    def add_cluster(
+        self,
+        name: str,
+        vertices: ArrayLike | None = None,
+        triangles: ArrayLike | None = None,
+        *,
+        box: ArrayLike | None = None,
+        planes: ArrayLike | None = None,
+        flags: int = 0,
+        placement: ArrayLike | None = None,
+        system: int = 0,
+    ) -> int:
+        """A convex mesh, a box, or planes (a, b, c, d) with ax + by + cz + d negative inside."""
+        if sum(shape is not None for shape in (vertices, box, planes)) != 1:
+            raise InvalidError("a cluster takes one of vertices, box and planes")
+        if box is not None:
+            ends = numbers("box", box, np.float64).reshape(-1)
+            if len(ends) != 6:
+                raise InvalidError(f"box must have 6 numbers, not {len(ends)}")
+            normals = np.vstack([-np.eye(3), np.eye(3)])
+            planes = np.column_stack([normals, -normals.sum(axis=1) * ends])
+        return self._add(
+            "clusters",
+            name=name,
+            mesh=self._mesh(vertices, triangles),
+            planes=None if planes is None else rows("planes", planes, 4, np.float64),
+            flags=flags,
+            placement=_placement(placement),
+            system=system,
+        )
+
+    def add_portal(
+        self,
+        name: str,
+        corners: ArrayLike,
+        *,
+        door: bool = False,
+        keep_winding: bool = False,
+        clusters: Sequence[int] = (),
+        placement: ArrayLike | None = None,
+        system: int = 0,
+    ) -> int:
+        """A flat convex outline. Its two `clusters` are found, unless they are given."""
+        return self._add(
+            "portals",
+            name=name,
+            mesh=self._points("corners", corners),
+            flags=PortalFlag.DOOR * door | PortalFlag.KEEP_WINDING * keep_winding,
+            clusters=list(clusters),
+            placement=_placement(placement),
+            system=system,
+        )
+
+    def add_system(
+        self, name: str, *, parent: int | None = None, placement: ArrayLike | None = None
+    ) -> int:
+        """Its parent is outdoors by default. Its placement is to the world's space."""
+        return self._add("systems", name=name, parent=parent, placement=_placement(placement))
+
+    def add_billboards(
+        self,
+        name: str,
+        members: Billboards | None = None,
+        *,
+        placement: ArrayLike | None = None,
+        system: int = 0,
+    ) -> int:
+        """A named set. It may be empty, for an instance to fill."""
+        return self._add(
+            "billboard_sets",
+            name=name,
+            members=members and members._fields(),
+            placement=_placement(placement),
+            system=system,
+        )
+
+    def add_tfrags(
+        self,
+        name: str,
+        spheres: ArrayLike,
+        corners: ArrayLike,
+        *,
+        base_only: ArrayLike | None = None,
+        lod_base: float | None = None,
+        first_object: int | None = None,
+        lod1: Sequence[ArrayLike] | None = None,
+        lod2: Sequence[ArrayLike] | None = None,
+        mini_spheres: Sequence[ArrayLike] | None = None,
+        mini_distances: ArrayLike | None = None,
+        mini_textures: ArrayLike | None = None,
+        placement: ArrayLike | None = None,
+        system: int = 0,
+    ) -> int:
+        """A block of tfrags, from spheres of shape (n, 4) and corners of shape (n, 8, 3).
+
+        Tfrag i has the triangles of object first_object + i. `lod1` and `lod2` have each tfrag's
+        coarser triangles, and `mini_spheres` its spheres. The other `mini_` columns are flat.
+        """
+        minis = _by_tfrag("spheres", mini_spheres, 4)
+        extras = {"distances": mini_distances, "textures": octets("mini_textures", mini_textures)}
+        return self._add(
+            "tfrag_blocks",
+            name=name,
+            spheres=rows("spheres", spheres, 4),
+            corners=rows("corners", corners, 3),
+            base_only=None if base_only is None else np.asarray(base_only, bool).tobytes(),
+            lod_base=lod_base,
+            first_object=first_object,
+            lod1=_by_tfrag("vertices", lod1, 3, per_item=3),
+            lod2=_by_tfrag("vertices", lod2, 3, per_item=3),
+            mini_spheres=minis and minis | extras,
+            placement=_placement(placement),
+            system=system,
+        )
+
+    def set_ff7(
+        self,
+        kind: Literal["wm0", "wm2", "wm3", "field"],
+        *,
+        terrains: ArrayLike | None = None,
+        links: ArrayLike | None = None,
+    ) -> None:
+        """Makes the first objects an FF7 world map's chunks, or a field's walkmesh."""
+        self._append(ff7={"kind": kind, "terrains": terrains, "links": links})
+
+    def encode(self) -> bytes:
+        """The protocol's Scene message."""
+        meshes = {"vertices": np.vstack(self._vertices), "indices": np.vstack(self._indices)}
+        return b"".join(self._pieces + _encoding.encode("Scene", meshes))

@@ -1,0 +1,50 @@
+"""The Python and Node examples, run as their headers say."""
+
+import os
+import shutil
+import subprocess
+import sys
+
+import numpy as np
+from harness import ROOT
+from PIL import Image
+
+
+def run(daemon, *command):
+    environment = os.environ | {"SIGHTLINE_SERVER": daemon.address}
+    return subprocess.check_output(command, env=environment, text=True)
+
+
+def test_the_bot_stays_on_the_ground_and_out_of_walls(daemon, sample):
+    lines = run(daemon, sys.executable, ROOT / "examples/python/bot.py").splitlines()
+    feet = np.array([line.split()[1:4] for line in lines], float)
+    assert len(feet) == 200 and np.ptp(feet[:, :2], axis=0).max() > 10
+    assert any("wall (" in line for line in lines)
+    assert sample.snap(feet, distance=0.01).found.all()
+    chests = feet + (0, 0, 1)
+    assert sample.sight(chests[:-1], chests[1:]).clear.all()
+
+
+def test_the_heat_map_has_the_fences_shadow(daemon, tmp_path):
+    options = "rooms --eye 0 2 1 --height 1 --size 100 --output".split()
+    run(
+        daemon, sys.executable, ROOT / "examples/python/heat_map.py", *options, tmp_path / "map.png"
+    )
+    pixels = np.asarray(Image.open(tmp_path / "map.png"))
+    assert pixels.shape == (50, 100, 3)
+    assert (pixels[:, :10] == (30, 36, 66)).all()
+    assert (pixels[:, 10:45] == (255, 230, 140)).all()
+    assert pixels[15, 50].tolist() == [0, 130, 255]
+
+
+def test_the_node_client(daemon, sample, tmp_path):
+    for name in "client.js", "package.json":
+        shutil.copy(ROOT / "examples/node" / name, tmp_path)
+    subprocess.run(["npm", "install", "--no-audit", "--prefer-offline"], cwd=tmp_path, check=True)
+    lines = run(daemon, "node", tmp_path / "client.js", ROOT / "proto/sightline.proto").splitlines()
+    assert lines[:3] == [
+        "ground: 3.30",
+        "door open: SIGHT_STATUS_CLEAR",
+        "door shut: SIGHT_STATUS_BLOCKED",
+    ]
+    assert "coat stand" in lines[3] and "bed" not in lines[3]
