@@ -23,6 +23,7 @@ endfunction()
 
 file(GLOB suites CONFIGURE_DEPENDS unit/*/CMakeLists.txt integration/*/CMakeLists.txt)
 add_subdirectory(integration)
+add_subdirectory(fuzz)
 foreach(suite ${suites})
   cmake_path(GET suite PARENT_PATH directory)
   add_subdirectory(${directory})
