@@ -1,2 +1,4 @@
 add_subdirectory(c)
-add_subdirectory(cli)
+if(SIGHTLINE_PROGRAMS)
+  add_subdirectory(cli)
+endif()
