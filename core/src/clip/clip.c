@@ -1,121 +1,234 @@
-/* The clip query, by the steps of Ratchet & Clank's renderer. */
+/* The clip queries: their options, and culling by portals. */
+#include "clip/kernel.h"
 #include "fail.h"
-#include "query/scratch.h"
+#include "portals/doors.h"
+#include "portals/look.h"
 
-enum {
-    CULLED = 0
-};
+/* The first game's camera, in world units. */
+static const double ratchet_half_width = 0.63;
+static const double ratchet_heights[] = {
+    [SL_PRESET_RATCHET] = 0.775, [SL_PRESET_RATCHET_PAL] = 0.756};
+static const float ratchet_near = 1.0F / 32;
+static const float ratchet_far = 728;
+static const float ratchet_draw_distance = 500;
+static const double ratchet_raw_units = 1024;
 
-typedef struct clip_rules {
-    sl_lens lens;
-    sl_plane sides[4]; /* Unit normals, pointing out. */
-    double draw_distance;
-    double guard_band;
-    double lod_base;
-} clip_rules;
-
-/* The game compares with the size of the depth, so the view has a mirror image behind the eye. */
-static unsigned outcode(const sl_lens *lens, sl_vec3 offset, double widths) {
-    double x = sl_dot(offset, lens->across);
-    double y = sl_dot(offset, lens->upward);
-    double edge = widths * fabs(sl_dot(offset, lens->depth));
-    return (unsigned)((x > edge) | (x < -edge) << 1 | (y > edge) << 2 | (y < -edge) << 3 |
-                      (sl_plane_distance(lens->far_plane, offset) > 0) << 4 |
-                      (sl_plane_distance(lens->near_plane, offset) > 0) << 5);
+static void fill_in(sl_optional_float *option, double value) {
+    *option = option->set ? *option : (sl_optional_float){true, (float)value};
 }
 
-static uint8_t mode_by_depth(double near, double far, double base) {
-    return near >= 6 * base   ? SL_MODE_LOD2
-           : far >= 6 * base  ? SL_MODE_LOD1_COLLAPSING
-           : near >= 4 * base ? SL_MODE_LOD1_MORPHING
-           : far >= 4 * base  ? SL_MODE_LOD0_COLLAPSING
-           : far >= 2 * base  ? SL_MODE_LOD0_MORPHING
-                              : SL_MODE_LOD0;
-}
-
-static uint8_t classify(const clip_rules *clipper, const sl_tfrags *tfrags, size_t index) {
-    const sl_lens *lens = &clipper->lens;
-    sl_vec3 center = sl_sub(sl_vec3_load(tfrags->spheres[index]), lens->eye);
-    double radius = tfrags->spheres[index][3];
-    double depth = sl_dot(center, lens->depth);
-    double before_near = sl_plane_distance(lens->near_plane, center);
-    double beside = -INFINITY;
-    for (int i = 0; i < 4; i++) {
-        beside = sl_max(beside, sl_plane_distance(clipper->sides[i], center));
-    }
-    if (depth - radius > clipper->draw_distance || before_near >= radius || beside > radius) {
-        return CULLED;
-    }
-    bool inside = beside <= -radius && before_near <= -radius &&
-                  sl_plane_distance(lens->far_plane, center) < -radius;
-    if (!inside) {
-        unsigned all_outside = ~0U;
-        unsigned any_past_guard = 0;
-        for (int corner = 0; corner < 8; corner++) {
-            sl_vec3 offset = sl_sub(sl_vec3_load(tfrags->corners[index][corner]), lens->eye);
-            all_outside &= outcode(lens, offset, 1);
-            any_past_guard |= outcode(lens, offset, clipper->guard_band);
-        }
-        if (all_outside || any_past_guard) {
-            return all_outside ? CULLED : SL_MODE_CLIPPED;
-        }
-    }
-    return mode_by_depth(depth - radius, depth + radius, clipper->lod_base);
-}
-
-static sl_status prepare(clip_rules *clipper, const sl_world *world, const sl_clip_query *query,
-                         sl_error *error) {
-    sl_lens *lens = &clipper->lens;
-    SL_TRY(sl_lens_from_camera(lens, &query->camera, world->description.up, error));
-    if (lens->all_round) {
-        return SL_FAIL(error, SL_UNSUPPORTED, "clip needs a perspective or matrix camera");
-    }
-    clipper->draw_distance = query->draw_distance.set ? query->draw_distance.value : INFINITY;
-    clipper->guard_band = query->guard_band.set ? query->guard_band.value : 4;
-    clipper->lod_base = query->lod_base.set ? query->lod_base.value : INFINITY;
-    if (!(clipper->draw_distance >= 0)) {
-        return SL_FAIL(error, SL_INVALID, "the draw distance is %g; it must be at least 0",
-                       clipper->draw_distance);
-    }
-    if (!(clipper->guard_band >= 1)) {
-        return SL_FAIL(error, SL_INVALID, "the guard band is %g; it must be at least 1",
-                       clipper->guard_band);
-    }
-    if (!(clipper->lod_base >= 0)) {
-        return SL_FAIL(error, SL_INVALID, "the LOD base is %g; it must be at least 0",
-                       clipper->lod_base);
-    }
-    for (int i = 0; i < 4; i++) {
-        sl_vec3 sideways = sl_scale(i < 2 ? lens->across : lens->upward, i % 2 ? -1 : 1);
-        clipper->sides[i] = (sl_plane){sl_normalize(sl_sub(sideways, lens->depth)), 0};
+static sl_status check_least(const char *name, sl_optional_float option, float least,
+                             sl_error *error) {
+    if (option.set && !(option.value >= least)) {
+        return SL_FAIL(error, SL_INVALID, "the %s is %g; it must be at least %g", name,
+                       option.value, least);
     }
     return SL_OK;
+}
+
+/* Checks the options, and fills in all but the LOD base. */
+static sl_status settle_options(sl_clip_query *query, sl_error *error) {
+    sl_camera *camera = &query->camera;
+    if (camera->kind == SL_CAMERA_ALL_ROUND) {
+        return SL_FAIL(error, SL_UNSUPPORTED, "clip needs a perspective or matrix camera");
+    }
+    if ((unsigned)query->preset > SL_PRESET_RATCHET_PAL) {
+        return SL_FAIL(error, SL_UNSUPPORTED, "preset %d is unknown", (int)query->preset);
+    }
+    if (query->preset != SL_PRESET_NONE) {
+        fill_in(&camera->fov_degrees, 2 * atan(ratchet_half_width) / SL_RADIANS_PER_DEGREE);
+        fill_in(&camera->aspect, 1 / ratchet_heights[query->preset]);
+        fill_in(&camera->far_distance, ratchet_far);
+        fill_in(&query->draw_distance, ratchet_draw_distance);
+        camera->near_distance = camera->near_distance == 0 ? ratchet_near : camera->near_distance;
+    }
+    fill_in(&query->draw_distance, INFINITY);
+    fill_in(&query->guard_band, 4);
+    SL_TRY(check_least("draw distance", query->draw_distance, 0, error));
+    SL_TRY(check_least("guard band", query->guard_band, 1, error));
+    return check_least("LOD base", query->lod_base, 0, error);
+}
+
+static sl_clip_rules rules_of(const sl_lens *lens, const sl_clip_query *query) {
+    sl_clip_rules rules = {.frustum = sl_frustum_of(lens),
+                           .draw_distance = query->draw_distance.value,
+                           .guard_band = query->guard_band.value};
+    for (int i = 0; i < 4; i++) {
+        sl_vec3 sideways = sl_scale(i < 2 ? lens->across : lens->upward, i % 2 ? -1 : 1);
+        rules.side_scales[i] = (float)sl_length(sl_sub(sideways, lens->depth));
+    }
+    return rules;
+}
+
+static void set_lod_depths(sl_clip_rules *rules, sl_optional_float base, sl_clip_preset preset) {
+    for (int i = 0; i < 3; i++) {
+        float depth = base.set ? (float)(2 * (i + 1)) * base.value : INFINITY;
+        /* The game keeps them as whole numbers of its raw units. */
+        rules->lod_depths[i] = preset == SL_PRESET_NONE
+                                   ? depth
+                                   : (float)(trunc(depth * ratchet_raw_units) / ratchet_raw_units);
+    }
+}
+
+static sl_clip_columns columns_from(const sl_scratch *scratch, size_t first) {
+    return (sl_clip_columns){scratch->tfrags.items + first, scratch->modes.items + first,
+                             scratch->lods.items + first};
+}
+
+/* Appends to the scratch's lists. False when memory ran out. */
+static bool classify(const sl_world *world, sl_scratch *scratch, const sl_clip_query *query) {
+    const sl_description *description = &world->description;
+    size_t *count = &scratch->tfrags.count;
+    size_t room = *count + description->tfrag_count + SL_TFRAG_PADDING;
+    if (!SL_RESERVE(scratch->tfrags, room) || !SL_RESERVE(scratch->modes, room) ||
+        !SL_RESERVE(scratch->lods, room)) {
+        return false;
+    }
+    const sl_tfrag_block_info all_cut = {.tfrag_count = (uint32_t)description->tfrag_count};
+    bool native = description->tfrag_block_count > 0;
+    sl_clip_rules rules = rules_of(&scratch->lens, query);
+    for (size_t i = 0; i < (native ? description->tfrag_block_count : 1); i++) {
+        const sl_tfrag_block_info *block = native ? &description->tfrag_blocks[i] : &all_cut;
+        set_lod_depths(&rules, query->lod_base.set ? query->lod_base : block->lod_base,
+                       query->preset);
+        *count +=
+            SL_KERNEL(scratch, sl_clip)(&world->tfrags, block->first_tfrag, block->tfrag_count,
+                                        &rules, columns_from(scratch, *count));
+    }
+    return true;
+}
+
+static void show_node(const sl_tfrags *tfrags, sl_scratch *scratch, const sl_marks *in_view,
+                      uint32_t node) {
+    const sl_lists *lists = &tfrags->by_node;
+    for (const sl_view *view = NULL; (view = sl_look_next_view(scratch, node, view));) {
+        for (uint32_t i = lists->starts[node]; i < lists->starts[node + 1]; i++) {
+            uint32_t tfrag = lists->items[i];
+            if (sl_marks_has(in_view, tfrag) && !sl_marks_has(&scratch->shown, tfrag) &&
+                sl_look_shows(scratch, view, &tfrags->bounds[tfrag])) {
+                sl_marks_add(&scratch->shown, tfrag);
+            }
+        }
+    }
+}
+
+/* Thins the scratch's lists from `first` on. False when memory ran out. */
+static bool drop_hidden(const sl_world *world, sl_scratch *scratch, int32_t system, size_t first) {
+    sl_marks *in_view = &scratch->objects;
+    if (!sl_look_start(world, scratch, system) || !sl_look_walk(world, scratch, 0) ||
+        !sl_marks_reset(in_view, world->description.tfrag_count) ||
+        !sl_marks_reset(&scratch->shown, world->description.tfrag_count)) {
+        return false;
+    }
+    sl_clip_columns columns = columns_from(scratch, first);
+    size_t count = scratch->tfrags.count - first;
+    for (size_t i = 0; i < count; i++) {
+        sl_marks_add(in_view, (uint32_t)columns.tfrags[i]);
+    }
+    const sl_marks *reached = sl_look_reached(scratch);
+    for (size_t i = 0; i < reached->members.count; i++) {
+        show_node(&world->tfrags, scratch, in_view, (uint32_t)reached->members.items[i]);
+    }
+    show_node(&world->tfrags, scratch, in_view, world->graph.outdoors + 1);
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        columns.tfrags[kept] = columns.tfrags[i];
+        columns.modes[kept] = columns.modes[i];
+        columns.lods[kept] = columns.lods[i];
+        kept += sl_marks_has(&scratch->shown, (uint32_t)columns.tfrags[i]);
+    }
+    scratch->tfrags.count = first + kept;
+    return true;
+}
+
+/* Appends what scratch->lens shows. False when memory ran out. */
+static bool clip_view(const sl_world *world, sl_scratch *scratch, const sl_clip_query *query,
+                      int32_t system, bool *widened) {
+    size_t first = scratch->tfrags.count;
+    bool walks = query->cull_by_portals && world->description.cluster_count > 0;
+    if (!classify(world, scratch, query) ||
+        (walks && !drop_hidden(world, scratch, system, first))) {
+        return false;
+    }
+    *widened = walks && scratch->walk.widened;
+    return true;
 }
 
 sl_status sl_world_clip(const sl_world *world, sl_scratch *scratch, const sl_clip_query *query,
                         sl_clip_result *result, sl_error *error) {
     *result = (sl_clip_result){0};
-    clip_rules clipper;
-    SL_TRY(prepare(&clipper, world, query, error));
-    size_t total = world->description.tfrag_count;
-    sl_columns *columns = &scratch->columns;
-    sl_columns_reset(columns);
-    int32_t *indices = sl_columns_take(columns, total, sizeof *indices);
-    uint8_t *modes = sl_columns_take(columns, total, 1);
-    uint8_t *lods = sl_columns_take(columns, total, 1);
-    if (!indices || !modes || !lods) {
+    sl_clip_query settled = *query;
+    int32_t system = query->system.set ? query->system.value : SL_AUTOMATIC;
+    SL_TRY(settle_options(&settled, error));
+    SL_TRY(sl_lens_from_camera(&scratch->lens, &settled.camera, world->description.up, error));
+    if (query->cull_by_portals) {
+        SL_TRY(sl_look_check_system(world, system, error));
+        SL_TRY(sl_doors_find_shut(world, &query->shut, &scratch->shut, error));
+    }
+    scratch->tfrags.count = 0;
+    bool widened;
+    if (!clip_view(world, scratch, &settled, system, &widened)) {
         return SL_FAIL_MEMORY(error);
     }
-    size_t count = 0;
-    for (size_t i = 0; i < total; i++) {
-        uint8_t mode = classify(&clipper, &world->tfrags, i);
-        indices[count] = (int32_t)i;
-        modes[count] = mode;
-        lods[count] = mode == SL_MODE_LOD2
-                          ? 2
-                          : mode == SL_MODE_LOD1_COLLAPSING || mode == SL_MODE_LOD1_MORPHING;
-        count += mode != CULLED;
+    *result = (sl_clip_result){scratch->tfrags.count, scratch->tfrags.items, scratch->modes.items,
+                               scratch->lods.items, widened};
+    return SL_OK;
+}
+
+static sl_status check_views(const sl_world *world, sl_scratch *scratch, const sl_cameras *cameras,
+                             const sl_clip_views_query *query, sl_error *error) {
+    SL_TRY(sl_cameras_check(cameras, world->description.up, error));
+    if (!query->cull_by_portals) {
+        return SL_OK;
     }
-    *result = (sl_clip_result){.count = count, .tfrags = indices, .modes = modes, .lods = lods};
+    for (size_t i = 0; query->systems && i < cameras->count; i++) {
+        SL_TRY(sl_look_check_system(world, query->systems[i], error));
+    }
+    return sl_doors_find_shut(world, &query->shut, &scratch->shut, error);
+}
+
+sl_status sl_world_clip_views(const sl_world *world, sl_scratch *scratch,
+                              const sl_clip_views_query *query, sl_clip_views_result *result,
+                              sl_error *error) {
+    *result = (sl_clip_views_result){0};
+    sl_clip_query settled = {.camera = query->cameras.shared,
+                             .draw_distance = query->draw_distance,
+                             .guard_band = query->guard_band,
+                             .lod_base = query->lod_base,
+                             .preset = query->preset,
+                             .cull_by_portals = query->cull_by_portals};
+    SL_TRY(settle_options(&settled, error));
+    sl_cameras cameras = query->cameras;
+    cameras.shared = settled.camera;
+    SL_TRY(check_views(world, scratch, &cameras, query, error));
+    sl_columns_reset(&scratch->columns);
+    uint8_t *statuses = sl_columns_take(&scratch->columns, cameras.count, 1);
+    uint32_t *firsts = sl_columns_take(&scratch->columns, cameras.count + 1, sizeof *firsts);
+    if (!statuses || !firsts || !SL_RESERVE(scratch->tfrags, 1) || !SL_RESERVE(scratch->modes, 1) ||
+        !SL_RESERVE(scratch->lods, 1)) {
+        return SL_FAIL_MEMORY(error);
+    }
+    scratch->tfrags.count = firsts[0] = 0;
+    for (size_t i = 0; i < cameras.count; i++) {
+        sl_camera camera = sl_cameras_get(&cameras, i);
+        int32_t system =
+            query->cull_by_portals && query->systems ? query->systems[i] : SL_AUTOMATIC;
+        bool valid =
+            sl_lens_from_camera(&scratch->lens, &camera, world->description.up, NULL) == SL_OK;
+        bool widened = false;
+        if (valid && !clip_view(world, scratch, &settled, system, &widened)) {
+            return SL_FAIL_MEMORY(error);
+        }
+        if (scratch->tfrags.count > SL_MAX_LISTED) {
+            return SL_FAIL(error, SL_LIMIT,
+                           "the first %zu cameras pass the limit of %d tfrags in a result", i + 1,
+                           SL_MAX_LISTED);
+        }
+        statuses[i] = !valid ? SL_VIEW_INVALID : widened ? SL_VIEW_WIDENED : SL_VIEW_EXACT;
+        firsts[i + 1] = (uint32_t)scratch->tfrags.count;
+    }
+    *result = (sl_clip_views_result){
+        cameras.count,        statuses,           firsts, scratch->tfrags.items,
+        scratch->modes.items, scratch->lods.items};
     return SL_OK;
 }

@@ -16,25 +16,30 @@ static bool divide(sl_spot *spots, size_t first, size_t count, run_starts *start
 
 static void measure(sl_world *world, size_t tfrag) {
     sl_tfrags *tfrags = &world->tfrags;
-    const int32_t *members = &tfrags->triangles[tfrags->first_triangles[tfrag]];
-    size_t count = tfrags->first_triangles[tfrag + 1] - tfrags->first_triangles[tfrag];
+    const sl_tfrag_triangles *all = &tfrags->lods[0];
+    const int32_t *members = &all->items[all->firsts[tfrag]];
+    size_t count = all->firsts[tfrag + 1] - all->firsts[tfrag];
     sl_box bounds = sl_box_empty();
     for (size_t i = 0; i < count; i++) {
         sl_box box = sl_triangle_box(&world->triangles[members[i]]);
         sl_box_add_box(&bounds, &box);
     }
     for (int corner = 0; corner < 8; corner++) {
-        sl_vec3_store(tfrags->corners[tfrag][corner], sl_box_corner(&bounds, corner));
+        float point[3];
+        sl_vec3_store(point, sl_box_corner(&bounds, corner));
+        sl_tfrags_set_corner(tfrags, tfrag, corner, point);
     }
-    float *sphere = tfrags->spheres[tfrag];
-    sl_vec3_store(sphere, sl_box_center(&bounds));
+    float center[3];
+    sl_vec3_store(center, sl_box_center(&bounds));
     double farthest = 0;
-    for (size_t i = 0; i < 3 * count; i++) {
-        const float *vertex = world->triangles[members[i / 3]].vertices[i % 3];
-        sl_vec3 offset = sl_sub(sl_vec3_load(vertex), sl_vec3_load(sphere));
-        farthest = sl_max(farthest, sl_dot(offset, offset));
+    for (size_t i = 0; i < count; i++) {
+        for (int corner = 0; corner < 3; corner++) {
+            const float *vertex = world->triangles[members[i]].vertices[corner];
+            sl_vec3 offset = sl_sub(sl_vec3_load(vertex), sl_vec3_load(center));
+            farthest = sl_max(farthest, sl_dot(offset, offset));
+        }
     }
-    sphere[3] = nextafterf((float)sqrt(farthest), INFINITY);
+    sl_tfrags_set_sphere(tfrags, tfrag, center, nextafterf((float)sqrt(farthest), INFINITY));
 }
 
 static size_t gather_spots(const sl_world *world, sl_spot *spots) {
@@ -49,39 +54,40 @@ static size_t gather_spots(const sl_world *world, sl_spot *spots) {
     return count;
 }
 
-static bool cut(sl_world *world, sl_spot *spots, run_starts *starts) {
+static sl_status cut(sl_build *build, sl_spot *spots, run_starts *starts) {
+    sl_world *world = build->world;
     size_t count = gather_spots(world, spots);
     if ((count > 0 && !divide(spots, 0, count, starts)) || !SL_PUSH(*starts, (uint32_t)count)) {
-        return false;
+        return SL_FAIL_MEMORY(build->error);
     }
-    sl_pool *pool = &world->pool;
-    sl_tfrags *tfrags = &world->tfrags;
-    size_t tfrag_count = starts->count - 1;
-    tfrags->first_triangles = sl_pool_copy(pool, starts->items, starts->count, sizeof(uint32_t));
-    tfrags->triangles = sl_pool_allocate(pool, count, sizeof *tfrags->triangles);
-    tfrags->spheres = sl_pool_allocate(pool, tfrag_count, sizeof *tfrags->spheres);
-    tfrags->corners = sl_pool_allocate(pool, tfrag_count, sizeof *tfrags->corners);
-    if (!tfrags->first_triangles || !tfrags->triangles || !tfrags->spheres || !tfrags->corners) {
-        return false;
+    SL_TRY(sl_tfrags_allocate(build, starts->count - 1, 0));
+    sl_tfrag_triangles all = {
+        sl_pool_copy(&world->pool, starts->items, starts->count, sizeof *all.firsts),
+        sl_pool_allocate(&world->pool, count, sizeof *all.items),
+    };
+    if (!all.firsts || !all.items) {
+        return SL_FAIL_MEMORY(build->error);
     }
     for (size_t i = 0; i < count; i++) {
-        tfrags->triangles[i] = (int32_t)spots[i].item;
+        all.items[i] = (int32_t)spots[i].item;
     }
-    for (size_t i = 0; i < tfrag_count; i++) {
+    for (int lod = 0; lod < SL_LOD_COUNT; lod++) {
+        world->tfrags.lods[lod] = all;
+    }
+    for (size_t i = 0; i + 1 < starts->count; i++) {
         measure(world, i);
     }
-    world->description.tfrag_count = tfrag_count;
-    return true;
+    return SL_OK;
 }
 
-sl_status sl_build_tfrags(sl_build *build) {
-    if (build->first_fault != SL_OK) {
-        return SL_OK;
-    }
+sl_status sl_tfrags_cut(sl_build *build) {
     run_starts starts = {0};
     sl_spot *spots = malloc((build->world->description.triangle_count + 1) * sizeof *spots);
-    bool built = spots && cut(build->world, spots, &starts);
+    if (!spots) {
+        return SL_FAIL_MEMORY(build->error);
+    }
+    sl_status status = cut(build, spots, &starts);
     free(spots);
     free(starts.items);
-    return built ? SL_OK : SL_FAIL_MEMORY(build->error);
+    return status;
 }

@@ -1,18 +1,58 @@
-/* Terrain fragments: compact patches of a world's triangles. */
+/* A world's tfrags: a scene's own, or compact patches of its triangles. */
 #ifndef SL_TFRAGS_H
 #define SL_TFRAGS_H
 
-#include <stdint.h>
+#include "portals/graph.h"
+
+#include <sightline/clip.h>
 
 enum {
-    SL_TFRAG_MAX_TRIANGLES = 64
+    SL_TFRAG_MAX_TRIANGLES = 64, /* In one that is cut. */
+    SL_TFRAG_PADDING = 16,       /* After a row, so that a vector can start at any tfrag. */
 };
 
+typedef struct sl_tfrag_corners {
+    float rows[3][8]; /* x, y and z. */
+} sl_tfrag_corners;
+
+typedef struct sl_tfrag_triangles {
+    uint32_t *firsts; /* One more than there are tfrags. */
+    int32_t *items;   /* One of the world's triangles, or ~i for the i-th of `coarse`. */
+} sl_tfrag_triangles;
+
 typedef struct sl_tfrags {
-    float (*spheres)[4];
-    float (*corners)[8][3];
-    uint32_t *first_triangles; /* One more than there are tfrags. */
-    int32_t *triangles;
+    float *centers[3];
+    float *radii; /* The sign bit says that it is drawn at LOD 2 only. */
+    sl_tfrag_corners *corners;
+
+    sl_tfrag_triangles lods[SL_LOD_COUNT];
+    sl_triangle *coarse;
+
+    uint32_t *first_minis;
+    float (*mini_spheres)[4];
+    float *mini_distances;
+    uint8_t *mini_textures;
+
+    /* Only in a world with clusters. */
+    sl_box *bounds;
+    sl_lists by_node; /* Laid out as the graph's members are. */
 } sl_tfrags;
+
+/* For the build. */
+
+struct sl_build;
+
+/* Makes the columns that have an entry for each tfrag, but not the triangles'. */
+sl_status sl_tfrags_allocate(struct sl_build *build, size_t count, size_t mini_count);
+
+void sl_tfrags_set_sphere(sl_tfrags *tfrags, size_t tfrag, const float center[3], float radius);
+
+void sl_tfrags_set_corner(sl_tfrags *tfrags, size_t tfrag, int corner, const float point[3]);
+
+sl_status sl_tfrags_cut(struct sl_build *build);
+
+sl_status sl_tfrags_take_blocks(struct sl_build *build);
+
+sl_status sl_tfrags_find_homes(struct sl_build *build);
 
 #endif

@@ -1,0 +1,44 @@
+/* One billboards query, while it is answered. */
+#ifndef SL_LINEUP_H
+#define SL_LINEUP_H
+
+#include "billboards/kernel.h"
+#include "query/scratch.h"
+
+/* A set, or the query's own billboards. All are numbered through the sources, in order. */
+typedef struct sl_source {
+    sl_billboards billboards;
+    uint32_t first_number;
+    int32_t set; /* Or SL_NONE. */
+} sl_source;
+
+typedef struct sl_lineup {
+    sl_billboard_rules rules;
+    sl_vec3 right, up; /* Camera space's axes. */
+
+    sl_source *sources;
+    size_t source_count;
+    uint32_t *sources_by_number; /* NULL unless there are several. */
+
+    size_t count; /* Still to be drawn. */
+    sl_depth_columns drawn;
+} sl_lineup;
+
+static inline const sl_source *sl_lineup_source(const sl_lineup *lineup, uint32_t number) {
+    return &lineup->sources[lineup->sources_by_number ? lineup->sources_by_number[number] : 0];
+}
+
+static inline const float *sl_billboard_size(const sl_billboards *billboards, size_t index) {
+    static const float unit[2] = {1, 1};
+    return billboards->sizes ? &billboards->sizes[2 * index] : unit;
+}
+
+/* These return false when memory ran out. */
+
+/* Walks from scratch->starts, and drops what no view through portals shows. */
+bool sl_lineup_drop_hidden(sl_lineup *lineup, const sl_world *world, sl_scratch *scratch);
+
+bool sl_lineup_mesh(const sl_lineup *lineup, bool z_ahead, sl_columns *columns,
+                    sl_billboards_result *result);
+
+#endif
