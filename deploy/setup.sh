@@ -42,6 +42,10 @@ install_packages() {
 install_lists() {
     local packages
     mapfile -t packages < <(listed_packages "$@")
+    # Node often comes from elsewhere, and Debian's npm would then conflict with it.
+    if command -v npm >/dev/null; then
+        mapfile -t packages < <(printf '%s\n' "${packages[@]}" | grep -vx npm)
+    fi
     install_packages "${packages[@]}"
 }
 
