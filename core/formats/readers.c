@@ -3,6 +3,7 @@
 #include "common/input.h"
 #include "common/plain_locale.h"
 #include "fail.h"
+#include "orientation/orientation.h"
 
 #include <string.h>
 #include <strings.h>
@@ -48,6 +49,7 @@ const sl_format *sl_format_of(sl_error *error, const char *path, const char *pla
 void sl_format_read(const sl_format *format, sl_draft *draft) {
     const sl_read_options *options = &draft->options;
     draft->scene.up = options->up_stated ? options->up : format->up;
+    draft->has_mesh_files = format->kind == SL_FORMAT_MESH || format->kind == SL_FORMAT_SCENE;
     format->read(draft);
     if (options->tolerance != 0) {
         draft->scene.tolerance = options->tolerance;
@@ -72,6 +74,10 @@ sl_status sl_scene_read(const char *path, const sl_read_options *options, sl_sce
             path + sl_path_folder_length(path));
     } else if (format) {
         sl_format_read(format, draft);
+        if (draft->has_mesh_files && sl_ok(&draft->error)) {
+            sl_judge_orientation(draft, format->kind == SL_FORMAT_WORLD);
+            sl_draft_finish(draft);
+        }
     }
     sl_locale_restore(callers);
     sl_status status = draft->error.status;

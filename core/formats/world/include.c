@@ -124,6 +124,7 @@ static const sl_scene *read_file(sl_world_file *world, const sl_json *entry, con
         sl_json_fail(entry, NULL, file->error.status, "%s", file->error.message);
         return NULL;
     }
+    draft->has_mesh_files |= file->has_mesh_files;
     adopt_layers(draft, file);
     adopt_surfaces(draft, file);
     draft->scene.tolerance = fmaxf(draft->scene.tolerance, file->scene.tolerance);

@@ -1,4 +1,4 @@
-add_library(test-loading STATIC loading.c)
+add_library(test-loading STATIC alike.c loading.c)
 target_link_libraries(test-loading PUBLIC test-support sightline sightline-formats)
 
 add_library(test-allocations STATIC allocations.c)
@@ -7,6 +7,8 @@ target_link_libraries(test-allocations PUBLIC test-loading PRIVATE test-failing-
 
 sightline_test(obj LIBRARIES test-allocations)
 sightline_test(world_file LIBRARIES test-allocations)
+sightline_test(export LIBRARIES test-loading)
+sightline_test(orientation LIBRARIES test-loading)
 sightline_test(sample LIBRARIES test-loading)
 sightline_test(nel LIBRARIES test-allocations)
 sightline_test(quake3 SOURCES raw_map.c LIBRARIES test-allocations PkgConfig::ZIP)
@@ -14,6 +16,7 @@ sightline_test(meshes LIBRARIES test-allocations)
 sightline_test(height_map LIBRARIES test-allocations PkgConfig::PNG)
 
 # These need outside data.
-sightline_test(real_obj LIBRARIES test-loading)
+sightline_test(blender LIBRARIES test-loading)
+sightline_test(real_meshes LIBRARIES test-loading test-worlds)
 sightline_test(real_nel LIBRARIES test-loading PkgConfig::JANSSON)
 sightline_test(real_quake3 SOURCES raw_map.c LIBRARIES test-loading)

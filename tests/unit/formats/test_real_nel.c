@@ -1,5 +1,5 @@
 /* Real instance groups and shapes, against nel/expected.json. */
-#include "loading.h"
+#include "alike.h"
 
 #include <jansson.h>
 #include <strings.h>
@@ -134,9 +134,15 @@ static void every_group_and_shape_parses_to_what_is_expected(void **state) {
     json_decref(files);
 }
 
+static void exported_groups_give_the_same_answers(void **state) {
+    assert_survives_export(outside_path("SIGHTLINE_TEST_DATA", "nel/street/street.ig"));
+    assert_survives_export(outside_path("SIGHTLINE_TEST_DATA", "nel/apartments/tr_appart.ig"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_group_and_shape_parses_to_what_is_expected),
+        cmocka_unit_test(exported_groups_give_the_same_answers),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,5 @@
 /* The 50 maps of OpenArena 0.8.1, against known figures and against their own brushes. */
-#include "loading.h"
+#include "alike.h"
 #include "raw_map.h"
 
 #include "support/random.h"
@@ -183,10 +183,15 @@ static void every_map_loads_and_agrees_with_its_brushes(void **state) {
     assert_true(maps.lines_through_clip > 100 && maps.floors_on_clip > 10);
 }
 
+static void an_exported_map_gives_the_same_answers(void **state) {
+    assert_survives_export(outside_path("SIGHTLINE_TEST_MAPS", "oa_dm1.bsp"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(cells_and_portals_match_the_known_figures),
         cmocka_unit_test(every_map_loads_and_agrees_with_its_brushes),
+        cmocka_unit_test(an_exported_map_gives_the_same_answers),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,0 +1,76 @@
+/* Shape alone cannot prove either mistake: a room turned inside out is a block, and on its side a
+ * corridor. These rules catch levels of ordinary proportions, and keep quiet when in doubt. */
+#include "orientation.h"
+
+#include "survey.h"
+#include "vec3.h"
+
+#include <stdlib.h>
+
+typedef enum vote {
+    VOTE_NONE,
+    VOTE_UPRIGHT,
+    VOTE_REVERSED,
+} vote;
+
+/* A lone surface should face up. Between surfaces, rooms should be tall and solids thin. */
+static vote judge_line(const sl_probe_hit *hits, size_t count, double width) {
+    size_t facing_up = 0;
+    double solid = 0;
+    double air = 0;
+    for (size_t i = 0; i < count; i++) {
+        facing_up += hits[i].faces_up;
+        if (i > 0 && hits[i].faces_up != hits[i - 1].faces_up) {
+            double *tallest = hits[i].faces_up ? &solid : &air;
+            *tallest = sl_max(*tallest, hits[i].height - hits[i - 1].height);
+        }
+    }
+    if (facing_up == 0 || facing_up == count) {
+        return facing_up == 0 ? VOTE_REVERSED : VOTE_UPRIGHT;
+    }
+    if (air > solid / 2) {
+        return air > width / 64 ? VOTE_UPRIGHT : VOTE_NONE;
+    }
+    return air > 0 || solid > width / 6 ? VOTE_REVERSED : VOTE_NONE;
+}
+
+/* Tries a grid of vertical lines. */
+static bool looks_reversed(sl_draft *draft, const sl_shape_survey *shape, int up) {
+    sl_probe_hits hits = sl_survey_probe(draft, shape, up);
+    double width = sl_max(shape->size[(up + 1) % 3], shape->size[(up + 2) % 3]);
+    size_t votes[3] = {0};
+    for (size_t first = 0, end = 0; first < hits.count; first = end) {
+        while (end < hits.count && hits.items[end].line == hits.items[first].line) {
+            end++;
+        }
+        votes[judge_line(hits.items + first, end - first, width)]++;
+    }
+    free(hits.items);
+    return votes[VOTE_REVERSED] > 4 * votes[VOTE_UPRIGHT] + votes[VOTE_NONE] / 10;
+}
+
+void sl_judge_orientation(sl_draft *draft, bool is_world_file) {
+    const sl_scene *scene = &draft->scene;
+    sl_shape_survey shape = sl_survey_shape(scene);
+    int up = scene->up == SL_AXIS_Y ? 1 : 2;
+    int other = 3 - up;
+    if (!shape.has_ground) {
+        return;
+    }
+    /* Levels are wider than they are tall, and have more floor than walls of any one direction. */
+    if (shape.facing[other] > 1.25 * shape.facing[up] && shape.size[other] < 0.9 * shape.size[up]) {
+        sl_draft_warn(draft, scene->source,
+                      is_world_file
+                          ? "looks as if it lies on its side, with %c up; try \"up\": \"%c\""
+                          : "looks as if it lies on its side, with %c up; try --up %c",
+                      "XYZ"[up], "xyz"[other]);
+    } else if (looks_reversed(draft, &shape, up)) {
+        static const char *const fixes[2][2] = {
+            {"--winding cw", "--winding ccw"},
+            {"\"winding\": \"clockwise\"", "\"winding\": \"anticlockwise\""}};
+        sl_draft_warn(
+            draft, scene->source,
+            "its floors seem to face down, as in a left-handed export; if they do, try %s",
+            fixes[is_world_file][shape.clockwise]);
+    }
+}
