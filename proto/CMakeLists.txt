@@ -34,5 +34,4 @@ add_library(sightline-text STATIC text.c)
 target_include_directories(sightline-text SYSTEM PUBLIC ${UNISTRING_INCLUDE_DIR})
 target_link_libraries(sightline-text PUBLIC sightline-proto ${UNISTRING_LIBRARY})
 
-install(DIRECTORY include/sightline TYPE INCLUDE)
 install(FILES sightline.proto DESTINATION ${CMAKE_INSTALL_DATADIR}/sightline)

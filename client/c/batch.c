@@ -65,6 +65,8 @@ static bool changes_state(sl_operation_kind kind) {
     case KIND(DROP_INSTANCE):
     case KIND(SET_DOORS):
     case KIND(SET_MOVERS):
+    case KIND(SET_LOCKS):
+    case KIND(SET_BILLBOARDS):
     case KIND(WATCH):
     case KIND(UPLOAD):
     case KIND(UNLOAD):

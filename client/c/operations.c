@@ -23,10 +23,10 @@ sl_status sl_batch_get_sight(sl_batch *batch, size_t index, sl_sight_result *res
 }
 
 size_t sl_batch_add_ground(sl_batch *batch, const sl_ground_query *query) {
-    Sightline__V1__GroundQuery wire;
+    sl_wire_ground_query wire;
     sl_shape shape = {0};
     sl_ground_query_to_wire(query, &wire, &shape, first_error(batch));
-    return sl_batch_add(batch, KIND(GROUND), &wire.base, shape);
+    return sl_batch_add(batch, KIND(GROUND), &wire.message.base, shape);
 }
 
 sl_status sl_batch_get_ground(sl_batch *batch, size_t index, sl_ground_result *result,
@@ -35,6 +35,48 @@ sl_status sl_batch_get_ground(sl_batch *batch, size_t index, sl_ground_result *r
     sl_shape shape;
     SL_TRY(sl_batch_find(batch, index, KIND(GROUND), &wire, &shape, error));
     return sl_ground_result_from_wire(wire, shape, result, error);
+}
+
+size_t sl_batch_add_walk(sl_batch *batch, const sl_walk_query *query) {
+    sl_wire_walk_query wire;
+    sl_shape shape = {0};
+    sl_walk_query_to_wire(query, &wire, &shape, first_error(batch));
+    return sl_batch_add(batch, KIND(WALK), &wire.message.base, shape);
+}
+
+sl_status sl_batch_get_walk(sl_batch *batch, size_t index, sl_walk_result *result,
+                            sl_error *error) {
+    void *wire = NULL;
+    sl_shape shape;
+    SL_TRY(sl_batch_find(batch, index, KIND(WALK), &wire, &shape, error));
+    return sl_walk_result_from_wire(wire, shape, result, error);
+}
+
+size_t sl_batch_add_snap(sl_batch *batch, const sl_snap_query *query) {
+    sl_wire_snap_query wire;
+    sl_snap_query_to_wire(query, &wire, first_error(batch));
+    return sl_batch_add(batch, KIND(SNAP), &wire.message.base, (sl_shape){.count = query->count});
+}
+
+sl_status sl_batch_get_snap(sl_batch *batch, size_t index, sl_snap_result *result,
+                            sl_error *error) {
+    void *wire = NULL;
+    sl_shape shape;
+    SL_TRY(sl_batch_find(batch, index, KIND(SNAP), &wire, &shape, error));
+    return sl_snap_result_from_wire(wire, shape, result, error);
+}
+
+size_t sl_batch_add_locks(sl_batch *batch) {
+    Sightline__V1__LocksQuery wire = SIGHTLINE__V1__LOCKS_QUERY__INIT;
+    return sl_batch_add(batch, KIND(LOCKS), &wire.base, (sl_shape){0});
+}
+
+sl_status sl_batch_get_locks(sl_batch *batch, size_t index, sl_locks_result *result,
+                             sl_error *error) {
+    void *wire = NULL;
+    SL_TRY(sl_batch_find(batch, index, KIND(LOCKS), &wire, NULL, error));
+    *result = sl_locks_result_from_wire(wire);
+    return SL_OK;
 }
 
 size_t sl_batch_add_visible(sl_batch *batch, const sl_visible_query *query) {
@@ -62,6 +104,49 @@ sl_status sl_batch_get_clip(sl_batch *batch, size_t index, sl_clip_result *resul
     void *wire = NULL;
     SL_TRY(sl_batch_find(batch, index, KIND(CLIP), &wire, NULL, error));
     return sl_clip_result_from_wire(wire, result, error);
+}
+
+size_t sl_batch_add_clip_views(sl_batch *batch, const sl_clip_views_query *query) {
+    sl_wire_clip_views_query wire;
+    sl_clip_views_query_to_wire(query, &wire, first_error(batch));
+    return sl_batch_add(batch, KIND(CLIP_VIEWS), &wire.message.base,
+                        (sl_shape){.count = query->cameras.count});
+}
+
+sl_status sl_batch_get_clip_views(sl_batch *batch, size_t index, sl_clip_views_result *result,
+                                  sl_error *error) {
+    void *wire = NULL;
+    sl_shape shape;
+    SL_TRY(sl_batch_find(batch, index, KIND(CLIP_VIEWS), &wire, &shape, error));
+    return sl_clip_views_result_from_wire(wire, shape, result, error);
+}
+
+size_t sl_batch_add_billboards(sl_batch *batch, const sl_billboards_query *query) {
+    sl_wire_billboards_query wire;
+    sl_shape shape = {0};
+    sl_billboards_query_to_wire(query, &wire, &shape, first_error(batch));
+    return sl_batch_add(batch, KIND(BILLBOARDS), &wire.message.base, shape);
+}
+
+sl_status sl_batch_get_billboards(sl_batch *batch, size_t index, sl_billboards_result *result,
+                                  sl_error *error) {
+    void *wire = NULL;
+    sl_shape shape;
+    SL_TRY(sl_batch_find(batch, index, KIND(BILLBOARDS), &wire, &shape, error));
+    return sl_billboards_result_from_wire(wire, shape, result, error);
+}
+
+size_t sl_batch_add_billboard_set(sl_batch *batch, const sl_billboard_set_query *query) {
+    Sightline__V1__BillboardSetQuery wire = SIGHTLINE__V1__BILLBOARD_SET_QUERY__INIT;
+    wire.set = query->set ? (char *)query->set : wire.set;
+    return sl_batch_add(batch, KIND(BILLBOARD_SET), &wire.base, (sl_shape){0});
+}
+
+sl_status sl_batch_get_billboard_set(sl_batch *batch, size_t index, sl_billboard_set_result *result,
+                                     sl_error *error) {
+    void *wire = NULL;
+    SL_TRY(sl_batch_find(batch, index, KIND(BILLBOARD_SET), &wire, NULL, error));
+    return sl_billboard_set_result_from_wire(wire, result, error);
 }
 
 size_t sl_batch_add_tfrags(sl_batch *batch, const sl_tfrags_query *query) {
@@ -269,6 +354,27 @@ sl_status sl_batch_get_set_movers(sl_batch *batch, size_t index, sl_update_resul
     void *wire = NULL;
     sl_shape shape;
     SL_TRY(sl_batch_find(batch, index, KIND(SET_MOVERS), &wire, &shape, error));
+    return sl_update_result_from_wire(wire, shape, result, error);
+}
+
+size_t sl_batch_add_set_locks(sl_batch *batch, const sl_locks_update *update) {
+    Sightline__V1__LocksUpdate wire;
+    sl_locks_update_to_wire(update, &wire, first_error(batch));
+    return sl_batch_add(batch, KIND(SET_LOCKS), &wire.base, (sl_shape){0});
+}
+
+size_t sl_batch_add_set_billboards(sl_batch *batch, const sl_billboards_update *update) {
+    sl_wire_billboards_update wire;
+    sl_billboards_update_to_wire(update, &wire, first_error(batch));
+    return sl_batch_add(batch, KIND(SET_BILLBOARDS), &wire.message.base,
+                        (sl_shape){.count = update->members.count});
+}
+
+sl_status sl_batch_get_set_billboards(sl_batch *batch, size_t index, sl_update_result *result,
+                                      sl_error *error) {
+    void *wire = NULL;
+    sl_shape shape;
+    SL_TRY(sl_batch_find(batch, index, KIND(SET_BILLBOARDS), &wire, &shape, error));
     return sl_update_result_from_wire(wire, shape, result, error);
 }
 

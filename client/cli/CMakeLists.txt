@@ -10,9 +10,8 @@ target_link_libraries(sightline-cli-io PUBLIC sightline-text
                                        PRIVATE sightline-support PkgConfig::CLI_JANSSON ${CSV_LIBRARY})
 
 file(GLOB commands CONFIGURE_DEPENDS commands/*.c)
-add_executable(sightline-cli arguments.c camera.c main.c names.c run.c ${commands})
+add_executable(sightline-cli
+  arguments.c camera.c floors.c main.c memories.c names.c run.c updates.c ${commands})
 target_link_libraries(sightline-cli PRIVATE sightline-cli-io sightline-client sightline-formats m)
-file(RELATIVE_PATH libraries_from_programs ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
-set_target_properties(sightline-cli PROPERTIES OUTPUT_NAME sightline
-                                               INSTALL_RPATH "$ORIGIN/${libraries_from_programs}")
+set_target_properties(sightline-cli PROPERTIES OUTPUT_NAME sightline)
 install(TARGETS sightline-cli)

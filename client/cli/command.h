@@ -11,11 +11,6 @@
 
 typedef SL_ARRAY(int32_t) cli_indices;
 
-typedef struct cli_door_list {
-    SL_ARRAY(const char *) names;
-    cli_indices portals;
-} cli_door_list;
-
 /* Owns everything that a command acquires, so that a command can return at any point. */
 typedef struct cli_run {
     cli_arguments arguments;
@@ -34,17 +29,17 @@ typedef struct cli_run {
     sl_batch *description_batch;
     sl_description description; /* Empty until cli_describe. */
 
-    cli_door_list opened;
-    cli_door_list shut;
     cli_indices surfaces;
     cli_indices objects;
     cli_ids option_ids;
 } cli_run;
 
 enum {
-    CLI_MOST_OPTION_LISTS = 8,
+    CLI_MOST_OPTION_LISTS = 10,
     /* Well within the daemon's limits, and short enough not to hold up its other clients. */
     CLI_ROWS_PER_REQUEST = 16384,
+    CLI_WALKS_PER_REQUEST = 2048,
+    CLI_CAMERAS_PER_REQUEST = 256, /* Few enough that their lists fit one reply. */
 };
 
 typedef enum cli_operands {
@@ -66,10 +61,10 @@ typedef struct cli_command {
     sl_status (*run)(cli_run *run, sl_error *error);
 } cli_command;
 
-extern const cli_command cli_sight, cli_ground, cli_visible, cli_views, cli_watch, cli_explain,
-    cli_locate, cli_clip, cli_tfrags, cli_instances, cli_create, cli_reset, cli_drop,
-    cli_doors_command, cli_movers, cli_upload, cli_export, cli_unload, cli_worlds,
-    cli_describe_command;
+extern const cli_command cli_sight, cli_ground, cli_walk, cli_snap, cli_locks, cli_billboards,
+    cli_billboard_set, cli_visible, cli_views, cli_watch, cli_explain, cli_locate, cli_clip,
+    cli_tfrags, cli_instances, cli_create, cli_reset, cli_drop, cli_doors_command, cli_movers,
+    cli_upload, cli_export, cli_unload, cli_worlds, cli_describe_command;
 
 /* run.c */
 
@@ -116,7 +111,7 @@ sl_status cli_describe(cli_run *run, sl_error *error);
 
 extern const cli_option cli_layer_options[];
 extern const cli_option cli_door_options[];
-
+extern const cli_option cli_ignore_options[];
 extern const cli_option cli_system_options[];
 extern const char *const cli_object_flag_names[]; /* By bit, ended by NULL. */
 
@@ -129,6 +124,13 @@ sl_status cli_opened_doors(cli_run *run, sl_doors *doors, sl_error *error);
 sl_status cli_surfaces(cli_run *run, const char *option, sl_error *error);
 sl_status cli_objects(cli_run *run, const char *option, sl_error *error);
 sl_status cli_option_ids(cli_run *run, const char *option, sl_error *error);
+/* The values of each use of an option. */
+sl_status cli_option_texts(cli_run *run, const char *option, const char *const **texts,
+                           size_t *count, sl_error *error);
+sl_status cli_option_indices(cli_run *run, const char *option, const int32_t **indices,
+                             size_t *count, sl_error *error);
+/* From --ignore and --ignore-mover. */
+sl_status cli_ignored(cli_run *run, sl_objects *ignored, sl_error *error);
 sl_status cli_system(cli_run *run, sl_optional_index *system, sl_error *error);
 
 /* NULL for an index that the description lacks. */
@@ -143,8 +145,46 @@ void cli_id_columns(cli_run *run);
 void cli_put_ids(cli_run *run, int32_t object, int32_t triangle, int32_t surface,
                  const uint64_t *movers, size_t item);
 
+/* One cell: a mover's id where the object is SL_MOVER. */
+void cli_put_mover(cli_run *run, int32_t object, const uint64_t *movers, size_t item);
+
 /* One cell: the names of the bits that are set. */
 void cli_put_flags(cli_table *table, uint32_t flags, const char *const *names);
+
+/* floors.c */
+
+extern const cli_option cli_floor_options[];
+extern const cli_option cli_ff7_options[];
+
+/* The fields that ground, walk and snap queries have alike. */
+typedef struct cli_floors {
+    sl_optional_float max_slope_degrees;
+    sl_optional_mask layers;
+    const int32_t *surfaces;
+    size_t surface_count;
+    sl_ff7_options ff7;
+} cli_floors;
+
+#define CLI_FLOOR_FIELDS(floors)                                                                   \
+    .max_slope_degrees = (floors).max_slope_degrees, .layers = (floors).layers,                    \
+    .surfaces = (floors).surfaces, .surface_count = (floors).surface_count, .ff7 = (floors).ff7
+
+sl_status cli_floor_rules(cli_run *run, cli_floors *floors, sl_error *error);
+const char *cli_ground_status_name(uint8_t status);
+
+/* The parts of an FF7 world map's terrain word. Other worlds have no such columns. */
+void cli_terrain_columns(cli_run *run);
+void cli_put_terrain(cli_run *run, int32_t object, int32_t triangle, const uint32_t *terrains,
+                     size_t item);
+
+/* memories.c */
+
+extern const cli_option cli_memory_options[];
+
+/* Gives NULL without --memory, and empty memories if its file is not there yet. */
+sl_status cli_load_memories(cli_run *run, size_t count, uint32_t **memories, sl_error *error);
+sl_status cli_save_memories(const cli_run *run, size_t count, const uint32_t *memories,
+                            sl_error *error);
 
 /* camera.c */
 
@@ -156,8 +196,35 @@ extern const cli_option cli_all_round_options[];
 sl_status cli_lens(const cli_arguments *arguments, sl_camera *camera, sl_error *error);
 sl_status cli_camera(const cli_arguments *arguments, sl_camera *camera, sl_error *error);
 
+/* The cameras of the rows, after the id if they have one, with the lens of the options. */
+sl_status cli_camera_rows(cli_run *run, bool with_ids, sl_cameras *cameras, sl_error *error);
+
+/* The next request's share of them. */
+sl_cameras cli_cameras_from(sl_cameras cameras, size_t first);
+
+/* updates.c: what the commands that add, move and remove things share. */
+
+/* Sets `*changes` if one of --add, --move and --remove is given. Without one, rows and the
+ * NULL-ended options that go with them are refused. */
+sl_status cli_update_action(const cli_run *run, const char *const *row_options, bool *changes,
+                            sl_update_action *action, sl_error *error);
+
+/* Columns that have an option's value for every row. */
+typedef struct cli_filler {
+    cli_run *run;
+    size_t count;
+    bool out_of_memory;
+} cli_filler;
+
+/* NULL if the option was not given. */
+const void *cli_repeat(cli_filler *filler, const char *option, const void *value, size_t bytes);
+#define CLI_REPEAT(filler, option, value) cli_repeat((filler), (option), &(value), sizeof(value))
+
+const char *cli_update_status_name(uint8_t status);
+
 /* commands/visible.c */
 
+void cli_note_widened(bool widened);
 sl_status cli_visible_query(cli_run *run, sl_visible_query *query, sl_error *error);
 
 #endif

@@ -11,13 +11,19 @@ enum {
 };
 
 static const cli_command *const commands[] = {
-    &cli_sight,  &cli_ground,        &cli_visible,
-    &cli_views,  &cli_explain,       &cli_locate,
-    &cli_clip,   &cli_tfrags,        &cli_describe_command,
-    &cli_create, &cli_doors_command, &cli_movers,
-    &cli_watch,  &cli_instances,     &cli_reset,
-    &cli_drop,   &cli_upload,        &cli_export,
-    &cli_worlds, &cli_unload,        NULL,
+    &cli_sight,      &cli_ground,
+    &cli_walk,       &cli_snap,
+    &cli_visible,    &cli_views,
+    &cli_explain,    &cli_locate,
+    &cli_clip,       &cli_tfrags,
+    &cli_billboards, &cli_describe_command,
+    &cli_create,     &cli_doors_command,
+    &cli_movers,     &cli_billboard_set,
+    &cli_locks,      &cli_watch,
+    &cli_instances,  &cli_reset,
+    &cli_drop,       &cli_upload,
+    &cli_export,     &cli_worlds,
+    &cli_unload,     NULL,
 };
 
 static const struct {
@@ -53,7 +59,7 @@ static void print_overview(void) {
          "Asks a Sightline daemon about one of its worlds. ROWS is a file of numbers, one item\n"
          "a line, with or without a header; the default is standard input.\n\nCommands:");
     for (const cli_command *const *command = commands; *command; command++) {
-        printf("  %-11s%s\n  %-11s  %s\n", (*command)->name, (*command)->summary, "",
+        printf("  %-15s%s\n  %-15s  %s\n", (*command)->name, (*command)->summary, "",
                (*command)->example);
     }
     puts("\nOptions:");

@@ -16,6 +16,12 @@ const cli_option cli_door_options[] = {
     {0},
 };
 
+const cli_option cli_ignore_options[] = {
+    {"ignore", "OBJECT,...", "Pass through these objects, by name or index.", .repeats = true},
+    {"ignore-mover", "ID", "Pass through this mover. May be repeated.", .repeats = true},
+    {0},
+};
+
 const cli_option cli_system_options[] = {
     {"system", "SYSTEM", .help = "Start in this system, by name or index, or outdoors."},
     {0},
@@ -169,35 +175,54 @@ sl_status cli_option_ids(cli_run *run, const char *option, sl_error *error) {
     return SL_OK;
 }
 
-static sl_status read_doors(const cli_arguments *arguments, const char *by_name,
-                            const char *by_index, cli_door_list *list, sl_doors *doors,
-                            sl_error *error) {
-    const char *text = NULL;
-    for (size_t nth = 0; (text = cli_nth(arguments, by_name, nth)); nth++) {
-        if (!SL_PUSH(list->names, text)) {
-            return SL_FAIL_MEMORY(error);
-        }
-    }
-    for (size_t nth = 0; (text = cli_nth(arguments, by_index, nth)); nth++) {
-        int32_t portal = 0;
-        if (!cli_parse_index(text, &portal)) {
-            return SL_FAIL(error, SL_INVALID, "--%s takes an index, not '%s'", by_index, text);
-        }
-        if (!SL_PUSH(list->portals, portal)) {
-            return SL_FAIL_MEMORY(error);
-        }
-    }
-    *doors =
-        (sl_doors){list->portals.items, list->portals.count, list->names.items, list->names.count};
+sl_status cli_ignored(cli_run *run, sl_objects *ignored, sl_error *error) {
+    SL_TRY(cli_objects(run, "ignore", error));
+    SL_TRY(cli_option_ids(run, "ignore-mover", error));
+    *ignored = (sl_objects){run->objects.items, run->objects.count, run->option_ids.items,
+                            run->option_ids.count};
     return SL_OK;
 }
 
+sl_status cli_option_texts(cli_run *run, const char *option, const char *const **texts,
+                           size_t *count, sl_error *error) {
+    *count = 0;
+    while (cli_nth(&run->arguments, option, *count)) {
+        ++*count;
+    }
+    const char **listed = sl_pool_allocate(&run->pool, *count, sizeof *listed);
+    for (size_t i = 0; listed && i < *count; i++) {
+        listed[i] = cli_nth(&run->arguments, option, i);
+    }
+    *texts = listed;
+    return listed ? SL_OK : SL_FAIL_MEMORY(error);
+}
+
+sl_status cli_option_indices(cli_run *run, const char *option, const int32_t **indices,
+                             size_t *count, sl_error *error) {
+    const char *const *texts = NULL;
+    SL_TRY(cli_option_texts(run, option, &texts, count, error));
+    int32_t *listed = sl_pool_allocate(&run->pool, *count, sizeof *listed);
+    for (size_t i = 0; listed && i < *count; i++) {
+        if (!cli_parse_index(texts[i], &listed[i])) {
+            return SL_FAIL(error, SL_INVALID, "--%s takes an index, not '%s'", option, texts[i]);
+        }
+    }
+    *indices = listed;
+    return listed ? SL_OK : SL_FAIL_MEMORY(error);
+}
+
+static sl_status read_doors(cli_run *run, const char *by_name, const char *by_index,
+                            sl_doors *doors, sl_error *error) {
+    SL_TRY(cli_option_texts(run, by_name, &doors->names, &doors->name_count, error));
+    return cli_option_indices(run, by_index, &doors->portals, &doors->portal_count, error);
+}
+
 sl_status cli_doors(cli_run *run, sl_doors *doors, sl_error *error) {
-    return read_doors(&run->arguments, "shut", "shut-portal", &run->shut, doors, error);
+    return read_doors(run, "shut", "shut-portal", doors, error);
 }
 
 sl_status cli_opened_doors(cli_run *run, sl_doors *doors, sl_error *error) {
-    return read_doors(&run->arguments, "open", "open-portal", &run->opened, doors, error);
+    return read_doors(run, "open", "open-portal", doors, error);
 }
 
 sl_status cli_system(cli_run *run, sl_optional_index *system, sl_error *error) {
@@ -267,9 +292,15 @@ void cli_put_ids(cli_run *run, int32_t object, int32_t triangle, int32_t surface
     cli_put_index(&run->table, triangle);
     cli_put_index(&run->table, surface);
     cli_put_text(&run->table, cli_surface_name(run, surface));
-    if (run->instance && object == SL_MOVER && movers) {
+    if (run->instance) {
+        cli_put_mover(run, object, movers, item);
+    }
+}
+
+void cli_put_mover(cli_run *run, int32_t object, const uint64_t *movers, size_t item) {
+    if (object == SL_MOVER && movers) {
         cli_put_id(&run->table, movers[item]);
-    } else if (run->instance) {
+    } else {
         cli_put_nothing(&run->table, 1);
     }
 }

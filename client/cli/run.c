@@ -62,10 +62,6 @@ void cli_run_free(cli_run *run) {
     sl_pool_free(&run->pool);
     free(run->row_ids.items);
     free(run->option_ids.items);
-    free(run->opened.names.items);
-    free(run->opened.portals.items);
-    free(run->shut.names.items);
-    free(run->shut.portals.items);
     free(run->objects.items);
     free(run->surfaces.items);
 }

@@ -15,7 +15,7 @@ typedef enum cli_format {
 } cli_format;
 
 enum {
-    CLI_MOST_COLUMNS = 32,
+    CLI_MOST_COLUMNS = 40,
     CLI_NUMBER_BYTES = 32,
 };
 

@@ -143,15 +143,15 @@ sl_status sl_cameras_to_wire(const sl_cameras *cameras, sl_wire_cameras *wire, s
     sightline__v1__cameras__init(&wire->message);
     wire->message.shared = &wire->shared.message;
     wire->message.count = (uint32_t)cameras->count;
-#define SEND(field, width)                                                                         \
-    SL_SET_COLUMN(wire->message, field, cameras->field, (width)*cameras->count);
+#define SEND(field, width) SL_PASS_COLUMN(wire->message, *cameras, field, (width)*cameras->count);
     CAMERA_COLUMNS(SEND)
     return sl_camera_to_wire(&cameras->shared, &wire->shared, error);
 }
 
 sl_status sl_cameras_from_wire(const Sightline__V1__Cameras *wire, sl_cameras *cameras,
                                sl_error *error) {
-    *cameras = (sl_cameras){.shared.kind = SL_CAMERA_ALL_ROUND};
+    /* With no cameras, any shared one will do that every query accepts. */
+    *cameras = (sl_cameras){.shared.forward = {1, 0, 0}};
     if (!wire) {
         return SL_OK;
     }

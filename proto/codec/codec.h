@@ -9,10 +9,8 @@
 #include "message.h"
 
 #include <sightline/description.h>
-#include <sightline/geometry.h>
 #include <sightline/queries.h>
 #include <sightline/served.h>
-#include <sightline/trace.h>
 #include <sightline/updates.h>
 
 /* What a client remembers of a query, to know which columns must come back. */
@@ -39,6 +37,24 @@ typedef struct sl_wire_sight_query {
     Sightline__V1__Selection at_origins;
     Sightline__V1__Selection at_targets;
 } sl_wire_sight_query;
+
+typedef struct sl_wire_ground_query {
+    Sightline__V1__GroundQuery message;
+    Sightline__V1__Ff7Options ff7;
+} sl_wire_ground_query;
+
+typedef struct sl_wire_walk_query {
+    Sightline__V1__WalkQuery message;
+    Sightline__V1__Doors shut;
+    Sightline__V1__Selection ignored;
+    Sightline__V1__Selection bodies;
+    Sightline__V1__Ff7Options ff7;
+} sl_wire_walk_query;
+
+typedef struct sl_wire_snap_query {
+    Sightline__V1__SnapQuery message;
+    Sightline__V1__Ff7Options ff7;
+} sl_wire_snap_query;
 
 typedef struct sl_wire_visible_query {
     Sightline__V1__VisibleQuery message;
@@ -87,7 +103,31 @@ typedef struct sl_wire_doors_update {
 typedef struct sl_wire_clip_query {
     Sightline__V1__ClipQuery message;
     sl_wire_camera camera;
+    Sightline__V1__Doors shut;
 } sl_wire_clip_query;
+
+typedef struct sl_wire_clip_views_query {
+    Sightline__V1__ClipViewsQuery message;
+    sl_wire_cameras cameras;
+    Sightline__V1__Doors shut;
+} sl_wire_clip_views_query;
+
+typedef struct sl_wire_billboards_query {
+    Sightline__V1__BillboardsQuery message;
+    sl_wire_camera camera;
+    Sightline__V1__Billboards billboards;
+    Sightline__V1__Doors shut;
+} sl_wire_billboards_query;
+
+typedef struct sl_wire_billboard_set_result {
+    Sightline__V1__BillboardSetResult message;
+    Sightline__V1__Billboards members;
+} sl_wire_billboard_set_result;
+
+typedef struct sl_wire_billboards_update {
+    Sightline__V1__BillboardsUpdate message;
+    Sightline__V1__Billboards members;
+} sl_wire_billboards_update;
 
 typedef struct sl_wire_description {
     Sightline__V1__Description message;
@@ -95,6 +135,8 @@ typedef struct sl_wire_description {
     Sightline__V1__Clusters clusters;
     Sightline__V1__Portals portals;
     Sightline__V1__Objects objects;
+    Sightline__V1__TfragBlocks tfrag_blocks;
+    Sightline__V1__BillboardSets billboard_sets;
 } sl_wire_description;
 
 sl_status sl_camera_to_wire(const sl_camera *camera, sl_wire_camera *wire, sl_error *error);
@@ -122,13 +164,39 @@ Sightline__V1__SightResult sl_sight_result_to_wire(const sl_sight_result *result
 sl_status sl_sight_result_from_wire(const Sightline__V1__SightResult *wire, sl_shape shape,
                                     sl_sight_result *result, sl_error *error);
 
-sl_status sl_ground_query_to_wire(const sl_ground_query *query, Sightline__V1__GroundQuery *wire,
+sl_status sl_ground_query_to_wire(const sl_ground_query *query, sl_wire_ground_query *wire,
                                   sl_shape *shape, sl_error *error);
 sl_status sl_ground_query_from_wire(const Sightline__V1__GroundQuery *wire, sl_ground_query *query,
                                     sl_error *error);
 Sightline__V1__GroundResult sl_ground_result_to_wire(const sl_ground_result *result);
 sl_status sl_ground_result_from_wire(const Sightline__V1__GroundResult *wire, sl_shape shape,
                                      sl_ground_result *result, sl_error *error);
+
+sl_status sl_walk_query_to_wire(const sl_walk_query *query, sl_wire_walk_query *wire,
+                                sl_shape *shape, sl_error *error);
+sl_status sl_walk_query_from_wire(const Sightline__V1__WalkQuery *wire, sl_walk_query *query,
+                                  sl_error *error);
+Sightline__V1__WalkResult sl_walk_result_to_wire(const sl_walk_result *result);
+sl_status sl_walk_result_from_wire(const Sightline__V1__WalkResult *wire, sl_shape shape,
+                                   sl_walk_result *result, sl_error *error);
+
+sl_status sl_snap_query_to_wire(const sl_snap_query *query, sl_wire_snap_query *wire,
+                                sl_error *error);
+sl_status sl_snap_query_from_wire(const Sightline__V1__SnapQuery *wire, sl_snap_query *query,
+                                  sl_error *error);
+Sightline__V1__SnapResult sl_snap_result_to_wire(const sl_snap_result *result);
+sl_status sl_snap_result_from_wire(const Sightline__V1__SnapResult *wire, sl_shape shape,
+                                   sl_snap_result *result, sl_error *error);
+
+/* Options go into `storage`, or give NULL where all are at their defaults. */
+Sightline__V1__Ff7Options *sl_ff7_options_to_wire(const sl_ff7_options *options,
+                                                  Sightline__V1__Ff7Options *storage);
+sl_ff7_options sl_ff7_options_from_wire(const Sightline__V1__Ff7Options *wire);
+sl_status sl_locks_update_to_wire(const sl_locks_update *update, Sightline__V1__LocksUpdate *wire,
+                                  sl_error *error);
+sl_locks_update sl_locks_update_from_wire(const Sightline__V1__LocksUpdate *wire);
+Sightline__V1__LocksResult sl_locks_result_to_wire(const sl_locks_result *result);
+sl_locks_result sl_locks_result_from_wire(const Sightline__V1__LocksResult *wire);
 
 sl_status sl_visible_query_to_wire(const sl_visible_query *query, sl_wire_visible_query *wire,
                                    sl_error *error);
@@ -199,11 +267,41 @@ Sightline__V1__ClipResult sl_clip_result_to_wire(const sl_clip_result *result);
 sl_status sl_clip_result_from_wire(const Sightline__V1__ClipResult *wire, sl_clip_result *result,
                                    sl_error *error);
 
+sl_status sl_clip_views_query_to_wire(const sl_clip_views_query *query,
+                                      sl_wire_clip_views_query *wire, sl_error *error);
+sl_status sl_clip_views_query_from_wire(const Sightline__V1__ClipViewsQuery *wire,
+                                        sl_clip_views_query *query, sl_error *error);
+Sightline__V1__ClipViewsResult sl_clip_views_result_to_wire(const sl_clip_views_result *result);
+sl_status sl_clip_views_result_from_wire(const Sightline__V1__ClipViewsResult *wire, sl_shape shape,
+                                         sl_clip_views_result *result, sl_error *error);
+
 Sightline__V1__TfragsQuery sl_tfrags_query_to_wire(const sl_tfrags_query *query, sl_shape *shape);
 sl_tfrags_query sl_tfrags_query_from_wire(const Sightline__V1__TfragsQuery *wire);
 Sightline__V1__TfragsResult sl_tfrags_result_to_wire(const sl_tfrags_result *result);
 sl_status sl_tfrags_result_from_wire(const Sightline__V1__TfragsResult *wire, sl_shape shape,
                                      sl_tfrags_result *result, sl_error *error);
+
+sl_status sl_billboards_to_wire(const sl_billboards *billboards, Sightline__V1__Billboards *wire,
+                                sl_error *error);
+sl_status sl_billboards_from_wire(const Sightline__V1__Billboards *wire, sl_billboards *billboards,
+                                  sl_error *error);
+sl_status sl_billboards_query_to_wire(const sl_billboards_query *query,
+                                      sl_wire_billboards_query *wire, sl_shape *shape,
+                                      sl_error *error);
+sl_status sl_billboards_query_from_wire(const Sightline__V1__BillboardsQuery *wire,
+                                        sl_billboards_query *query, sl_error *error);
+Sightline__V1__BillboardsResult sl_billboards_result_to_wire(const sl_billboards_result *result);
+sl_status sl_billboards_result_from_wire(const Sightline__V1__BillboardsResult *wire,
+                                         sl_shape shape, sl_billboards_result *result,
+                                         sl_error *error);
+sl_status sl_billboard_set_result_to_wire(const sl_billboard_set_result *result,
+                                          sl_wire_billboard_set_result *wire, sl_error *error);
+sl_status sl_billboard_set_result_from_wire(const Sightline__V1__BillboardSetResult *wire,
+                                            sl_billboard_set_result *result, sl_error *error);
+sl_status sl_billboards_update_to_wire(const sl_billboards_update *update,
+                                       sl_wire_billboards_update *wire, sl_error *error);
+sl_status sl_billboards_update_from_wire(const Sightline__V1__BillboardsUpdate *wire,
+                                         sl_billboards_update *update, sl_error *error);
 
 Sightline__V1__TrianglesQuery sl_triangles_query_to_wire(const sl_triangles_query *query);
 sl_triangles_query sl_triangles_query_from_wire(const Sightline__V1__TrianglesQuery *wire);

@@ -17,6 +17,17 @@ sl_status sl_column_check_given(const char *name, const void *values, size_t cou
     return SL_OK;
 }
 
+sl_status sl_column_check_names(const char *name, const char *const *names, size_t count,
+                                sl_error *error) {
+    SL_TRY(sl_column_check_given(name, names, count, error));
+    for (size_t i = 0; i < count; i++) {
+        if (!names[i]) {
+            return SL_FAIL(error, SL_INVALID, "name %zu of %s is NULL", i, name);
+        }
+    }
+    return SL_OK;
+}
+
 sl_status sl_column_count_points(const char *name, size_t length, size_t *count, sl_error *error) {
     *count = length / 3;
     if (length % 3 != 0) {

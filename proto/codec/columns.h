@@ -14,6 +14,14 @@ static inline ProtobufCBinaryData sl_byte_column(const uint8_t *values, size_t l
     return (ProtobufCBinaryData){values ? length : 0, (uint8_t *)values};
 }
 
+/* These point a message's column at the struct's of the same name. */
+
+#define SL_PASS_COLUMN(message, source, field, length)                                             \
+    SL_SET_COLUMN(message, field, (source).field, length)
+
+#define SL_PASS_BYTES(message, source, field, length)                                              \
+    ((message).field = sl_byte_column((source).field, (length)))
+
 /* Sets the only member of a oneof from an sl_optional_*. */
 #define SL_SET_OPTION(message, oneof, field, member_case, option)                                  \
     ((message).oneof##_case = (option).set ? (member_case) : 0, (message).field = (option).value)
@@ -35,6 +43,10 @@ static inline size_t sl_runs_total(const uint32_t *firsts, size_t run_count) {
 sl_status sl_column_check_given(const char *name, const void *values, size_t count,
                                 sl_error *error);
 
+/* The same for names, none of which may be NULL. */
+sl_status sl_column_check_names(const char *name, const char *const *names, size_t count,
+                                sl_error *error);
+
 /* Counts the points in a column of a request. */
 sl_status sl_column_count_points(const char *name, size_t length, size_t *count, sl_error *error);
 
@@ -51,6 +63,20 @@ sl_status sl_column_check_length(const char *name, size_t length, size_t expecte
 
 #define SL_CHECK_COLUMN(message, field, expected, error)                                           \
     SL_TRY(sl_column_check_length(#field, (message).n_##field, (expected), (error)))
+
+/* These fill a result's column from the message's of the same name. */
+
+#define SL_TAKE_COLUMN(result, message, field, expected, error)                                    \
+    SL_CHECK_COLUMN(message, field, expected, error);                                              \
+    (result).field = (message).field
+
+/* For a column that the daemon sends only where the world or the instance calls for it. */
+#define SL_TAKE_IF_SENT(result, message, field, expected, error)                                   \
+    SL_TAKE_COLUMN(result, message, field, (message).n_##field ? (expected) : 0, error)
+
+#define SL_TAKE_BYTES(result, message, field, expected, error)                                     \
+    SL_TRY(sl_column_check_length(#field, (message).field.len, (expected), (error)));              \
+    (result).field = (message).field.data
 
 /* The column must divide `total` items into `run_count` runs, in order. */
 sl_status sl_column_check_runs(const char *name, const uint32_t *firsts, size_t length,

@@ -1,6 +1,7 @@
 #include "codec.h"
 #include "columns.h"
 
+#include <math.h>
 #include <string.h>
 
 /* Pairs a member of an sl_*_info with the column that carries it. */
@@ -72,6 +73,22 @@ static const table object_table = {
     },
 };
 
+static const table block_table = {
+    sizeof(sl_tfrag_block_info),
+    {
+        COLUMN(sl_tfrag_block_info, name, Sightline__V1__TfragBlocks, names, 1),
+        COLUMN(sl_tfrag_block_info, first_tfrag, Sightline__V1__TfragBlocks, first_tfrags, 1),
+        COLUMN(sl_tfrag_block_info, tfrag_count, Sightline__V1__TfragBlocks, tfrag_counts, 1),
+    },
+};
+
+static const table set_table = {
+    sizeof(sl_billboard_set_info),
+    {
+        COLUMN(sl_billboard_set_info, name, Sightline__V1__BillboardSets, names, 1),
+    },
+};
+
 static sl_status fail_allocation(const sl_arena *arena, sl_error *error) {
     if (arena->over_limit) {
         return SL_FAIL(error, SL_LIMIT, "the description passes the limit of %zu bytes",
@@ -119,12 +136,40 @@ static sl_status ties_from_column(const Sightline__V1__Objects *wire, sl_object_
     return SL_OK;
 }
 
+static bool blocks_to_columns(const sl_description *description, sl_arena *arena,
+                              Sightline__V1__TfragBlocks *wire) {
+    size_t count = wire->n_lod_bases = wire->n_first_objects = description->tfrag_block_count;
+    wire->lod_bases = sl_arena_allocate(arena, count, sizeof *wire->lod_bases);
+    wire->first_objects = sl_arena_allocate(arena, count, sizeof *wire->first_objects);
+    if (!wire->lod_bases || !wire->first_objects) {
+        return false;
+    }
+    for (size_t i = 0; i < count; i++) {
+        const sl_tfrag_block_info *block = &description->tfrag_blocks[i];
+        wire->lod_bases[i] = block->lod_base.set ? block->lod_base.value : NAN;
+        wire->first_objects[i] = block->first_object.set ? block->first_object.value : SL_NONE;
+    }
+    return rows_to_columns(&block_table, description->tfrag_blocks, count, arena, wire);
+}
+
+static bool sets_to_columns(const sl_description *description, sl_arena *arena,
+                            Sightline__V1__BillboardSets *wire) {
+    size_t count = wire->n_counts = description->billboard_set_count;
+    wire->counts = sl_arena_allocate(arena, count, sizeof *wire->counts);
+    for (size_t i = 0; wire->counts && i < count; i++) {
+        wire->counts[i] = (uint32_t)description->billboard_sets[i].count;
+    }
+    return wire->counts &&
+           rows_to_columns(&set_table, description->billboard_sets, count, arena, wire);
+}
+
 sl_status sl_description_to_wire(const sl_description *description, sl_arena *arena,
                                  sl_wire_description *wire, sl_error *error) {
     *wire = (sl_wire_description){
-        SIGHTLINE__V1__DESCRIPTION__INIT, SIGHTLINE__V1__SYSTEMS__INIT,
-        SIGHTLINE__V1__CLUSTERS__INIT,    SIGHTLINE__V1__PORTALS__INIT,
-        SIGHTLINE__V1__OBJECTS__INIT,
+        SIGHTLINE__V1__DESCRIPTION__INIT,    SIGHTLINE__V1__SYSTEMS__INIT,
+        SIGHTLINE__V1__CLUSTERS__INIT,       SIGHTLINE__V1__PORTALS__INIT,
+        SIGHTLINE__V1__OBJECTS__INIT,        SIGHTLINE__V1__TFRAG_BLOCKS__INIT,
+        SIGHTLINE__V1__BILLBOARD_SETS__INIT,
     };
     Sightline__V1__Description *message = &wire->message;
     message->up = (Sightline__V1__Axis)description->up;
@@ -138,10 +183,13 @@ sl_status sl_description_to_wire(const sl_description *description, sl_arena *ar
     message->clusters = &wire->clusters;
     message->portals = &wire->portals;
     message->objects = &wire->objects;
+    message->tfrag_blocks = &wire->tfrag_blocks;
+    message->billboard_sets = &wire->billboard_sets;
+    message->ff7 = (Sightline__V1__Ff7Kind)description->ff7;
     message->layer_names = (char **)description->layer_names;
     message->n_layer_names = SL_LAYER_COUNT;
-    SL_SET_COLUMN(*message, surface_names, description->surface_names, description->surface_count);
-    SL_SET_COLUMN(*message, warnings, description->warnings, description->warning_count);
+    SL_PASS_COLUMN(*message, *description, surface_names, description->surface_count);
+    SL_PASS_COLUMN(*message, *description, warnings, description->warning_count);
 
     bool built = rows_to_columns(&system_table, description->systems, description->system_count,
                                  arena, &wire->systems) &&
@@ -151,7 +199,9 @@ sl_status sl_description_to_wire(const sl_description *description, sl_arena *ar
                                  arena, &wire->portals) &&
                  rows_to_columns(&object_table, description->objects, description->object_count,
                                  arena, &wire->objects) &&
-                 ties_to_column(description, arena, &wire->objects);
+                 ties_to_column(description, arena, &wire->objects) &&
+                 blocks_to_columns(description, arena, &wire->tfrag_blocks) &&
+                 sets_to_columns(description, arena, &wire->billboard_sets);
     return built ? SL_OK : fail_allocation(arena, error);
 }
 
@@ -182,6 +232,45 @@ static sl_status columns_to_rows(const table *layout, const void *message, sl_ar
     return SL_OK;
 }
 
+static sl_status blocks_from_columns(const Sightline__V1__TfragBlocks *wire, sl_arena *arena,
+                                     sl_description *description, sl_error *error) {
+    void *rows = NULL;
+    SL_TRY(
+        columns_to_rows(&block_table, wire, arena, &rows, &description->tfrag_block_count, error));
+    sl_tfrag_block_info *blocks = rows;
+    description->tfrag_blocks = blocks;
+    if (!wire) {
+        return SL_OK;
+    }
+    SL_CHECK_COLUMN(*wire, lod_bases, wire->n_names, error);
+    SL_CHECK_COLUMN(*wire, first_objects, wire->n_names, error);
+    for (size_t i = 0; i < wire->n_names; i++) {
+        bool has_base = !isnan(wire->lod_bases[i]);
+        bool has_objects = wire->first_objects[i] != SL_NONE;
+        blocks[i].lod_base = (sl_optional_float){has_base, has_base ? wire->lod_bases[i] : 0};
+        blocks[i].first_object =
+            (sl_optional_index){has_objects, has_objects ? wire->first_objects[i] : 0};
+    }
+    return SL_OK;
+}
+
+static sl_status sets_from_columns(const Sightline__V1__BillboardSets *wire, sl_arena *arena,
+                                   sl_description *description, sl_error *error) {
+    void *rows = NULL;
+    SL_TRY(
+        columns_to_rows(&set_table, wire, arena, &rows, &description->billboard_set_count, error));
+    sl_billboard_set_info *sets = rows;
+    description->billboard_sets = sets;
+    if (!wire) {
+        return SL_OK;
+    }
+    SL_CHECK_COLUMN(*wire, counts, wire->n_names, error);
+    for (size_t i = 0; i < wire->n_names; i++) {
+        sets[i].count = wire->counts[i];
+    }
+    return SL_OK;
+}
+
 sl_status sl_description_from_wire(const Sightline__V1__Description *wire, sl_arena *arena,
                                    sl_description *description, sl_error *error) {
     SL_CHECK_COLUMN(*wire, bounds, BOX_FLOATS, error);
@@ -196,6 +285,7 @@ sl_status sl_description_from_wire(const Sightline__V1__Description *wire, sl_ar
         .surface_count = wire->n_surface_names,
         .warnings = (const char *const *)wire->warnings,
         .warning_count = wire->n_warnings,
+        .ff7 = (sl_ff7_kind)wire->ff7,
     };
     memcpy(&read.bounds, wire->bounds, sizeof read.bounds);
     memcpy(read.layer_names, wire->layer_names, sizeof read.layer_names);
@@ -215,6 +305,8 @@ sl_status sl_description_from_wire(const Sightline__V1__Description *wire, sl_ar
     if (objects) {
         SL_TRY(ties_from_column(wire->objects, objects, error));
     }
+    SL_TRY(blocks_from_columns(wire->tfrag_blocks, arena, &read, error));
+    SL_TRY(sets_from_columns(wire->billboard_sets, arena, &read, error));
     read.systems = systems;
     read.clusters = clusters;
     read.portals = portals;

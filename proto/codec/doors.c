@@ -14,8 +14,8 @@ sl_doors_update sl_doors_update_from_wire(const Sightline__V1__DoorsUpdate *wire
 
 Sightline__V1__DoorsResult sl_doors_result_to_wire(const sl_doors_result *result) {
     Sightline__V1__DoorsResult wire = SIGHTLINE__V1__DOORS_RESULT__INIT;
-    SL_SET_COLUMN(wire, portals, result->portals, result->count);
-    wire.shut = sl_byte_column(result->shut, result->count);
+    SL_PASS_COLUMN(wire, *result, portals, result->count);
+    SL_PASS_BYTES(wire, *result, shut, result->count);
     return wire;
 }
 

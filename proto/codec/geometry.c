@@ -19,8 +19,8 @@ sl_triangles_query sl_triangles_query_from_wire(const Sightline__V1__TrianglesQu
 
 Sightline__V1__TrianglesResult sl_triangles_result_to_wire(const sl_triangles_result *result) {
     Sightline__V1__TrianglesResult wire = SIGHTLINE__V1__TRIANGLES_RESULT__INIT;
-    SL_SET_COLUMN(wire, vertices, result->vertices, TRIANGLE_FLOATS * result->count);
-    SL_SET_COLUMN(wire, surfaces, result->surfaces, result->count);
+    SL_PASS_COLUMN(wire, *result, vertices, TRIANGLE_FLOATS * result->count);
+    SL_PASS_COLUMN(wire, *result, surfaces, result->count);
     return wire;
 }
 
@@ -39,8 +39,8 @@ Sightline__V1__ShapesResult sl_shapes_result_to_wire(const sl_shapes_result *res
     Sightline__V1__ShapesResult wire = SIGHTLINE__V1__SHAPES_RESULT__INIT;
 #define ANSWER(field, width, count)                                                                \
     SL_SET_COLUMN(wire, first_##field, result->first_##field, result->count + 1);                  \
-    SL_SET_COLUMN(wire, field, result->field,                                                      \
-                  (width)*sl_runs_total(result->first_##field, result->count));
+    SL_PASS_COLUMN(wire, *result, field,                                                           \
+                   (width)*sl_runs_total(result->first_##field, result->count));
     SHAPE_LISTS(ANSWER)
     return wire;
 }

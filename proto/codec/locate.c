@@ -4,7 +4,7 @@
 sl_status sl_locate_query_to_wire(const sl_locate_query *query, Sightline__V1__LocateQuery *wire,
                                   sl_error *error) {
     sightline__v1__locate_query__init(wire);
-    SL_SET_COLUMN(*wire, points, query->points, 3 * query->count);
+    SL_PASS_COLUMN(*wire, *query, points, 3 * query->count);
     return sl_column_check_given("points", query->points, query->count, error);
 }
 
@@ -16,11 +16,10 @@ sl_status sl_locate_query_from_wire(const Sightline__V1__LocateQuery *wire, sl_l
 
 Sightline__V1__LocateResult sl_locate_result_to_wire(const sl_locate_result *result) {
     Sightline__V1__LocateResult wire = SIGHTLINE__V1__LOCATE_RESULT__INIT;
-    wire.statuses = sl_byte_column(result->statuses, result->count);
-    SL_SET_COLUMN(wire, systems, result->systems, result->count);
-    SL_SET_COLUMN(wire, first_clusters, result->first_clusters, result->count + 1);
-    SL_SET_COLUMN(wire, clusters, result->clusters,
-                  sl_runs_total(result->first_clusters, result->count));
+    SL_PASS_BYTES(wire, *result, statuses, result->count);
+    SL_PASS_COLUMN(wire, *result, systems, result->count);
+    SL_PASS_COLUMN(wire, *result, first_clusters, result->count + 1);
+    SL_PASS_COLUMN(wire, *result, clusters, sl_runs_total(result->first_clusters, result->count));
     return wire;
 }
 

@@ -16,7 +16,7 @@ sl_status sl_movers_update_to_wire(const sl_movers_update *update,
     SL_TRY(sl_column_check_given("ids", keys, update->count, error));
     sightline__v1__movers_update__init(wire);
     wire->action = (Sightline__V1__UpdateAction)update->action;
-#define SEND(field, width) SL_SET_COLUMN(*wire, field, update->field, (width)*update->count);
+#define SEND(field, width) SL_PASS_COLUMN(*wire, *update, field, (width)*update->count);
     UPDATE_COLUMNS(SEND)
     return SL_OK;
 }
@@ -42,7 +42,7 @@ sl_status sl_movers_update_from_wire(const Sightline__V1__MoversUpdate *wire,
 
 Sightline__V1__UpdateResult sl_update_result_to_wire(const sl_update_result *result) {
     Sightline__V1__UpdateResult wire = SIGHTLINE__V1__UPDATE_RESULT__INIT;
-    wire.statuses = sl_byte_column(result->statuses, result->count);
+    SL_PASS_BYTES(wire, *result, statuses, result->count);
     return wire;
 }
 
@@ -55,7 +55,7 @@ sl_status sl_update_result_from_wire(const Sightline__V1__UpdateResult *wire, sl
 
 Sightline__V1__MoversResult sl_movers_result_to_wire(const sl_movers_result *result) {
     Sightline__V1__MoversResult wire = SIGHTLINE__V1__MOVERS_RESULT__INIT;
-#define ANSWER(field, width) SL_SET_COLUMN(wire, field, result->field, (width)*result->count);
+#define ANSWER(field, width) SL_PASS_COLUMN(wire, *result, field, (width)*result->count);
     RESULT_COLUMNS(ANSWER)
     return wire;
 }

@@ -1,5 +1,6 @@
 /* Decoding a scene. The core trusts the lengths of a scene's arrays, so they are all checked here.
  */
+#include "codec.h"
 #include "columns.h"
 #include "scene.h"
 
@@ -14,7 +15,7 @@ typedef struct decoder {
 } decoder;
 
 static sl_status refuse(const decoder *self, const char *problem) {
-    return SL_FAIL(self->error, SL_INVALID, "the scene's %s[%zu]: %s", self->field, self->index,
+    return SL_FAIL(self->error, SL_INVALID, "the scene's %s[%zu]: %.400s", self->field, self->index,
                    problem);
 }
 
@@ -165,6 +166,76 @@ static sl_status read_object(decoder *self, const Sightline__V1__SceneObject *wi
     return read_surfaces(self, wire, object);
 }
 
+static sl_status read_lod(decoder *self, const Sightline__V1__SceneTfragLod *wire,
+                          size_t tfrag_count, sl_tfrag_lod *lod) {
+    if (!wire) {
+        return SL_OK;
+    }
+    *lod = (sl_tfrag_lod){wire->counts, wire->n_vertices / 9, wire->vertices};
+    return wire->n_counts == tfrag_count && wire->n_vertices % 9 == 0
+               ? SL_OK
+               : refuse(self,
+                        "a LOD needs a count for each tfrag, and 9 numbers for each triangle");
+}
+
+static sl_status read_mini_spheres(decoder *self, const Sightline__V1__SceneMiniSpheres *wire,
+                                   size_t tfrag_count, sl_mini_spheres *minis) {
+    if (!wire) {
+        return SL_OK;
+    }
+    size_t count = wire->n_spheres / 4;
+    *minis =
+        (sl_mini_spheres){wire->counts, count, wire->spheres, wire->distances, wire->textures.data};
+    if (wire->n_counts != tfrag_count || wire->n_spheres % 4 != 0) {
+        return refuse(self, "mini spheres need a count for each tfrag, and 4 numbers each");
+    }
+    if ((wire->n_distances && wire->n_distances != count) ||
+        (wire->textures.len && wire->textures.len != count)) {
+        return refuse(self, "distances and textures need an entry for each mini sphere, or none");
+    }
+    return SL_OK;
+}
+
+static sl_status read_tfrag_block(decoder *self, const Sightline__V1__SceneTfragBlock *wire,
+                                  sl_tfrag_block *block) {
+    size_t count = wire->n_spheres / 4;
+    if (wire->n_spheres % 4 != 0 || wire->n_corners != 24 * count) {
+        return refuse(self, "a tfrag needs 4 numbers in spheres and 24 in corners");
+    }
+    if (wire->base_only.len && wire->base_only.len != count) {
+        return refuse(self, "base_only needs a byte for each tfrag, or none");
+    }
+    *block = (sl_tfrag_block){
+        .system = wire->system,
+        .count = count,
+        .spheres = wire->spheres,
+        .corners = wire->corners,
+        .base_only = wire->base_only.data,
+        .lod_base = SL_OPTION(*wire, optional_lod_base, lod_base),
+        .first_object = SL_OPTION(*wire, optional_first_object, first_object),
+    };
+    READ_ORIGIN(self, wire, block);
+    SL_TRY(read_lod(self, wire->lod1, count, &block->coarser[0]));
+    SL_TRY(read_lod(self, wire->lod2, count, &block->coarser[1]));
+    return read_mini_spheres(self, wire->mini_spheres, count, &block->mini_spheres);
+}
+
+static sl_status read_billboard_set(decoder *self, const Sightline__V1__SceneBillboardSet *wire,
+                                    sl_billboard_set *set) {
+    *set = (sl_billboard_set){.system = wire->system};
+    READ_ORIGIN(self, wire, set);
+    sl_error problem;
+    return sl_billboards_from_wire(wire->members, &set->members, &problem) == SL_OK
+               ? SL_OK
+               : refuse(self, problem.message);
+}
+
+static sl_ff7_scene read_ff7(const Sightline__V1__SceneFf7 *wire) {
+    return wire ? (sl_ff7_scene){(sl_ff7_kind)wire->kind, wire->terrains, wire->n_terrains,
+                                 wire->links, wire->n_links}
+                : (sl_ff7_scene){0};
+}
+
 static sl_status read_warning(decoder *self, ProtobufCBinaryData wire, const char **warning) {
     SL_TRY(read_text(self, wire, warning));
     return *warning ? SL_OK : refuse(self, "it is empty");
@@ -201,7 +272,8 @@ sl_status sl_scene_decode(const uint8_t *bytes, size_t size, sl_arena *arena, sl
     const Sightline__V1__Scene *wire = self.wire = (const Sightline__V1__Scene *)message;
     size_t vertex_count = 0;
     SL_TRY(sl_column_count_points("vertices", wire->n_vertices, &vertex_count, error));
-    *scene = (sl_scene){.up = (sl_axis)wire->up, .tolerance = wire->tolerance};
+    *scene = (sl_scene){
+        .up = (sl_axis)wire->up, .tolerance = wire->tolerance, .ff7 = read_ff7(wire->ff7)};
     SL_TRY(read_text(&self, wire->source, &scene->source));
     self.field = "layer_names";
     for (; self.index < wire->n_layer_names; self.index++) {
@@ -214,6 +286,9 @@ sl_status sl_scene_decode(const uint8_t *bytes, size_t size, sl_arena *arena, sl
     READ_ALL(self, scene, clusters, cluster_count, sl_cluster, read_cluster);
     READ_ALL(self, scene, portals, portal_count, sl_portal, read_portal);
     READ_ALL(self, scene, objects, object_count, sl_object, read_object);
+    READ_ALL(self, scene, tfrag_blocks, tfrag_block_count, sl_tfrag_block, read_tfrag_block);
+    READ_ALL(self, scene, billboard_sets, billboard_set_count, sl_billboard_set,
+             read_billboard_set);
     READ_ALL(self, scene, surface_names, surface_count, const char *, read_text);
     READ_ALL(self, scene, warnings, warning_count, const char *, read_warning);
     return SL_OK;

@@ -1,4 +1,5 @@
 /* Encoding a scene a field at a time, so that its large arrays are copied only into the output. */
+#include "codec.h"
 #include "columns.h"
 #include "scene.h"
 
@@ -188,7 +189,7 @@ static sl_status append_cluster(encoder *self, const sl_cluster *cluster) {
     Sightline__V1__SceneCluster wire = SIGHTLINE__V1__SCENE_CLUSTER__INIT;
     Sightline__V1__SceneMesh mesh = mesh_to_wire(self, &cluster->mesh);
     SET_MEMBER(wire, cluster, mesh);
-    SL_SET_COLUMN(wire, planes, cluster->planes, 4 * cluster->plane_count);
+    SL_PASS_COLUMN(wire, *cluster, planes, 4 * cluster->plane_count);
     return APPEND_PART(self, clusters, wire);
 }
 
@@ -211,7 +212,7 @@ static sl_status append_object(encoder *self, const sl_object *object) {
     wire.box = (float *)&object->box;
     wire.n_box = sizeof object->box / sizeof(float);
     wire.surface = object->surface;
-    SL_SET_COLUMN(wire, clusters, object->clusters, object->cluster_count);
+    SL_PASS_COLUMN(wire, *object, clusters, object->cluster_count);
     SL_SET_OPTION(wire, optional_ground_of, ground_of,
                   SIGHTLINE__V1__SCENE_OBJECT__OPTIONAL_GROUND_OF_GROUND_OF, object->ground_of);
     if (object->surfaces) {
@@ -224,6 +225,74 @@ static sl_status append_object(encoder *self, const sl_object *object) {
     return APPEND_PART(self, objects, wire);
 }
 
+static sl_status append_ff7(encoder *self, const sl_ff7_scene *ff7) {
+    SL_TRY(sl_column_check_given("ff7.terrains", ff7->terrains, ff7->terrain_count, self->error));
+    SL_TRY(sl_column_check_given("ff7.links", ff7->links, ff7->link_count, self->error));
+    Sightline__V1__SceneFf7 wire = SIGHTLINE__V1__SCENE_FF7__INIT;
+    wire.kind = (Sightline__V1__Ff7Kind)ff7->kind;
+    SL_PASS_COLUMN(wire, *ff7, terrains, ff7->terrain_count);
+    SL_PASS_COLUMN(wire, *ff7, links, ff7->link_count);
+    Sightline__V1__Scene fields = SIGHTLINE__V1__SCENE__INIT;
+    fields.ff7 = &wire;
+    return append(self, &fields);
+}
+
+static sl_status lod_to_wire(encoder *self, const sl_tfrag_lod *lod, size_t tfrag_count,
+                             Sightline__V1__SceneTfragLod *storage,
+                             Sightline__V1__SceneTfragLod **field) {
+    if (!lod->counts) {
+        return SL_OK;
+    }
+    SL_TRY(
+        sl_column_check_given("a LOD's vertices", lod->vertices, lod->triangle_count, self->error));
+    sightline__v1__scene_tfrag_lod__init(storage);
+    SL_PASS_COLUMN(*storage, *lod, counts, tfrag_count);
+    SL_PASS_COLUMN(*storage, *lod, vertices, 9 * lod->triangle_count);
+    *field = storage;
+    return SL_OK;
+}
+
+static sl_status append_tfrag_block(encoder *self, const sl_tfrag_block *block) {
+    const sl_mini_spheres *minis = &block->mini_spheres;
+    size_t mini_count = minis->counts ? minis->count : 0;
+    SL_TRY(sl_column_check_given("a block's spheres", block->spheres, block->count, self->error));
+    SL_TRY(sl_column_check_given("a block's corners", block->corners, block->count, self->error));
+    SL_TRY(
+        sl_column_check_given("a block's mini spheres", minis->spheres, mini_count, self->error));
+    Sightline__V1__SceneMiniSpheres wire_minis = SIGHTLINE__V1__SCENE_MINI_SPHERES__INIT;
+    SL_PASS_COLUMN(wire_minis, *minis, counts, block->count);
+    SL_PASS_COLUMN(wire_minis, *minis, spheres, 4 * mini_count);
+    SL_PASS_COLUMN(wire_minis, *minis, distances, mini_count);
+    SL_PASS_BYTES(wire_minis, *minis, textures, mini_count);
+
+    Sightline__V1__SceneTfragBlock wire = SIGHTLINE__V1__SCENE_TFRAG_BLOCK__INIT;
+    SET_ORIGIN(wire, block);
+    wire.system = block->system;
+    wire.mini_spheres = minis->counts ? &wire_minis : NULL;
+    SL_PASS_COLUMN(wire, *block, spheres, 4 * block->count);
+    SL_PASS_COLUMN(wire, *block, corners, 24 * block->count);
+    SL_PASS_BYTES(wire, *block, base_only, block->count);
+    SL_SET_OPTION(wire, optional_lod_base, lod_base,
+                  SIGHTLINE__V1__SCENE_TFRAG_BLOCK__OPTIONAL_LOD_BASE_LOD_BASE, block->lod_base);
+    SL_SET_OPTION(wire, optional_first_object, first_object,
+                  SIGHTLINE__V1__SCENE_TFRAG_BLOCK__OPTIONAL_FIRST_OBJECT_FIRST_OBJECT,
+                  block->first_object);
+    Sightline__V1__SceneTfragLod lods[2];
+    SL_TRY(lod_to_wire(self, &block->coarser[0], block->count, &lods[0], &wire.lod1));
+    SL_TRY(lod_to_wire(self, &block->coarser[1], block->count, &lods[1], &wire.lod2));
+    return APPEND_PART(self, tfrag_blocks, wire);
+}
+
+static sl_status append_billboard_set(encoder *self, const sl_billboard_set *set) {
+    Sightline__V1__Billboards members;
+    SL_TRY(sl_billboards_to_wire(&set->members, &members, self->error));
+    Sightline__V1__SceneBillboardSet wire = SIGHTLINE__V1__SCENE_BILLBOARD_SET__INIT;
+    SET_ORIGIN(wire, set);
+    wire.system = set->system;
+    wire.members = &members;
+    return APPEND_PART(self, billboard_sets, wire);
+}
+
 static sl_status append_scene(encoder *self, const sl_scene *scene) {
     sl_error *error = self->error;
     SL_TRY(sl_column_check_given("systems", scene->systems, scene->system_count, error));
@@ -233,6 +302,10 @@ static sl_status append_scene(encoder *self, const sl_scene *scene) {
     SL_TRY(
         sl_column_check_given("surface_names", scene->surface_names, scene->surface_count, error));
     SL_TRY(sl_column_check_given("warnings", scene->warnings, scene->warning_count, error));
+    SL_TRY(sl_column_check_given("tfrag_blocks", scene->tfrag_blocks, scene->tfrag_block_count,
+                                 error));
+    SL_TRY(sl_column_check_given("billboard_sets", scene->billboard_sets,
+                                 scene->billboard_set_count, error));
     SL_TRY(append_header(self, scene));
     SL_TRY(append_meshes(self, scene));
     for (size_t i = 0; i < scene->system_count; i++) {
@@ -247,7 +320,13 @@ static sl_status append_scene(encoder *self, const sl_scene *scene) {
     for (size_t i = 0; i < scene->object_count; i++) {
         SL_TRY(append_object(self, &scene->objects[i]));
     }
-    return SL_OK;
+    for (size_t i = 0; i < scene->tfrag_block_count; i++) {
+        SL_TRY(append_tfrag_block(self, &scene->tfrag_blocks[i]));
+    }
+    for (size_t i = 0; i < scene->billboard_set_count; i++) {
+        SL_TRY(append_billboard_set(self, &scene->billboard_sets[i]));
+    }
+    return append_ff7(self, &scene->ff7);
 }
 
 sl_status sl_scene_encode(const sl_scene *scene, sl_buffer *output, sl_error *error) {

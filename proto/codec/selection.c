@@ -8,15 +8,10 @@ sl_status sl_doors_to_wire(const char *name, const sl_doors *doors, Sightline__V
         return SL_OK;
     }
     SL_TRY(sl_column_check_given(name, doors->portals, doors->portal_count, error));
-    SL_TRY(sl_column_check_given(name, doors->names, doors->name_count, error));
-    for (size_t i = 0; i < doors->name_count; i++) {
-        if (!doors->names[i]) {
-            return SL_FAIL(error, SL_INVALID, "%s.names[%zu] is NULL", name, i);
-        }
-    }
+    SL_TRY(sl_column_check_names(name, doors->names, doors->name_count, error));
     sightline__v1__doors__init(storage);
-    SL_SET_COLUMN(*storage, portals, doors->portals, doors->portal_count);
-    SL_SET_COLUMN(*storage, names, doors->names, doors->name_count);
+    SL_PASS_COLUMN(*storage, *doors, portals, doors->portal_count);
+    SL_PASS_COLUMN(*storage, *doors, names, doors->name_count);
     *field = storage;
     return SL_OK;
 }
@@ -39,8 +34,8 @@ sl_status sl_objects_to_wire(const char *name, const sl_objects *objects,
     SL_TRY(sl_column_check_given(name, objects->objects, objects->object_count, error));
     SL_TRY(sl_column_check_given(name, objects->movers, objects->mover_count, error));
     sightline__v1__selection__init(storage);
-    SL_SET_COLUMN(*storage, objects, objects->objects, objects->object_count);
-    SL_SET_COLUMN(*storage, movers, objects->movers, objects->mover_count);
+    SL_PASS_COLUMN(*storage, *objects, objects, objects->object_count);
+    SL_PASS_COLUMN(*storage, *objects, movers, objects->mover_count);
     *field = objects->object_count + objects->mover_count > 0 ? storage : NULL;
     return SL_OK;
 }

@@ -95,8 +95,8 @@ sl_status sl_instances_result_from_wire(const Sightline__V1__InstancesResult *wi
 
 Sightline__V1__StatsResult sl_stats_result_to_wire(const sl_stats_result *result) {
     Sightline__V1__StatsResult wire = SIGHTLINE__V1__STATS_RESULT__INIT;
-    SL_SET_COLUMN(wire, names, result->names, result->count);
-    SL_SET_COLUMN(wire, values, result->values, result->count);
+    SL_PASS_COLUMN(wire, *result, names, result->count);
+    SL_PASS_COLUMN(wire, *result, values, result->count);
     return wire;
 }
 

@@ -21,8 +21,8 @@ sl_status sl_sight_query_to_wire(const sl_sight_query *query, sl_wire_sight_quer
     sightline__v1__sight_query__init(message);
     message->form = (Sightline__V1__SightForm)query->form;
     message->hits = query->hits;
-    SL_SET_COLUMN(*message, origins, query->origins, 3 * origin_count);
-    SL_SET_COLUMN(*message, targets, query->targets, 3 * target_count);
+    SL_PASS_COLUMN(*message, *query, origins, 3 * origin_count);
+    SL_PASS_COLUMN(*message, *query, targets, 3 * target_count);
     SL_SET_OPTION(*message, optional_layers, layers,
                   SIGHTLINE__V1__SIGHT_QUERY__OPTIONAL_LAYERS_LAYERS, query->layers);
     SL_TRY(
@@ -70,15 +70,15 @@ sl_status sl_sight_query_from_wire(const Sightline__V1__SightQuery *wire, sl_sig
 
 Sightline__V1__SightResult sl_sight_result_to_wire(const sl_sight_result *result) {
     Sightline__V1__SightResult wire = SIGHTLINE__V1__SIGHT_RESULT__INIT;
-    wire.statuses = sl_byte_column(result->statuses, result->count);
-    SL_SET_COLUMN(wire, fractions, result->fractions, result->count);
-    SL_SET_COLUMN(wire, normals, result->normals, 3 * result->count);
-    SL_SET_COLUMN(wire, objects, result->objects, result->count);
-    SL_SET_COLUMN(wire, triangles, result->triangles, result->count);
-    SL_SET_COLUMN(wire, surfaces, result->surfaces, result->count);
-    SL_SET_COLUMN(wire, doors, result->doors, result->count);
-    SL_SET_COLUMN(wire, movers, result->movers, result->count);
-    wire.matrix = sl_byte_column(result->matrix, result->count * result->row_bytes);
+    SL_PASS_BYTES(wire, *result, statuses, result->count);
+    SL_PASS_COLUMN(wire, *result, fractions, result->count);
+    SL_PASS_COLUMN(wire, *result, normals, 3 * result->count);
+    SL_PASS_COLUMN(wire, *result, objects, result->count);
+    SL_PASS_COLUMN(wire, *result, triangles, result->count);
+    SL_PASS_COLUMN(wire, *result, surfaces, result->count);
+    SL_PASS_COLUMN(wire, *result, doors, result->count);
+    SL_PASS_COLUMN(wire, *result, movers, result->count);
+    SL_PASS_BYTES(wire, *result, matrix, result->count * result->row_bytes);
     return wire;
 }
 
@@ -86,27 +86,15 @@ sl_status sl_sight_result_from_wire(const Sightline__V1__SightResult *wire, sl_s
                                     sl_sight_result *result, sl_error *error) {
     size_t hit_count = shape.options & WANTS_HITS ? shape.count : 0;
     size_t row_bytes = shape.options & WANTS_MATRIX ? (shape.count + 7) / 8 : 0;
-    SL_TRY(sl_column_check_length("statuses", wire->statuses.len, shape.count, error));
-    SL_CHECK_COLUMN(*wire, fractions, hit_count, error);
-    SL_CHECK_COLUMN(*wire, normals, 3 * hit_count, error);
-    SL_CHECK_COLUMN(*wire, objects, hit_count, error);
-    SL_CHECK_COLUMN(*wire, triangles, hit_count, error);
-    SL_CHECK_COLUMN(*wire, surfaces, hit_count, error);
-    SL_CHECK_COLUMN(*wire, doors, hit_count, error);
-    SL_CHECK_COLUMN(*wire, movers, wire->n_movers ? hit_count : 0, error);
-    SL_TRY(sl_column_check_length("matrix", wire->matrix.len, shape.count * row_bytes, error));
-    *result = (sl_sight_result){
-        .count = shape.count,
-        .statuses = wire->statuses.data,
-        .fractions = wire->fractions,
-        .normals = wire->normals,
-        .objects = wire->objects,
-        .triangles = wire->triangles,
-        .surfaces = wire->surfaces,
-        .doors = wire->doors,
-        .matrix = wire->matrix.data,
-        .row_bytes = row_bytes,
-        .movers = wire->movers,
-    };
+    *result = (sl_sight_result){.count = shape.count, .row_bytes = row_bytes};
+    SL_TAKE_BYTES(*result, *wire, statuses, shape.count, error);
+    SL_TAKE_COLUMN(*result, *wire, fractions, hit_count, error);
+    SL_TAKE_COLUMN(*result, *wire, normals, 3 * hit_count, error);
+    SL_TAKE_COLUMN(*result, *wire, objects, hit_count, error);
+    SL_TAKE_COLUMN(*result, *wire, triangles, hit_count, error);
+    SL_TAKE_COLUMN(*result, *wire, surfaces, hit_count, error);
+    SL_TAKE_COLUMN(*result, *wire, doors, hit_count, error);
+    SL_TAKE_IF_SENT(*result, *wire, movers, hit_count, error);
+    SL_TAKE_BYTES(*result, *wire, matrix, shape.count * row_bytes, error);
     return SL_OK;
 }

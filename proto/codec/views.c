@@ -14,8 +14,8 @@ sl_status sl_views_query_to_wire(const sl_views_query *query, sl_wire_views_quer
     sightline__v1__views_query__init(message);
     message->cameras = &wire->cameras.message;
     message->clusters = query->clusters;
-    SL_SET_COLUMN(*message, systems, query->systems, count);
-    SL_SET_COLUMN(*message, camera_layers, query->camera_layers, count);
+    SL_PASS_COLUMN(*message, *query, systems, count);
+    SL_PASS_COLUMN(*message, *query, camera_layers, count);
     SL_SET_OPTION(*message, optional_layers, layers,
                   SIGHTLINE__V1__VIEWS_QUERY__OPTIONAL_LAYERS_LAYERS, query->layers);
     SL_TRY(sl_cameras_to_wire(&query->cameras, &wire->cameras, error));
@@ -39,10 +39,10 @@ sl_status sl_views_query_from_wire(const Sightline__V1__ViewsQuery *wire, sl_vie
 
 static Sightline__V1__ObjectLists lists_to_wire(const sl_object_lists *lists, size_t count) {
     Sightline__V1__ObjectLists wire = SIGHTLINE__V1__OBJECT_LISTS__INIT;
-    SL_SET_COLUMN(wire, first_objects, lists->first_objects, count + 1);
-    SL_SET_COLUMN(wire, objects, lists->objects, sl_runs_total(lists->first_objects, count));
-    SL_SET_COLUMN(wire, first_movers, lists->first_movers, count + 1);
-    SL_SET_COLUMN(wire, movers, lists->movers, sl_runs_total(lists->first_movers, count));
+    SL_PASS_COLUMN(wire, *lists, first_objects, count + 1);
+    SL_PASS_COLUMN(wire, *lists, objects, sl_runs_total(lists->first_objects, count));
+    SL_PASS_COLUMN(wire, *lists, first_movers, count + 1);
+    SL_PASS_COLUMN(wire, *lists, movers, sl_runs_total(lists->first_movers, count));
     return wire;
 }
 
@@ -64,9 +64,9 @@ void sl_views_result_to_wire(const sl_views_result *result, sl_wire_views_result
     wire->seen = lists_to_wire(&result->seen, result->count);
     message->seen = &wire->seen;
     message->statuses = sl_byte_column(result->statuses, result->count);
-    SL_SET_COLUMN(*message, first_clusters, result->first_clusters, result->count + 1);
-    SL_SET_COLUMN(*message, clusters, result->clusters,
-                  sl_runs_total(result->first_clusters, result->count));
+    SL_PASS_COLUMN(*message, *result, first_clusters, result->count + 1);
+    SL_PASS_COLUMN(*message, *result, clusters,
+                   sl_runs_total(result->first_clusters, result->count));
 }
 
 sl_status sl_views_result_from_wire(const Sightline__V1__ViewsResult *wire, sl_shape shape,
@@ -88,8 +88,8 @@ sl_status sl_watch_query_to_wire(const sl_watch_query *query, sl_wire_watch_quer
     SL_TRY(sl_column_check_given("forgotten", query->forgotten, query->forgotten_count, error));
     sightline__v1__watch_query__init(&wire->message);
     wire->message.views = &wire->views.message;
-    SL_SET_COLUMN(wire->message, viewers, query->viewers, count);
-    SL_SET_COLUMN(wire->message, forgotten, query->forgotten, query->forgotten_count);
+    SL_PASS_COLUMN(wire->message, *query, viewers, count);
+    SL_PASS_COLUMN(wire->message, *query, forgotten, query->forgotten_count);
     return sl_views_query_to_wire(&query->views, &wire->views, shape, error);
 }
 

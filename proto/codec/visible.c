@@ -26,10 +26,10 @@ sl_status sl_visible_query_from_wire(const Sightline__V1__VisibleQuery *wire,
 
 Sightline__V1__VisibleResult sl_visible_result_to_wire(const sl_visible_result *result) {
     Sightline__V1__VisibleResult wire = SIGHTLINE__V1__VISIBLE_RESULT__INIT;
-    SL_SET_COLUMN(wire, objects, result->objects, result->object_count);
-    SL_SET_COLUMN(wire, clusters, result->clusters, result->cluster_count);
-    SL_SET_COLUMN(wire, start_clusters, result->start_clusters, result->start_cluster_count);
-    SL_SET_COLUMN(wire, movers, result->movers, result->mover_count);
+    SL_PASS_COLUMN(wire, *result, objects, result->object_count);
+    SL_PASS_COLUMN(wire, *result, clusters, result->cluster_count);
+    SL_PASS_COLUMN(wire, *result, start_clusters, result->start_cluster_count);
+    SL_PASS_COLUMN(wire, *result, movers, result->mover_count);
     wire.widened = result->widened;
     return wire;
 }
@@ -77,9 +77,9 @@ sl_status sl_explain_query_from_wire(const Sightline__V1__ExplainQuery *wire,
 Sightline__V1__ExplainResult sl_explain_result_to_wire(const sl_explain_result *result) {
     Sightline__V1__ExplainResult wire = SIGHTLINE__V1__EXPLAIN_RESULT__INIT;
     wire.verdict = (Sightline__V1__Verdict)result->verdict;
-    SL_SET_COLUMN(wire, clusters, result->clusters, result->count);
-    SL_SET_COLUMN(wire, portals, result->portals, result->count);
-    SL_SET_COLUMN(wire, homes, result->homes, result->home_count);
+    SL_PASS_COLUMN(wire, *result, clusters, result->count);
+    SL_PASS_COLUMN(wire, *result, portals, result->count);
+    SL_PASS_COLUMN(wire, *result, homes, result->home_count);
     wire.stopping_portal = result->stopping_portal;
     wire.widened = result->widened;
     return wire;
@@ -103,11 +103,10 @@ sl_status sl_explain_result_from_wire(const Sightline__V1__ExplainResult *wire,
 
 Sightline__V1__TraceResult sl_trace_result_to_wire(const sl_trace_result *result) {
     Sightline__V1__TraceResult wire = SIGHTLINE__V1__TRACE_RESULT__INIT;
-    SL_SET_COLUMN(wire, clusters, result->clusters, result->count);
-    SL_SET_COLUMN(wire, portals, result->portals, result->count);
-    SL_SET_COLUMN(wire, first_edges, result->first_edges, result->count + 1);
-    SL_SET_COLUMN(wire, edges, result->edges,
-                  3 * sl_runs_total(result->first_edges, result->count));
+    SL_PASS_COLUMN(wire, *result, clusters, result->count);
+    SL_PASS_COLUMN(wire, *result, portals, result->count);
+    SL_PASS_COLUMN(wire, *result, first_edges, result->count + 1);
+    SL_PASS_COLUMN(wire, *result, edges, 3 * sl_runs_total(result->first_edges, result->count));
     wire.widened = result->widened;
     return wire;
 }

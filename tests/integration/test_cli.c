@@ -153,7 +153,7 @@ static void worlds_describe_and_tfrags_tell_what_is_served(void **state) {
                     "name,up,triangles,objects,clusters,portals,tfrags,hash\nwall,z,6,3,0,");
     assert_contains(output, "\nsample,z,");
     output = answer(WORDS("describe", "wall"), NULL);
-    assert_contains(output, "\nworld,0,wall,,z-up,,,,6,0,-2,0,10,2,4,\n");
+    assert_contains(output, "\nworld,0,wall,,z-up,,,,6,0,-2,0,10,2,4,,\n");
     assert_contains(output, "\nobject,1,deck,");
     assert_contains(answer(WORDS("describe", "sample"), NULL), "\nportal,0,front,,door,");
     assert_int_equal(occurrences(answer(WORDS("tfrags", "wall", "--triangles"), NULL), "\n"), 7);

@@ -1,41 +1,112 @@
 #include "command.h"
 #include "fail.h"
 
-static sl_status run_clip(cli_run *run, sl_error *error) {
-    sl_clip_query query = {0};
-    SL_TRY(cli_camera(&run->arguments, &query.camera, error));
-    SL_TRY(cli_optional(&run->arguments, "draw-distance", &query.draw_distance, error));
-    SL_TRY(cli_optional(&run->arguments, "guard-band", &query.guard_band, error));
-    SL_TRY(cli_optional(&run->arguments, "lod-base", &query.lod_base, error));
-    size_t index = sl_batch_add_clip(cli_new_request(run), &query);
+static void put_tfrag(cli_table *table, int32_t tfrag, uint8_t mode, uint8_t lod) {
+    cli_put_integer(table, tfrag);
+    cli_put_text(table, mode == SL_MODE_CLIPPED ? "clip" : "draw");
+    cli_put_integer(table, mode);
+    cli_put_integer(table, lod);
+}
+
+static sl_status clip_one(cli_run *run, sl_clip_query *query, sl_error *error) {
+    if (run->arguments.words.count > 1) {
+        return SL_FAIL(error, SL_INVALID, "rows of cameras need --views");
+    }
+    SL_TRY(cli_camera(&run->arguments, &query->camera, error));
+    SL_TRY(cli_system(run, &query->system, error));
+    size_t index = sl_batch_add_clip(cli_new_request(run), query);
     sl_clip_result result;
     SL_TRY(cli_ask(run, error));
     SL_TRY(sl_batch_get_clip(run->batch, index, &result, error));
-
-    cli_table *table = &run->table;
-    cli_table_columns(table, "index,status,mode,lod");
+    cli_table_columns(&run->table, "index,status,mode,lod");
     for (size_t i = 0; i < result.count; i++) {
-        cli_put_integer(table, result.tfrags[i]);
-        cli_put_text(table, result.modes[i] == SL_MODE_CLIPPED ? "clip" : "draw");
-        cli_put_integer(table, result.modes[i]);
-        cli_put_integer(table, result.lods[i]);
+        put_tfrag(&run->table, result.tfrags[i], result.modes[i], result.lods[i]);
     }
+    cli_note_widened(result.widened);
     return SL_OK;
+}
+
+static void put_view(cli_table *table, const sl_clip_views_result *result, size_t i, size_t view) {
+    if (result->statuses[i] == SL_VIEW_INVALID) {
+        cli_put_integer(table, (int64_t)view);
+        cli_put_nothing(table, 1);
+        cli_put_text(table, "invalid");
+        cli_put_nothing(table, 2);
+    }
+    for (size_t at = result->first_tfrags[i]; at < result->first_tfrags[i + 1]; at++) {
+        cli_put_integer(table, (int64_t)view);
+        put_tfrag(table, result->tfrags[at], result->modes[at], result->lods[at]);
+    }
+}
+
+static sl_status clip_many(cli_run *run, const sl_clip_query *each, sl_error *error) {
+    static const char *const single[] = {"eye",       "forward", "matrix", "depth-range",
+                                         "row-major", "system",  NULL};
+    sl_cameras all;
+    SL_TRY(cli_exclude(&run->arguments, "views", single, error));
+    SL_TRY(cli_camera_rows(run, false, &all, error));
+    cli_table_columns(&run->table, "view,index,status,mode,lod");
+    bool widened = false;
+    for (size_t first = 0; first == 0 || first < all.count; first += CLI_CAMERAS_PER_REQUEST) {
+        sl_clip_views_query query = {
+            .cameras = cli_cameras_from(all, first),
+            .draw_distance = each->draw_distance,
+            .guard_band = each->guard_band,
+            .lod_base = each->lod_base,
+            .preset = each->preset,
+            .cull_by_portals = each->cull_by_portals,
+            .shut = each->shut,
+        };
+        size_t index = sl_batch_add_clip_views(cli_new_request(run), &query);
+        sl_clip_views_result result;
+        SL_TRY(cli_ask(run, error));
+        SL_TRY(sl_batch_get_clip_views(run->batch, index, &result, error));
+        for (size_t i = 0; i < result.count; i++) {
+            put_view(&run->table, &result, i, first + i);
+            widened |= result.statuses[i] == SL_VIEW_WIDENED;
+        }
+    }
+    cli_note_widened(widened);
+    return SL_OK;
+}
+
+static sl_status run_clip(cli_run *run, sl_error *error) {
+    const cli_arguments *arguments = &run->arguments;
+    sl_clip_query query = {.cull_by_portals = cli_has(arguments, "portals")};
+    int preset = SL_PRESET_NONE;
+    SL_TRY(cli_choice(arguments, "preset", &preset, error));
+    query.preset = (sl_clip_preset)preset;
+    SL_TRY(cli_optional(arguments, "draw-distance", &query.draw_distance, error));
+    SL_TRY(cli_optional(arguments, "guard-band", &query.guard_band, error));
+    SL_TRY(cli_optional(arguments, "lod-base", &query.lod_base, error));
+    SL_TRY(cli_doors(run, &query.shut, error));
+    if (cli_has(arguments, "system") || query.shut.name_count + query.shut.portal_count > 0) {
+        SL_TRY(cli_require(arguments, "portals", "a system or a shut door", error));
+    }
+    return cli_has(arguments, "views") ? clip_many(run, &query, error)
+                                       : clip_one(run, &query, error);
 }
 
 static const cli_option options[] = {
     {"draw-distance", "DEPTH", .help = "Cull what is deeper. Default unlimited."},
     {"guard-band", "WIDTHS", .help = "In view widths, at least 1. Default 4."},
-    {"lod-base", "DEPTH", .help = "LODs change at 2, 4 and 6 times this. Default: never."},
+    {"lod-base", "DEPTH",
+     .help =
+         "LODs change at 2, 4 and 6 times this.\nDefault: as the tfrags' file says, else never."},
+    {"preset", "none|ratchet|ratchet-pal",
+     .help = "Take that game's lens and draw distance as the defaults."},
+    {"portals", .help = "Also cull what portals hide."},
+    {"views", .help = "Read many cameras from rows: x,y,z,fx,fy,fz."},
     {0},
 };
 
 const cli_command cli_clip = {
     .name = "clip",
-    .operands = CLI_WORLD,
+    .operands = CLI_WORLD_AND_ROWS,
     .summary = "The terrain fragments to draw, and those that need clipping.",
     .details = "Each tfrag that is not culled has a row. Its status is draw or clip.",
     .example = "sightline clip sample --eye 0,-20,1.7 --forward 0,1,0 --draw-distance 40",
-    .options = {cli_camera_options, cli_lens_options, options, cli_instance_options},
+    .options = {cli_camera_options, cli_lens_options, options, cli_system_options, cli_door_options,
+                cli_instance_options, cli_row_options},
     .run = run_clip,
 };

@@ -14,12 +14,14 @@ typedef struct part {
     const size_t *triangles;
     const sl_box *bounds;
     sl_optional_index ground_of;
+    const size_t *members;
 } part;
 
 /* By bit. */
 static const char *const cluster_flags[] = {"parent-visible", "visible-from-parent", NULL};
 static const char *const portal_flags[] = {"door", "keep-winding", NULL};
-static const char *const up_axes[] = {"z-up", "y-up", NULL};
+static const char *const world_flags[] = {"z-up",    "y-up",      "ff7-wm0", "ff7-wm2",
+                                          "ff7-wm3", "ff7-field", NULL};
 
 static void put_part(cli_table *table, const part *row) {
     cli_put_text(table, row->kind);
@@ -38,6 +40,7 @@ static void put_part(cli_table *table, const part *row) {
         cli_put_nothing(table, 6);
     }
     row->ground_of.set ? cli_put_integer(table, row->ground_of.value) : cli_put_nothing(table, 1);
+    row->members ? cli_put_integer(table, (int64_t)*row->members) : cli_put_nothing(table, 1);
 }
 
 static void put_structure(cli_table *table, const sl_description *world) {
@@ -84,6 +87,17 @@ static void put_structure(cli_table *table, const sl_description *world) {
     }
 }
 
+static void put_collections(cli_table *table, const sl_description *world) {
+    for (size_t i = 0; i < world->tfrag_block_count; i++) {
+        size_t count = world->tfrag_blocks[i].tfrag_count;
+        put_part(table, &(part){"tfrag-block", i, world->tfrag_blocks[i].name, .members = &count});
+    }
+    for (size_t i = 0; i < world->billboard_set_count; i++) {
+        const sl_billboard_set_info *set = &world->billboard_sets[i];
+        put_part(table, &(part){"billboard-set", i, set->name, .members = &set->count});
+    }
+}
+
 static void put_names(cli_table *table, const char *kind, const char *const *names, size_t count) {
     for (size_t i = 0; i < count; i++) {
         if (*names[i]) {
@@ -97,16 +111,18 @@ static sl_status run_describe(cli_run *run, sl_error *error) {
     const sl_description *world = &run->description;
     cli_table *table = &run->table;
     cli_table_columns(table, "kind,index,name,system,flags,layers,cluster_a,cluster_b,triangles,"
-                             "min_x,min_y,min_z,max_x,max_y,max_z,ground_of");
+                             "min_x,min_y,min_z,max_x,max_y,max_z,ground_of,members");
     part whole = {"world",
                   0,
                   run->world,
                   .triangles = &world->triangle_count,
                   .bounds = &world->bounds,
-                  .flags = world->up == SL_AXIS_Y ? 2 : 1,
-                  .flag_names = up_axes};
+                  .flags = (world->up == SL_AXIS_Y ? 2U : 1U) |
+                           (world->ff7 && world->ff7 <= SL_FF7_FIELD ? 2U << world->ff7 : 0U),
+                  .flag_names = world_flags};
     put_part(table, &whole);
     put_structure(table, world);
+    put_collections(table, world);
     put_names(table, "surface", world->surface_names, world->surface_count);
     put_names(table, "layer", world->layer_names, SL_LAYER_COUNT);
     put_names(table, "warning", world->warnings, world->warning_count);
@@ -117,9 +133,10 @@ const cli_command cli_describe_command = {
     .name = "describe",
     .operands = CLI_WORLD,
     .summary = "A world's parts, with the names behind their indices.",
-    .details = "There is a row for the world, then for each system, cluster, portal, object,\n"
-               "surface, named layer and warning. The column system is where a part belongs,\n"
-               "and -1 is outdoors.",
+    .details =
+        "There is a row for the world, then for each system, cluster, portal, object,\n"
+        "tfrag block, billboard set, surface, named layer and warning. The column system is\n"
+        "where a part belongs, and -1 is outdoors.",
     .example = "sightline describe sample --format json",
     .options = {cli_instance_options},
     .run = run_describe,

@@ -14,6 +14,7 @@ enum {
 typedef struct fetched {
     float *vertices;
     uint16_t *surfaces;
+    sl_billboard_set *sets;
     sl_shapes_result shapes;
 } fetched;
 
@@ -44,6 +45,34 @@ static sl_status fetch_triangles(cli_run *run, fetched *parts, sl_error *error) 
         }
     }
     return SL_OK;
+}
+
+static sl_status fetch_sets(cli_run *run, fetched *parts, sl_error *error) {
+    const sl_description *world = &run->description;
+    sl_pool *pool = &run->pool;
+    parts->sets = sl_pool_allocate(pool, world->billboard_set_count, sizeof *parts->sets);
+    for (size_t i = 0; parts->sets && i < world->billboard_set_count; i++) {
+        const char *name = world->billboard_sets[i].name;
+        size_t index =
+            sl_batch_add_billboard_set(cli_new_request(run), &(sl_billboard_set_query){name});
+        sl_billboard_set_result result;
+        SL_TRY(cli_ask(run, error));
+        SL_TRY(sl_batch_get_billboard_set(run->batch, index, &result, error));
+        size_t count = result.members.count;
+        sl_billboards copy = {
+            .count = count,
+            .pivots = sl_pool_copy(pool, result.members.pivots, count, 3 * sizeof(float)),
+            .sizes = sl_pool_copy(pool, result.members.sizes, count, 2 * sizeof(float)),
+            .atlas_rectangles =
+                sl_pool_copy(pool, result.members.atlas_rectangles, count, 4 * sizeof(float)),
+            .colors = sl_pool_copy(pool, result.members.colors, count, 4),
+        };
+        if (!copy.pivots || !copy.sizes || !copy.atlas_rectangles || !copy.colors) {
+            return SL_FAIL_MEMORY(error);
+        }
+        parts->sets[i] = (sl_billboard_set){.name = name, .system = SL_OUTDOORS, .members = copy};
+    }
+    return parts->sets ? SL_OK : SL_FAIL_MEMORY(error);
 }
 
 /* The shapes stay in the batch, so this is the last request. */
@@ -141,6 +170,8 @@ static sl_status assemble(cli_run *run, const fetched *parts, sl_scene *scene, s
         .object_count = world->object_count,
         .surface_names = world->surface_names,
         .surface_count = world->surface_count,
+        .billboard_sets = parts->sets,
+        .billboard_set_count = world->billboard_set_count,
     };
     memcpy(scene->layer_names, world->layer_names, sizeof scene->layer_names);
     return SL_OK;
@@ -157,6 +188,7 @@ static sl_status run_export(cli_run *run, sl_error *error) {
     sl_scene scene;
     SL_TRY(cli_describe(run, error));
     SL_TRY(fetch_triangles(run, &parts, error));
+    SL_TRY(fetch_sets(run, &parts, error));
     SL_TRY(fetch_shapes(run, &parts.shapes, error));
     SL_TRY(assemble(run, &parts, &scene, error));
     sl_write_options options = {.overwrite = cli_has(&run->arguments, "overwrite")};

@@ -1,10 +1,7 @@
 #include "command.h"
 #include "fail.h"
 
-static const char *status_name(uint8_t status) {
-    static const char *const names[] = {"found", "none", "invalid"};
-    return status <= SL_GROUND_INVALID ? names[status] : "unknown";
-}
+#include <string.h>
 
 static void put_floor(cli_run *run, const sl_ground_result *result, size_t floor) {
     cli_put_floats(&run->table, &result->heights[floor], 1);
@@ -12,62 +9,84 @@ static void put_floor(cli_run *run, const sl_ground_result *result, size_t floor
         cli_put_floats(&run->table, &result->normals[3 * floor], 3);
     }
     if (result->objects) {
-        cli_put_ids(run, result->objects[floor], result->triangles[floor], result->surfaces[floor],
-                    result->movers, floor);
+        int32_t object = result->objects[floor];
+        cli_put_ids(run, object, result->triangles[floor], result->surfaces[floor], result->movers,
+                    floor);
+        cli_put_terrain(run, object, result->triangles[floor], result->terrains, floor);
     }
 }
 
 /* A row for each of the point's floors, or one to say that it has none. */
 static void put_point(cli_run *run, const sl_ground_result *result, size_t point, size_t index) {
+    cli_table *table = &run->table;
     size_t floor = result->first_floors ? result->first_floors[point] : point;
     size_t end = result->first_floors ? result->first_floors[point + 1] : point + 1;
+    uint8_t status = result->statuses[point];
+    size_t point_columns =
+        (result->probe_heights ? SL_PROBE_COUNT - 1U : 0U) + (result->stale ? 1U : 0U);
     do {
-        cli_put_integer(&run->table, (int64_t)index);
-        cli_put_text(&run->table, status_name(result->statuses[point]));
-        if (result->statuses[point] == SL_GROUND_FOUND && floor < end) {
+        cli_put_integer(table, (int64_t)index);
+        cli_put_text(table, cli_ground_status_name(status));
+        if ((status == SL_GROUND_FOUND || status == SL_GROUND_BLOCKED) && floor < end) {
             put_floor(run, result, floor);
         } else {
-            cli_put_nothing(&run->table, run->table.column_count - 2);
+            cli_put_nothing(table, table->column_count - 2 - point_columns);
+        }
+        if (result->probe_heights) {
+            cli_put_floats(table, &result->probe_heights[SL_PROBE_COUNT * point + 1],
+                           SL_PROBE_COUNT - 1);
+        }
+        if (result->stale) {
+            cli_put_integer(table, result->stale[point]);
         }
     } while (++floor < end);
 }
 
-static sl_status read_query(cli_run *run, sl_ground_query *query, size_t *count, sl_error *error) {
+static sl_status read_query(cli_run *run, sl_ground_query *query, sl_error *error) {
     const cli_arguments *arguments = &run->arguments;
     int pick = SL_PICK_HIGHEST;
+    size_t count = 0;
+    cli_floors floors;
     SL_TRY(cli_choice(arguments, "pick", &pick, error));
+    SL_TRY(cli_read_rows(run, (const char *[]){"x", "y", "z", NULL}, &count, error));
+    SL_TRY(cli_floor_rules(run, &floors, error));
     *query = (sl_ground_query){
+        .count = count,
         .pick = (sl_ground_pick)pick,
         .normals = cli_has(arguments, "normals"),
         .ids = cli_has(arguments, "ids"),
+        CLI_FLOOR_FIELDS(floors),
     };
     SL_TRY(cli_optional(arguments, "above", &query->above, error));
     SL_TRY(cli_optional(arguments, "below", &query->below, error));
-    SL_TRY(cli_optional(arguments, "max-slope", &query->max_slope_degrees, error));
-    SL_TRY(cli_read_rows(run, (const char *[]){"x", "y", "z", NULL}, count, error));
-    SL_TRY(cli_layers(run, &query->layers, error));
-    SL_TRY(cli_surfaces(run, "surfaces", error));
-    query->surfaces = run->surfaces.items;
-    query->surface_count = run->surfaces.count;
+    return cli_floats(arguments, "probe-radius", &query->probe_radius, 1, error);
+}
+
+static sl_status add_columns(cli_run *run, const sl_ground_query *query, sl_error *error) {
+    cli_table *table = &run->table;
+    cli_table_columns(table, "index,status,height");
+    cli_table_columns(table, query->normals ? "normal_x,normal_y,normal_z" : "");
+    if (query->ids) {
+        SL_TRY(cli_describe(run, error));
+        cli_id_columns(run);
+        cli_terrain_columns(run);
+    }
+    cli_table_columns(table, query->probe_radius != 0 ? "probe_1,probe_2,probe_3,probe_4" : "");
+    cli_table_columns(table, cli_has(&run->arguments, "memory") ? "stale" : "");
     return SL_OK;
 }
 
 static sl_status run_ground(cli_run *run, sl_error *error) {
     sl_ground_query query;
-    size_t count = 0;
-    SL_TRY(read_query(run, &query, &count, error));
-    cli_table_columns(&run->table, "index,status,height");
-    if (query.normals) {
-        cli_table_columns(&run->table, "normal_x,normal_y,normal_z");
-    }
-    if (query.ids) {
-        cli_id_columns(run);
-        SL_TRY(cli_describe(run, error));
-    }
+    uint32_t *memories = NULL;
+    SL_TRY(read_query(run, &query, error));
+    size_t count = query.count;
+    SL_TRY(cli_load_memories(run, count, &memories, error));
+    SL_TRY(add_columns(run, &query, error));
     /* Even no rows make a request, so that a wrong world or option is reported. */
-    size_t first = 0;
-    do {
+    for (size_t first = 0; first == 0 || first < count; first += CLI_ROWS_PER_REQUEST) {
         query.points = run->numbers.items + 3 * first;
+        query.memories = memories ? memories + SL_MEMORY_WORDS * first : NULL;
         query.count = cli_share(count - first, CLI_ROWS_PER_REQUEST);
         size_t index = sl_batch_add_ground(cli_new_request(run), &query);
         sl_ground_result result;
@@ -76,19 +95,23 @@ static sl_status run_ground(cli_run *run, sl_error *error) {
         for (size_t point = 0; point < result.count; point++) {
             put_point(run, &result, point, first + point);
         }
-        first += query.count;
-    } while (first < count);
-    return SL_OK;
+        if (memories && result.memories) {
+            memcpy(memories + SL_MEMORY_WORDS * first, result.memories,
+                   result.count * SL_MEMORY_WORDS * sizeof *memories);
+        }
+    }
+    return cli_save_memories(run, count, memories, error);
 }
 
 static const cli_option options[] = {
     {"pick", "highest|nearest|lowest|all", .help = "Which of the floors. Default highest."},
     {"above", "D", .help = "How far over the point. Default 0 for highest, else unlimited."},
     {"below", "D", .help = "How far under it. Default unlimited."},
-    {"max-slope", "DEGREES", .help = "Skip steeper floors."},
-    {"surfaces", "SURFACE,...", "Count only these surfaces, by name or index.", .repeats = true},
     {"normals", .help = "Also give each floor's normal."},
     {"ids", .help = "Also give its object, triangle and surface."},
+    {"probe-radius", "R",
+     .help = "Also need ground at four points this far around, and give their\nheights: at less "
+             "and more x, then along the other level axis."},
     {0},
 };
 
@@ -96,9 +119,11 @@ const cli_command cli_ground = {
     .name = "ground",
     .operands = CLI_WORLD_AND_ROWS,
     .summary = "The height of the floor at a point.",
-    .details = "Each row is a point: x,y,z. Its status is found, none or invalid.\n"
-               "With --pick all, each floor has a row with its point's index.",
+    .details =
+        "Each row is a point: x,y,z. Its status is found, none or invalid, or blocked where a\n"
+        "probe or FF7's rules forbid it. With --pick all, each floor has a row.",
     .example = "echo 4,2,10 | sightline ground sample --pick all --max-slope 45",
-    .options = {options, cli_layer_options, cli_instance_options, cli_row_options},
+    .options = {options, cli_floor_options, cli_layer_options, cli_memory_options, cli_ff7_options,
+                cli_instance_options, cli_row_options},
     .run = run_ground,
 };

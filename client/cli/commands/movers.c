@@ -1,8 +1,6 @@
 #include "command.h"
 #include "fail.h"
 
-#include <string.h>
-
 #define SHAPE_OPTIONS                                                                              \
     "position", "rotation", "scale", "box", "mesh", "flags", "layers", "surface", "system"
 
@@ -76,39 +74,20 @@ static sl_status read_shape(cli_run *run, shape *given, sl_error *error) {
     return take_one(&run->surfaces, "surface", &given->surface, error);
 }
 
-typedef struct filler {
-    cli_run *run;
-    size_t count;
-    bool out_of_memory;
-} filler;
-
-/* A column with the value for each row, or NULL if the option was not given. */
-static const void *repeat(filler *self, const char *option, const void *value, size_t bytes) {
-    if (!cli_has(&self->run->arguments, option)) {
-        return NULL;
-    }
-    char *column = sl_pool_allocate(&self->run->pool, self->count, bytes);
-    self->out_of_memory |= !column;
-    for (size_t i = 0; column && i < self->count; i++) {
-        memcpy(column + i * bytes, value, bytes);
-    }
-    return column;
-}
-
 static sl_status fill_columns(cli_run *run, sl_movers_update *update, sl_error *error) {
     shape given = {0};
     SL_TRY(read_shape(run, &given, error));
-    filler fill = {run, update->count, false};
-#define REPEAT(option, value) repeat(&fill, (option), &(value), sizeof(value))
-    update->positions = update->positions ? update->positions : REPEAT("position", given.position);
-    update->rotations = REPEAT("rotation", given.rotation);
-    update->scales = REPEAT("scale", given.scale);
-    update->boxes = REPEAT("box", given.box);
-    update->meshes = REPEAT("mesh", given.mesh);
-    update->flags = REPEAT("flags", given.flags);
-    update->layers = REPEAT("layers", given.layers.value);
-    update->surfaces = REPEAT("surface", given.surface);
-    update->systems = REPEAT("system", given.system.value);
+    cli_filler fill = {run, update->count, false};
+    update->positions =
+        update->positions ? update->positions : CLI_REPEAT(&fill, "position", given.position);
+    update->rotations = CLI_REPEAT(&fill, "rotation", given.rotation);
+    update->scales = CLI_REPEAT(&fill, "scale", given.scale);
+    update->boxes = CLI_REPEAT(&fill, "box", given.box);
+    update->meshes = CLI_REPEAT(&fill, "mesh", given.mesh);
+    update->flags = CLI_REPEAT(&fill, "flags", given.flags);
+    update->layers = CLI_REPEAT(&fill, "layers", given.layers.value);
+    update->surfaces = CLI_REPEAT(&fill, "surface", given.surface);
+    update->systems = CLI_REPEAT(&fill, "system", given.system.value);
     return fill.out_of_memory ? SL_FAIL_MEMORY(error) : SL_OK;
 }
 
@@ -148,14 +127,8 @@ static sl_status take_items(cli_run *run, sl_movers_update *update, sl_error *er
     return SL_OK;
 }
 
-static const char *status_name(uint8_t status) {
-    static const char *const names[] = {"done", "unknown", "invalid"};
-    return status <= SL_UPDATE_INVALID ? names[status] : "failed";
-}
-
 /* All rows go in one request, so that no other client sees half of them. */
 static sl_status change(cli_run *run, sl_update_action action, sl_error *error) {
-    SL_TRY(cli_require(&run->arguments, "instance", "changing movers", error));
     sl_movers_update update = {.action = action};
     SL_TRY(take_items(run, &update, error));
     if (action != SL_UPDATE_REMOVE) {
@@ -168,30 +141,18 @@ static sl_status change(cli_run *run, sl_update_action action, sl_error *error) 
     cli_table_columns(&run->table, "id,status");
     for (size_t i = 0; i < result.count; i++) {
         cli_put_id(&run->table, update.ids ? update.ids[i] : (uint64_t)update.objects[i]);
-        cli_put_text(&run->table, status_name(result.statuses[i]));
+        cli_put_text(&run->table, cli_update_status_name(result.statuses[i]));
     }
     return SL_OK;
 }
 
 static sl_status run_movers(cli_run *run, sl_error *error) {
-    static const char *const actions[] = {"add", "move", "remove", NULL}; /* As sl_update_action. */
     static const char *const row_options[] = {"id", "object", SHAPE_OPTIONS, NULL};
-    const cli_arguments *arguments = &run->arguments;
-    SL_TRY(cli_exclude(arguments, "remove", row_options + 2, error));
-    for (int action = 0; actions[action]; action++) {
-        if (cli_has(arguments, actions[action])) {
-            SL_TRY(cli_exclude(arguments, actions[action], actions + action + 1, error));
-            return change(run, (sl_update_action)action, error);
-        }
-    }
-    bool meant_to_change = arguments->words.count > 1;
-    for (const char *const *option = row_options; *option; option++) {
-        meant_to_change |= cli_has(arguments, *option);
-    }
-    if (meant_to_change) {
-        return SL_FAIL(error, SL_INVALID, "rows and their options need --add, --move or --remove");
-    }
-    return list(run, error);
+    bool changes = false;
+    sl_update_action action = SL_UPDATE_ADD;
+    SL_TRY(cli_exclude(&run->arguments, "remove", (const char *[]){SHAPE_OPTIONS, NULL}, error));
+    SL_TRY(cli_update_action(run, row_options, &changes, &action, error));
+    return changes ? change(run, action, error) : list(run, error);
 }
 
 static const cli_option options[] = {

@@ -136,10 +136,7 @@ static sl_status run_sight(cli_run *run, sl_error *error) {
     SL_TRY(cli_read_rows(run, query.form == SL_SIGHT_PAIRS ? line_columns : point_columns, &count,
                          error));
     SL_TRY(cli_layers(run, &query.layers, error));
-    SL_TRY(cli_objects(run, "ignore", error));
-    SL_TRY(cli_option_ids(run, "ignore-mover", error));
-    query.ignored = (sl_objects){run->objects.items, run->objects.count, run->option_ids.items,
-                                 run->option_ids.count};
+    SL_TRY(cli_ignored(run, &query.ignored, error));
     return query.form == SL_SIGHT_ALL_PAIRS ? answer_all_pairs(run, query, count, error)
                                             : answer_lines(run, query, count, error);
 }
@@ -148,8 +145,6 @@ static const cli_option options[] = {
     {"hit", .help = "Also give the nearest hit: its fraction, normal and object."},
     {"from", "X,Y,Z", .help = "Look from this point. The rows are then targets: x,y,z."},
     {"all-pairs", .help = "The rows are points, x,y,z. Test every two of them."},
-    {"ignore", "OBJECT,...", "See through these objects, by name or index.", .repeats = true},
-    {"ignore-mover", "ID", "See through this mover. May be repeated.", .repeats = true},
     {0},
 };
 
@@ -160,7 +155,7 @@ const cli_command cli_sight = {
     .details = "Each row is a line: x1,y1,z1,x2,y2,z2. Its status is clear, blocked or invalid.\n"
                "A floor does not block a line that ends on it, so aim above the feet.",
     .example = "echo 0,-20,1.7,3,0,1.7 | sightline sight sample --hit",
-    .options = {options, cli_layer_options, cli_door_options, cli_instance_options,
-                cli_row_options},
+    .options = {options, cli_ignore_options, cli_layer_options, cli_door_options,
+                cli_instance_options, cli_row_options},
     .run = run_sight,
 };

@@ -2,11 +2,6 @@
 #include "command.h"
 #include "fail.h"
 
-enum {
-    /* Few enough that their lists fit one reply. */
-    VIEWS_PER_REQUEST = 256
-};
-
 /* The rows of one camera. */
 typedef struct view_rows {
     cli_run *run;
@@ -67,33 +62,15 @@ static void put_view(cli_run *run, uint64_t id, const sl_views_result *seen,
 }
 
 static sl_status read_query(cli_run *run, bool watching, sl_views_query *query, sl_error *error) {
-    static const char *const all_round[] = {"id", "x", "y", "z", NULL};
-    static const char *const directed[] = {"id", "x", "y", "z", "fx", "fy", "fz", NULL};
     *query = (sl_views_query){.clusters = cli_has(&run->arguments, "clusters")};
-    sl_cameras *cameras = &query->cameras;
-    SL_TRY(cli_lens(&run->arguments, &cameras->shared, error));
     SL_TRY(cli_doors(run, &query->shut, error));
-    bool has_direction = cameras->shared.kind == SL_CAMERA_PERSPECTIVE;
-    const char *const *columns = has_direction ? directed : all_round;
-    SL_TRY(watching ? cli_read_id_rows(run, columns, &cameras->count, error)
-                    : cli_read_rows(run, columns + 1, &cameras->count, error));
-    size_t eye_column = watching ? 1 : 0;
-    cameras->eyes = cli_take_columns(run, cameras->count, eye_column, 3);
-    cameras->forwards =
-        has_direction ? cli_take_columns(run, cameras->count, eye_column + 3, 3) : NULL;
-    if (!cameras->eyes || (has_direction && !cameras->forwards)) {
-        return SL_FAIL_MEMORY(error);
-    }
+    SL_TRY(cli_camera_rows(run, watching, &query->cameras, error));
     SL_TRY(cli_describe(run, error));
     return cli_layers(run, &query->layers, error);
 }
 
-/* The next request's share of the cameras. */
 static sl_views_query share_from(sl_views_query query, size_t first) {
-    sl_cameras *cameras = &query.cameras;
-    cameras->count = cli_share(cameras->count - first, VIEWS_PER_REQUEST);
-    cameras->eyes += 3 * first;
-    cameras->forwards = cameras->forwards ? cameras->forwards + 3 * first : NULL;
+    query.cameras = cli_cameras_from(query.cameras, first);
     return query;
 }
 
@@ -101,7 +78,8 @@ static sl_status run_views(cli_run *run, sl_error *error) {
     sl_views_query all;
     SL_TRY(read_query(run, false, &all, error));
     cli_table_columns(&run->table, "view,status,kind,index,name");
-    for (size_t first = 0; first == 0 || first < all.cameras.count; first += VIEWS_PER_REQUEST) {
+    for (size_t first = 0; first == 0 || first < all.cameras.count;
+         first += CLI_CAMERAS_PER_REQUEST) {
         sl_views_query query = share_from(all, first);
         size_t index = sl_batch_add_views(cli_new_request(run), &query);
         sl_views_result result;
@@ -120,7 +98,8 @@ static sl_status run_watch(cli_run *run, sl_error *error) {
     SL_TRY(cli_option_ids(run, "forget", error));
     SL_TRY(read_query(run, true, &all, error));
     cli_table_columns(&run->table, "viewer,status,change,kind,index,name");
-    for (size_t first = 0; first == 0 || first < all.cameras.count; first += VIEWS_PER_REQUEST) {
+    for (size_t first = 0; first == 0 || first < all.cameras.count;
+         first += CLI_CAMERAS_PER_REQUEST) {
         sl_watch_query query = {
             .views = share_from(all, first),
             .viewers = run->row_ids.items + first,

@@ -10,6 +10,12 @@ static bool starts_in(const sl_visible_result *result, int32_t cluster) {
     return false;
 }
 
+void cli_note_widened(bool widened) {
+    if (widened) {
+        cli_report("note: views were merged, so some of what is listed may be hidden");
+    }
+}
+
 sl_status cli_visible_query(cli_run *run, sl_visible_query *query, sl_error *error) {
     *query = (sl_visible_query){0};
     SL_TRY(cli_camera(&run->arguments, &query->camera, error));
@@ -46,9 +52,7 @@ static sl_status run_visible(cli_run *run, sl_error *error) {
         cli_put_id(table, result.movers[i]);
         cli_put_nothing(table, 2);
     }
-    if (result.widened) {
-        cli_report("note: views were merged, so some of what is listed may be hidden");
-    }
+    cli_note_widened(result.widened);
     return SL_OK;
 }
 

@@ -43,6 +43,20 @@ sl_status sl_answer_set_movers(sl_call *call, const sl_wire_operation *operation
     return sl_reply_add_result(call->reply, KIND(SET_MOVERS), &wire.base, error);
 }
 
+sl_status sl_answer_set_billboards(sl_call *call, const sl_wire_operation *operation,
+                                   sl_error *error) {
+    sl_billboards_update update;
+    SL_TRY(sl_billboards_update_from_wire(operation->set_billboards, &update, error));
+    SL_TRY(claim_items(call, 1 + update.members.count, error));
+    /* Any action may copy the set. */
+    SL_TRY(sl_instances_check_room(call->host->instances, error));
+    sl_update_result result;
+    SL_TRY(
+        sl_instance_set_billboards(call->claim->instance, call->scratch, &update, &result, error));
+    Sightline__V1__UpdateResult wire = sl_update_result_to_wire(&result);
+    return sl_reply_add_result(call->reply, KIND(SET_BILLBOARDS), &wire.base, error);
+}
+
 sl_status sl_answer_watch(sl_call *call, const sl_wire_operation *operation, sl_error *error) {
     sl_watch_query query;
     SL_TRY(sl_watch_query_from_wire(operation->watch, &query, error));

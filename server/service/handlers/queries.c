@@ -46,6 +46,40 @@ sl_status sl_answer_clip(sl_call *call, const sl_wire_operation *operation, sl_e
     return sl_reply_add_result(call->reply, KIND(CLIP), &wire.base, error);
 }
 
+sl_status sl_answer_clip_views(sl_call *call, const sl_wire_operation *operation, sl_error *error) {
+    sl_clip_views_query query;
+    SL_TRY(sl_clip_views_query_from_wire(operation->clip_views, &query, error));
+    SL_TRY(claim_items(call, query.cameras.count, error));
+    sl_clip_views_result result;
+    SL_TRY(sl_world_clip_views(call->world, call->scratch, &query, &result, error));
+    Sightline__V1__ClipViewsResult wire = sl_clip_views_result_to_wire(&result);
+    count_rows(call, wire.n_tfrags);
+    return sl_reply_add_result(call->reply, KIND(CLIP_VIEWS), &wire.base, error);
+}
+
+sl_status sl_answer_billboards(sl_call *call, const sl_wire_operation *operation, sl_error *error) {
+    sl_billboards_query query;
+    SL_TRY(sl_billboards_query_from_wire(operation->billboards, &query, error));
+    SL_TRY(claim_items(call, 1 + query.billboards.count + query.set_count, error));
+    sl_billboards_result result;
+    SL_TRY(sl_world_billboards(call->world, call->scratch, &query, &result, error));
+    count_rows(call, result.count);
+    Sightline__V1__BillboardsResult wire = sl_billboards_result_to_wire(&result);
+    return sl_reply_add_result(call->reply, KIND(BILLBOARDS), &wire.base, error);
+}
+
+sl_status sl_answer_billboard_set(sl_call *call, const sl_wire_operation *operation,
+                                  sl_error *error) {
+    sl_billboard_set_query query = {operation->billboard_set->set};
+    SL_TRY(claim_items(call, 1, error));
+    sl_billboard_set_result result;
+    SL_TRY(sl_world_billboard_set(call->world, call->scratch, &query, &result, error));
+    count_rows(call, result.members.count);
+    sl_wire_billboard_set_result wire;
+    SL_TRY(sl_billboard_set_result_to_wire(&result, &wire, error));
+    return sl_reply_add_result(call->reply, KIND(BILLBOARD_SET), &wire.message.base, error);
+}
+
 sl_status sl_answer_tfrags(sl_call *call, const sl_wire_operation *operation, sl_error *error) {
     sl_tfrags_query query = sl_tfrags_query_from_wire(operation->tfrags);
     SL_TRY(claim_items(call, 1, error));

@@ -22,11 +22,9 @@
 #define SIGHTLINE_CLIENT_H
 
 #include <sightline/description.h>
-#include <sightline/geometry.h>
 #include <sightline/queries.h>
 #include <sightline/scene.h>
 #include <sightline/served.h>
-#include <sightline/trace.h>
 #include <sightline/updates.h>
 
 /* One request and, once it is answered, its reply. */
@@ -57,8 +55,14 @@ SL_API void sl_batch_use_instance(sl_batch *batch, const char *instance);
 
 SL_API size_t sl_batch_add_sight(sl_batch *batch, const sl_sight_query *query);
 SL_API size_t sl_batch_add_ground(sl_batch *batch, const sl_ground_query *query);
+SL_API size_t sl_batch_add_walk(sl_batch *batch, const sl_walk_query *query);
+SL_API size_t sl_batch_add_snap(sl_batch *batch, const sl_snap_query *query);
+SL_API size_t sl_batch_add_locks(sl_batch *batch);
 SL_API size_t sl_batch_add_visible(sl_batch *batch, const sl_visible_query *query);
 SL_API size_t sl_batch_add_clip(sl_batch *batch, const sl_clip_query *query);
+SL_API size_t sl_batch_add_clip_views(sl_batch *batch, const sl_clip_views_query *query);
+SL_API size_t sl_batch_add_billboards(sl_batch *batch, const sl_billboards_query *query);
+SL_API size_t sl_batch_add_billboard_set(sl_batch *batch, const sl_billboard_set_query *query);
 SL_API size_t sl_batch_add_tfrags(sl_batch *batch, const sl_tfrags_query *query);
 SL_API size_t sl_batch_add_describe(sl_batch *batch);
 SL_API size_t sl_batch_add_triangles(sl_batch *batch, const sl_triangles_query *query);
@@ -82,6 +86,8 @@ SL_API size_t sl_batch_add_reset_instance(sl_batch *batch);
 SL_API size_t sl_batch_add_drop_instance(sl_batch *batch);
 SL_API size_t sl_batch_add_set_doors(sl_batch *batch, const sl_doors_update *update);
 SL_API size_t sl_batch_add_set_movers(sl_batch *batch, const sl_movers_update *update);
+SL_API size_t sl_batch_add_set_locks(sl_batch *batch, const sl_locks_update *update);
+SL_API size_t sl_batch_add_set_billboards(sl_batch *batch, const sl_billboards_update *update);
 /* If its result is lost, as by a time-out, forget its viewers in the next. */
 SL_API size_t sl_batch_add_watch(sl_batch *batch, const sl_watch_query *query);
 
@@ -200,10 +206,22 @@ SL_API sl_status sl_batch_get_sight(sl_batch *batch, size_t index, sl_sight_resu
                                     sl_error *error);
 SL_API sl_status sl_batch_get_ground(sl_batch *batch, size_t index, sl_ground_result *result,
                                      sl_error *error);
+SL_API sl_status sl_batch_get_walk(sl_batch *batch, size_t index, sl_walk_result *result,
+                                   sl_error *error);
+SL_API sl_status sl_batch_get_snap(sl_batch *batch, size_t index, sl_snap_result *result,
+                                   sl_error *error);
+SL_API sl_status sl_batch_get_locks(sl_batch *batch, size_t index, sl_locks_result *result,
+                                    sl_error *error);
 SL_API sl_status sl_batch_get_visible(sl_batch *batch, size_t index, sl_visible_result *result,
                                       sl_error *error);
 SL_API sl_status sl_batch_get_clip(sl_batch *batch, size_t index, sl_clip_result *result,
                                    sl_error *error);
+SL_API sl_status sl_batch_get_clip_views(sl_batch *batch, size_t index,
+                                         sl_clip_views_result *result, sl_error *error);
+SL_API sl_status sl_batch_get_billboards(sl_batch *batch, size_t index,
+                                         sl_billboards_result *result, sl_error *error);
+SL_API sl_status sl_batch_get_billboard_set(sl_batch *batch, size_t index,
+                                            sl_billboard_set_result *result, sl_error *error);
 SL_API sl_status sl_batch_get_tfrags(sl_batch *batch, size_t index, sl_tfrags_result *result,
                                      sl_error *error);
 /* Names are valid UTF-8 here: each byte that the level did not give so has become U+FFFD. */
@@ -233,6 +251,8 @@ SL_API sl_status sl_batch_get_movers(sl_batch *batch, size_t index, sl_movers_re
                                      sl_error *error);
 SL_API sl_status sl_batch_get_set_movers(sl_batch *batch, size_t index, sl_update_result *result,
                                          sl_error *error);
+SL_API sl_status sl_batch_get_set_billboards(sl_batch *batch, size_t index,
+                                             sl_update_result *result, sl_error *error);
 SL_API sl_status sl_batch_get_watch(sl_batch *batch, size_t index, sl_watch_result *result,
                                     sl_error *error);
 

@@ -1,0 +1,55 @@
+#include "command.h"
+#include "fail.h"
+
+static sl_status run_snap(cli_run *run, sl_error *error) {
+    size_t count = 0;
+    cli_floors floors;
+    SL_TRY(cli_read_rows(run, (const char *[]){"x", "y", "z", NULL}, &count, error));
+    SL_TRY(cli_floor_rules(run, &floors, error));
+    sl_snap_query query = {CLI_FLOOR_FIELDS(floors)};
+    SL_TRY(cli_optional(&run->arguments, "distance", &query.distance, error));
+    cli_table *table = &run->table;
+    cli_table_columns(table, "index,status,x,y,z,distance");
+    bool ids = cli_has(&run->arguments, "ids");
+    if (ids) {
+        SL_TRY(cli_describe(run, error));
+        cli_id_columns(run);
+    }
+    for (size_t first = 0; first == 0 || first < count; first += CLI_WALKS_PER_REQUEST) {
+        query.points = run->numbers.items + 3 * first;
+        query.count = cli_share(count - first, CLI_WALKS_PER_REQUEST);
+        size_t index = sl_batch_add_snap(cli_new_request(run), &query);
+        sl_snap_result result;
+        SL_TRY(cli_ask(run, error));
+        SL_TRY(sl_batch_get_snap(run->batch, index, &result, error));
+        for (size_t i = 0; i < result.count; i++) {
+            cli_put_integer(table, (int64_t)(first + i));
+            cli_put_text(table, cli_ground_status_name(result.statuses[i]));
+            cli_put_floats(table, &result.points[3 * i], 3);
+            cli_put_floats(table, &result.distances[i], 1);
+            if (ids) {
+                cli_put_ids(run, result.objects[i], result.triangles[i], result.surfaces[i],
+                            result.movers, i);
+            }
+        }
+    }
+    return SL_OK;
+}
+
+static const cli_option options[] = {
+    {"distance", "D", .help = "How far to look. Default unlimited."},
+    {"ids", .help = "Also give the floor's object, triangle and surface."},
+    {0},
+};
+
+const cli_command cli_snap = {
+    .name = "snap",
+    .operands = CLI_WORLD_AND_ROWS,
+    .summary = "The nearest point on the ground.",
+    .details = "Each row is a point: x,y,z. Its status is found, none or invalid.\n"
+               "The nearest point may lie behind a wall.",
+    .example = "echo 0,-10,1 | sightline snap sample --distance 2 --max-slope 45",
+    .options = {options, cli_floor_options, cli_layer_options, cli_ff7_options,
+                cli_instance_options, cli_row_options},
+    .run = run_snap,
+};

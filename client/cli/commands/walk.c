@@ -1,0 +1,161 @@
+#include "command.h"
+#include "fail.h"
+
+#include <string.h>
+
+static void begin_row(cli_table *table, size_t index, uint8_t status, const float *point) {
+    static const char *const names[] = {"reached",   "wall",    "ledge", "slope",   "surface",
+                                        "no-ground", "invalid", "limit", "bad-mesh"};
+    cli_put_integer(table, (int64_t)index);
+    cli_put_text(table, status <= SL_WALK_BAD_MESH ? names[status] : "unknown");
+    cli_put_floats(table, point, 3);
+}
+
+static void put_stop(cli_run *run, const sl_walk_result *result, size_t i) {
+    cli_table *table = &run->table;
+    const float *normal = &result->stop_normals[3 * i];
+    int32_t object = result->stop_objects[i];
+    bool stopped = normal[0] != 0 || normal[1] != 0 || normal[2] != 0;
+    stopped ? cli_put_floats(table, normal, 3) : cli_put_nothing(table, 3);
+    cli_put_index(table, object == SL_MOVER ? SL_NONE : object);
+    cli_put_text(table, cli_object_name(run, object));
+    cli_put_index(table, result->stop_doors[i]);
+    if (run->instance) {
+        cli_put_mover(run, object, result->stop_movers, i);
+    }
+}
+
+static void put_walker(cli_run *run, const sl_walk_result *result, size_t i, size_t index) {
+    begin_row(&run->table, index, result->statuses[i], &result->ends[3 * i]);
+    cli_put_ids(run, result->objects[i], result->triangles[i], result->surfaces[i], result->movers,
+                i);
+    cli_put_terrain(run, result->objects[i], result->triangles[i], result->terrains, i);
+    if (result->stop_normals) {
+        put_stop(run, result, i);
+    }
+    if (result->stale) {
+        cli_put_integer(&run->table, result->stale[i]);
+    }
+}
+
+/* A row for each point, or one for a walker that has no path. */
+static void put_path(cli_table *table, const sl_walk_result *result, size_t i, size_t index) {
+    size_t point = result->first_points[i];
+    size_t end = result->first_points[i + 1];
+    do {
+        begin_row(table, index, result->statuses[i],
+                  point < end ? &result->points[3 * point] : &result->ends[3 * i]);
+    } while (++point < end);
+}
+
+static sl_status add_columns(cli_run *run, const sl_walk_query *query, sl_error *error) {
+    cli_table *table = &run->table;
+    cli_table_columns(table, "index,status,x,y,z");
+    if (query->paths) {
+        return SL_OK;
+    }
+    SL_TRY(cli_describe(run, error));
+    cli_id_columns(run);
+    cli_terrain_columns(run);
+    if (query->ids) {
+        cli_table_columns(table, "normal_x,normal_y,normal_z,stop_object,stop_name,stop_door");
+        cli_table_columns(table, run->instance ? "stop_mover" : "");
+    }
+    cli_table_columns(table, cli_has(&run->arguments, "memory") ? "stale" : "");
+    return SL_OK;
+}
+
+static sl_status read_query(cli_run *run, sl_walk_query *query, sl_error *error) {
+    const cli_arguments *arguments = &run->arguments;
+    size_t count = 0;
+    size_t start_triangle = 0;
+    cli_floors floors;
+    SL_TRY(cli_exclude(arguments, "paths", (const char *[]){"ids", NULL}, error));
+    SL_TRY(cli_count(arguments, "start-triangle", &start_triangle, error));
+    SL_TRY(cli_read_rows(run, (const char *[]){"x1", "y1", "z1", "x2", "y2", "z2", NULL}, &count,
+                         error));
+    SL_TRY(cli_floor_rules(run, &floors, error));
+    cli_filler fill = {run, count, false};
+    int32_t triangle = (int32_t)start_triangle;
+    *query = (sl_walk_query){
+        .starts = cli_take_columns(run, count, 0, 3),
+        .targets = cli_take_columns(run, count, 3, 3),
+        .count = count,
+        .slide = cli_has(arguments, "slide"),
+        .paths = cli_has(arguments, "paths"),
+        .ids = cli_has(arguments, "ids"),
+        .start_triangles = CLI_REPEAT(&fill, "start-triangle", triangle),
+        CLI_FLOOR_FIELDS(floors),
+    };
+    if (!query->starts || !query->targets || fill.out_of_memory) {
+        return SL_FAIL_MEMORY(error);
+    }
+    SL_TRY(cli_floats(arguments, "step", &query->step, 1, error));
+    SL_TRY(cli_optional(arguments, "drop", &query->drop, error));
+    SL_TRY(cli_floats(arguments, "height", &query->height, 1, error));
+    SL_TRY(cli_floats(arguments, "radius", &query->radius, 1, error));
+    SL_TRY(cli_doors(run, &query->shut, error));
+    return cli_ignored(run, &query->ignored, error);
+}
+
+static sl_status run_walk(cli_run *run, sl_error *error) {
+    sl_walk_query all;
+    uint32_t *memories = NULL;
+    SL_TRY(read_query(run, &all, error));
+    SL_TRY(cli_load_memories(run, all.count, &memories, error));
+    SL_TRY(add_columns(run, &all, error));
+    for (size_t first = 0; first == 0 || first < all.count; first += CLI_WALKS_PER_REQUEST) {
+        sl_walk_query query = all; /* Every row has the same start triangle. */
+        query.starts += 3 * first;
+        query.targets += 3 * first;
+        query.memories = memories ? memories + SL_MEMORY_WORDS * first : NULL;
+        query.count = cli_share(all.count - first, CLI_WALKS_PER_REQUEST);
+        size_t index = sl_batch_add_walk(cli_new_request(run), &query);
+        sl_walk_result result;
+        SL_TRY(cli_ask(run, error));
+        SL_TRY(sl_batch_get_walk(run->batch, index, &result, error));
+        for (size_t i = 0; i < result.count; i++) {
+            query.paths ? put_path(&run->table, &result, i, first + i)
+                        : put_walker(run, &result, i, first + i);
+        }
+        if (memories && result.memories) {
+            memcpy(memories + SL_MEMORY_WORDS * first, result.memories,
+                   result.count * SL_MEMORY_WORDS * sizeof *memories);
+        }
+    }
+    return cli_save_memories(run, all.count, memories, error);
+}
+
+static const cli_option options[] = {
+    {"step", "D", .help = "The most that it climbs at once. Default 0."},
+    {"drop", "D", .help = "The most that it falls at once, or inf. Default: the step."},
+    {"height", "D", .help = "Lintels and ceilings below this stop it. Default: the step."},
+    {"radius", "R", .help = "How far it keeps from walls. Default 0."},
+    {"slide", .help = "Go on along whatever stops it."},
+    {"paths", .help = "Give a row for each point along the way instead."},
+    {"ids", .help = "Also give what stopped it, and that thing's normal."},
+    {0},
+};
+
+static const cli_option ff7_options[] = {
+    {"wide-fans", .help = "FF7: turn twice as far between candidate steps."},
+    {"stride", "D", .help = "FF7: the longest frame. Default 256 on a map, 8 in a field."},
+    {"start-triangle", "INDEX", .help = "FF7: the field's triangle that every row starts on."},
+    {0},
+};
+
+const cli_command cli_walk = {
+    .name = "walk",
+    .operands = CLI_WORLD_AND_ROWS,
+    .summary = "Where a walker ends that goes straight toward a target.",
+    .details =
+        "Each row is its feet and its target: x1,y1,z1,x2,y2,z2. Its status is reached, or what\n"
+        "stopped it: wall, ledge, slope or surface. It may also be no-ground (at the start),\n"
+        "invalid, limit (walk on from there) or bad-mesh (in an FF7 field).",
+    .example =
+        "echo 0,-10,0,0,10,0 | sightline walk sample --step 0.4 --height 1.8 --radius 0.3 --ids",
+    .options = {options, cli_floor_options, cli_layer_options, cli_ignore_options, cli_door_options,
+                cli_memory_options, cli_ff7_options, ff7_options, cli_instance_options,
+                cli_row_options},
+    .run = run_walk,
+};

@@ -1,0 +1,69 @@
+/* What ground, walk and snap share: which floors count, FF7's rules, and saying what was found. */
+#include "command.h"
+#include "fail.h"
+
+const cli_option cli_floor_options[] = {
+    {"max-slope", "DEGREES", .help = "Steeper floors do not count."},
+    {"surfaces", "SURFACE,...", "Count only these surfaces, by name or index.", .repeats = true},
+    {0},
+};
+
+const cli_option cli_ff7_options[] = {
+    {"model", "NAME", .help = "FF7: who moves, as on-foot, gold-chocobo or buggy."},
+    {"getting-off", .help = "FF7: the model's rules for when its rider gets off."},
+    {"on-bridge", .help = "FF7: apply the bridge rule."},
+    {"skip-degenerate", .help = "FF7: leave out line and point triangles."},
+    {"plain", .help = "FF7: treat the triangles as those of any other world."},
+    {0},
+};
+
+sl_status cli_floor_rules(cli_run *run, cli_floors *floors, sl_error *error) {
+    const cli_arguments *arguments = &run->arguments;
+    *floors = (cli_floors){.ff7 = {
+                               .model = cli_text(arguments, "model"),
+                               .getting_off = cli_has(arguments, "getting-off"),
+                               .on_bridge = cli_has(arguments, "on-bridge"),
+                               .skip_degenerate = cli_has(arguments, "skip-degenerate"),
+                               .wide_fans = cli_has(arguments, "wide-fans"),
+                               .plain = cli_has(arguments, "plain"),
+                           }};
+    SL_TRY(cli_floats(arguments, "stride", &floors->ff7.stride, 1, error));
+    SL_TRY(cli_optional(arguments, "max-slope", &floors->max_slope_degrees, error));
+    SL_TRY(cli_layers(run, &floors->layers, error));
+    SL_TRY(cli_surfaces(run, "surfaces", error));
+    floors->surfaces = run->surfaces.items;
+    floors->surface_count = run->surfaces.count;
+    return SL_OK;
+}
+
+const char *cli_ground_status_name(uint8_t status) {
+    static const char *const names[] = {"found", "none", "invalid", "blocked"};
+    return status <= SL_GROUND_BLOCKED ? names[status] : "unknown";
+}
+
+static bool has_terrains(const cli_run *run) {
+    sl_ff7_kind kind = run->description.ff7;
+    return kind != SL_FF7_NONE && kind != SL_FF7_FIELD;
+}
+
+void cli_terrain_columns(cli_run *run) {
+    if (has_terrains(run)) {
+        cli_table_columns(&run->table, "chunk_triangle,script,region,tracks");
+    }
+}
+
+void cli_put_terrain(cli_run *run, int32_t object, int32_t triangle, const uint32_t *terrains,
+                     size_t item) {
+    if (!has_terrains(run)) {
+        return;
+    }
+    cli_table *table = &run->table;
+    if (!terrains || (size_t)object >= run->description.object_count) {
+        cli_put_nothing(table, 4);
+        return;
+    }
+    cli_put_integer(table, triangle - (int64_t)run->description.objects[object].first_triangle);
+    cli_put_integer(table, terrains[item] >> 5 & 0x7);
+    cli_put_integer(table, terrains[item] >> 9 & 0x1f);
+    cli_put_integer(table, terrains[item] >> 15 & 0x1);
+}
