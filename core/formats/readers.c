@@ -21,6 +21,7 @@ static const sl_format formats[] = {
     {".ig", SL_FORMAT_GAME, SL_AXIS_Z, sl_nel_read},
     {".bsp", SL_FORMAT_GAME, SL_AXIS_Z, sl_q3_read},
     {".pk3", SL_FORMAT_GAME, SL_AXIS_Z, sl_pk3_read},
+    {".bin", SL_FORMAT_GAME, SL_AXIS_Z, sl_tfrags_read},
     {".png", SL_FORMAT_HEIGHTS, SL_AXIS_Y, sl_png_heights_read},
     {".raw", SL_FORMAT_HEIGHTS, SL_AXIS_Y, sl_raw_heights_read},
     {".r16", SL_FORMAT_HEIGHTS, SL_AXIS_Y, sl_raw_heights_read},

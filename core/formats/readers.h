@@ -33,6 +33,7 @@ void sl_pk3_read(sl_draft *draft);
 void sl_assimp_read(sl_draft *draft);
 void sl_fbx_read(sl_draft *draft);
 void sl_collada_read(sl_draft *draft);
+void sl_tfrags_read(sl_draft *draft);
 void sl_tri_read(sl_draft *draft);
 void sl_png_heights_read(sl_draft *draft);
 void sl_raw_heights_read(sl_draft *draft);
