@@ -11,6 +11,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <unistd.h>
 
 enum {
@@ -21,6 +22,7 @@ typedef struct open_file {
     struct aiFile calls; /* First, so that it leads back here. */
     FILE *stream;
     uint64_t size;
+    off_t start; /* After any byte-order mark, which Assimp refuses in some formats. */
     const sl_draft *draft;
     char path[];
 } open_file;
@@ -30,7 +32,7 @@ static open_file *file_of(struct aiFile *calls) {
 }
 
 static size_t tell(struct aiFile *calls) {
-    return (size_t)ftello(file_of(calls)->stream);
+    return (size_t)(ftello(file_of(calls)->stream) - file_of(calls)->start);
 }
 
 static size_t size_of(struct aiFile *calls) {
@@ -46,8 +48,9 @@ static size_t read_items(struct aiFile *calls, char *items, size_t item_bytes, s
 
 static enum aiReturn seek(struct aiFile *calls, size_t offset, enum aiOrigin origin) {
     int whence = origin == aiOrigin_SET ? SEEK_SET : origin == aiOrigin_CUR ? SEEK_CUR : SEEK_END;
-    return fseeko(file_of(calls)->stream, (off_t)offset, whence) == 0 ? aiReturn_SUCCESS
-                                                                      : aiReturn_FAILURE;
+    off_t start = whence == SEEK_SET ? file_of(calls)->start : 0;
+    return fseeko(file_of(calls)->stream, start + (off_t)offset, whence) == 0 ? aiReturn_SUCCESS
+                                                                              : aiReturn_FAILURE;
 }
 
 /* A glTF file names its buffers by URI, as in "my%20level.bin", and Assimp leaves that undecoded.
@@ -89,6 +92,12 @@ static struct aiFile *open_path(struct aiFileIO *system, const char *path, const
         free(file);
         return NULL;
     }
+    char head[4] = "";
+    if (strcmp(path, draft->path) == 0 && fread(head, 3, 1, file->stream) == 1) {
+        file->start = (off_t)sl_text_mark_length(head);
+        file->size -= (uint64_t)file->start;
+    }
+    seek(&file->calls, 0, aiOrigin_SET);
     return &file->calls;
 }
 
@@ -108,7 +117,13 @@ const struct aiScene *sl_assimp_import(sl_draft *draft) {
     if (!file) {
         return NULL;
     }
+    if (strcasecmp(strrchr(draft->path, '.'), ".ply") == 0) {
+        sl_ply_check_length(draft, file);
+    }
     fclose(file);
+    if (!sl_ok(&draft->error)) {
+        return NULL;
+    }
     struct aiPropertyStore *settings = aiCreatePropertyStore();
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_COLLADA_USE_COLLADA_NAMES, 1);
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, 1);

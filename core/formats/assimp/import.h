@@ -9,4 +9,6 @@
 /* Release it with aiReleaseImport. NULL after a failure. */
 const struct aiScene *sl_assimp_import(sl_draft *draft);
 
+void sl_ply_check_length(sl_draft *draft, FILE *file);
+
 #endif

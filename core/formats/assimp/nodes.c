@@ -208,10 +208,15 @@ static void read_scene(sl_draft *draft, int (*find_up)(sl_draft *, const struct 
                      find_up ? sl_placement_compose(NULL, NULL) : placement_of(scene->mRootNode));
         }
     }
-    aiReleaseImport(scene);
-    if (draft->objects.count + draft->clusters.count + draft->portals.count == 0) {
+    if (scene && draft->objects.count + draft->clusters.count + draft->portals.count == 0) {
+        /* Assimp takes a glTF file that it cannot parse for an empty one. */
+        if (scene->mNumMeshes == 0) {
+            sl_report(&draft->error, SL_INVALID, draft->scene.source,
+                      "has no meshes; it may be cut short or damaged");
+        }
         sl_draft_warn(draft, draft->scene.source, "has no faces; points and lines are left out");
     }
+    aiReleaseImport(scene);
 }
 
 static int find_fbx_up(sl_draft *draft, const struct aiScene *scene) {

@@ -17,7 +17,8 @@ static const char *write_gltf(const char *nodes, const char *roots) {
     char text[4000];
     snprintf(
         text, sizeof text,
-        "{'asset': {'version': '2.0'}, 'buffers': [{'uri': 'the%%20buffer.bin', 'byteLength': "
+        "\xEF\xBB\xBF{'asset': {'version': '2.0'}, 'buffers': [{'uri': 'the%%20buffer.bin', "
+        "'byteLength': "
         "160}],"
         "'bufferViews': [{'buffer': 0, 'byteLength': 160}], 'accessors': ["
         "{'bufferView': 0, 'componentType': 5126, 'count': 4, 'type': 'VEC3'},"
@@ -155,7 +156,7 @@ static void each_format_keeps_its_own_axes_and_units(void **state) {
                                "0 2\nvertex 4 4 2\nendloop\nendfacet\n"
                                "facet normal 0 0 0\nouter loop\nvertex 0 0 0\nvertex 4 4 2\nvertex "
                                "0 4 0\nendloop\nendfacet\nendsolid ramp\n"),
-        write_text("ramp.ply", PLY_HEAD PLY_VERTICES "4 0 1 2 3\r\n"),
+        write_text("ramp.ply", "\xEF\xBB\xBF" PLY_HEAD PLY_VERTICES "4 0 1 2 3\r\n"),
         write_json("ramp.dae",
                    "<?xml version='1.0'?><COLLADA "
                    "xmlns='http://www.collada.org/2005/11/COLLADASchema' version='1.4.1'>"
@@ -274,6 +275,13 @@ static void errors_name_the_file_and_the_cause(void **state) {
                    "nan.tri: offset 44: the number is not finite");
     assert_refused(write_text("bad.ply", PLY_HEAD PLY_VERTICES "3 0 1 7\r\n"), SL_INVALID,
                    "face 0 uses vertex 7 of 4");
+    assert_refused(write_text("cut.ply", PLY_HEAD PLY_VERTICES), SL_INVALID,
+                   "cut.ply: is cut short, after element 4 of 5");
+    assert_refused(write_text("cut.ply", "ply\nformat ascii 1.0\nelement"), SL_INVALID,
+                   "no \"end_header\"");
+    assert_refused(write_json("cut.gltf", "{'asset': {'version': '2.0'}, 'scenes': [{'nodes': "
+                                          "[0]}], 'nodes': [{'name': 'a', 'me"),
+                   SL_INVALID, "cut.gltf: ");
     assert_refused(write_text("bad.glb", "glTF"), SL_INVALID, "bad.glb: cannot be read");
     assert_refused(write_text("level.blend", ""), SL_UNSUPPORTED,
                    "those known are .obj, .gltf, .glb");
