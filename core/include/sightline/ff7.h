@@ -1,7 +1,7 @@
 /* Final Fantasy VII's world maps and fields, where ground and walk follow the PlayStation game.
  *
- * Positions there are whole units: a query's coordinates are rounded down. Only the file's own
- * triangles count, not movers or doors. */
+ * Coordinates are rounded down to whole units to find a triangle and its height. Only the file's
+ * own triangles count, not movers or doors. */
 #ifndef SIGHTLINE_FF7_H
 #define SIGHTLINE_FF7_H
 

@@ -1,0 +1,210 @@
+/* Each triangle is cut to the body's heights and seen from above, which leaves a disc moving along
+ * the x axis toward a convex polygon. */
+#include "walking/body.h"
+
+enum {
+    MAX_CORNERS = 8, /* Two cuts of a triangle leave five, or six if rounding bends it. */
+    MAX_SHELTERS = 8 /* A body that overlaps more walls than this is stuck. */
+};
+
+typedef struct polygon {
+    sl_vec3 corners[MAX_CORNERS];
+    int count;
+} polygon;
+
+/* A wall that the body overlaps and is not nearing. Nothing behind it can come any closer. */
+typedef struct shelter {
+    sl_vec3 normal;
+    double offset;
+} shelter;
+
+typedef struct sweeping {
+    sl_walker *walker;
+    const sl_sweep *sweep;
+    shelter shelters[MAX_SHELTERS];
+    int shelter_count;
+} sweeping;
+
+/* Keeps the part where side * (z - level) is not negative. */
+static void cut(polygon *kept, const polygon *whole, double level, double side) {
+    kept->count = 0;
+    for (int i = 0, last = whole->count - 1; i < whole->count; last = i++) {
+        double before = side * (whole->corners[last].z - level);
+        double after = side * (whole->corners[i].z - level);
+        if ((before < 0) != (after < 0)) {
+            kept->corners[kept->count++] =
+                sl_lerp(whole->corners[last], whole->corners[i], before / (before - after));
+        }
+        if (after >= 0) {
+            kept->corners[kept->count++] = whole->corners[i];
+        }
+    }
+}
+
+/* False if no part of it is at the body's heights. */
+static inline bool outline_of(polygon *outline, const sl_obstacle *obstacle,
+                              const sl_sweep *sweep) {
+    double lowest = INFINITY;
+    double highest = -INFINITY;
+    for (int i = 0; i < 3; i++) {
+        sl_vec3 corner = obstacle->corners[i];
+        corner.z -= sweep->height + sweep->rise * corner.x;
+        outline->corners[i] = corner;
+        lowest = sl_min(lowest, corner.z);
+        highest = sl_max(highest, corner.z);
+    }
+    if (highest <= sweep->bottom || lowest >= sweep->top) {
+        return false;
+    }
+    polygon upper;
+    outline->count = 3;
+    cut(&upper, outline, sweep->bottom, 1);
+    cut(outline, &upper, sweep->top, -1);
+    return outline->count > 0;
+}
+
+/* An upright wall's outline holds nothing, though rounding may give it some area. */
+static bool holds(const polygon *outline, sl_vec3 point, double rounding) {
+    double least = INFINITY;
+    double greatest = -INFINITY;
+    double area = 0;
+    double girth = 0;
+    for (int i = 0, last = outline->count - 1; i < outline->count; last = i++) {
+        sl_vec3 edge = sl_sub(outline->corners[i], outline->corners[last]);
+        double side = sl_cross(edge, sl_sub(point, outline->corners[last])).z;
+        least = sl_min(least, side);
+        greatest = sl_max(greatest, side);
+        area += side;
+        girth += fabs(edge.x) + fabs(edge.y);
+    }
+    return (least >= 0 || greatest <= 0) && fabs(area) > rounding * girth;
+}
+
+/* Where the disc first touches, from a place at which it does not. Infinite if it never does. */
+static double first_touch(const polygon *outline, double from, double radius) {
+    double first = INFINITY;
+    for (int i = 0, last = outline->count - 1; i < outline->count; last = i++) {
+        sl_vec3 corner = outline->corners[i];
+        if (fabs(corner.y) < radius && corner.x >= from) {
+            first = sl_min(first, corner.x - sqrt(radius * radius - corner.y * corner.y));
+        }
+        sl_vec3 edge = sl_sub(outline->corners[last], corner);
+        if (edge.y == 0) {
+            continue;
+        }
+        /* From the disc's centre to the point of its rim that meets the edge. */
+        double scale = copysign(radius, edge.y) / sl_plan_length(edge);
+        sl_vec3 rim = {edge.y * scale, -edge.x * scale, 0};
+        double part = (rim.y - corner.y) / edge.y;
+        double x = corner.x + edge.x * part;
+        if (part >= 0 && part <= 1 && x >= from) {
+            first = sl_min(first, x - rim.x);
+        }
+    }
+    return sl_max(first, from);
+}
+
+static bool is_sheltered(const sweeping *state, const polygon *outline) {
+    for (int i = 0; i < state->shelter_count; i++) {
+        bool behind = true;
+        for (int j = 0; j < outline->count; j++) {
+            behind &= sl_plan_dot(outline->corners[j], state->shelters[i].normal) <=
+                      state->shelters[i].offset;
+        }
+        if (behind) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static sl_vec3 nearest_to(const sweeping *state, const polygon *outline, sl_vec3 centre) {
+    return holds(outline, centre, state->walker->skin * 0x1p-12)
+               ? centre
+               : sl_nearest_on_outline(outline->corners, outline->count, centre);
+}
+
+/* The obstacle that it overlaps most or else touches first, with how far it goes until then. An
+ * overlap counts as less than 0. */
+static sl_obstacle *find_first(const sweeping *state, sl_strip *strip, double *travel) {
+    const sl_sweep *sweep = state->sweep;
+    double radius = sweep->radius - state->walker->skin / 2;
+    sl_vec3 centre = {sweep->from, 0, 0};
+    sl_obstacle *first = NULL;
+    *travel = sweep->to - sweep->from;
+    state->walker->work += strip->obstacles.count;
+    for (size_t i = 0; i < strip->obstacles.count; i++) {
+        sl_obstacle *obstacle = &strip->obstacles.items[i];
+        polygon outline;
+        if (obstacle->first > sweep->to + radius || obstacle->last < sweep->from - radius ||
+            (obstacle->climbable && sweep->passes_climbable) ||
+            !outline_of(&outline, obstacle, sweep) || is_sheltered(state, &outline)) {
+            continue;
+        }
+        state->walker->work += 8;
+        double gap = INFINITY;
+        if (obstacle->first < sweep->from + radius) {
+            gap = sl_plan_length(sl_sub(nearest_to(state, &outline, centre), centre)) - radius;
+        }
+        double free = gap < 0 ? gap : first_touch(&outline, sweep->from, radius) - sweep->from;
+        if (free < *travel ||
+            (free == *travel &&
+             (!first || sl_face_precedes(state->walker->world, state->walker->scratch,
+                                         obstacle->face, first->face)))) {
+            *travel = free;
+            first = obstacle;
+        }
+    }
+    return first;
+}
+
+/* Returns the centre's distance from the obstacle. */
+static double describe(const sweeping *state, sl_contact *contact, bool overlaps) {
+    const sl_sweep *sweep = state->sweep;
+    double skin = state->walker->skin;
+    polygon outline;
+    outline_of(&outline, contact->obstacle, sweep);
+    sl_vec3 centre = {contact->distance, 0, 0};
+    contact->point = nearest_to(state, &outline, centre);
+    sl_vec3 away = sl_sub(centre, contact->point);
+    double gap = sl_plan_length(away);
+    contact->normal = sl_plan_direction(away);
+    if (gap < skin / 8) {
+        /* Only a wall's winding can tell which side of it the walker is on. */
+        sl_vec3 front = sl_corners_normal(contact->obstacle->corners);
+        bool upright = fabs(front.z) < SL_SHEER_UPNESS * sl_length(front);
+        contact->normal =
+            sweep->at_start && upright ? sl_plan_direction(front) : (sl_vec3){-1, 0, 0};
+    }
+    double wider = sweep->radius + skin / 2;
+    sl_vec3 start = {sweep->from, 0, 0};
+    bool near =
+        overlaps || sl_plan_length(sl_sub(nearest_to(state, &outline, start), start)) <= wider;
+    contact->stop = near ? sweep->from - skin
+                         : sl_min(first_touch(&outline, sweep->from, wider), contact->distance);
+    return gap;
+}
+
+sl_contact sl_body_sweep(sl_walker *walker, sl_strip *strip, const sl_sweep *sweep) {
+    sweeping state;
+    state.walker = walker;
+    state.sweep = sweep;
+    state.shelter_count = 0;
+    for (;;) {
+        double travel;
+        sl_contact contact = {.obstacle = find_first(&state, strip, &travel),
+                              .overlapped = state.shelter_count > 0};
+        if (!contact.obstacle) {
+            return contact;
+        }
+        contact.distance = sweep->from + sl_max(travel, 0);
+        double gap = describe(&state, &contact, travel < 0);
+        if (travel >= 0 || contact.normal.x < -0x1p-30 || state.shelter_count == MAX_SHELTERS) {
+            return contact;
+        }
+        /* The wall's other triangles may stand out from this one by rounding. */
+        double unevenness = sl_min(walker->skin, sl_max(gap / 2, walker->skin / 8));
+        state.shelters[state.shelter_count++] =
+            (shelter){contact.normal, sl_plan_dot(contact.point, contact.normal) + unevenness};
+    }
+}
