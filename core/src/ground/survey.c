@@ -13,14 +13,15 @@ static sl_status explain_no_ground(sl_build *build, size_t flagged, size_t facin
     }
     if (facing_down > 0) {
         return sl_build_warn(build, whole,
-                             "has no ground: with %c up, %zu triangles face down and none up; the "
-                             "winding is probably reversed, as in a left-handed export",
-                             up, facing_down);
+                             "has no ground: with %c up, triangles face down but none up; the "
+                             "winding is probably reversed, as in a left-handed export; try "
+                             "--winding cw, or \"winding\" in a world file",
+                             up);
     }
     return sl_build_warn(build, whole,
                          "has no ground: with %c up, every triangle is a wall; the up axis is "
-                         "probably %c",
-                         up, other);
+                         "probably %c; try --up %c, or \"up\" in a world file",
+                         up, other, other == 'Z' ? 'z' : 'y');
 }
 
 sl_status sl_build_ground(sl_build *build) {
