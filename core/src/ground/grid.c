@@ -8,9 +8,9 @@
 
 enum {
     /* Entries allowed for each triangle, and besides. Long thin triangles get coarser cells. */
-    ENTRIES_PER_TRIANGLE = 4,
-    SPARE_ENTRIES = 1 << 15,
-    TRIANGLES_PER_CELL = 8,
+    ENTRIES_PER_TRIANGLE = 3,
+    SPARE_ENTRIES = 1 << 18,
+    TRIANGLES_PER_CELL = 6,
     MAX_SPLIT_BITS = 11,
     OVERREAD = 2 * SL_GRID_BLOCK + 2,
 };

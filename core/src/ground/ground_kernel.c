@@ -165,7 +165,9 @@ WIDE_INLINE void pick_floors(floor_search *search) {
     size_t count = run->count;
     siftings found[FLOCK];
     for (size_t i = 0; i < count; i++) {
-        found[i] = sift(run, i, block_of(run, words, i, 0));
+        block entries = block_of(run, words, i, 0);
+        __builtin_prefetch(entries.triangles + 8);
+        found[i] = sift(run, i, entries);
     }
     int32_t triangles[FLOCK];
     uint32_t tried[FLOCK];
@@ -177,6 +179,7 @@ WIDE_INLINE void pick_floors(floor_search *search) {
         rest[i] = candidates ^ tried[i];
         triangles[i] = block_triangle(entries, (uint32_t)__builtin_ctz(candidates | MORE_BLOCKS)) &
                        -(int32_t)(tried[i] != 0);
+        __builtin_prefetch(search->world->triangles[triangles[i]].vertices[1]);
     }
     float heights[FLOCK];
     find_heights(search->world, count, triangles, run->across, run->along, heights);
