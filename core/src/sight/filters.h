@@ -49,17 +49,23 @@ WIDE_INLINE bool ray_prepare(sl_ray *ray, const float *from, const float *to) {
     return true;
 }
 
+/* A little past a hit, so that triangles which tie with it are still found. */
+WIDE_INLINE float limit_after(float fraction) {
+    return sl_minf(1, fraction * (1 + 0x1p-20F) + 0x1p-100F);
+}
+
 WIDE_INLINE wide slab(const sl_tree_node *node, const sl_ray *ray, int axis, bool exit, int lane) {
     const char *row = (const char *)node + (ray->entry_rows[axis] ^ (exit ? ROW_BYTES : 0U));
     return wide_mul_add(wide_load((const float *)row + lane), wide_splat(ray->inverse[axis]),
                         wide_splat(exit ? ray->exit_offset[axis] : ray->entry_offset[axis]));
 }
 
-/* The boxes that the ray may touch before the limit, and where it enters them. */
+/* The boxes that the ray may touch before the limit, and where it enters them. An entry is
+ * never subnormal, so it keeps its bits in a program that flushes those to zero. */
 WIDE_INLINE uint32_t boxes_touched(const sl_tree_node *node, const sl_ray *ray, float limit,
                                    int lane, wide *entry) {
     *entry = wide_max(wide_max(slab(node, ray, 0, false, lane), slab(node, ray, 1, false, lane)),
-                      wide_max(slab(node, ray, 2, false, lane), wide_splat(0)));
+                      wide_max(slab(node, ray, 2, false, lane), wide_splat(0x1p-120F)));
     wide exit = wide_min(wide_min(slab(node, ray, 0, true, lane), slab(node, ray, 1, true, lane)),
                          wide_min(slab(node, ray, 2, true, lane), wide_splat(limit)));
     return wide_at_most(*entry, exit);
@@ -74,13 +80,18 @@ typedef struct verdicts {
     uint32_t certain;
 } verdicts;
 
+/* The crossing lies between these fractions. */
+typedef struct fraction_bounds {
+    wide low, high;
+} fraction_bounds;
+
 /* Möller and Trumbore's test without its division, on the part of the ray up to the limit.
  *
  * Each triple product has six terms, each off by at most 8u of the product of the three vectors'
  * largest coordinates. The margins are 64u of those, and at the ends they also cover the 4 float
  * steps within which a point is on the plane. */
 WIDE_INLINE verdicts triangles_crossed(const sl_tree_leaf *leaf, const sl_ray *ray, float limit,
-                                       int lane) {
+                                       int lane, fraction_bounds *bounds) {
     wide3 first = load_rows(leaf->edges[0], lane);
     wide3 second = load_rows(leaf->edges[1], lane);
     wide3 offset = wide3_sub(wide3_splat(ray->origin), load_rows(leaf->corner, lane));
@@ -102,23 +113,17 @@ WIDE_INLINE verdicts triangles_crossed(const sl_tree_leaf *leaf, const sl_ray *r
     wide edge_margin = wide_mul_add(unit * span, wide_splat(ray->length), underflow);
     wide end_margin = wide_mul_add(unit * (span + ray->reach), size, underflow);
 
+    /* The height at the start and the rise are each off by less than half the margin, so the
+     * bounds hold for any crossing on the line. With no rise to speak of, they are vast or NaN. */
+    wide per_rise = 1 / (rise + (wide)((wide_int)underflow | ((wide_int)rise & INT32_MIN)));
+    wide doubt = end_margin * wide_abs(per_rise);
+    *bounds = (fraction_bounds){-start_height * per_rise - doubt, doubt - start_height * per_rise};
+
     /* Positive when the three weights share a sign, and when the two heights do not. */
     wide inside = wide_max(wide_min(u, wide_min(v, w)), -wide_max(u, wide_max(v, w)));
     wide across = wide_min(wide_max(start_height, end_height), -wide_min(start_height, end_height));
     return (verdicts){wide_at_most(-edge_margin, inside) & wide_at_most(-end_margin, across),
                       wide_at_most(edge_margin, inside) & wide_at_most(end_margin, across)};
-}
-
-WIDE_INLINE verdicts leaf_crossed(const sl_tree_leaf *leaf, const sl_ray *ray, float limit,
-                                  uint32_t layers) {
-    verdicts all = {0, 0};
-    for (int lane = 0; lane < SL_TREE_WIDTH; lane += WIDE_LANES) {
-        verdicts some = triangles_crossed(leaf, ray, limit, lane);
-        uint32_t wanted = wide_shares(leaf->layers + lane, layers);
-        all.possible |= (some.possible & wanted) << lane;
-        all.certain |= (some.certain & wanted) << lane;
-    }
-    return all;
 }
 
 WIDE_INLINE bool triangle_counts(const sl_lines *lines, size_t line, uint32_t triangle) {

@@ -1,101 +1,133 @@
-/* The nearest hit: boxes are opened nearest first, and skipped once a hit lies before them. */
+/* The nearest hit: each line opens its nearest box next, and drops those behind its best hit. */
 #include "sight/crossing.h"
-#include "sight/filters.h"
+#include "sight/wave.h"
 
-#include <sightline/queries.h>
+/* An entry that is past any limit. */
+static const float nowhere = 4;
 
-typedef struct waiting_box {
-    float entry;
-    uint32_t target;
-} waiting_box;
+typedef struct hit_columns {
+    uint8_t *statuses;
+    float *fractions;
+    int32_t *triangles;
+} hit_columns;
 
-typedef struct hit_search {
-    const sl_tree *tree;
-    const sl_lines *lines;
-    size_t line;
-    const float *from;
-    const float *to;
-    sl_ray ray;
-    float fraction;
-    int32_t triangle;
-} hit_search;
-
-/* A little past the best hit, so that triangles which tie with it are still found. */
-WIDE_INLINE float limit_of(const hit_search *search) {
-    return sl_minf(1, search->fraction * (1 + 0x1p-20F) + 0x1p-100F);
-}
-
-WIDE_INLINE size_t open_node(const hit_search *search, const sl_tree_node *node, waiting_box *stack,
-                             size_t waiting) {
-    float entries[SL_TREE_WIDTH];
-    uint32_t touched = 0;
+/* Leaves out the triangles that lie behind a sure hit, unless a sure hit may not count. */
+WIDE_INLINE verdicts nearest_crossed(const sl_tree_leaf *leaf, const sl_ray *ray,
+                                     const sl_lines *lines) {
+    verdicts all = {0, 0};
+    wide lows[SL_TREE_WIDTH / WIDE_LANES];
+    wide limits = wide_splat(INFINITY);
+    uint32_t trusted = lines->counts ? 0 : ~0U;
     for (int lane = 0; lane < SL_TREE_WIDTH; lane += WIDE_LANES) {
-        wide entry;
-        touched |= (boxes_touched(node, &search->ray, limit_of(search), lane, &entry) &
-                    wide_shares(node->layers + lane, search->lines->layers))
-                   << lane;
-        wide_store(entries + lane, entry);
+        fraction_bounds bounds;
+        verdicts some = triangles_crossed(leaf, ray, ray->limit, lane, &bounds);
+        uint32_t wanted = wide_shares(leaf->layers + lane, lines->layers);
+        all.possible |= (some.possible & wanted) << lane;
+        all.certain |= (some.certain & wanted) << lane;
+        lows[lane / WIDE_LANES] = bounds.low;
+        limits =
+            wide_min(limits, wide_choose(some.certain & wanted & trusted, bounds.high, limits));
     }
-    for (size_t first = waiting; touched != 0; touched &= touched - 1) {
-        int lane = __builtin_ctz(touched);
-        size_t place = waiting++;
-        for (; place > first && stack[place - 1].entry < entries[lane]; place--) {
-            stack[place] = stack[place - 1];
-        }
-        stack[place] = (waiting_box){entries[lane], node->children[lane]};
+    wide limit = wide_splat(wide_least(limits));
+    uint32_t behind = 0;
+    for (int lane = 0; lane < SL_TREE_WIDTH; lane += WIDE_LANES) {
+        behind |= wide_at_most(limit, lows[lane / WIDE_LANES]) << lane;
     }
-    return waiting;
+    return (verdicts){all.possible & ~behind, all.certain};
 }
 
-WIDE_INLINE void open_leaf(hit_search *search, const sl_tree_leaf *leaf) {
-    verdicts found = leaf_crossed(leaf, &search->ray, limit_of(search), search->lines->layers);
-    for (uint32_t rest = found.possible; rest != 0; rest &= rest - 1) {
-        int lane = __builtin_ctz(rest);
-        uint32_t index = leaf->triangles[lane];
-        if (!triangle_counts(search->lines, search->line, index)) {
-            continue;
+WIDE_INLINE void take_hit(const sl_tree *tree, const sl_lines *lines, sl_ray *ray, uint32_t index,
+                          bool certain, const hit_columns *best) {
+    size_t line = ray->index;
+    if (!triangle_counts(lines, line, index)) {
+        return;
+    }
+    const float *from = &lines->origins[lines->origin_step * line];
+    const float *to = &lines->targets[3 * line];
+    float fraction = certain ? sl_crossing_fraction(&tree->triangles[index], from, to)
+                             : sl_crossing(&tree->triangles[index], from, to);
+    if (fraction < best->fractions[line] ||
+        (fraction == best->fractions[line] && (int32_t)index < best->triangles[line])) {
+        best->statuses[line] = SL_SIGHT_BLOCKED;
+        best->fractions[line] = fraction;
+        best->triangles[line] = (int32_t)index;
+        ray->limit = limit_after(fraction);
+    }
+}
+
+WIDE_INLINE void step_leaves(const wave_state *state, sl_wave *wave, const sl_tree *tree,
+                             const sl_lines *lines, const hit_columns *best) {
+    verdicts found[SL_WAVE_LINES];
+    for (size_t i = 0; i < state->at_leaves.count; i++) {
+        size_t slot = state->at_leaves.slots[i];
+        found[slot] = nearest_crossed(leaf_of(state, tree, slot), &wave->rays[slot], lines);
+    }
+    slot_list untried = state->at_leaves;
+    while (untried.count > 0) {
+        size_t count = 0;
+        for (size_t i = 0; i < untried.count; i++) {
+            uint32_t slot = untried.slots[i];
+            untried.slots[count] = slot;
+            count += found[slot].possible != 0;
         }
-        const sl_triangle *triangle = &search->tree->triangles[index];
-        float fraction = found.certain >> lane & 1
-                             ? sl_crossing_fraction(triangle, search->from, search->to)
-                             : sl_crossing(triangle, search->from, search->to);
-        if (fraction < search->fraction ||
-            (fraction == search->fraction && (int32_t)index < search->triangle)) {
-            search->fraction = fraction;
-            search->triangle = (int32_t)index;
+        untried.count = count;
+        for (size_t i = 0; i < count; i++) {
+            size_t slot = untried.slots[i];
+            int lane = __builtin_ctz(found[slot].possible);
+            found[slot].possible &= found[slot].possible - 1;
+            take_hit(tree, lines, &wave->rays[slot], leaf_of(state, tree, slot)->triangles[lane],
+                     found[slot].certain >> lane & 1, best);
         }
     }
+}
+
+/* Floats that are not negative have the order of their bits. */
+WIDE_INLINE uint32_t bits_of(float value) {
+    uint32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
+/* Takes the nearest of the last boxes on the stack or, if none is within the limit, drops them all.
+ */
+WIDE_INLINE void pop_nearest(wave_state *restrict state, sl_wave *wave, size_t slot) {
+    size_t base = state->waiting[slot] - SL_TREE_WIDTH;
+    float *entries = wave->entries[slot] + base;
+    uint32_t *boxes = wave->stacks[slot] + base;
+    /* Each entry carries its place in its last bits. */
+    wide keys = wide_splat(nowhere);
+    for (int lane = 0; lane < SL_TREE_WIDTH; lane += WIDE_LANES) {
+        keys = wide_min(keys, (wide)(((wide_int)wide_load(entries + lane) & -SL_TREE_WIDTH) |
+                                     (wide_lane_numbers() + lane)));
+    }
+    uint32_t key = bits_of(wide_least(keys));
+    uint32_t place = key % SL_TREE_WIDTH;
+    uint32_t taken = -(uint32_t)(key - place <= bits_of(wave->rays[slot].limit));
+    uint32_t more = -(uint32_t)(base > STACK_FLOOR);
+    state->next[slot] = (boxes[place] & taken) | (RESTING & more & ~taken);
+    state->waiting[slot] = (uint32_t)((base + SL_TREE_WIDTH - 1) & taken) |
+                           ((((uint32_t)base & more) | (STACK_FLOOR & ~more)) & ~taken);
+    place |= (SL_TREE_WIDTH - 1) & ~taken;
+    entries[place] = entries[SL_TREE_WIDTH - 1];
+    boxes[place] = boxes[SL_TREE_WIDTH - 1];
 }
 
 void WIDE_NAME(sl_hit)(const sl_tree *tree, const sl_lines *lines, sl_wave *wave, uint8_t *statuses,
                        float *fractions, int32_t *triangles) {
-    hit_search search = {.tree = tree, .lines = lines};
-    waiting_box stack[SL_TREE_STACK];
-    for (size_t i = 0; i < lines->count; i++) {
-        search.line = i;
-        search.from = &lines->origins[lines->origin_step * i];
-        search.to = &lines->targets[3 * i];
-        search.fraction = fractions[i];
-        search.triangle = SL_NONE;
-        if (!ray_prepare(&search.ray, search.from, search.to)) {
-            statuses[i] = SL_SIGHT_INVALID;
-            continue;
+    const hit_columns best = {statuses, fractions, triangles};
+    wave_state state;
+    wave_begin(&state, wave, lines->count);
+    for (size_t slot = 0; slot < state.slot_count; slot++) {
+        for (size_t i = 0; i < STACK_FLOOR; i++) {
+            wave->entries[slot][i] = nowhere;
         }
-        stack[0] = (waiting_box){0, 0};
-        for (size_t waiting = tree->nodes != NULL; waiting > 0;) {
-            waiting_box box = stack[--waiting];
-            if (box.entry > limit_of(&search)) {
-                continue;
-            }
-            wave->steps++;
-            if (box.target & SL_TREE_LEAF) {
-                open_leaf(&search, &tree->leaves[box.target & ~SL_TREE_LEAF]);
-            } else {
-                waiting = open_node(&search, &tree->nodes[box.target], stack, waiting);
-            }
+        wave->rays[slot].limit = 1;
+    }
+    while (wave_advance(&state, wave, tree, lines, statuses, fractions)) {
+        step_nodes(&state, wave, tree->nodes, lines->layers, true, true);
+        step_leaves(&state, wave, tree, lines, &best);
+        for (size_t slot = 0; slot < state.slot_count; slot++) {
+            pop_nearest(&state, wave, slot);
         }
-        statuses[i] |= search.triangle != SL_NONE;
-        fractions[i] = search.fraction;
-        triangles[i] = search.triangle;
     }
 }

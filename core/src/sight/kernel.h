@@ -5,7 +5,10 @@
 #include "sight/tree.h"
 
 enum {
-    SL_WAVE_LINES = 32
+    SL_WAVE_LINES = 64,
+    /* A line takes its next box from the last SL_TREE_WIDTH on its stack, so a child lies less than
+     * two rows above its parent. One row is kept at the bottom, and a push may write another. */
+    SL_WAVE_STACK = (2 * SL_TREE_MAX_DEPTH + 3) * SL_TREE_WIDTH,
 };
 
 typedef struct sl_lines {
@@ -29,14 +32,15 @@ typedef struct sl_ray {
     uint32_t entry_rows[4]; /* Byte offsets in a node. */
     float length;           /* The direction's largest coordinate. */
     float reach;            /* Scales the margin at the ends. */
+    float limit;            /* The fraction past which nothing matters. */
     uint32_t index;
-    uint32_t waiting; /* On its stack. */
 } sl_ray;
 
 /* Working memory. */
 typedef struct sl_wave {
     sl_ray rays[SL_WAVE_LINES];
-    uint32_t stacks[SL_WAVE_LINES][SL_TREE_STACK];
+    uint32_t stacks[SL_WAVE_LINES][SL_WAVE_STACK]; /* Nodes and leaves. */
+    float entries[SL_WAVE_LINES][SL_WAVE_STACK];   /* Where the line enters each, for hits. */
     uint64_t steps;
 } sl_wave;
 

@@ -10,8 +10,6 @@ enum {
     SL_TREE_WIDTH = 16,
     /* The builder halves by count from a depth that leaves room for SL_MAX_TRIANGLES. */
     SL_TREE_MAX_DEPTH = 18,
-    /* Each level leaves all but one child waiting, and a push may write a whole row. */
-    SL_TREE_STACK = (SL_TREE_MAX_DEPTH + 1) * SL_TREE_WIDTH,
 };
 
 /* A child is a node's index, or a leaf's with this bit. The root is node 0, and so no one's child.
