@@ -3,6 +3,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum {
+    /* Blocks double up to here. Larger ones grow by a quarter, as realloc moves them cheaply. */
+    LARGE_BYTES = 1 << 20
+};
+
 bool sl_buffer_reserve(sl_buffer *buffer, size_t size) {
     if (buffer->capacity - buffer->end >= size) {
         return true;
@@ -21,7 +26,8 @@ bool sl_buffer_reserve(sl_buffer *buffer, size_t size) {
         return false;
     }
     size_t needed = buffer->end + size;
-    size_t capacity = needed > 2 * buffer->capacity ? needed : 2 * buffer->capacity;
+    size_t capacity = buffer->capacity + buffer->capacity / (needed < LARGE_BYTES ? 1 : 4);
+    capacity = needed > capacity ? needed : capacity;
     uint8_t *block = realloc(buffer->block, capacity);
     if (!block) {
         return false;
@@ -41,6 +47,17 @@ bool sl_buffer_append(sl_buffer *buffer, const void *bytes, size_t size) {
     memcpy(buffer->block + buffer->end, bytes, size);
     buffer->end += size;
     return true;
+}
+
+bool sl_buffer_take(sl_buffer *buffer, sl_buffer *source) {
+    if (sl_buffer_size(buffer) == 0) {
+        sl_buffer empty = *buffer;
+        *buffer = *source;
+        *source = empty;
+    } else if (sl_buffer_append(buffer, sl_buffer_front(source), sl_buffer_size(source))) {
+        sl_buffer_truncate(source, 0);
+    }
+    return sl_buffer_size(source) == 0;
 }
 
 void sl_buffer_consume(sl_buffer *buffer, size_t size) {

@@ -32,6 +32,9 @@ static inline void sl_buffer_truncate(sl_buffer *buffer, size_t size) {
 bool sl_buffer_reserve(sl_buffer *buffer, size_t size);
 bool sl_buffer_append(sl_buffer *buffer, const void *bytes, size_t size);
 
+/* Appends all that `source` holds and empties it. Where it can, it trades blocks instead. */
+bool sl_buffer_take(sl_buffer *buffer, sl_buffer *source);
+
 /* Drops `size` bytes from the front. */
 void sl_buffer_consume(sl_buffer *buffer, size_t size);
 

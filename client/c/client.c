@@ -1,90 +1,24 @@
-/* The connection: requests out, and replies in to the batches that wait for them. */
-#include "address.h"
-#include "batch.h"
+/* The client's public calls: connecting, sending and waiting. */
 #include "fail.h"
-#include "frame.h"
-#include "socket.h"
+#include "link.h"
 
 #include <errno.h>
-#include <inttypes.h>
 #include <poll.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/socket.h>
-#include <unistd.h>
 
 enum {
     DEFAULT_CONNECT_TIMEOUT_MS = 5000,
+    DEFAULT_RECONNECT_MS = 5000,
     DEFAULT_REPLY_BYTES = 256 << 20,
-    READ_BYTES = 64 << 10,
-    ID_FIELD_BYTES = 11, /* A tag and a 64-bit varint. */
-    /* A reply's decoded size over its limit. Columns take 1; a description's names take more. */
-    DECODED_GROWTH = 4,
-    DECODED_SLACK_BYTES = 16 << 20, /* For the structs of many small results. */
 };
-
-struct sl_client {
-    int descriptor;
-    size_t reply_bytes;
-    sl_error failure; /* SL_OK while connected. */
-
-    sl_buffer unsent;
-    sl_buffer received;
-    uint64_t sent_count; /* Requests are numbered from 1, and answered in order. */
-    uint64_t answered_count;
-    sl_batch_queue pending; /* Oldest first, without those that nobody waits for any more. */
-    sl_arena dropped;       /* For the replies to those. */
-    char address[];
-};
-
-sl_status sl_client_connect(const sl_client_options *options, sl_client **client, sl_error *error) {
-    *client = NULL;
-    sl_client_options chosen = options ? *options : (sl_client_options){0};
-    const char *address = chosen.address ? chosen.address : SL_DEFAULT_ADDRESS;
-    int timeout_ms =
-        chosen.connect_timeout_ms ? chosen.connect_timeout_ms : DEFAULT_CONNECT_TIMEOUT_MS;
-    int descriptor = -1;
-    SL_TRY(sl_socket_connect(address, timeout_ms, &descriptor, error));
-    size_t address_bytes = strlen(address) + 1;
-    sl_client *created = calloc(1, sizeof *created + address_bytes);
-    if (!created) {
-        close(descriptor);
-        return SL_FAIL_MEMORY(error);
-    }
-    created->descriptor = descriptor;
-    created->reply_bytes = chosen.reply_bytes ? chosen.reply_bytes : DEFAULT_REPLY_BYTES;
-    TAILQ_INIT(&created->pending);
-    memcpy(created->address, address, address_bytes);
-    *client = created;
-    return SL_OK;
-}
 
 bool sl_client_connected(const sl_client *client) {
-    return client->failure.status == SL_OK;
+    return client->state == SL_LINK_UP;
 }
 
-/* Every step reports into client->failure, and each public call ends here to pass that on. */
-static sl_status settle(sl_client *client, sl_error *error) {
-    if (sl_client_connected(client)) {
-        return SL_OK;
-    }
-    for (sl_batch *batch; (batch = TAILQ_FIRST(&client->pending));) {
-        batch->failure = client->failure;
-        sl_batch_dequeue(batch);
-    }
-    return SL_FAIL(error, client->failure.status, "%s", client->failure.message);
-}
-
-void sl_client_destroy(sl_client *client) {
-    if (client) {
-        sl_error_set(&client->failure, SL_IO, "the client was destroyed before the reply came");
-        settle(client, NULL);
-        close(client->descriptor);
-        sl_buffer_free(&client->unsent);
-        sl_buffer_free(&client->received);
-        sl_arena_free(&client->dropped);
-        free(client);
-    }
+uint64_t sl_client_connection_count(const sl_client *client) {
+    return client->socket_count;
 }
 
 int sl_client_descriptor(const sl_client *client) {
@@ -92,139 +26,120 @@ int sl_client_descriptor(const sl_client *client) {
 }
 
 unsigned sl_client_events(const sl_client *client) {
-    if (!sl_client_connected(client)) {
-        return 0;
+    if (client->state == SL_LINK_UP) {
+        return SL_EVENT_READ | (sl_buffer_size(&client->unsent) > 0 ? SL_EVENT_WRITE : 0U);
     }
-    return SL_EVENT_READ | (sl_buffer_size(&client->unsent) > 0 ? SL_EVENT_WRITE : 0U);
+    return client->state == SL_LINK_CONNECTING ? SL_EVENT_WRITE : 0;
 }
 
-static size_t decoded_limit(const sl_client *client) {
-    bool overflows = client->reply_bytes > (SIZE_MAX - DECODED_SLACK_BYTES) / DECODED_GROWTH;
-    return overflows ? SIZE_MAX : DECODED_GROWTH * client->reply_bytes + DECODED_SLACK_BYTES;
+static bool is_reconnecting(const sl_client *client) {
+    return client->state == SL_LINK_CONNECTING || client->state == SL_LINK_BACKING_OFF;
 }
 
-static sl_status deliver(sl_client *client, const sl_frame *frame) {
-    uint64_t id = ++client->answered_count;
-    sl_batch *batch = TAILQ_FIRST(&client->pending);
-    bool wanted = batch && batch->id == id;
-    sl_arena *arena = wanted ? &batch->arena : &client->dropped;
-    sl_arena_reset(arena);
-    arena->limit_bytes = decoded_limit(client);
-    ProtobufCMessage *message = NULL;
-    SL_TRY(sl_message_decode(&sightline__v1__reply__descriptor, frame->message,
-                             (size_t)frame->message_bytes, arena, &message, &client->failure));
-    const sl_wire_reply *reply = (const sl_wire_reply *)message;
-    if (reply->closing && reply->error) {
-        return sl_error_from_wire(reply->error, &client->failure);
-    }
-    if (reply->id != id || id > client->sent_count) {
-        return SL_FAIL(&client->failure, SL_PROTOCOL,
-                       "%s sent a reply to request %" PRIu64 " out of turn", client->address,
-                       reply->id);
-    }
-    if (wanted) {
-        sl_batch_finish(batch, reply);
-    }
-    return SL_OK;
+int sl_client_timeout_ms(const sl_client *client) {
+    return is_reconnecting(client) ? sl_deadline_left_ms(client->next_step) : SL_FOREVER;
 }
 
-static sl_status deliver_whole_frames(sl_client *client) {
-    for (;;) {
-        sl_frame frame;
-        switch (sl_frame_peek(&client->received, client->reply_bytes, &frame)) {
-        case SL_FRAME_WHOLE:
-            SL_TRY(deliver(client, &frame));
-            sl_buffer_consume(&client->received, frame.frame_bytes);
-            break;
-        case SL_FRAME_PARTIAL:
-            return SL_OK;
-        case SL_FRAME_TOO_LONG:
-            return SL_FAIL(&client->failure, SL_LIMIT,
-                           "a reply of %" PRIu64 " bytes passes the client's reply_bytes, %zu",
-                           frame.message_bytes, client->reply_bytes);
-        case SL_FRAME_BAD_PREFIX:
-            return SL_FAIL(&client->failure, SL_PROTOCOL, "%s sent something that is not a frame",
+unsigned sl_batch_changes(const sl_batch *batch) {
+    return batch->reply ? batch->changes : 0;
+}
+
+static sl_status link_outcome(const sl_client *client, sl_error *error) {
+    return client->state == SL_LINK_DOWN
+               ? SL_FAIL(error, client->failure.status, "%s", client->failure.message)
+               : SL_OK;
+}
+
+/* Waits for something to do, and does it. Reading stops once the batch, if any, is answered. */
+static void pump(sl_client *client, const sl_batch *batch, sl_deadline deadline) {
+    /* Reading while writing keeps a daemon that has stopped reading from deadlocking us. */
+    unsigned wanted = sl_client_events(client);
+    short mask =
+        (short)((wanted & SL_EVENT_READ ? POLLIN : 0) | (wanted & SL_EVENT_WRITE ? POLLOUT : 0));
+    bool step_is_first = is_reconnecting(client) && client->next_step < deadline;
+    int events =
+        sl_socket_wait(client->descriptor, mask, step_is_first ? client->next_step : deadline);
+    if (events < 0) {
+        sl_socket_fail("cannot wait for", client->address, errno, &client->failure);
+    }
+    if (events > 0 && client->state == SL_LINK_UP) {
+        while ((events & ~POLLOUT) && sl_link_receive(client) && batch && sl_batch_pending(batch)) {
+        }
+        sl_link_flush(client);
+    }
+    sl_link_mend(client);
+}
+
+/* A wrong token is better found now than with the first batch. */
+static sl_status await_welcome(sl_client *client, sl_deadline deadline, sl_error *error) {
+    sl_link_greet(client);
+    sl_link_mend(client);
+    while (client->answered_count < client->sent_count) {
+        if (sl_deadline_left_ms(deadline) == 0) {
+            return SL_FAIL(error, SL_TIMEOUT, "%s did not answer the token in time",
                            client->address);
         }
+        pump(client, NULL, deadline);
     }
+    return link_outcome(client, error);
 }
 
-/* Returns whether bytes came and the connection is still good. */
-static bool receive_once(sl_client *client) {
-    sl_buffer *received = &client->received;
-    if (!sl_buffer_reserve(received, READ_BYTES)) {
-        (void)SL_FAIL_MEMORY(&client->failure);
-        return false;
-    }
-    ssize_t size = recv(client->descriptor, received->block + received->end,
-                        received->capacity - received->end, MSG_DONTWAIT);
-    if (size > 0) {
-        received->end += (size_t)size;
-        return deliver_whole_frames(client) == SL_OK;
-    }
-    if (size == 0) {
-        sl_error_set(&client->failure, SL_IO, "%s closed the connection", client->address);
-    } else if (errno != EAGAIN) {
-        sl_socket_fail("cannot read from", client->address, errno, &client->failure);
-    }
-    return false;
+static const char *choose_address(const char *given) {
+    const char *from_environment = getenv("SIGHTLINE_SERVER");
+    return given                                   ? given
+           : from_environment && *from_environment ? from_environment
+                                                   : SL_DEFAULT_ADDRESS;
 }
 
-static void receive_all(sl_client *client) {
-    while (sl_client_connected(client) && receive_once(client)) {
+static sl_status open_client(sl_client *client, const sl_client_options *options, sl_error *error) {
+    sl_wire_request greeting = SIGHTLINE__V1__REQUEST__INIT;
+    greeting.token = options->token ? (char *)options->token : greeting.token;
+    client->address = strdup(choose_address(options->address));
+    if (!client->address ||
+        sl_message_append(&client->greeting, &greeting.base, SIZE_MAX) != SL_OK) {
+        return SL_FAIL_MEMORY(error);
     }
+    SL_TRY(sl_address_resolve(client->address, &client->addresses, error));
+    sl_deadline deadline = sl_deadline_after(client->connect_timeout_ms);
+    SL_TRY(sl_socket_connect_any(client->address, &client->addresses, deadline, &client->descriptor,
+                                 error));
+    client->socket_count = 1;
+    return await_welcome(client, deadline, error);
 }
 
-/* Returns the number of bytes that the socket took. */
-static size_t transmit(sl_client *client, struct iovec *pieces, size_t count) {
-    struct msghdr message = {.msg_iov = pieces, .msg_iovlen = count};
-    ssize_t size = sendmsg(client->descriptor, &message, MSG_NOSIGNAL | MSG_DONTWAIT);
-    if (size >= 0 || errno == EAGAIN) {
-        return size > 0 ? (size_t)size : 0;
+sl_status sl_client_connect(const sl_client_options *options, sl_client **client, sl_error *error) {
+    sl_client_options chosen = options ? *options : (sl_client_options){0};
+    *client = malloc(sizeof **client);
+    if (!*client) {
+        return SL_FAIL_MEMORY(error);
     }
-    /* The daemon may have answered earlier requests, or said why it hung up. */
-    int number = errno;
-    receive_all(client);
-    if (sl_client_connected(client)) {
-        sl_socket_fail("cannot write to", client->address, number, &client->failure);
-    }
-    return 0;
-}
-
-static void flush(sl_client *client) {
-    size_t taken = 1;
-    while (taken > 0 && (sl_client_events(client) & SL_EVENT_WRITE)) {
-        struct iovec piece = {sl_buffer_front(&client->unsent), sl_buffer_size(&client->unsent)};
-        taken = transmit(client, &piece, 1);
-        sl_buffer_consume(&client->unsent, taken);
-    }
-}
-
-/* Writes straight from the batch, and copies only what the socket does not take. */
-static void write_request(sl_client *client, const sl_batch *batch) {
-    sl_wire_request id_only = SIGHTLINE__V1__REQUEST__INIT;
-    id_only.id = batch->id;
-    uint8_t id[ID_FIELD_BYTES];
-    size_t id_bytes = sightline__v1__request__pack(&id_only, id);
-    size_t body_bytes = sl_buffer_size(&batch->request);
-    uint8_t head[SL_FRAME_PREFIX_BYTES + ID_FIELD_BYTES];
-    size_t prefix_bytes = sl_frame_write_prefix(head, (uint32_t)(id_bytes + body_bytes));
-    memcpy(head + prefix_bytes, id, id_bytes);
-
-    struct iovec pieces[] = {
-        {head, prefix_bytes + id_bytes},
-        {sl_buffer_front(&batch->request), body_bytes},
+    **client = (sl_client){
+        .reply_bytes = chosen.reply_bytes ? chosen.reply_bytes : DEFAULT_REPLY_BYTES,
+        .connect_timeout_ms =
+            chosen.connect_timeout_ms ? chosen.connect_timeout_ms : DEFAULT_CONNECT_TIMEOUT_MS,
+        .reconnect_ms = chosen.reconnect_ms ? chosen.reconnect_ms : DEFAULT_RECONNECT_MS,
+        .descriptor = -1,
     };
-    flush(client);
-    size_t taken = sl_client_events(client) == SL_EVENT_READ ? transmit(client, pieces, 2) : 0;
-    for (size_t i = 0; i < 2 && sl_client_connected(client); i++) {
-        size_t skipped = taken < pieces[i].iov_len ? taken : pieces[i].iov_len;
-        taken -= skipped;
-        if (skipped < pieces[i].iov_len &&
-            !sl_buffer_append(&client->unsent, (uint8_t *)pieces[i].iov_base + skipped,
-                              pieces[i].iov_len - skipped)) {
-            (void)SL_FAIL_MEMORY(&client->failure);
-        }
+    TAILQ_INIT(&(*client)->pending);
+    sl_status status = open_client(*client, &chosen, error);
+    if (status != SL_OK) {
+        sl_client_destroy(*client);
+        *client = NULL;
+    }
+    return status;
+}
+
+void sl_client_destroy(sl_client *client) {
+    if (client) {
+        sl_error_set(&client->failure, SL_IO, "the client was destroyed before the reply came");
+        sl_link_give_up(client);
+        sl_buffer_free(&client->greeting);
+        sl_buffer_free(&client->known);
+        sl_buffer_free(&client->unsent);
+        sl_buffer_free(&client->received);
+        sl_arena_free(&client->dropped);
+        free(client->address);
+        free(client);
     }
 }
 
@@ -237,15 +152,32 @@ sl_status sl_client_send(sl_client *client, sl_batch *batch, sl_error *error) {
         batch->failure = batch->build_error;
         return sl_batch_outcome(batch, error);
     }
-    sl_batch_enqueue(batch, &client->pending, ++client->sent_count);
-    write_request(client, batch);
-    return settle(client, error);
+    if (TAILQ_EMPTY(&client->pending) && client->attempt_count > 0) {
+        client->last_chance = sl_deadline_after(client->reconnect_ms);
+    }
+    sl_batch_enqueue(batch, &client->pending, 0);
+    batch->transmitted = false;
+    if (client->state == SL_LINK_UP) {
+        sl_link_write(client, batch);
+    }
+    sl_link_mend(client);
+    return sl_batch_pending(batch) ? SL_OK : sl_batch_outcome(batch, error);
 }
 
 sl_status sl_client_advance(sl_client *client, sl_error *error) {
-    flush(client);
-    receive_all(client);
-    return settle(client, error);
+    if (client->state == SL_LINK_UP) {
+        sl_link_flush(client);
+        while (sl_link_receive(client)) {
+        }
+    }
+    sl_link_mend(client);
+    return link_outcome(client, error);
+}
+
+static sl_status time_out(const sl_client *client, int timeout_ms, sl_error *error) {
+    bool is_lost = client->state == SL_LINK_BACKING_OFF;
+    return SL_FAIL(error, SL_TIMEOUT, "%.100s did not answer within %d ms%s%.300s", client->address,
+                   timeout_ms, is_lost ? "; " : "", is_lost ? client->failure.message : "");
 }
 
 sl_status sl_client_wait(sl_client *client, sl_batch *batch, int timeout_ms, sl_error *error) {
@@ -254,22 +186,14 @@ sl_status sl_client_wait(sl_client *client, sl_batch *batch, int timeout_ms, sl_
     }
     sl_deadline deadline = sl_deadline_after(timeout_ms);
     while (sl_batch_pending(batch)) {
-        /* Reading while writing keeps a daemon that has stopped reading from deadlocking us. */
-        short wanted = sl_client_events(client) & SL_EVENT_WRITE ? POLLIN | POLLOUT : POLLIN;
-        int events = sl_socket_wait(client->descriptor, wanted, deadline);
-        if (events < 0) {
-            sl_socket_fail("cannot wait for", client->address, errno, &client->failure);
-        } else if (events & ~POLLOUT) {
-            while (receive_once(client) && sl_batch_pending(batch)) {
-            }
+        /* The name may have moved. Looking it up can block, so only a caller who waits does. */
+        if (client->state == SL_LINK_BACKING_OFF && client->attempt_count > 0 &&
+            sl_deadline_left_ms(deadline) != 0 && client->next_step <= deadline) {
+            sl_address_resolve(client->address, &client->addresses, NULL);
         }
-        if (events > 0 && (events & POLLOUT)) {
-            flush(client);
-        }
-        settle(client, NULL);
+        pump(client, batch, deadline);
         if (sl_batch_pending(batch) && sl_deadline_left_ms(deadline) == 0) {
-            return SL_FAIL(error, SL_TIMEOUT, "%s did not answer within %d ms", client->address,
-                           timeout_ms);
+            return time_out(client, timeout_ms, error);
         }
     }
     return sl_batch_outcome(batch, error);

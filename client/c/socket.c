@@ -1,6 +1,5 @@
 #include "socket.h"
 
-#include "address.h"
 #include "fail.h"
 
 #include <errno.h>
@@ -48,37 +47,58 @@ sl_status sl_socket_fail(const char *action, const char *address, int number, sl
     return SL_FAIL(error, SL_IO, "%s %s: %s", action, address, cause);
 }
 
-/* Returns 0 or an errno. */
-static int connect_socket(int descriptor, const struct addrinfo *address, sl_deadline deadline) {
-    int on = 1;
-    if (setsockopt(descriptor, IPPROTO_TCP, TCP_NODELAY, &on, sizeof on) != 0 ||
-        (connect(descriptor, address->ai_addr, address->ai_addrlen) != 0 && errno != EINPROGRESS)) {
+int sl_socket_begin(const sl_address *address, int *descriptor) {
+    *descriptor = socket(address->any.sa_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+    if (*descriptor < 0) {
         return errno;
     }
-    int events = sl_socket_wait(descriptor, POLLOUT, deadline);
-    if (events <= 0) {
-        return events == 0 ? ETIMEDOUT : errno;
+    if (address->any.sa_family != AF_UNIX) {
+        setsockopt(*descriptor, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
     }
+    int failure = connect(*descriptor, &address->any, address->size) == 0 ? 0 : errno;
+    if (failure == 0 || failure == EINPROGRESS) {
+        return 0;
+    }
+    close(*descriptor);
+    *descriptor = -1;
+    return failure;
+}
+
+int sl_socket_outcome(int descriptor) {
     int failure = 0;
     socklen_t size = sizeof failure;
     return getsockopt(descriptor, SOL_SOCKET, SO_ERROR, &failure, &size) == 0 ? failure : errno;
 }
 
-sl_status sl_socket_connect(const char *address, int timeout_ms, int *descriptor, sl_error *error) {
-    struct addrinfo *list = NULL;
-    SL_TRY(sl_address_resolve(address, &list, error));
-    sl_deadline deadline = sl_deadline_after(timeout_ms);
-    int failure = EADDRNOTAVAIL;
-    for (const struct addrinfo *each = list; each && failure; each = each->ai_next) {
-        *descriptor = socket(each->ai_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
-        failure = *descriptor < 0 ? errno : connect_socket(*descriptor, each, deadline);
-        if (failure && *descriptor >= 0) {
-            close(*descriptor);
-        }
+/* Returns 0 or an errno. */
+static int connect_one(const sl_address *address, sl_deadline deadline, int *descriptor) {
+    int failure = sl_socket_begin(address, descriptor);
+    if (failure) {
+        return failure;
     }
-    freeaddrinfo(list);
+    int events = sl_socket_wait(*descriptor, POLLOUT, deadline);
+    failure = events > 0 ? sl_socket_outcome(*descriptor) : events == 0 ? ETIMEDOUT : errno;
+    if (failure) {
+        close(*descriptor);
+        *descriptor = -1;
+    }
+    return failure;
+}
+
+sl_status sl_socket_connect_any(const char *address, const sl_addresses *list, sl_deadline deadline,
+                                int *descriptor, sl_error *error) {
+    int failure = EADDRNOTAVAIL;
+    for (size_t i = 0; i < list->count && failure; i++) {
+        failure = connect_one(&list->items[i], deadline, descriptor);
+    }
     if (failure == ETIMEDOUT) {
         return SL_FAIL(error, SL_TIMEOUT, "cannot connect to %s: no answer in time", address);
     }
     return failure ? sl_socket_fail("cannot connect to", address, failure, error) : SL_OK;
+}
+
+sl_status sl_socket_connect(const char *address, int timeout_ms, int *descriptor, sl_error *error) {
+    sl_addresses list;
+    SL_TRY(sl_address_resolve(address, &list, error));
+    return sl_socket_connect_any(address, &list, sl_deadline_after(timeout_ms), descriptor, error);
 }

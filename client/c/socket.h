@@ -2,7 +2,7 @@
 #ifndef SL_SOCKET_H
 #define SL_SOCKET_H
 
-#include <sightline/base.h>
+#include "address.h"
 
 /* Nanoseconds on the monotonic clock. */
 typedef int64_t sl_deadline;
@@ -16,8 +16,17 @@ int sl_deadline_left_ms(sl_deadline deadline);
 /* Returns poll's events, 0 when the deadline passed first, or -1 with errno set. */
 int sl_socket_wait(int descriptor, short events, sl_deadline deadline);
 
-/* Tries each of the host's addresses. The socket is non-blocking, with TCP_NODELAY. */
+/* Begins to connect a new socket, which does not block and has TCP_NODELAY. It becomes writable
+ * once the outcome is known. Both of these return 0 or an errno. */
+int sl_socket_begin(const sl_address *address, int *descriptor);
+int sl_socket_outcome(int descriptor);
+
+/* Tries each of the host's addresses. */
 sl_status sl_socket_connect(const char *address, int timeout_ms, int *descriptor, sl_error *error);
+
+/* The same, for addresses that have been looked up. */
+sl_status sl_socket_connect_any(const char *address, const sl_addresses *list, sl_deadline deadline,
+                                int *descriptor, sl_error *error);
 
 /* Fails with SL_IO and "<action> <address>: <what errno says>". */
 sl_status sl_socket_fail(const char *action, const char *address, int number, sl_error *error);

@@ -1,26 +1,37 @@
 #include "connection.h"
 
+#include "address.h"
 #include "fail.h"
+#include "ops/clock.h"
 #include "ops/log.h"
 
-#include <netdb.h>
+#include <errno.h>
+#include <netinet/tcp.h>
 #include <stdlib.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
 enum {
     /* Buffers grow with the bytes that arrive, never with the length that a frame claims. */
-    SMALL_READ_BYTES = 4 << 10,
+    SMALL_READ_BYTES = 2 << 10,
     LARGE_READ_BYTES = 64 << 10,
-    /* Larger buffers are given back after a quiet spell. */
-    KEPT_BYTES = 32 << 10,
-    QUIET_MS = 1000,
+    /* The most that one system call moves, so that it takes about a turn. */
+    HURRIED_TRANSFER_BYTES = 64 << 10,
+    TRANSFER_BYTES = 1 << 20,
+    QUIET_MS = 1000, /* After this long, empty buffers are given back. */
     /* Closing with unread input resets a connection, which can destroy the last replies. So the
      * client gets this long to close first. */
     LINGER_MS = 500,
+    /* A client whose machine has gone is noticed after 60 + 6 * 10 seconds. */
+    KEEPALIVE_IDLE_SECONDS = 60,
+    KEEPALIVE_INTERVAL_SECONDS = 10,
+    KEEPALIVE_PROBES = 6,
+    /* Keeps the timer, and so the loop, running while a connection waits for another thread. */
+    LONGEST_TIMER_MS = 3600000,
 };
 
 #define UNLIMITED SIZE_MAX
+#define NEVER UINT64_MAX
 
 typedef enum connection_state {
     SERVING,
@@ -29,334 +40,376 @@ typedef enum connection_state {
     CLOSED,    /* Waiting for libuv to release the handles. */
 } connection_state;
 
-typedef struct sl_connection {
-    uv_tcp_t socket;
+/* A connection as a whole, of which the set sees only the base. */
+typedef struct channel {
+    sl_connection base;
+    int descriptor;
+    uv_poll_t poll;
+    int events; /* That the poll is for. */
     uv_timer_t timer;
-    uv_write_t write;
-    sl_connections *owner;
-    LIST_ENTRY(sl_connection) in_all;
-    TAILQ_ENTRY(sl_connection) in_waiting;
-    TAILQ_ENTRY(sl_connection) in_woken;
-    bool woken;          /* Under the owner's lock. */
+    uint64_t timer_ms;   /* When it is due. */
     sl_session *session; /* NULL once nothing more will be answered. */
 
     connection_state state;
-    bool reading;
-    bool waiting;
-    bool suspended;
+    sl_service_step step; /* The session's last. */
     bool read_was_full;
+    bool socket_is_full;
     bool client_finished;
     size_t bytes_to_accept; /* UNLIMITED, until a drain or the end of the input. */
-
     sl_buffer input;
     sl_buffer output;
-    sl_buffer writing; /* libuv's until the write ends. */
-} connection;
 
-static void take_turn(connection *self);
+    uint64_t state_ms;   /* When the state began. */
+    uint64_t request_ms; /* When the request now being received or answered began. */
+    uint64_t sent_ms;    /* When a write last made progress, or there was last nothing to write. */
+    uint64_t turn_ms;
+} channel;
 
-static uv_stream_t *stream(connection *self) {
-    return (uv_stream_t *)&self->socket;
+static uint64_t now_ms(const channel *self) {
+    return uv_now(self->timer.loop);
 }
 
-static size_t unsent_bytes(const connection *self) {
-    return sl_buffer_size(&self->output) + sl_buffer_size(&self->writing);
+static const sl_limits *limits_of(const channel *self) {
+    return self->base.owner->host->limits;
 }
 
-static void set_waiting(connection *self, bool waiting) {
-    sl_connections *owner = self->owner;
-    if (waiting && !self->waiting) {
-        TAILQ_INSERT_TAIL(&owner->waiting, self, in_waiting);
-        owner->waiting_count++;
-    } else if (!waiting && self->waiting) {
-        TAILQ_REMOVE(&owner->waiting, self, in_waiting);
-        owner->waiting_count--;
+static bool is_in_request(const channel *self) {
+    return self->step == SL_STEP_SUSPENDED || self->step == SL_STEP_YIELDED;
+}
+
+static bool is_backed_up(const channel *self) {
+    return sl_buffer_size(&self->output) >= limits_of(self)->unsent_bytes;
+}
+
+static bool wants_input(const channel *self) {
+    if (self->state != SERVING) {
+        return !self->client_finished;
     }
-    self->waiting = waiting;
+    return self->bytes_to_accept > 0 && self->step == SL_STEP_NEEDS_INPUT && !is_backed_up(self);
 }
 
-static void on_turns(uv_idle_t *turns);
+/* Memory. */
 
-static void queue_turn(connection *self) {
-    set_waiting(self, true);
-    uv_idle_start(&self->owner->turns, on_turns);
-}
-
-/* Suspended requests. */
-
-/* Such a connection neither reads nor writes, so the wake handle must keep the loop running. */
-static void set_suspended(connection *self, bool suspended) {
-    sl_connections *owner = self->owner;
-    if (suspended && !self->suspended && owner->suspended_count++ == 0) {
-        uv_ref((uv_handle_t *)&owner->wake);
-    } else if (!suspended && self->suspended && --owner->suspended_count == 0) {
-        uv_unref((uv_handle_t *)&owner->wake);
+/* Returns whether it holds more than it did. */
+static bool count_memory(channel *self) {
+    size_t bytes = self->input.capacity + self->output.capacity +
+                   (self->session ? sl_session_bytes(self->session) : 0);
+    size_t before = self->base.held_bytes;
+    if (bytes != before) {
+        self->base.held_bytes = bytes;
+        self->base.owner->held_bytes += bytes - before;
+        self->base.owner->host->metrics->buffered_bytes += bytes - before;
     }
-    self->suspended = suspended;
+    return bytes > before;
 }
 
-/* Runs on any thread. */
-static void wake(void *context) {
-    connection *self = context;
-    sl_connections *owner = self->owner;
-    pthread_mutex_lock(&owner->woken_lock);
-    if (!self->woken) {
-        self->woken = true;
-        TAILQ_INSERT_TAIL(&owner->woken, self, in_woken);
+uint64_t sl_connection_trim(sl_connection *connection) {
+    channel *self = (channel *)connection;
+    if (sl_buffer_size(&self->input) == 0) {
+        sl_buffer_free(&self->input);
     }
-    pthread_mutex_unlock(&owner->woken_lock);
-    uv_async_send(&owner->wake);
-}
-
-static void on_wake(uv_async_t *handle) {
-    sl_connections *owner = handle->data;
-    pthread_mutex_lock(&owner->woken_lock);
-    for (connection *each; (each = TAILQ_FIRST(&owner->woken));) {
-        TAILQ_REMOVE(&owner->woken, each, in_woken);
-        each->woken = false;
-        queue_turn(each);
+    if (sl_buffer_size(&self->output) == 0) {
+        sl_buffer_free(&self->output);
     }
-    pthread_mutex_unlock(&owner->woken_lock);
+    count_memory(self);
+    uint64_t since_ms = self->socket_is_full ? self->sent_ms : self->request_ms;
+    return connection->held_bytes * (now_ms(self) - since_ms + 1);
 }
 
 /* Closing. */
 
-static void end_session(connection *self) {
+static void enter(channel *self, connection_state state) {
+    self->state = state;
+    self->state_ms = now_ms(self);
+    self->step = SL_STEP_CLOSE;
     sl_session_destroy(self->session);
     self->session = NULL;
-    set_suspended(self, false);
-    pthread_mutex_lock(&self->owner->woken_lock);
-    if (self->woken) {
-        self->woken = false;
-        TAILQ_REMOVE(&self->owner->woken, self, in_woken);
-    }
-    pthread_mutex_unlock(&self->owner->woken_lock);
+    sl_turns_forget_waking(&self->base);
+    sl_buffer_free(&self->input);
+}
+
+static void uncount(sl_connections *owner) {
+    owner->count--;
+    owner->host->metrics->connections--;
 }
 
 static void on_timer_closed(uv_handle_t *handle) {
-    connection *self = handle->data;
-    sl_buffer_free(&self->input);
-    sl_buffer_free(&self->output);
-    sl_buffer_free(&self->writing);
-    LIST_REMOVE(self, in_all);
+    channel *self = handle->data;
+    LIST_REMOVE(&self->base, in_all);
     free(self);
 }
 
-static void on_socket_closed(uv_handle_t *handle) {
-    connection *self = handle->data;
+static void on_poll_closed(uv_handle_t *handle) {
+    channel *self = handle->data;
     uv_close((uv_handle_t *)&self->timer, on_timer_closed);
 }
 
-static void close_now(connection *self) {
+static void close_now(channel *self) {
     if (self->state != CLOSED) {
-        self->state = CLOSED;
-        end_session(self);
-        set_waiting(self, false);
+        enter(self, CLOSED);
+        sl_buffer_free(&self->output);
+        count_memory(self);
+        sl_turns_dequeue(&self->base);
         uv_timer_stop(&self->timer);
-        atomic_fetch_sub(&self->owner->count, 1);
-        uv_close((uv_handle_t *)&self->socket, on_socket_closed);
+        uv_close((uv_handle_t *)&self->poll, on_poll_closed);
+        uncount(self->base.owner);
+        close(self->descriptor);
     }
 }
 
-static void on_linger_over(uv_timer_t *timer) {
-    close_now(timer->data);
+static void report_closing(channel *self, const sl_error *cause) {
+    sl_address peer = {.size = sizeof peer.local};
+    char text[SL_ADDRESS_TEXT_BYTES] = "a client";
+    if (getpeername(self->descriptor, &peer.any, &peer.size) == 0 &&
+        peer.any.sa_family != AF_UNIX) {
+        sl_address_format(&peer, text);
+    }
+    sl_log_sparingly(SL_LOG_WARNING, "closing the connection from %s: %s", text, cause->message);
+    sl_count(&self->base.owner->counters->errors[cause->status], 1);
 }
 
-static void on_quiet(uv_timer_t *timer) {
-    connection *self = timer->data;
-    sl_buffer *buffers[] = {&self->input, &self->output, &self->writing};
-    for (size_t i = 0; i < 3; i++) {
-        if (sl_buffer_size(buffers[i]) == 0) {
-            sl_buffer_free(buffers[i]);
-        }
-    }
+/* The client still gets the replies so far, and then the cause. */
+static void refuse(channel *self, const sl_error *cause) {
+    report_closing(self, cause);
+    enter(self, FLUSHING);
+    sl_service_write_closing(cause, &self->output);
 }
 
-static void log_closing(connection *self, const char *cause) {
-    struct sockaddr_storage peer;
-    int size = sizeof peer;
-    char host[INET6_ADDRSTRLEN] = "a client";
-    if (uv_tcp_getpeername(&self->socket, (struct sockaddr *)&peer, &size) == 0) {
-        uv_ip_name((struct sockaddr *)&peer, host, sizeof host);
-    }
-    sl_log(SL_LOG_WARNING, "closing the connection from %s: %s", host, cause);
+/* Reading and writing. */
+
+static size_t transfer_bytes(const channel *self, size_t wanted) {
+    size_t most = sl_turns_must_hurry(self->base.owner, &self->base) ? HURRIED_TRANSFER_BYTES
+                                                                     : TRANSFER_BYTES;
+    return wanted < most ? wanted : most;
 }
 
-/* Writing. */
-
-static uv_buf_t queued_bytes(const sl_buffer *buffer) {
-    return (uv_buf_t){.base = (char *)sl_buffer_front(buffer), .len = sl_buffer_size(buffer)};
-}
-
-static void flush(connection *self);
-
-static void on_written(uv_write_t *write, int status) {
-    connection *self = write->handle->data;
-    sl_buffer_consume(&self->writing, sl_buffer_size(&self->writing));
-    if (status < 0) {
-        close_now(self);
-    } else if (self->waiting) {
-        flush(self);
-    } else if (self->state != CLOSED) {
-        take_turn(self);
-    }
-}
-
-static void flush(connection *self) {
-    if (sl_buffer_size(&self->output) == 0 || sl_buffer_size(&self->writing) > 0) {
-        return;
-    }
-    uv_buf_t bytes = queued_bytes(&self->output);
-    int written = uv_try_write(stream(self), &bytes, 1);
-    if (written < 0 && written != UV_EAGAIN) {
-        close_now(self);
-        return;
-    }
-    sl_buffer_consume(&self->output, written > 0 ? (size_t)written : 0);
-    if (sl_buffer_size(&self->output) > 0) {
-        sl_buffer spare = self->writing;
-        self->writing = self->output;
-        self->output = spare;
-        bytes = queued_bytes(&self->writing);
-        if (uv_write(&self->write, stream(self), &bytes, 1, on_written) < 0) {
-            close_now(self);
-        }
-    }
-}
-
-/* Reading. */
-
-static void on_allocate(uv_handle_t *handle, size_t suggested_bytes, uv_buf_t *room) {
-    (void)suggested_bytes;
-    connection *self = handle->data;
-    sl_buffer *input = &self->input;
-    *room = (uv_buf_t){0};
-    if (sl_buffer_reserve(input, self->read_was_full ? LARGE_READ_BYTES : SMALL_READ_BYTES)) {
-        room->base = (char *)input->block + input->end;
-        room->len = input->capacity - input->end;
-        if (self->state == SERVING && room->len > self->bytes_to_accept) {
-            room->len = self->bytes_to_accept;
-        }
-    }
-}
-
-static void on_read(uv_stream_t *socket, ssize_t size, const uv_buf_t *room) {
-    connection *self = socket->data;
-    if (size == UV_EOF) {
+static void note_end_of_input(channel *self, ssize_t size) {
+    if (size == 0) {
         self->client_finished = true;
         self->bytes_to_accept = 0;
-        take_turn(self);
-    } else if (size < 0) {
-        if (size == UV_ENOBUFS) {
-            log_closing(self, "out of memory");
-        }
+    } else if (size < 0 && errno != EAGAIN) {
         close_now(self);
-    } else if (size > 0) {
-        self->read_was_full = (size_t)size == room->len;
-        if (self->state == SERVING) {
-            self->input.end += (size_t)size;
-            self->bytes_to_accept -= self->bytes_to_accept == UNLIMITED ? 0 : (size_t)size;
-            take_turn(self);
-        }
     }
 }
 
-static void update_reading(connection *self) {
-    bool wanted = !self->client_finished;
-    if (self->state == SERVING) {
-        wanted = self->bytes_to_accept > 0 && !self->waiting && !self->suspended &&
-                 unsent_bytes(self) < self->owner->limits->unsent_bytes;
+static void discard_input(channel *self) {
+    uint8_t bytes[LARGE_READ_BYTES];
+    note_end_of_input(self, recv(self->descriptor, bytes, sizeof bytes, 0));
+}
+
+static void receive(channel *self) {
+    sl_buffer *input = &self->input;
+    if (!sl_buffer_reserve(input, self->read_was_full ? LARGE_READ_BYTES : SMALL_READ_BYTES)) {
+        refuse(self, &(sl_error){SL_NO_MEMORY, "out of memory"});
+        return;
     }
-    if (wanted != self->reading) {
-        self->reading = wanted;
-        if (!wanted) {
-            uv_read_stop(stream(self));
-        } else if (uv_read_start(stream(self), on_allocate, on_read) < 0) {
-            close_now(self);
-        }
+    size_t room = transfer_bytes(self, input->capacity - input->end);
+    room = room < self->bytes_to_accept ? room : self->bytes_to_accept;
+    ssize_t size = recv(self->descriptor, input->block + input->end, room, 0);
+    if (size <= 0) {
+        note_end_of_input(self, size);
+        return;
+    }
+    if (sl_buffer_size(input) == 0) {
+        self->request_ms = now_ms(self);
+    }
+    input->end += (size_t)size;
+    self->read_was_full = (size_t)size == room;
+    self->bytes_to_accept -= self->bytes_to_accept == UNLIMITED ? 0 : (size_t)size;
+    sl_count(&self->base.owner->counters->received_bytes, (uint64_t)size);
+}
+
+static void flush(channel *self) {
+    size_t size = transfer_bytes(self, sl_buffer_size(&self->output));
+    if (self->socket_is_full) {
+        return;
+    }
+    self->sent_ms = now_ms(self);
+    /* While its replies were held up, so was the rest of its frame. */
+    self->request_ms = is_backed_up(self) ? self->sent_ms : self->request_ms;
+    ssize_t sent =
+        size ? send(self->descriptor, sl_buffer_front(&self->output), size, MSG_NOSIGNAL) : 0;
+    if (sent < 0 && errno != EAGAIN) {
+        close_now(self);
+        return;
+    }
+    if (sent > 0) {
+        sl_buffer_consume(&self->output, (size_t)sent);
+        sl_count(&self->base.owner->counters->sent_bytes, (uint64_t)sent);
+    }
+    self->socket_is_full = sl_buffer_size(&self->output) > 0;
+}
+
+void sl_connection_abort(sl_connection *connection, const sl_error *cause) {
+    channel *self = (channel *)connection;
+    if (self->state == SERVING) {
+        refuse(self, cause);
+        flush(self);
+    } else if (self->state == FLUSHING) {
+        report_closing(self, cause);
+    }
+    close_now(self);
+}
+
+/* Time-outs. */
+
+typedef struct deadlines {
+    uint64_t token_ms, frame_ms, send_ms, linger_ms, quiet_ms;
+} deadlines;
+
+static deadlines deadlines_of(const channel *self) {
+    const sl_limits *limits = limits_of(self);
+    bool serving = self->state == SERVING;
+    bool awaits_rest = serving && wants_input(self) &&
+                       (sl_buffer_size(&self->input) > 0 || sl_session_is_uploading(self->session));
+    bool has_spare = (self->input.capacity > 0 && sl_buffer_size(&self->input) == 0) ||
+                     (self->output.capacity > 0 && sl_buffer_size(&self->output) == 0);
+    return (deadlines){
+        serving && sl_session_lacks_token(self->session) ? self->state_ms + limits->token_ms
+                                                         : NEVER,
+        awaits_rest ? self->request_ms + limits->frame_ms : NEVER,
+        self->socket_is_full ? self->sent_ms + limits->send_ms : NEVER,
+        self->state == LINGERING ? self->state_ms + LINGER_MS : NEVER,
+        has_spare ? self->turn_ms + QUIET_MS : NEVER,
+    };
+}
+
+static void settle(channel *self);
+
+static void on_timer(uv_timer_t *timer) {
+    channel *self = timer->data;
+    const sl_limits *limits = limits_of(self);
+    deadlines due = deadlines_of(self);
+    uint64_t now = now_ms(self);
+    self->timer_ms = NEVER;
+    sl_error cause;
+    if (due.linger_ms <= now) {
+        close_now(self);
+    } else if (due.send_ms <= now) {
+        sl_error_set(&cause, SL_TIMEOUT,
+                     "its replies were not read within the send time-out, %zu ms", limits->send_ms);
+        sl_connection_abort(&self->base, &cause);
+    } else if (due.token_ms <= now) {
+        sl_error_set(&cause, SL_TIMEOUT, "no token came within the token time-out, %zu ms",
+                     limits->token_ms);
+        refuse(self, &cause);
+    } else if (due.frame_ms <= now) {
+        sl_error_set(&cause, SL_TIMEOUT,
+                     "the rest of %s did not come within the frame time-out, %zu ms",
+                     sl_buffer_size(&self->input) > 0 ? "a frame" : "an upload", limits->frame_ms);
+        refuse(self, &cause);
+    } else if (due.quiet_ms <= now) {
+        sl_connection_trim(&self->base);
+    }
+    settle(self);
+}
+
+static uint64_t earlier(uint64_t a, uint64_t b) {
+    return a < b ? a : b;
+}
+
+/* The timer is only ever brought forward, so a busy connection rarely touches it. */
+static void set_timer(channel *self) {
+    deadlines due = deadlines_of(self);
+    uint64_t now = now_ms(self);
+    uint64_t first_ms =
+        earlier(earlier(earlier(due.token_ms, due.frame_ms), now + LONGEST_TIMER_MS),
+                earlier(earlier(due.send_ms, due.linger_ms), due.quiet_ms));
+    if (first_ms < self->timer_ms) {
+        self->timer_ms = first_ms;
+        uv_timer_start(&self->timer, on_timer, first_ms > now ? first_ms - now : 0, 0);
     }
 }
 
 /* Turns. */
 
-static void stop_serving(connection *self) {
-    self->state = FLUSHING;
-    end_session(self);
-    sl_buffer_free(&self->input);
-}
-
-static void finish_input(connection *self) {
+static void finish_input(channel *self) {
     if (self->client_finished && sl_buffer_size(&self->input) > 0) {
         sl_error cause;
         sl_error_set(&cause, SL_PROTOCOL, "the input ended %zu bytes into a frame",
                      sl_buffer_size(&self->input));
-        log_closing(self, cause.message);
-        sl_service_write_closing(&cause, &self->output);
+        refuse(self, &cause);
+    } else {
+        enter(self, FLUSHING);
     }
-    stop_serving(self);
 }
 
-/* Returns whether the connection should have another turn before it reads again. */
-static bool answer_requests(connection *self) {
-    const sl_limits *limits = self->owner->limits;
-    uint64_t end_ns = uv_hrtime() + 1000 * limits->turn_us;
-    bool answered = false;
-    while (self->suspended || sl_buffer_size(&self->input) > 0) {
-        /* A suspended request may hold an instance, so it never waits for its client to read. */
-        bool backed_up = !self->suspended && unsent_bytes(self) >= limits->unsent_bytes;
-        if (backed_up || (answered && uv_hrtime() >= end_ns)) {
-            return true;
-        }
-        sl_error cause;
-        sl_service_step step =
-            sl_session_answer(self->session, &self->input, &self->output, &cause);
-        set_suspended(self, step == SL_STEP_SUSPENDED);
-        if (self->suspended) {
-            return false;
-        }
-        if (step == SL_STEP_NEEDS_INPUT) {
+/* Leaves the step SL_STEP_ANSWERED only if there may be more to answer. */
+static void answer_requests(channel *self) {
+    uint64_t start_ns = sl_now_ns();
+    uint64_t end_ns = start_ns + sl_turns_begin(self->base.owner, &self->base);
+    sl_error cause;
+    /* A request that has begun may hold an instance, so it never waits for its client to read. */
+    while (start_ns < end_ns && (is_in_request(self) || !is_backed_up(self))) {
+        bool is_new = !is_in_request(self);
+        self->step = sl_session_answer(self->session, &self->input, &self->output, &cause);
+        if (self->step != SL_STEP_ANSWERED) {
             break;
         }
-        if (step == SL_STEP_CLOSE) {
-            log_closing(self, cause.message);
-            stop_serving(self);
-            return false;
+        uint64_t answered_ns = sl_now_ns();
+        if (is_new) {
+            sl_turns_note_request(&self->base, answered_ns - start_ns);
         }
-        answered = true;
+        self->request_ms = now_ms(self);
+        start_ns = answered_ns;
+        if (sl_buffer_size(&self->input) == 0) {
+            self->step = SL_STEP_NEEDS_INPUT;
+            break;
+        }
     }
-    if (self->bytes_to_accept == 0) {
+    if (self->step == SL_STEP_CLOSE) {
+        report_closing(self, &cause);
+        enter(self, FLUSHING);
+    } else if (self->step == SL_STEP_NEEDS_INPUT && self->bytes_to_accept == 0) {
         finish_input(self);
-        return false;
-    }
-    /* After a full read libuv reads again at once, up to 32 times, ahead of everyone else. */
-    return answered && self->read_was_full;
-}
-
-static void on_turns(uv_idle_t *turns) {
-    sl_connections *owner = turns->data;
-    for (size_t left = owner->waiting_count; left > 0; left--) {
-        take_turn(TAILQ_FIRST(&owner->waiting));
-    }
-    if (owner->waiting_count == 0) {
-        uv_idle_stop(turns);
     }
 }
 
-static void start_lingering(connection *self) {
-    uv_os_fd_t descriptor = -1;
-    uv_fileno((uv_handle_t *)&self->socket, &descriptor);
-    shutdown(descriptor, SHUT_WR);
-    self->state = LINGERING;
-    uv_timer_start(&self->timer, on_linger_over, LINGER_MS, 0);
+static void take_turn(sl_connection *base) {
+    channel *self = (channel *)base;
+    self->turn_ms = now_ms(self);
+    if (self->state == SERVING) {
+        answer_requests(self);
+    }
+    settle(self);
 }
 
-/* Every event ends here: do what can be done now, then choose what to wait for. */
-static void take_turn(connection *self) {
-    set_waiting(self, false);
-    bool has_more = self->state == SERVING && answer_requests(self);
+static void on_ready(uv_poll_t *poll, int status, int events);
+
+static void poll_for(channel *self, int events) {
+    if (events != self->events) {
+        self->events = events;
+        uv_poll_start(&self->poll, events, on_ready);
+    }
+}
+
+static void on_ready(uv_poll_t *poll, int status, int events) {
+    channel *self = poll->data;
+    if (status < 0) {
+        close_now(self);
+        return;
+    }
+    self->socket_is_full &= !(events & UV_WRITABLE);
+    if ((events & UV_READABLE) && !wants_input(self)) {
+        poll_for(self, self->events & ~UV_READABLE);
+    } else if ((events & UV_READABLE) && self->state == SERVING) {
+        receive(self);
+    } else if (events & UV_READABLE) {
+        discard_input(self);
+    }
+    if (self->base.queued) {
+        settle(self);
+    } else {
+        take_turn(&self->base);
+    }
+}
+
+/* Every event ends here: send what can be sent, then choose what to wait for. */
+static void settle(channel *self) {
     flush(self);
-    if (self->state == FLUSHING && unsent_bytes(self) == 0) {
-        start_lingering(self);
+    if (self->state == FLUSHING && sl_buffer_size(&self->output) == 0) {
+        shutdown(self->descriptor, SHUT_WR);
+        enter(self, LINGERING);
     }
     if (self->state == LINGERING && self->client_finished) {
         close_now(self);
@@ -364,97 +417,71 @@ static void take_turn(connection *self) {
     if (self->state == CLOSED) {
         return;
     }
-    /* With too much unsent, it is the end of the write that gives the next turn. */
-    if (has_more && unsent_bytes(self) < self->owner->limits->unsent_bytes) {
-        queue_turn(self);
+    if (self->step == SL_STEP_YIELDED || (self->step == SL_STEP_ANSWERED && !is_backed_up(self))) {
+        sl_turns_enqueue(&self->base);
     }
-    if (self->state == SERVING &&
-        self->input.capacity + self->output.capacity + self->writing.capacity > KEPT_BYTES) {
-        uv_timer_start(&self->timer, on_quiet, QUIET_MS, 0);
+    /* Changing the poll costs system calls, so input is only switched off once some is unwanted. */
+    poll_for(self, (wants_input(self) ? UV_READABLE : self->events & UV_READABLE) |
+                       (self->socket_is_full ? UV_WRITABLE : 0));
+    set_timer(self);
+    sl_connections *owner = self->base.owner;
+    if (count_memory(self) &&
+        owner->host->metrics->buffered_bytes > limits_of(self)->buffered_bytes) {
+        owner->on_excess(owner);
     }
-    update_reading(self);
 }
 
-/* The set. */
-
-int sl_connections_init(sl_connections *connections, uv_loop_t *loop, sl_service *service,
-                        const sl_limits *limits) {
-    connections->service = service;
-    connections->limits = limits;
-    LIST_INIT(&connections->all);
-    TAILQ_INIT(&connections->waiting);
-    connections->waiting_count = 0;
-    atomic_init(&connections->count, 0);
-    uv_idle_init(loop, &connections->turns);
-    uv_timer_init(loop, &connections->drain_deadline);
-    uv_unref((uv_handle_t *)&connections->drain_deadline);
-    connections->turns.data = connections;
-    connections->drain_deadline.data = connections;
-    connections->suspended_count = 0;
-    connections->woken_lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
-    TAILQ_INIT(&connections->woken);
-    connections->wake.data = connections;
-    int failure = uv_async_init(loop, &connections->wake, on_wake);
-    if (!failure) {
-        uv_unref((uv_handle_t *)&connections->wake);
+void sl_connection_drain(sl_connection *connection) {
+    channel *self = (channel *)connection;
+    if (self->state == SERVING) {
+        /* What the kernel already holds counts as received. */
+        int held_bytes = 0;
+        ioctl(self->descriptor, FIONREAD, &held_bytes);
+        self->bytes_to_accept = (size_t)held_bytes;
+        sl_turns_enqueue(connection);
     }
-    return failure;
 }
 
-void sl_connections_adopt(sl_connections *connections, int descriptor) {
-    connection *self = calloc(1, sizeof *self);
+/* Opening. */
+
+/* These fail on a Unix socket, which has no need of them. */
+static void tune(int descriptor) {
+    static const int options[][3] = {
+        {IPPROTO_TCP, TCP_NODELAY, 1},
+        {SOL_SOCKET, SO_KEEPALIVE, 1},
+        {IPPROTO_TCP, TCP_KEEPIDLE, KEEPALIVE_IDLE_SECONDS},
+        {IPPROTO_TCP, TCP_KEEPINTVL, KEEPALIVE_INTERVAL_SECONDS},
+        {IPPROTO_TCP, TCP_KEEPCNT, KEEPALIVE_PROBES},
+    };
+    for (size_t i = 0; i < sizeof options / sizeof *options; i++) {
+        setsockopt(descriptor, options[i][0], options[i][1], &options[i][2], sizeof(int));
+    }
+}
+
+void sl_connection_open(sl_connections *owner, int descriptor) {
+    uv_loop_t *loop = owner->turns.loop;
+    channel *self = calloc(1, sizeof *self);
     sl_session *session =
-        self ? sl_session_create(connections->service, (sl_waker){wake, self}) : NULL;
-    if (!session) {
-        free(self);
-        sl_log(SL_LOG_WARNING, "dropping a new connection: out of memory");
-        atomic_fetch_sub(&connections->count, 1);
-        close(descriptor);
-        return;
-    }
-    self->owner = connections;
-    self->session = session;
-    self->bytes_to_accept = UNLIMITED;
-    uv_tcp_init(connections->turns.loop, &self->socket);
-    uv_timer_init(connections->turns.loop, &self->timer);
-    self->socket.data = self;
-    self->timer.data = self;
-    LIST_INSERT_HEAD(&connections->all, self, in_all);
-    int failure = uv_tcp_open(&self->socket, descriptor);
+        self ? sl_session_create(owner->service, sl_turns_waker(&self->base)) : NULL;
+    int failure = session ? uv_poll_init(loop, &self->poll, descriptor) : UV_ENOMEM;
     if (failure) {
-        sl_log(SL_LOG_WARNING, "dropping a new connection: %s", uv_strerror(failure));
+        sl_log_sparingly(SL_LOG_WARNING, "dropping a new connection: %s", uv_strerror(failure));
+        sl_session_destroy(session);
+        free(self);
+        uncount(owner);
         close(descriptor);
-        close_now(self);
         return;
     }
-    uv_tcp_nodelay(&self->socket, 1);
-    update_reading(self);
-}
-
-static void on_drain_deadline(uv_timer_t *timer) {
-    sl_connections *connections = timer->data;
-    connection *each = NULL;
-    LIST_FOREACH(each, &connections->all, in_all) {
-        if (each->state == SERVING || each->state == FLUSHING) {
-            log_closing(each, "the daemon is stopping, and its replies were not read in time");
-        }
-        close_now(each);
-    }
-}
-
-void sl_connections_drain(sl_connections *connections) {
-    uv_timer_start(&connections->drain_deadline, on_drain_deadline, connections->limits->drain_ms,
-                   0);
-    connection *each = NULL;
-    LIST_FOREACH(each, &connections->all, in_all) {
-        if (each->state == SERVING) {
-            /* What the kernel already holds counts as received. */
-            uv_os_fd_t descriptor = -1;
-            int held_bytes = 0;
-            uv_fileno((uv_handle_t *)&each->socket, &descriptor);
-            ioctl(descriptor, FIONREAD, &held_bytes);
-            each->bytes_to_accept = (size_t)held_bytes;
-            take_turn(each);
-        }
-    }
+    tune(descriptor);
+    uv_timer_init(loop, &self->timer);
+    self->base = (sl_connection){.owner = owner, .take_turn = take_turn};
+    self->descriptor = descriptor;
+    self->session = session;
+    self->poll.data = self->timer.data = self;
+    self->timer_ms = NEVER;
+    self->step = SL_STEP_NEEDS_INPUT;
+    self->bytes_to_accept = UNLIMITED;
+    self->state_ms = self->request_ms = now_ms(self);
+    LIST_INSERT_HEAD(&owner->all, &self->base, in_all);
+    settle(self);
 }

@@ -1,19 +1,25 @@
-/* The listener: it accepts connections, spreads them over the workers, and handles signals. */
+/* The main thread's loop: it accepts connections, spreads them over the workers, and waits for the
+ * signal to stop. */
 #ifndef SL_SERVER_H
 #define SL_SERVER_H
 
+#include "address.h"
 #include "service/host.h"
 
 enum {
     SL_MAX_THREADS = 256
 };
 
-typedef struct sl_server_options {
-    const char *address;
-    size_t thread_count; /* 0: one for each processor. */
-} sl_server_options;
+typedef struct sl_server sl_server;
 
-/* Serves until SIGTERM or SIGINT, then drains. It fails only if it cannot start. */
-sl_status sl_server_run(const sl_server_options *options, const sl_host *host, sl_error *error);
+/* A thread count of 0 is one for each processor. Destroy the server even if this fails. */
+sl_status sl_server_start(const sl_addresses *addresses, size_t thread_count, const sl_host *host,
+                          sl_server **server, sl_error *error);
+
+/* Serves until SIGTERM or SIGINT. */
+void sl_server_run(sl_server *server);
+
+/* Accepts NULL. Answers what has been received first, within the limit on draining. */
+void sl_server_destroy(sl_server *server);
 
 #endif

@@ -2,15 +2,23 @@
 
 #include "fail.h"
 #include "net/connection.h"
+#include "ops/clock.h"
 
 #include <pthread.h>
 #include <stdlib.h>
 
+enum {
+    HEARTBEAT_MS = 5000
+};
+
 struct sl_worker {
+    sl_connections connections; /* First, so that it leads back to the worker. */
     uv_loop_t loop;
     uv_thread_t thread;
-    sl_service *service;
-    sl_connections connections;
+    uv_timer_t heartbeat;
+    uv_timer_t drain_deadline;
+    uv_async_t excess;
+    LIST_ENTRY(sl_worker) in_running;
 
     uv_async_t wake;
     pthread_mutex_t lock; /* Guards the two below. */
@@ -18,8 +26,80 @@ struct sl_worker {
     bool stopping;
 };
 
+/* Memory is limited for all workers together, and each can give up only its own. */
+static pthread_mutex_t running_lock = PTHREAD_MUTEX_INITIALIZER;
+static LIST_HEAD(, sl_worker) running;
+static atomic_size_t running_count;
+
+static bool holds_too_much(const sl_connections *connections) {
+    size_t limit_bytes = connections->host->limits->buffered_bytes;
+    return connections->host->metrics->buffered_bytes > limit_bytes &&
+           connections->held_bytes * running_count > limit_bytes;
+}
+
+static void shed_memory(sl_connections *connections) {
+    while (holds_too_much(connections)) {
+        sl_connection *worst = NULL;
+        uint64_t worst_score = 0;
+        sl_connection *each = NULL;
+        LIST_FOREACH(each, &connections->all, in_all) {
+            uint64_t score = sl_connection_trim(each);
+            worst = score > worst_score ? each : worst;
+            worst_score = score > worst_score ? score : worst_score;
+        }
+        if (worst && holds_too_much(connections)) {
+            sl_error cause;
+            sl_error_set(&cause, SL_LIMIT, "the daemon is at its limit on buffered bytes, %zu",
+                         connections->host->limits->buffered_bytes);
+            sl_connection_abort(worst, &cause);
+        }
+    }
+}
+
+static void on_excess_elsewhere(uv_async_t *handle) {
+    shed_memory(handle->loop->data);
+}
+
+static void on_excess(sl_connections *connections) {
+    shed_memory(connections);
+    if (connections->host->metrics->buffered_bytes > connections->host->limits->buffered_bytes) {
+        pthread_mutex_lock(&running_lock);
+        sl_worker *each = NULL;
+        LIST_FOREACH(each, &running, in_running) {
+            uv_async_send(&each->excess);
+        }
+        pthread_mutex_unlock(&running_lock);
+    }
+}
+
+static void on_heartbeat(uv_timer_t *timer) {
+    sl_worker *worker = timer->loop->data;
+    worker->connections.counters->heartbeat_ms = sl_now_ms();
+}
+
+static void on_drain_deadline(uv_timer_t *timer) {
+    static const sl_error cause = {SL_TIMEOUT,
+                                   "the daemon is stopping, and its replies were not read in time"};
+    sl_worker *worker = timer->loop->data;
+    sl_connection *each = NULL;
+    LIST_FOREACH(each, &worker->connections.all, in_all) {
+        sl_connection_abort(each, &cause);
+    }
+}
+
+/* The loop then ends with its last connection. */
+static void drain(sl_worker *worker) {
+    uv_close((uv_handle_t *)&worker->wake, NULL);
+    uv_timer_start(&worker->drain_deadline, on_drain_deadline,
+                   worker->connections.host->limits->drain_ms, 0);
+    sl_connection *each = NULL;
+    LIST_FOREACH(each, &worker->connections.all, in_all) {
+        sl_connection_drain(each);
+    }
+}
+
 static void on_wake(uv_async_t *wake) {
-    sl_worker *worker = wake->data;
+    sl_worker *worker = wake->loop->data;
     pthread_mutex_lock(&worker->lock);
     sl_buffer descriptors = worker->new_descriptors;
     worker->new_descriptors = (sl_buffer){0};
@@ -27,17 +107,27 @@ static void on_wake(uv_async_t *wake) {
     pthread_mutex_unlock(&worker->lock);
 
     for (size_t i = 0; i < sl_buffer_size(&descriptors) / sizeof(int); i++) {
-        sl_connections_adopt(&worker->connections, ((const int *)descriptors.block)[i]);
+        sl_connection_open(&worker->connections, ((const int *)descriptors.block)[i]);
     }
     sl_buffer_free(&descriptors);
     if (stopping) {
-        uv_close((uv_handle_t *)wake, NULL);
-        sl_connections_drain(&worker->connections);
+        drain(worker);
     }
 }
 
-static void run(void *worker) {
-    uv_run(&((sl_worker *)worker)->loop, UV_RUN_DEFAULT);
+static void run(void *context) {
+    sl_worker *worker = context;
+    pthread_mutex_lock(&running_lock);
+    LIST_INSERT_HEAD(&running, worker, in_running);
+    running_count++;
+    pthread_mutex_unlock(&running_lock);
+
+    uv_run(&worker->loop, UV_RUN_DEFAULT);
+
+    pthread_mutex_lock(&running_lock);
+    LIST_REMOVE(worker, in_running);
+    running_count--;
+    pthread_mutex_unlock(&running_lock);
 }
 
 static void close_handle(uv_handle_t *handle, void *unused) {
@@ -53,30 +143,37 @@ void sl_loop_finish(uv_loop_t *loop) {
     uv_loop_close(loop);
 }
 
+/* The service goes first, since other threads wake the loop for as long as it offers help. */
 static void release(sl_worker *worker) {
-    sl_service_destroy(worker->service);
+    sl_service_destroy(worker->connections.service);
+    if (worker->loop.data) {
+        sl_loop_finish(&worker->loop);
+    }
     pthread_mutex_destroy(&worker->lock);
     free(worker);
 }
 
 /* Returns libuv's status. */
-static int start_loop(sl_worker *worker, const sl_limits *limits) {
-    int failure = uv_loop_init(&worker->loop);
+static int start_loop(sl_worker *worker) {
+    uv_loop_t *loop = &worker->loop;
+    int failure = uv_loop_init(loop);
     if (failure) {
         return failure;
     }
-    failure = sl_connections_init(&worker->connections, &worker->loop, worker->service, limits);
-    worker->wake.data = worker;
-    if (!failure) {
-        failure = uv_async_init(&worker->loop, &worker->wake, on_wake);
-    }
-    if (!failure) {
-        failure = uv_thread_create(&worker->thread, run, worker);
-    }
+    loop->data = worker;
+    failure = sl_turns_init(&worker->connections, loop);
+    failure = failure ? failure : uv_async_init(loop, &worker->wake, on_wake);
+    failure = failure ? failure : uv_async_init(loop, &worker->excess, on_excess_elsewhere);
     if (failure) {
-        sl_loop_finish(&worker->loop);
+        return failure;
     }
-    return failure;
+    uv_timer_init(loop, &worker->drain_deadline);
+    uv_timer_init(loop, &worker->heartbeat);
+    uv_timer_start(&worker->heartbeat, on_heartbeat, 0, HEARTBEAT_MS);
+    uv_unref((uv_handle_t *)&worker->excess);
+    uv_unref((uv_handle_t *)&worker->drain_deadline);
+    uv_unref((uv_handle_t *)&worker->heartbeat);
+    return uv_thread_create(&worker->thread, run, worker);
 }
 
 sl_status sl_worker_start(const sl_host *host, sl_worker **worker, sl_error *error) {
@@ -85,8 +182,10 @@ sl_status sl_worker_start(const sl_host *host, sl_worker **worker, sl_error *err
         return SL_FAIL_MEMORY(error);
     }
     pthread_mutex_init(&created->lock, NULL);
-    sl_status status = sl_service_create(host, &created->service, error);
-    int failure = status == SL_OK ? start_loop(created, host->limits) : 0;
+    created->connections.host = host;
+    created->connections.on_excess = on_excess;
+    sl_status status = sl_service_create(host, &created->connections.service, error);
+    int failure = status == SL_OK ? start_loop(created) : 0;
     if (failure) {
         status = SL_FAIL(error, SL_IO, "cannot start a thread: %s", uv_strerror(failure));
     }
@@ -99,13 +198,16 @@ sl_status sl_worker_start(const sl_host *host, sl_worker **worker, sl_error *err
 }
 
 size_t sl_worker_connection_count(const sl_worker *worker) {
-    return atomic_load(&worker->connections.count);
+    return worker->connections.count;
 }
 
 bool sl_worker_hand_over(sl_worker *worker, int descriptor) {
+    sl_metrics *metrics = worker->connections.host->metrics;
     pthread_mutex_lock(&worker->lock);
     bool queued = sl_buffer_append(&worker->new_descriptors, &descriptor, sizeof descriptor);
-    atomic_fetch_add(&worker->connections.count, queued);
+    worker->connections.count += queued;
+    metrics->connections += queued;
+    metrics->accepted_connections += queued;
     pthread_mutex_unlock(&worker->lock);
     uv_async_send(&worker->wake);
     return queued;
@@ -121,6 +223,5 @@ void sl_worker_stop(sl_worker *worker) {
 
 void sl_worker_join(sl_worker *worker) {
     uv_thread_join(&worker->thread);
-    sl_loop_finish(&worker->loop);
     release(worker);
 }

@@ -2,13 +2,27 @@
 #ifndef SL_LOG_H
 #define SL_LOG_H
 
+#include <stdbool.h>
+
 typedef enum sl_log_level {
+    SL_LOG_DEBUG,
     SL_LOG_INFO,
     SL_LOG_WARNING,
     SL_LOG_ERROR,
+    SL_LOG_ANNOUNCE, /* Shown as info at every level, since scripts wait for it. */
 } sl_log_level;
+
+const char *sl_log_level_name(sl_log_level level);
+
+/* Call before any thread starts. The default is text, from info upward. */
+void sl_log_configure(sl_log_level lowest, bool json);
 
 /* Control characters are escaped, so a name from a file or a client cannot forge a line. */
 __attribute__((format(printf, 2, 3))) void sl_log(sl_log_level level, const char *format, ...);
+
+/* For what clients can cause at will. Rather than flood the log or wait for its reader, it leaves
+ * lines out, and later says how many. */
+__attribute__((format(printf, 2, 3))) void sl_log_sparingly(sl_log_level level, const char *format,
+                                                            ...);
 
 #endif

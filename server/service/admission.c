@@ -65,6 +65,10 @@ sl_status sl_admit(sl_call *call, sl_served_world **served, sl_error *error) {
     const sl_wire_request *request = call->request;
     needs found = {0};
     SL_TRY(find_needs(request, call->host->limits, &found, error));
+    if (found.access > call->access) {
+        return SL_FAIL(error, SL_DENIED, "the request needs a token of level %s, not %s",
+                       sl_access_name(found.access), sl_access_name(call->access));
+    }
     if (*request->instance && !found.creation) {
         return claim_instance(call, found.access == SL_ACCESS_PLAY, served, error);
     }

@@ -2,7 +2,9 @@
 #ifndef SL_HOST_H
 #define SL_HOST_H
 
+#include "ops/metrics.h"
 #include "service/instances.h"
+#include "service/tokens.h"
 #include "service/uploads.h"
 
 typedef struct sl_host {
@@ -10,12 +12,15 @@ typedef struct sl_host {
     sl_registry *registry;
     sl_instances *instances;
     sl_uploads *uploads;
+    struct sl_board *board;
+    sl_metrics *metrics;
+    sl_tokens *tokens; /* NULL lets every client do everything. Set it before any session begins. */
 } sl_host;
 
-/* It begins with no worlds. The limits must outlive it. */
+/* It begins with no worlds and no tokens. The limits must outlive it. */
 sl_status sl_host_open(sl_host *host, const sl_limits *limits, sl_error *error);
 
-/* Every session must have been destroyed. Accepts a host that failed to open. */
+/* Every service must have been destroyed. Accepts a host that failed to open. */
 void sl_host_close(sl_host *host);
 
 #endif

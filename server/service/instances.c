@@ -2,16 +2,17 @@
 
 #include "array.h"
 #include "fail.h"
+#include "ops/clock.h"
 
-#include <inttypes.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
+#include <sys/random.h>
 
 typedef struct sl_named_instance {
     sl_instance *instance;
     sl_served_world *world;
+    uint64_t id;
     sl_lifetime lifetime;
     const sl_claim *owner; /* NULL if it is lasting. */
     uint64_t last_used_ms;
@@ -34,12 +35,6 @@ struct sl_instances {
     uint64_t bytes;
     named_instance *unused; /* To be freed once the lock is given up. */
 };
-
-static uint64_t now_ms(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return 1000 * (uint64_t)now.tv_sec + (uint64_t)now.tv_nsec / 1000000;
-}
 
 static void free_named(named_instance *named) {
     sl_instance_destroy(named->instance);
@@ -91,7 +86,7 @@ static void end_at(sl_instances *self, size_t position) {
 
 static bool has_expired(const named_instance *named) {
     return named->lifetime.idle_ms && named->holders == 0 &&
-           now_ms() - named->last_used_ms > named->lifetime.idle_ms;
+           sl_now_ms() - named->last_used_ms > named->lifetime.idle_ms;
 }
 
 /* Ends the expired ones, and the owner's unless that is NULL. */
@@ -143,6 +138,7 @@ static void grant(named_instance *named, sl_claim *claim) {
     claim->state = SL_CLAIM_HELD;
     claim->instance = named->instance;
     claim->world = named->world;
+    claim->instance_id = named->id;
 }
 
 static void make_claim(named_instance *named, bool writes, sl_claim *claim) {
@@ -162,9 +158,10 @@ static void release(sl_instances *self, sl_claim *claim) {
     claim->state = SL_CLAIM_NONE;
     claim->instance = NULL;
     claim->world = NULL;
+    claim->instance_id = 0;
     if (state == SL_CLAIM_HELD) {
         named->holders--;
-        named->last_used_ms = named->lifetime.idle_ms ? now_ms() : 0;
+        named->last_used_ms = named->lifetime.idle_ms ? sl_now_ms() : 0;
     } else if (state == SL_CLAIM_WAITING) {
         TAILQ_REMOVE(&named->queue, claim, in_queue);
     } else {
@@ -269,6 +266,8 @@ sl_status sl_instances_add(sl_instances *instances, const char *name, sl_served_
     }
     memcpy(named->name, name, name_bytes);
     named->world = sl_served_world_retain(world);
+    while (named->id == 0 && getrandom(&named->id, sizeof named->id, 0) > 0) {
+    }
     named->lifetime = lifetime;
     named->owner = lifetime.lasting ? NULL : claim;
     TAILQ_INIT(&named->queue);
@@ -306,15 +305,18 @@ void sl_instances_recount(sl_instances *instances, sl_claim *claim) {
 }
 
 sl_status sl_instances_check_room(sl_instances *instances, sl_error *error) {
-    lock(instances);
-    uint64_t bytes = instances->bytes;
-    unlock(instances);
-    if (bytes >= instances->limits->instance_bytes) {
-        return SL_FAIL(error, SL_LIMIT,
-                       "the daemon is at its limit on instance memory, %" PRIu64 " bytes",
+    if (sl_instances_total(instances).bytes >= instances->limits->instance_bytes) {
+        return SL_FAIL(error, SL_LIMIT, "the daemon is at its limit on instance memory, %zu bytes",
                        instances->limits->instance_bytes);
     }
     return SL_OK;
+}
+
+sl_instance_totals sl_instances_total(sl_instances *instances) {
+    lock(instances);
+    sl_instance_totals totals = {instances->table.count, instances->bytes};
+    unlock(instances);
+    return totals;
 }
 
 void sl_instances_sweep(sl_instances *instances) {

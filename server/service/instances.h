@@ -29,6 +29,7 @@ typedef struct sl_claim {
     /* For its own thread to use, while it is held. */
     sl_instance *instance;
     sl_served_world *world;
+    uint64_t instance_id; /* Random, so that no namesake has it, even in another daemon. */
 
     /* Private. */
     sl_claim_state state;
@@ -68,6 +69,13 @@ void sl_instances_recount(sl_instances *instances, sl_claim *claim);
 
 /* Fails once all instances together have reached the limit on their memory. */
 sl_status sl_instances_check_room(sl_instances *instances, sl_error *error);
+
+typedef struct sl_instance_totals {
+    size_t count;
+    uint64_t bytes;
+} sl_instance_totals;
+
+sl_instance_totals sl_instances_total(sl_instances *instances);
 
 /* Ends those that have been idle too long. Requests never see them, so this only frees memory. */
 void sl_instances_sweep(sl_instances *instances);

@@ -2,6 +2,7 @@
 #ifndef SL_OPERATIONS_H
 #define SL_OPERATIONS_H
 
+#include "fail.h"
 #include "service/host.h"
 #include "service/reply.h"
 
@@ -11,9 +12,11 @@ typedef struct sl_call {
     const sl_wire_request *request;
     const sl_world *world; /* NULL if no operation needs one, or its instance has been dropped. */
     size_t items_left;
+    uint64_t steps; /* The work done so far. */
     sl_reply *reply;
 
     /* The connection's. */
+    sl_access access;
     sl_claim *claim;
     sl_upload **upload;
     sl_waker waker;
@@ -26,12 +29,14 @@ typedef struct sl_call {
     bool suspended;
 } sl_call;
 
-/* In rising order. A request has the highest of its operations'. */
-typedef enum sl_access {
-    SL_ACCESS_READ,       /* Changes nothing, so it is safe to repeat. */
-    SL_ACCESS_PLAY,       /* Changes an instance. */
-    SL_ACCESS_ADMINISTER, /* Changes which worlds are served. */
-} sl_access;
+/* Fails once the request's steps, with those given, have passed the limit on work. */
+static inline sl_status sl_call_check_work(const sl_call *call, uint64_t steps, sl_error *error) {
+    if (call->steps + steps > call->host->limits->work_steps) {
+        return SL_FAIL(error, SL_LIMIT, "the request passes the limit on work, %zu steps",
+                       call->host->limits->work_steps);
+    }
+    return SL_OK;
+}
 
 sl_access sl_operation_access(const sl_wire_operation *operation);
 bool sl_operation_needs_world(const sl_wire_operation *operation);

@@ -16,6 +16,7 @@ enum {
 struct sl_registry {
     const sl_limits *limits;
     _Atomic uint64_t world_bytes;
+    _Atomic(sl_served_world *) ended;
     pthread_mutex_t lock; /* Guards the list. Nothing slow is done under it. */
     SL_ARRAY(sl_served_world *) worlds;
 };
@@ -27,10 +28,25 @@ sl_served_world *sl_served_world_retain(sl_served_world *served) {
 
 void sl_served_world_release(sl_served_world *served) {
     if (served && atomic_fetch_sub(&served->references, 1) == 1) {
-        atomic_fetch_sub(&served->registry->world_bytes, sl_world_bytes(served->world));
-        sl_world_release(served->world);
-        free(served);
+        sl_registry *registry = served->registry;
+        atomic_fetch_sub(&registry->world_bytes, sl_world_bytes(served->world));
+        served->next_ended = NULL;
+        while (!atomic_compare_exchange_weak(&registry->ended, &served->next_ended, served)) {
+        }
     }
+}
+
+void sl_registry_sweep(sl_registry *registry) {
+    for (sl_served_world *each = atomic_exchange(&registry->ended, NULL); each;) {
+        sl_served_world *next = each->next_ended;
+        sl_world_release(each->world);
+        free(each);
+        each = next;
+    }
+}
+
+uint64_t sl_registry_bytes(const sl_registry *registry) {
+    return registry->world_bytes;
 }
 
 sl_status sl_name_check(const char *noun, const char *name, const sl_limits *limits,
@@ -59,6 +75,7 @@ void sl_registry_destroy(sl_registry *registry) {
         for (size_t i = 0; i < registry->worlds.count; i++) {
             sl_served_world_release(registry->worlds.items[i]);
         }
+        sl_registry_sweep(registry);
         free(registry->worlds.items);
         pthread_mutex_destroy(&registry->lock);
         free(registry);
@@ -75,13 +92,13 @@ static size_t position_of(const sl_registry *registry, const char *name) {
 }
 
 /* Gives the world that had the name, to be released outside the lock. */
-static sl_status place(sl_registry *registry, sl_served_world *served, bool uploaded,
+static sl_status place(sl_registry *registry, sl_served_world *served, bool replaces,
                        sl_served_world **old, sl_error *error) {
     const sl_limits *limits = registry->limits;
     size_t position = position_of(registry, served->name);
     sl_served_world *replaced =
         position < registry->worlds.count ? registry->worlds.items[position] : NULL;
-    if (replaced && !uploaded) {
+    if (replaced && !replaces) {
         return SL_FAIL(error, SL_INVALID, "two worlds are named '%s'", served->name);
     }
     if (!replaced && position >= limits->worlds) {
@@ -91,10 +108,10 @@ static sl_status place(sl_registry *registry, sl_served_world *served, bool uplo
     uint64_t bytes = sl_world_bytes(served->world);
     /* The old version counts too, since instances and requests may keep it. */
     uint64_t held_bytes = atomic_load(&registry->world_bytes);
-    if (uploaded && held_bytes + bytes > limits->world_bytes) {
+    if (held_bytes + bytes > limits->world_bytes) {
         return SL_FAIL(error, SL_LIMIT,
                        "a world of %" PRIu64 " bytes, beside the %" PRIu64
-                       " held, passes the limit on world memory, %" PRIu64 " bytes",
+                       " held, passes the limit on world memory, %zu bytes",
                        bytes, held_bytes, limits->world_bytes);
     }
     if (replaced) {
@@ -109,7 +126,7 @@ static sl_status place(sl_registry *registry, sl_served_world *served, bool uplo
     return SL_OK;
 }
 
-static sl_status serve(sl_registry *registry, const char *name, sl_world *world, bool uploaded,
+static sl_status serve(sl_registry *registry, const char *name, sl_world *world, bool replaces,
                        sl_error *error) {
     SL_TRY(sl_name_check("world", name, registry->limits, error));
     size_t name_bytes = strlen(name) + 1;
@@ -123,9 +140,10 @@ static sl_status serve(sl_registry *registry, const char *name, sl_world *world,
     memcpy(served->name, name, name_bytes);
     sl_served_world *old = NULL;
     pthread_mutex_lock(&registry->lock);
-    sl_status status = place(registry, served, uploaded, &old, error);
+    sl_status status = place(registry, served, replaces, &old, error);
     pthread_mutex_unlock(&registry->lock);
     sl_served_world_release(old);
+    sl_registry_sweep(registry);
     if (status != SL_OK) {
         free(served);
     }
@@ -137,8 +155,8 @@ sl_status sl_registry_add(sl_registry *registry, const char *name, sl_world *wor
     return serve(registry, name, world, false, error);
 }
 
-sl_status sl_registry_add_upload(sl_registry *registry, const char *name, sl_world *world,
-                                 sl_error *error) {
+sl_status sl_registry_replace(sl_registry *registry, const char *name, sl_world *world,
+                              sl_error *error) {
     return serve(registry, name, world, true, error);
 }
 

@@ -17,6 +17,7 @@ typedef struct sl_served_world {
     sl_world *world;
     sl_registry *registry;
     atomic_size_t references;
+    struct sl_served_world *next_ended;
     char name[];
 } sl_served_world;
 
@@ -37,11 +38,18 @@ sl_registry *sl_registry_create(const sl_limits *limits);
 void sl_registry_destroy(sl_registry *registry);
 
 /* These copy the name and take a reference to the world. The first refuses a name that is in use.
- * The second replaces that world, and keeps to the limit on world memory. */
+ * The second replaces that world. */
 sl_status sl_registry_add(sl_registry *registry, const char *name, sl_world *world,
                           sl_error *error);
-sl_status sl_registry_add_upload(sl_registry *registry, const char *name, sl_world *world,
-                                 sl_error *error);
+sl_status sl_registry_replace(sl_registry *registry, const char *name, sl_world *world,
+                              sl_error *error);
+
+/* Frees the worlds that have ended. That is slow, so it is not left to whichever request was last.
+ */
+void sl_registry_sweep(sl_registry *registry);
+
+/* What counts against the limit on world memory. */
+uint64_t sl_registry_bytes(const sl_registry *registry);
 
 sl_status sl_registry_remove(sl_registry *registry, const char *name, sl_error *error);
 

@@ -5,8 +5,8 @@
 #include "text.h"
 
 enum {
-    /* Kept free for the id and the hash, which come last. */
-    OWN_FIELDS_BYTES = 20
+    /* Kept free for the ids and the hash, which come last. */
+    OWN_FIELDS_BYTES = 29
 };
 
 static sl_wire_error error_to_wire(const sl_error *cause) {
@@ -34,19 +34,26 @@ static sl_status append_result(sl_reply *reply, unsigned kind, ProtobufCMessage 
 }
 
 bool sl_reply_begin(sl_reply *reply, sl_buffer *output, size_t limit_bytes, sl_arena *arena) {
-    *reply = (sl_reply){output, sl_buffer_size(output), limit_bytes, arena};
+    *reply = (sl_reply){output, sl_buffer_size(output), limit_bytes, .arena = arena};
     return sl_frame_begin(output);
+}
+
+sl_status sl_reply_refuse_size(size_t limit_bytes, sl_error *error) {
+    return SL_FAIL(error, SL_LIMIT, "the result passes the limit on reply size, %zu bytes",
+                   limit_bytes);
 }
 
 sl_status sl_reply_add_result(sl_reply *reply, unsigned kind, ProtobufCMessage *result,
                               sl_error *error) {
+    if (reply->take_result) {
+        return reply->take_result(reply->taker, result, error);
+    }
     size_t room_bytes =
         reply->limit_bytes > OWN_FIELDS_BYTES ? reply->limit_bytes - OWN_FIELDS_BYTES : 0;
     sl_status status =
         append_result(reply, kind, result, reply->size_before + SL_FRAME_PREFIX_BYTES + room_bytes);
     if (status == SL_LIMIT) {
-        return SL_FAIL(error, SL_LIMIT, "the result passes the limit on reply size, %zu bytes",
-                       reply->limit_bytes);
+        return sl_reply_refuse_size(reply->limit_bytes, error);
     }
     return status == SL_OK ? SL_OK : SL_FAIL_MEMORY(error);
 }
@@ -69,19 +76,13 @@ bool sl_reply_end(sl_reply *reply, sl_wire_reply fields, const sl_error *cause) 
     return true;
 }
 
-bool sl_reply_suspend(sl_reply *reply, sl_buffer *store) {
+bool sl_reply_move(sl_reply *reply, sl_buffer *store) {
     bool stored = sl_buffer_append(store, sl_buffer_front(reply->output) + reply->size_before,
                                    sl_buffer_size(reply->output) - reply->size_before);
     sl_reply_abandon(reply);
+    reply->output = store;
+    reply->size_before = 0;
     return stored;
-}
-
-bool sl_reply_resume(sl_reply *reply, sl_buffer *store, sl_buffer *output) {
-    reply->output = output;
-    reply->size_before = sl_buffer_size(output);
-    bool restored = sl_buffer_append(output, sl_buffer_front(store), sl_buffer_size(store));
-    sl_buffer_free(store);
-    return restored;
 }
 
 void sl_reply_abandon(sl_reply *reply) {

@@ -10,6 +10,10 @@ typedef struct sl_reply {
     size_t size_before;
     size_t limit_bytes;
     sl_arena *arena; /* For mended text. */
+
+    /* For a slice of an operation: its result goes here instead, and the rest is unused. */
+    sl_status (*take_result)(void *taker, const ProtobufCMessage *result, sl_error *error);
+    void *taker;
 } sl_reply;
 
 /* Those that return bool fail only when memory ran out. The reply must then be abandoned. */
@@ -20,6 +24,9 @@ bool sl_reply_begin(sl_reply *reply, sl_buffer *output, size_t limit_bytes, sl_a
 sl_status sl_reply_add_result(sl_reply *reply, unsigned kind, ProtobufCMessage *result,
                               sl_error *error);
 
+/* The failure of a result that passes the limit. */
+sl_status sl_reply_refuse_size(size_t limit_bytes, sl_error *error);
+
 /* Adds an operation's failure, even past the limit: messages are short and operations counted. */
 bool sl_reply_add_failure(sl_reply *reply, const sl_error *cause);
 
@@ -27,9 +34,8 @@ bool sl_reply_add_failure(sl_reply *reply, const sl_error *cause);
  */
 bool sl_reply_end(sl_reply *reply, sl_wire_reply fields, const sl_error *cause);
 
-/* Moves the unfinished reply out of the output, which can then be sent, and back in. */
-bool sl_reply_suspend(sl_reply *reply, sl_buffer *store);
-bool sl_reply_resume(sl_reply *reply, sl_buffer *store, sl_buffer *output);
+/* Moves the unfinished reply to an empty buffer, so that what came before it can be sent. */
+bool sl_reply_move(sl_reply *reply, sl_buffer *store);
 
 void sl_reply_abandon(sl_reply *reply);
 

@@ -2,102 +2,119 @@
 
 #include "fail.h"
 #include "frame.h"
-#include "service/admission.h"
+#include "ops/clock.h"
+#include "service/task.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
 enum {
-    /* An arena that one request took past this gives its memory back. */
-    KEPT_ARENA_BYTES = 8 << 20,
     /* Enough to mend the longest error message. */
     MESSAGE_ARENA_BYTES = 8 * SL_ERROR_BYTES,
+    /* The longest frame from a connection that has yet to show a token. */
+    GREETING_BYTES = 512,
 };
 
 struct sl_service {
-    const sl_host *host;
-    sl_scratch *scratch;
+    sl_hand hand;
+    sl_helper helper; /* Its hand is NULL until it offers help. */
+    uint64_t turn_ns;
     sl_arena request_arena;
-    sl_arena result_arena;
 };
-
-/* A request from its decoding to the end of its reply. */
-typedef struct task {
-    sl_call call; /* Its request is NULL when there is no task. */
-    sl_reply reply;
-    sl_served_world *served;
-    bool admitted;
-    size_t answered_count;
-} task;
 
 struct sl_session {
     sl_service *service;
     sl_waker waker;
     sl_claim claim;
     sl_upload *upload;
-    task task;
-    /* A suspended task's request, and the beginning of its reply. */
-    sl_arena suspended_request;
-    sl_buffer suspended_reply;
+    sl_pass pass;
+    sl_task task;
+    /* For a task that outlasts its first turn: its request, and the beginning of its reply. */
+    sl_arena kept_request;
+    sl_buffer kept_reply;
 };
 
 sl_status sl_service_create(const sl_host *host, sl_service **service, sl_error *error) {
     *service = NULL;
-    sl_scratch *scratch = NULL;
-    SL_TRY(sl_scratch_create(SL_VECTOR_AUTO, &scratch, error));
-    *service = malloc(sizeof **service);
+    sl_hand hand = {
+        .host = host,
+        .result_arena.limit_bytes = 2 * host->limits->reply_bytes + MESSAGE_ARENA_BYTES,
+        .counters = sl_metrics_add_thread(host->metrics),
+    };
+    SL_TRY(sl_scratch_create(SL_VECTOR_AUTO, &hand.scratch, error));
+    *service = hand.counters ? malloc(sizeof **service) : NULL;
     if (!*service) {
-        sl_scratch_destroy(scratch);
+        sl_scratch_destroy(hand.scratch);
         return SL_FAIL_MEMORY(error);
     }
-    **service = (sl_service){
-        .host = host,
-        .scratch = scratch,
-        .request_arena = {.limit_bytes = host->limits->decoded_bytes},
-        .result_arena = {.limit_bytes = 2 * host->limits->reply_bytes + MESSAGE_ARENA_BYTES},
-    };
+    **service = (sl_service){hand, .request_arena.limit_bytes = host->limits->decoded_bytes};
     return SL_OK;
 }
 
 void sl_service_destroy(sl_service *service) {
-    if (service) {
-        sl_scratch_destroy(service->scratch);
-        sl_arena_free(&service->request_arena);
-        sl_arena_free(&service->result_arena);
-        free(service);
+    if (!service) {
+        return;
     }
+    if (service->helper.hand) {
+        sl_board_remove_helper(&service->helper);
+    }
+    sl_scratch_destroy(service->hand.scratch);
+    sl_arena_free(&service->hand.result_arena);
+    sl_arena_free(&service->request_arena);
+    free(service);
 }
 
-static void empty_arena(sl_arena *arena) {
-    if (arena->used_bytes > KEPT_ARENA_BYTES) {
-        sl_arena_free(arena);
-    } else {
-        sl_arena_reset(arena);
-    }
+void sl_service_set_turn(sl_service *service, uint64_t turn_ns) {
+    service->turn_ns = turn_ns;
+}
+
+void sl_service_offer_help(sl_service *service, sl_waker waker) {
+    service->helper = (sl_helper){.waker = waker, .hand = &service->hand};
+    sl_board_add_helper(&service->helper);
+}
+
+bool sl_service_help(sl_service *service) {
+    return sl_board_help(&service->hand, service->turn_ns);
+}
+
+sl_counters *sl_service_counters(const sl_service *service) {
+    return service->hand.counters;
 }
 
 sl_session *sl_session_create(sl_service *service, sl_waker waker) {
     sl_session *session = malloc(sizeof *session);
     if (session) {
-        *session = (sl_session){.service = service, .waker = waker, .claim.waker = waker};
+        *session = (sl_session){
+            .service = service,
+            .waker = waker,
+            .claim.waker = waker,
+            .pass.access = SL_ACCESS_ADMINISTER, /* Until a token says otherwise. */
+            .kept_request.limit_bytes = service->request_arena.limit_bytes,
+        };
     }
     return session;
 }
 
+static void swap_arenas(sl_session *session) {
+    sl_arena kept = session->kept_request;
+    session->kept_request = session->service->request_arena;
+    session->service->request_arena = kept;
+}
+
 static void end_task(sl_session *session) {
-    task *ending = &session->task;
-    if (ending->call.request && *ending->call.request->instance) {
-        sl_instances_release(session->service->host->instances, &session->claim);
+    sl_task_end(&session->task);
+    if (session->kept_request.chunks) {
+        /* The thread takes its memory back, so that the next large request finds it mapped. */
+        swap_arenas(session);
+        sl_arena_free(&session->kept_request);
+        sl_buffer_free(&session->kept_reply);
     }
-    sl_served_world_release(ending->served);
-    *ending = (task){0};
-    sl_arena_free(&session->suspended_request);
-    sl_buffer_free(&session->suspended_reply);
+    sl_arena_recycle(&session->service->request_arena);
 }
 
 void sl_session_destroy(sl_session *session) {
     if (session) {
-        const sl_host *host = session->service->host;
+        const sl_host *host = session->service->hand.host;
         end_task(session);
         sl_instances_leave(host->instances, &session->claim);
         sl_uploads_end(host->uploads, &session->upload);
@@ -105,86 +122,66 @@ void sl_session_destroy(sl_session *session) {
     }
 }
 
+bool sl_session_lacks_token(const sl_session *session) {
+    return session->service->hand.host->tokens && session->pass.version == 0;
+}
+
+bool sl_session_is_uploading(const sl_session *session) {
+    return session->upload != NULL;
+}
+
+size_t sl_session_bytes(const sl_session *session) {
+    return session->kept_request.used_bytes + session->kept_reply.capacity +
+           (session->task.split ? sl_split_bytes(session->task.split) : 0);
+}
+
 static sl_status begin_task(sl_session *session, const sl_frame *frame, sl_buffer *output,
                             sl_error *error) {
-    sl_service *service = session->service;
-    const sl_limits *limits = service->host->limits;
-    ProtobufCMessage *request = NULL;
+    sl_hand *hand = &session->service->hand;
+    const sl_host *host = hand->host;
+    sl_task *task = &session->task;
+    task->start_ns = sl_now_ns();
+    ProtobufCMessage *message = NULL;
     SL_TRY(sl_message_decode(&sightline__v1__request__descriptor, frame->message,
-                             (size_t)frame->message_bytes, &service->request_arena, &request,
-                             error));
-    session->task.call = (sl_call){
-        .host = service->host,
-        .request = (const sl_wire_request *)request,
-        .items_left = limits->items,
-        .reply = &session->task.reply,
+                             (size_t)frame->message_bytes, &session->service->request_arena,
+                             &message, error));
+    const sl_wire_request *request = (const sl_wire_request *)message;
+    if (host->tokens) {
+        SL_TRY(sl_tokens_check(host->tokens, request->token, &session->pass, error));
+    }
+    task->call = (sl_call){
+        .host = host,
+        .request = request,
+        .items_left = host->limits->items,
+        .reply = &task->reply,
+        .access = session->pass.access,
         .claim = &session->claim,
         .upload = &session->upload,
         .waker = session->waker,
-        .scratch = service->scratch,
-        .arena = &service->result_arena,
+        .scratch = hand->scratch,
+        .arena = &hand->result_arena,
     };
-    return sl_reply_begin(&session->task.reply, output, limits->reply_bytes, &service->result_arena)
+    return sl_reply_begin(&task->reply, output, host->limits->reply_bytes, &hand->result_arena)
                ? SL_OK
                : SL_FAIL_MEMORY(error);
 }
 
-/* Goes on until the reply is whole or the call is suspended. Returns false when memory ran out even
- * for an error. */
-static bool advance(task *self) {
-    sl_call *call = &self->call;
-    sl_wire_reply fields = SIGHTLINE__V1__REPLY__INIT;
-    fields.id = call->request->id;
-    sl_error error;
-    call->suspended = false;
-    if (!self->admitted) {
-        if (sl_admit(call, &self->served, &error) != SL_OK) {
-            return sl_reply_end(call->reply, fields, &error);
-        }
-        self->admitted = !call->suspended;
-    }
-    while (!call->suspended && self->answered_count < call->request->n_operations) {
-        sl_status status =
-            sl_operation_answer(call, call->request->operations[self->answered_count], &error);
-        empty_arena(call->arena);
-        if (status != SL_OK && !sl_reply_add_failure(call->reply, &error)) {
-            return false;
-        }
-        empty_arena(call->arena);
-        self->answered_count += !call->suspended;
-    }
-    fields.world_hash = self->served ? sl_world_describe(self->served->world)->hash : 0;
-    return call->suspended || sl_reply_end(call->reply, fields, NULL);
-}
-
-static sl_status run_task(sl_session *session, sl_error *error) {
-    task *running = &session->task;
-    if (!advance(running) || (running->call.suspended &&
-                              !sl_reply_suspend(&running->reply, &session->suspended_reply))) {
-        sl_reply_abandon(&running->reply);
-        return SL_FAIL_MEMORY(error);
-    }
-    return SL_OK;
-}
-
-static sl_status resume_task(sl_session *session, sl_buffer *output, sl_error *error) {
-    if (!sl_reply_resume(&session->task.reply, &session->suspended_reply, output)) {
-        return SL_FAIL_MEMORY(error);
-    }
-    return run_task(session, error);
-}
-
-/* Sets `*taken` unless the frame is not yet whole. */
-static sl_status take_frame(sl_session *session, sl_buffer *input, sl_buffer *output, bool *taken,
+/* Begins a task, unless the frame is not yet whole. */
+static sl_status take_frame(sl_session *session, sl_buffer *input, sl_buffer *output,
                             sl_error *error) {
-    size_t limit_bytes = session->service->host->limits->frame_bytes;
+    bool greeting = sl_session_lacks_token(session);
+    size_t limit_bytes =
+        greeting ? GREETING_BYTES : session->service->hand.host->limits->frame_bytes;
     sl_frame frame;
-    sl_frame_state state = sl_frame_peek(input, limit_bytes, &frame);
-    *taken = state != SL_FRAME_PARTIAL;
-    switch (state) {
+    switch (sl_frame_peek(input, limit_bytes, &frame)) {
     case SL_FRAME_PARTIAL:
         return SL_OK;
     case SL_FRAME_TOO_LONG:
+        if (greeting) {
+            return SL_FAIL(error, SL_DENIED,
+                           "the daemon needs a token first, in a frame of at most %zu bytes",
+                           limit_bytes);
+        }
         return SL_FAIL(error, SL_LIMIT,
                        "a frame of %" PRIu64 " bytes passes the limit on frame size, %zu bytes",
                        frame.message_bytes, limit_bytes);
@@ -197,34 +194,51 @@ static sl_status take_frame(sl_session *session, sl_buffer *input, sl_buffer *ou
     }
     sl_status status = begin_task(session, &frame, output, error);
     sl_buffer_consume(input, frame.frame_bytes);
-    return status == SL_OK ? run_task(session, error) : status;
+    return status;
+}
+
+/* A reply is written straight into the output, unless it takes more than one turn. */
+static sl_task_state run_task(sl_session *session, sl_buffer *output) {
+    sl_task *task = &session->task;
+    bool is_kept = task->reply.output == &session->kept_reply;
+    sl_task_state state = sl_task_advance(task, &session->service->hand, session->service->turn_ns);
+    bool goes_on = state == SL_TASK_YIELDED || state == SL_TASK_SUSPENDED;
+    if (goes_on && !is_kept) {
+        swap_arenas(session);
+        state = sl_reply_move(&task->reply, &session->kept_reply) ? state : SL_TASK_FAILED;
+    } else if (state == SL_TASK_DONE && is_kept) {
+        state = sl_buffer_take(output, &session->kept_reply) ? state : SL_TASK_FAILED;
+    }
+    if (state == SL_TASK_FAILED) {
+        sl_reply_abandon(&task->reply);
+    }
+    return state;
 }
 
 sl_service_step sl_session_answer(sl_session *session, sl_buffer *input, sl_buffer *output,
                                   sl_error *error) {
-    sl_service *service = session->service;
-    bool resuming = session->task.call.request != NULL;
-    bool taken = true;
-    sl_status status = resuming ? resume_task(session, output, error)
-                                : take_frame(session, input, output, &taken, error);
-    if (!taken) {
+    sl_status status =
+        session->task.call.request ? SL_OK : take_frame(session, input, output, error);
+    if (status == SL_OK && !session->task.call.request) {
         return SL_STEP_NEEDS_INPUT;
     }
-    bool suspended = status == SL_OK && session->task.call.suspended;
-    if (!suspended) {
-        end_task(session);
-    } else if (!resuming) {
-        /* The request keeps the memory that it was decoded into. */
-        session->suspended_request = service->request_arena;
-        service->request_arena = (sl_arena){.limit_bytes = service->request_arena.limit_bytes};
+    if (status == SL_OK) {
+        switch (run_task(session, output)) {
+        case SL_TASK_DONE:
+            end_task(session);
+            return SL_STEP_ANSWERED;
+        case SL_TASK_YIELDED:
+            return SL_STEP_YIELDED;
+        case SL_TASK_SUSPENDED:
+            return SL_STEP_SUSPENDED;
+        case SL_TASK_FAILED:
+            (void)SL_FAIL_MEMORY(error);
+            break;
+        }
     }
-    empty_arena(&service->request_arena);
-    empty_arena(&service->result_arena);
-    if (status != SL_OK) {
-        sl_service_write_closing(error, output);
-        return SL_STEP_CLOSE;
-    }
-    return suspended ? SL_STEP_SUSPENDED : SL_STEP_ANSWERED;
+    end_task(session);
+    sl_service_write_closing(error, output);
+    return SL_STEP_CLOSE;
 }
 
 void sl_service_write_closing(const sl_error *cause, sl_buffer *output) {

@@ -14,7 +14,19 @@ sl_status sl_service_create(const sl_host *host, sl_service **service, sl_error 
 /* Accepts NULL. Its sessions must have been destroyed. */
 void sl_service_destroy(sl_service *service);
 
-/* What one connection has between calls: its instances, its upload and any suspended request. */
+/* How long a call may work on one request, or on a slice of another thread's. With 0, as at first,
+ * requests are never split and never yield. */
+void sl_service_set_turn(sl_service *service, uint64_t turn_ns);
+
+/* From now on, the waker is called when other threads have a large operation to share. */
+void sl_service_offer_help(sl_service *service, sl_waker waker);
+
+/* Answers a slice of one. False if there is none. */
+bool sl_service_help(sl_service *service);
+
+sl_counters *sl_service_counters(const sl_service *service);
+
+/* What one connection has between calls: its token, instances, upload and unfinished request. */
 typedef struct sl_session sl_session;
 
 /* NULL when memory ran out. It is for the service's thread alone. */
@@ -29,12 +41,19 @@ typedef enum sl_service_step {
     /* A request has left the input and waits for another thread. Call again promptly after the
      * waker's call, since it may by then hold an instance. Calling earlier does no harm. */
     SL_STEP_SUSPENDED,
-    SL_STEP_CLOSE, /* Send the output, then close. The error says why. */
+    SL_STEP_YIELDED, /* A request has had its turn. Call again after serving the others. */
+    SL_STEP_CLOSE,   /* Send the output, then close. The error says why. */
 } sl_service_step;
 
 /* Never blocks. */
 sl_service_step sl_session_answer(sl_session *session, sl_buffer *input, sl_buffer *output,
                                   sl_error *error);
+
+bool sl_session_lacks_token(const sl_session *session);
+bool sl_session_is_uploading(const sl_session *session);
+
+/* The memory that its unfinished request holds. */
+size_t sl_session_bytes(const sl_session *session);
 
 /* Appends the reply that tells a client why its connection is ending, if memory allows. */
 void sl_service_write_closing(const sl_error *cause, sl_buffer *output);

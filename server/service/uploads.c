@@ -102,7 +102,7 @@ static void build_and_serve(sl_uploads *self, sl_upload *upload) {
         status = SL_FAIL(&upload->failure, SL_IO, "its connection ended");
     }
     if (status == SL_OK) {
-        status = sl_registry_add_upload(self->registry, upload->name, world, &upload->failure);
+        status = sl_registry_replace(self->registry, upload->name, world, &upload->failure);
     }
     if (status == SL_OK) {
         upload->hash = sl_world_describe(world)->hash;

@@ -148,10 +148,14 @@ static void a_batch_past_the_frame_size_is_told_the_limit(void **state) {
     assert_failure(sl_client_call(client, ask_ground(batch, 9, 1500000), PATIENCE_MS, &error),
                    SL_LIMIT, "limit on frame size");
     assert_false(sl_client_connected(client));
+    assert_client_works();
 }
 
 static void a_lost_connection_fails_later_batches_and_keeps_earlier_results(void **state) {
     (void)state;
+    sl_client_destroy(client);
+    sl_client_options options = {.address = served.address, .reconnect_ms = 50};
+    assert_ok(sl_client_connect(&options, &client, &error), &error);
     assert_client_works();
     daemon_stop(&served);
     sl_batch *later = ask_ground(new_batch(NULL), 9, 1);

@@ -209,11 +209,11 @@ static void many_connections_on_several_threads_get_their_own_replies(void **sta
     daemon_stop(&daemon);
 }
 
-/* 42 descriptors leave room for two connections. */
+/* 74 descriptors leave room for two connections. */
 static void a_connection_past_the_limit_is_told_so(void **state) {
     (void)state;
     test_daemon daemon = daemon_await(process_start(
-        WORDS("sh", "-c", "ulimit -n 42 && exec \"$@\"", "sh", DAEMON_PROGRAM),
+        WORDS("sh", "-c", "ulimit -n 74 && exec \"$@\"", "sh", DAEMON_PROGRAM),
         WORDS("--listen", "127.0.0.1:0", "--threads", "1", "--up", "z", wall_world()), NULL));
     raw_socket sockets[3];
     for (size_t i = 0; i < COUNT_OF(sockets); i++) {

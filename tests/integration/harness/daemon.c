@@ -15,23 +15,26 @@ const char *wall_world(void) {
 }
 
 test_daemon daemon_start(const char *const *arguments) {
-    return daemon_await(
-        process_start(WORDS(DAEMON_PROGRAM, "--listen", "127.0.0.1:0"), arguments, NULL));
+    return daemon_start_at("127.0.0.1:0", arguments);
+}
+
+test_daemon daemon_start_at(const char *address, const char *const *arguments) {
+    return daemon_await(process_start(WORDS(DAEMON_PROGRAM, "--listen", address), arguments, NULL));
 }
 
 test_daemon daemon_await(process child) {
     test_daemon daemon = {.process = child};
     const char *line = process_await_line(&child, "listening on ");
-    require(sscanf(line, "listening on %63s", daemon.address) == 1);
+    require(sscanf(line, "listening on %127s", daemon.address) == 1);
     return daemon;
 }
 
-static void send_signal(const test_daemon *daemon, int number) {
+void daemon_signal(const test_daemon *daemon, int number) {
     require(daemon->process.id > 0 && kill(daemon->process.id, number) == 0);
 }
 
 const char *daemon_stop(test_daemon *daemon) {
-    send_signal(daemon, SIGTERM);
+    daemon_signal(daemon, SIGTERM);
     daemon_resume(daemon);
     outcome ended = process_wait(&daemon->process);
     if (ended.status != 0) {
@@ -41,13 +44,13 @@ const char *daemon_stop(test_daemon *daemon) {
 }
 
 void daemon_pause(const test_daemon *daemon) {
-    send_signal(daemon, SIGSTOP);
+    daemon_signal(daemon, SIGSTOP);
     int status = 0;
     require(waitpid(daemon->process.id, &status, WUNTRACED) > 0 && WIFSTOPPED(status));
 }
 
 void daemon_resume(const test_daemon *daemon) {
-    send_signal(daemon, SIGCONT);
+    daemon_signal(daemon, SIGCONT);
 }
 
 sl_client *daemon_connect(const test_daemon *daemon) {

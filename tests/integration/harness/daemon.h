@@ -14,11 +14,12 @@ const char *wall_world(void);
 
 typedef struct test_daemon {
     process process;
-    char address[64];
+    char address[128];
 } test_daemon;
 
 /* Returns once it listens. */
 test_daemon daemon_start(const char *const *arguments);
+test_daemon daemon_start_at(const char *address, const char *const *arguments);
 
 /* Takes over a daemon that was started some other way, and waits until it listens. */
 test_daemon daemon_await(process child);
@@ -26,6 +27,8 @@ test_daemon daemon_await(process child);
 /* Sends SIGTERM and requires exit status 0, which a sanitizer's finding would spoil. Returns the
  * log, valid as an outcome's texts are. */
 const char *daemon_stop(test_daemon *daemon);
+
+void daemon_signal(const test_daemon *daemon, int number);
 
 /* While it is paused, the kernel still takes connections and bytes for it. */
 void daemon_pause(const test_daemon *daemon);

@@ -13,12 +13,11 @@
 
 static int open_socket(const char *address,
                        int (*attach)(int, const struct sockaddr *, socklen_t)) {
-    struct addrinfo *list = NULL;
+    sl_addresses list;
     sl_error error;
     assert_ok(sl_address_resolve(address, &list, &error), &error);
-    int descriptor = socket(list->ai_family, SOCK_STREAM | SOCK_CLOEXEC, 0);
-    require(descriptor >= 0 && attach(descriptor, list->ai_addr, list->ai_addrlen) == 0);
-    freeaddrinfo(list);
+    int descriptor = socket(list.items->any.sa_family, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    require(descriptor >= 0 && attach(descriptor, &list.items->any, list.items->size) == 0);
     setsockopt(descriptor, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
     return descriptor;
 }

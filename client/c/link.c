@@ -1,0 +1,171 @@
+/* One socket: requests out, and replies in to the batches that wait for them. */
+#include "link.h"
+
+#include "acquaintance.h"
+#include "fail.h"
+#include "frame.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <string.h>
+#include <sys/socket.h>
+
+enum {
+    READ_BYTES = 64 << 10,
+    ID_FIELD_BYTES = 11, /* A tag and a 64-bit varint. */
+    /* A reply's decoded size over its limit. Columns take 1; a description's names take more. */
+    DECODED_GROWTH = 4,
+    DECODED_SLACK_BYTES = 16 << 20, /* For the structs of many small results. */
+};
+
+static bool is_good(const sl_client *client) {
+    return client->failure.status == SL_OK;
+}
+
+static size_t decoded_limit(const sl_client *client) {
+    bool overflows = client->reply_bytes > (SIZE_MAX - DECODED_SLACK_BYTES) / DECODED_GROWTH;
+    return overflows ? SIZE_MAX : DECODED_GROWTH * client->reply_bytes + DECODED_SLACK_BYTES;
+}
+
+static sl_status deliver(sl_client *client, const sl_frame *frame) {
+    uint64_t id = client->answered_count + 1;
+    sl_batch *batch = TAILQ_FIRST(&client->pending);
+    bool wanted = batch && batch->id == id;
+    sl_arena *arena = wanted ? &batch->arena : &client->dropped;
+    sl_arena_reset(arena);
+    arena->limit_bytes = decoded_limit(client);
+    ProtobufCMessage *message = NULL;
+    SL_TRY(sl_message_decode(&sightline__v1__reply__descriptor, frame->message,
+                             (size_t)frame->message_bytes, arena, &message, &client->failure));
+    const sl_wire_reply *reply = (const sl_wire_reply *)message;
+    if (reply->closing && reply->error) {
+        return sl_error_from_wire(reply->error, &client->failure);
+    }
+    if (reply->id != id || id > client->sent_count) {
+        return SL_FAIL(&client->failure, SL_PROTOCOL,
+                       "%s sent a reply to request %" PRIu64 " out of turn", client->address,
+                       reply->id);
+    }
+    client->answered_count = id;
+    if (wanted) {
+        sl_batch_finish(batch, reply);
+        batch->changes = sl_acquaintance_update(&client->known, batch);
+        client->attempt_count = 0;
+    }
+    return SL_OK;
+}
+
+static sl_status deliver_whole_frames(sl_client *client) {
+    for (;;) {
+        sl_frame frame;
+        switch (sl_frame_peek(&client->received, client->reply_bytes, &frame)) {
+        case SL_FRAME_WHOLE:
+            SL_TRY(deliver(client, &frame));
+            sl_buffer_consume(&client->received, frame.frame_bytes);
+            break;
+        case SL_FRAME_PARTIAL:
+            return SL_OK;
+        case SL_FRAME_TOO_LONG:
+            return SL_FAIL(&client->failure, SL_LIMIT,
+                           "a reply of %" PRIu64 " bytes passes the client's reply_bytes, %zu",
+                           frame.message_bytes, client->reply_bytes);
+        case SL_FRAME_BAD_PREFIX:
+            return SL_FAIL(&client->failure, SL_PROTOCOL, "%s sent something that is not a frame",
+                           client->address);
+        }
+    }
+}
+
+bool sl_link_receive(sl_client *client) {
+    sl_buffer *received = &client->received;
+    if (is_good(client) && !sl_buffer_reserve(received, READ_BYTES)) {
+        (void)SL_FAIL_MEMORY(&client->failure);
+    }
+    if (!is_good(client)) {
+        return false;
+    }
+    ssize_t size = recv(client->descriptor, received->block + received->end,
+                        received->capacity - received->end, MSG_DONTWAIT);
+    if (size > 0) {
+        received->end += (size_t)size;
+        return deliver_whole_frames(client) == SL_OK;
+    }
+    if (size == 0) {
+        sl_error_set(&client->failure, SL_IO, "%s closed the connection", client->address);
+    } else if (errno != EAGAIN) {
+        sl_socket_fail("cannot read from", client->address, errno, &client->failure);
+    }
+    return false;
+}
+
+/* Returns the number of bytes that the socket took. */
+static size_t transmit(sl_client *client, struct iovec *pieces, size_t count) {
+    struct msghdr message = {.msg_iov = pieces, .msg_iovlen = count};
+    ssize_t size = sendmsg(client->descriptor, &message, MSG_NOSIGNAL | MSG_DONTWAIT);
+    if (size >= 0 || errno == EAGAIN) {
+        return size > 0 ? (size_t)size : 0;
+    }
+    /* The daemon may have answered earlier requests, or said why it hung up. */
+    int number = errno;
+    while (sl_link_receive(client)) {
+    }
+    if (is_good(client)) {
+        sl_socket_fail("cannot write to", client->address, number, &client->failure);
+    }
+    return 0;
+}
+
+void sl_link_flush(sl_client *client) {
+    size_t taken = 1;
+    while (taken > 0 && is_good(client) && sl_buffer_size(&client->unsent) > 0) {
+        struct iovec piece = {sl_buffer_front(&client->unsent), sl_buffer_size(&client->unsent)};
+        taken = transmit(client, &piece, 1);
+        sl_buffer_consume(&client->unsent, taken);
+    }
+}
+
+/* Writes straight from the fields, and copies only what the socket does not take. */
+static void write_request(sl_client *client, const sl_buffer *fields) {
+    sl_wire_request id_only = SIGHTLINE__V1__REQUEST__INIT;
+    id_only.id = ++client->sent_count;
+    uint8_t id[ID_FIELD_BYTES];
+    size_t id_bytes = sightline__v1__request__pack(&id_only, id);
+    size_t body_bytes = sl_buffer_size(fields);
+    uint8_t head[SL_FRAME_PREFIX_BYTES + ID_FIELD_BYTES];
+    size_t prefix_bytes = sl_frame_write_prefix(head, (uint32_t)(id_bytes + body_bytes));
+    memcpy(head + prefix_bytes, id, id_bytes);
+
+    struct iovec pieces[] = {
+        {head, prefix_bytes + id_bytes},
+        {sl_buffer_front(fields), body_bytes},
+    };
+    sl_link_flush(client);
+    bool is_next = is_good(client) && sl_buffer_size(&client->unsent) == 0;
+    size_t taken = is_next ? transmit(client, pieces, 2) : 0;
+    for (size_t i = 0; i < 2 && is_good(client); i++) {
+        size_t skipped = taken < pieces[i].iov_len ? taken : pieces[i].iov_len;
+        taken -= skipped;
+        if (skipped < pieces[i].iov_len &&
+            !sl_buffer_append(&client->unsent, (uint8_t *)pieces[i].iov_base + skipped,
+                              pieces[i].iov_len - skipped)) {
+            (void)SL_FAIL_MEMORY(&client->failure);
+        }
+    }
+}
+
+void sl_link_greet(sl_client *client) {
+    if (sl_buffer_size(&client->greeting) > 0) {
+        write_request(client, &client->greeting);
+    }
+}
+
+void sl_link_write(sl_client *client, sl_batch *batch) {
+    /* This one cannot be repeated, so it must not go to a daemon that has already hung up. */
+    while (batch->changes_state && sl_link_receive(client)) {
+    }
+    if (is_good(client)) {
+        batch->id = client->sent_count + 1;
+        batch->transmitted = true;
+        write_request(client, &batch->request);
+    }
+}

@@ -1,0 +1,229 @@
+#include "loader.h"
+
+#include "fail.h"
+#include "load/check.h"
+#include "load/stamps.h"
+#include "ops/clock.h"
+#include "ops/log.h"
+#include "ops/notify.h"
+#include "world_argument.h"
+
+#include <inttypes.h>
+#include <malloc.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+
+enum {
+    WATCH_MS = 200,
+    SLOW_BUILD_TRIANGLES = 1000000,
+    NICENESS = 5, /* Added, so that reloading gives way to serving. */
+};
+
+typedef struct source {
+    char *name;
+    const char *path;
+    sl_stamps stamps;
+    bool failed;
+} source;
+
+struct sl_loader {
+    const sl_host *host;
+    sl_file_options options;
+    SL_ARRAY(source) sources;
+
+    sem_t *requests; /* NULL until the thread has started. */
+    bool watches;
+    pthread_t thread;
+    atomic_bool stopping;
+};
+
+static void on_opening(void *stamps, const char *path) {
+    sl_stamps_add(stamps, path);
+}
+
+static void log_long_build(const source *from, const sl_scene *scene) {
+    size_t triangles = 0;
+    for (size_t i = 0; i < scene->object_count; i++) {
+        triangles += scene->objects[i].mesh.triangle_count;
+    }
+    if (triangles >= SLOW_BUILD_TRIANGLES) {
+        sl_log(SL_LOG_INFO, "building world '%s' from %zu triangles", from->name, triangles);
+    }
+}
+
+static sl_status build(sl_loader *self, source *from, sl_world **world, sl_error *error) {
+    sl_reading reading = {from->path, self->options, self->host->limits,
+                          on_opening, &from->stamps, &self->stopping};
+    sl_stamps_begin(&from->stamps);
+    sl_stamps_add(&from->stamps, from->path);
+    sl_arena arena = {0};
+    sl_scene scene;
+    sl_status status = sl_read_in_child(&reading, &arena, &scene, error);
+    if (status == SL_OK) {
+        log_long_build(from, &scene);
+        status = sl_world_create(&scene, world, error);
+    }
+    sl_arena_free(&arena);
+    return status;
+}
+
+static void log_loaded(const char *verb, const source *from, const sl_world *world) {
+    const sl_description *facts = sl_world_describe(world);
+    char summary[SL_SUMMARY_BYTES];
+    sl_log(SL_LOG_INFO, "%s world '%s': %s, hash 0x%016" PRIx64, verb, from->name,
+           sl_world_summarise(world, summary), facts->hash);
+    for (size_t i = 0; i < facts->warning_count; i++) {
+        sl_log(SL_LOG_WARNING, "%s", facts->warnings[i]);
+    }
+}
+
+sl_status sl_loader_add(sl_loader *loader, const char *argument, sl_error *error) {
+    source added = {0};
+    added.name = sl_world_argument_split(argument, &added.path);
+    if (!added.name || !SL_PUSH(loader->sources, added)) {
+        free(added.name);
+        return SL_FAIL_MEMORY(error);
+    }
+    sl_world *world = NULL;
+    SL_TRY(build(loader, &loader->sources.items[loader->sources.count - 1], &world, error));
+    sl_error cause;
+    sl_status status = sl_registry_add(loader->host->registry, added.name, world, &cause);
+    if (status == SL_OK) {
+        log_loaded("loaded", &added, world);
+    } else {
+        sl_error_set(error, status, "%s: %.300s%s", added.path, cause.message,
+                     status == SL_INVALID ? "; give it a name with NAME=FILE" : "");
+    }
+    sl_world_release(world);
+    return status;
+}
+
+/* Reloading. */
+
+static bool is_served(const sl_loader *self, const char *name, const sl_world *world) {
+    sl_served_world *served = NULL;
+    sl_registry_find(self->host->registry, name, &served, NULL);
+    bool same = served && sl_world_describe(served->world)->hash == sl_world_describe(world)->hash;
+    sl_served_world_release(served);
+    return same;
+}
+
+static void reload_world(sl_loader *self, source *from) {
+    sl_metrics *metrics = self->host->metrics;
+    sl_world *world = NULL;
+    sl_error error;
+    sl_status status = build(self, from, &world, &error);
+    bool same = status == SL_OK && is_served(self, from->name, world);
+    if (status == SL_OK && !same) {
+        status = sl_registry_replace(self->host->registry, from->name, world, &error);
+    }
+    from->failed = status != SL_OK;
+    if (from->failed) {
+        metrics->failed_reloads++;
+        sl_log(SL_LOG_ERROR, "cannot reload world '%s', which stays as it was: %s", from->name,
+               error.message);
+    } else if (same) {
+        sl_log(SL_LOG_INFO, "world '%s' is the same as before", from->name);
+    } else {
+        metrics->reloads++;
+        log_loaded("reloaded", from, world);
+    }
+    sl_world_release(world);
+    malloc_trim(0);
+}
+
+/* A load can fail for a passing reason, so one that did is tried again even if nothing changed. */
+static void reload_on_request(sl_loader *self) {
+    sl_notify("RELOADING=1");
+    sl_log(SL_LOG_INFO, "reloading on SIGHUP");
+    sl_error error;
+    if (self->host->tokens && sl_tokens_reload(self->host->tokens, &error) != SL_OK) {
+        sl_log(SL_LOG_ERROR, "cannot reload the tokens, which stay as they were: %s",
+               error.message);
+    }
+    for (size_t i = 0; i < self->sources.count && !self->stopping; i++) {
+        source *each = &self->sources.items[i];
+        if (each->failed || sl_stamps_look(&each->stamps) != SL_FILES_SAME) {
+            reload_world(self, each);
+        }
+    }
+    sl_log(SL_LOG_INFO, "finished reloading");
+    if (self->host->metrics->ready) {
+        sl_notify("READY=1");
+    }
+}
+
+static void reload_settled(sl_loader *self) {
+    for (size_t i = 0; i < self->sources.count && !self->stopping; i++) {
+        if (sl_stamps_look(&self->sources.items[i].stamps) == SL_FILES_CHANGED) {
+            reload_world(self, &self->sources.items[i]);
+        }
+    }
+}
+
+/* False if it is only time for another look. */
+static bool await_request(sl_loader *self) {
+    struct timespec end;
+    clock_gettime(CLOCK_REALTIME, &end);
+    end.tv_nsec += (long)WATCH_MS * SL_NS_PER_MS;
+    end.tv_sec += end.tv_nsec / SL_NS_PER_SECOND;
+    end.tv_nsec %= SL_NS_PER_SECOND;
+    bool requested =
+        !(self->watches ? sem_timedwait(self->requests, &end) : sem_wait(self->requests));
+    while (requested && sem_trywait(self->requests) == 0) {
+    }
+    return requested;
+}
+
+static void *run(void *loader) {
+    sl_loader *self = loader;
+    /* On Linux this is for the thread alone, and its children. */
+    setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + NICENESS);
+    while (!self->stopping) {
+        if (await_request(self) && !self->stopping) {
+            reload_on_request(self);
+        } else if (self->watches) {
+            reload_settled(self);
+        }
+    }
+    return NULL;
+}
+
+sl_status sl_loader_start(sl_loader *loader, sem_t *requests, bool watch, sl_error *error) {
+    loader->requests = requests;
+    loader->watches = watch;
+    int failure = pthread_create(&loader->thread, NULL, run, loader);
+    if (failure) {
+        loader->requests = NULL;
+        return SL_FAIL(error, SL_IO, "cannot start a thread: %s", strerror(failure));
+    }
+    return SL_OK;
+}
+
+sl_loader *sl_loader_create(const sl_host *host, sl_file_options options) {
+    sl_loader *loader = calloc(1, sizeof *loader);
+    if (loader) {
+        loader->host = host;
+        loader->options = options;
+    }
+    return loader;
+}
+
+void sl_loader_destroy(sl_loader *loader) {
+    if (!loader) {
+        return;
+    }
+    if (loader->requests) {
+        loader->stopping = true;
+        sem_post(loader->requests);
+        pthread_join(loader->thread, NULL);
+    }
+    for (size_t i = 0; i < loader->sources.count; i++) {
+        free(loader->sources.items[i].name);
+        sl_stamps_free(&loader->sources.items[i].stamps);
+    }
+    free(loader->sources.items);
+    free(loader);
+}

@@ -1,0 +1,71 @@
+#include "stamps.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+enum {
+    MISSING = 0,
+    UNKNOWN = 1, /* Digests are even, so this differs from all of them. */
+};
+
+static uint64_t digest(const char *path, struct timespec *changed) {
+    struct stat facts;
+    if (stat(path, &facts) != 0) {
+        return MISSING;
+    }
+    *changed = facts.st_ctim;
+    int64_t parts[] = {(int64_t)facts.st_ino, facts.st_size,        facts.st_mtim.tv_sec,
+                       facts.st_mtim.tv_nsec, facts.st_ctim.tv_sec, facts.st_ctim.tv_nsec};
+    uint64_t sum = 0;
+    for (size_t i = 0; i < sizeof parts / sizeof *parts; i++) {
+        sum = (sum + (uint64_t)parts[i]) * UINT64_C(0x9E3779B97F4A7C15);
+    }
+    return sum << 1;
+}
+
+void sl_stamps_begin(sl_stamps *stamps) {
+    sl_stamps_free(stamps);
+    /* The clock that files' times come from. */
+    clock_gettime(CLOCK_REALTIME_COARSE, &stamps->began);
+}
+
+void sl_stamps_add(sl_stamps *stamps, const char *path) {
+    for (size_t i = 0; i < stamps->files.count; i++) {
+        if (strcmp(stamps->files.items[i].path, path) == 0) {
+            return;
+        }
+    }
+    struct timespec changed = {0};
+    uint64_t seen = digest(path, &changed);
+    /* The reader runs ahead of us, so of a file this new it may have read another version. */
+    bool is_new = changed.tv_sec != stamps->began.tv_sec
+                      ? changed.tv_sec > stamps->began.tv_sec && changed.tv_sec <= time(NULL) + 1
+                      : changed.tv_nsec >= stamps->began.tv_nsec;
+    sl_stamp stamp = {strdup(path), is_new ? UNKNOWN : seen, seen};
+    if (!stamp.path || !SL_PUSH(stamps->files, stamp)) {
+        free(stamp.path);
+        stamps->incomplete = true;
+    }
+}
+
+sl_file_change sl_stamps_look(sl_stamps *stamps) {
+    bool changed = stamps->incomplete;
+    bool changing = false;
+    for (size_t i = 0; i < stamps->files.count; i++) {
+        sl_stamp *stamp = &stamps->files.items[i];
+        uint64_t seen = digest(stamp->path, &(struct timespec){0});
+        changed |= seen != stamp->read;
+        changing |= seen != stamp->seen;
+        stamp->seen = seen;
+    }
+    return changing ? SL_FILES_CHANGING : changed ? SL_FILES_CHANGED : SL_FILES_SAME;
+}
+
+void sl_stamps_free(sl_stamps *stamps) {
+    for (size_t i = 0; i < stamps->files.count; i++) {
+        free(stamps->files.items[i].path);
+    }
+    free(stamps->files.items);
+    *stamps = (sl_stamps){0};
+}

@@ -1,0 +1,72 @@
+/* The connections of one thread, and whose turn it is.
+ *
+ * A connection with work left joins a queue, and each time round the loop every one in it gets a
+ * turn. When the queue is empty, the thread helps others with their large operations. */
+#ifndef SL_TURNS_H
+#define SL_TURNS_H
+
+#include "service/service.h"
+
+#include <pthread.h>
+#include <sys/queue.h>
+#include <uv.h>
+
+/* What the set knows of a connection. */
+typedef struct sl_connection {
+    struct sl_connections *owner;
+    void (*take_turn)(struct sl_connection *self);
+    LIST_ENTRY(sl_connection) in_all;
+    TAILQ_ENTRY(sl_connection) in_queue;
+    TAILQ_ENTRY(sl_connection) in_woken;
+    bool queued;
+    bool woken; /* Under the owner's lock. */
+    size_t held_bytes;
+} sl_connection;
+
+/* All but `count` and what `woken_lock` guards is for the loop's thread alone. */
+typedef struct sl_connections {
+    const sl_host *host;
+    sl_service *service;
+    sl_counters *counters;
+    LIST_HEAD(, sl_connection) all;
+    atomic_size_t count; /* Raised by whoever hands a socket over, and lowered when it closes. */
+    size_t held_bytes;
+    /* Called when a connection's memory has taken the daemon past its limit. */
+    void (*on_excess)(struct sl_connections *self);
+
+    TAILQ_HEAD(, sl_connection) queue;
+    size_t queued_count;
+    uv_idle_t turns;
+    bool may_help;
+    uint64_t hurry_until_ms;
+    const sl_connection *hurried; /* If only one has sent small requests lately. */
+
+    uv_async_t wake;
+    pthread_mutex_t woken_lock;
+    TAILQ_HEAD(, sl_connection) woken;
+} sl_connections;
+
+/* Begin with zeros, the host, the service and `on_excess`. Returns libuv's status. The set's own
+ * handles do not keep the loop running. */
+int sl_turns_init(sl_connections *connections, uv_loop_t *loop);
+
+void sl_turns_enqueue(sl_connection *connection);
+void sl_turns_dequeue(sl_connection *connection);
+
+/* Any thread may call it, to enqueue the connection. */
+sl_waker sl_turns_waker(sl_connection *connection);
+
+/* Once its waker can no longer be called: undoes a call that has yet to take effect. */
+void sl_turns_forget_waking(sl_connection *connection);
+
+/* Turns are long, which is efficient, unless another client has lately sent a small request and so
+ * may be kept waiting. NULL stands for a request of another thread. */
+bool sl_turns_must_hurry(const sl_connections *connections, const sl_connection *connection);
+
+/* Sets the service's turn accordingly, and returns it. */
+uint64_t sl_turns_begin(sl_connections *connections, const sl_connection *connection);
+
+/* Notes a request that was answered in one turn. */
+void sl_turns_note_request(sl_connection *connection, uint64_t duration_ns);
+
+#endif

@@ -1,0 +1,182 @@
+#include "tokens.h"
+
+#include "array.h"
+#include "fail.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
+#define BLANKS " \t\r\n"
+
+enum {
+    SHORTEST_TOKEN_BYTES = 16,
+    MOST_TOKENS = 1024,
+    LINE_BYTES = 4096,
+};
+
+typedef SL_ARRAY(sl_pass) pass_list;
+
+struct sl_tokens {
+    const char *path;
+    _Atomic uint64_t version;
+    pthread_mutex_t lock; /* Guards the list. */
+    pass_list known;
+};
+
+const char *sl_access_name(sl_access access) {
+    static const char *const names[] = {"read", "play", "admin"};
+    return names[access];
+}
+
+static bool equal_in_constant_time(const sl_pass *a, const sl_pass *b) {
+    uint64_t words[2][SL_TOKEN_BYTES / sizeof(uint64_t)];
+    memcpy(words[0], a->token, SL_TOKEN_BYTES);
+    memcpy(words[1], b->token, SL_TOKEN_BYTES);
+    volatile uint64_t difference = 0;
+    for (size_t i = 0; i < SL_TOKEN_BYTES / sizeof(uint64_t); i++) {
+        difference |= words[0][i] ^ words[1][i];
+    }
+    return difference == 0;
+}
+
+static const sl_pass *find(const pass_list *list, const sl_pass *shown) {
+    const sl_pass *found = NULL;
+    for (size_t i = 0; i < list->count; i++) {
+        found = equal_in_constant_time(&list->items[i], shown) ? &list->items[i] : found;
+    }
+    return found;
+}
+
+static bool parse_access(const char *word, sl_access *access) {
+    for (*access = SL_ACCESS_READ; *access <= SL_ACCESS_ADMINISTER; ++*access) {
+        if (strcasecmp(word, sl_access_name(*access)) == 0) {
+            return true;
+        }
+    }
+    *access = SL_ACCESS_READ;
+    return strcasecmp(word, "read-only") == 0;
+}
+
+static bool is_printable(const char *token) {
+    while (isgraph((unsigned char)*token)) {
+        token++;
+    }
+    return !*token;
+}
+
+/* Returns what is wrong with the line, or NULL. */
+static const char *add_line(pass_list *list, char *line) {
+    const char *level = strtok_r(line, BLANKS ",;:=", &line);
+    if (!level || *level == '#') {
+        return NULL;
+    }
+    const char *token = strtok_r(line, BLANKS, &line);
+    const char *rest = strtok_r(line, BLANKS, &line);
+    sl_pass pass = {0};
+    if (!parse_access(level, &pass.access) || !token || (rest && *rest != '#')) {
+        return "a line is read, play or admin, then a space and the token";
+    }
+    size_t length = strlen(token);
+    if (length < SHORTEST_TOKEN_BYTES || length > SL_TOKEN_BYTES || !is_printable(token)) {
+        return "a token is 16 to 256 printable ASCII characters; `openssl rand -hex 16` makes one";
+    }
+    memcpy(pass.token, token, length);
+    if (find(list, &pass)) {
+        return "the token is on an earlier line too";
+    }
+    if (list->count == MOST_TOKENS) {
+        return "the file passes the limit on tokens, 1024";
+    }
+    return SL_PUSH(*list, pass) ? NULL : "out of memory";
+}
+
+static sl_status read_lines(FILE *file, const char *path, pass_list *list, sl_error *error) {
+    char line[LINE_BYTES];
+    for (size_t number = 1; fgets(line, sizeof line, file); number++) {
+        size_t mark_bytes = strlen(BYTE_ORDER_MARK);
+        bool marked = strncmp(line, BYTE_ORDER_MARK, mark_bytes) == 0;
+        const char *problem = strchr(line, '\n') || feof(file)
+                                  ? add_line(list, marked ? line + mark_bytes : line)
+                                  : "the line is too long, or the file is not UTF-8 text";
+        if (problem) {
+            return SL_FAIL(error, SL_INVALID, "%s:%zu: %s", path, number, problem);
+        }
+    }
+    if (ferror(file)) {
+        return SL_FAIL(error, SL_IO, "%s: %s", path, strerror(errno));
+    }
+    return list->count ? SL_OK : SL_FAIL(error, SL_INVALID, "%s: the file has no tokens", path);
+}
+
+sl_status sl_tokens_reload(sl_tokens *tokens, sl_error *error) {
+    FILE *file = fopen(tokens->path, "re");
+    if (!file) {
+        return SL_FAIL(error, SL_IO, "%s: %s", tokens->path, strerror(errno));
+    }
+    pass_list list = {0};
+    sl_status status = read_lines(file, tokens->path, &list, error);
+    fclose(file);
+    if (status == SL_OK) {
+        pthread_mutex_lock(&tokens->lock);
+        pass_list old = tokens->known;
+        tokens->known = list;
+        list = old;
+        tokens->version++;
+        pthread_mutex_unlock(&tokens->lock);
+    }
+    free(list.items);
+    return status;
+}
+
+sl_status sl_tokens_load(const char *path, sl_tokens **tokens, sl_error *error) {
+    sl_tokens *created = calloc(1, sizeof *created);
+    if (!created) {
+        return SL_FAIL_MEMORY(error);
+    }
+    created->path = path;
+    pthread_mutex_init(&created->lock, NULL);
+    sl_status status = sl_tokens_reload(created, error);
+    if (status != SL_OK) {
+        sl_tokens_destroy(created);
+        return status;
+    }
+    *tokens = created;
+    return SL_OK;
+}
+
+void sl_tokens_destroy(sl_tokens *tokens) {
+    if (tokens) {
+        pthread_mutex_destroy(&tokens->lock);
+        free(tokens->known.items);
+        free(tokens);
+    }
+}
+
+sl_status sl_tokens_check(sl_tokens *tokens, const char *token, sl_pass *pass, sl_error *error) {
+    size_t length = strlen(token);
+    if (length == 0 && pass->version == tokens->version) {
+        return SL_OK;
+    }
+    if (length == 0 && pass->version == 0) {
+        return SL_FAIL(error, SL_DENIED,
+                       "the daemon needs a token in a connection's first request");
+    }
+    if (length > 0) {
+        *pass = (sl_pass){0};
+        memcpy(pass->token, token, length <= SL_TOKEN_BYTES ? length : 0);
+    }
+    pthread_mutex_lock(&tokens->lock);
+    const sl_pass *found = find(&tokens->known, pass);
+    pass->access = found ? found->access : SL_ACCESS_READ;
+    pass->version = found ? tokens->version : 0;
+    pthread_mutex_unlock(&tokens->lock);
+    return found ? SL_OK
+                 : SL_FAIL(error, SL_DENIED, "the token %s",
+                           length ? "is not one of the daemon's" : "has been withdrawn");
+}

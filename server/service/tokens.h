@@ -1,0 +1,43 @@
+/* The tokens that clients may show, and what each allows. Any thread may call these. */
+#ifndef SL_TOKENS_H
+#define SL_TOKENS_H
+
+#include <sightline/base.h>
+
+/* In rising order. A request needs the highest of its operations'. */
+typedef enum sl_access {
+    SL_ACCESS_READ,       /* Changes nothing, so it is safe to repeat. */
+    SL_ACCESS_PLAY,       /* Changes an instance. */
+    SL_ACCESS_ADMINISTER, /* Changes which worlds are served. */
+} sl_access;
+
+/* As the token file writes it. */
+const char *sl_access_name(sl_access access);
+
+typedef struct sl_tokens sl_tokens;
+
+/* The path must outlive them. No message ever quotes the file. */
+sl_status sl_tokens_load(const char *path, sl_tokens **tokens, sl_error *error);
+
+/* Reads the file again. A failure keeps the old tokens. */
+sl_status sl_tokens_reload(sl_tokens *tokens, sl_error *error);
+
+/* Accepts NULL. */
+void sl_tokens_destroy(sl_tokens *tokens);
+
+enum {
+    SL_TOKEN_BYTES = 256
+};
+
+/* What a connection has shown. Begin with zeros. */
+typedef struct sl_pass {
+    char token[SL_TOKEN_BYTES]; /* Padded with zeros, and not ended by one when it is full. */
+    uint64_t version;           /* Of the tokens that it was last found among. 0: it never was. */
+    sl_access access;
+} sl_pass;
+
+/* Checks the token that a request brings or, if that is empty, that the pass still holds. The time
+ * taken does not depend on what the tokens are. */
+sl_status sl_tokens_check(sl_tokens *tokens, const char *token, sl_pass *pass, sl_error *error);
+
+#endif
