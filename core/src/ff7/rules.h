@@ -8,12 +8,17 @@
 enum {
     SL_TERRAIN_TYPE = 0x1F,
     SL_TERRAIN_SCRIPT = 0xE0,
+    SL_COREL_BRIDGE = 13,
+    SL_WUTAI_BRIDGE = 14,
 
     /* A memory's habits. */
     SL_HABIT_ON_BRIDGE = 1 << 0,
     SL_HABIT_OTHER_FAN = 1 << 1,
     SL_HABIT_WAIT_SHIFT = 2, /* Frames until the preferred fan may change again. */
     SL_HABIT_WAIT = 0xF << SL_HABIT_WAIT_SHIFT,
+    SL_HABIT_ON_WUTAI_BRIDGE = 1 << 6,
+    SL_HABIT_WIDE_SHIFT = 7, /* Frames for which the fans stay wide. */
+    SL_HABIT_WIDE = 7 << SL_HABIT_WIDE_SHIFT,
 };
 
 typedef struct sl_ff7_rules {
@@ -35,10 +40,6 @@ typedef struct sl_ff7_rules {
 sl_status sl_ff7_rules_from(sl_ff7_rules *rules, const sl_world *world,
                             const sl_ground_query *query, const sl_ground_rules *ground,
                             bool is_walker, sl_error *error);
-
-static inline bool sl_terrain_is_bridge(uint32_t terrain) {
-    return (terrain & SL_TERRAIN_TYPE) == 13 || (terrain & SL_TERRAIN_TYPE) == 14;
-}
 
 static inline bool sl_ff7_is_locked(const sl_world *world, int32_t triangle) {
     return world->changes && world->changes->locks.count > 0 &&
@@ -102,9 +103,12 @@ static inline sl_found sl_ff7_look_up(const sl_ff7_rules *rules, const float poi
 
 /* Notes in the memory whether its walker now stands on a bridge. */
 static inline void sl_ff7_stand_on(sl_memory *memory, const sl_ff7 *ff7, int32_t triangle) {
-    memory->habits &= ~(uint32_t)SL_HABIT_ON_BRIDGE;
-    memory->habits |=
-        ff7->terrains && sl_terrain_is_bridge(ff7->terrains[triangle]) ? SL_HABIT_ON_BRIDGE : 0;
+    uint32_t type = ff7->terrains ? ff7->terrains[triangle] & SL_TERRAIN_TYPE : 0;
+    memory->habits &= ~(uint32_t)(SL_HABIT_ON_BRIDGE | SL_HABIT_ON_WUTAI_BRIDGE);
+    if (type == SL_COREL_BRIDGE || type == SL_WUTAI_BRIDGE) {
+        memory->habits |=
+            SL_HABIT_ON_BRIDGE | (type == SL_WUTAI_BRIDGE ? SL_HABIT_ON_WUTAI_BRIDGE : 0);
+    }
 }
 
 /* The walks, from a valid start toward a valid target. */

@@ -5,6 +5,7 @@ enum {
     FANS = 2,
     CANDIDATES = 8,
     FAN_WAIT = 8,         /* Frames between changes of the preferred fan. */
+    WIDE_FRAMES = 5,      /* After a move is refused on Wutai's bridges. */
     DEFAULT_STRIDE = 256, /* A little over the fastest frame, the Highwind's. */
 };
 
@@ -84,9 +85,10 @@ static bool probe_cell(frame *step) {
 
 static void spread_fans(frame *step, sl_whole_point from, int32_t dx, int32_t dz) {
     bool other = step->walker->memory.habits & SL_HABIT_OTHER_FAN;
+    bool wide = step->rules->options->wide_fans || (step->walker->memory.habits & SL_HABIT_WIDE);
     for (int fan = 0; fan < FANS; fan++) {
         for (int k = 0; k < CANDIDATES; k++) {
-            const int32_t *turn = turns[step->rules->options->wide_fans ? 2 * k : k];
+            const int32_t *turn = turns[wide ? 2 * k : k];
             int32_t cosine = turn[0];
             int32_t sine = (fan == 1) != other ? -turn[1] : turn[1];
             sl_whole_point centre = {from.x + ((cosine * dx + sine * dz) >> 12), from.y,
@@ -115,6 +117,10 @@ static const candidate *run_frame(frame *step, sl_whole_point from, int32_t dx, 
     const candidate *taken = first_good(step->fans[0]);
     if (!taken && !(*habits & SL_HABIT_WAIT) && (taken = first_good(step->fans[1]))) {
         *habits = (*habits ^ SL_HABIT_OTHER_FAN) | FAN_WAIT << SL_HABIT_WAIT_SHIFT;
+    }
+    *habits -= *habits & SL_HABIT_WIDE ? 1 << SL_HABIT_WIDE_SHIFT : 0;
+    if (!taken && (*habits & SL_HABIT_ON_WUTAI_BRIDGE)) {
+        *habits = (*habits & ~(uint32_t)SL_HABIT_WIDE) | WIDE_FRAMES << SL_HABIT_WIDE_SHIFT;
     }
     return taken;
 }
