@@ -132,6 +132,23 @@ void sl_export_portal(sl_export *export, size_t index) {
     sl_override_portal(export, index, role);
 }
 
+/* With edges, since Blender drops an object that has only vertices. */
+static void write_box(sl_export *export, const sl_box *box, const sl_placement *placement) {
+    const float *ends[2] = {box->min, box->max};
+    uint32_t first = export->vertex_count + 1;
+    for (int i = 0; i < 8; i++) {
+        sl_vec3 corner = {ends[i & 1][0], ends[i >> 1 & 1][1], ends[i >> 2][2]};
+        write_vertex(export, sl_placement_point(placement, corner));
+    }
+    for (uint32_t i = 0; i < 8; i++) {
+        for (uint32_t bit = 1; bit < 8; bit *= 2) {
+            if (!(i & bit)) {
+                fprintf(export->obj, "l %u %u\n", first + i, first + i + bit);
+            }
+        }
+    }
+}
+
 sl_role sl_export_role_of(const sl_object *object) {
     if (object->mesh.triangle_count == 0 || !(object->flags & SL_OBJECT_SOLID)) {
         return SL_ROLE_MARKER;
@@ -149,11 +166,7 @@ void sl_export_object(sl_export *export, size_t index) {
     if (object->mesh.triangle_count > 0) {
         write_mesh(export, &object->mesh, &placement, object);
     } else {
-        const float *ends[2] = {object->box.min, object->box.max};
-        for (int i = 0; i < 8; i++) {
-            sl_vec3 corner = {ends[i & 1][0], ends[i >> 1 & 1][1], ends[i >> 2][2]};
-            write_vertex(export, sl_placement_point(&placement, corner));
-        }
+        write_box(export, &object->box, &placement);
     }
     sl_override_object(export, index, role);
 }
