@@ -36,7 +36,7 @@ install_packages() {
     echo "Installing ${missing[*]}" >&2
     "${as_root[@]}" apt-get -qq update >&2
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
-        apt-get -qq -o DPkg::Lock::Timeout=300 install --no-install-recommends "${missing[@]}" >&2
+        apt-get -qq -o DPkg::Lock::Timeout=300 install --no-install-recommends "${missing[@]}" >/dev/null
 }
 
 install_lists() {

@@ -6,7 +6,12 @@ set_tests_properties(install PROPERTIES FIXTURES_SETUP installed LABELS release-
 
 # Debian's Python modules belong to the interpreter in /usr/bin.
 find_program(SYSTEM_PYTHON python3 HINTS /usr/bin REQUIRED)
-set(environment PREFIX=${prefix} LIBDIR=${prefix}/${CMAKE_INSTALL_LIBDIR} BUILD=${PROJECT_BINARY_DIR})
+set(environment PREFIX=${prefix} LIBDIR=${prefix}/${CMAKE_INSTALL_LIBDIR} BUILD=${PROJECT_BINARY_DIR}
+                STEADY_READER=$<TARGET_FILE:steady_reader>)
+
+add_executable(steady_reader steady_reader.c)
+target_link_libraries(steady_reader PRIVATE Sightline::client)
+set_target_properties(steady_reader PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
 
 function(installed_test name script)
   add_test(NAME ${name} COMMAND ${SYSTEM_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/${script} ${ARGN})
@@ -14,6 +19,14 @@ function(installed_test name script)
                                           ENVIRONMENT "${environment}" TIMEOUT 600)
 endfunction()
 
-foreach(name first_run libraries shell_help debian_package)
+foreach(name first_run libraries shell_help debian_package haproxy containers)
   installed_test(${name} test_${name}.py)
 endforeach()
+
+file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/docs/*.md)
+foreach(page ${pages})
+  cmake_path(GET page STEM name)
+  installed_test(manual_${name} run_page.py ${page})
+  set_property(TEST manual_${name} APPEND PROPERTY FIXTURES_REQUIRED python_client)
+endforeach()
+installed_test(manual_runner test_run_page.py)
