@@ -27,6 +27,7 @@ static const handler handlers[] = {
     [KIND(SHAPES)] = {sl_answer_shapes, SL_ACCESS_READ, .needs_world = true},
     [KIND(WORLDS)] = {sl_answer_worlds, SL_ACCESS_READ, .needs_world = false},
     [KIND(INSTANCES)] = {sl_answer_instances, SL_ACCESS_READ, .needs_world = false},
+    [KIND(STATS)] = {sl_answer_stats, SL_ACCESS_READ, .needs_world = false},
     [KIND(CREATE_INSTANCE)] = {sl_answer_create_instance, SL_ACCESS_PLAY, .needs_world = true},
     [KIND(RESET_INSTANCE)] = {sl_answer_reset_instance, SL_ACCESS_PLAY, .needs_world = true},
     [KIND(DROP_INSTANCE)] = {sl_answer_drop_instance, SL_ACCESS_PLAY, .needs_world = true},

@@ -22,7 +22,8 @@ sl_handler sl_answer_create_instance, sl_answer_reset_instance, sl_answer_drop_i
     sl_answer_set_doors, sl_answer_set_movers, sl_answer_set_billboards, sl_answer_watch;
 
 /* served.c */
-sl_handler sl_answer_worlds, sl_answer_instances, sl_answer_upload, sl_answer_unload;
+sl_handler sl_answer_worlds, sl_answer_instances, sl_answer_stats, sl_answer_upload,
+    sl_answer_unload;
 
 /* For items that are known beforehand, so that the refusal costs no work. */
 static inline sl_status claim_items(sl_call *call, uint64_t count, sl_error *error) {

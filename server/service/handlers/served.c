@@ -1,6 +1,7 @@
 /* The operations that list or change what the daemon serves. */
 #include "handlers.h"
 #include "ops/log.h"
+#include "ops/stats.h"
 
 static sl_status add_worlds(sl_call *call, sl_served_world *const *served, size_t count,
                             sl_error *error) {
@@ -50,6 +51,16 @@ sl_status sl_answer_instances(sl_call *call, const sl_wire_operation *operation,
     Sightline__V1__InstancesResult wire;
     SL_TRY(sl_instances_result_to_wire(&result, call->arena, &wire, error));
     return sl_reply_add_result(call->reply, KIND(INSTANCES), &wire.base, error);
+}
+
+sl_status sl_answer_stats(sl_call *call, const sl_wire_operation *operation, sl_error *error) {
+    (void)operation;
+    SL_TRY(claim_items(call, 1, error));
+    sl_stats_result result;
+    SL_TRY(sl_stats_list(call->host, call->arena, &result, error));
+    count_rows(call, result.count);
+    Sightline__V1__StatsResult wire = sl_stats_result_to_wire(&result);
+    return sl_reply_add_result(call->reply, KIND(STATS), &wire.base, error);
 }
 
 sl_status sl_answer_upload(sl_call *call, const sl_wire_operation *operation, sl_error *error) {
