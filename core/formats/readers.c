@@ -3,6 +3,7 @@
 #include "common/input.h"
 #include "common/plain_locale.h"
 #include "fail.h"
+#include "ff7/ff7.h"
 #include "orientation/orientation.h"
 
 #include <string.h>
@@ -22,6 +23,9 @@ static const sl_format formats[] = {
     {".bsp", SL_FORMAT_GAME, SL_AXIS_Z, sl_q3_read},
     {".pk3", SL_FORMAT_GAME, SL_AXIS_Z, sl_pk3_read},
     {".bin", SL_FORMAT_GAME, SL_AXIS_Z, sl_tfrags_read},
+    {".map", SL_FORMAT_GAME, SL_AXIS_Y, sl_ff7_map_read},
+    {".dat", SL_FORMAT_GAME, SL_AXIS_Z, sl_ff7_field_read},
+    {".field", SL_FORMAT_GAME, SL_AXIS_Z, sl_ff7_field_read},
     {".png", SL_FORMAT_HEIGHTS, SL_AXIS_Y, sl_png_heights_read},
     {".raw", SL_FORMAT_HEIGHTS, SL_AXIS_Y, sl_raw_heights_read},
     {".r16", SL_FORMAT_HEIGHTS, SL_AXIS_Y, sl_raw_heights_read},
@@ -30,20 +34,18 @@ static const sl_format formats[] = {
 const sl_format *sl_format_of(sl_error *error, const char *path, const char *place) {
     const char *extension =
         sl_path_member(path) ? ".pk3" : strrchr(path + sl_path_folder_length(path), '.');
+    /* FF7's field files for the PC have none. Their reader refuses any other such file. */
+    extension = extension ? extension : ".field";
     char known[256] = "";
     for (size_t i = 0; i < sizeof formats / sizeof formats[0]; i++) {
-        if (extension && strcasecmp(extension, formats[i].extension) == 0) {
+        if (strcasecmp(extension, formats[i].extension) == 0) {
             return &formats[i];
         }
         size_t used = strlen(known);
         snprintf(known + used, sizeof known - used, "%s%s", i ? ", " : "", formats[i].extension);
     }
-    if (extension) {
-        sl_report(error, SL_UNSUPPORTED, place, "unknown extension \"%.20s\"; those known are %s",
-                  extension, known);
-    } else {
-        sl_report(error, SL_UNSUPPORTED, place, "has no extension; those known are %s", known);
-    }
+    sl_report(error, SL_UNSUPPORTED, place, "unknown extension \"%.20s\"; those known are %s",
+              extension, known);
     return NULL;
 }
 

@@ -19,6 +19,7 @@ typedef struct sl_draft {
     const char *path; /* To open. Messages use scene.source. */
     sl_read_options options;
     const struct sl_height_map *height_map; /* While one is read. */
+    int story_state;                        /* Of an FF7 world map. */
 
     SL_ARRAY(sl_system) systems;
     SL_ARRAY(sl_cluster) clusters;

@@ -1,6 +1,8 @@
 /* Placing other files in a world. Every placement of a file shares its meshes. */
 #include "world_file.h"
 
+#include "ff7/ff7.h"
+
 #include "common/roles.h"
 
 /* Quarter turns about X, as Blender's importers and exporters make them. */
@@ -19,8 +21,9 @@ typedef struct placing {
 
 static sl_included_file include_entry(sl_world_file *world, const sl_json *entry) {
     bool known = sl_json_check_keys(
-        entry, "path system prefix up winding height_map walkmesh overrides " SL_PLACEMENT_KEYS
-               " " SL_OBJECT_KEYS);
+        entry,
+        "path system prefix up winding height_map story_state walkmesh overrides " SL_PLACEMENT_KEYS
+        " " SL_OBJECT_KEYS);
     return known ? sl_include_file(world, entry, "path") : (sl_included_file){0};
 }
 
@@ -139,6 +142,7 @@ void sl_place_file(sl_world_file *world, const sl_json *entry) {
                              .portals.first = draft->portals.count,
                              .objects.first = draft->objects.count,
                              .prefix = place.prefix};
+    sl_ff7_adopt(entry, file.scene, place.placement);
     place_parts(world, entry, &place, file.scene);
     if (sl_json_has(entry, "walkmesh")) {
         place_walkmesh(world, entry, place, placed.objects.first);

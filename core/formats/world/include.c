@@ -2,6 +2,7 @@
 #include "world_file.h"
 
 #include "common/input.h"
+#include "ff7/ff7.h"
 #include "readers.h"
 #include "terrain/height_map.h"
 
@@ -118,6 +119,7 @@ static const sl_scene *read_file(sl_world_file *world, const sl_json *entry, con
     file->next = draft->next;
     draft->next = file;
     file->height_map = heights;
+    file->story_state = sl_ff7_read_story_state(entry);
     sl_format_read(format, file);
     file->height_map = NULL;
     if (!sl_ok(&file->error)) {
@@ -145,9 +147,9 @@ sl_included_file sl_include_file(sl_world_file *world, const sl_json *entry, con
     sl_height_map heights =
         format->kind == SL_FORMAT_HEIGHTS ? read_height_map(entry) : (sl_height_map){0};
     const char *identity = sl_draft_text(
-        draft, "%d %a %a %a %d %zu %d %zu %s%s", clockwise, heights.spacing[0], heights.spacing[1],
-        heights.scale, heights.hole_value, heights.columns, heights.big_endian, strlen(name), name,
-        heights.holes_path ? heights.holes_path : "");
+        draft, "%d %d %a %a %a %d %zu %d %zu %s%s", sl_ff7_read_story_state(entry), clockwise,
+        heights.spacing[0], heights.spacing[1], heights.scale, heights.hole_value, heights.columns,
+        heights.big_endian, strlen(name), name, heights.holes_path ? heights.holes_path : "");
     int32_t known = sl_names_find(&world->paths, identity);
     if (known != SL_NONE) {
         return world->included.items[known];

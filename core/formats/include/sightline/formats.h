@@ -33,7 +33,8 @@ typedef struct sl_write_options {
 } sl_write_options;
 
 /* Writes "NAME.obj", in the world's coordinates and with roles in the names, and beside it the
- * world file "NAME.json" for the rest. Reading the latter gives the same answers and indices.
+ * world file "NAME.json" for the rest. Reading the latter gives the same answers and indices,
+ * except that FF7's rules and native tfrags are left out, and only their triangles written.
  *
  * The scene must be one that sl_world_create accepts. `options` may be NULL. A failure leaves any
  * earlier files as they were. */
