@@ -20,6 +20,8 @@ class Endpoint:
         token = (os.environ.get("SIGHTLINE_TOKEN", "") if token is None else token).strip()
         self.greeting = b"".join(_frames.request([], token=token)) if token else b""
         self.path = self.address[len("unix:") :] if self.address.startswith("unix:") else None
+        if self.path and self.path.startswith("@"):
+            self.path = "\0" + self.path[1:]  # Linux's abstract namespace.
         host, _, port = self.address.rpartition(":")
         if not self.path and not (host and port.isdecimal() and int(port) < 1 << 16):
             raise InvalidError(f"the address must be HOST:PORT or unix:PATH, not {self.address!r}")

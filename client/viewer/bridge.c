@@ -1,0 +1,104 @@
+#include "bridge.h"
+
+#include "batch.h"
+#include "fail.h"
+#include "json.h"
+#include "socket.h"
+
+#include <inttypes.h>
+
+static const sl_operation_kind allowed[] = {
+    KIND(WORLDS), KIND(INSTANCES), KIND(DESCRIBE), KIND(TRIANGLES),  KIND(SHAPES), KIND(TFRAGS),
+    KIND(DOORS),  KIND(MOVERS),    KIND(VISIBLE),  KIND(VIEWS),      KIND(TRACE),  KIND(EXPLAIN),
+    KIND(SIGHT),  KIND(GROUND),    KIND(CLIP),     KIND(BILLBOARDS),
+};
+
+static const ProtobufCFieldDescriptor *find_operation(const char *name) {
+    const ProtobufCFieldDescriptor *field = protobuf_c_message_descriptor_get_field_by_name(
+        &sightline__v1__operation__descriptor, name);
+    for (size_t i = 0; field && i < sizeof allowed / sizeof *allowed; i++) {
+        if (field->id == allowed[i]) {
+            return field;
+        }
+    }
+    return NULL;
+}
+
+static sl_status fill_batch(viewer_bridge *bridge, json_t *question, sl_operation_kind *kind,
+                            sl_error *error) {
+    const char *world = NULL;
+    const char *instance = NULL;
+    const char *name = NULL;
+    json_t *query = NULL;
+    json_error_t problem;
+    if (json_unpack_ex(question, &problem, JSON_STRICT, "{s?s s?s ss so}", "world", &world,
+                       "instance", &instance, "operation", &name, "query", &query) != 0) {
+        return SL_FAIL(error, SL_INVALID, "the question is wrong: %s", problem.text);
+    }
+    const ProtobufCFieldDescriptor *operation = find_operation(name);
+    if (!operation) {
+        return SL_FAIL(error, SL_UNSUPPORTED, "the viewer does not pass on '%s'", name);
+    }
+    ProtobufCMessage *message = NULL;
+    bridge->arena.limit_bytes = 64 * (size_t)VIEWER_QUESTION_BYTES;
+    sl_arena_reset(&bridge->arena);
+    SL_TRY(viewer_message_from_json(operation->descriptor, query, &bridge->arena, &message, error));
+    if (!bridge->batch) {
+        SL_TRY(sl_batch_create(&bridge->batch, error));
+    }
+    *kind = (sl_operation_kind)operation->id;
+    sl_batch_reset(bridge->batch, world);
+    sl_batch_use_instance(bridge->batch, instance);
+    sl_batch_add(bridge->batch, *kind, message, (sl_shape){0});
+    return SL_OK;
+}
+
+static sl_status call(viewer_bridge *bridge, int64_t *microseconds, sl_error *error) {
+    if (!bridge->client) {
+        SL_TRY(sl_client_connect(&bridge->daemon, &bridge->client, error));
+    }
+    sl_deadline start = sl_deadline_after(0);
+    sl_status status = sl_client_call(bridge->client, bridge->batch, bridge->timeout_ms, error);
+    *microseconds = (sl_deadline_after(0) - start) / 1000;
+    if (!sl_client_connected(bridge->client)) {
+        sl_client_destroy(bridge->client);
+        bridge->client = NULL;
+    }
+    return status;
+}
+
+static int append_text(const char *text, size_t size, void *answer) {
+    return sl_buffer_append(answer, text, size) ? 0 : -1;
+}
+
+sl_status viewer_bridge_ask(viewer_bridge *bridge, const sl_buffer *question, sl_buffer *answer,
+                            size_t *json_offset, sl_error *error) {
+    json_error_t problem;
+    json_t *asked =
+        json_loadb((const char *)sl_buffer_front(question), sl_buffer_size(question), 0, &problem);
+    if (!asked) {
+        return SL_FAIL(error, SL_INVALID, "the question is not JSON: %s", problem.text);
+    }
+    sl_operation_kind kind = KIND(WORLDS);
+    sl_status status = fill_batch(bridge, asked, &kind, error);
+    json_decref(asked);
+    SL_TRY(status);
+
+    int64_t microseconds = 0;
+    void *result = NULL;
+    SL_TRY(call(bridge, &microseconds, error));
+    SL_TRY(sl_batch_find(bridge->batch, 0, kind, &result, NULL, error));
+    json_t *reply = json_pack("{so so sI}", "result", viewer_message_to_json(result, answer),
+                              "hash", json_sprintf("%" PRIu64, sl_batch_world_hash(bridge->batch)),
+                              "microseconds", (json_int_t)microseconds);
+    *json_offset = sl_buffer_size(answer);
+    bool written = reply && json_dump_callback(reply, append_text, answer, JSON_COMPACT) == 0;
+    json_decref(reply);
+    return written ? SL_OK : SL_FAIL_MEMORY(error);
+}
+
+void viewer_bridge_free(viewer_bridge *bridge) {
+    sl_batch_destroy(bridge->batch);
+    sl_client_destroy(bridge->client);
+    sl_arena_free(&bridge->arena);
+}

@@ -1,0 +1,64 @@
+// The ways of colouring the level. Each paints it, and gives the legend.
+import * as palette from './palette.js';
+
+const MODE_CLIPPED = 2;
+
+function byVisibility({ level, solids, visible, subject }) {
+  const { objects } = level;
+  const count = objects.names.length;
+  const moverKeys = new Map(solids.moverIds.map((id, i) => [id, count + i]));
+  const loose = (key) => !(objects.triangle_counts[key] > 0);
+  solids.paint.colourBy('object', count + moverKeys.size, palette.UNSEEN, (set) => {
+    for (let key = 0; key < count + moverKeys.size; key++) {
+      if (loose(key)) set(key, palette.LOOSE_UNSEEN);
+    }
+    const seenMovers = Array.from(visible.movers, (id) => moverKeys.get(id)).filter(Number.isInteger);
+    for (const key of [...visible.objects, ...seenMovers]) {
+      set(key, loose(key) ? palette.LOOSE_SEEN : palette.SEEN);
+    }
+    const chosen = subject?.mover ? moverKeys.get(BigInt(subject.mover)) : subject?.object;
+    if (chosen !== undefined) set(chosen, palette.CHOSEN);
+  });
+  return [
+    [palette.SEEN, 'visible'],
+    [palette.UNSEEN, 'not visible'],
+    [palette.LOOSE_SEEN, 'marker, mover'],
+    [palette.LOOSE_UNSEEN, 'not visible'],
+  ];
+}
+
+/** `classes` are colours with names, and `classify` gives the class of an item of a ClipResult. */
+function byTfrag({ level, solids, clip }, classes, classify) {
+  const counts = classes.map(() => 0);
+  solids.paint.colourBy('tfrag', level.tfrag_count, palette.UNSEEN, (set) => {
+    clip.tfrags.forEach((tfrag, i) => {
+      counts[classify(i)]++;
+      set(tfrag, classes[classify(i)][0]);
+    });
+  });
+  return [
+    ...classes.map(([colour, name], i) => [colour, `${name}: ${counts[i]}`]),
+    [palette.UNSEEN, `culled: ${level.tfrag_count - clip.tfrags.length}`],
+  ];
+}
+
+function bySurface({ level, solids }) {
+  const legend = level.surface_names.map((name, i) => [palette.surfaceColour(i), name]);
+  solids.paint.colourBy('surface', legend.length, palette.LOOSE_UNSEEN, (set) => {
+    legend.forEach(([colour], surface) => set(surface, colour));
+  });
+  return legend;
+}
+
+const CLIP_CLASSES = [
+  [palette.DRAWN, 'drawn'],
+  [palette.CLIPPED, 'clipped'],
+];
+const LOD_CLASSES = palette.LODS.map((colour, lod) => [colour, `LOD ${lod}`]);
+
+export const colourings = {
+  visible: byVisibility,
+  clip: (known) => byTfrag(known, CLIP_CLASSES, (i) => Number(known.clip.modes[i] === MODE_CLIPPED)),
+  lod: (known) => byTfrag(known, LOD_CLASSES, (i) => known.clip.lods[i]),
+  surface: bySurface,
+};

@@ -1,0 +1,54 @@
+// Asking the daemon, through the bridge. Queries and results have the fields of sightline.proto.
+
+export const NONE = -1;
+export const OUTDOORS = -1;
+export const MOVER = -2;
+export const ObjectFlag = { GROUND: 4, HIDDEN: 16, MOVABLE: 32 };
+export const DOOR_FLAG = 1;
+
+
+
+/** The world is no longer the one whose indices the page holds. */
+export class Reloaded extends Error {}
+
+/** The latest round trip of each operation, in microseconds. */
+export const times = new Map();
+
+/** When the question that is still open was asked, or null. */
+export let waitingSince = null;
+
+async function post(question) {
+  waitingSince = performance.now();
+  try {
+    const response = await fetch('ask', { method: 'POST', body: JSON.stringify(question) });
+    return [response, await response.arrayBuffer()];
+  } catch {
+    throw new Error('The viewer has stopped. Run “sightline view” again.');
+  } finally {
+    waitingSince = null;
+  }
+}
+
+/** Asks about one world or instance, and holds its answers to one version of the world. */
+export class Source {
+  hash = null;
+
+  constructor(world, instance) {
+    this.names = { world: instance ? undefined : world, instance: instance || undefined };
+  }
+
+  async ask(operation, query = {}) {
+    const [response, bytes] = await post({ ...this.names, operation, query });
+    const offset = Number(response.headers.get('Json-Offset'));
+    const text = new TextDecoder().decode(new Uint8Array(bytes, offset));
+    if (response.status === 502) throw new Error(`The daemon is gone: ${text}\nTrying again…`);
+    if (!response.ok) throw new Error(text);
+    const reply = JSON.parse(text, (_, value) =>
+      value?.column ? new window[value.column](bytes, value.offset, value.length) : value,
+    );
+    this.hash ??= reply.hash;
+    if (reply.hash !== this.hash) throw new Reloaded();
+    times.set(operation, reply.microseconds);
+    return reply.result;
+  }
+}

@@ -1,0 +1,82 @@
+// A world's description and geometry, fetched from the daemon.
+import { DOOR_FLAG, MOVER, OUTDOORS } from './daemon.js';
+import { pointAt, run } from './polygons.js';
+import { Box3, Plane, Vector3 } from './three.js';
+
+const TRIANGLES_PER_REQUEST = 1 << 16;
+const TFRAGS_PER_REQUEST = 1 << 10;
+const MOST_TRIANGLES = 1 << 23;
+const AXIS_Y = 1;
+
+export function boxAt(bounds, index) {
+  return new Box3(pointAt(bounds, 2 * index), pointAt(bounds, 2 * index + 1));
+}
+
+class Level {
+  constructor(description, shapes) {
+    Object.assign(this, description);
+    this.upAxis = description.up === AXIS_Y ? 1 : 2;
+    this.up = new Vector3().setComponent(this.upAxis, 1);
+    this.box = boxAt(description.bounds, 0);
+    this.size = this.box.getSize(new Vector3()).length() || 1;
+    this.shapes = shapes;
+    this.doors = [...this.portals.flags.keys()].filter((i) => this.portals.flags[i] & DOOR_FLAG);
+    this.vertices = new Float32Array(9 * this.triangle_count);
+    this.triangleSurfaces = new Int32Array(this.triangle_count);
+    this.triangleTfrags = new Int32Array(this.triangle_count).fill(-1);
+    /** Of a person's eyes. A world has no unit, so this is a guess that sizes what is drawn. */
+    this.eyeHeight = this.size / 50;
+  }
+
+  corners(portal) {
+    return run(this.shapes.first_corners, this.shapes.corners, portal);
+  }
+
+  planes(cluster) {
+    const { first_planes: firsts, planes } = this.shapes;
+    return Array.from({ length: firsts[cluster + 1] - firsts[cluster] }, (_, i) => {
+      const at = 4 * (firsts[cluster] + i);
+      return new Plane(new Vector3().fromArray(planes, at), planes[at + 3]);
+    });
+  }
+
+  /** For people. `kind` is objects, clusters or portals. */
+  name(kind, index, mover) {
+    if (kind === 'objects' && index === MOVER) return `mover ${mover}`;
+    if (kind === 'clusters' && index === OUTDOORS) return 'outdoors';
+    const name = this[kind].names[index];
+    return name ? `“${name}”` : `${kind.slice(0, -1)} ${index}`;
+  }
+}
+
+/** Calls `report` with what it is fetching, and the fraction of all that is done. */
+export async function loadLevel(source, report) {
+  report('the description', 0);
+  const description = await source.ask('describe');
+  const { triangle_count: triangles, tfrag_count: tfrags } = description;
+  if (triangles > MOST_TRIANGLES) {
+    throw new Error(`The world has ${triangles} triangles. The viewer's limit is ${MOST_TRIANGLES}.`);
+  }
+  const level = new Level(description, await source.ask('shapes'));
+
+  for (let first = 0; first < triangles; first += TRIANGLES_PER_REQUEST) {
+    report('triangles', 0.1 + (0.6 * first) / triangles);
+    const part = await source.ask('triangles', { first, count: TRIANGLES_PER_REQUEST });
+    level.vertices.set(part.vertices, 9 * first);
+    level.triangleSurfaces.set(part.surfaces, first);
+  }
+  /** The corners of tfrags that have no triangles, which are drawn as boxes. */
+  level.bareTfrags = new Map();
+  for (let first = 0; first < tfrags; first += TFRAGS_PER_REQUEST) {
+    report('tfrags', 0.7 + (0.2 * first) / tfrags);
+    const part = await source.ask('tfrags', { first, count: TFRAGS_PER_REQUEST });
+    for (let i = 0; i + 1 < part.first_triangles.length; i++) {
+      const members = part.triangles.subarray(part.first_triangles[i], part.first_triangles[i + 1]);
+      members.forEach((triangle) => (level.triangleTfrags[triangle] = first + i));
+      if (members.length === 0) {
+        level.bareTfrags.set(first + i, new Box3().setFromArray(part.corners.subarray(24 * i, 24 * i + 24)));
+      }
+    }
+  }
+  return level;
+}

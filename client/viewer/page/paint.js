@@ -1,0 +1,90 @@
+// The material of the level. Each triangle has keys into a table of colours, so that recolouring
+// costs a write for each object or tfrag, and the level is one draw call however many there are.
+import * as THREE from './three.js';
+
+const TABLE_WIDTH = 1024;
+
+const vertexShader = `
+  attribute vec3 keys;   // Object, tfrag and surface.
+  attribute vec2 traits; // Whether the cutaway applies, and whether it is walkable.
+  uniform vec3 chosenKey;
+  uniform sampler2D table;
+  uniform vec2 tableSize;
+  varying vec3 place;
+  varying vec3 colour;
+  varying vec2 has;
+
+  void main() {
+    float key = dot(keys, chosenKey) + 1.5;
+    colour = texture2D(table, vec2(mod(key, tableSize.x), floor(key / tableSize.x) + 0.5) / tableSize).rgb;
+    place = position;
+    has = traits;
+    gl_Position = projectionMatrix * modelViewMatrix * vec4(position, 1.0);
+  }`;
+
+const fragmentShader = `
+  uniform vec4 cutaway;
+  uniform vec3 up;
+  uniform float stripeWidth; // 0 hides the stripes on walkable ground.
+  uniform bool stripesOnly;
+  varying vec3 place;
+  varying vec3 colour;
+  varying vec2 has;
+
+  void main() {
+    vec3 normal = normalize(cross(normalize(dFdx(place)), normalize(dFdy(place))));
+    float underCut = dot(cutaway, vec4(place, 1.0));
+    float rim = 2.0 * fwidth(underCut);
+    bool striped = has.y > 0.5 && stripeWidth > 0.0 &&
+                   fract(dot(place, 1.0 - up) / stripeWidth) < 0.5;
+    if ((has.x > 0.5 && underCut < 0.0) || (stripesOnly && !striped)) discard;
+
+    vec3 sun = normalize(vec3(0.6, -0.3, -0.3) * (1.0 - up) + 0.75 * up);
+    float light = 0.6 + 0.14 * dot(normal, up) + 0.3 * dot(normal, sun);
+    vec3 shade = striped ? mix(colour, vec3(0.25, 0.95, 0.55), 0.6) : colour;
+    gl_FragColor = vec4(shade * (has.x > 0.5 && underCut < rim ? 1.25 : max(light, 0.3)), 1.0);
+  }`;
+
+export class Paint {
+  constructor(level) {
+    this.uniforms = {
+      chosenKey: { value: new THREE.Vector3(1, 0, 0) },
+      table: { value: null },
+      tableSize: { value: new THREE.Vector2() },
+      cutaway: { value: new THREE.Vector4() },
+      up: { value: level.up },
+      stripeWidth: { value: 0 },
+    };
+  }
+
+  material({ stripesOnly = false } = {}) {
+    return new THREE.ShaderMaterial({
+      vertexShader,
+      fragmentShader,
+      uniforms: { ...this.uniforms, stripesOnly: { value: stripesOnly } },
+      extensions: { derivatives: true },
+      polygonOffset: true,
+      polygonOffsetFactor: stripesOnly ? 0 : 1,
+    });
+  }
+
+  /**
+   * Colours by one of the keys, of which there are `count`. `fill` is given a function that sets
+   * a key's colour. The others, and the key -1, get the `background`.
+   */
+  colourBy(key, count, background, fill) {
+    const height = Math.ceil((count + 1) / TABLE_WIDTH);
+    const bytes = new Uint8Array(4 * TABLE_WIDTH * height);
+    const texels = new DataView(bytes.buffer);
+    const set = (index, colour) => texels.setUint32(4 * (index + 1), colour << 8);
+    for (let index = -1; index < count; index++) set(index, background);
+    fill(set);
+
+    const { chosenKey, table, tableSize } = this.uniforms;
+    chosenKey.value.set(0, 0, 0).setComponent(['object', 'tfrag', 'surface'].indexOf(key), 1);
+    table.value?.dispose();
+    table.value = new THREE.DataTexture(bytes, TABLE_WIDTH, height);
+    table.value.needsUpdate = true;
+    tableSize.value.set(TABLE_WIDTH, height);
+  }
+}

@@ -1,0 +1,107 @@
+// The page's text and controls. Names come from level files, so they are only ever set as text.
+
+export const element = (id) => document.getElementById(id);
+
+function make(tag, ...children) {
+  const made = document.createElement(tag);
+  made.append(...children);
+  return made;
+}
+
+export function number(value) {
+  return String(Number(value.toFixed(Math.abs(value) < 1 ? 3 : 2)));
+}
+
+export function numbers(vector) {
+  return vector.toArray().map(number).join(', ');
+}
+
+export function counted(count, noun) {
+  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+/** Leaves unchanged text alone, so that it can be selected. */
+export function say(id, text) {
+  if (element(id).textContent !== text) element(id).replaceChildren(...(text ? [make('span', text)] : []));
+}
+
+export function settings() {
+  const chosen = (name) => document.querySelector(`[name="${name}"]:checked`).value;
+  const switches = ['views', 'portals', 'clusters', 'walkable', 'clouds', 'backs', 'cutaway'];
+  const positive = (id) => (element(id).valueAsNumber > 0 ? element(id).valueAsNumber : undefined);
+  return {
+    ...Object.fromEntries(switches.map((id) => [id, element(id).checked])),
+    tool: chosen('tool'),
+    flying: chosen('navigation') === 'fly',
+    colouring: element('colouring').value,
+    fovDegrees: element('fov').valueAsNumber,
+    far: positive('far'),
+    lodBase: positive('lod-base'),
+  };
+}
+
+/** Takes pairs of a value and its label. An unchanged list is left alone, since it may be open. */
+export function offer(id, choices, chosen) {
+  const select = element(id);
+  const shown = Array.from(select.options, (option) => [option.value, option.textContent]);
+  if (JSON.stringify(shown) !== JSON.stringify(choices)) {
+    select.replaceChildren(...choices.map(([value, label]) => new Option(label, value)));
+  }
+  select.value = chosen;
+}
+
+export function showProgress(text, fraction) {
+  element('loading').hidden = !text;
+  element('loading').firstElementChild.textContent = text;
+  element('loading').lastElementChild.value = fraction ?? 0;
+}
+
+export function showContents(level) {
+  const { triangle_count: triangles, clusters, portals, warnings } = level;
+  const parts = [counted(triangles, 'triangle'), counted(clusters.names.length, 'cluster'), counted(portals.names.length, 'portal')];
+  say('contents', parts.join(', '));
+  element('warnings').hidden = warnings.length === 0;
+  element('warnings').firstElementChild.textContent = counted(warnings.length, 'warning');
+  element('warnings').lastElementChild.replaceChildren(...warnings.map((warning) => make('li', warning)));
+}
+
+export function listDoors(level, toggle) {
+  element('door-section').hidden = level.doors.length === 0;
+  const labels = level.doors.map((door) => {
+    const box = Object.assign(make('input'), { type: 'checkbox', value: door, onchange: () => toggle(door) });
+    return make('label', box, ' ', level.portals.names[door] || `portal ${door}`);
+  });
+  element('doors').replaceChildren(...labels);
+}
+
+export function showDoors(shut, locked) {
+  for (const box of element('doors').querySelectorAll('input')) {
+    box.checked = shut.has(Number(box.value));
+    box.disabled = locked.has(Number(box.value));
+  }
+}
+
+export function showProbe(probe) {
+  for (const id of ['eye', 'forward']) {
+    if (document.activeElement !== element(id)) {
+      element(id).value = numbers(probe[id]);
+      element(id).setCustomValidity('');
+    }
+  }
+  element('fov-shown').value = `${probe.fovDegrees}°`;
+}
+
+export function showLegend(entries) {
+  const items = entries.map(([colour, name]) => {
+    const swatch = make('i');
+    swatch.style.background = `#${colour.toString(16).padStart(6, '0')}`;
+    return make('li', swatch, name);
+  });
+  element('legend').replaceChildren(...items);
+}
+
+export function showTimes(times) {
+  const duration = (micro) => (micro < 1000 ? `${micro} µs` : `${(micro / 1000).toFixed(1)} ms`);
+  const rows = [...times].flatMap(([name, micro]) => [make('dt', name), make('dd', duration(micro))]);
+  element('times').replaceChildren(...rows);
+}

@@ -1,0 +1,164 @@
+// The level's objects, and an instance's movers: drawing them, and finding them under the pointer.
+import { MOVER, NONE, ObjectFlag, OUTDOORS } from './daemon.js';
+import { boxAt } from './level.js';
+import { Paint } from './paint.js';
+import { pointAt } from './polygons.js';
+import { camera, cutaway, redraw, replaceGeometry, scene } from './stage.js';
+import * as THREE from './three.js';
+
+const WALKABLE_UPNESS = Math.cos((50 * Math.PI) / 180);
+
+// Both fill the box from -0.5 to 0.5.
+const CUBE = new THREE.BoxBufferGeometry().toNonIndexed().attributes.position.array;
+const DIAMOND = new THREE.OctahedronBufferGeometry(0.5).attributes.position.array;
+
+function filling(box, least) {
+  const size = box.getSize(new THREE.Vector3()).max(new THREE.Vector3(least, least, least));
+  return new THREE.Matrix4().scale(size).setPosition(box.getCenter(new THREE.Vector3()));
+}
+
+/** Pieces joined into one mesh. Each has `vertices`, a `key`, and perhaps a `matrix`. */
+class Heap {
+  pieces = [];
+
+  constructor(level, paint, options) {
+    this.level = level;
+    this.mesh = new THREE.Mesh(undefined, paint.material(options));
+    this.mesh.onBeforeRender = (_renderer, _scene, eye, _geometry, material) => {
+      const { normal, constant } = cutaway;
+      const plane = eye === camera ? [...normal.toArray(), constant] : [0, 0, 0, 1];
+      paint.uniforms.cutaway.value.fromArray(plane);
+      material.uniformsNeedUpdate = true;
+    };
+    scene.add(this.mesh);
+  }
+
+  fill(pieces) {
+    const { level } = this;
+    const count = pieces.reduce((sum, piece) => sum + piece.vertices.length / 3, 0);
+    const [position, keys] = [new Float32Array(3 * count), new Float32Array(3 * count)];
+    const traits = new Uint8Array(2 * count);
+    const [face, normal] = [new THREE.Triangle(), new THREE.Vector3()];
+    const corners = [face.a, face.b, face.c];
+    let vertex = 0;
+    for (const piece of pieces) {
+      const { vertices, matrix, key, flags, cut, first, tfrag = NONE } = piece;
+      const order = matrix?.determinant() < 0 ? [0, 2, 1] : [0, 1, 2];
+      piece.start = vertex;
+      piece.box = new THREE.Box3();
+      for (let i = 0; i < vertices.length / 9; i++) {
+        corners.forEach((corner, j) => corner.fromArray(vertices, 9 * i + 3 * order[j]));
+        if (matrix) corners.forEach((corner) => corner.applyMatrix4(matrix));
+        const walkable = flags & ObjectFlag.GROUND && face.getNormal(normal).dot(level.up) > WALKABLE_UPNESS;
+        for (const corner of corners) {
+          piece.box.expandByPoint(corner);
+          corner.toArray(position, 3 * vertex);
+          keys[3 * vertex] = key;
+          keys[3 * vertex + 1] = level.triangleTfrags[first + i] ?? tfrag;
+          keys[3 * vertex + 2] = level.triangleSurfaces[first + i] ?? NONE;
+          traits[2 * vertex] = cut;
+          traits[2 * vertex++ + 1] = walkable;
+        }
+      }
+    }
+    this.pieces = pieces;
+    replaceGeometry(this.mesh, { position: [position, 3], keys: [keys, 3], traits: [traits, 2] });
+  }
+
+  /** Adds what the ray meets, of all that is drawn. */
+  cast(ray, hits) {
+    const culled = this.mesh.material.side === THREE.FrontSide;
+    const [face, point] = [new THREE.Triangle(), new THREE.Vector3()];
+    for (const { box, start, vertices, cut, key } of this.pieces) {
+      if (!ray.intersectsBox(box)) continue;
+      const position = this.mesh.geometry.attributes.position.array;
+      for (let at = 3 * start; at < 3 * start + vertices.length; at += 9) {
+        face.a.fromArray(position, at);
+        face.b.fromArray(position, at + 3);
+        face.c.fromArray(position, at + 6);
+        if (!ray.intersectTriangle(face.a, face.b, face.c, culled, point)) continue;
+        if (cut && cutaway.distanceToPoint(point) < 0) continue;
+        const normal = face.getNormal(new THREE.Vector3());
+        if (normal.dot(ray.direction) > 0) normal.negate();
+        hits.push({ key, normal, point: point.clone(), distance: point.distanceTo(ray.origin) });
+      }
+    }
+  }
+}
+
+export class Solids {
+  /** A mover's key follows those of the objects. */
+  moverIds = [];
+
+  constructor(level) {
+    const { objects } = level;
+    this.level = level;
+    this.paint = new Paint(level);
+    // The cutaway spares the landscape around buildings.
+    this.hasIndoors = objects.systems.some((system) => system !== OUTDOORS);
+    this.fixed = new Heap(level, this.paint);
+    this.moving = new Heap(level, this.paint);
+    this.hiddenGround = new Heap(level, this.paint, { stripesOnly: true });
+
+    const indices = [...objects.names.keys()].filter((i) => !(objects.flags[i] & ObjectFlag.MOVABLE));
+    const hidden = (index) => objects.flags[index] & ObjectFlag.HIDDEN;
+    const bareTfrags = [...level.bareTfrags].map(([tfrag, box]) =>
+      ({ vertices: CUBE, matrix: filling(box, 0), key: NONE, tfrag }));
+    this.fixed.fill([...indices.filter((i) => !hidden(i)).map((i) => this.#piece(i)), ...bareTfrags]);
+    this.hiddenGround.fill(indices.filter(hidden).map((i) => this.#piece(i)));
+  }
+
+  #piece(object) {
+    const { objects, vertices, eyeHeight } = this.level;
+    const [first, count] = [objects.first_triangles[object], objects.triangle_counts[object]];
+    const cut = objects.systems[object] !== OUTDOORS || !this.hasIndoors;
+    if (count === 0) {
+      const matrix = filling(boxAt(objects.bounds, object), eyeHeight / 4);
+      return { key: object, cut, vertices: DIAMOND, matrix };
+    }
+    const flags = objects.flags[object];
+    return { key: object, cut, flags, first, vertices: vertices.subarray(9 * first, 9 * (first + count)) };
+  }
+
+  /** Takes a MoversResult. */
+  setMovers(movers) {
+    const { objects, eyeHeight } = this.level;
+    this.moverIds = [];
+    const pieces = [...movers.objects].map((object, i) => {
+      const own = object !== MOVER;
+      const mesh = own ? object : movers.meshes[i];
+      const shape =
+        mesh === NONE
+          ? { vertices: CUBE, matrix: filling(boxAt(movers.boxes, i), eyeHeight / 10) }
+          : this.#piece(mesh);
+      const rotation = new THREE.Quaternion().fromArray(movers.rotations, 4 * i).normalize();
+      const matrix = new THREE.Matrix4().compose(pointAt(movers.positions, i), rotation, pointAt(movers.scales, i));
+      if (shape.matrix) matrix.multiply(shape.matrix);
+      const key = own ? object : objects.names.length + this.moverIds.push(movers.ids[i]) - 1;
+      return { vertices: shape.vertices, matrix, key, flags: movers.flags[i] };
+    });
+    this.moving.fill(pieces);
+  }
+
+  /** The object or mover that has a key, as ExplainQuery names it. */
+  subject(key) {
+    const mover = this.moverIds[key - this.level.objects.names.length];
+    return mover === undefined ? { object: key } : { mover: String(mover) };
+  }
+
+  configure({ backs, walkable }) {
+    this.fixed.mesh.material.side = backs ? THREE.DoubleSide : THREE.FrontSide;
+    this.hiddenGround.mesh.visible = walkable;
+    this.paint.uniforms.stripeWidth.value = walkable ? this.level.eyeHeight / 2 : 0;
+    redraw();
+  }
+
+  /** The nearest `point` that is drawn along the ray, with its `normal` and `key`. */
+  pick(ray) {
+    const hits = [];
+    for (const heap of [this.fixed, this.moving, this.hiddenGround]) {
+      if (heap.mesh.visible) heap.cast(ray, hits);
+    }
+    return hits.sort((a, b) => a.distance - b.distance)[0];
+  }
+}

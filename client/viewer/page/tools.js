@@ -1,0 +1,225 @@
+// What a click does. A tool takes the `click`, and its `answer` is asked again after each change,
+// so that it follows the probe, the doors and the movers.
+import { MOVER, NONE } from './daemon.js';
+import * as palette from './palette.js';
+import { number, numbers } from './panel.js';
+import { fan, mean, outline, pointAt } from './polygons.js';
+import { Ink } from './stage.js';
+
+const SIGHT_CLEAR = 0;
+const PICK_ALL = 3;
+
+const isFloor = (level, { normal }) => normal.dot(level.up) > 0.5;
+
+/** At a height over a floor, or just off a wall. */
+function standOff(level, hit, height) {
+  return isFloor(level, hit)
+    ? hit.point.clone().addScaledVector(level.up, height)
+    : hit.point.clone().addScaledVector(hit.normal, level.eyeHeight / 10);
+}
+
+function whatWasMet(level, result, item) {
+  const name = level.name('objects', result.objects[item], result.movers[item]);
+  return `${name} (${level.surface_names[result.surfaces[item]]})`;
+}
+
+class Tool {
+  inks = [];
+
+  constructor(session) {
+    this.session = session;
+    this.level = session.level;
+  }
+
+  ink(kind, colour, options) {
+    this.inks.push(new Ink(kind, colour, { buried: 0.5, everywhere: true, ...options }));
+    return this.inks.at(-1);
+  }
+
+  clear() {
+    this.inks.forEach((ink) => ink.draw([]));
+  }
+
+  async answer() {
+    return '';
+  }
+}
+
+class ProbeTool extends Tool {
+  hint = 'Click to stand the probe there, or Shift-click to aim it. Its two dots can be dragged.';
+
+  click(ray, { shiftKey }) {
+    const { probe, solids } = this.session;
+    const hit = solids.pick(ray);
+    if (!hit) return;
+    if (shiftKey) probe.lookAlong(hit.point.clone().sub(probe.eye));
+    else probe.eye.copy(standOff(this.level, hit, probe.height));
+  }
+}
+
+class DoorTool extends Tool {
+  hint = this.level.doors.length
+    ? 'Click a green door to shut it, or a red one to open it. Only this page sees the change.'
+    : 'This world has no doors.';
+
+  click(ray) {
+    this.door = this.session.cells.pickDoor(ray);
+    if (this.door !== undefined) this.session.toggleDoor(this.door);
+  }
+
+  clear() {
+    this.door = undefined;
+  }
+
+  async answer() {
+    const { door, session } = this;
+    if (door === undefined) return '';
+    const state = session.instanceShut.has(door)
+      ? 'shut by the instance, which the viewer leaves alone'
+      : session.ownShut.has(door) ? 'shut' : 'open';
+    return `${this.level.name('portals', door)} is ${state}.`;
+  }
+}
+
+class SightTool extends Tool {
+  hint = 'Click two points. One on a floor is lifted to the height of the probe.';
+  ends = [];
+  dots = this.ink('dots', 0xffffff);
+  clearPart = this.ink('lines', palette.OPEN);
+  blockedPart = this.ink('lines', palette.SHUT);
+  impact = this.ink('dots', palette.SHUT, { size: 16, buried: 1 });
+
+  click(ray) {
+    const hit = this.session.solids.pick(ray);
+    if (!hit) return;
+    if (this.ends.length === 2) this.clear();
+    this.ends = [...this.ends, standOff(this.level, hit, this.session.probe.height)];
+    this.dots.draw(this.ends);
+  }
+
+  clear() {
+    super.clear();
+    this.ends = [];
+  }
+
+  async answer({ source, shut }) {
+    const { level, ends } = this;
+    const [from, to] = ends;
+    if (!to) return from ? `From ${numbers(from)}. Click the other end.` : '';
+    const result = await source.ask('sight', { origins: from.toArray(), targets: to.toArray(), hits: true, shut });
+    if (ends !== this.ends) return '';
+    const clear = result.statuses[0] === SIGHT_CLEAR;
+    const stop = clear ? to : from.clone().lerp(to, result.fractions[0]);
+    this.clearPart.draw([from, stop]);
+    this.blockedPart.draw([stop, to]);
+    this.impact.draw(clear ? [] : [stop]);
+    const length = number(from.distanceTo(to));
+    if (clear) return `Clear, for all its length of ${length}.`;
+    const blocker =
+      result.doors[0] === NONE ? whatWasMet(level, result, 0) : `the door ${level.name('portals', result.doors[0])}`;
+    return `Blocked by ${blocker}\nat ${numbers(stop)}, after ${number(from.distanceTo(stop))} of ${length}.`;
+  }
+}
+
+class GroundTool extends Tool {
+  hint = 'Click to drop a point: from the height of the probe over a floor, or from a wall.';
+  start = this.ink('dots', 0xffffff);
+  fall = this.ink('lines', 0xffffff);
+  landing = this.ink('dots', palette.OPEN, { size: 16, buried: 1 });
+  lower = this.ink('dots', palette.OPEN, { size: 9 });
+
+  click(ray) {
+    const hit = this.session.solids.pick(ray);
+    this.point = hit && standOff(this.level, hit, this.session.probe.height);
+  }
+
+  clear() {
+    super.clear();
+    this.point = undefined;
+  }
+
+  async answer({ source }) {
+    const { level, point } = this;
+    const query = { points: point?.toArray(), pick: PICK_ALL, above: 0, normals: true, ids: true };
+    const result = point && (await source.ask('ground', query));
+    if (!point || point !== this.point) {
+      super.clear();
+      return '';
+    }
+    const [first, ...others] = Array.from(result.heights, (height) => point.clone().setComponent(level.upAxis, height));
+    this.start.draw([point]);
+    this.fall.draw(first ? [point, first] : []);
+    this.landing.draw(first ? [first] : []);
+    this.lower.draw(others);
+    if (!first) return `There is no ground under ${numbers(point)}.`;
+    const slope = Math.round((pointAt(result.normals, 0).angleTo(level.up) * 180) / Math.PI);
+    const below = others.length ? `\nFloors below: ${Array.from(result.heights.slice(1), number).join(', ')}` : '';
+    return `Lands at ${numbers(first)} on ${whatWasMet(level, result, 0)}, which slopes ${slope}°.${below}`;
+  }
+}
+
+/** By Verdict. Each is given the name of the portal that stopped the walk. */
+const VERDICTS = [
+  () => 'is visible',
+  () => 'is hidden by its flags, or has been removed',
+  () => 'is on other layers',
+  () => "is outside the probe's field of view",
+  () => 'is not visible: its cluster is reached, but by views that miss it',
+  (portal) => `is not visible: the door ${portal} is shut`,
+  (portal) => `is not visible: the next portal, ${portal}, is out of view`,
+  (portal) => `is not visible: the portal ${portal} faces away`,
+  () => 'is not visible: no portals lead to it',
+];
+
+class ExplainTool extends Tool {
+  hint = 'Click an object, to learn why the probe sees it or does not.';
+  chain = this.ink('lines', palette.CHOSEN, { buried: 1, everywhere: false });
+  steps = this.ink('dots', palette.CHOSEN, { buried: 1, everywhere: false });
+  stop = this.ink('faces', palette.SHUT, { opacity: 0.6, buried: 0.4 });
+
+  click(ray) {
+    const { solids } = this.session;
+    const hit = solids.pick(ray);
+    this.subject = hit && hit.key !== NONE ? solids.subject(hit.key) : undefined;
+  }
+
+  clear() {
+    super.clear();
+    this.subject = undefined;
+  }
+
+  async answer({ source, shut, probe, solids }) {
+    const { level, subject } = this;
+    const present = subject && !(subject.mover && !solids.moverIds.includes(BigInt(subject.mover)));
+    const result = present && (await source.ask('explain', { view: { camera: probe.camera, shut }, ...subject }));
+    if (!result || subject !== this.subject) {
+      super.clear();
+      return subject && !present ? `Mover ${subject.mover} has been removed.` : '';
+    }
+    const passed = [...result.portals].filter((portal) => portal !== NONE).map((portal) => level.corners(portal));
+    const stopped = result.stopping_portal === NONE ? [] : [level.corners(result.stopping_portal)];
+    const way = [probe.eye, ...[...passed, ...stopped].map(mean)];
+    this.chain.draw([...outline(way).slice(2), ...passed.flatMap(outline)]);
+    this.steps.draw(way.slice(1));
+    this.stop.draw(stopped.flatMap(fan));
+
+    const names = (clusters) => Array.from(clusters, (cluster) => level.name('clusters', cluster));
+    const few = (list) => (list.length > 6 ? [...list.slice(0, 3), '…', ...list.slice(-2)] : list);
+    const name = level.name('objects', subject.object ?? MOVER, subject.mover);
+    return [
+      `${name} ${VERDICTS[result.verdict](level.name('portals', result.stopping_portal))}.`,
+      result.homes.length && `It is in ${few(names(result.homes)).join(', ')}.`,
+      result.clusters.length && `The view goes ${few(names(result.clusters)).join(' → ')}.`,
+    ].filter(Boolean).join('\n');
+  }
+}
+
+export function makeTools(session) {
+  return {
+    probe: new ProbeTool(session),
+    door: new DoorTool(session),
+    sight: new SightTool(session),
+    ground: new GroundTool(session),
+    explain: new ExplainTool(session),
+  };
+}
