@@ -146,7 +146,7 @@ static void read_chunk(map_reader *reader, int column, int row) {
     sl_draft *draft = reader->draft;
     const layout *map = reader->map;
     int block = block_in_story(row / BLOCK_CHUNKS * map->columns + column / BLOCK_CHUNKS,
-                               0);
+                               draft->story_state);
     int entry = row % BLOCK_CHUNKS * BLOCK_CHUNKS + column % BLOCK_CHUNKS;
     column += BLOCK_CHUNKS * map->first_column;
     row += BLOCK_CHUNKS * map->first_row;
