@@ -2,4 +2,5 @@ find_package(embree CONFIG REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_executable(sightline-bench ${sources})
-target_link_libraries(sightline-bench PRIVATE oracle sightline sightline-formats embree)
+target_link_libraries(sightline-bench PRIVATE oracle sightline sightline-formats sightline-support embree Threads::Threads)
+target_compile_definitions(sightline-bench PRIVATE _DEFAULT_SOURCE)

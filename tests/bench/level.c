@@ -1,10 +1,31 @@
 #include "bench/level.h"
 
+#include "bench/made.h"
 #include "bench/measure.h"
 
 #include <sightline/formats.h>
 
 #include <string.h>
+#include <unistd.h>
+
+enum {
+    TERRAIN_TRIANGLES = 1 << 17
+};
+
+/* As a file, so that a daemon can load it too. */
+static void write_terrain(level *map) {
+    snprintf(map->own_file, sizeof map->own_file, "/tmp/sightline-terrain-XXXXXX.tri");
+    int descriptor = mkstemps(map->own_file, sizeof ".tri" - 1);
+    sl_pool pool = {0};
+    const sl_mesh *mesh = &made_terrain(&pool, TERRAIN_TRIANGLES).objects->mesh;
+    size_t bytes = mesh->triangle_count * sizeof(float[9]);
+    if (descriptor < 0 || write(descriptor, mesh->vertices, bytes) != (ssize_t)bytes) {
+        quit("cannot write %s", map->own_file);
+    }
+    close(descriptor);
+    sl_pool_free(&pool);
+    map->path = map->own_file;
+}
 
 level *level_load(const char *path) {
     level *map = allocate(1, sizeof *map);
@@ -12,7 +33,10 @@ level *level_load(const char *path) {
     const char *slash = strrchr(path, '/');
     map->path = path;
     map->name = slash ? slash + 1 : path;
-    must(sl_scene_read(path, NULL, &map->scene, &error), &error);
+    if (strcmp(path, "terrain") == 0) {
+        write_terrain(map);
+    }
+    must(sl_scene_read(map->path, NULL, &map->scene, &error), &error);
     must(sl_world_create(map->scene, &map->world, &error), &error);
     must(sl_scratch_create(SL_VECTOR_AUTO, &map->scratch, &error), &error);
     if (sl_world_describe(map->world)->ground_triangle_count == 0) {
@@ -27,6 +51,9 @@ level *level_load(const char *path) {
 }
 
 void level_free(level *map) {
+    if (map->path == map->own_file) {
+        unlink(map->own_file);
+    }
     places_destroy(&map->standing);
     oracle_destroy(&map->twin);
     sl_scratch_destroy(map->scratch);

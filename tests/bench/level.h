@@ -13,6 +13,7 @@ enum {
 typedef struct level {
     const char *path;
     const char *name;
+    char own_file[64];
     sl_scene *scene;
     sl_world *world;
     sl_scratch *scratch;
@@ -22,6 +23,7 @@ typedef struct level {
     rng random;
 } level;
 
+/* The path "terrain" stands for hills that the benchmark makes. */
 level *level_load(const char *path);
 void level_free(level *map);
 

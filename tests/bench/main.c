@@ -6,17 +6,32 @@
 #include <math.h>
 #include <string.h>
 
+typedef enum row_kind {
+    ON_EACH_LEVEL,
+    ONCE,
+    ON_REQUEST, /* Once, and only if it is named. */
+} row_kind;
+
 typedef struct row {
     const char *name;
     row_function *run;
-    bool needs_level;
+    row_kind kind;
 } row;
 
+/* clang-format off */
 static const row rows[] = {
-    {"sight", row_sight, true},     {"sight-clear", row_sight_clear, true},
-    {"hit", row_hit, true},         {"ground", row_ground, true},
-    {"visible", row_visible, true}, {"visible-p99", row_visible_p99, true},
+    {"sight", row_sight, ON_EACH_LEVEL},
+    {"sight-clear", row_sight_clear, ON_EACH_LEVEL},
+    {"hit", row_hit, ON_EACH_LEVEL},
+    {"ground", row_ground, ON_EACH_LEVEL},
+    {"visible", row_visible, ON_EACH_LEVEL},
+    {"visible-p99", row_visible_p99, ON_EACH_LEVEL},
+    {"threads", row_threads, ON_EACH_LEVEL},
+    {"build", row_build, ONCE},
+    {"move", row_move, ONCE},
+    {"growth", row_growth, ON_REQUEST},
 };
+/* clang-format on */
 
 enum {
     ROW_COUNT = sizeof rows / sizeof *rows
@@ -58,8 +73,9 @@ static void choose(tally *tallies, char *names) {
 static void run_rows(tally *tallies, level *map, FILE *progress) {
     for (size_t i = 0; i < ROW_COUNT; i++) {
         tally *sum = &tallies[i];
-        figures found =
-            sum->chosen && rows[i].needs_level == (map != NULL) ? rows[i].run(map) : (figures){0};
+        figures found = sum->chosen && (rows[i].kind == ON_EACH_LEVEL) == (map != NULL)
+                            ? rows[i].run(map)
+                            : (figures){0};
         if (found.ours == 0) {
             continue;
         }
@@ -109,7 +125,7 @@ int main(int argc, char **argv) {
         }
     }
     for (size_t i = 0; i < ROW_COUNT; i++) {
-        tallies[i].chosen |= all;
+        tallies[i].chosen |= all && rows[i].kind != ON_REQUEST;
     }
     sl_scratch *scratch;
     sl_error error;

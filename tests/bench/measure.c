@@ -50,7 +50,9 @@ figures contest_run(const contest *match, size_t items, double *medians) {
     size_t rounds = match->rounds;
     double *times = allocate(match->rival_count * (rounds + 1), sizeof *times);
     for (size_t round = 0; round <= rounds; round++) {
-        match->prepare(match->state);
+        if (match->prepare) {
+            match->prepare(match->state);
+        }
         for (size_t turn = 0; turn < match->rival_count; turn++) {
             size_t rival = (turn + round) % match->rival_count;
             if (match->warm_up) {

@@ -22,8 +22,8 @@ enum {
 typedef struct contest {
     void *state;
     size_t rounds;
-    size_t rival_count; /* Rival 0 is Sightline. */
-    void (*prepare)(void *state);
+    size_t rival_count;           /* Rival 0 is Sightline. */
+    void (*prepare)(void *state); /* May be NULL. */
     void (*run)(void *state, size_t rival);
     void (*check)(void *state); /* May be NULL. */
     /* May be NULL. Runs untimed before each turn, on other queries, so that no rival is charged for

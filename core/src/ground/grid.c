@@ -1,6 +1,7 @@
 #include "ground/grid.h"
 
 #include "array.h"
+#include "query/lists.h"
 
 #include <sightline/scene.h>
 
@@ -22,6 +23,7 @@ typedef struct grid_builder {
     const sl_triangle *triangles;
     SL_ARRAY(sl_grid_cell) cells;
     SL_ARRAY(int16_t) words;
+    SL_ARRAY(uint64_t) order; /* Of the cell being filled: depth under the sky, and triangle. */
 } grid_builder;
 
 /* A square of the integer plan. */
@@ -113,16 +115,23 @@ static void put_edge(const sl_grid *grid, plan_square square, const float *from,
 
 static bool fill_cell(grid_builder *builder, size_t cell, plan_square square,
                       const uint32_t *members, size_t count) {
-    if (!SL_RESERVE(builder->words, builder->words.count + SL_GRID_ROWS * count + OVERREAD)) {
+    if (!SL_RESERVE(builder->words, builder->words.count + SL_GRID_ROWS * count + OVERREAD) ||
+        !SL_RESERVE(builder->order, count + 1)) {
         return false;
     }
     const sl_grid *grid = builder->grid;
+    uint64_t *order = builder->order.items;
+    for (size_t i = 0; i < count; i++) {
+        float top = sl_triangle_box(&builder->triangles[members[i]]).max[grid->axes.up];
+        order[i] = (uint64_t)(INT16_MAX - sl_grid_level(grid, top)) << 32 | members[i];
+    }
+    sl_sort_ids(order, count);
     int16_t *rows = &builder->words.items[builder->words.count];
     builder->cells.items[cell] = (sl_grid_cell){(uint32_t)(builder->words.count / SL_GRID_ROWS), 0,
                                                 count & SL_GRID_MAX_ENTRIES};
     builder->words.count += SL_GRID_ROWS * count;
     for (size_t i = 0; i < count; i++) {
-        const sl_triangle *triangle = &builder->triangles[members[i]];
+        const sl_triangle *triangle = &builder->triangles[(uint32_t)order[i]];
         sl_box box = sl_triangle_box(triangle);
         rows[SL_ROW_TOP * count + i] = sl_grid_level(grid, box.max[grid->axes.up]);
         rows[SL_ROW_BOTTOM * count + i] = sl_grid_level(grid, box.min[grid->axes.up]);
@@ -137,7 +146,7 @@ static bool fill_cell(grid_builder *builder, size_t cell, plan_square square,
         for (size_t j = first; j < count && j <= first + SL_GRID_BLOCK; j++) {
             reach += rows[SL_ROW_TOP * count + j] >= rows[SL_ROW_BOTTOM * count + i];
         }
-        uint32_t word = reach << SL_GRID_TRIANGLE_BITS | members[i];
+        uint32_t word = reach << SL_GRID_TRIANGLE_BITS | (uint32_t)order[i];
         memcpy(&rows[SL_ROW_TRIANGLES * count + 2 * i], &word, sizeof word);
     }
     return true;
@@ -225,35 +234,13 @@ static bool add_cell(grid_builder *builder, size_t cell, plan_square square,
     return fill_cell(builder, cell, square, members, count);
 }
 
-typedef struct ranked {
-    float top;
-    uint32_t triangle;
-} ranked;
-
-static int by_falling_top(const void *left, const void *right) {
-    const ranked *a = left;
-    const ranked *b = right;
-    return a->top != b->top ? (a->top < b->top) - (a->top > b->top)
-                            : (a->triangle > b->triangle) - (a->triangle < b->triangle);
-}
-
-/* Sorts once, since dealing keeps the order. */
-static bool rank(sl_grid *grid, const sl_triangle *triangles, uint32_t *chosen, size_t count) {
-    ranked *order = malloc((count + 1) * sizeof *order);
-    if (!order) {
-        return false;
-    }
+static void fit_grid(sl_grid *grid, const sl_triangle *triangles, const uint32_t *chosen,
+                     size_t count) {
     sl_box bounds = count > 0 ? sl_box_empty() : (sl_box){{0, 0, 0}, {1, 1, 1}};
     for (size_t i = 0; i < count; i++) {
         sl_box box = sl_triangle_box(&triangles[chosen[i]]);
         sl_box_add_box(&bounds, &box);
-        order[i] = (ranked){box.max[grid->axes.up], chosen[i]};
     }
-    qsort(order, count, sizeof *order, by_falling_top);
-    for (size_t i = 0; i < count; i++) {
-        chosen[i] = order[i].triangle;
-    }
-    free(order);
     float bottom = bounds.min[grid->axes.up];
     float top = bounds.max[grid->axes.up];
     grid->middle_height = (bottom + top) / 2;
@@ -263,14 +250,14 @@ static bool rank(sl_grid *grid, const sl_triangle *triangles, uint32_t *chosen, 
     grid->scale =
         ((1 << SL_GRID_BITS) - 1) / sl_max(bounds.max[grid->axes.across] - grid->origin[0],
                                            bounds.max[grid->axes.along] - grid->origin[1]);
-    return true;
 }
 
 bool sl_grid_build(sl_grid *grid, sl_pool *pool, sl_axis up, const sl_triangle *triangles,
-                   uint32_t *chosen, size_t count) {
+                   const uint32_t *chosen, size_t count) {
     *grid = (sl_grid){.axes = sl_plan_axes_for(up)};
     grid_builder builder = {.grid = grid, .triangles = triangles};
-    if (rank(grid, triangles, chosen, count) && SL_PUSH(builder.cells, (sl_grid_cell){0}) &&
+    fit_grid(grid, triangles, chosen, count);
+    if (SL_PUSH(builder.cells, (sl_grid_cell){0}) &&
         add_cell(&builder, 0, (plan_square){0, 0, SL_GRID_BITS}, chosen, count,
                  ENTRIES_PER_TRIANGLE * count + SPARE_ENTRIES)) {
         memset(&builder.words.items[builder.words.count], 0, OVERREAD * sizeof *grid->words);
@@ -281,5 +268,6 @@ bool sl_grid_build(sl_grid *grid, sl_pool *pool, sl_axis up, const sl_triangle *
     }
     free(builder.cells.items);
     free(builder.words.items);
+    free(builder.order.items);
     return grid->cells && grid->words;
 }

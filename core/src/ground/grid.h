@@ -60,9 +60,8 @@ static inline int16_t sl_grid_level(const sl_grid *grid, float height) {
     return (int16_t)sl_minf(sl_maxf(level, INT16_MIN), INT16_MAX);
 }
 
-/* Indexes the chosen triangles, which must face up, and reorders that list. Returns false when
- * memory ran out. */
+/* Indexes the chosen triangles, which must face up. Returns false when memory ran out. */
 bool sl_grid_build(sl_grid *grid, sl_pool *pool, sl_axis up, const sl_triangle *triangles,
-                   uint32_t *chosen, size_t count);
+                   const uint32_t *chosen, size_t count);
 
 #endif

@@ -2,6 +2,11 @@
 
 #include "fail.h"
 
+enum {
+    FEW = 24 /* Up to here, counting the smaller ids sorts faster than a heap, for lack of branches.
+              */
+};
+
 bool sl_append_clusters(const sl_world *world, sl_marks *nodes, sl_indices *clusters) {
     if (!SL_RESERVE(*clusters, clusters->count + nodes->members.count + 1)) {
         return false;
@@ -44,7 +49,23 @@ static void sift_down(uint64_t *heap, size_t count, size_t place, uint64_t id) {
     heap[place] = id;
 }
 
+static void sort_few(uint64_t *ids, size_t count) {
+    uint64_t given[FEW];
+    memcpy(given, ids, count * sizeof *ids);
+    for (size_t i = 0; i < count; i++) {
+        size_t place = 0;
+        for (size_t j = 0; j < count; j++) {
+            place += (given[j] < given[i]) | ((given[j] == given[i]) & (j < i));
+        }
+        ids[place] = given[i];
+    }
+}
+
 void sl_sort_ids(uint64_t *ids, size_t count) {
+    if (count <= FEW) {
+        sort_few(ids, count);
+        return;
+    }
     for (size_t i = count / 2; i-- > 0;) {
         sift_down(ids, count, i, ids[i]);
     }
