@@ -27,6 +27,11 @@ typedef struct level {
 level *level_load(const char *path);
 void level_free(level *map);
 
+/* Whether it has portals, between clusters of the kind that the oracle can walk. */
+static inline bool level_has_cells(const level *map) {
+    return map->scene->portal_count > 0 && map->scene->clusters[0].planes;
+}
+
 /* Standing points at eye height, each moved a little, so that none is ever asked twice. */
 void level_points(level *map, float *points, size_t count);
 

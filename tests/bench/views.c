@@ -51,7 +51,7 @@ static double summarise(double times[VIEWS][PASSES], bool tail) {
 }
 
 static figures race(level *map, bool tail) {
-    if (map->scene->portal_count == 0 || !map->scene->clusters[0].planes) {
+    if (!level_has_cells(map)) {
         return (figures){0};
     }
     view *views = allocate(VIEWS, sizeof *views);

@@ -1,0 +1,28 @@
+/* A real daemon process that serves one level, on a free port of the loopback address. */
+#ifndef BENCH_DAEMON_H
+#define BENCH_DAEMON_H
+
+#include <sightline/client.h>
+
+#include <stdio.h>
+#include <sys/types.h>
+
+typedef struct bench_daemon {
+    pid_t id;
+    FILE *log;
+    char address[128];
+} bench_daemon;
+
+/* Returns once it listens. It ends with the benchmark, at the latest. */
+bench_daemon daemon_start(const char *level_path, size_t thread_count);
+void daemon_stop(bench_daemon *daemon);
+
+sl_client *daemon_connect(const bench_daemon *daemon);
+
+/* Empty, and for the only world. */
+sl_batch *batch_new(void);
+
+/* Sends the batch and waits for its reply. */
+void batch_call(sl_client *client, sl_batch *batch);
+
+#endif
