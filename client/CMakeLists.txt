@@ -1,4 +1,5 @@
 add_subdirectory(c)
 if(SIGHTLINE_PROGRAMS)
+  add_subdirectory(viewer)
   add_subdirectory(cli)
 endif()
