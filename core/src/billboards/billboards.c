@@ -136,7 +136,8 @@ sl_status sl_world_billboards(const sl_world *world, sl_scratch *scratch,
         .statuses = lineup.drawn.statuses,
         .widened = walks && scratch->walk.widened,
     };
-    if (!sl_sort_by_depth(lineup.drawn.depths, lineup.drawn.numbers, lineup.count,
+    if ((query->mesh && !sl_lineup_pack(&lineup, columns)) ||
+        !sl_sort_by_depth(lineup.drawn.depths, lineup.drawn.numbers, lineup.count,
                           query->order == SL_FARTHEST_FIRST, columns) ||
         (query->mesh && !sl_lineup_mesh(&lineup, query->z_ahead, columns, &sorted)) ||
         (lineup.source_count > 1 && !(sorted.sets = split_numbers(&lineup, columns)))) {

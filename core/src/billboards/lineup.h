@@ -12,6 +12,14 @@ typedef struct sl_source {
     int32_t set; /* Or SL_NONE. */
 } sl_source;
 
+/* All that the mesh needs of one billboard, together, since the sort scatters the reading. */
+typedef struct sl_quad {
+    float edges[4];
+    float atlas[4];
+    uint32_t color;
+    uint32_t number;
+} sl_quad;
+
 typedef struct sl_lineup {
     sl_billboard_rules rules;
     sl_vec3 right, up; /* Camera space's axes. */
@@ -22,6 +30,7 @@ typedef struct sl_lineup {
 
     size_t count; /* Still to be drawn. */
     sl_depth_columns drawn;
+    sl_quad *quads;
 } sl_lineup;
 
 static inline const sl_source *sl_lineup_source(const sl_lineup *lineup, uint32_t number) {
@@ -38,6 +47,10 @@ static inline const float *sl_billboard_size(const sl_billboards *billboards, si
 /* Walks from scratch->starts, and drops what no view through portals shows. */
 bool sl_lineup_drop_hidden(sl_lineup *lineup, const sl_world *world, sl_scratch *scratch);
 
+/* Before the sort. Makes the quads, and puts their places in the stead of the drawn numbers. */
+bool sl_lineup_pack(sl_lineup *lineup, sl_columns *columns);
+
+/* After the sort. It also puts the numbers back. */
 bool sl_lineup_mesh(const sl_lineup *lineup, bool z_ahead, sl_columns *columns,
                     sl_billboards_result *result);
 

@@ -123,8 +123,8 @@ static sl_status place_volumes(const block_copy *copy, size_t i) {
     float radius;
     SL_TRY(place_point(copy, i, "a centre", &block->spheres[4 * i], point));
     SL_TRY(place_length(copy, i, "a radius", block->spheres[4 * i + 3], &radius));
-    sl_tfrags_set_sphere(tfrags, tfrag, point,
-                         block->base_only && block->base_only[i] ? -radius : radius);
+    sl_sphere_rows_set(&tfrags->spheres, tfrag, point,
+                       block->base_only && block->base_only[i] ? -radius : radius);
     for (int corner = 0; corner < 8; corner++) {
         SL_TRY(place_point(copy, i, "a corner", &block->corners[24 * i] + 3 * corner, point));
         sl_tfrags_set_corner(tfrags, tfrag, corner, point);
@@ -239,12 +239,12 @@ static void mix_content(sl_build *build, const block_totals *totals) {
         sl_build_mix(build, numbers, sizeof numbers);
     }
     for (int axis = 0; axis < 3; axis++) {
-        sl_build_mix(build, tfrags->centers[axis], totals->tfrags * sizeof(float));
+        sl_build_mix(build, tfrags->spheres.centers[axis], totals->tfrags * sizeof(float));
     }
     for (int lod = 0; lod < SL_LOD_COUNT; lod++) {
         sl_build_mix(build, tfrags->lods[lod].firsts, (totals->tfrags + 1) * sizeof(uint32_t));
     }
-    sl_build_mix(build, tfrags->radii, totals->tfrags * sizeof(float));
+    sl_build_mix(build, tfrags->spheres.radii, totals->tfrags * sizeof(float));
     sl_build_mix(build, tfrags->corners, totals->tfrags * sizeof *tfrags->corners);
     sl_build_mix(build, tfrags->coarse, totals->coarse * sizeof *tfrags->coarse);
     sl_build_mix(build, tfrags->first_minis, (totals->tfrags + 1) * sizeof(uint32_t));

@@ -1,17 +1,22 @@
-/* The steps of Ratchet & Clank's renderer: spheres a vector at a time, and then the corners of the
- * few whose spheres cross the view's edge. */
+/* The steps of Ratchet & Clank's renderer: spheres a vector at a time, in the groups that reach the
+ * view, and then the corners of the few whose spheres cross its edge. */
 #include "clip/kernel.h"
 #include "clip/wide_frustum.h"
 
 /* A verdict is one word: from the low end, the mode, the LOD and the tfrag's place in its chunk.
  * The sign bit asks for the corner test. */
 enum {
-    CHUNK = 1024, /* Whose verdicts stay in the first-level cache. */
+    CHUNK = 64 * SL_TFRAG_GROUP, /* Its verdicts stay in the first-level cache. */
     LOD_SHIFT = 8,
     PLACE_SHIFT = 16,
     MODE_AND_LOD = (1 << PLACE_SHIFT) - 1,
     CULLED = 0,
 };
+
+/* The tfrags from base + start up to base + end. The base is a multiple of CHUNK. */
+typedef struct chunk {
+    size_t base, start, end;
+} chunk;
 
 WIDE_INLINE wide_int mode_by_depth(const float depths[3], wide near, wide far, wide_int base_only) {
     wide_int mode = SL_MODE_LOD0 + (wide_int){0};
@@ -29,31 +34,89 @@ WIDE_INLINE wide_int within_sides(const float scales[4], wide_seen center, wide 
     return wide_max(x, y) <= center.depth;
 }
 
-WIDE_INLINE size_t test_spheres(const sl_tfrags *tfrags, size_t first, size_t count,
-                                const sl_clip_rules *rules, uint32_t *verdicts) {
-    const float *xs = tfrags->centers[0] + first;
-    const float *ys = tfrags->centers[1] + first;
-    const float *zs = tfrags->centers[2] + first;
-    const float *radii = tfrags->radii + first;
-    size_t kept = 0;
+WIDE_INLINE wide_seen see_centers(const sl_clip_rules *rules, const sl_sphere_rows *rows,
+                                  size_t first) {
+    return wide_see(&rules->frustum, (wide3){wide_load(rows->centers[0] + first),
+                                             wide_load(rows->centers[1] + first),
+                                             wide_load(rows->centers[2] + first)});
+}
+
+WIDE_INLINE uint32_t reach_view(const sl_clip_rules *rules, wide_seen center, wide radius) {
+    return lanes_set((center.depth - radius <= rules->draw_distance) &
+                     (center.before_near < radius) &
+                     within_sides(rules->side_scales, center, -radius));
+}
+
+WIDE_INLINE wide_int stay_inside(const sl_clip_rules *rules, wide_seen center, wide radius) {
+    return within_sides(rules->side_scales, center, radius) & (center.before_near <= -radius) &
+           (center.past_far < -radius);
+}
+
+/* A bit for each of a chunk's groups. */
+typedef struct group_bits {
+    uint64_t reaching; /* It may hold a sphere that reaches the view. */
+    uint64_t inside;   /* All its spheres are inside, and within the draw distance. */
+} group_bits;
+
+WIDE_INLINE group_bits test_groups(const sl_sphere_rows *groups, const sl_clip_rules *rules,
+                                   chunk part) {
+    size_t first = part.base / SL_TFRAG_GROUP;
+    size_t count = (part.end + SL_TFRAG_GROUP - 1) / SL_TFRAG_GROUP;
+    group_bits bits = {0, 0};
     for (size_t i = 0; i < count; i += WIDE_LANES) {
-        wide_seen center = wide_see(
-            &rules->frustum, (wide3){wide_load(xs + i), wide_load(ys + i), wide_load(zs + i)});
-        wide flagged = wide_load(radii + i);
-        wide radius = wide_abs(flagged);
-        wide near = center.depth - radius;
-        uint32_t chosen = lanes_in_use(count - i) &
-                          lanes_set((near <= rules->draw_distance) & (center.before_near < radius) &
-                                    within_sides(rules->side_scales, center, -radius));
-        if (chosen == 0) {
-            continue;
+        wide_seen center = see_centers(rules, groups, first + i);
+        wide radius = wide_load(groups->radii + first + i);
+        /* The margin is far above rounding, so a group's verdict is that of each of its spheres. */
+        radius += (radius + center.size) * 0x1p-14F;
+        wide_int inside =
+            stay_inside(rules, center, radius) & (center.depth + radius <= rules->draw_distance);
+        bits.reaching |= (uint64_t)(reach_view(rules, center, radius) & lanes_in_use(count - i))
+                         << i;
+        bits.inside |= (uint64_t)lanes_set(inside) << i;
+    }
+    bits.reaching &= UINT64_MAX << part.start / SL_TFRAG_GROUP;
+    return bits;
+}
+
+/* One vector of spheres, from place `i` in the chunk. Returns how many verdicts it adds. */
+WIDE_INLINE size_t test_vector(const sl_sphere_rows *spheres, const sl_clip_rules *rules,
+                               chunk part, size_t i, bool all_inside, uint32_t *verdicts) {
+    wide_seen center = see_centers(rules, spheres, part.base + i);
+    wide flagged = wide_load(spheres->radii + part.base + i);
+    wide radius = wide_abs(flagged);
+    wide_int place = lanes_numbered() + (int32_t)i;
+    uint32_t chosen = all_inside ? WIDE_ALL : reach_view(rules, center, radius);
+    if (!all_inside && (i < part.start || i + WIDE_LANES > part.end)) {
+        chosen &= lanes_set((place >= (int32_t)part.start) & (place < (int32_t)part.end));
+    }
+    if (chosen == 0) {
+        return 0;
+    }
+    wide_int words =
+        place << PLACE_SHIFT | mode_by_depth(rules->lod_depths, center.depth - radius,
+                                             center.depth + radius, (wide_int)flagged < 0);
+    if (all_inside) {
+        memcpy(verdicts, &words, sizeof words);
+        return WIDE_LANES;
+    }
+    return wide_keep(verdicts, words | (~stay_inside(rules, center, radius) & INT32_MIN), chosen);
+}
+
+WIDE_INLINE size_t test_spheres(const sl_sphere_rows *spheres, const sl_clip_rules *rules,
+                                chunk part, group_bits groups, uint32_t *verdicts) {
+    size_t kept = 0;
+    for (uint64_t left = groups.reaching; left != 0; left &= left - 1) {
+        size_t group = (size_t)__builtin_ctzll(left);
+        size_t first = SL_TFRAG_GROUP * group;
+        size_t end = first + SL_TFRAG_GROUP;
+        bool all_inside = (groups.inside >> group & 1) && first >= part.start && end <= part.end;
+        /* Two loops, so that each is compiled for its own case. */
+        for (size_t i = first; all_inside && i < end; i += WIDE_LANES) {
+            kept += test_vector(spheres, rules, part, i, true, verdicts + kept);
         }
-        wide_int inside = within_sides(rules->side_scales, center, radius) &
-                          (center.before_near <= -radius) & (center.past_far < -radius);
-        wide_int mode =
-            mode_by_depth(rules->lod_depths, near, center.depth + radius, (wide_int)flagged < 0);
-        wide_int place = (lanes_numbered() + (int32_t)i) << PLACE_SHIFT;
-        kept += wide_keep(verdicts + kept, mode | place | (~inside & INT32_MIN), chosen);
+        for (size_t i = first; !all_inside && i < end; i += WIDE_LANES) {
+            kept += test_vector(spheres, rules, part, i, false, verdicts + kept);
+        }
     }
     return kept;
 }
@@ -109,45 +172,50 @@ WIDE_INLINE void test_corners(const sl_tfrag_corners *corners, const sl_clip_rul
     }
 }
 
-WIDE_INLINE void settle_edges(const sl_tfrag_corners *corners, const sl_clip_rules *rules,
-                              uint32_t *verdicts, size_t count) {
+/* Tests the corners that are asked for, and returns how many verdicts are left. */
+WIDE_INLINE size_t settle_edges(const sl_tfrag_corners *corners, const sl_clip_rules *rules,
+                                uint32_t *verdicts, size_t count) {
     uint32_t slots[CHUNK + WIDE_LANES];
     size_t waiting = 0;
     for (size_t i = 0; i < count; i += WIDE_LANES) {
-        waiting +=
-            wide_keep(slots + waiting, lanes_numbered() + (int32_t)i,
-                      lanes_set((wide_int)wide_load(verdicts + i)) & lanes_in_use(count - i));
+        uint32_t asking = lanes_set((wide_int)wide_load(verdicts + i)) & lanes_in_use(count - i);
+        waiting += asking ? wide_keep(slots + waiting, lanes_numbered() + (int32_t)i, asking) : 0;
+    }
+    for (size_t i = 0; i < waiting; i++) {
+        const sl_tfrag_corners *own = &corners[(verdicts[slots[i]] & INT32_MAX) >> PLACE_SHIFT];
+        __builtin_prefetch(own->rows[0]);
+        __builtin_prefetch(own->rows[2]);
     }
     for (size_t i = 0; i < waiting; i += 2) {
         const uint32_t pair[2] = {slots[i], slots[i + (i + 1 < waiting)]};
         test_corners(corners, rules, verdicts, pair);
     }
-}
-
-WIDE_INLINE size_t drop_culled(uint32_t *verdicts, size_t count) {
     size_t kept = 0;
     for (size_t i = 0; i < count; i += WIDE_LANES) {
         wide_int words = (wide_int)wide_load(verdicts + i);
-        kept +=
-            wide_keep(verdicts + kept, words, lanes_set(words != CULLED) & lanes_in_use(count - i));
+        uint32_t chosen = lanes_set(words != CULLED) & lanes_in_use(count - i);
+        memcpy(verdicts + kept, &words, sizeof words);
+        kept += chosen == WIDE_ALL ? WIDE_LANES : wide_keep(verdicts + kept, words, chosen);
     }
     return kept;
 }
 
 size_t WIDE_NAME(sl_clip)(const sl_tfrags *tfrags, size_t first, size_t count,
                           const sl_clip_rules *shared_rules, sl_clip_columns columns) {
-    /* A copy cannot alias the columns, so it can stay in registers. */
+    /* Copies cannot alias the columns, so they can stay in registers. */
     const sl_clip_rules rules = *shared_rules;
+    const sl_sphere_rows spheres = tfrags->spheres;
     uint32_t verdicts[CHUNK + WIDE_LANES];
     size_t written = 0;
-    for (size_t end = first + count; first < end; first += CHUNK) {
-        size_t kept = test_spheres(tfrags, first, end - first < CHUNK ? end - first : CHUNK, &rules,
-                                   verdicts);
-        settle_edges(tfrags->corners + first, &rules, verdicts, kept);
-        kept = drop_culled(verdicts, kept);
+    for (size_t base = first - first % CHUNK, end = first + count; base < end; base += CHUNK) {
+        chunk part = {base, first > base ? first - base : 0,
+                      end - base < CHUNK ? end - base : CHUNK};
+        size_t kept = test_spheres(&spheres, &rules, part,
+                                   test_groups(&tfrags->groups, &rules, part), verdicts);
+        kept = settle_edges(tfrags->corners + base, &rules, verdicts, kept);
         for (size_t i = 0; i < kept; i += WIDE_LANES) {
             wide_int words = (wide_int)wide_load(verdicts + i);
-            wide_int indices = (words >> PLACE_SHIFT) + (int32_t)first;
+            wide_int indices = (words >> PLACE_SHIFT) + (int32_t)base;
             memcpy(columns.tfrags + written + i, &indices, sizeof indices);
             lanes_store_bytes(columns.modes + written + i, words);
             lanes_store_bytes(columns.lods + written + i, words >> LOD_SHIFT);

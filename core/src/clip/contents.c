@@ -5,12 +5,12 @@
 static void copy_volumes(const sl_tfrags *tfrags, size_t tfrag, float sphere[4],
                          float corners[24]) {
     for (int axis = 0; axis < 3; axis++) {
-        sphere[axis] = tfrags->centers[axis][tfrag];
+        sphere[axis] = tfrags->spheres.centers[axis][tfrag];
         for (int corner = 0; corner < 8; corner++) {
             corners[3 * corner + axis] = tfrags->corners[tfrag].rows[axis][corner];
         }
     }
-    sphere[3] = fabsf(tfrags->radii[tfrag]);
+    sphere[3] = fabsf(tfrags->spheres.radii[tfrag]);
 }
 
 sl_status sl_world_tfrags(const sl_world *world, sl_scratch *scratch, const sl_tfrags_query *query,
@@ -48,7 +48,7 @@ sl_status sl_world_tfrags(const sl_world *world, sl_scratch *scratch, const sl_t
     }
     for (size_t i = 0; i < count; i++) {
         copy_volumes(tfrags, first + i, &spheres[4 * i], &corners[24 * i]);
-        base_only[i] = signbit(tfrags->radii[first + i]) != 0;
+        base_only[i] = signbit(tfrags->spheres.radii[first + i]) != 0;
         for (size_t lod = 0; lod < SL_LOD_COUNT; lod++) {
             const uint32_t *own = &tfrags->lods[lod].firsts[first + i];
             counts[SL_LOD_COUNT * i + lod] = own[1] - own[0];

@@ -39,7 +39,8 @@ static void measure(sl_world *world, size_t tfrag) {
             farthest = sl_max(farthest, sl_dot(offset, offset));
         }
     }
-    sl_tfrags_set_sphere(tfrags, tfrag, center, nextafterf((float)sqrt(farthest), INFINITY));
+    sl_sphere_rows_set(&tfrags->spheres, tfrag, center,
+                       nextafterf((float)sqrt(farthest), INFINITY));
 }
 
 static size_t gather_spots(const sl_world *world, sl_spot *spots) {

@@ -8,7 +8,8 @@
 
 enum {
     SL_TFRAG_MAX_TRIANGLES = 64, /* In one that is cut. */
-    SL_TFRAG_PADDING = 16,       /* After a row, so that a vector can start at any tfrag. */
+    SL_TFRAG_GROUP = 16,         /* Neighbours in the order, which share a sphere. */
+    SL_TFRAG_PADDING = 16,       /* Lanes in the widest vector. */
 };
 
 typedef struct sl_tfrag_corners {
@@ -20,9 +21,15 @@ typedef struct sl_tfrag_triangles {
     int32_t *items;   /* One of the world's triangles, or ~i for the i-th of `coarse`. */
 } sl_tfrag_triangles;
 
-typedef struct sl_tfrags {
+/* Each row is padded to whole vectors. */
+typedef struct sl_sphere_rows {
     float *centers[3];
-    float *radii; /* The sign bit says that it is drawn at LOD 2 only. */
+    float *radii;
+} sl_sphere_rows;
+
+typedef struct sl_tfrags {
+    sl_sphere_rows spheres; /* A radius's sign bit says that it is drawn at LOD 2 only. */
+    sl_sphere_rows groups;
     sl_tfrag_corners *corners;
 
     sl_tfrag_triangles lods[SL_LOD_COUNT];
@@ -45,7 +52,7 @@ struct sl_build;
 /* Makes the columns that have an entry for each tfrag, but not the triangles'. */
 sl_status sl_tfrags_allocate(struct sl_build *build, size_t count, size_t mini_count);
 
-void sl_tfrags_set_sphere(sl_tfrags *tfrags, size_t tfrag, const float center[3], float radius);
+void sl_sphere_rows_set(sl_sphere_rows *rows, size_t index, const float center[3], float radius);
 
 void sl_tfrags_set_corner(sl_tfrags *tfrags, size_t tfrag, int corner, const float point[3]);
 

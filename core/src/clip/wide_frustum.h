@@ -73,6 +73,7 @@ typedef struct wide_seen {
     wide depth;
     wide before_near;
     wide past_far;
+    wide size; /* The largest coordinate of its offset from the eye. */
 } wide_seen;
 
 WIDE_INLINE wide_seen wide_see(const sl_frustum *frustum, wide3 point) {
@@ -84,6 +85,7 @@ WIDE_INLINE wide_seen wide_see(const sl_frustum *frustum, wide3 point) {
         .depth = wide3_along(offset, frustum->depth),
         .before_near = wide3_along(offset, frustum->near_plane) + frustum->near_plane[3],
         .past_far = wide3_along(offset, frustum->far_plane) + frustum->far_plane[3],
+        .size = wide3_size(offset),
     };
 }
 
