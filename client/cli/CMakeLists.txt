@@ -12,6 +12,7 @@ target_link_libraries(sightline-cli-io PUBLIC sightline-text
 file(GLOB commands CONFIGURE_DEPENDS commands/*.c)
 add_executable(sightline-cli
   arguments.c camera.c floors.c main.c memories.c names.c run.c updates.c ${commands})
-target_link_libraries(sightline-cli PRIVATE sightline-cli-io sightline-client sightline-formats m)
+target_link_libraries(sightline-cli PRIVATE sightline-cli-io sightline-client sightline-formats
+                                            sightline-viewer m)
 set_target_properties(sightline-cli PROPERTIES OUTPUT_NAME sightline)
 install(TARGETS sightline-cli)

@@ -15,11 +15,11 @@ const cli_option cli_camera_options[] = {
 };
 
 const cli_option cli_lens_options[] = {
-    {"camera-up", "X,Y,Z", .help = "Default: the world's up."},
+    {"camera-up", "X,Y,Z", .help = "Toward the top of the screen. Default: the world's up."},
     {"fov", "DEGREES", .help = "The horizontal field of view. Default 90."},
     {"aspect", "RATIO", .help = "Width over height, as 1.5 or 3:2. Default 16:9."},
-    {"near", "N", .help = "Default 0."},
-    {"far", "F", .help = "Default unlimited."},
+    {"near", "N", .help = "The depth at which the view begins. Default 0."},
+    {"far", "F", .help = "The depth at which it ends. Default unlimited."},
     {0},
 };
 

@@ -61,10 +61,10 @@ typedef struct cli_command {
     sl_status (*run)(cli_run *run, sl_error *error);
 } cli_command;
 
-extern const cli_command cli_sight, cli_ground, cli_walk, cli_snap, cli_locks, cli_billboards,
-    cli_billboard_set, cli_visible, cli_views, cli_watch, cli_explain, cli_locate, cli_clip,
-    cli_tfrags, cli_instances, cli_create, cli_reset, cli_drop, cli_doors_command, cli_movers,
-    cli_upload, cli_export, cli_unload, cli_worlds, cli_ping, cli_stats, cli_bench,
+extern const cli_command cli_sight, cli_view, cli_ground, cli_walk, cli_snap, cli_locks,
+    cli_billboards, cli_billboard_set, cli_visible, cli_views, cli_watch, cli_explain, cli_locate,
+    cli_clip, cli_tfrags, cli_instances, cli_create, cli_reset, cli_drop, cli_doors_command,
+    cli_movers, cli_upload, cli_export, cli_unload, cli_worlds, cli_ping, cli_stats, cli_bench,
     cli_describe_command;
 
 /* run.c */

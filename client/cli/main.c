@@ -11,14 +11,14 @@ enum {
 };
 
 static const cli_command *const commands[] = {
-    &cli_sight,   &cli_ground,        &cli_walk,       &cli_snap,
-    &cli_visible, &cli_views,         &cli_explain,    &cli_locate,
-    &cli_clip,    &cli_tfrags,        &cli_billboards, &cli_describe_command,
-    &cli_create,  &cli_doors_command, &cli_movers,     &cli_billboard_set,
-    &cli_locks,   &cli_watch,         &cli_instances,  &cli_reset,
-    &cli_drop,    &cli_upload,        &cli_export,     &cli_worlds,
-    &cli_unload,  &cli_ping,          &cli_stats,      &cli_bench,
-    NULL,
+    &cli_sight,         &cli_ground, &cli_walk,          &cli_snap,
+    &cli_visible,       &cli_views,  &cli_explain,       &cli_locate,
+    &cli_clip,          &cli_tfrags, &cli_billboards,    &cli_describe_command,
+    &cli_view,          &cli_create, &cli_doors_command, &cli_movers,
+    &cli_billboard_set, &cli_locks,  &cli_watch,         &cli_instances,
+    &cli_reset,         &cli_drop,   &cli_export,        &cli_upload,
+    &cli_worlds,        &cli_unload, &cli_ping,          &cli_stats,
+    &cli_bench,         NULL,
 };
 
 static const struct {

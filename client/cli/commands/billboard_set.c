@@ -105,10 +105,10 @@ static const cli_option options[] = {
     {"add", .help = "Add the rows, in place of any with their indices."},
     {"move", .help = "Move them, and change only the options given."},
     {"remove", .help = "Remove them. A row is then an index alone."},
-    {"size", "WIDTH,HEIGHT", .help = "Default 1,1."},
+    {"size", "WIDTH,HEIGHT", .help = "In the world's units. Default 1,1."},
     {"atlas", "U1,V1,U2,V2",
      .help = "The top left corner, then the bottom right. Default 0,0,1,1."},
-    {"color", "R,G,B,A", .help = "From 0 to 255, the default."},
+    {"color", "R,G,B,A", .help = "Each from 0 to 255. Default opaque white."},
     {0},
 };
 

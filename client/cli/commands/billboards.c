@@ -108,7 +108,7 @@ static sl_status run_billboards(cli_run *run, sl_error *error) {
 
 static const cli_option options[] = {
     {"set", "NAME", "Sort this set of the world's. May be repeated.", .repeats = true},
-    {"nearest-first", .help = "Default: farthest first, as blending needs."},
+    {"nearest-first", .help = "Sort that way. Default: farthest first, as blending needs."},
     {"cull", "none|view|portals",
      .help = "Also drop those outside the view, or those and what portals hide."},
     {"mesh", .help = "Give a row for each of their four vertices, in camera space."},

@@ -218,7 +218,7 @@ const cli_command cli_export = {
     .details =
         "FILE.obj, by default WORLD.obj, has the objects, clusters and portals, with their roles\n"
         "in their names. FILE.json beside it has the axis, links and flags: serve that one.",
-    .example = "sightline export sample /tmp/house.obj --overwrite",
+    .example = "sightline export sample house.obj",
     .options = {options},
     .run = run_export,
 };

@@ -93,7 +93,8 @@ const cli_command cli_reset = {
     .name = "reset",
     .operands = CLI_WORLD,
     .summary = "Undo every change to an instance.",
-    .details = "Its doors open, and its movers and viewers go.",
+    .details =
+        "Its doors open, its movers, viewers and locks go, and all else is as it was loaded.",
     .example = "sightline reset sample --instance match",
     .options = {cli_instance_options},
     .run = run_reset,

@@ -162,11 +162,11 @@ static const cli_option options[] = {
     {"id", "ID", "This mover, in place of rows. May be repeated.", .repeats = true},
     {"object", "OBJECT,...", "These movable objects, by name or index, in place of rows.",
      .repeats = true},
-    {"position", "X,Y,Z", .help = "With those two. For an object, from where it was loaded."},
+    {"position", "X,Y,Z", .help = "For --id. For --object, the offset from where it was loaded."},
     {"box", "X0,Y0,Z0,X1,Y1,Z1", .help = "The shape, about the position. Default: a point."},
     {"mesh", "OBJECT", .help = "Take the shape of this object, by name or index."},
     {"rotation", "X,Y,Z,W", .help = "A quaternion."},
-    {"scale", "X,Y,Z", .help = "Default 1,1,1."},
+    {"scale", "X,Y,Z", .help = "Applied before the rotation. Default 1,1,1."},
     {"flags", "FLAG,...",
      .help = "sight, movement, ground, solid (those three), two-sided,\n"
              "unclustered, hidden or none, the default."},

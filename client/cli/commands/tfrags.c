@@ -93,8 +93,8 @@ static sl_status run_tfrags(cli_run *run, sl_error *error) {
 }
 
 static const cli_option options[] = {
-    {"first", "INDEX", .help = "Default 0."},
-    {"count", "N", .help = "Default: all that remain."},
+    {"first", "INDEX", .help = "The first tfrag to give. Default 0."},
+    {"count", "N", .help = "How many. Default: all that remain."},
     {"corners", .help = "Also give the eight clip corners."},
     {"triangles", .help = "Give a row for each triangle instead, with its vertices."},
     {"lod", "0|1|2", .help = "Whose triangles to give. Default 0, the finest."},

@@ -103,7 +103,7 @@ const cli_command cli_upload = {
     .details =
         "The world is named after its file, unless NAME is given. It replaces any world of that\n"
         "name, and a failure changes nothing. --timeout must cover building it.",
-    .example = "sightline upload draft=deploy/sample/sample.json",
+    .example = "sightline upload draft=house.json",
     .options = {options},
     .run = run_upload,
 };

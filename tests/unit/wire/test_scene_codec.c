@@ -13,6 +13,31 @@ static sl_arena arena = {.limit_bytes = 1 << 24};
 
 static const double placement[12] = {-1, 0, 0, 0.1, 0, 1, 0, 0.2, 0, 0, 1, 0.3};
 
+static void add_tfrags_and_billboards(void) {
+    static const float numbers[24] = {1, 2, 3, 4, 5, 6, 7, 8, 9, 0, 1, 2, 3, 4, 5, 6, 7, 9};
+    static const uint32_t counts[] = {1, 2};
+    static const uint8_t small[] = {1, 2, 3, 4};
+    static const sl_tfrag_block block = {
+        "hills",
+        "a:4",
+        placement,
+        1,
+        1,
+        numbers,
+        numbers,
+        small,
+        .lod_base = {true, 16},
+        .first_object = {true, 1},
+        .coarser = {{counts + 1, 2, numbers}, {counts, 1, numbers + 1}},
+        .mini_spheres = {counts + 1, 2, numbers, numbers + 3, small + 1}};
+    static const sl_billboard_set clouds = {
+        "clouds", "a:5", placement, 1, {1, numbers, numbers + 1, numbers + 2, small}};
+    set.scene.tfrag_blocks = &block;
+    set.scene.tfrag_block_count = 1;
+    set.scene.billboard_sets = &clouds;
+    set.scene.billboard_set_count = 1;
+}
+
 /* A scene with no field at its default. */
 static int start(void **state) {
     (void)state;
@@ -43,6 +68,7 @@ static int start(void **state) {
     floor->mesh.clockwise = true;
     stage_triangles(&set, FLOATS(0, 0, 0, 1, 0, 0, 0, 1, 0), 1)->surface = 7;
     stage_marker(&set, "spawn", 1, 2, 3)->system = SL_OUTDOORS;
+    add_tfrags_and_billboards();
     set.scene.source = "a";
     set.scene.up = SL_AXIS_Y;
     set.scene.tolerance = 0.25F;
@@ -82,6 +108,8 @@ static void nothing_is_lost(void **state) {
     assert_string_equal(copy.systems[1].source, "a:1");
     assert_string_equal(copy.clusters[1].source, "a:2");
     assert_string_equal(copy.objects[0].source, "a:3");
+    assert_string_equal(copy.tfrag_blocks[0].source, "a:4");
+    assert_string_equal(copy.billboard_sets[0].source, "a:5");
     assert_string_equal(copy.warnings[0], "odd");
     assert_memory_equal(copy.systems[0].placement, placement, sizeof placement);
     assert_true(copy.portals[0].clusters_stated && copy.portals[0].clusters[0] == 1);
@@ -122,6 +150,12 @@ static void arrays_shorter_than_they_claim_are_refused(void **state) {
     assert_refused(BYTES("\x4a\x03\x4a\x01\x00"), SL_INVALID, "a surface for each triangle");
     assert_refused(BYTES("\x32\x0a\x1a\x08\0\0\0\0\0\0\0\0"), SL_INVALID,
                    "systems[0]: a placement");
+    assert_refused(BYTES("\x72\x06\x2a\x04\0\0\0\0"), SL_INVALID, "tfrag_blocks[0]: a tfrag needs");
+    assert_refused(BYTES("\x72\x03\x3a\x01\x01"), SL_INVALID, "base_only needs");
+    assert_refused(BYTES("\x72\x08\x52\x06\x0a\x04\0\0\0\0"), SL_INVALID, "a LOD needs");
+    assert_refused(BYTES("\x72\x05\x62\x03\x22\x01\x01"), SL_INVALID, "each mini sphere");
+    assert_refused(BYTES("\x7a\x07\x2a\x05\x08\x02\x2a\x01\x01"), SL_INVALID,
+                   "billboard_sets[0]: colors has 1 values");
     assert_refused(BYTES("\x0a\x01\x00"), SL_INVALID, "NUL");
     assert_refused(BYTES("\xf8\x07\x01"), SL_UNSUPPORTED, "field 127");
 }
