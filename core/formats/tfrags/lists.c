@@ -179,8 +179,8 @@ static void read_strips(sl_tfrag_reader *reader, const list_contents *const tier
         if (length < 3 || used + length > 4 * list->indices.count) {
             sl_tfrag_fail(
                 reader, at,
-                "a strip of LOD %d has %zu vertices; it needs 3, and %zu indices are left", lod,
-                length, 4 * list->indices.count - used);
+                "a strip of LOD %d has %zu vertices; it needs at least 3, and %zu indices are left",
+                lod, length, 4 * list->indices.count - used);
             return;
         }
         uint32_t last[2] = {0, 0};
