@@ -1,7 +1,6 @@
 /* The bytes of one connection, through the frame decoder and the service. */
 #include "converse.h"
 #include "frame.h"
-#include "insist.h"
 #include "libfuzzer.h"
 #include "mutate.h"
 
@@ -11,13 +10,8 @@ enum {
     MAX_FRAMES = 16
 };
 
-static sl_world *world;
-
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
-    if (!world) {
-        world = load_sample_world();
-    }
-    converse(world, bytes, size);
+    converse(bytes, size);
     return 0;
 }
 

@@ -15,6 +15,8 @@
 
 enum {
     POINTS = 8,
+    FF7_BLOCK_BYTES = 0xB800,
+    FF7_BLOCKS = 4,
     MAX_BUILT_TRIANGLES = 1 << 14, /* A few bytes can ask for millions, which only wastes time. */
 };
 
@@ -105,11 +107,26 @@ size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t max_size, uns
     return size;
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
+/* An FF7 world map has a fixed size, so there the input is one block, padded and repeated. */
+static void write_input(const uint8_t *bytes, size_t size) {
+    static uint8_t block[FF7_BLOCK_BYTES];
+    bool is_map = strstr(written_path, ".map") != NULL;
+    if (is_map) {
+        memset(block, 0, sizeof block);
+        bytes = memcpy(block, bytes, size < sizeof block ? size : sizeof block);
+        size = sizeof block;
+    }
     remove(written_path); /* Overwriting a file makes some file systems wait for the disk. */
     FILE *file = fopen(written_path, "wb");
-    INSIST(file && (size == 0 || fwrite(bytes, size, 1, file) == 1) && fclose(file) == 0);
+    INSIST(file);
+    for (int i = 0; i < (is_map ? FF7_BLOCKS : 1); i++) {
+        INSIST(fwrite(bytes, 1, size, file) == size);
+    }
+    INSIST(fclose(file) == 0);
+}
 
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
+    write_input(bytes, size);
     sl_scene *scene = NULL;
     sl_world *world = NULL;
     sl_error error = {0};

@@ -2,19 +2,39 @@
 
 #include "frame.h"
 #include "insist.h"
+#include "ops/log.h"
 #include "service/service.h"
 
 #include <semaphore.h>
 #include <sightline/formats.h>
 
-sl_world *load_sample_world(void) {
+/* They last as long as the program. */
+static sl_world *sample;
+static sl_world *field;
+
+static void release_worlds(void) {
+    sl_world_release(sample);
+    sl_world_release(field);
+}
+
+static void make_worlds(void) {
     sl_scene *scene = NULL;
-    sl_world *world = NULL;
     INSIST(sl_scene_read(SIGHTLINE_SOURCE_DIR "/deploy/sample/sample.json", NULL, &scene, NULL) ==
            SL_OK);
-    INSIST(sl_world_create(scene, &world, NULL) == SL_OK);
+    INSIST(sl_world_create(scene, &sample, NULL) == SL_OK);
     sl_scene_destroy(scene);
-    return world;
+
+    static const float corners[] = {-6, -6, 0, 8, 8, 2, 8, -6, 1, -6, -6, 0, -6, 8, 1, 8, 8, 2};
+    static const int32_t links[] = {1, -1, -1, -1, -1, 0};
+    sl_object walkmesh = {
+        .flags = SL_OBJECT_SOLID,
+        .mesh = {.vertices = corners, .vertex_count = 6, .triangle_count = 2, .clockwise = true}};
+    sl_scene square = {.objects = &walkmesh,
+                       .object_count = 1,
+                       .ff7 = {.kind = SL_FF7_FIELD, .links = links, .link_count = 6}};
+    INSIST(sl_world_create(&square, &field, NULL) == SL_OK);
+    atexit(release_worlds);
+    sl_log_configure(SL_LOG_ERROR, false);
 }
 
 void append_frame(sl_buffer *output, const ProtobufCMessage *message) {
@@ -87,7 +107,10 @@ static bool answer_all(conversation *outcome, sl_session *session, sl_buffer *in
     return step != SL_STEP_CLOSE;
 }
 
-conversation converse(sl_world *world, const uint8_t *bytes, size_t size) {
+conversation converse(const uint8_t *bytes, size_t size) {
+    if (!sample) {
+        make_worlds();
+    }
     sl_limits limits = low_limits();
     sl_host host;
     sl_service *service = NULL;
@@ -95,7 +118,8 @@ conversation converse(sl_world *world, const uint8_t *bytes, size_t size) {
     sem_t woken;
     sem_init(&woken, 0, 0);
     INSIST(sl_host_open(&host, &limits, &error) == SL_OK);
-    INSIST(sl_registry_add(host.registry, "sample", world, &error) == SL_OK);
+    INSIST(sl_registry_add(host.registry, "sample", sample, &error) == SL_OK);
+    INSIST(sl_registry_add(host.registry, "field", field, &error) == SL_OK);
     INSIST(sl_service_create(&host, &service, &error) == SL_OK);
     sl_session *session = sl_session_create(service, (sl_waker){wake, &woken});
     INSIST(session);

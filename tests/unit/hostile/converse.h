@@ -4,19 +4,15 @@
 
 #include "message.h"
 
-#include <sightline/sightline.h>
-
 typedef struct conversation {
     size_t replies;
     size_t refusals; /* Of requests and of operations. */
 } conversation;
 
-/* The caller releases it. */
-sl_world *load_sample_world(void);
-
-/* Serves the world as "sample", and sends the bytes in two reads. Aborts unless each request that
- * is taken gets exactly one reply, which decodes, and each refusal has a code and a message. */
-conversation converse(sl_world *world, const uint8_t *bytes, size_t size);
+/* Serves the sample as "sample" and a small FF7 field as "field", and sends the bytes in two reads.
+ * Aborts unless each request that is taken gets exactly one reply, which decodes, and each refusal
+ * has a code and a message. */
+conversation converse(const uint8_t *bytes, size_t size);
 
 void append_frame(sl_buffer *output, const ProtobufCMessage *message);
 

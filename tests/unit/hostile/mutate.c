@@ -58,8 +58,8 @@ static size_t random_length(rng *random) {
 
 static void set_value(rng *random, sl_arena *arena, const ProtobufCFieldDescriptor *field,
                       void *value) {
-    static const char *const names[] = {"",       "sample", "match",  "front",
-                                        "clouds", "other",  "caf\xE9"};
+    static const char *const names[] = {"",      "sample", "field", "match",
+                                        "front", "clouds", "other", "caf\xE9"};
     const ProtobufCEnumDescriptor *choices = field->descriptor;
     ProtobufCBinaryData *data = value;
     switch (field->type) {

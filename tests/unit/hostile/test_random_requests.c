@@ -7,30 +7,32 @@
 
 #include <sightline/formats.h>
 
+#include <string.h>
+
 enum {
     TRIES = 1500,
     MUTATIONS = 100,
     SEEDS = 5, /* Of each kind. */
 };
 
-static sl_world *world;
 static sl_arena arena = {.limit_bytes = 1 << 28};
 static sl_buffer frames;
 
 /* Sends a request that creates the instance "match", and then this one. */
-static bool is_accepted(const ProtobufCMessage *request) {
+static bool is_accepted(const sl_wire_request *request) {
     Sightline__V1__CreateInstance creation = SIGHTLINE__V1__CREATE_INSTANCE__INIT;
     sl_wire_operation operation = SIGHTLINE__V1__OPERATION__INIT;
     sl_message_set_member(&operation.base, SIGHTLINE__V1__OPERATION__KIND_CREATE_INSTANCE,
                           &creation.base);
     sl_wire_request first = SIGHTLINE__V1__REQUEST__INIT;
+    first.world = strcmp(request->world, "field") == 0 ? "field" : "sample";
     first.instance = "match";
     first.operations = &(sl_wire_operation *){&operation};
     first.n_operations = 1;
     sl_buffer_truncate(&frames, 0);
     append_frame(&frames, &first.base);
-    append_frame(&frames, request);
-    conversation outcome = converse(world, sl_buffer_front(&frames), sl_buffer_size(&frames));
+    append_frame(&frames, &request->base);
+    conversation outcome = converse(sl_buffer_front(&frames), sl_buffer_size(&frames));
     assert_int_equal(outcome.replies, 2);
     return outcome.refusals == 0;
 }
@@ -52,21 +54,21 @@ static bool explore(rng *random, const ProtobufCFieldDescriptor *kind) {
     static char *const instances[] = {"match", "", "other"};
     sl_wire_operation operation = SIGHTLINE__V1__OPERATION__INIT;
     sl_wire_request request = SIGHTLINE__V1__REQUEST__INIT;
-    request.world = "sample";
     request.operations = &(sl_wire_operation *){&operation};
     request.n_operations = 1;
     ProtobufCMessage *accepted = NULL;
     for (size_t i = 0; i < TRIES && !accepted; i++) {
         ProtobufCMessage *query = random_message(random, &arena, kind->descriptor);
+        request.world = i < TRIES / 2 ? "sample" : "field";
         request.instance = instances[i % 8 < 6 ? 0 : i % 8 - 5];
         sl_message_set_member(&operation.base, kind->id, query);
-        accepted = is_accepted(&request.base) ? query : NULL;
+        accepted = is_accepted(&request) ? query : NULL;
     }
     for (size_t i = 0, kept = 0; accepted && i < MUTATIONS; i++) {
         ProtobufCMessage *query = copy_of(accepted);
         mutate_message(random, &arena, query);
         sl_message_set_member(&operation.base, kind->id, query);
-        if (is_accepted(&request.base)) {
+        if (is_accepted(&request)) {
             accepted = query;
             if (kept <= i * SEEDS / MUTATIONS) {
                 write_file("request.frames", sl_buffer_front(&frames), sl_buffer_size(&frames));
@@ -121,7 +123,7 @@ static void a_scene_changed_at_random_is_served_or_refused(void **state) {
         request.world = "other";
         request.operations = &(sl_wire_operation *){&operation};
         request.n_operations = 1;
-        if (is_accepted(&request.base) && accepted++ < SEEDS) {
+        if (is_accepted(&request) && accepted++ < SEEDS) {
             write_file("upload.frames", sl_buffer_front(&frames), sl_buffer_size(&frames));
         }
     }
@@ -134,9 +136,7 @@ int main(void) {
         cmocka_unit_test(every_random_request_gets_one_reply),
         cmocka_unit_test(a_scene_changed_at_random_is_served_or_refused),
     };
-    world = load_sample_world();
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
-    sl_world_release(world);
     sl_arena_free(&arena);
     sl_buffer_free(&frames);
     return failures;
