@@ -62,7 +62,7 @@ static sl_status run_view(cli_run *run, sl_error *error) {
 const cli_command cli_view = {
     .name = "view",
     .operands = CLI_OPTIONAL_WORLD,
-    .summary = "Serves a page that shows a world, and what a camera sees in it.",
+    .summary = "Serve a page that shows a world, and what a camera sees in it.",
     .details = "It prints the page's address, and runs until it is interrupted. Only this machine\n"
                "can open the page, and nothing done there changes the daemon.",
     .example = "sightline view sample",
