@@ -164,7 +164,10 @@ static void report_closing(channel *self, const sl_error *cause) {
         peer.any.sa_family != AF_UNIX) {
         sl_address_format(&peer, text);
     }
-    sl_log_sparingly(SL_LOG_WARNING, "closing the connection from %s: %s", text, cause->message);
+    /* A proxy's health check may well be a request with no token. */
+    bool is_routine = cause->status == SL_DENIED && sl_session_is_anonymous(self->session);
+    sl_log_sparingly(is_routine ? SL_LOG_DEBUG : SL_LOG_WARNING,
+                     "closing the connection from %s: %s", text, cause->message);
     sl_count(&self->base.owner->counters->errors[cause->status], 1);
 }
 

@@ -126,6 +126,10 @@ bool sl_session_lacks_token(const sl_session *session) {
     return session->service->hand.host->tokens && session->pass.version == 0;
 }
 
+bool sl_session_is_anonymous(const sl_session *session) {
+    return !session->pass.token[0];
+}
+
 bool sl_session_is_uploading(const sl_session *session) {
     return session->upload != NULL;
 }

@@ -49,7 +49,11 @@ typedef enum sl_service_step {
 sl_service_step sl_session_answer(sl_session *session, sl_buffer *input, sl_buffer *output,
                                   sl_error *error);
 
+/* Whether it has yet to show a token that the daemon knows, and whether it has shown none at all.
+ */
 bool sl_session_lacks_token(const sl_session *session);
+bool sl_session_is_anonymous(const sl_session *session);
+
 bool sl_session_is_uploading(const sl_session *session);
 
 /* The memory that its unfinished request holds. */

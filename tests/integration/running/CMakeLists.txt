@@ -1,0 +1,12 @@
+add_library(test-operator STATIC operator.c)
+target_link_libraries(test-operator PUBLIC test-harness)
+target_compile_definitions(test-operator PRIVATE _GNU_SOURCE)
+
+sightline_test(access LIBRARIES test-operator)
+sightline_test(limits LIBRARIES test-operator)
+sightline_test(monitoring LIBRARIES test-operator)
+sightline_test(reconnecting LIBRARIES test-operator)
+sightline_test(reloading LIBRARIES test-operator)
+sightline_test(under_load SOURCES crowd.c LIBRARIES test-operator Threads::Threads)
+target_compile_definitions(test_under_load PRIVATE SANITIZED=$<BOOL:${SIGHTLINE_SANITIZE}>)
+target_compile_definitions(test_reloading PRIVATE SANITIZED=$<BOOL:${SIGHTLINE_SANITIZE}>)

@@ -1,0 +1,79 @@
+#include "desk.h"
+
+#include "batch.h"
+#include "frame.h"
+#include "support/check.h"
+
+static void wake(void *woken) {
+    sem_post(woken);
+}
+
+sl_waker desk_waker(desk *self) {
+    return (sl_waker){wake, &self->woken};
+}
+
+void desk_open(desk *self, sl_world *world, uint64_t turn_ns) {
+    *self = (desk){.limits = sl_default_limits, .arena.limit_bytes = 1 << 28};
+    self->limits.slow_ms = SIZE_MAX;
+    sl_error error;
+    sem_init(&self->woken, 0, 0);
+    assert_ok(sl_host_open(&self->host, &self->limits, &error), &error);
+    assert_ok(sl_registry_add(self->host.registry, "sample", world, &error), &error);
+    assert_ok(sl_service_create(&self->host, &self->service, &error), &error);
+    sl_service_set_turn(self->service, turn_ns);
+    self->session = sl_session_create(self->service, desk_waker(self));
+    require(self->session);
+}
+
+void desk_close(desk *self) {
+    sl_session_destroy(self->session);
+    sl_service_destroy(self->service);
+    sl_host_close(&self->host);
+    sl_buffer_free(&self->input);
+    sl_buffer_free(&self->output);
+    sl_arena_free(&self->arena);
+    sem_destroy(&self->woken);
+}
+
+void desk_put(desk *self, const sl_batch *batch) {
+    assert_ok(batch->build_error.status, &batch->build_error);
+    sl_buffer_free(&self->output);
+    require(sl_frame_begin(&self->input));
+    require(sl_buffer_append(&self->input, sl_buffer_front(&batch->request),
+                             sl_buffer_size(&batch->request)));
+    sl_frame_end(&self->input, 0);
+}
+
+sl_service_step desk_work(desk *self) {
+    for (self->yield_count = 0;;) {
+        sl_error error;
+        sl_service_step step =
+            sl_session_answer(self->session, &self->input, &self->output, &error);
+        if (step == SL_STEP_SUSPENDED) {
+            sem_wait(&self->woken);
+        } else if (step == SL_STEP_YIELDED) {
+            self->yield_count++;
+        } else {
+            return step;
+        }
+    }
+}
+
+const sl_wire_reply *desk_reply(desk *self) {
+    sl_frame frame;
+    require(sl_frame_peek(&self->output, UINT32_MAX, &frame) == SL_FRAME_WHOLE);
+    assert_int_equal(frame.frame_bytes, sl_buffer_size(&self->output));
+    ProtobufCMessage *reply = NULL;
+    sl_error error;
+    sl_arena_reset(&self->arena);
+    assert_ok(sl_message_decode(&sightline__v1__reply__descriptor, frame.message,
+                                frame.message_bytes, &self->arena, &reply, &error),
+              &error);
+    return (const sl_wire_reply *)reply;
+}
+
+const sl_wire_reply *desk_ask(desk *self, const sl_batch *batch) {
+    desk_put(self, batch);
+    assert_int_equal(desk_work(self), SL_STEP_ANSWERED);
+    return desk_reply(self);
+}

@@ -1,0 +1,20 @@
+/* Random operations on the sample, of every kind that can be split and with every column in use. */
+#ifndef TEST_QUESTIONS_H
+#define TEST_QUESTIONS_H
+
+#include "support/random.h"
+
+#include <sightline/client.h>
+
+enum {
+    QUESTION_KINDS = 10,
+    MOST_QUESTION_ITEMS = 4096,
+    MOVER_COUNT = 40,
+};
+
+/* Creates the batch's instance, with movers that block sight and are ground. */
+void add_crowded_instance(sl_batch *batch, rng *random);
+
+void add_question(sl_batch *batch, size_t kind, size_t item_count, rng *random);
+
+#endif
