@@ -1,6 +1,7 @@
 /* The ground query and its result columns. */
 #include "fail.h"
 #include "query/identity.h"
+#include "walking/walking.h"
 
 #include <stdlib.h>
 
@@ -129,6 +130,9 @@ int32_t sl_ground_under(const sl_world *world, sl_scratch *scratch, const float 
 
 sl_status sl_world_ground(const sl_world *world, sl_scratch *scratch, const sl_ground_query *query,
                           sl_ground_result *result, sl_error *error) {
+    if (sl_ground_is_for_walkers(world, query)) {
+        return sl_walker_ground(world, scratch, query, result, error);
+    }
     *result = (sl_ground_result){0};
     sl_ground_rules rules;
     SL_TRY(sl_check_points(query->points, query->count, error));

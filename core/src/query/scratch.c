@@ -1,6 +1,7 @@
 #include "query/scratch.h"
 
 #include "fail.h"
+#include "walking/walking.h"
 
 #include <stdlib.h>
 
@@ -93,6 +94,7 @@ void sl_scratch_destroy(sl_scratch *scratch) {
     free(scratch->tfrags.items);
     free(scratch->modes.items);
     free(scratch->lods.items);
+    sl_walking_free(scratch->walking);
     free(scratch);
 }
 

@@ -91,12 +91,13 @@ typedef struct build_step {
 
 static sl_status run_steps(sl_build *build) {
     static const build_step steps[] = {
-        {take_settings, true},     {take_names, true},          {sl_build_systems, true},
-        {sl_build_objects, true},  {sl_build_clusters, true},   {sl_build_portals, true},
-        {sl_build_links, true},    {sl_build_advice, true},     {sl_build_order, false},
-        {sl_build_members, false}, {sl_build_doors, false},     {sl_build_sight, false},
-        {sl_build_ground, true},   {sl_build_tfrags, true},     {sl_build_billboards, true},
-        {sl_build_hash, false},    {finish_description, false},
+        {take_settings, true},       {take_names, true},          {sl_build_systems, true},
+        {sl_build_objects, true},    {sl_build_clusters, true},   {sl_build_portals, true},
+        {sl_build_links, true},      {sl_build_advice, true},     {sl_build_order, false},
+        {sl_build_members, false},   {sl_build_doors, false},     {sl_build_sight, false},
+        {sl_build_ground, true},     {sl_build_solids, false},    {sl_build_ff7, false},
+        {sl_build_tfrags, true},     {sl_build_billboards, true}, {sl_build_hash, false},
+        {finish_description, false},
     };
     for (size_t i = 0; i < sizeof steps / sizeof *steps; i++) {
         SL_TRY(steps[i].finds_problems || build->first_fault == SL_OK ? steps[i].run(build)
