@@ -10,6 +10,9 @@ typedef struct handler {
 static const handler handlers[] = {
     [KIND(SIGHT)] = {sl_answer_sight, SL_ACCESS_READ, .needs_world = true},
     [KIND(GROUND)] = {sl_answer_ground, SL_ACCESS_READ, .needs_world = true},
+    [KIND(WALK)] = {sl_answer_walk, SL_ACCESS_READ, .needs_world = true},
+    [KIND(SNAP)] = {sl_answer_snap, SL_ACCESS_READ, .needs_world = true},
+    [KIND(LOCKS)] = {sl_answer_locks, SL_ACCESS_READ, .needs_world = true},
     [KIND(VISIBLE)] = {sl_answer_visible, SL_ACCESS_READ, .needs_world = true},
     [KIND(CLIP)] = {sl_answer_clip, SL_ACCESS_READ, .needs_world = true},
     [KIND(CLIP_VIEWS)] = {sl_answer_clip_views, SL_ACCESS_READ, .needs_world = true},
@@ -32,6 +35,7 @@ static const handler handlers[] = {
     [KIND(RESET_INSTANCE)] = {sl_answer_reset_instance, SL_ACCESS_PLAY, .needs_world = true},
     [KIND(DROP_INSTANCE)] = {sl_answer_drop_instance, SL_ACCESS_PLAY, .needs_world = true},
     [KIND(SET_DOORS)] = {sl_answer_set_doors, SL_ACCESS_PLAY, .needs_world = true},
+    [KIND(SET_LOCKS)] = {sl_answer_set_locks, SL_ACCESS_PLAY, .needs_world = true},
     [KIND(SET_MOVERS)] = {sl_answer_set_movers, SL_ACCESS_PLAY, .needs_world = true},
     [KIND(SET_BILLBOARDS)] = {sl_answer_set_billboards, SL_ACCESS_PLAY, .needs_world = true},
     [KIND(WATCH)] = {sl_answer_watch, SL_ACCESS_PLAY, .needs_world = true},

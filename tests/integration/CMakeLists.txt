@@ -5,10 +5,18 @@ target_compile_definitions(test-harness PUBLIC DAEMON_PROGRAM="$<TARGET_FILE:sig
                                                CLI_PROGRAM="$<TARGET_FILE:sightline-cli>")
 add_dependencies(test-harness sightlined sightline-cli)
 
-sightline_test(socket_answers SOURCES same_answers.c LIBRARIES test-harness sightline sightline-formats)
-sightline_test(socket_levels SOURCES same_after_export.c same_answers.c
-               LIBRARIES test-harness sightline sightline-formats)
-sightline_test(geometry SOURCES same_after_export.c LIBRARIES test-harness test-worlds)
+# Comparisons of a daemon's answers with the library's, and with those of an exported copy.
+add_library(test-comparisons STATIC random_queries.c same_after_export.c same_answers.c)
+target_link_libraries(test-comparisons PUBLIC test-harness sightline sightline-formats)
+
+sightline_test(socket_answers LIBRARIES test-comparisons)
+sightline_test(socket_levels LIBRARIES test-comparisons)
+sightline_test(socket_tfrags LIBRARIES test-comparisons PkgConfig::CLI_JANSSON)
+sightline_test(geometry LIBRARIES test-comparisons test-worlds)
+sightline_test(drawing LIBRARIES test-harness test-worlds)
+sightline_test(socket_walks LIBRARIES test-harness test-worlds)
+sightline_test(socket_ff7 LIBRARIES test-harness test-worlds)
+sightline_test(socket_maps LIBRARIES test-comparisons)
 sightline_test(connections LIBRARIES test-harness)
 sightline_test(client LIBRARIES test-harness)
 sightline_test(daemon LIBRARIES test-harness)

@@ -1,19 +1,15 @@
 #include "same_answers.h"
 
+#include "random_queries.h"
 #include "support/check.h"
 
 #include <sightline/formats.h>
 #include <sightline/sightline.h>
 
-#include <math.h>
 #include <string.h>
 
-enum {
-    MOST_POINTS = 100
-};
-
 typedef struct comparison {
-    rng *random;
+    query_maker maker;
     sl_world *world;
     const sl_description *described;
     sl_scratch *scratch;
@@ -21,138 +17,7 @@ typedef struct comparison {
     sl_error local_error;
     sl_error remote_error;
     int answered; /* Operations that succeeded on both sides. */
-
-    /* What the queries point to. */
-    float origins[3 * MOST_POINTS];
-    float targets[3 * MOST_POINTS];
-    int32_t surface;
-    int32_t door;
 } comparison;
-
-/* Random queries. */
-
-static bool one_in(comparison *self, size_t chances) {
-    return rng_below(self->random, chances) == 0;
-}
-
-static void fill_points(comparison *self, float *points, size_t count) {
-    const sl_box *bounds = &self->described->bounds;
-    for (size_t i = 0; i < 3 * count; i++) {
-        points[i] = rng_between(self->random, bounds->min[i % 3], bounds->max[i % 3]);
-        points[i] = one_in(self, 100) ? NAN : points[i];
-    }
-}
-
-/* Now and then it is zero, which must not be taken for an option left out. */
-static sl_optional_float some_float(comparison *self, double low, double high) {
-    bool set = one_in(self, 2);
-    return (sl_optional_float){set, one_in(self, 10) ? 0 : rng_between(self->random, low, high)};
-}
-
-static sl_optional_float some_distance(comparison *self) {
-    return some_float(self, 0, self->described->bounds.max[0] - self->described->bounds.min[0]);
-}
-
-static sl_optional_mask some_layers(comparison *self) {
-    bool set = one_in(self, 3);
-    return (sl_optional_mask){set, rng_below(self->random, 16)};
-}
-
-static sl_doors some_doors(comparison *self) {
-    if (self->door == SL_NONE || one_in(self, 2)) {
-        return (sl_doors){0};
-    }
-    if (one_in(self, 2)) {
-        return (sl_doors){.portals = &self->door, .portal_count = 1};
-    }
-    return (sl_doors){.names = &self->described->portals[self->door].name, .name_count = 1};
-}
-
-/* Looks along -z from the eye. Depth runs from 0 at 1 away to 1 at infinity. */
-static void fill_matrix(comparison *self, sl_camera *camera) {
-    const float *eye = camera->eye;
-    const float rows[4][4] = {
-        {1, 0, 0, -eye[0]}, {0, 2, 0, -2 * eye[1]}, {0, 0, -1, eye[2] - 1}, {0, 0, -1, eye[2]}};
-    camera->row_major = one_in(self, 2);
-    camera->depth_range = one_in(self, 10) ? SL_DEPTH_UNNAMED : SL_DEPTH_ZERO_TO_ONE;
-    for (size_t i = 0; i < 16; i++) {
-        camera->matrix[i] = camera->row_major ? rows[i / 4][i % 4] : rows[i % 4][i / 4];
-    }
-}
-
-static sl_camera some_camera(comparison *self) {
-    sl_camera camera = {.kind = (sl_camera_kind)rng_below(self->random, 3)};
-    fill_points(self, camera.eye, 1);
-    const sl_description *world = self->described;
-    if (world->cluster_count > 0 && one_in(self, 2)) {
-        const sl_box *room = &world->clusters[rng_below(self->random, world->cluster_count)].bounds;
-        for (size_t axis = 0; axis < 3; axis++) {
-            camera.eye[axis] = rng_between(self->random, room->min[axis], room->max[axis]);
-        }
-    }
-    bool rolled = one_in(self, 2);
-    for (size_t axis = 0; axis < 3; axis++) {
-        camera.forward[axis] = rng_between(self->random, -1, 1);
-        camera.up[axis] = rolled ? rng_between(self->random, -1, 1) : 0;
-    }
-    camera.fov_degrees = some_float(self, 10, 170);
-    camera.aspect = some_float(self, 0.5, 3);
-    camera.near_distance = some_distance(self).value / 20;
-    camera.far_distance = some_distance(self);
-    camera.range = some_distance(self);
-    fill_matrix(self, &camera);
-    return camera;
-}
-
-static sl_sight_query some_sight(comparison *self) {
-    sl_sight_query query = {.origins = self->origins, .targets = self->targets};
-    query.form = (sl_sight_form)rng_below(self->random, 3);
-    query.count = rng_below(self->random, MOST_POINTS);
-    query.layers = some_layers(self);
-    query.hits = query.form != SL_SIGHT_ALL_PAIRS && one_in(self, 2);
-    query.shut = some_doors(self);
-    return query;
-}
-
-static sl_ground_query some_ground(comparison *self) {
-    sl_ground_query query = {.points = self->origins, .surfaces = &self->surface};
-    query.count = rng_below(self->random, MOST_POINTS);
-    query.pick = (sl_ground_pick)rng_below(self->random, 4);
-    query.above = some_distance(self);
-    query.below = some_distance(self);
-    query.max_slope_degrees = some_float(self, 0, 90);
-    query.layers = some_layers(self);
-    query.surface_count = one_in(self, 4);
-    query.normals = one_in(self, 2);
-    query.ids = one_in(self, 2);
-    self->surface = (int32_t)rng_below(self->random, self->described->surface_count);
-    return query;
-}
-
-static sl_visible_query some_visible(comparison *self) {
-    sl_visible_query query = {.camera = some_camera(self)};
-    query.system.set = one_in(self, 4);
-    query.system.value = one_in(self, 2) ? SL_OUTDOORS : 0;
-    query.layers = some_layers(self);
-    query.shut = some_doors(self);
-    return query;
-}
-
-static sl_clip_query some_clip(comparison *self) {
-    sl_clip_query query = {.camera = some_camera(self)};
-    query.draw_distance = some_distance(self);
-    query.guard_band = some_float(self, 1, 8);
-    query.lod_base = some_distance(self);
-    query.lod_base.value /= 10;
-    return query;
-}
-
-static sl_tfrags_query some_tfrags(comparison *self) {
-    sl_tfrags_query query = {.first = rng_below(self->random, self->described->tfrag_count + 3)};
-    query.count = rng_below(self->random, 20);
-    query.vertices = one_in(self, 2);
-    return query;
-}
 
 /* Comparing. Each function has a result named `local` and one named `remote`. */
 
@@ -213,6 +78,47 @@ static void compare_ground(comparison *self, size_t index, const sl_ground_query
         SAME_COLUMN(objects, local.floor_count);
         SAME_COLUMN(triangles, local.floor_count);
         SAME_COLUMN(surfaces, local.floor_count);
+        SAME_COLUMN(probe_statuses, SL_PROBE_COUNT * local.count);
+        SAME_COLUMN(probe_heights, SL_PROBE_COUNT * local.count);
+        SAME_COLUMN(memories, SL_MEMORY_WORDS * local.count);
+        SAME_COLUMN(stale, local.count);
+        SAME_COLUMN(terrains, local.floor_count);
+    }
+}
+
+static void compare_walk(comparison *self, size_t index, const sl_walk_query *query) {
+    sl_walk_result local;
+    sl_walk_result remote;
+    if (BOTH_ANSWERED(walk)) {
+        SAME(count);
+        SAME(point_count);
+        SAME_COLUMN(statuses, local.count);
+        SAME_COLUMN(ends, 3 * local.count);
+        SAME_COLUMN(objects, local.count);
+        SAME_COLUMN(triangles, local.count);
+        SAME_COLUMN(surfaces, local.count);
+        SAME_COLUMN(stop_normals, 3 * local.count);
+        SAME_COLUMN(stop_objects, local.count);
+        SAME_COLUMN(stop_doors, local.count);
+        SAME_COLUMN(first_points, local.count + 1);
+        SAME_COLUMN(points, 3 * local.point_count);
+        SAME_COLUMN(memories, SL_MEMORY_WORDS * local.count);
+        SAME_COLUMN(stale, local.count);
+        SAME_COLUMN(terrains, local.count);
+    }
+}
+
+static void compare_snap(comparison *self, size_t index, const sl_snap_query *query) {
+    sl_snap_result local;
+    sl_snap_result remote;
+    if (BOTH_ANSWERED(snap)) {
+        SAME(count);
+        SAME_COLUMN(statuses, local.count);
+        SAME_COLUMN(points, 3 * local.count);
+        SAME_COLUMN(distances, local.count);
+        SAME_COLUMN(objects, local.count);
+        SAME_COLUMN(triangles, local.count);
+        SAME_COLUMN(surfaces, local.count);
     }
 }
 
@@ -238,6 +144,38 @@ static void compare_clip(comparison *self, size_t index, const sl_clip_query *qu
         SAME_COLUMN(tfrags, local.count);
         SAME_COLUMN(modes, local.count);
         SAME_COLUMN(lods, local.count);
+        SAME(widened);
+    }
+}
+
+static void compare_clip_views(comparison *self, size_t index, const sl_clip_views_query *query) {
+    sl_clip_views_result local;
+    sl_clip_views_result remote;
+    if (BOTH_ANSWERED(clip_views)) {
+        SAME(count);
+        SAME_COLUMN(statuses, local.count);
+        SAME_COLUMN(first_tfrags, local.count + 1);
+        SAME_COLUMN(tfrags, local.first_tfrags[local.count]);
+        SAME_COLUMN(modes, local.first_tfrags[local.count]);
+        SAME_COLUMN(lods, local.first_tfrags[local.count]);
+    }
+}
+
+static void compare_billboards(comparison *self, size_t index, const sl_billboards_query *query) {
+    sl_billboards_result local;
+    sl_billboards_result remote;
+    if (BOTH_ANSWERED(billboards)) {
+        SAME(count);
+        SAME(status_count);
+        SAME(widened);
+        SAME_COLUMN(indices, local.count);
+        SAME_COLUMN(depths, local.count);
+        SAME_COLUMN(sets, local.count);
+        SAME_COLUMN(statuses, local.status_count);
+        SAME_COLUMN(positions, 12 * local.count);
+        SAME_COLUMN(atlas_coordinates, 8 * local.count);
+        SAME_COLUMN(colors, 16 * local.count);
+        SAME_COLUMN(mesh_indices, 6 * local.count);
     }
 }
 
@@ -252,6 +190,13 @@ static void compare_tfrags(comparison *self, size_t index, const sl_tfrags_query
         SAME_COLUMN(first_triangles, local.count + 1);
         SAME_COLUMN(triangles, local.triangle_count);
         SAME_COLUMN(vertices, 9 * local.triangle_count);
+        SAME_COLUMN(triangle_counts, SL_LOD_COUNT * local.count);
+        SAME_COLUMN(base_only, local.count);
+        SAME(mini_sphere_count);
+        SAME_COLUMN(first_mini_spheres, local.count + 1);
+        SAME_COLUMN(mini_spheres, 4 * local.mini_sphere_count);
+        SAME_COLUMN(mini_distances, local.mini_sphere_count);
+        SAME_COLUMN(mini_textures, local.mini_sphere_count);
     }
 }
 
@@ -290,6 +235,24 @@ static void compare_parts(sl_description local, sl_description remote) {
     }
 }
 
+static void compare_collections(sl_description local, sl_description remote) {
+    SAME(tfrag_block_count);
+    for (size_t i = 0; i < local.tfrag_block_count; i++) {
+        SAME_TEXT(tfrag_blocks[i].name);
+        SAME(tfrag_blocks[i].first_tfrag);
+        SAME(tfrag_blocks[i].tfrag_count);
+        SAME(tfrag_blocks[i].lod_base.set);
+        SAME_BITS(tfrag_blocks[i].lod_base.value);
+        SAME(tfrag_blocks[i].first_object.set);
+        SAME(tfrag_blocks[i].first_object.value);
+    }
+    SAME(billboard_set_count);
+    for (size_t i = 0; i < local.billboard_set_count; i++) {
+        SAME_TEXT(billboard_sets[i].name);
+        SAME(billboard_sets[i].count);
+    }
+}
+
 static void compare_description(comparison *self, size_t index) {
     sl_description local = *self->described;
     sl_description remote;
@@ -313,7 +276,9 @@ static void compare_description(comparison *self, size_t index) {
     for (size_t i = 0; i < local.warning_count; i++) {
         SAME_TEXT(warnings[i]);
     }
+    SAME(ff7);
     compare_parts(local, remote);
+    compare_collections(local, remote);
 }
 
 static void compare_summary(comparison *self, size_t index, const char *name) {
@@ -334,54 +299,49 @@ static void compare_summary(comparison *self, size_t index, const char *name) {
     SAME(tfrag_count);
 }
 
-static void compare_request(comparison *self, sl_client *client, const char *name) {
-    fill_points(self, self->origins, MOST_POINTS);
-    fill_points(self, self->targets, MOST_POINTS);
-    sl_sight_query sight = some_sight(self);
-    sl_ground_query ground = some_ground(self);
-    sl_visible_query visible = some_visible(self);
-    sl_clip_query clip = some_clip(self);
-    sl_tfrags_query tfrags = some_tfrags(self);
+#define KINDS(X)                                                                                   \
+    X(sight) X(ground) X(walk) X(snap) X(visible) X(clip) X(clip_views) X(tfrags) X(billboards)
 
+static void compare_request(comparison *self, sl_client *client, const char *name) {
     sl_batch *batch = self->batch;
     sl_batch_reset(batch, name);
-    size_t sight_index = sl_batch_add_sight(batch, &sight);
-    size_t ground_index = sl_batch_add_ground(batch, &ground);
-    size_t visible_index = sl_batch_add_visible(batch, &visible);
-    size_t clip_index = sl_batch_add_clip(batch, &clip);
-    size_t tfrags_index = sl_batch_add_tfrags(batch, &tfrags);
+    choose_items(&self->maker);
+#define ADD(kind)                                                                                  \
+    sl_##kind##_query kind = some_##kind(&self->maker);                                            \
+    size_t kind##_index = sl_batch_add_##kind(batch, &(kind));
+    KINDS(ADD)
     size_t describe_index = sl_batch_add_describe(batch);
     size_t worlds_index = sl_batch_add_worlds(batch);
     sl_error error;
     assert_ok(sl_client_call(client, batch, PATIENCE_MS, &error), &error);
 
-    compare_sight(self, sight_index, &sight);
-    compare_ground(self, ground_index, &ground);
-    compare_visible(self, visible_index, &visible);
-    compare_clip(self, clip_index, &clip);
-    compare_tfrags(self, tfrags_index, &tfrags);
+#define COMPARE(kind) compare_##kind(self, kind##_index, &(kind));
+    KINDS(COMPARE)
     compare_description(self, describe_index);
     compare_summary(self, worlds_index, name);
+
+    sl_ground_result floors;
+    if (sl_batch_get_ground(batch, ground_index, &floors, NULL) == SL_OK && floors.memories) {
+        memcpy(self->maker.memories, floors.memories,
+               floors.count * SL_MEMORY_WORDS * sizeof(uint32_t));
+    }
 }
 
 void assert_same_answers(sl_client *client, const char *name, const char *path, rng *random,
                          int request_count) {
-    comparison self = {.random = random, .batch = new_batch(name), .door = SL_NONE};
+    comparison self = {.maker.random = random, .batch = new_batch(name)};
     sl_scene *scene = NULL;
     sl_error error;
     assert_ok(sl_scene_read(path, NULL, &scene, &error), &error);
     assert_ok(sl_world_create(scene, &self.world, &error), &error);
     assert_ok(sl_scratch_create(SL_VECTOR_AUTO, &self.scratch, &error), &error);
     sl_scene_destroy(scene);
-    self.described = sl_world_describe(self.world);
-    for (size_t i = 0; i < self.described->portal_count && self.door == SL_NONE; i++) {
-        self.door = self.described->portals[i].flags & SL_PORTAL_DOOR ? (int32_t)i : SL_NONE;
-    }
+    self.maker.described = self.described = sl_world_describe(self.world);
     for (int i = 0; i < request_count; i++) {
         compare_request(&self, client, name);
     }
-    /* Of the five random queries in a request, most must be answered, and some refused. */
-    assert_in_range(self.answered, 4 * request_count, 5 * request_count - 1);
+    /* Of the nine random queries in a request, most must be answered, and some refused. */
+    assert_in_range(self.answered, 6 * request_count, 9 * request_count - 1);
     sl_batch_destroy(self.batch);
     sl_scratch_destroy(self.scratch);
     sl_world_release(self.world);

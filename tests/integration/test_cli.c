@@ -183,27 +183,42 @@ static void a_silent_daemon_is_a_time_out(void **state) {
     daemon_resume(&served);
 }
 
-static void the_example_in_each_commands_help_works_on_the_sample(void **state) {
-    (void)state;
-    static const char *const commands[] = {"sight",  "ground", "visible", "views",     "explain",
-                                           "locate", "clip",   "tfrags",  "describe",  "create",
-                                           "doors",  "movers", "watch",   "instances", "reset",
-                                           "drop",   "upload", "worlds",  "unload"};
+static void run_example(const char *command, const char *overview) {
     static const char script[] = "sightline() { \"$program\" --server \"$address\" \"$@\"; }\n"
-                                 "program=$0 address=$1; cd \"$3\" && eval \"$2\"";
-    for (size_t i = 0; i < COUNT_OF(commands); i++) {
-        const char *found = strstr(answer(WORDS(commands[i], "--help"), NULL), "Example:");
-        char example[256];
-        require(found && sscanf(found, "Example: %255[^\n]", example) == 1);
-        assert_contains(example, commands[i]);
-        assert_contains(answer(WORDS("--help"), NULL), example);
-        outcome ended = process_run(
-            WORDS("sh", "-c", script, CLI_PROGRAM, served.address, example, SIGHTLINE_SOURCE_DIR),
-            NULL, NULL);
-        assert_string_equal(ended.errors, "");
-        assert_int_equal(ended.status, 0);
-        assert_true(occurrences(ended.output, "\n") >= 2);
+                                 "program=$0 address=$1; cd \"$(dirname \"$3\")\" && eval \"$2\"";
+    const char *found = strstr(answer(WORDS(command, "--help"), NULL), "Example:");
+    char example[256];
+    require(found && sscanf(found, "Example: %255[^\n]", example) == 1);
+    assert_contains(example, command);
+    assert_contains(overview, example);
+    /* The first needs an FF7 field, and the others run for long. Each has a test of its own. */
+    if (strcmp(command, "locks") == 0 || strcmp(command, "bench") == 0 ||
+        strcmp(command, "view") == 0) {
+        return;
     }
+    outcome ended = process_run(WORDS("sh", "-c", script, CLI_PROGRAM, served.address, example,
+                                      write_text("house.txt", "")),
+                                NULL, NULL);
+    assert_string_equal(ended.errors, "");
+    assert_int_equal(ended.status, 0);
+    assert_true(occurrences(ended.output, "\n") >= 2);
+}
+
+static void the_examples_in_the_help_work_on_the_sample_in_their_order(void **state) {
+    (void)state;
+    char *overview = strdup(answer(WORDS("--help"), NULL));
+    require(overview);
+    size_t count = 0;
+    const char *end = strstr(overview, "\nOptions:");
+    for (const char *line = overview; (line = strstr(line + 1, "\n  ")) && line < end;) {
+        char command[32];
+        if (line[3] != ' ' && sscanf(line, "%31s", command) == 1) {
+            run_example(command, overview);
+            count++;
+        }
+    }
+    free(overview);
+    assert_true(count >= 28);
 }
 
 static void the_daemon_then_stops_cleanly(void **state) {
@@ -223,7 +238,7 @@ int main(void) {
         cmocka_unit_test(worlds_describe_and_tfrags_tell_what_is_served),
         cmocka_unit_test(a_refusal_names_its_cause_and_prints_no_rows),
         cmocka_unit_test(a_silent_daemon_is_a_time_out),
-        cmocka_unit_test(the_example_in_each_commands_help_works_on_the_sample),
+        cmocka_unit_test(the_examples_in_the_help_work_on_the_sample_in_their_order),
         /* cmocka does not count a failure in a group's teardown. */
         cmocka_unit_test(the_daemon_then_stops_cleanly),
     };

@@ -1,28 +1,14 @@
 /* The sightline command on instances and uploads. */
-#include "harness/live.h"
+#include "commands.h"
 #include "support/files.h"
 
 #include <string.h>
 
-static const char *answer(const char *const *arguments, const char *input) {
-    outcome ended = daemon_command(&served, arguments, input);
-    if (ended.status != 0) {
-        fail_msg("status %d: %s", ended.status, ended.errors);
-    }
-    return ended.output;
-}
-
 #define IN_MATCH(command, ...) WORDS(command, "sample", "--instance", "match", __VA_ARGS__)
-
-static void assert_fails(const char *const *arguments, const char *input, const char *cause) {
-    outcome ended = daemon_command(&served, arguments, input);
-    assert_contains(ended.errors, cause);
-    assert_int_equal(ended.status, 1);
-}
 
 static int start(void **state) {
     live_start(state);
-    answer(IN_MATCH("create", "--idle", "600"), NULL);
+    live_answer(IN_MATCH("create", "--idle", "600"), NULL);
     return 0;
 }
 
@@ -30,77 +16,80 @@ static const char doorway[] = "0,-20,1.7,0,-3,1.7\n";
 
 static void a_shut_door_stays_shut_between_commands(void **state) {
     (void)state;
-    assert_contains(answer(IN_MATCH("doors", "--shut", "front"), NULL), "\n0,front,shut\n");
-    assert_contains(answer(IN_MATCH("sight", "-"), doorway), "0,blocked");
-    assert_contains(answer(WORDS("sight", "sample"), doorway), "0,clear");
-    assert_contains(answer(WORDS("instances"), NULL), "\nmatch,sample,1,600,1,0,0,");
-    assert_contains(answer(IN_MATCH("doors", "--open-portal", "0"), NULL), "\n0,front,open\n");
-    assert_fails(IN_MATCH("doors", "--shut", "gate"), NULL, "gate");
-    assert_fails(WORDS("doors", "sample", "--shut", "front"), NULL, "needs --instance");
-    answer(IN_MATCH("drop", "--format", "csv"), NULL);
-    assert_fails(IN_MATCH("sight", "-"), doorway, "there is no instance 'match'");
+    assert_contains(live_answer(IN_MATCH("doors", "--shut", "front"), NULL), "\n0,front,shut\n");
+    assert_contains(live_answer(IN_MATCH("sight", "-"), doorway), "0,blocked");
+    assert_contains(live_answer(WORDS("sight", "sample"), doorway), "0,clear");
+    assert_contains(live_answer(WORDS("instances"), NULL), "\nmatch,sample,1,600,1,0,0,");
+    assert_contains(live_answer(IN_MATCH("doors", "--open-portal", "0"), NULL), "\n0,front,open\n");
+    live_command_fails(IN_MATCH("doors", "--shut", "gate"), NULL, "gate");
+    live_command_fails(WORDS("doors", "sample", "--shut", "front"), NULL, "needs --instance");
+    live_answer(IN_MATCH("drop", "--format", "csv"), NULL);
+    live_command_fails(IN_MATCH("sight", "-"), doorway, "there is no instance 'match'");
 }
 
 static void movers_come_from_rows_and_keep_all_64_bits_of_their_ids(void **state) {
     (void)state;
 #define BIG "18446744073709551615"
-    assert_string_equal(
-        answer(IN_MATCH("movers", "--add", "--box", "-1,-1,0,1,1,2", "--flags", "sight,ground"),
-               "Z;Y;X;ID\n0;-10;0;" BIG "\nnan;0;0;2\n"),
-        "id,status\n" BIG ",done\n2,invalid\n");
-    assert_contains(answer(IN_MATCH("movers", "--format", "csv"), NULL),
+    assert_string_equal(live_answer(IN_MATCH("movers", "--add", "--box", "-1,-1,0,1,1,2", "--flags",
+                                             "sight,ground"),
+                                    "Z;Y;X;ID\n0;-10;0;" BIG "\nnan;0;0;2\n"),
+                        "id,status\n" BIG ",done\n2,invalid\n");
+    assert_contains(live_answer(IN_MATCH("movers", "--format", "csv"), NULL),
                     "\nmover," BIG ",,0,-10,0,-1,sight ground,1,-1,-11,0,1,-9,2\n");
-    assert_contains(answer(IN_MATCH("sight", "--hit"), doorway), "," BIG ",\n");
-    assert_contains(answer(IN_MATCH("sight", "--ignore-mover", BIG), doorway), "0,clear");
-    assert_contains(answer(IN_MATCH("ground", "--ids"), "0,-10,5\n"), "0,found,2,");
-    assert_contains(answer(IN_MATCH("visible", "--eye", "0,-20,1", "--forward", "0,1,0"), NULL),
-                    "\nmover," BIG ",,\n");
-    assert_string_equal(answer(IN_MATCH("movers", "--move"), BIG ",9,-10,0\n3,0,0,0\n"),
+    assert_contains(live_answer(IN_MATCH("sight", "--hit"), doorway), "," BIG ",\n");
+    assert_contains(live_answer(IN_MATCH("sight", "--ignore-mover", BIG), doorway), "0,clear");
+    assert_contains(live_answer(IN_MATCH("ground", "--ids"), "0,-10,5\n"), "0,found,2,");
+    assert_contains(
+        live_answer(IN_MATCH("visible", "--eye", "0,-20,1", "--forward", "0,1,0"), NULL),
+        "\nmover," BIG ",,\n");
+    assert_string_equal(live_answer(IN_MATCH("movers", "--move"), BIG ",9,-10,0\n3,0,0,0\n"),
                         "id,status\n" BIG ",done\n3,unknown\n");
-    assert_contains(answer(IN_MATCH("sight", "-"), doorway), "0,clear");
-    assert_string_equal(answer(IN_MATCH("movers", "--remove"), BIG "\n"),
+    assert_contains(live_answer(IN_MATCH("sight", "-"), doorway), "0,clear");
+    assert_string_equal(live_answer(IN_MATCH("movers", "--remove"), BIG "\n"),
                         "id,status\n" BIG ",done\n");
-    assert_fails(IN_MATCH("movers", "--add"), "1.8E+19,0,0,0\n", "stdin:1: id is '1.8E+19'");
-    assert_fails(IN_MATCH("movers", "--add"), "18446744073709551616,0,0,0\n", "below 2^64");
-    assert_fails(IN_MATCH("movers", "--flags", "solid"), "1,0,0,0\n", "need --add");
-    assert_fails(IN_MATCH("movers", "--add", "--remove"), "", "cannot be used with");
+    live_command_fails(IN_MATCH("movers", "--add"), "1.8E+19,0,0,0\n", "stdin:1: id is '1.8E+19'");
+    live_command_fails(IN_MATCH("movers", "--add"), "18446744073709551616,0,0,0\n", "below 2^64");
+    live_command_fails(IN_MATCH("movers", "--flags", "solid"), "1,0,0,0\n", "need --add");
+    live_command_fails(IN_MATCH("movers", "--add", "--remove"), "", "cannot be used with");
 }
 
 static void a_movable_object_is_moved_and_hidden_by_name(void **state) {
     (void)state;
-    answer(IN_MATCH("movers", "--move", "--object", "crate", "--position", "-7.5,-4,1"), NULL);
-    assert_contains(answer(IN_MATCH("sight", "--hit"), doorway), ",crate,");
-    answer(IN_MATCH("movers", "--remove", "--object", "crate"), NULL);
-    assert_contains(answer(IN_MATCH("sight", "-"), doorway), "0,clear");
-    assert_string_equal(answer(IN_MATCH("movers", "--add", "--id", "4", "--mesh", "crate",
-                                        "--position", "-7.5,-4,1", "--flags", "solid"),
-                               NULL),
+    live_answer(IN_MATCH("movers", "--move", "--object", "crate", "--position", "-7.5,-4,1"), NULL);
+    assert_contains(live_answer(IN_MATCH("sight", "--hit"), doorway), ",crate,");
+    live_answer(IN_MATCH("movers", "--remove", "--object", "crate"), NULL);
+    assert_contains(live_answer(IN_MATCH("sight", "-"), doorway), "0,clear");
+    assert_string_equal(live_answer(IN_MATCH("movers", "--add", "--id", "4", "--mesh", "crate",
+                                             "--position", "-7.5,-4,1", "--flags", "solid"),
+                                    NULL),
                         "id,status\n4,done\n");
-    assert_contains(answer(IN_MATCH("sight", "-"), doorway), "0,blocked");
-    assert_fails(IN_MATCH("movers", "--move", "--object", "stove"), NULL, "is not movable");
-    assert_fails(IN_MATCH("movers", "--move", "--position", "0,0,0"), "4,1,1,1\n", "needs --id");
+    assert_contains(live_answer(IN_MATCH("sight", "-"), doorway), "0,blocked");
+    live_command_fails(IN_MATCH("movers", "--move", "--object", "stove"), NULL, "is not movable");
+    live_command_fails(IN_MATCH("movers", "--move", "--position", "0,0,0"), "4,1,1,1\n",
+                       "needs --id");
 }
 
 static void watch_tells_what_entered_and_left(void **state) {
     (void)state;
     static const char viewer[] = "5,0,2,1.9,0,-1,0\n";
-    answer(IN_MATCH("movers", "--add"), "7,0,-10,1.7\n");
-    assert_contains(answer(IN_MATCH("views", "--clusters"), viewer + 2), "\n0,exact,mover,7,\n");
-    assert_contains(answer(IN_MATCH("watch", "-"), viewer), "\n5,exact,entered,mover,7,\n");
-    assert_string_equal(answer(IN_MATCH("watch", "-"), viewer),
+    live_answer(IN_MATCH("movers", "--add"), "7,0,-10,1.7\n");
+    assert_contains(live_answer(IN_MATCH("views", "--clusters"), viewer + 2),
+                    "\n0,exact,mover,7,\n");
+    assert_contains(live_answer(IN_MATCH("watch", "-"), viewer), "\n5,exact,entered,mover,7,\n");
+    assert_string_equal(live_answer(IN_MATCH("watch", "-"), viewer),
                         "viewer,status,change,kind,index,name\n5,exact,,,,\n");
-    assert_contains(answer(IN_MATCH("watch", "--forget", "5"), viewer), ",entered,mover,7,\n");
-    answer(IN_MATCH("doors", "--shut", "front"), NULL);
-    assert_contains(answer(IN_MATCH("watch", "-"), viewer), "\n5,exact,left,mover,7,\n");
+    assert_contains(live_answer(IN_MATCH("watch", "--forget", "5"), viewer), ",entered,mover,7,\n");
+    live_answer(IN_MATCH("doors", "--shut", "front"), NULL);
+    assert_contains(live_answer(IN_MATCH("watch", "-"), viewer), "\n5,exact,left,mover,7,\n");
 }
 
 static void locate_and_explain_speak_in_names(void **state) {
     (void)state;
-    const char *places = answer(WORDS("locate", "sample"), "0,2,1\n30,30,9\nnan,0,0\n");
+    const char *places = live_answer(WORDS("locate", "sample"), "0,2,1\n30,30,9\nnan,0,0\n");
     assert_contains(places, "\n0,by-cluster,0,house,");
     assert_contains(places, "\n1,by-cluster,-1,outdoors,-1,outdoors\n2,invalid,,,,\n");
 #define EXPLAIN(...)                                                                               \
-    answer(                                                                                        \
+    live_answer(                                                                                   \
         WORDS("explain", "sample", "--object", "coat stand", "--eye", "0,-20,1.7", __VA_ARGS__),   \
         NULL)
     assert_contains(EXPLAIN("--forward", "0,1,0"), "through door 'front' to cluster 'hall'");
@@ -111,12 +100,12 @@ static void locate_and_explain_speak_in_names(void **state) {
 
 static void upload_reads_the_file_on_the_clients_side(void **state) {
     (void)state;
-    assert_contains(answer(WORDS("upload", wall_world(), "--up", "z"), NULL),
+    assert_contains(live_answer(WORDS("upload", wall_world(), "--up", "z"), NULL),
                     "\nwall,uploaded,6,3,0x");
-    assert_contains(answer(WORDS("ground", "wall"), "1,0,9\n"), "0,found,4\n");
-    assert_fails(WORDS("upload", write_text("v2/wall.obj", "v 1 2\n")), NULL, "wall.obj:1: ");
-    assert_contains(answer(WORDS("unload", "wall"), NULL), "wall,unloaded");
-    assert_null(strstr(answer(WORDS("worlds"), NULL), "wall"));
+    assert_contains(live_answer(WORDS("ground", "wall"), "1,0,9\n"), "0,found,4\n");
+    live_command_fails(WORDS("upload", write_text("v2/wall.obj", "v 1 2\n")), NULL, "wall.obj:1: ");
+    assert_contains(live_answer(WORDS("unload", "wall"), NULL), "wall,unloaded");
+    assert_null(strstr(live_answer(WORDS("worlds"), NULL), "wall"));
 }
 
 int main(void) {

@@ -1,10 +1,11 @@
 /* Fetching a world's geometry and the views of a walk, and exporting it. */
-#include "harness/live.h"
+#include "commands.h"
 #include "same_after_export.h"
 #include "support/files.h"
 #include "support/stage.h"
 
 #include <math.h>
+#include <string.h>
 
 static stage set;
 
@@ -81,6 +82,10 @@ static void a_trace_narrows_through_the_door(void **state) {
 
 static void an_exported_world_gives_the_same_answers(void **state) {
     assert_same_after_export(&served, "sample");
+    char *clouds = strdup(live_answer(WORDS("billboard-set", "sample", "--set", "clouds"), NULL));
+    assert_string_equal(live_answer(WORDS("billboard-set", "copy", "--set", "clouds"), NULL),
+                        clouds);
+    free(clouds);
     assert_same_after_export(&served, "rooms");
 }
 

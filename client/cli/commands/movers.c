@@ -140,7 +140,7 @@ static sl_status change(cli_run *run, sl_update_action action, sl_error *error) 
     SL_TRY(sl_batch_get_set_movers(run->batch, index, &result, error));
     cli_table_columns(&run->table, "id,status");
     for (size_t i = 0; i < result.count; i++) {
-        cli_put_id(&run->table, update.ids ? update.ids[i] : (uint64_t)update.objects[i]);
+        cli_put_id(&run->table, update.objects ? (uint64_t)update.objects[i] : update.ids[i]);
         cli_put_text(&run->table, cli_update_status_name(result.statuses[i]));
     }
     return SL_OK;

@@ -12,14 +12,16 @@
 typedef sl_status sl_handler(sl_call *call, const sl_wire_operation *operation, sl_error *error);
 
 /* queries.c */
-sl_handler sl_answer_sight, sl_answer_ground, sl_answer_visible, sl_answer_clip,
-    sl_answer_clip_views, sl_answer_billboards, sl_answer_billboard_set, sl_answer_tfrags,
-    sl_answer_describe, sl_answer_views, sl_answer_explain, sl_answer_trace, sl_answer_locate,
-    sl_answer_doors, sl_answer_movers, sl_answer_triangles, sl_answer_shapes;
+sl_handler sl_answer_sight, sl_answer_ground, sl_answer_walk, sl_answer_snap, sl_answer_locks,
+    sl_answer_visible, sl_answer_clip, sl_answer_clip_views, sl_answer_billboards,
+    sl_answer_billboard_set, sl_answer_tfrags, sl_answer_describe, sl_answer_views,
+    sl_answer_explain, sl_answer_trace, sl_answer_locate, sl_answer_doors, sl_answer_movers,
+    sl_answer_triangles, sl_answer_shapes;
 
 /* play.c */
 sl_handler sl_answer_create_instance, sl_answer_reset_instance, sl_answer_drop_instance,
-    sl_answer_set_doors, sl_answer_set_movers, sl_answer_set_billboards, sl_answer_watch;
+    sl_answer_set_doors, sl_answer_set_locks, sl_answer_set_movers, sl_answer_set_billboards,
+    sl_answer_watch;
 
 /* served.c */
 sl_handler sl_answer_worlds, sl_answer_instances, sl_answer_stats, sl_answer_upload,

@@ -30,6 +30,13 @@ sl_status sl_answer_set_doors(sl_call *call, const sl_wire_operation *operation,
     return answer_done(call, operation, error);
 }
 
+sl_status sl_answer_set_locks(sl_call *call, const sl_wire_operation *operation, sl_error *error) {
+    sl_locks_update update = sl_locks_update_from_wire(operation->set_locks);
+    SL_TRY(claim_items(call, update.unlock_count + update.lock_count, error));
+    SL_TRY(sl_instance_set_locks(call->claim->instance, &update, error));
+    return answer_done(call, operation, error);
+}
+
 sl_status sl_answer_set_movers(sl_call *call, const sl_wire_operation *operation, sl_error *error) {
     sl_movers_update update;
     SL_TRY(sl_movers_update_from_wire(operation->set_movers, &update, error));

@@ -24,6 +24,37 @@ sl_status sl_answer_ground(sl_call *call, const sl_wire_operation *operation, sl
     return sl_reply_add_result(call->reply, KIND(GROUND), &wire.base, error);
 }
 
+sl_status sl_answer_walk(sl_call *call, const sl_wire_operation *operation, sl_error *error) {
+    sl_walk_query query;
+    SL_TRY(sl_walk_query_from_wire(operation->walk, &query, error));
+    SL_TRY(claim_items(call, query.count, error));
+    sl_walk_result result;
+    SL_TRY(sl_world_walk(call->world, call->scratch, &query, &result, error));
+    count_rows(call, result.point_count);
+    Sightline__V1__WalkResult wire = sl_walk_result_to_wire(&result);
+    return sl_reply_add_result(call->reply, KIND(WALK), &wire.base, error);
+}
+
+sl_status sl_answer_snap(sl_call *call, const sl_wire_operation *operation, sl_error *error) {
+    sl_snap_query query;
+    SL_TRY(sl_snap_query_from_wire(operation->snap, &query, error));
+    SL_TRY(claim_items(call, query.count, error));
+    sl_snap_result result;
+    SL_TRY(sl_world_snap(call->world, call->scratch, &query, &result, error));
+    Sightline__V1__SnapResult wire = sl_snap_result_to_wire(&result);
+    return sl_reply_add_result(call->reply, KIND(SNAP), &wire.base, error);
+}
+
+sl_status sl_answer_locks(sl_call *call, const sl_wire_operation *operation, sl_error *error) {
+    (void)operation;
+    SL_TRY(claim_items(call, 1, error));
+    sl_locks_result result;
+    SL_TRY(sl_world_locks(call->world, call->scratch, &result, error));
+    count_rows(call, result.count);
+    Sightline__V1__LocksResult wire = sl_locks_result_to_wire(&result);
+    return sl_reply_add_result(call->reply, KIND(LOCKS), &wire.base, error);
+}
+
 sl_status sl_answer_visible(sl_call *call, const sl_wire_operation *operation, sl_error *error) {
     sl_visible_query query;
     SL_TRY(sl_visible_query_from_wire(operation->visible, &query, error));

@@ -129,6 +129,29 @@ static void a_bad_operation_fails_alone(void **state) {
     }
 }
 
+/* Any field of any message may be left out, so an empty one is the likeliest to be mishandled. */
+static void every_operation_has_a_handler_that_takes_an_empty_message(void **state) {
+    const ProtobufCMessageDescriptor *type = &sightline__v1__operation__descriptor;
+    for (unsigned i = 0; i < type->n_fields; i++) {
+        /* Instance "a" is created, gets the operation, and is dropped. Tags take two bytes. */
+        uint8_t request[] = {0x1a, 1, 'a', 0x22, 2, 0x7a, 0, 0x22, 3, 0, 0, 0, 0x22, 3, 0x8a, 1, 0};
+        unsigned tag = type->fields[i].id << 3 | 2;
+        request[9] = (uint8_t)(tag | 0x80);
+        request[10] = (uint8_t)(tag >> 7);
+        const sl_wire_reply *reply = ask(request, sizeof request);
+        if (reply->error) {
+            assert_contains("create_instance upload unload", type->fields[i].name);
+            continue;
+        }
+        const sl_wire_result *result = reply->results[1];
+        if (result->kind_case == SIGHTLINE__V1__RESULT__KIND_ERROR) {
+            assert_null(strstr(result->error->message, "none of its kinds"));
+        } else {
+            assert_int_equal(result->kind_case, type->fields[i].id);
+        }
+    }
+}
+
 static void a_bad_request_fails_whole_and_the_next_is_answered(void **state) {
     (void)state;
     const sl_wire_reply *reply = ask(BYTES(ID_7 "\x12\x03zoo" DESCRIBE));
@@ -241,6 +264,7 @@ int main(void) {
         SERVED(a_reply_has_the_id_the_hash_and_a_result_for_each_operation),
         SERVED(an_empty_request_gets_an_empty_reply),
         SERVED(a_bad_operation_fails_alone),
+        SERVED(every_operation_has_a_handler_that_takes_an_empty_message),
         SERVED(a_bad_request_fails_whole_and_the_next_is_answered),
         SERVED(with_several_worlds_a_query_must_name_one),
         SERVED(text_leaves_as_utf8_whatever_came_in),
