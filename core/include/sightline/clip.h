@@ -11,6 +11,8 @@ enum {
     SL_MAX_TFRAG_BLOCKS = 1 << 16,
     SL_MAX_TFRAGS = 1 << 22, /* In all its blocks. */
     SL_MAX_MINI_SPHERES = 1 << 24,
+    /* So is a query whose cameras, times the world's tfrags, are more than this. */
+    SL_MAX_CLIP_TESTS = 1 << 28,
 };
 
 /* A scene's own tfrags. A scene with no blocks gets tfrags cut from its triangles. */

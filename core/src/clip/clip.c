@@ -178,6 +178,12 @@ sl_status sl_world_clip(const sl_world *world, sl_scratch *scratch, const sl_cli
 static sl_status check_views(const sl_world *world, sl_scratch *scratch, const sl_cameras *cameras,
                              const sl_clip_views_query *query, sl_error *error) {
     SL_TRY(sl_cameras_check(cameras, world->description.up, error));
+    size_t tfrag_count = world->description.tfrag_count;
+    if ((uint64_t)cameras->count * tfrag_count > SL_MAX_CLIP_TESTS) {
+        return SL_FAIL(error, SL_LIMIT,
+                       "the query has %zu cameras; the limit with %zu tfrags is %zu",
+                       cameras->count, tfrag_count, SL_MAX_CLIP_TESTS / tfrag_count);
+    }
     if (!query->cull_by_portals) {
         return SL_OK;
     }

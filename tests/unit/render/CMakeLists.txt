@@ -3,3 +3,4 @@ foreach(name billboard_sets billboards draw_modes hidden_by_portals tfrag_blocks
 endforeach()
 
 sightline_test(tfrag_reader SOURCES block_file.c LIBRARIES test-allocations)
+sightline_test(frame_memory LIBRARIES test-worlds test-failing-allocator)

@@ -203,12 +203,35 @@ static void a_bad_block_is_refused_by_place_and_cause(void **state) {
     }
 }
 
+static void many_cameras_are_limited_in_work_and_in_results(void **state) {
+    enum {
+        COUNT = 1 << 14
+    };
+    float *zeros = calloc(COUNT, sizeof(float[24]));
+    stage set = {.scene = {.tfrag_blocks = &(
+                               sl_tfrag_block){.count = COUNT, .spheres = zeros, .corners = zeros},
+                           .tfrag_block_count = 1}};
+    sl_clip_views_query query = {
+        .cameras = {.shared = {.eye = {-1, 0, 0}, .forward = {1, 0, 0}}, .count = COUNT + 1}};
+    sl_clip_views_result result;
+    sl_error error;
+    assert_int_equal(sl_world_clip_views(stage_world(&set), scratch, &query, &result, &error),
+                     SL_LIMIT);
+    assert_contains(error.message, "the limit with 16384 tfrags is 16384");
+    query.cameras.count = COUNT;
+    assert_int_equal(sl_world_clip_views(set.world, scratch, &query, &result, &error), SL_LIMIT);
+    assert_contains(error.message, "the first 1025 cameras");
+    stage_free(&set);
+    free(zeros);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_block_comes_back_as_it_was_given),
         cmocka_unit_test(a_placement_moves_points_and_scales_lengths),
         cmocka_unit_test(the_hash_follows_every_column),
         cmocka_unit_test(a_bad_block_is_refused_by_place_and_cause),
+        cmocka_unit_test(many_cameras_are_limited_in_work_and_in_results),
     };
     return run_on_every_path(tests);
 }
