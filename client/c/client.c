@@ -52,6 +52,14 @@ static sl_status link_outcome(const sl_client *client, sl_error *error) {
 
 /* Waits for something to do, and does it. Reading stops once the batch, if any, is answered. */
 static void pump(sl_client *client, const sl_batch *batch, sl_deadline deadline) {
+    /* A read's own time-out is only as fine as the kernel's tick, so it is not for the last part.
+     */
+    if (sl_client_events(client) == SL_EVENT_READ &&
+        deadline > sl_deadline_after(2 * SL_READ_WAIT_MS)) {
+        sl_link_await(client);
+        sl_link_mend(client);
+        return;
+    }
     /* Reading while writing keeps a daemon that has stopped reading from deadlocking us. */
     unsigned wanted = sl_client_events(client);
     short mask =
@@ -72,7 +80,7 @@ static void pump(sl_client *client, const sl_batch *batch, sl_deadline deadline)
 
 /* A wrong token is better found now than with the first batch. */
 static sl_status await_welcome(sl_client *client, sl_deadline deadline, sl_error *error) {
-    sl_link_greet(client);
+    sl_link_start(client);
     sl_link_mend(client);
     while (client->answered_count < client->sent_count) {
         if (sl_deadline_left_ms(deadline) == 0) {

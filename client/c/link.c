@@ -6,9 +6,11 @@
 #include "frame.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <string.h>
 #include <sys/socket.h>
+#include <sys/time.h>
 
 enum {
     READ_BYTES = 64 << 10,
@@ -76,7 +78,7 @@ static sl_status deliver_whole_frames(sl_client *client) {
     }
 }
 
-bool sl_link_receive(sl_client *client) {
+static bool receive(sl_client *client, int flags) {
     sl_buffer *received = &client->received;
     if (is_good(client) && !sl_buffer_reserve(received, READ_BYTES)) {
         (void)SL_FAIL_MEMORY(&client->failure);
@@ -85,17 +87,25 @@ bool sl_link_receive(sl_client *client) {
         return false;
     }
     ssize_t size = recv(client->descriptor, received->block + received->end,
-                        received->capacity - received->end, MSG_DONTWAIT);
+                        received->capacity - received->end, flags);
     if (size > 0) {
         received->end += (size_t)size;
         return deliver_whole_frames(client) == SL_OK;
     }
     if (size == 0) {
         sl_error_set(&client->failure, SL_IO, "%s closed the connection", client->address);
-    } else if (errno != EAGAIN) {
+    } else if (errno != EAGAIN && errno != EINTR) {
         sl_socket_fail("cannot read from", client->address, errno, &client->failure);
     }
     return false;
+}
+
+bool sl_link_receive(sl_client *client) {
+    return receive(client, MSG_DONTWAIT);
+}
+
+void sl_link_await(sl_client *client) {
+    receive(client, 0);
 }
 
 /* Returns the number of bytes that the socket took. */
@@ -153,7 +163,12 @@ static void write_request(sl_client *client, const sl_buffer *fields) {
     }
 }
 
-void sl_link_greet(sl_client *client) {
+void sl_link_start(sl_client *client) {
+    struct timeval wait = {.tv_usec = 1000L * SL_READ_WAIT_MS};
+    if (setsockopt(client->descriptor, SOL_SOCKET, SO_RCVTIMEO, &wait, sizeof wait) != 0 ||
+        fcntl(client->descriptor, F_SETFL, 0) != 0) {
+        sl_socket_fail("cannot set up the socket to", client->address, errno, &client->failure);
+    }
     if (sl_buffer_size(&client->greeting) > 0) {
         write_request(client, &client->greeting);
     }

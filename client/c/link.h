@@ -6,6 +6,10 @@
 #include "batch.h"
 #include "socket.h"
 
+enum {
+    SL_READ_WAIT_MS = 20
+};
+
 typedef enum sl_link_state {
     SL_LINK_UP,
     SL_LINK_CONNECTING,  /* Until `next_step`. */
@@ -43,12 +47,15 @@ struct sl_client {
 
 /* These are for a link that is up. They report into `failure`, and do nothing once it is set. */
 
-void sl_link_greet(sl_client *client);
+void sl_link_start(sl_client *client); /* On a socket that has just connected. */
 void sl_link_write(sl_client *client, sl_batch *batch);
 void sl_link_flush(sl_client *client);
 
 /* Reads once, and delivers whole replies. Returns whether more may be waiting. */
 bool sl_link_receive(sl_client *client);
+
+/* The same, but waits for up to about SL_READ_WAIT_MS. It saves the system call of a poll. */
+void sl_link_await(sl_client *client);
 
 /* reconnect.c. These never block. */
 

@@ -109,7 +109,7 @@ static void finish_attempt(sl_client *client) {
         return;
     }
     client->state = SL_LINK_UP;
-    sl_link_greet(client);
+    sl_link_start(client);
     /* Writing may take in replies, but only to the batches before. */
     for (sl_batch *batch = TAILQ_FIRST(&client->pending), *next; batch; batch = next) {
         next = TAILQ_NEXT(batch, link);

@@ -4,6 +4,7 @@
 #include "frame.h"
 #include "ops/clock.h"
 #include "service/task.h"
+#include "split/decoding.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -13,6 +14,7 @@ enum {
     MESSAGE_ARENA_BYTES = 8 * SL_ERROR_BYTES,
     /* The longest frame from a connection that has yet to show a token. */
     GREETING_BYTES = 512,
+    COPIED_BYTES_PER_NS = 5,
 };
 
 struct sl_service {
@@ -29,6 +31,8 @@ struct sl_session {
     sl_upload *upload;
     sl_pass pass;
     sl_task task;
+    sl_frame frame; /* The task's. It stays in the input until it is decoded. */
+    sl_decoding decoding;
     /* For a task that outlasts its first turn: its request, and the beginning of its reply. */
     sl_arena kept_request;
     sl_buffer kept_reply;
@@ -103,6 +107,7 @@ static void swap_arenas(sl_session *session) {
 
 static void end_task(sl_session *session) {
     sl_task_end(&session->task);
+    session->decoding.count = 0;
     if (session->kept_request.chunks) {
         /* The thread takes its memory back, so that the next large request finds it mapped. */
         swap_arenas(session);
@@ -139,16 +144,41 @@ size_t sl_session_bytes(const sl_session *session) {
            (session->task.split ? sl_split_bytes(session->task.split) : 0);
 }
 
-static sl_status begin_task(sl_session *session, const sl_frame *frame, sl_buffer *output,
-                            sl_error *error) {
+static size_t bytes_per_turn(const sl_service *service) {
+    return COPIED_BYTES_PER_NS * service->turn_ns;
+}
+
+static sl_status decode(sl_session *session, ProtobufCMessage **request, sl_error *error) {
+    sl_service *service = session->service;
+    const uint8_t *bytes = session->frame.message;
+    size_t size = (size_t)session->frame.message_bytes;
+    if (service->turn_ns > 0 && size > 2 * bytes_per_turn(service)) {
+        return sl_decoding_begin(bytes, size, &service->request_arena, request, &session->decoding,
+                                 error);
+    }
+    return sl_message_decode(&sightline__v1__request__descriptor, bytes, size,
+                             &service->request_arena, request, error);
+}
+
+/* Returns whether the request was already whole. */
+static bool continue_decoding(sl_session *session, sl_buffer *input) {
+    if (session->decoding.count == 0) {
+        return true;
+    }
+    const sl_frame *frame = &session->frame;
+    const uint8_t *bytes = sl_buffer_front(input) + frame->frame_bytes - frame->message_bytes;
+    sl_decoding_continue(&session->decoding, bytes, bytes_per_turn(session->service));
+    sl_buffer_consume(input, session->decoding.count == 0 ? frame->frame_bytes : 0);
+    return false;
+}
+
+static sl_status begin_task(sl_session *session, sl_buffer *output, sl_error *error) {
     sl_hand *hand = &session->service->hand;
     const sl_host *host = hand->host;
     sl_task *task = &session->task;
     task->start_ns = sl_now_ns();
     ProtobufCMessage *message = NULL;
-    SL_TRY(sl_message_decode(&sightline__v1__request__descriptor, frame->message,
-                             (size_t)frame->message_bytes, &session->service->request_arena,
-                             &message, error));
+    SL_TRY(decode(session, &message, error));
     const sl_wire_request *request = (const sl_wire_request *)message;
     if (host->tokens) {
         SL_TRY(sl_tokens_check(host->tokens, request->token, &session->pass, error));
@@ -196,16 +226,21 @@ static sl_status take_frame(sl_session *session, sl_buffer *input, sl_buffer *ou
     case SL_FRAME_WHOLE:
         break;
     }
-    sl_status status = begin_task(session, &frame, output, error);
-    sl_buffer_consume(input, frame.frame_bytes);
+    session->frame = frame;
+    sl_status status = begin_task(session, output, error);
+    sl_buffer_consume(input,
+                      status != SL_OK || session->decoding.count == 0 ? frame.frame_bytes : 0);
     return status;
 }
 
 /* A reply is written straight into the output, unless it takes more than one turn. */
-static sl_task_state run_task(sl_session *session, sl_buffer *output) {
+static sl_task_state run_task(sl_session *session, sl_buffer *input, sl_buffer *output) {
     sl_task *task = &session->task;
     bool is_kept = task->reply.output == &session->kept_reply;
-    sl_task_state state = sl_task_advance(task, &session->service->hand, session->service->turn_ns);
+    sl_service *service = session->service;
+    sl_task_state state = continue_decoding(session, input)
+                              ? sl_task_advance(task, &service->hand, service->turn_ns)
+                              : SL_TASK_YIELDED;
     bool goes_on = state == SL_TASK_YIELDED || state == SL_TASK_SUSPENDED;
     if (goes_on && !is_kept) {
         swap_arenas(session);
@@ -227,7 +262,7 @@ sl_service_step sl_session_answer(sl_session *session, sl_buffer *input, sl_buff
         return SL_STEP_NEEDS_INPUT;
     }
     if (status == SL_OK) {
-        switch (run_task(session, output)) {
+        switch (run_task(session, input, output)) {
         case SL_TASK_DONE:
             end_task(session);
             return SL_STEP_ANSWERED;

@@ -41,7 +41,7 @@ typedef enum sl_service_step {
     /* A request has left the input and waits for another thread. Call again promptly after the
      * waker's call, since it may by then hold an instance. Calling earlier does no harm. */
     SL_STEP_SUSPENDED,
-    SL_STEP_YIELDED, /* A request has had its turn. Call again after serving the others. */
+    SL_STEP_YIELDED, /* A request has had its turn. Call again, with the same input, later. */
     SL_STEP_CLOSE,   /* Send the output, then close. The error says why. */
 } sl_service_step;
 

@@ -4,6 +4,20 @@
 #include "frame.h"
 #include "support/check.h"
 
+#include <sightline/formats.h>
+
+sl_world *load_sample_world(void) {
+    sl_scene *scene = NULL;
+    sl_world *world = NULL;
+    sl_error error;
+    assert_ok(
+        sl_scene_read(SIGHTLINE_SOURCE_DIR "/deploy/sample/sample.json", NULL, &scene, &error),
+        &error);
+    assert_ok(sl_world_create(scene, &world, &error), &error);
+    sl_scene_destroy(scene);
+    return world;
+}
+
 static void wake(void *woken) {
     sem_post(woken);
 }
@@ -38,6 +52,7 @@ void desk_close(desk *self) {
 void desk_put(desk *self, const sl_batch *batch) {
     assert_ok(batch->build_error.status, &batch->build_error);
     sl_buffer_free(&self->output);
+    sl_buffer_free(&self->input);
     require(sl_frame_begin(&self->input));
     require(sl_buffer_append(&self->input, sl_buffer_front(&batch->request),
                              sl_buffer_size(&batch->request)));

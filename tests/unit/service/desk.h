@@ -21,13 +21,16 @@ typedef struct desk {
     size_t yield_count;
 } desk;
 
+/* The caller releases it. */
+sl_world *load_sample_world(void);
+
 /* A turn of 0 answers each request whole. Do not move it afterwards. */
 void desk_open(desk *self, sl_world *world, uint64_t turn_ns);
 void desk_close(desk *self);
 
 sl_waker desk_waker(desk *self);
 
-/* Puts the batch's request in the input, and empties the output. */
+/* Empties both buffers, and puts the batch's request in the input. */
 void desk_put(desk *self, const sl_batch *batch);
 
 /* Steps until a request is answered or the session closes. It asserts nothing. */

@@ -2,7 +2,6 @@
  * right, and the service goes on. */
 #include "batch.h"
 #include "codec/scene.h"
-#include "converse.h"
 #include "desk.h"
 #include "failing_allocator.h"
 #include "ops/log.h"
@@ -110,6 +109,12 @@ static void queries_whole_and_in_slices(void **state) {
     }
 }
 
+static void a_request_that_is_decoded_in_turns(void **state) {
+    sl_batch_reset(batch, "sample");
+    add_question(batch, 0, 700, &seeded);
+    fail_each_allocation(1500);
+}
+
 static void a_tick_of_an_instance(void **state) {
     sl_cameras eye = {.shared = {.kind = SL_CAMERA_ALL_ROUND, .eye = {0, 0, 2}}, .count = 1};
     sl_batch_reset(batch, "sample");
@@ -156,6 +161,7 @@ static void an_upload(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(queries_whole_and_in_slices),
+        cmocka_unit_test(a_request_that_is_decoded_in_turns),
         cmocka_unit_test(a_tick_of_an_instance),
         cmocka_unit_test(lists_and_descriptions),
         cmocka_unit_test(an_upload),

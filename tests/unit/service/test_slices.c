@@ -1,7 +1,9 @@
 /* An operation answered in slices gets the bytes that it gets when answered whole. */
-#include "converse.h"
+#include "batch.h"
 #include "desk.h"
+#include "frame.h"
 #include "questions.h"
+#include "split/decoding.h"
 #include "support/check.h"
 
 #include <pthread.h>
@@ -128,7 +130,9 @@ static void other_threads_give_the_same_bytes(void **state) {
     add_question(request(NULL), 3, MOST_QUESTION_ITEMS, &seeded);
     desk_put(&sliced, batch);
     sl_error error;
-    sl_session_answer(sliced.session, &sliced.input, &sliced.output, &error);
+    for (uint64_t before = slice_count(); slice_count() == before;) {
+        sl_session_answer(sliced.session, &sliced.input, &sliced.output, &error);
+    }
     sl_session_destroy(sliced.session);
     sliced.session = NULL;
     for (size_t i = 0; i < COUNT_OF(helpers); i++) {
@@ -143,8 +147,10 @@ static void a_helper_can_do_all_that_is_left(void **state) {
     desk_ask(&whole, batch);
     desk_put(&sliced, batch);
     sl_error error;
-    assert_int_equal(sl_session_answer(sliced.session, &sliced.input, &sliced.output, &error),
-                     SL_STEP_YIELDED);
+    while (slice_count() == 0) {
+        assert_int_equal(sl_session_answer(sliced.session, &sliced.input, &sliced.output, &error),
+                         SL_STEP_YIELDED);
+    }
     assert_int_equal(sl_buffer_size(&sliced.output), 0);
     while (sl_service_help(other)) {
     }
@@ -153,6 +159,71 @@ static void a_helper_can_do_all_that_is_left(void **state) {
     assert_memory_equal(sl_buffer_front(&sliced.output), sl_buffer_front(&whole.output),
                         sl_buffer_size(&whole.output));
     sl_service_destroy(other);
+}
+
+static void wrap(sl_buffer *output, uint8_t tag, const sl_buffer *contents) {
+    size_t size_before = sl_buffer_size(output) + 1;
+    require(sl_buffer_append(output, &tag, 1) && sl_frame_begin(output) &&
+            sl_buffer_append(output, sl_buffer_front(contents), sl_buffer_size(contents)));
+    sl_frame_end(output, size_before);
+}
+
+static void a_column_may_come_in_several_long_runs(void **state) {
+    float points[3 * 1000];
+    sl_buffer run = {0}, query = {0}, operation = {0};
+    for (size_t i = 0; i < 2; i++) {
+        for (size_t j = 0; j < COUNT_OF(points); j++) {
+            points[j] = rng_between(&seeded, -20, 20);
+        }
+        sl_buffer_truncate(&run, 0);
+        require(sl_buffer_append(&run, points, sizeof points));
+        wrap(&query, 0x0A, &run);
+    }
+    wrap(&operation, 0x1A, &query);
+    wrap(&request(NULL)->request, 0x22, &operation);
+    assert_string_equal(assert_same_reply(), "");
+    assert_int_equal(desk_reply(&sliced)->results[0]->ground->n_heights, 2000);
+    sl_buffer_free(&run);
+    sl_buffer_free(&query);
+    sl_buffer_free(&operation);
+}
+
+static void a_damaged_long_request_is_decoded_as_it_would_be_at_once(void **state) {
+    add_question(request(NULL), 0, 800, &seeded);
+    add_question(batch, 6, 800, &seeded);
+    size_t size = sl_buffer_size(&batch->request);
+    sl_arena arenas[2] = {{.limit_bytes = 1 << 20}, {.limit_bytes = 1 << 20}};
+    size_t late_count = 0;
+    for (size_t i = 0; i < 2000; i++) {
+        /* Tags and lengths are at the start, and after each column of 9,600 bytes. */
+        uint8_t *bytes = sl_buffer_front(&batch->request);
+        size_t place = 9600 * rng_below(&seeded, 3) + rng_below(&seeded, 40);
+        uint8_t kept = bytes[place];
+        bytes[place] = (uint8_t)rng_below(&seeded, 256);
+        ProtobufCMessage *messages[2];
+        sl_decoding rest = {0};
+        sl_status status = sl_decoding_begin(bytes, size, &arenas[0], &messages[0], &rest, NULL);
+        assert_int_equal(status, sl_message_decode(&sightline__v1__request__descriptor, bytes, size,
+                                                   &arenas[1], &messages[1], NULL));
+        late_count += rest.count > 0;
+        while (rest.count > 0) {
+            sl_decoding_continue(&rest, bytes, 7001);
+        }
+        sl_buffer again[2] = {{0}, {0}};
+        for (size_t j = 0; j < 2; j++) {
+            require(status != SL_OK ||
+                    sl_message_append(&again[j], messages[j], SIZE_MAX) == SL_OK);
+            sl_arena_reset(&arenas[j]);
+        }
+        require(again[0].end == again[1].end);
+        require(status != SL_OK || memcmp(again[0].block, again[1].block, again[0].end) == 0);
+        sl_buffer_free(&again[0]);
+        sl_buffer_free(&again[1]);
+        bytes[place] = kept;
+    }
+    assert_in_range(late_count, 500, 1900);
+    sl_arena_free(&arenas[0]);
+    sl_arena_free(&arenas[1]);
 }
 
 static void many_small_operations_yield_too(void **state) {
@@ -239,6 +310,8 @@ int main(void) {
         AT_DESKS(every_kind_gives_the_same_bytes_in_slices),
         AT_DESKS(other_threads_give_the_same_bytes),
         AT_DESKS(a_helper_can_do_all_that_is_left),
+        AT_DESKS(a_column_may_come_in_several_long_runs),
+        AT_DESKS(a_damaged_long_request_is_decoded_as_it_would_be_at_once),
         AT_DESKS(many_small_operations_yield_too),
         AT_DESKS(a_faulty_operation_gets_the_error_of_the_whole),
         AT_DESKS(limits_count_all_slices_together),
