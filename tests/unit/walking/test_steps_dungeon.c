@@ -1,0 +1,14 @@
+/* Random steps through Recast's dungeon. */
+#include "steps.h"
+#include "support/check.h"
+#include "support/files.h"
+
+static void walks_agree_with_tiny_steps(void **state) {
+    check_random_steps_in_file(outside_path("SIGHTLINE_TEST_DATA", "levels/recast/dungeon.obj"), 2,
+                               2000);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(walks_agree_with_tiny_steps)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
