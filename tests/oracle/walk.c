@@ -65,7 +65,7 @@ static trip pack(const oracle *twin, const oracle_walker *walker, oracle_point a
     }
     for (size_t i = 0; i < twin->triangle_count; i++) {
         const oracle_triangle *triangle = &twin->triangles[i];
-        if (!is_near(twin, triangle, a, b, walker->pace)) {
+        if (!is_near(twin, triangle, a, b, walker->pace + walker->overhang)) {
             continue;
         }
         face *added = &way.faces[way.count++];
@@ -133,10 +133,14 @@ static foothold highest_floor(const trip *way, oracle_point p, double low, doubl
         bool inside = next->is_ground;
         for (int i = 0; inside && i < 3; i++) {
             oracle_point edge = minus(next->corners[(i + 1) % 3], next->corners[i]);
-            inside = outer(edge, minus(p, next->corners[i])).z >= -1e-9 * next->normal.z;
+            inside = outer(edge, minus(p, next->corners[i])).z >=
+                     -1e-9 * next->normal.z - (next->degrees > WALL_DEGREES
+                                                   ? 0
+                                                   : way->walker->overhang * hypot(edge.x, edge.y));
         }
         double height = p.z - inner(minus(p, next->corners[0]), next->normal) / next->normal.z;
-        if (inside && height >= low && height <= high && height > best.height + 1e-5) {
+        if (inside && height >= low && height <= high &&
+            height > best.height + 1e-5 * way->walker->height) {
             best = (foothold){next, height};
         }
     }
@@ -151,12 +155,6 @@ static sl_walk_status objection_to(const trip *way, const face *floor) {
                                                              : SL_WALK_REACHED;
 }
 
-static sl_walk_status objection_of(const trip *way, const face *obstacle) {
-    bool steep = obstacle->is_ground && obstacle->degrees <= WALL_DEGREES &&
-                 obstacle->degrees > way->walker->max_slope_degrees;
-    return steep ? SL_WALK_SLOPE : SL_WALK_WALL;
-}
-
 /* One tiny step. `feet` stay at the height of the last firm ground. */
 static sl_walk_status take_step(const trip *way, oracle_point *feet, oracle_point next,
                                 foothold *under) {
@@ -164,7 +162,7 @@ static sl_walk_status take_step(const trip *way, oracle_point *feet, oracle_poin
     double level = feet->z;
     const face *met = obstacle_in(way, *feet, next, level + walker->step, level + walker->height);
     if (met) {
-        return objection_of(way, met);
+        return SL_WALK_WALL;
     }
     sl_walk_status behind = objection_to(way, under->on);
     foothold found = highest_floor(way, next, level - walker->drop, level + walker->step);
@@ -188,7 +186,7 @@ static sl_walk_status take_step(const trip *way, oracle_point *feet, oracle_poin
     double height = objection == SL_WALK_REACHED ? found.height : level;
     met = obstacle_in(way, next, next, height + walker->step, fmax(level, height) + walker->height);
     if (met) {
-        return height < level - walker->pace * 6 ? SL_WALK_LEDGE : objection_of(way, met);
+        return height < level - walker->pace * 6 ? SL_WALK_LEDGE : SL_WALK_WALL;
     }
     *feet = at_height(next, height);
     *under = found;
@@ -206,6 +204,7 @@ static oracle_walk_end travel(const trip *way, oracle_point start, oracle_point 
     oracle_point feet = at_height(start, under.height);
     oracle_walk_end end = {objection_to(way, under.on), feet};
     oracle_point goal = feet;
+    sl_walk_status first_objection = end.status; /* Since the last firm ground. */
     size_t steps = (size_t)ceil(length / walker->pace);
     double pace = length / (double)steps;
     /* On a bevel it goes on past the goal, to see whether it would get over. */
@@ -217,6 +216,9 @@ static oracle_walk_end travel(const trip *way, oracle_point start, oracle_point 
         }
         goal = i == steps ? at_height(feet, under.height) : goal;
         end.status = objection_to(way, under.on);
+        if (end.status == SL_WALK_REACHED || first_objection == SL_WALK_REACHED) {
+            first_objection = end.status;
+        }
         if (end.status == SL_WALK_REACHED) {
             end.point = i < steps ? feet : goal;
         }
@@ -226,6 +228,9 @@ static oracle_walk_end travel(const trip *way, oracle_point start, oracle_point 
                 end.status == SL_WALK_WALL && under.height < before ? SL_WALK_LEDGE : end.status;
             break;
         }
+    }
+    if (first_objection == SL_WALK_SLOPE) {
+        end.status = SL_WALK_SLOPE;
     }
     return end;
 }

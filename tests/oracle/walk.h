@@ -4,14 +4,15 @@
 
 #include "oracle/oracle.h"
 
-/* It has no radius, and does not cross cracks except by luck. */
+/* It has no radius. */
 typedef struct oracle_walker {
     double step, drop, height;
     double max_slope_degrees;
     const int32_t *surfaces; /* As in a query. */
     size_t surface_count;
     bool doors_are_shut;
-    double pace; /* The length of one tiny step. */
+    double pace;     /* The length of one tiny step. */
+    double overhang; /* How far past its edges a floor carries. */
 } oracle_walker;
 
 typedef struct oracle_walk_end {

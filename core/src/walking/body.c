@@ -192,8 +192,7 @@ sl_contact sl_body_sweep(sl_walker *walker, sl_strip *strip, const sl_sweep *swe
     state.shelter_count = 0;
     for (;;) {
         double travel;
-        sl_contact contact = {.obstacle = find_first(&state, strip, &travel),
-                              .overlapped = state.shelter_count > 0};
+        sl_contact contact = {.obstacle = find_first(&state, strip, &travel)};
         if (!contact.obstacle) {
             return contact;
         }

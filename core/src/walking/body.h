@@ -20,7 +20,6 @@ typedef struct sl_contact {
     double stop;           /* A little earlier, so that rounding cannot take it inside. */
     sl_vec3 point;
     sl_vec3 normal;
-    bool overlapped; /* It began too near something, whether or not that stopped it. */
 } sl_contact;
 
 /* A body that already overlaps something may move so long as it gets no nearer to it. */

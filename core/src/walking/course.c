@@ -13,7 +13,8 @@ typedef struct course {
     sl_span span;
     sl_span firm; /* While striding: the last firm span, or the first span of all. */
     sl_span stridden;
-    double stride_start;
+    double stride_start, stride_end;
+    bool has_fallen; /* Onto the present span, and not yet gone on from there. */
 } course;
 
 static const sl_stop reached = {SL_WALK_REACHED, 0, SL_NONE, {0, 0, 0}};
@@ -32,7 +33,7 @@ static bool covers(const sl_span *span, double distance) {
 }
 
 /* The highest floor from `down` below the feet to `up` above them, or NULL. A fringe serves only
- * where no floor at its height does, and lifts the walker only onto a floor that lies ahead. */
+ * where no floor at its height does, and changes the height only toward a floor that lies ahead. */
 static const sl_span *choose(const course *way, double down, double up) {
     sl_walker *walker = way->walker;
     double distance = way->distance;
@@ -41,14 +42,16 @@ static const sl_span *choose(const course *way, double down, double up) {
     walker->work += way->strip->spans.count;
     for (size_t i = 0; i < way->strip->spans.count; i++) {
         const sl_span *span = &way->strip->spans.items[i];
-        if (distance < span->loose_first || distance >= span->loose_last) {
+        if (distance < span->loose_first ||
+            distance >= (span->footing == SL_FOOTING_SHEER ? span->last : span->loose_last)) {
             continue;
         }
         double give = walker->allowance + span->give + way->span.give;
         double climb = sl_span_height(span, distance) - way->height;
         bool inside = covers(span, distance);
         bool ahead = distance > 0 && distance < span->first && span->first < span->last;
-        if (climb < -down - give || climb > (inside || ahead ? up : 0) + give) {
+        if (climb < -(inside || ahead || distance == 0 ? down : 0) - give ||
+            climb > (inside || ahead ? up : 0) + give) {
             continue;
         }
         double rank = inside ? climb : climb - walker->allowance - span->give;
@@ -155,61 +158,50 @@ static bool is_striding(const course *way) {
 }
 
 static sl_stop refuse_stride(const course *way) {
-    sl_stop stop =
-        sl_course_refuse(way->walker, way->strip, &way->firm, &way->stridden, way->stride_start);
-    /* What it could not get over decides the status, and what it first met the place. */
-    sl_stop last = sl_course_refuse(way->walker, way->strip, &way->span, &way->span, 0);
-    stop.status = last.status;
-    stop.cause = last.cause;
-    return stop;
+    return sl_course_refuse(way->walker, way->strip, &way->firm, &way->stridden, way->stride_start);
 }
 
-/* Whether a walker with no radius gets from where the body touches to the point that it touches.
- * It does on a stair or ramp, which is therefore no wall. */
-static bool is_climbable(const course *way, const sl_sweep *body, const sl_contact *contact) {
-    sl_walker *walker = way->walker;
-    const sl_vec3 *corners = contact->obstacle->corners;
-    double height = body->height + body->rise * contact->distance;
-    double highest = sl_max(corners[0].z, sl_max(corners[1].z, corners[2].z));
-    double lowest = sl_min(corners[0].z, sl_min(corners[1].z, corners[2].z));
-    if (highest > height + body->top + body->radius && lowest < height + body->bottom &&
-        sl_footing_by_slope(walker, sl_corners_normal(corners)) == SL_FOOTING_SHEER) {
-        return false;
-    }
+/* Sends a walker with no radius from where the body touches to the point that it touches. */
+static sl_walk_status scout_toward(const course *way, const sl_sweep *body,
+                                   const sl_contact *contact) {
     const sl_line *line = &way->strip->line;
-    sl_strip *scout = &walker->scratch->walking->scout;
-    sl_line toward = {sl_line_point(line, contact->distance, height),
-                      sl_line_unturn(line, sl_scale(contact->normal, -1)),
-                      sl_plan_length(sl_sub(contact->point, (sl_vec3){contact->distance, 0, 0}))};
-    sl_strip_begin(scout, walker, toward, 0);
-    return sl_course_follow(walker, scout, false).status == SL_WALK_REACHED;
+    sl_line toward = {
+        sl_line_point(line, contact->distance, body->height + body->rise * contact->distance),
+        sl_line_unturn(line, sl_scale(contact->normal, -1)),
+        sl_plan_length(sl_sub(contact->point, (sl_vec3){contact->distance, 0, 0}))};
+    return sl_course_scout(way->walker, toward);
 }
 
-static sl_contact sweep_body(const course *way, sl_sweep body) {
+/* What the scout can walk up to is a stair or ramp, and so no wall. Shortens the sweep to where it
+ * touches one. */
+static sl_stop sweep_rim(const course *way, sl_sweep *body) {
     sl_walker *walker = way->walker;
-    sl_contact rim = {0};
-    if (way->strip->radius > walker->skin) {
-        sl_sweep wide = body;
-        wide.radius = way->strip->radius;
-        wide.passes_climbable = true;
-        while ((rim = sl_body_sweep(walker, way->strip, &wide)).obstacle &&
-               !sl_walker_is_spent(walker) && is_climbable(way, &wide, &rim)) {
-            rim.obstacle->climbable = true;
+    sl_sweep wide = *body;
+    wide.radius = way->strip->radius;
+    wide.passes_climbable = true;
+    for (sl_contact rim; (rim = sl_body_sweep(walker, way->strip, &wide)).obstacle;) {
+        sl_walk_status status = scout_toward(way, &wide, &rim);
+        if (status != SL_WALK_REACHED) {
+            body->to = rim.distance;
+            /* One that lands too near a wall stays down there. */
+            double stop =
+                way->has_fallen ? sl_max(rim.stop, body->from + walker->skin / 4) : rim.stop;
+            return (sl_stop){status == SL_WALK_SLOPE ? status : SL_WALK_WALL, stop,
+                             rim.obstacle->face, rim.normal};
         }
-        body.to = rim.obstacle ? rim.distance : body.to;
+        rim.obstacle->climbable = true;
     }
-    /* The centre passes through nothing, whatever the radius was excused from. */
-    sl_contact centre = sl_body_sweep(walker, way->strip, &body);
-    return centre.obstacle && (!rim.obstacle || centre.stop < rim.stop) ? centre : rim;
+    return reached;
 }
 
-static sl_stop stop_at(const course *way, const sl_contact *contact) {
-    const sl_obstacle *obstacle = contact->obstacle;
-    bool steep =
-        obstacle->is_ground &&
-        sl_footing_by_slope(way->walker, sl_corners_normal(obstacle->corners)) == SL_FOOTING_STEEP;
-    return (sl_stop){steep ? SL_WALK_SLOPE : SL_WALK_WALL, contact->stop, obstacle->face,
-                     contact->normal};
+static sl_stop sweep_body(const course *way, sl_sweep body) {
+    sl_stop stop = way->strip->radius > way->walker->skin ? sweep_rim(way, &body) : reached;
+    /* The centre passes through nothing, whatever the rim was excused from. */
+    sl_contact centre = sl_body_sweep(way->walker, way->strip, &body);
+    if (centre.obstacle && (stop.status == SL_WALK_REACHED || centre.stop < stop.distance)) {
+        return (sl_stop){SL_WALK_WALL, centre.stop, centre.obstacle->face, centre.normal};
+    }
+    return stop;
 }
 
 static sl_sweep body_of(const course *way) {
@@ -256,7 +248,9 @@ static sl_stop step_onto(course *way, sl_span next) {
         if (sl_body_sweep(walker, way->strip, &fall).obstacle) {
             return refuse_edge(way);
         }
+        way->has_fallen = true;
     }
+    way->stride_end = is_striding(way) ? way->distance : way->stride_end;
     way->height = next.footing == SL_FOOTING_FIRM ? height : way->height;
     way->span = next;
     return reached;
@@ -270,15 +264,17 @@ static double stride_limit(const course *way) {
     double down = span->footing == SL_FOOTING_SHEER ? walker->drop : sl_min(step, walker->drop);
     double lowest = way->height - down - walker->allowance - span->give;
     double highest = way->height + sl_walker_knee(walker) + span->give;
-    double height = sl_span_height(span, way->distance);
+    double height = sl_span_footing_height(span, way->distance);
     if (height < lowest || height > highest) {
         return way->distance;
     }
     /* It looks a step's length past its target, for the far side of a bevel that it ends on. */
     double goal = way->strip->line.length + step + walker->fringe;
-    return span->rise == 0
-               ? goal
-               : sl_min(goal, ((span->rise > 0 ? highest : lowest) - span->height) / span->rise);
+    double last_height = sl_span_footing_height(span, goal);
+    if (last_height >= lowest && last_height <= highest) {
+        return goal;
+    }
+    return ((span->rise > 0 ? highest : lowest) - span->height) / span->rise;
 }
 
 /* Where the feet leave the heights for which the strip was gathered. */
@@ -310,21 +306,27 @@ static bool advance(course *way, sl_stop *stop) {
     body.to = sl_min(sl_min(goal, way->span.loose_last), strip_limit(way, body.rise));
     body.to = sl_max(body.to, way->distance);
     const sl_span *rival = find_rival(way, &body, &body.to);
-    sl_contact contact = sweep_body(way, body);
+    *stop = sweep_body(way, body);
     walker->work += 16;
     walker->out_of_memory |= !SL_PUSH(strip->legs, (sl_leg){body.from, body.to, way->span});
     if (sl_walker_is_spent(walker)) {
         *stop = (sl_stop){SL_WALK_LIMIT, way->distance, SL_NONE, {0, 0, 0}};
         return false;
     }
-    if (contact.obstacle) {
-        *stop = stop_at(way, &contact);
+    if (stop->status != SL_WALK_REACHED) {
         return false;
     }
     way->distance = body.to;
+    way->has_fallen = false;
     way->height = body.height + body.rise * body.to;
     if (way->distance >= goal && !rival) {
         *stop = is_striding(way) ? refuse_stride(way) : reached;
+        if (is_striding(way)) {
+            /* What it could not get over is the cause, and what it first met gives the place. */
+            sl_stop last = sl_course_refuse(walker, strip, &way->span, &way->span, 0);
+            stop->status = last.status;
+            stop->cause = last.cause;
+        }
         return false;
     }
     bool changes = rival || way->distance >= way->span.loose_last;
@@ -352,7 +354,19 @@ sl_stop sl_course_follow(sl_walker *walker, sl_strip *strip, bool at_start) {
     sl_stop stop;
     while (advance(&way, &stop) && (is_striding(&way) || way.distance <= strip->line.length)) {
     }
+    /* The walker stays before a slope that it does not get over, whatever it met there. */
+    if (stop.status != SL_WALK_REACHED && stop.status != SL_WALK_LIMIT &&
+        way.stridden.footing == SL_FOOTING_STEEP &&
+        (is_striding(&way) || stop.distance <= way.stride_end)) {
+        stop = refuse_stride(&way);
+    }
     stop.distance = stop.status == SL_WALK_REACHED ? strip->line.length
                                                    : sl_min(stop.distance, strip->line.length);
     return stop;
+}
+
+sl_walk_status sl_course_scout(sl_walker *walker, sl_line line) {
+    sl_strip *scout = &walker->scratch->walking->scout;
+    sl_strip_begin(scout, walker, line, 0);
+    return sl_course_follow(walker, scout, false).status;
 }

@@ -16,6 +16,9 @@ typedef struct sl_stop {
  * firm ground. `at_start` is for the first line of a walk. */
 sl_stop sl_course_follow(sl_walker *walker, sl_strip *strip, bool at_start);
 
+/* How a walker with no radius would fare on another line. */
+sl_walk_status sl_course_scout(sl_walker *walker, sl_line line);
+
 /* The stop for stepping from one span onto another that is not firm or, with NULL, onto none. */
 sl_stop sl_course_refuse(const sl_walker *walker, const sl_strip *strip, const sl_span *from,
                          const sl_span *onto, double distance);

@@ -15,7 +15,7 @@ typedef struct gathering {
     size_t most;
 } gathering;
 
-sl_footing sl_footing_by_slope(const sl_walker *walker, sl_vec3 normal) {
+static sl_footing footing_by_slope(const sl_walker *walker, sl_vec3 normal) {
     double length = sl_length(normal);
     return normal.z <= SL_SHEER_UPNESS * length       ? SL_FOOTING_SHEER
            : normal.z < walker->rules.min_up * length ? SL_FOOTING_STEEP
@@ -49,8 +49,8 @@ static void add_span(const gathering *gather, const sl_obstacle *placed, int32_t
     if (normal.z <= 0) {
         return;
     }
-    sl_footing footing = sl_footing_by_slope(walker, normal);
-    double rounding = walker->skin * 0x1p-12;
+    sl_footing footing = footing_by_slope(walker, normal);
+    double rounding = walker->skin * 0x1p-20;
     double fringe = walker->fringe;
     if (footing == SL_FOOTING_SHEER) {
         double girth = sl_plan_length(sl_sub(corners[1], corners[0])) +
@@ -59,7 +59,6 @@ static void add_span(const gathering *gather, const sl_obstacle *placed, int32_t
         if (normal.z < girth * fringe / 8) {
             return;
         }
-        fringe = rounding;
     } else if (walker->rules.surfaces && !sl_marks_has(walker->rules.surfaces, (uint32_t)surface)) {
         footing = SL_FOOTING_FORBIDDEN;
     }
@@ -74,6 +73,11 @@ static void add_span(const gathering *gather, const sl_obstacle *placed, int32_t
         span.rise = -normal.x * scale;
         span.height = corners[0].z + sl_plan_dot(normal, corners[0]) * scale;
         span.give = 2 * fringe * (fabs(normal.x) + fabs(normal.y)) * scale;
+        if (footing == SL_FOOTING_SHEER) {
+            /* Its fringe only carries a walker clear of it, and has no height. */
+            span.give = 0;
+            span.loose_first = span.first;
+        }
         walker->out_of_memory |= !SL_PUSH(gather->strip->spans, span);
     }
 }
@@ -103,9 +107,8 @@ static inline bool place(const gathering *gather, const sl_triangle *triangle, s
 
 static void add_face(const gathering *gather, sl_obstacle *placed, double aside, uint32_t flags,
                      int32_t surface) {
-    placed->is_ground = flags & SL_OBJECT_GROUND;
     placed->climbable = false;
-    if (placed->is_ground && aside <= gather->walker->fringe) {
+    if ((flags & SL_OBJECT_GROUND) && aside <= gather->walker->fringe) {
         add_span(gather, placed, surface);
     }
     if (flags & SL_OBJECT_BLOCKS_MOVEMENT) {

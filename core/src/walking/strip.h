@@ -33,9 +33,6 @@ static inline sl_vec3 sl_corners_normal(const sl_vec3 corners[3]) {
     return sl_cross(sl_sub(corners[1], corners[0]), sl_sub(corners[2], corners[0]));
 }
 
-/* How a face with that normal, of any length, would serve as ground. */
-sl_footing sl_footing_by_slope(const sl_walker *walker, sl_vec3 normal);
-
 void sl_strip_begin(sl_strip *strip, const sl_walker *walker, sl_line line, double radius);
 
 /* Makes the strip hold what matters to feet at that place, and for some way on toward the goal.

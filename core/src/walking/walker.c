@@ -10,7 +10,7 @@ enum {
  * height. NULL if the point is only in a fringe; its height is then the leg's. */
 static const sl_span *find_floor(sl_walker *walker, sl_strip *strip, const sl_leg *leg,
                                  double distance, float point[3]) {
-    double level = sl_span_height(&leg->span, distance);
+    double level = sl_span_footing_height(&leg->span, distance);
     if (distance < strip->first || distance > strip->last ||
         fabs(level - strip->level) > strip->leeway) {
         sl_strip_cover(strip, walker, distance, level, distance);
@@ -89,18 +89,31 @@ static void land(sl_walker *walker, sl_strip *strip, sl_stop *stop, const float 
             stop->distance < leg->span.last) {
             return;
         }
-        /* Only the fringe got it here. */
+        /* Only the fringe got it here, so the course has not yet judged this floor. */
+        sl_line onward = {
+            sl_line_point(&strip->line, stop->distance, sl_span_height(&leg->span, stop->distance)),
+            strip->line.direction, 2 * walker->fringe};
+        if (floor->footing != SL_FOOTING_FORBIDDEN &&
+            sl_course_scout(walker, onward) == SL_WALK_REACHED) {
+            return;
+        }
         *stop = sl_course_refuse(walker, strip, &leg->span, floor, stop->distance);
     }
     bool at_edge = stop->status == SL_WALK_SURFACE || stop->status == SL_WALK_LEDGE;
     retreat(walker, strip, stop->distance - (at_edge ? walker->skin : 0), end);
 }
 
+/* Rounds off the digits that are only noise, so that an edge at 0 is given as 0. */
+static sl_vec3 tidied(sl_vec3 v, double grain) {
+    return (sl_vec3){rint(v.x / grain) * grain, rint(v.y / grain) * grain,
+                     rint(v.z / grain) * grain};
+}
+
 static void pass_on_line(sl_walker *walker, const sl_strip *strip, const sl_span *span,
                          double distance) {
     float point[3];
-    sl_from_plan(point, walker->axes,
-                 sl_line_point(&strip->line, distance, sl_span_height(span, distance)));
+    sl_vec3 exact = sl_line_point(&strip->line, distance, sl_span_height(span, distance));
+    sl_from_plan(point, walker->axes, tidied(exact, sl_rounding_slack((float)walker->skin) * 128));
     sl_walker_pass(walker, point);
 }
 
@@ -147,7 +160,8 @@ static double walk_line(sl_walker *walker, const float target[3], bool at_start,
         return 0;
     }
     if (at_start && walker->query->paths) {
-        pass_on_line(walker, strip, &strip->legs.items[0].span, 0);
+        end->point[walker->axes.up] = (float)strip->legs.items[0].span.height + 0.0F;
+        sl_walker_pass(walker, end->point);
     }
     land(walker, strip, &stop, target, end);
     record(walker, strip, end);
@@ -208,5 +222,6 @@ sl_walk_end sl_walker_go(sl_walker *walker, const float start[3], const float ta
     if (walker->query->slide && end.status != SL_WALK_REACHED) {
         slide(walker, target, &end);
     }
+    end.normal = tidied(end.normal, 0x1p-26);
     return end;
 }

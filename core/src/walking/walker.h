@@ -42,12 +42,17 @@ static inline double sl_span_height(const sl_span *span, double distance) {
     return span->height + span->rise * distance;
 }
 
+/* The same, except that a sheer face does not go on rising or falling past its edge. */
+static inline double sl_span_footing_height(const sl_span *span, double distance) {
+    return sl_span_height(span, span->footing == SL_FOOTING_SHEER ? sl_min(distance, span->last)
+                                                                  : distance);
+}
+
 /* A triangle that blocks movement, in the line's frame. */
 typedef struct sl_obstacle {
     sl_vec3 corners[3];
     double first, last; /* Along the line. */
     int32_t face;
-    bool is_ground;
     bool climbable; /* Found to be a stair or ramp, which the radius is not kept from. */
 } sl_obstacle;
 

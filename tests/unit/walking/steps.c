@@ -79,7 +79,8 @@ static bool agrees(const trial *test, outcome ours, oracle_walk_end theirs, orac
 }
 
 /* Where a limit or an edge is met within the margin, either answer is right. So the oracle may
- * also try finer steps, a slightly different walker, and a line a little to the side. */
+ * also try finer steps, a slightly different walker, wider floors and a line a little to the side.
+ */
 static oracle_walk_end ask_oracle(trial *test, oracle_point from, oracle_point to, outcome ours,
                                   bool *agreed) {
     oracle_point move = level_part(test, minus(to, from));
@@ -88,20 +89,27 @@ static oracle_walk_end ask_oracle(trial *test, oracle_point from, oracle_point t
     oracle_walk_end first = oracle_tiptoe(&test->twin, &walker, from, to);
     *agreed = agrees(test, ours, first, heading, walker.pace);
     test->close_calls += !*agreed;
-    for (int i = 0; !*agreed && i < 3 * 5 * 3 * 2; i++) {
+    bool is_passed[2] = {false, false};
+    for (int i = 0; !*agreed && i < 3 * 5 * 3 * 3; i++) {
         static const double sides[5] = {0, -1, 1, -0.3, 0.3};
         oracle_walker other = walker;
         double give = 4 * test->margin * sides[i % 3];
         other.step += give;
         other.drop += give;
         other.height -= give;
-        other.pace /= i / 45 ? 200 : 20;
+        other.pace /= i / 45 == 2 ? 100 : 8;
+        other.overhang = i / 45 == 1 ? 0.6 * test->margin : 0;
         oracle_point shift =
             plus(times(test->margin * sides[i / 3 % 5], outer(heading, upward(test))),
                  times(test->margin * sides[i / 15 % 3], heading));
         oracle_walk_end end =
             oracle_tiptoe(&test->twin, &other, plus(from, shift), plus(to, shift));
         *agreed = agrees(test, ours, end, heading, walker.pace + test->margin);
+        /* A face that slopes gently into the body is met far apart by slightly different ones. */
+        if (i < 3 && end.status == SL_WALK_WALL && ours.status == SL_WALK_WALL) {
+            is_passed[inner(minus(point_at(ours.end), end.point), heading) > 0] = true;
+            *agreed |= is_passed[0] && is_passed[1];
+        }
     }
     return first;
 }
@@ -120,7 +128,8 @@ static sl_walk_result walk(const trial *test, const sl_walk_query *query) {
     return result;
 }
 
-/* With no margin at all: the path crosses no wall, and changes height only as the walker may. */
+/* The path crosses no wall, and changes height only as the walker may. A fall from a bevel counts
+ * from its foot, up to a step lower. */
 static void check_path(const trial *test, const sl_walk_result *result) {
     const sl_walk_query *q = &test->query;
     outcome ours = outcome_of(result);
@@ -132,8 +141,12 @@ static void check_path(const trial *test, const sl_walk_result *result) {
         double run = level_distance(test, from, to);
         double climb = inner(minus(to, from), upward(test));
         double ramp = 6 * (run + test->margin);
+        /* A step's foot lies in its riser. */
+        oracle_point inset = times(run > 0 ? fmin(test->margin / run, 0.5) : 0, minus(to, from));
+        from = i > 1 ? plus(from, inset) : from;
+        to = i + 1 < result->point_count ? minus(to, inset) : to;
         oracle_point chest = times((q->step + q->height) / 2, upward(test));
-        if (climb > q->step + ramp || -climb > q->drop.value + ramp ||
+        if (climb > q->step + ramp || -climb > q->drop.value + q->step + ramp ||
             (fabs(climb) <= ramp &&
              oracle_wall_between(&test->twin, plus(from, chest), plus(to, chest)))) {
             fail_step(test, "impossible path", ours, (oracle_walk_end){SL_WALK_WALL, from});
@@ -141,33 +154,42 @@ static void check_path(const trial *test, const sl_walk_result *result) {
     }
 }
 
-/* A walker with a radius goes no farther than one without, and stops sooner only for something
- * that its rim touches and that it could not walk up to. */
+static bool is_obstructed(const trial *test, oracle_walker walker, oracle_point from,
+                          oracle_point move) {
+    walker.pace = fmin(walker.pace / 4, sqrt(inner(move, move)) / 20);
+    return oracle_tiptoe(&test->twin, &walker, from, plus(from, move)).status != SL_WALK_REACHED;
+}
+
+/* Its rim touches something that it could not walk up to, or a wall edge on. Or else it is at the
+ * foot of a step or bevel, on which its rim would. */
+static bool has_reason(const trial *test, outcome wide, oracle_point heading) {
+    oracle_walker walker = twin_walker(test);
+    oracle_point end = point_at(wide.end);
+    oracle_point rim = times(-test->query.radius - 2 * test->margin, point_at(wide.normal));
+    oracle_point aside = outer(point_at(wide.normal), upward(test));
+    for (int side = -1; side <= 1; side++) {
+        if (is_obstructed(test, walker, end, plus(rim, times(side * 2 * test->margin, aside)))) {
+            return true;
+        }
+    }
+    oracle_point knee = plus(plus(end, rim), times(walker.step, upward(test)));
+    aside = times(8 * test->margin, aside);
+    walker.step = walker.drop = test->margin / 4;
+    return oracle_wall_between(&test->twin, plus(knee, aside), minus(knee, aside)) ||
+           is_obstructed(test, walker, end, times(8 * test->margin, heading));
+}
+
+/* A walker with a radius goes no farther than one without, and stops sooner only for a reason. */
 static void check_radius(trial *test, outcome wide, outcome thin) {
     oracle_point start = point_at(test->start);
-    oracle_point end = point_at(wide.end);
-    double shortfall =
-        level_distance(test, start, point_at(thin.end)) - level_distance(test, start, end);
-    double across = fabs(
-        inner(point_at(thin.normal), unit(level_part(test, minus(point_at(test->target), start)))));
-    if (-shortfall * across > test->margin) {
-        fail_step(test, "went past a thin walker", wide,
-                  (oracle_walk_end){thin.status, point_at(thin.end)});
+    oracle_point heading = unit(level_part(test, minus(point_at(test->target), start)));
+    double shortfall = inner(minus(point_at(thin.end), point_at(wide.end)), heading);
+    oracle_walk_end other = {thin.status, point_at(thin.end)};
+    if (-shortfall * fabs(inner(point_at(thin.normal), heading)) > test->margin) {
+        fail_step(test, "went past a thin walker", wide, other);
     }
-    if (shortfall > test->margin) {
-        oracle_walker walker = twin_walker(test);
-        walker.pace /= 4;
-        oracle_point rim =
-            minus(end, times(test->query.radius + 2 * test->margin, point_at(wide.normal)));
-        for (int side = -1; side <= 1; side++) {
-            oracle_point aside =
-                times(side * 2 * test->margin, outer(point_at(wide.normal), upward(test)));
-            if (oracle_tiptoe(&test->twin, &walker, end, plus(rim, aside)).status !=
-                SL_WALK_REACHED) {
-                return;
-            }
-        }
-        fail_step(test, "stopped early", wide, (oracle_walk_end){thin.status, point_at(thin.end)});
+    if (shortfall > test->margin && !has_reason(test, wide, heading)) {
+        fail_step(test, "stopped early", wide, other);
     }
 }
 

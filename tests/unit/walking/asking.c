@@ -1,0 +1,44 @@
+#include "asking.h"
+
+#include <sightline/formats.h>
+
+stage set;
+
+static SL_ARRAY(sl_instance *) instances;
+static sl_world *loaded;
+
+sl_instance *new_instance(sl_world *world) {
+    sl_instance *instance;
+    assert_int_equal(sl_instance_create(world, NULL, &instance, NULL), SL_OK);
+    require(SL_PUSH(instances, instance));
+    return instance;
+}
+
+void put_mover(sl_instance *instance, uint64_t id, uint32_t flags, sl_box box) {
+    sl_movers_update update = {.count = 1, .ids = &id, .boxes = box.min, .flags = &flags};
+    sl_update_result result;
+    assert_int_equal(sl_instance_set_movers(instance, scratch, &update, &result, NULL), SL_OK);
+    assert_int_equal(result.statuses[0], SL_UPDATE_DONE);
+}
+
+sl_world *load_world(const char *path) {
+    sl_scene *scene;
+    sl_error error;
+    sl_world_release(loaded);
+    loaded = NULL;
+    assert_ok(sl_scene_read(path, NULL, &scene, &error), &error);
+    assert_ok(sl_world_create(scene, &loaded, &error), &error);
+    sl_scene_destroy(scene);
+    return loaded;
+}
+
+int clear_stage(void **state) {
+    while (instances.count > 0) {
+        sl_instance_destroy(instances.items[--instances.count]);
+    }
+    sl_world_release(loaded);
+    loaded = NULL;
+    stage_free(&set);
+    set = (stage){0};
+    return 0;
+}

@@ -1,0 +1,212 @@
+/* Snap, radial probes and walker memory. */
+#include "asking.h"
+#include "oracle/points.h"
+#include "oracle/walk.h"
+#include "support/random.h"
+
+static void snap_finds_the_nearest_ground(void **state) {
+    stage_surfaces(&set, 2);
+    stage_floor(&set, 0, 10, 0, 10, 0);
+    stage_floor(&set, 0, 10, 0, 10, 3)->surface = 1;
+    stage_wall(&set, 12, 0, 10, 0, 3);
+    sl_world *world = stage_world(&set);
+    sl_snap_result result = snap(world, (sl_snap_query){0}, FLOATS(13, 4, 7));
+    assert_point(result.points, 10, 4, 3);
+    assert_near(result.distances[0], 5, 0);
+    assert_int_equal(result.surfaces[0], 1);
+    assert_int_equal(snap(world, (sl_snap_query){0}, FLOATS(5, 5, 1.5F)).triangles[0], 0);
+    sl_snap_query query = {.count = 3, .distance = {true, 5}};
+    result = snap(world, query, FLOATS(13, 4, 7, 13, 4, 7.1F, NAN, 0, 0));
+    assert_memory_equal(result.statuses,
+                        ((uint8_t[]){SL_GROUND_FOUND, SL_GROUND_NONE, SL_GROUND_INVALID}), 3);
+    assert_true(isnan(result.points[3]) && isnan(result.distances[1]));
+    query = (sl_snap_query){.surfaces = (const int32_t[]){0}, .surface_count = 1};
+    assert_point(snap(world, query, FLOATS(13, 4, 7)).points, 10, 4, 0);
+
+    sl_instance *instance = new_instance(world);
+    put_mover(instance, 7, SL_OBJECT_SOLID, (sl_box){{13, 0, 0}, {15, 2, 6}});
+    result = snap(sl_instance_world(instance), (sl_snap_query){0}, FLOATS(13, 4, 7));
+    assert_point(result.points, 13, 2, 6);
+    assert_int_equal(result.movers[0], 7);
+}
+
+static void snapped_points_are_nearest_and_on_the_ground(void **state) {
+    rng random = rng_seeded(5);
+    for (int i = 0; i < 300; i++) {
+        float corners[9];
+        for (int j = 0; j < 9; j++) {
+            corners[j] = j < 3 ? rng_between(&random, 100, 140)
+                               : corners[j % 3] + rng_between(&random, -4, 4);
+        }
+        stage_triangles(&set, corners, 1);
+    }
+    sl_world *world = stage_world(&set);
+    oracle twin = oracle_create(&set.scene);
+    for (int i = 0; i < 300; i++) {
+        float point[3];
+        for (int axis = 0; axis < 3; axis++) {
+            point[axis] = rng_between(&random, 90, 150);
+        }
+        float slope = i % 2 ? 90 : 40;
+        sl_snap_result result =
+            snap(world, (sl_snap_query){.max_slope_degrees = {true, slope}}, point);
+        assert_near(result.distances[0], oracle_ground_distance(&twin, point_at(point), slope),
+                    1e-3);
+        int32_t triangle = result.triangles[0];
+        memcpy(point, result.points, sizeof point);
+        sl_ground_result floor = ground(world, (sl_ground_query){.ids = true}, point);
+        assert_int_equal(floor.triangles[0], triangle);
+        assert_near(floor.heights[0], point[2], 0);
+    }
+    oracle_destroy(&twin);
+}
+
+static void probes_give_one_verdict(void **state) {
+    stage_ramp(&set, 0, 10, 0, 10, 0, 5);
+    sl_ground_query query = {
+        .count = 4, .above = {true, 1}, .probe_radius = 1, .ids = true, .normals = true};
+    sl_ground_result result =
+        ground(stage_world(&set), query, FLOATS(4, 5, 2, 4, 9.5F, 2, 11, 5, 9, NAN, 0, 0));
+    assert_memory_equal(
+        result.statuses,
+        ((uint8_t[]){SL_GROUND_FOUND, SL_GROUND_BLOCKED, SL_GROUND_NONE, SL_GROUND_INVALID}), 4);
+    assert_memory_equal(result.probe_heights, FLOATS(2, 1.5F, 2.5F, 2, 2), 5 * sizeof(float));
+    assert_memory_equal(&result.probe_statuses[5], ((uint8_t[]){0, 0, 0, 0, SL_GROUND_NONE}), 5);
+    assert_near(result.heights[1], 2, 0);
+    assert_int_equal(result.objects[1], 0);
+    assert_point(&result.normals[3], -0.4472F, 0, 0.8944F);
+}
+
+static void probes_follow_the_up_axis(void **state) {
+    set.scene.up = SL_AXIS_Y;
+    stage_polygon(&set, FLOATS(0, 0, 0, 0, 5, 10, 10, 5, 10, 10, 0, 0), 4);
+    sl_ground_result result =
+        ground(stage_world(&set), (sl_ground_query){.probe_radius = 1}, FLOATS(5, 9, 4));
+    assert_memory_equal(result.probe_heights, FLOATS(2, 2, 2, 1.5F, 2.5F), 5 * sizeof(float));
+}
+
+/* One large floor, and a ramp up from it to a bridge of many small pieces. */
+static sl_world *stage_bridge(void) {
+    stage_triangles(&set, FLOATS(-100, -100, 0, 100, -100, 0, 0, 100, 0), 1);
+    stage_ramp(&set, 0, 4, -1, 1, 0, 3);
+    for (int x = 4; x < 20; x++) {
+        stage_floor(&set, (float)x, (float)x + 1, -1, 1, 3);
+    }
+    return stage_world(&set);
+}
+
+static float recall(const sl_world *world, memory *held, const float *point) {
+    sl_ground_query query = {.memories = held->words};
+    sl_ground_result result = ground(world, query, point);
+    assert_int_equal(result.stale[0], 0);
+    *held = memory_from(result.memories);
+    return result.heights[0];
+}
+
+static void memory_keeps_a_walker_on_a_bridge_or_under_it(void **state) {
+    sl_world *world = stage_bridge();
+    memory under = {0};
+    assert_near(recall(world, &under, FLOATS(8, 5, 50)), 0, 0);
+    assert_near(recall(world, &under, FLOATS(8, 0, 50)), 0, 0);
+    sl_walk_query query = {.memories = under.words};
+    assert_end(walk(world, query, FLOATS(8, 0, 3), FLOATS(9, 0, 3)), SL_WALK_REACHED, 9, 0, 0);
+
+    /* The floor is still among the six, and lies under every point. */
+    query = (sl_walk_query){.remember = true};
+    memory over = memory_from(walk(world, query, FLOATS(-2, 0, 0), FLOATS(4.2F, 0, 0)).memories);
+    assert_near(recall(world, &over, FLOATS(4.3F, 0, 0)), 3, 0);
+    assert_near(recall(world, &over, FLOATS(5.5F, 0, 0)), 3, 0);
+    sl_ground_query probes = {.memories = over.words, .probe_radius = 0.9F};
+    assert_memory_equal(ground(world, probes, FLOATS(5.5F, 0, 0)).probe_heights,
+                        FLOATS(3, 3, 3, 3, 3), 5 * sizeof(float));
+    sl_ground_query limited = {.memories = over.words, .above = {true, 1}};
+    assert_near(ground(world, limited, FLOATS(5.5F, 0, 0)).heights[0], 0, 0);
+}
+
+static void memory_holds_six_triangles(void **state) {
+    for (int x = 0; x < 7; x++) {
+        stage_triangles(&set, FLOATS((float)x, 0, 0, (float)x + 1, 0, 0, (float)x, 1, 0), 1);
+    }
+    stage_floor(&set, 0, 1, 0, 1, 5);
+    sl_world *world = stage_world(&set);
+    memory held = {0};
+    for (int x = 0; x < 7; x++) {
+        recall(world, &held, FLOATS((float)x + 0.2F, 0.2F, 0));
+        memory copy = held;
+        assert_near(recall(world, &copy, FLOATS(0.2F, 0.2F, 9)), x < 6 ? 0 : 5, 0);
+    }
+}
+
+static void assert_ignored(const sl_world *world, memory held) {
+    sl_ground_result result =
+        ground(world, (sl_ground_query){.memories = held.words}, FLOATS(8, 0, 50));
+    assert_int_equal(result.stale[0], 1);
+    assert_near(result.heights[0], 3, 0);
+    sl_walk_result walked =
+        walk(world, (sl_walk_query){.memories = held.words}, FLOATS(8, 0, 3), FLOATS(9, 0, 3));
+    assert_int_equal(walked.stale[0], 1);
+    assert_end(walked, SL_WALK_REACHED, 9, 0, 3);
+}
+
+static void stale_and_forged_memories_are_ignored(void **state) {
+    sl_world *world = stage_bridge();
+    memory held = {0};
+    recall(world, &held, FLOATS(8, 5, 0));
+    for (int bit = 0; bit < 32 * SL_MEMORY_WORDS; bit++) {
+        memory forged = held;
+        forged.words[bit / 32] ^= 1U << bit % 32;
+        assert_ignored(world, forged);
+    }
+    assert_near(recall(stage_world(&set), &held, FLOATS(8, 0, 50)), 0, 0);
+    stage_marker(&set, "new", 0, 0, 0);
+    assert_ignored(stage_world(&set), held);
+}
+
+static void memory_yields_to_an_instance(void **state) {
+    stage_floor(&set, 0, 10, 0, 10, 0);
+    stage_floor(&set, 0, 10, 0, 10, 3)->flags |= SL_OBJECT_MOVABLE;
+    sl_instance *instance = new_instance(stage_world(&set));
+    const sl_world *world = sl_instance_world(instance);
+    memory held = {0};
+    assert_near(recall(world, &held, FLOATS(5, 2, 4)), 3, 0);
+    sl_update_result removed;
+    sl_movers_update update = {SL_UPDATE_REMOVE, 1, .objects = (const int32_t[]){1}};
+    assert_int_equal(sl_instance_set_movers(instance, scratch, &update, &removed, NULL), SL_OK);
+    assert_near(recall(world, &held, FLOATS(5, 2, 4)), 0, 0);
+    put_mover(instance, 1, SL_OBJECT_SOLID, (sl_box){{4, 1, 0}, {6, 3, 2}});
+    assert_near(recall(world, &held, FLOATS(5, 2, 2)), 2, 0);
+    assert_memory_equal(&held, &(memory){0}, sizeof held);
+}
+
+static void bad_options_fail_the_call(void **state) {
+    sl_world *world = stage_bridge();
+    sl_ground_result result;
+    sl_error error;
+    sl_ground_query query = {.pick = SL_PICK_ALL, .remember = true};
+    assert_int_equal(sl_world_ground(world, scratch, &query, &result, &error), SL_INVALID);
+    assert_contains(error.message, "cannot be all");
+    query = (sl_ground_query){.probe_radius = NAN};
+    assert_int_equal(sl_world_ground(world, scratch, &query, &result, &error), SL_INVALID);
+    assert_contains(error.message, "probe radius");
+    sl_snap_result snapped;
+    assert_int_equal(
+        sl_world_snap(world, scratch, &(sl_snap_query){.distance = {true, -1}}, &snapped, &error),
+        SL_INVALID);
+    assert_contains(error.message, "the distance is -1");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        staged_test(snap_finds_the_nearest_ground),
+        staged_test(snapped_points_are_nearest_and_on_the_ground),
+        staged_test(probes_give_one_verdict),
+        staged_test(probes_follow_the_up_axis),
+        staged_test(memory_keeps_a_walker_on_a_bridge_or_under_it),
+        staged_test(memory_holds_six_triangles),
+        staged_test(stale_and_forged_memories_are_ignored),
+        staged_test(memory_yields_to_an_instance),
+        staged_test(bad_options_fail_the_call),
+
+    };
+    return run_on_every_path(tests);
+}
