@@ -22,7 +22,8 @@ function(sightline_vector_path name)
   add_library(sightline-${name} OBJECT ${kernels})
   target_include_directories(sightline-${name} PRIVATE src support)
   target_link_libraries(sightline-${name} PRIVATE sightline-types)
-  target_compile_options(sightline-${name} PRIVATE -fno-trapping-math ${ARGN})
+  # Vectors that the baseline lacks are only passed to functions that are inlined.
+  target_compile_options(sightline-${name} PRIVATE -fno-trapping-math -Wno-psabi ${ARGN})
   target_sources(sightline PRIVATE $<TARGET_OBJECTS:sightline-${name}>)
 endfunction()
 

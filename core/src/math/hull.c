@@ -15,7 +15,7 @@ static size_t extend(sl_vec2 *hull, size_t count, size_t fixed, sl_vec2 point) {
     return count + 1;
 }
 
-/* Andrew's monotone chain. The sort is inline because views merge in every frame. */
+/* Andrew's monotone chain. */
 size_t sl_hull(sl_vec2 *hull, sl_vec2 *points, size_t count) {
     if (count == 0) {
         return 0;

@@ -15,7 +15,6 @@ typedef struct sl_volume_shape {
     size_t plane_count;
     sl_vec3 center;
     double tolerance;
-    uint32_t order_step; /* The last division that it is on one side of. */
 } sl_volume_shape;
 
 /* One side of a division of the clusters. Step 0 stands for none. */
@@ -25,18 +24,30 @@ typedef struct sl_order_step {
     uint32_t above;  /* The side that was divided. */
 } sl_order_step;
 
+/* Four of a portal's edges, as five corners. The last rim repeats the first corner to its end. */
+typedef struct sl_rim {
+    double x[5], y[5], z[5];
+    double spare;
+} sl_rim;
+
 typedef struct sl_portal_shape {
     sl_plane plane;
     const sl_vec3 *corners; /* In the plane, convex, anticlockwise from the front. */
+    const sl_rim *rims;
     uint32_t corner_count;
     double tolerance;
 } sl_portal_shape;
 
 /* A portal as seen from one of its clusters. */
 typedef struct sl_exit {
-    sl_plane plane; /* The cluster's own side is the front. */
+    sl_plane plane;        /* The cluster's own side is the front. */
+    sl_plane portal_plane; /* Which may tilt from a face that holds the portal. */
+    const sl_rim *rims;
+    double tolerance;
     uint32_t portal;
     uint32_t neighbor;
+    uint16_t rim_count;
+    bool to_parents_view;  /* The neighbour receives its parent's view. */
     bool on_face;          /* The cluster ends at the plane. */
     bool on_neighbor_face; /* So does the neighbour. */
     bool faces_away;       /* Its winding is kept, and its front is the neighbour's side. */
@@ -53,6 +64,7 @@ typedef struct sl_graph {
     sl_volume_shape *volumes;
     sl_box_tree volume_tree; /* Of bounds, padded by the tolerance. */
     const sl_order_step *order_steps;
+    uint32_t *order_leaves; /* By cluster: the last division that it is on one side of. */
     sl_portal_shape *portals;
     uint32_t *system_depths;
 

@@ -45,7 +45,8 @@ static double offset_from(const sl_build *build, int32_t cluster, sl_plane plane
 
 static sl_exit exit_through(const sl_build *build, uint32_t portal, int side) {
     const sl_portal_info *info = &build->world->description.portals[portal];
-    sl_plane plane = build->world->graph.portals[portal].plane;
+    const sl_portal_shape *shape = &build->world->graph.portals[portal];
+    sl_plane plane = shape->plane;
     double first = offset_from(build, info->clusters[0], plane);
     double second = offset_from(build, info->clusters[1], plane);
     bool in_front = side == (second > first);
@@ -55,12 +56,41 @@ static sl_exit exit_through(const sl_build *build, uint32_t portal, int side) {
     bool on_face = own && sl_dot(own->normal, plane.normal) < 0;
     return (sl_exit){
         .plane = on_face ? sl_plane_flip(*own) : plane,
+        .rims = shape->rims,
+        .tolerance = shape->tolerance,
+        .rim_count = (uint16_t)((shape->corner_count + 3) / 4),
+        .portal_plane = shape->plane,
+        .to_parents_view = build->world->description.clusters[info->clusters[!side]].flags &
+                           SL_CLUSTER_VISIBLE_FROM_PARENT,
         .portal = portal,
         .neighbor = (uint32_t)info->clusters[!side],
         .on_face = on_face,
         .on_neighbor_face = other && sl_dot(other->normal, plane.normal) > 0,
         .faces_away = !in_front && (info->flags & SL_PORTAL_KEEP_WINDING),
     };
+}
+
+static sl_status add_rims(sl_build *build) {
+    sl_portal_shape *portals = build->world->graph.portals;
+    size_t count = build->world->description.portal_count;
+    size_t total = 0;
+    for (size_t i = 0; i < count; i++) {
+        total += (portals[i].corner_count + 3) / 4;
+    }
+    sl_rim *rim = sl_pool_allocate(&build->world->pool, total, sizeof *rim);
+    for (size_t i = 0; rim && i < count; i++) {
+        portals[i].rims = rim;
+        for (uint32_t first = 0; first < portals[i].corner_count; first += 4, rim++) {
+            for (uint32_t j = 0; j < 5; j++) {
+                sl_vec3 corner =
+                    portals[i].corners[first + j < portals[i].corner_count ? first + j : 0];
+                rim->x[j] = corner.x;
+                rim->y[j] = corner.y;
+                rim->z[j] = corner.z;
+            }
+        }
+    }
+    return rim ? SL_OK : SL_FAIL_MEMORY(build->error);
 }
 
 static sl_status add_exits(sl_build *build, sl_pairs *pairs) {
@@ -74,6 +104,7 @@ static sl_status add_exits(sl_build *build, sl_pairs *pairs) {
         }
     }
     sl_lists halves;
+    SL_TRY(add_rims(build));
     SL_TRY(sl_build_lists(build, pairs, graph->outdoors + 1, &halves));
     graph->exit_starts = halves.starts;
     graph->exits = sl_pool_allocate(&world->pool, pairs->count, sizeof *graph->exits);

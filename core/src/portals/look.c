@@ -78,7 +78,8 @@ bool sl_look_walk(const sl_world *world, sl_scratch *scratch, int face) {
         sl_lens_turn(&scratch->lens, face);
     }
     scratch->pyramid_view = NULL;
-    return sl_walk_run(walk, scratch->starts.members.items, scratch->starts.members.count);
+    return sl_walk_begin(walk) && SL_KERNEL(scratch, sl_spread)(walk, scratch->starts.members.items,
+                                                                scratch->starts.members.count);
 }
 
 bool sl_look_shows(sl_scratch *scratch, const sl_view *view, const sl_box *box) {
@@ -88,8 +89,7 @@ bool sl_look_shows(sl_scratch *scratch, const sl_view *view, const sl_box *box) 
         return false;
     }
     if (scratch->pyramid_view != view) {
-        sl_outline outline = sl_walk_outline(&scratch->walk, view);
-        sl_pyramid_from_outline(&scratch->pyramid, lens, &outline);
+        sl_pyramid_from_outline(&scratch->pyramid, lens, sl_walk_outline(&scratch->walk, view));
         scratch->pyramid_view = view;
     }
     return sl_pyramid_admits(&scratch->pyramid, lens->eye, box);

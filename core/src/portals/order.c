@@ -82,7 +82,7 @@ static sl_vec3 mean_of(const sl_spot *spots, size_t count) {
 
 static void divide(divider *work, sl_spot *spots, size_t count, uint32_t above, int depth) {
     if (count == 1) {
-        work->build->world->graph.volumes[spots->item].order_step = above;
+        work->build->world->graph.order_leaves[spots->item] = above;
         return;
     }
     sl_plane plane = {0};
@@ -107,7 +107,8 @@ sl_status sl_build_order(sl_build *build) {
     size_t count = world->description.cluster_count;
     divider work = {build, sl_pool_allocate(&world->pool, 2 * count, sizeof(sl_order_step)), 1};
     sl_spot *spots = sl_pool_allocate(&build->temporary, count, sizeof *spots);
-    if (!work.steps || !spots) {
+    world->graph.order_leaves = sl_pool_allocate(&world->pool, count, sizeof(uint32_t));
+    if (!work.steps || !spots || !world->graph.order_leaves) {
         return SL_FAIL_MEMORY(build->error);
     }
     for (size_t i = 0; i < count; i++) {

@@ -20,8 +20,8 @@ static void add_view(const sl_walk *walk, const sl_view *view, trace *out) {
         out->portals[out->count] = view->portal;
         out->first_edges[out->count] = (uint32_t)out->edge_count;
         for (size_t i = 0; i < outline.count; i++) {
-            sl_vec3 aside = sl_add(sl_scale(walk->rays[0], outline.corners[i].x),
-                                   sl_scale(walk->rays[1], outline.corners[i].y));
+            sl_vec3 aside = sl_add(sl_scale(walk->rays[0], outline.x[i]),
+                                   sl_scale(walk->rays[1], outline.y[i]));
             sl_vec3_store(&out->edges[3 * (out->edge_count + i)],
                           sl_normalize(sl_add(aside, walk->rays[2])));
         }

@@ -3,46 +3,46 @@
 #define SL_VIEW_H
 
 #include "math/box.h"
-#include "math/hull.h"
 #include "query/lens.h"
 
 enum {
-    /* Twice a portal's. A view that reaches it is narrowed no further. */
-    SL_VIEW_MAX_CORNERS = 512
+    /* A view that reaches it is narrowed no further. Each corner needs a bit of a word. */
+    SL_VIEW_MAX_CORNERS = 63,
+    SL_CORNER_GROUP = 8, /* Corners are read this many at a time. */
 };
+
+/* In screen units. A corner that cutting has put on an edge misses it by far less, and a view that
+ * is this thin shows nothing that floats could place. */
+#define SL_HAIR 1e-12
+
+/* A short edge has a vague direction, which this allows for. */
+#define SL_EDGE_NOISE 1e-14
 
 /* The half of the screen where a * x + b * y + c is not negative. */
 typedef struct sl_half {
     double a, b, c;
 } sl_half;
 
-typedef struct sl_rectangle {
-    sl_vec2 min, max;
-} sl_rectangle;
-
-static inline sl_rectangle sl_rectangle_join(sl_rectangle a, sl_rectangle b) {
-    return (sl_rectangle){{sl_min(a.min.x, b.min.x), sl_min(a.min.y, b.min.y)},
-                          {sl_max(a.max.x, b.max.x), sl_max(a.max.y, b.max.y)}};
-}
-
+/* The corners run anticlockwise. The first is then repeated, to fill the last group and one more
+ * place. */
 typedef struct sl_outline {
-    const sl_vec2 *corners; /* Anticlockwise. */
+    const double *x;
+    const double *y;
     size_t count;
-    sl_rectangle bounds;
 } sl_outline;
 
-sl_outline sl_outline_of(const sl_vec2 *corners, size_t count);
+/* The length of each of its rows. */
+static inline size_t sl_outline_room(size_t count) {
+    return (count + SL_CORNER_GROUP - 1) / SL_CORNER_GROUP * SL_CORNER_GROUP + 1;
+}
 
-/* Twice the area. */
-double sl_outline_area(const sl_outline *outline);
-
-/* Allows for rounding, so that an outline contains what was cut from it. */
-bool sl_outline_contains(const sl_outline *outer, const sl_outline *inner);
-
-/* Returns the part inside every half, which has no corners if it has no area. It lies in one of
- * the buffers, or is the outline itself. */
-sl_outline sl_outline_cut(const sl_outline *outline, const sl_half *halves, size_t half_count,
-                          sl_vec2 buffers[2][SL_VIEW_MAX_CORNERS]);
+/* The inner side of an edge, widened for rounding. */
+static inline sl_half sl_outline_edge(sl_outline outline, size_t i) {
+    double a = outline.y[i] - outline.y[i + 1];
+    double b = outline.x[i + 1] - outline.x[i];
+    double margin = SL_EDGE_NOISE + 4 * SL_HAIR * (fabs(a) + fabs(b));
+    return (sl_half){a, b, margin - a * outline.x[i] - b * outline.y[i]};
+}
 
 /* The planes that bound what a view shows, relative to the eye. */
 typedef struct sl_pyramid {
@@ -50,7 +50,7 @@ typedef struct sl_pyramid {
     size_t count;
 } sl_pyramid;
 
-void sl_pyramid_from_outline(sl_pyramid *pyramid, const sl_lens *lens, const sl_outline *outline);
+void sl_pyramid_from_outline(sl_pyramid *pyramid, const sl_lens *lens, sl_outline outline);
 
 /* False if the box lies wholly outside one of the planes. */
 static inline bool sl_pyramid_admits(const sl_pyramid *pyramid, sl_vec3 eye, const sl_box *box) {

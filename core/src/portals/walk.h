@@ -10,12 +10,13 @@ enum {
     /* Once a node gets more views than this, the walk merges views that fit well together. */
     SL_EXACT_VIEWS = 4,
     SL_MAX_PENDING_VIEWS = 16,
+    SL_MAX_MERGED_CORNERS = SL_MAX_PENDING_VIEWS * (SL_VIEW_MAX_CORNERS + 1),
+    SL_REMEMBERED_SIDES = 32,
 };
 
 typedef struct sl_view {
     uint32_t first_corner;
     uint32_t corner_count;
-    sl_rectangle bounds;
     uint32_t node;
     int32_t next;     /* In its node's list, or SL_NONE. */
     int32_t previous; /* The view that it came from, or SL_NONE. If merged, one of them. */
@@ -34,12 +35,17 @@ typedef struct sl_visit {
     uint32_t turns;
 } sl_visit;
 
-/* The views that a node passes on in one turn. */
-typedef struct sl_departure {
-    uint32_t node;
-    int32_t views[SL_MAX_PENDING_VIEWS];
-    uint32_t count;
-} sl_departure;
+/* The rank of the first cluster on one side of a division. */
+typedef struct sl_known_rank {
+    uint32_t walk; /* The number of the walk that it is good for. */
+    uint32_t rank;
+} sl_known_rank;
+
+/* Room for an outline, and for the whole groups that are written past its end. */
+typedef struct sl_corner_rows {
+    double x[SL_VIEW_MAX_CORNERS + 1 + 2 * SL_CORNER_GROUP];
+    double y[SL_VIEW_MAX_CORNERS + 1 + 2 * SL_CORNER_GROUP];
+} sl_corner_rows;
 
 /* Set the first three fields. The rest is kept between walks for its memory. */
 typedef struct sl_walk {
@@ -50,44 +56,39 @@ typedef struct sl_walk {
     sl_marks reached;
     SL_ARRAY(sl_visit) visits; /* By node; good for those reached. */
     SL_ARRAY(sl_view) views;   /* The first is the whole screen. */
-    SL_ARRAY(sl_vec2) corners;
-    SL_ARRAY(uint64_t) queue; /* A heap of rank and node, nearest first. */
+    SL_ARRAY(double) corners;  /* For each view, a row of x and a row of y. */
     bool widened;
     bool out_of_memory;
     uint64_t steps;
 
-    double handedness; /* 1 or -1: the sign of across x upward . depth. */
+    uint32_t number;
+    SL_ARRAY(sl_known_rank) known_ranks;
+    SL_ARRAY(uint32_t) nodes_by_rank;
+    SL_ARRAY(uint64_t) queued;
+    uint64_t queued_words[SL_MAX_CLUSTERS / 4096 + 1];
+    size_t queued_count;
+
     /* The direction through (x, y) on the screen is x * rays[0] + y * rays[1] + rays[2]. */
     sl_vec3 rays[3];
-    sl_half halves[SL_MAX_PORTAL_VERTICES + 1];
-    sl_vec3 projected[SL_MAX_PORTAL_VERTICES];
-    sl_vec2 cuts[2][SL_VIEW_MAX_CORNERS];
-    sl_vec2 merged_points[SL_VIEW_MAX_CORNERS];
-    sl_vec2 merged_hull[2 * SL_VIEW_MAX_CORNERS];
+    sl_corner_rows cuts[2];
+    double merged_x[SL_MAX_MERGED_CORNERS + SL_CORNER_GROUP];
+    double merged_y[SL_MAX_MERGED_CORNERS + SL_CORNER_GROUP];
 } sl_walk;
 
-/* Returns false when memory ran out. */
-bool sl_walk_run(sl_walk *walk, const int32_t *start_nodes, size_t start_count);
+/* These return false when memory ran out. */
+
+bool sl_walk_begin(sl_walk *walk);
+
+/* Call once the walk has begun. */
+typedef bool sl_spread_kernel(sl_walk *walk, const int32_t *start_nodes, size_t start_count);
+
+sl_spread_kernel sl_spread_portable, sl_spread_avx2, sl_spread_avx512;
 
 void sl_walk_free(sl_walk *walk);
 
 static inline sl_outline sl_walk_outline(const sl_walk *walk, const sl_view *view) {
-    return (sl_outline){&walk->corners.items[view->first_corner], view->corner_count, view->bounds};
+    const double *x = &walk->corners.items[view->first_corner];
+    return (sl_outline){x, x + sl_outline_room(view->corner_count), view->corner_count};
 }
-
-/* For the walk's own files. */
-
-/* Gives a view to its node, unless the node has one that contains it. With a corner count of 0,
- * the view gets a copy of the outline, which must not then lie in walk->corners. */
-void sl_walk_offer(sl_walk *walk, sl_view view, const sl_outline *outline);
-
-/* Stores a view in the same way, and returns its index, or SL_NONE when memory ran out. */
-int32_t sl_walk_store(sl_walk *walk, sl_view view, const sl_outline *outline);
-
-/* Takes the nearest node's pending views. The queue must not be empty. */
-void sl_walk_next(sl_walk *walk, sl_departure *leaving);
-
-/* Replaces the views with fewer that cover them. */
-void sl_walk_merge(sl_walk *walk, sl_departure *views);
 
 #endif
