@@ -1,3 +1,4 @@
+/* Depths and view culling, a vector of billboards at a time. */
 #include "billboards/kernel.h"
 #include "billboards/sets.h"
 #include "clip/wide_frustum.h"
@@ -79,10 +80,10 @@ WIDE_INLINE void take_vector(const sl_billboards *billboards, size_t first, uint
 /* The last few of a column, and then NaN, which is never drawn. */
 static const float *padded(float *buffer, const float *column, size_t width, size_t first,
                            size_t count) {
-    for (size_t i = 0; column && i < width * WIDE_LANES; i++) {
+    for (size_t i = 0; i < width * WIDE_LANES; i++) {
         buffer[i] = width * first + i < width * count ? column[width * first + i] : NAN;
     }
-    return column ? buffer : NULL;
+    return buffer;
 }
 
 size_t WIDE_NAME(sl_depths)(const sl_billboards *shared_billboards, uint32_t first_number,
@@ -99,8 +100,10 @@ size_t WIDE_NAME(sl_depths)(const sl_billboards *shared_billboards, uint32_t fir
         float buffers[3][4 * WIDE_LANES];
         const sl_billboards rest = {
             .pivots = padded(buffers[0], all.pivots, 3, first, all.count),
-            .sizes = padded(buffers[1], all.sizes, 2, first, all.count),
-            .atlas_rectangles = padded(buffers[2], all.atlas_rectangles, 4, first, all.count),
+            .sizes = all.sizes ? padded(buffers[1], all.sizes, 2, first, all.count) : NULL,
+            .atlas_rectangles = all.atlas_rectangles
+                                    ? padded(buffers[2], all.atlas_rectangles, 4, first, all.count)
+                                    : NULL,
         };
         take_vector(&rest, 0, first_number + (uint32_t)first, &rules, &columns);
     }

@@ -67,6 +67,12 @@ static void finish(site *made) {
     made->twin = oracle_create(&made->set.scene);
 }
 
+static void make_marked_site(site *made, rng *random) {
+    make_site(made, random, SPOTS);
+    add_markers_and_boxes(made, random);
+    finish(made);
+}
+
 static void free_site(site *made) {
     oracle_destroy(&made->twin);
     stage_free(&made->set);
@@ -129,9 +135,7 @@ static void portals_hide_a_blocks_tfrags_and_change_no_mode(void **state) {
     tally sum = {0};
     for (int round = 0; round < BUILDINGS; round++) {
         site made;
-        make_site(&made, &random, SPOTS);
-        add_markers_and_boxes(&made, &random);
-        finish(&made);
+        make_marked_site(&made, &random);
         for (int i = 0; i < CAMERAS; i++) {
             bool seen[SPOTS];
             bool kept[SPOTS];
@@ -217,9 +221,7 @@ static void portals_hide_billboards_that_have_no_part_in_sight(void **state) {
     tally sum = {0};
     for (int round = 0; round < BUILDINGS; round++) {
         site made;
-        make_site(&made, &random, SPOTS);
-        add_markers_and_boxes(&made, &random);
-        finish(&made);
+        make_marked_site(&made, &random);
         for (int i = 0; i < CAMERAS; i++) {
             bool seen[SPOTS];
             bool kept[SPOTS];
