@@ -33,10 +33,11 @@ static void confine(const sl_reader_order *order) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     signal(SIGHUP, SIG_IGN);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
-    /* A sanitizer maps terabytes for itself. */
-    if (!SIGHTLINE_SANITIZED) {
-        setrlimit(RLIMIT_DATA, &(struct rlimit){order->memory_bytes, order->memory_bytes});
-    }
+#ifdef SIGHTLINE_SANITIZED
+    (void)order; /* A sanitizer maps terabytes for itself. */
+#else
+    setrlimit(RLIMIT_DATA, &(struct rlimit){order->memory_bytes, order->memory_bytes});
+#endif
 }
 
 static sl_status read_and_send(const char *path, sl_file_options given, FILE *daemon,
