@@ -11,7 +11,7 @@ cmake_path(ABSOLUTE_PATH page_from_programs BASE_DIRECTORY ${CMAKE_RUNTIME_OUTPU
 cmake_path(GET built_page PARENT_PATH built_data)
 file(MAKE_DIRECTORY ${built_data})
 file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/page ${built_page} SYMBOLIC)
-install(DIRECTORY page/ DESTINATION ${page_dir})
+install(DIRECTORY page/ DESTINATION ${page_dir} PATTERN *.d.ts EXCLUDE)
 
 add_library(sightline-viewer STATIC bridge.c files.c from_json.c server.c to_json.c)
 target_include_directories(sightline-viewer INTERFACE .. PRIVATE ../c)

@@ -21,7 +21,7 @@ const material = () =>
       varying vec2 place;
       void main() {
         vec2 offset = 2.0 * fract(2.0 * place) - 1.0;
-        float lumps = 0.07 * sin(5.0 * atan(offset.y, offset.x) + dot(floor(2.0 * place), vec2(1.0, 2.5)));
+        float lumps = 0.03 * sin(7.0 * atan(offset.y, offset.x) + dot(floor(2.0 * place), vec2(1.0, 2.5)));
         float density = 1.0 - smoothstep(0.2, 0.92, length(offset) * (1.0 + lumps));
         gl_FragColor = vec4(colour.rgb * (0.92 - 0.12 * offset.y), colour.a * density);
       }`,
@@ -29,7 +29,7 @@ const material = () =>
 
 export class Clouds {
   constructor(level, camera, layer) {
-    this.sets = level.billboard_sets?.names ?? [];
+    this.sets = level.description.billboard_sets?.names ?? [];
     this.camera = camera;
     this.mesh = new THREE.Mesh(undefined, material());
     Object.assign(this.mesh, { matrixAutoUpdate: false, renderOrder: 1, visible: false });
@@ -46,14 +46,17 @@ export class Clouds {
     // The camera may move on before the answer comes, so the mesh is placed by this pose.
     const pose = camera.matrixWorld.clone();
     const axis = (column) => new THREE.Vector3().setFromMatrixColumn(pose, column);
-    const perspective = { eye: axis(3).toArray(), forward: axis(2).negate().toArray(), up: axis(1).toArray() };
+    const perspective = {
+      eye: axis(3).toArray(),
+      forward: axis(2).negate().toArray(),
+      up: axis(1).toArray(),
+    };
     const sorted = await source.ask('billboards', { camera: { perspective }, sets, mesh: true });
     replaceGeometry(mesh, {
       position: [sorted.positions, 3],
       uv: [sorted.atlas_coordinates, 2],
       tint: [sorted.colors, 4, true],
-    });
-    mesh.geometry.setIndex(new THREE.BufferAttribute(sorted.mesh_indices, 1));
+    }).setIndex(new THREE.BufferAttribute(sorted.mesh_indices, 1));
     Object.assign(mesh, { matrix: pose, matrixWorldNeedsUpdate: true, visible: true });
   }
 }

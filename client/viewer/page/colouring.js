@@ -1,4 +1,5 @@
 // The ways of colouring the level. Each paints it, and gives the legend.
+import { OUTDOORS } from './daemon.js';
 import * as palette from './palette.js';
 
 const MODE_CLIPPED = 2;
@@ -12,25 +13,32 @@ function byVisibility({ level, solids, visible, subject }) {
     for (let key = 0; key < count + moverKeys.size; key++) {
       if (loose(key)) set(key, palette.LOOSE_UNSEEN);
     }
-    const seenMovers = Array.from(visible.movers, (id) => moverKeys.get(id)).filter(Number.isInteger);
+    const seenMovers = Array.from(visible.movers, (id) => moverKeys.get(id)).filter(
+      Number.isInteger,
+    );
     for (const key of [...visible.objects, ...seenMovers]) {
-      set(key, loose(key) ? palette.LOOSE_SEEN : palette.SEEN);
+      const scenery =
+        objects.systems[key] === OUTDOORS ? palette.LANDSCAPE_SEEN : palette.SCENERY_SEEN;
+      const solid = solids.scenery.has(key) ? scenery : palette.SEEN;
+      set(key, loose(key) ? palette.LOOSE_SEEN : solid);
     }
     const chosen = subject?.mover ? moverKeys.get(BigInt(subject.mover)) : subject?.object;
     if (chosen !== undefined) set(chosen, palette.CHOSEN);
   });
   return [
-    [palette.SEEN, 'visible'],
-    [palette.UNSEEN, 'not visible'],
-    [palette.LOOSE_SEEN, 'marker, mover'],
-    [palette.LOOSE_UNSEEN, 'not visible'],
+    [palette.SEEN, 'seen'],
+    [palette.UNSEEN, 'unseen'],
+    [palette.LOOSE_SEEN, 'seen marker'],
+    [palette.LOOSE_UNSEEN, 'unseen marker'],
+    [palette.SCENERY_SEEN, 'seen building'],
+    [palette.LANDSCAPE_SEEN, 'seen landscape'],
   ];
 }
 
 /** `classes` are colours with names, and `classify` gives the class of an item of a ClipResult. */
 function byTfrag({ level, solids, clip }, classes, classify) {
   const counts = classes.map(() => 0);
-  solids.paint.colourBy('tfrag', level.tfrag_count, palette.UNSEEN, (set) => {
+  solids.paint.colourBy('tfrag', level.description.tfrag_count, palette.UNSEEN, (set) => {
     clip.tfrags.forEach((tfrag, i) => {
       counts[classify(i)]++;
       set(tfrag, classes[classify(i)][0]);
@@ -38,12 +46,12 @@ function byTfrag({ level, solids, clip }, classes, classify) {
   });
   return [
     ...classes.map(([colour, name], i) => [colour, `${name}: ${counts[i]}`]),
-    [palette.UNSEEN, `culled: ${level.tfrag_count - clip.tfrags.length}`],
+    [palette.UNSEEN, `culled: ${level.description.tfrag_count - clip.tfrags.length}`],
   ];
 }
 
 function bySurface({ level, solids }) {
-  const legend = level.surface_names.map((name, i) => [palette.surfaceColour(i), name]);
+  const legend = level.description.surface_names.map((name, i) => [palette.surfaceColour(i), name]);
   solids.paint.colourBy('surface', legend.length, palette.LOOSE_UNSEEN, (set) => {
     legend.forEach(([colour], surface) => set(surface, colour));
   });
@@ -58,7 +66,8 @@ const LOD_CLASSES = palette.LODS.map((colour, lod) => [colour, `LOD ${lod}`]);
 
 export const colourings = {
   visible: byVisibility,
-  clip: (known) => byTfrag(known, CLIP_CLASSES, (i) => Number(known.clip.modes[i] === MODE_CLIPPED)),
+  clip: (known) =>
+    byTfrag(known, CLIP_CLASSES, (i) => Number(known.clip.modes[i] === MODE_CLIPPED)),
   lod: (known) => byTfrag(known, LOD_CLASSES, (i) => known.clip.lods[i]),
   surface: bySurface,
 };

@@ -6,8 +6,6 @@ export const MOVER = -2;
 export const ObjectFlag = { GROUND: 4, HIDDEN: 16, MOVABLE: 32 };
 export const DOOR_FLAG = 1;
 
-
-
 /** The world is no longer the one whose indices the page holds. */
 export class Reloaded extends Error {}
 
@@ -17,11 +15,20 @@ export const times = new Map();
 /** When the question that is still open was asked, or null. */
 export let waitingSince = null;
 
+const COLUMN_TYPES = {
+  Float32Array,
+  Float64Array,
+  Int32Array,
+  Uint32Array,
+  BigUint64Array,
+  Uint8Array,
+};
+
 async function post(question) {
   waitingSince = performance.now();
   try {
     const response = await fetch('ask', { method: 'POST', body: JSON.stringify(question) });
-    return [response, await response.arrayBuffer()];
+    return { response, bytes: await response.arrayBuffer() };
   } catch {
     throw new Error('The viewer has stopped. Run “sightline view” again.');
   } finally {
@@ -38,13 +45,13 @@ export class Source {
   }
 
   async ask(operation, query = {}) {
-    const [response, bytes] = await post({ ...this.names, operation, query });
+    const { response, bytes } = await post({ ...this.names, operation, query });
     const offset = Number(response.headers.get('Json-Offset'));
     const text = new TextDecoder().decode(new Uint8Array(bytes, offset));
     if (response.status === 502) throw new Error(`The daemon is gone: ${text}\nTrying again…`);
     if (!response.ok) throw new Error(text);
     const reply = JSON.parse(text, (_, value) =>
-      value?.column ? new window[value.column](bytes, value.offset, value.length) : value,
+      value?.column ? new COLUMN_TYPES[value.column](bytes, value.offset, value.length) : value,
     );
     this.hash ??= reply.hash;
     if (reply.hash !== this.hash) throw new Reloaded();

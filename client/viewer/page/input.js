@@ -11,14 +11,20 @@ function drag(event, move) {
   const target = event.currentTarget;
   target.setPointerCapture(event.pointerId);
   target.addEventListener('pointermove', move);
-  target.addEventListener('lostpointercapture', () => target.removeEventListener('pointermove', move), { once: true });
+  target.addEventListener(
+    'lostpointercapture',
+    () => target.removeEventListener('pointermove', move),
+    { once: true },
+  );
 }
 
 const pixelsBetween = (a, b) => Math.hypot(a.x - b.x, a.y - b.y);
 
 function handleUnder(event, session) {
   if (!session || session.settings.tool !== 'probe') return undefined;
-  return ['eye', 'aim'].find((handle) => pixelsBetween(onPage(session.probe[handle]), event) < GRAB_PIXELS);
+  return ['eye', 'aim'].find(
+    (handle) => pixelsBetween(onPage(session.probe[handle]), event) < GRAB_PIXELS,
+  );
 }
 
 function dragHandle(event, session, handle) {
@@ -69,18 +75,23 @@ function listenToKeys(current) {
   const held = new Set();
   let fast = false;
   let before = null;
-  const axis = (less, more) => held.has(more) - held.has(less);
+  const axis = (less, more) => Number(held.has(more)) - Number(held.has(less));
 
   function step(now) {
     const session = current();
     const seconds = Math.min(Math.max(now - before, 8) / 1000, 0.1) * (fast ? 3 : 1);
     const flight = new Vector3(axis('KeyA', 'KeyD'), axis('KeyQ', 'KeyE'), axis('KeyW', 'KeyS'));
-    const [turn, ahead, rise] = [axis('ArrowRight', 'ArrowLeft'), axis('ArrowDown', 'ArrowUp'), axis('PageDown', 'PageUp')];
+    const [turn, ahead, rise] = [
+      axis('ArrowRight', 'ArrowLeft'),
+      axis('ArrowDown', 'ArrowUp'),
+      axis('PageDown', 'PageUp'),
+    ];
     if (flight.lengthSq() > 0) session?.navigation.move(flight.multiplyScalar(0.6 * seconds));
     if (session && (turn || ahead || rise)) {
       const { probe, level } = session;
       probe.turn(1.6 * turn * seconds, 0);
-      if (ahead) probe.slide(probe.heading().multiplyScalar(2.5 * ahead * seconds * level.eyeHeight));
+      if (ahead)
+        probe.slide(probe.heading().multiplyScalar(2.5 * ahead * seconds * level.eyeHeight));
       if (rise) probe.raise(1.5 * rise * seconds * level.eyeHeight);
       session.changed();
     }
@@ -89,7 +100,9 @@ function listenToKeys(current) {
   }
 
   addEventListener('keydown', (event) => {
-    const typing = event.target.matches('select, input:not([type="checkbox"], [type="radio"])');
+    const typing = document.activeElement.matches(
+      'select, input:not([type="checkbox"], [type="radio"])',
+    );
     if (typing || event.ctrlKey || event.metaKey || event.altKey) return;
     fast = event.shiftKey;
     if (/^(Key[WASDQE]|Arrow\w+|Page\w+)$/.test(event.code)) {
@@ -97,7 +110,7 @@ function listenToKeys(current) {
       held.add(event.code);
       if (before === null) step((before = performance.now()));
     }
-    document.getElementsByName('tool')[event.code.replace('Digit', '') - 1]?.click();
+    document.getElementsByName('tool')[Number(event.code.replace('Digit', '')) - 1]?.click();
     if (event.code === 'KeyF') current()?.frameProbe();
     if (event.code === 'KeyG') current()?.frameWorld();
     if (event.code === 'Escape') {
@@ -115,16 +128,25 @@ function listenToKeys(current) {
 function listenToPanel(current) {
   for (const id of ['eye', 'forward']) {
     element(id).addEventListener('input', ({ target }) => {
-      const values = target.value.replace(/[()[\]]/g, '').trim().split(/\s*[,;\s]\s*/).map(parseFloat);
+      const values = target.value
+        .replace(/[()[\]]/g, '')
+        .trim()
+        .split(/\s*[,;\s]\s*/)
+        .map(parseFloat);
       const valid = values.length === 3 && values.every((value) => Math.abs(value) <= 2 ** 30);
       target.setCustomValidity(valid ? '' : 'Give three numbers.');
       if (valid && id === 'eye') current()?.probe.eye.fromArray(values);
       if (valid && id === 'forward') current()?.probe.lookAlong(new Vector3(...values));
     });
   }
-  addEventListener('input', () => current()?.configure());
-  // Otherwise the keys that move the probe would go on changing the list.
-  addEventListener('change', ({ target }) => target.matches('select') && element('canvas').focus());
+  for (const input of document.querySelectorAll('input')) {
+    input.addEventListener('input', () => current()?.configure());
+  }
+  element('colouring').addEventListener('change', () => current()?.configure());
+  for (const list of document.querySelectorAll('select')) {
+    // Otherwise the keys that move the probe would go on changing it.
+    list.addEventListener('change', () => element('canvas').focus());
+  }
   element('frame-probe').addEventListener('click', () => current()?.frameProbe());
   element('frame-world').addEventListener('click', () => current()?.frameWorld());
 }

@@ -1,6 +1,6 @@
 // A world's description and geometry, fetched from the daemon.
 import { DOOR_FLAG, MOVER, OUTDOORS } from './daemon.js';
-import { pointAt, run } from './polygons.js';
+import { planeOf, pointAt, run } from './polygons.js';
 import { Box3, Plane, Vector3 } from './three.js';
 
 const TRIANGLES_PER_REQUEST = 1 << 16;
@@ -13,23 +13,37 @@ export function boxAt(bounds, index) {
 }
 
 class Level {
+  /** The bounds of the tfrags that have no triangles, which are drawn as boxes. */
+  bareTfrags = new Map();
+  #portalPlanes = [];
+
   constructor(description, shapes) {
-    Object.assign(this, description);
+    this.description = description;
+    this.objects = description.objects;
+    this.clusters = description.clusters;
+    this.portals = description.portals;
     this.upAxis = description.up === AXIS_Y ? 1 : 2;
     this.up = new Vector3().setComponent(this.upAxis, 1);
     this.box = boxAt(description.bounds, 0);
-    this.size = this.box.getSize(new Vector3()).length() || 1;
     this.shapes = shapes;
     this.doors = [...this.portals.flags.keys()].filter((i) => this.portals.flags[i] & DOOR_FLAG);
-    this.vertices = new Float32Array(9 * this.triangle_count);
-    this.triangleSurfaces = new Int32Array(this.triangle_count);
-    this.triangleTfrags = new Int32Array(this.triangle_count).fill(-1);
+    this.vertices = new Float32Array(9 * description.triangle_count);
+    this.triangleSurfaces = new Int32Array(description.triangle_count);
+    this.triangleTfrags = new Int32Array(description.triangle_count).fill(-1);
     /** Of a person's eyes. A world has no unit, so this is a guess that sizes what is drawn. */
-    this.eyeHeight = this.size / 50;
+    this.eyeHeight = 1;
+  }
+
+  get size() {
+    return this.box.getSize(new Vector3()).length() || 1;
   }
 
   corners(portal) {
     return run(this.shapes.first_corners, this.shapes.corners, portal);
+  }
+
+  portalPlane(portal) {
+    return (this.#portalPlanes[portal] ??= planeOf(this.corners(portal)));
   }
 
   planes(cluster) {
@@ -38,6 +52,15 @@ class Level {
       const at = 4 * (firsts[cluster] + i);
       return new Plane(new Vector3().fromArray(planes, at), planes[at + 3]);
     });
+  }
+
+  /** The planes of a box a little larger than the world. */
+  limits() {
+    const { min, max } = this.box.clone().expandByScalar(this.eyeHeight / 2);
+    return [0, 1, 2].flatMap((axis) => [
+      new Plane(new Vector3().setComponent(axis, 1), -max.getComponent(axis)),
+      new Plane(new Vector3().setComponent(axis, -1), min.getComponent(axis)),
+    ]);
   }
 
   /** For people. `kind` is objects, clusters or portals. */
@@ -55,7 +78,9 @@ export async function loadLevel(source, report) {
   const description = await source.ask('describe');
   const { triangle_count: triangles, tfrag_count: tfrags } = description;
   if (triangles > MOST_TRIANGLES) {
-    throw new Error(`The world has ${triangles} triangles. The viewer's limit is ${MOST_TRIANGLES}.`);
+    throw new Error(
+      `The world has ${triangles} triangles. The viewer's limit is ${MOST_TRIANGLES}.`,
+    );
   }
   const level = new Level(description, await source.ask('shapes'));
 
@@ -65,8 +90,6 @@ export async function loadLevel(source, report) {
     level.vertices.set(part.vertices, 9 * first);
     level.triangleSurfaces.set(part.surfaces, first);
   }
-  /** The corners of tfrags that have no triangles, which are drawn as boxes. */
-  level.bareTfrags = new Map();
   for (let first = 0; first < tfrags; first += TFRAGS_PER_REQUEST) {
     report('tfrags', 0.7 + (0.2 * first) / tfrags);
     const part = await source.ask('tfrags', { first, count: TFRAGS_PER_REQUEST });
@@ -74,9 +97,14 @@ export async function loadLevel(source, report) {
       const members = part.triangles.subarray(part.first_triangles[i], part.first_triangles[i + 1]);
       members.forEach((triangle) => (level.triangleTfrags[triangle] = first + i));
       if (members.length === 0) {
-        level.bareTfrags.set(first + i, new Box3().setFromArray(part.corners.subarray(24 * i, 24 * i + 24)));
+        level.bareTfrags.set(
+          first + i,
+          new Box3().setFromArray(part.corners.subarray(24 * i, 24 * i + 24)),
+        );
       }
     }
   }
+  level.bareTfrags.forEach((bounds) => level.box.union(bounds));
+  level.eyeHeight = level.size / 50;
   return level;
 }

@@ -13,7 +13,6 @@ const PATIENCE_MS = 3000;
 
 const parameters = new URLSearchParams(location.search);
 const chosen = { world: parameters.get('world') ?? '', instance: parameters.get('instance') ?? '' };
-const listings = new daemon.Source();
 
 let session = null;
 /** The names that the session was loaded for. Null when it must be loaded again. */
@@ -22,6 +21,7 @@ let lastWorld = null;
 let lastListed = -Infinity;
 let lastFollowed = -Infinity;
 let awake = false;
+/** @type {(value?: unknown) => void} */
 let interrupt = () => {};
 
 function wake() {
@@ -40,8 +40,8 @@ async function rest(milliseconds) {
 }
 
 async function list() {
-  const { names: worlds } = await listings.ask('worlds');
-  const instances = await listings.ask('instances');
+  const { names: worlds } = await new daemon.Source().ask('worlds');
+  const instances = await new daemon.Source().ask('instances');
   ['worlds', 'instances'].forEach((name) => daemon.times.delete(name));
   lastListed = performance.now();
   chosen.world ||= instances.worlds[instances.names.indexOf(chosen.instance)] ?? worlds[0] ?? '';
@@ -108,13 +108,21 @@ async function run() {
 
 function choose(names) {
   Object.assign(chosen, names);
-  history.replaceState(null, '', `?${new URLSearchParams(Object.entries(chosen).filter(([, name]) => name))}`);
+  history.replaceState(
+    null,
+    '',
+    `?${new URLSearchParams(Object.entries(chosen).filter(([, name]) => name))}`,
+  );
   lastListed = -Infinity;
   wake();
 }
 
-panel.element('world').addEventListener('change', ({ target }) => choose({ world: target.value, instance: '' }));
-panel.element('instance').addEventListener('change', ({ target }) => choose({ instance: target.value }));
+panel
+  .element('world')
+  .addEventListener('change', ({ target }) => choose({ world: target.value, instance: '' }));
+panel
+  .element('instance')
+  .addEventListener('change', ({ target }) => choose({ instance: target.value }));
 listen(() => session);
 setInterval(() => {
   if (daemon.waitingSince !== null && performance.now() - daemon.waitingSince > PATIENCE_MS) {

@@ -36,15 +36,21 @@ export class Navigation {
   setFlying(flying) {
     const { controls } = this;
     this.flying = flying;
-    Object.assign(controls, { enableZoom: !flying, enablePan: !flying, rotateSpeed: flying ? 0.3 : 0.8 });
+    Object.assign(controls, {
+      enableZoom: !flying,
+      enablePan: !flying,
+      rotateSpeed: flying ? 0.3 : 0.8,
+    });
     const ahead = camera.getWorldDirection(new Vector3());
-    controls.target.copy(camera.position).addScaledVector(ahead, this.distance / (flying ? 1000 : 1));
+    controls.target
+      .copy(camera.position)
+      .addScaledVector(ahead, this.distance / (flying ? 1000 : 1));
     this.update();
   }
 
   update() {
     this.controls.update();
-    this.controls.dispatchEvent({ type: 'change' });
+    this.controls.dispatchEvent({ type: 'change', target: this.controls });
   }
 
   /** Looks down on a point from behind and to one side of a direction. */
@@ -62,7 +68,9 @@ export class Navigation {
   move({ x, y, z }) {
     const { up } = this.level;
     const right = new Vector3(1, 0, 0).applyQuaternion(camera.quaternion);
-    const back = this.flying ? camera.getWorldDirection(new Vector3()).negate() : right.clone().cross(up);
+    const back = this.flying
+      ? camera.getWorldDirection(new Vector3()).negate()
+      : right.clone().cross(up);
     const step = right.multiplyScalar(x).addScaledVector(up, y).addScaledVector(back, z);
     camera.position.addScaledVector(step, this.distance);
     this.controls.target.addScaledVector(step, this.distance);

@@ -2,10 +2,10 @@
 import { boxAt } from './level.js';
 import { Vector3 } from './three.js';
 
-const MOST_PLACES = 48;
+const MOST_PLACES = 100;
 const HEADINGS = 8;
 /** Enough to show portals at work, and few enough to tell apart. */
-const GOOD_CLUSTER_COUNT = 24;
+const GOOD_CLUSTER_COUNT = 60;
 
 const flatten = (points) => points.flatMap((point) => point.toArray());
 
@@ -14,23 +14,35 @@ function spread(items) {
   return items.filter((_, i) => i % stride === 0);
 }
 
-/** The middles of the markers and clusters, or with no clusters, a grid across the world. */
-function candidates(level) {
-  const middles = ({ bounds }, indices) =>
-    spread(indices).map((index) => boxAt(bounds, index).getCenter(new Vector3()));
-  const { objects, clusters, box } = level;
-  const markers = [...objects.names.keys()].filter((i) => objects.triangle_counts[i] === 0);
+/** The middles of the roomier clusters or, with none, a grid across the world. */
+function candidates({ clusters, box }) {
   if (clusters.names.length > 0) {
-    return [...middles(objects, markers), ...middles(clusters, [...clusters.names.keys()])];
+    const boxes = clusters.names.map((_, i) => boxAt(clusters.bounds, i));
+    const width = (cell) => Math.min(...cell.getSize(new Vector3()).toArray());
+    const roomier = boxes
+      .sort((a, b) => width(b) - width(a))
+      .slice(0, Math.ceil(0.7 * boxes.length));
+    return spread(roomier).map((cell) => cell.getCenter(new Vector3()));
   }
   const steps = [0.5, 0.35, 0.65, 0.2, 0.8];
-  return steps.flatMap((x) => steps.flatMap((y) => steps.map((z) =>
-    box.getSize(new Vector3()).multiply(new Vector3(x, y, z)).add(box.min))));
+  return steps.flatMap((x) =>
+    steps.flatMap((y) =>
+      steps.map((z) =>
+        box
+          .getSize(new Vector3())
+          .multiply(new Vector3(x, y, z))
+          .add(box.min),
+      ),
+    ),
+  );
 }
 
 async function findFloors(source, level) {
   const points = candidates(level);
-  const { heights } = await source.ask('ground', { points: flatten(points), max_slope_degrees: 30 });
+  const { heights } = await source.ask('ground', {
+    points: flatten(points),
+    max_slope_degrees: 30,
+  });
   return points
     .map((point, i) => point.setComponent(level.upAxis, heights[i]))
     .filter((_, i) => !isNaN(heights[i]));
@@ -45,7 +57,8 @@ async function guessEyeHeight(source, level, floors) {
     hits: true,
   });
   const ceilings = fractions.filter((fraction) => fraction > 1e-4).sort();
-  const height = ceilings.length > floors.length / 4 ? 0.55 * ceilings[ceilings.length >> 2] : 0.02;
+  const height =
+    ceilings.length > floors.length / 4 ? 0.55 * ceilings[Math.floor(ceilings.length / 4)] : 0.02;
   return Math.min(height, 0.1) * level.size;
 }
 
@@ -65,7 +78,7 @@ export async function chooseOpening(source, level) {
     }
   }
   const [origins, directions] = [flatten(eyes), flatten(forwards)];
-  const reach = 4 * level.eyeHeight;
+  const reach = 6 * level.eyeHeight;
   const targets = origins.map((coordinate, i) => coordinate + reach * directions[i]);
   const { fractions } = await source.ask('sight', { origins, targets, hits: true });
   const { first_clusters: firsts } = await source.ask('views', {

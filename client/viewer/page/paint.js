@@ -25,7 +25,8 @@ const vertexShader = `
 const fragmentShader = `
   uniform vec4 cutaway;
   uniform vec3 up;
-  uniform float stripeWidth; // 0 hides the stripes on walkable ground.
+  uniform float eyeHeight;
+  uniform bool showsWalkable;
   uniform bool stripesOnly;
   varying vec3 place;
   varying vec3 colour;
@@ -35,14 +36,17 @@ const fragmentShader = `
     vec3 normal = normalize(cross(normalize(dFdx(place)), normalize(dFdy(place))));
     float underCut = dot(cutaway, vec4(place, 1.0));
     float rim = 2.0 * fwidth(underCut);
-    bool striped = has.y > 0.5 && stripeWidth > 0.0 &&
-                   fract(dot(place, 1.0 - up) / stripeWidth) < 0.5;
+    bool walkable = has.y > 0.5 && showsWalkable;
+    bool striped = walkable && fract(dot(place, 1.0 - up) * 2.0 / eyeHeight) < 0.2;
     if ((has.x > 0.5 && underCut < 0.0) || (stripesOnly && !striped)) discard;
 
     vec3 sun = normalize(vec3(0.6, -0.3, -0.3) * (1.0 - up) + 0.75 * up);
     float light = 0.6 + 0.14 * dot(normal, up) + 0.3 * dot(normal, sun);
-    vec3 shade = striped ? mix(colour, vec3(0.25, 0.95, 0.55), 0.6) : colour;
-    gl_FragColor = vec4(shade * (has.x > 0.5 && underCut < rim ? 1.25 : max(light, 0.3)), 1.0);
+    light = max(light, 0.42);
+    // Lower storeys are dimmer, to tell them from the probe's.
+    light *= 1.0 - 0.45 * length(cutaway.xyz) * smoothstep(1.5, 7.0, underCut / eyeHeight);
+    vec3 shade = mix(colour, vec3(0.3, 0.85, 0.5), striped ? 0.5 : walkable ? 0.3 : 0.0);
+    gl_FragColor = vec4(shade * (has.x > 0.5 && underCut < rim ? 1.25 : light), 1.0);
   }`;
 
 export class Paint {
@@ -53,7 +57,8 @@ export class Paint {
       tableSize: { value: new THREE.Vector2() },
       cutaway: { value: new THREE.Vector4() },
       up: { value: level.up },
-      stripeWidth: { value: 0 },
+      eyeHeight: { value: level.eyeHeight },
+      showsWalkable: { value: false },
     };
   }
 

@@ -3,12 +3,15 @@ import { Color } from './three.js';
 
 export const SKY = 0x10141c;
 export const PROBE_SKY = 0x35527a;
-export const UNSEEN = 0x4d586e;
-export const SEEN = 0xf2bd62;
-export const LOOSE_UNSEEN = 0x7c72b0;
-export const LOOSE_SEEN = 0xfff6d8;
+export const UNSEEN = 0x3a4464;
+export const SEEN = 0xe8a33d;
+export const SCENERY_SEEN = 0x86878c;
+export const LANDSCAPE_SEEN = 0x5f7662;
+export const LOOSE_UNSEEN = 0x8a70d8;
+export const LOOSE_SEEN = 0xffee70;
 export const CHOSEN = 0xff7ad9;
 export const VIEW = 0x3fd0f0;
+export const LIGHT = 0x70c8e8;
 export const CLUSTER = 0x8794ad;
 export const REACHED = 0xffffff;
 export const PORTAL = 0x8fa2ff;
@@ -20,5 +23,7 @@ export const LODS = [0xf7e069, 0x4fbf8b, 0x5b6fe0];
 
 /** Golden steps of hue keep neighbours far apart. */
 export function surfaceColour(surface) {
-  return new Color().setHSL((0.25 + surface * 0.618034) % 1, 0.45, 0.55 + 0.08 * (surface % 3)).getHex();
+  return new Color()
+    .setHSL((0.25 + surface * 0.618034) % 1, 0.45, 0.55 + 0.08 * (surface % 3))
+    .getHex();
 }

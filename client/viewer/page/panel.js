@@ -1,5 +1,6 @@
 // The page's text and controls. Names come from level files, so they are only ever set as text.
 
+/** @returns {any} Of whichever kind the page gives that id. */
 export const element = (id) => document.getElementById(id);
 
 function make(tag, ...children) {
@@ -22,15 +23,21 @@ export function counted(count, noun) {
 
 /** Leaves unchanged text alone, so that it can be selected. */
 export function say(id, text) {
-  if (element(id).textContent !== text) element(id).replaceChildren(...(text ? [make('span', text)] : []));
+  if (element(id).textContent !== text)
+    element(id).replaceChildren(...(text ? [make('span', text)] : []));
 }
 
 export function settings() {
-  const chosen = (name) => document.querySelector(`[name="${name}"]:checked`).value;
-  const switches = ['views', 'portals', 'clusters', 'walkable', 'clouds', 'backs', 'cutaway'];
+  const chosen = (name) => document.querySelector(`[name="${name}"]:checked`).getAttribute('value');
   const positive = (id) => (element(id).valueAsNumber > 0 ? element(id).valueAsNumber : undefined);
   return {
-    ...Object.fromEntries(switches.map((id) => [id, element(id).checked])),
+    views: element('views').checked,
+    portals: element('portals').checked,
+    clusters: element('clusters').checked,
+    walkable: element('walkable').checked,
+    clouds: element('clouds').checked,
+    backs: element('backs').checked,
+    cutaway: element('cutaway').checked,
     tool: chosen('tool'),
     flying: chosen('navigation') === 'fly',
     colouring: element('colouring').value,
@@ -57,18 +64,28 @@ export function showProgress(text, fraction) {
 }
 
 export function showContents(level) {
-  const { triangle_count: triangles, clusters, portals, warnings } = level;
-  const parts = [counted(triangles, 'triangle'), counted(clusters.names.length, 'cluster'), counted(portals.names.length, 'portal')];
+  const { triangle_count: triangles, clusters, portals, warnings } = level.description;
+  const parts = [
+    counted(triangles, 'triangle'),
+    counted(clusters.names.length, 'cluster'),
+    counted(portals.names.length, 'portal'),
+  ];
   say('contents', parts.join(', '));
   element('warnings').hidden = warnings.length === 0;
   element('warnings').firstElementChild.textContent = counted(warnings.length, 'warning');
-  element('warnings').lastElementChild.replaceChildren(...warnings.map((warning) => make('li', warning)));
+  element('warnings').lastElementChild.replaceChildren(
+    ...warnings.map((warning) => make('li', warning)),
+  );
 }
 
 export function listDoors(level, toggle) {
   element('door-section').hidden = level.doors.length === 0;
   const labels = level.doors.map((door) => {
-    const box = Object.assign(make('input'), { type: 'checkbox', value: door, onchange: () => toggle(door) });
+    const box = Object.assign(make('input'), {
+      type: 'checkbox',
+      value: door,
+      onchange: () => toggle(door),
+    });
     return make('label', box, ' ', level.portals.names[door] || `portal ${door}`);
   });
   element('doors').replaceChildren(...labels);
@@ -102,6 +119,9 @@ export function showLegend(entries) {
 
 export function showTimes(times) {
   const duration = (micro) => (micro < 1000 ? `${micro} µs` : `${(micro / 1000).toFixed(1)} ms`);
-  const rows = [...times].flatMap(([name, micro]) => [make('dt', name), make('dd', duration(micro))]);
+  const rows = [...times].flatMap(([name, micro]) => [
+    make('dt', name),
+    make('dd', duration(micro)),
+  ]);
   element('times').replaceChildren(...rows);
 }

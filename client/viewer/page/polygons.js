@@ -7,8 +7,9 @@ export function pointAt(triples, index) {
 
 /** The points of one item in a column that `firsts` divides. */
 export function run(firsts, triples, item) {
-  const length = firsts[item + 1] - firsts[item];
-  return Array.from({ length }, (_, i) => pointAt(triples, firsts[item] + i));
+  const points = [];
+  for (let i = firsts[item]; i < firsts[item + 1]; i++) points.push(pointAt(triples, i));
+  return points;
 }
 
 export function mean(points) {
@@ -23,44 +24,114 @@ export function planeOf(corners) {
   return new Plane().setFromNormalAndCoplanarPoint(normal.normalize(), corners[0]);
 }
 
+function cut(polygon, plane) {
+  if (polygon.every((corner) => plane.distanceToPoint(corner) <= 0)) return polygon;
+  const kept = [];
+  let before = polygon[polygon.length - 1];
+  let heightBefore = plane.distanceToPoint(before);
+  for (const corner of polygon) {
+    const height = plane.distanceToPoint(corner);
+    if (height > 0 !== heightBefore > 0) {
+      kept.push(new Vector3().lerpVectors(before, corner, heightBefore / (heightBefore - height)));
+    }
+    if (height <= 0) kept.push(corner);
+    before = corner;
+    heightBefore = height;
+  }
+  return kept;
+}
+
 /** The part of the polygon inside the volume. */
 export function clip(polygon, planes) {
-  for (const plane of planes) {
-    const heights = polygon.map((corner) => plane.distanceToPoint(corner));
-    if (heights.every((height) => height <= 0)) continue;
-    const kept = [];
-    for (let i = 0, before = polygon.length - 1; i < polygon.length; before = i++) {
-      if (heights[i] > 0 !== heights[before] > 0) {
-        const fraction = heights[before] / (heights[before] - heights[i]);
-        kept.push(polygon[before].clone().lerp(polygon[i], fraction));
-      }
-      if (heights[i] <= 0) kept.push(polygon[i]);
-    }
-    polygon = kept;
-  }
+  for (let i = 0; i < planes.length && polygon.length > 0; i++) polygon = cut(polygon, planes[i]);
   return polygon;
+}
+
+/** Four offsets of that length, anticlockwise about a unit axis. */
+function square(axis, length) {
+  const first = new Vector3()
+    .setComponent(Math.abs(axis.x) < 0.5 ? 0 : 1, 1)
+    .cross(axis)
+    .setLength(length);
+  const second = axis.clone().cross(first);
+  return [first, second, first.clone().negate(), second.clone().negate()];
 }
 
 /** The faces of a volume that lies within the sphere. */
 export function facesOf(planes, { center, radius }) {
   const faces = planes.map((plane) => {
     const middle = plane.projectPoint(center, new Vector3());
-    const across = Math.abs(plane.normal.x) < 0.5 ? new Vector3(1, 0, 0) : new Vector3(0, 1, 0);
-    across.cross(plane.normal).setLength(2 * radius);
-    const square = [0, 1, 2, 3].map((turn) =>
-      across.clone().applyAxisAngle(plane.normal, (turn * Math.PI) / 2).add(middle),
+    const whole = square(plane.normal, 2 * radius).map((offset) => offset.add(middle));
+    return clip(
+      whole,
+      planes.filter((other) => other !== plane),
     );
-    return clip(square, planes.filter((other) => other !== plane));
   });
   return faces.filter((face) => face.length >= 3);
 }
 
-/** Three points for each triangle. */
-export function fan(polygon) {
-  return polygon.slice(2).flatMap((corner, i) => [polygon[0], polygon[i + 1], corner]);
+/** The four sides of a bar between two points, since WebGL's lines are only a pixel wide. */
+export function rod(from, to, radius) {
+  const along = to.clone().sub(from).normalize();
+  const around = square(along, radius);
+  return around.map((offset, i) => {
+    const previous = around.at(i - 1);
+    return [
+      from.clone().add(previous),
+      from.clone().add(offset),
+      to.clone().add(offset),
+      to.clone().add(previous),
+    ];
+  });
 }
 
-/** Two points for each edge. */
-export function outline(polygon) {
-  return polygon.flatMap((corner, i) => [polygon.at(i - 1), corner]);
+function pack(polygons, pointCount, write) {
+  const values = new Float32Array(
+    3 * polygons.reduce((sum, { length }) => sum + pointCount(length), 0),
+  );
+  let at = 0;
+  const put = ({ x, y, z }) => {
+    values[at++] = x;
+    values[at++] = y;
+    values[at++] = z;
+  };
+  for (const polygon of polygons) write(polygon, put);
+  return values;
+}
+
+/** The coordinates of triangles that fill the polygons. */
+export function packFaces(polygons) {
+  return pack(
+    polygons,
+    (count) => 3 * Math.max(count - 2, 0),
+    (polygon, put) => {
+      for (let i = 2; i < polygon.length; i++) {
+        put(polygon[0]);
+        put(polygon[i - 1]);
+        put(polygon[i]);
+      }
+    },
+  );
+}
+
+/** The coordinates of both ends of each edge. */
+export function packEdges(polygons) {
+  return pack(
+    polygons,
+    (count) => 2 * count,
+    (polygon, put) => {
+      for (let i = 0; i < polygon.length; i++) {
+        put(polygon[i]);
+        put(polygon[(i + 1) % polygon.length]);
+      }
+    },
+  );
+}
+
+export function packPoints(points) {
+  return pack(
+    [points],
+    (count) => count,
+    (all, put) => all.forEach(put),
+  );
 }

@@ -1,6 +1,7 @@
 // The probe: the camera whose view the daemon is asked about.
 import { VIEW } from './palette.js';
-import { Ink, probeCamera } from './stage.js';
+import { Ink } from './ink.js';
+import { probeCamera } from './stage.js';
 import { Vector3 } from './three.js';
 
 const ASPECT = 16 / 9;
@@ -13,7 +14,10 @@ export class Probe {
   unsettled = false;
 
   constructor(level, { eye, forward }) {
-    Object.assign(this, { level, eye, forward, height: level.eyeHeight });
+    this.level = level;
+    this.eye = eye;
+    this.forward = forward;
+    this.height = level.eyeHeight;
     this.body = new Ink('dots', VIEW, { size: 22, buried: 1 });
     this.tip = new Ink('dots', 0xffffff, { size: 13, buried: 1 });
     this.lines = new Ink('lines', 0xffffff, { buried: 0.6 });
@@ -76,7 +80,10 @@ export class Probe {
     const { eye, aim, level } = this;
     this.body.draw([eye]);
     this.tip.draw([aim]);
-    this.lines.draw([eye, aim, eye, eye.clone().addScaledVector(level.up, -this.height)]);
+    this.lines.draw([
+      [eye, aim],
+      [eye, eye.clone().addScaledVector(level.up, -this.height)],
+    ]);
 
     const halfHeight = Math.tan((this.fovDegrees * Math.PI) / 360) / ASPECT;
     probeCamera.fov = (360 / Math.PI) * Math.atan(halfHeight);

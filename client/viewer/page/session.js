@@ -8,7 +8,15 @@ import { Navigation } from './navigation.js';
 import * as panel from './panel.js';
 import { Probe } from './probe.js';
 import { Solids } from './solids.js';
-import { camera, clearStage, cutaway, INSET_ONLY, OUTSIDE_ONLY, probeCamera, redraw } from './stage.js';
+import {
+  camera,
+  clearStage,
+  cutaway,
+  INSET_ONLY,
+  OUTSIDE_ONLY,
+  probeCamera,
+  redraw,
+} from './stage.js';
 import { Vector3 } from './three.js';
 import { makeTools } from './tools.js';
 
@@ -26,7 +34,9 @@ export class Session {
   /** `wake` is called when there is something new to ask. */
   constructor(source, level, opening, wake) {
     clearStage();
-    Object.assign(this, { source, level, wake });
+    this.source = source;
+    this.level = level;
+    this.wake = wake;
     this.probe = new Probe(level, opening);
     this.solids = new Solids(level);
     this.cells = new Cells(level);
@@ -45,14 +55,16 @@ export class Session {
   /** Sets what suits this world. */
   async start() {
     const { level } = this;
-    const { start_clusters: starts } = await this.source.ask('visible', { camera: this.probe.camera });
+    const { start_clusters: starts } = await this.source.ask('visible', {
+      camera: this.probe.camera,
+    });
     const indoors = starts[0] !== OUTDOORS;
     const few = level.portals.names.length <= FEW_CELLS;
-    const ownLods = level.tfrag_blocks?.lod_bases.some((base) => !isNaN(base));
+    const ownLods = level.description.tfrag_blocks?.lod_bases.some((base) => !isNaN(base));
     panel.element('cutaway').checked = indoors;
     panel.element('portals').checked = few;
     panel.element('far').value = '';
-    panel.element('lod-base').value = ownLods ? '' : (level.size / 25).toPrecision(2) * 1;
+    panel.element('lod-base').value = ownLods ? '' : Number((level.size / 25).toPrecision(2));
     if (indoors) this.frameProbe();
     else this.frameWorld();
   }
@@ -60,7 +72,9 @@ export class Session {
   /** Carries the camera and the shut doors over a reload. */
   resume({ navigation, probe, ownShut, level: before }) {
     const names = new Set([...ownShut].map((door) => before.portals.names[door]));
-    this.ownShut = new Set(this.level.doors.filter((door) => names.has(this.level.portals.names[door])));
+    this.ownShut = new Set(
+      this.level.doors.filter((door) => names.has(this.level.portals.names[door])),
+    );
     this.probe.height = probe.height;
     this.navigation.distance = navigation.distance;
   }
@@ -68,12 +82,16 @@ export class Session {
   frameProbe() {
     const { eye, forward } = this.probe;
     const { eyeHeight } = this.level;
-    this.navigation.frame(eye.clone().addScaledVector(forward, 3 * eyeHeight), forward, 13 * eyeHeight);
+    this.navigation.frame(
+      eye.clone().addScaledVector(forward, 3 * eyeHeight),
+      forward,
+      14 * eyeHeight,
+    );
   }
 
   frameWorld() {
     const { box, size } = this.level;
-    this.navigation.frame(box.getCenter(new Vector3()), this.probe.forward, size);
+    this.navigation.frame(box.getCenter(new Vector3()), this.probe.forward, 1.2 * size);
   }
 
   toggleDoor(door) {
@@ -111,7 +129,7 @@ export class Session {
 
   #drawProbe() {
     const { level, probe } = this;
-    const top = probe.eye.dot(level.up) + 0.4 * level.eyeHeight;
+    const top = probe.eye.dot(level.up) + 0.45 * level.eyeHeight;
     cutaway.setComponents(0, 0, 0, 1);
     if (this.settings.cutaway) cutaway.set(level.up.clone().negate(), top);
     probe.draw();
@@ -169,7 +187,9 @@ export class Session {
     this.cells.highlight(settings.clusters ? visible.clusters : []);
     this.cells.setShut(allShut);
     panel.showDoors(allShut, this.instanceShut);
-    panel.showLegend(colourings[settings.colouring]({ level, solids, visible, clip, subject: tool.subject }));
+    panel.showLegend(
+      colourings[settings.colouring]({ level, solids, visible, clip, subject: tool.subject }),
+    );
     panel.say('answer', answer);
     panel.say('seen', this.#summarise(visible));
     redraw();
@@ -178,8 +198,15 @@ export class Session {
   #summarise({ objects, movers, clusters, start_clusters: starts, widened }) {
     const { level, solids } = this;
     const parts = [`${objects.length} of ${panel.counted(level.objects.names.length, 'object')}`];
-    if (solids.moverIds.length) parts.push(`${movers.length} of ${panel.counted(solids.moverIds.length, 'mover')}`);
-    const reached = panel.counted(clusters.filter((cluster) => cluster !== OUTDOORS).length, 'cluster');
+    if (solids.moverIds.length)
+      parts.push(`${movers.length} of ${panel.counted(solids.moverIds.length, 'mover')}`);
+    if (level.clusters.names.length === 0) {
+      return `It sees ${parts.join(' and ')}. With no clusters, walls hide nothing.`;
+    }
+    const reached = panel.counted(
+      clusters.filter((cluster) => cluster !== OUTDOORS).length,
+      'cluster',
+    );
     const merged = widened ? ' Some views were merged.' : '';
     return `From ${level.name('clusters', starts[0])} it sees ${parts.join(' and ')}, through ${reached}.${merged}`;
   }

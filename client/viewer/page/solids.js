@@ -23,12 +23,13 @@ class Heap {
 
   constructor(level, paint, options) {
     this.level = level;
-    this.mesh = new THREE.Mesh(undefined, paint.material(options));
-    this.mesh.onBeforeRender = (_renderer, _scene, eye, _geometry, material) => {
+    this.material = paint.material(options);
+    this.mesh = new THREE.Mesh(undefined, this.material);
+    this.mesh.onBeforeRender = (_renderer, _scene, eye) => {
       const { normal, constant } = cutaway;
       const plane = eye === camera ? [...normal.toArray(), constant] : [0, 0, 0, 1];
       paint.uniforms.cutaway.value.fromArray(plane);
-      material.uniformsNeedUpdate = true;
+      Object.assign(this.material, { uniformsNeedUpdate: true });
     };
     scene.add(this.mesh);
   }
@@ -49,7 +50,8 @@ class Heap {
       for (let i = 0; i < vertices.length / 9; i++) {
         corners.forEach((corner, j) => corner.fromArray(vertices, 9 * i + 3 * order[j]));
         if (matrix) corners.forEach((corner) => corner.applyMatrix4(matrix));
-        const walkable = flags & ObjectFlag.GROUND && face.getNormal(normal).dot(level.up) > WALKABLE_UPNESS;
+        const walkable =
+          flags & ObjectFlag.GROUND && face.getNormal(normal).dot(level.up) > WALKABLE_UPNESS;
         for (const corner of corners) {
           piece.box.expandByPoint(corner);
           corner.toArray(position, 3 * vertex);
@@ -57,21 +59,22 @@ class Heap {
           keys[3 * vertex + 1] = level.triangleTfrags[first + i] ?? tfrag;
           keys[3 * vertex + 2] = level.triangleSurfaces[first + i] ?? NONE;
           traits[2 * vertex] = cut;
-          traits[2 * vertex++ + 1] = walkable;
+          traits[2 * vertex++ + 1] = Number(walkable);
         }
       }
     }
     this.pieces = pieces;
+    this.position = position;
     replaceGeometry(this.mesh, { position: [position, 3], keys: [keys, 3], traits: [traits, 2] });
   }
 
   /** Adds what the ray meets, of all that is drawn. */
   cast(ray, hits) {
-    const culled = this.mesh.material.side === THREE.FrontSide;
+    const { position } = this;
+    const culled = this.material.side === THREE.FrontSide;
     const [face, point] = [new THREE.Triangle(), new THREE.Vector3()];
     for (const { box, start, vertices, cut, key } of this.pieces) {
       if (!ray.intersectsBox(box)) continue;
-      const position = this.mesh.geometry.attributes.position.array;
       for (let at = 3 * start; at < 3 * start + vertices.length; at += 9) {
         face.a.fromArray(position, at);
         face.b.fromArray(position, at + 3);
@@ -96,15 +99,30 @@ export class Solids {
     this.paint = new Paint(level);
     // The cutaway spares the landscape around buildings.
     this.hasIndoors = objects.systems.some((system) => system !== OUTDOORS);
+    /** Objects much larger than a person, such as terrain and walls. They are usually visible. */
+    this.scenery = new Set(
+      [...objects.names.keys()].filter(
+        (i) => boxAt(objects.bounds, i).getSize(new THREE.Vector3()).length() > 6 * level.eyeHeight,
+      ),
+    );
     this.fixed = new Heap(level, this.paint);
     this.moving = new Heap(level, this.paint);
     this.hiddenGround = new Heap(level, this.paint, { stripesOnly: true });
 
-    const indices = [...objects.names.keys()].filter((i) => !(objects.flags[i] & ObjectFlag.MOVABLE));
+    const indices = [...objects.names.keys()].filter(
+      (i) => !(objects.flags[i] & ObjectFlag.MOVABLE),
+    );
     const hidden = (index) => objects.flags[index] & ObjectFlag.HIDDEN;
-    const bareTfrags = [...level.bareTfrags].map(([tfrag, box]) =>
-      ({ vertices: CUBE, matrix: filling(box, 0), key: NONE, tfrag }));
-    this.fixed.fill([...indices.filter((i) => !hidden(i)).map((i) => this.#piece(i)), ...bareTfrags]);
+    const bareTfrags = [...level.bareTfrags].map(([tfrag, box]) => ({
+      vertices: CUBE,
+      matrix: filling(box, 0),
+      key: NONE,
+      tfrag,
+    }));
+    this.fixed.fill([
+      ...indices.filter((i) => !hidden(i)).map((i) => this.#piece(i)),
+      ...bareTfrags,
+    ]);
     this.hiddenGround.fill(indices.filter(hidden).map((i) => this.#piece(i)));
   }
 
@@ -117,7 +135,13 @@ export class Solids {
       return { key: object, cut, vertices: DIAMOND, matrix };
     }
     const flags = objects.flags[object];
-    return { key: object, cut, flags, first, vertices: vertices.subarray(9 * first, 9 * (first + count)) };
+    return {
+      key: object,
+      cut,
+      flags,
+      first,
+      vertices: vertices.subarray(9 * first, 9 * (first + count)),
+    };
   }
 
   /** Takes a MoversResult. */
@@ -132,7 +156,11 @@ export class Solids {
           ? { vertices: CUBE, matrix: filling(boxAt(movers.boxes, i), eyeHeight / 10) }
           : this.#piece(mesh);
       const rotation = new THREE.Quaternion().fromArray(movers.rotations, 4 * i).normalize();
-      const matrix = new THREE.Matrix4().compose(pointAt(movers.positions, i), rotation, pointAt(movers.scales, i));
+      const matrix = new THREE.Matrix4().compose(
+        pointAt(movers.positions, i),
+        rotation,
+        pointAt(movers.scales, i),
+      );
       if (shape.matrix) matrix.multiply(shape.matrix);
       const key = own ? object : objects.names.length + this.moverIds.push(movers.ids[i]) - 1;
       return { vertices: shape.vertices, matrix, key, flags: movers.flags[i] };
@@ -147,9 +175,9 @@ export class Solids {
   }
 
   configure({ backs, walkable }) {
-    this.fixed.mesh.material.side = backs ? THREE.DoubleSide : THREE.FrontSide;
+    this.fixed.material.side = backs ? THREE.DoubleSide : THREE.FrontSide;
     this.hiddenGround.mesh.visible = walkable;
-    this.paint.uniforms.stripeWidth.value = walkable ? this.level.eyeHeight / 2 : 0;
+    this.paint.uniforms.showsWalkable.value = walkable;
     redraw();
   }
 

@@ -3,8 +3,8 @@
 import { MOVER, NONE } from './daemon.js';
 import * as palette from './palette.js';
 import { number, numbers } from './panel.js';
-import { fan, mean, outline, pointAt } from './polygons.js';
-import { Ink } from './stage.js';
+import { mean, pointAt, rod } from './polygons.js';
+import { Ink } from './ink.js';
 
 const SIGHT_CLEAR = 0;
 const PICK_ALL = 3;
@@ -20,7 +20,7 @@ function standOff(level, hit, height) {
 
 function whatWasMet(level, result, item) {
   const name = level.name('objects', result.objects[item], result.movers[item]);
-  return `${name} (${level.surface_names[result.surfaces[item]]})`;
+  return `${name} (${level.description.surface_names[result.surfaces[item]]})`;
 }
 
 class Tool {
@@ -34,6 +34,11 @@ class Tool {
   ink(kind, colour, options) {
     this.inks.push(new Ink(kind, colour, { buried: 0.5, everywhere: true, ...options }));
     return this.inks.at(-1);
+  }
+
+  /** The faces of a thick line through the points. */
+  path(points) {
+    return points.slice(1).flatMap((point, i) => rod(points[i], point, this.level.eyeHeight / 35));
   }
 
   clear() {
@@ -76,7 +81,9 @@ class DoorTool extends Tool {
     if (door === undefined) return '';
     const state = session.instanceShut.has(door)
       ? 'shut by the instance, which the viewer leaves alone'
-      : session.ownShut.has(door) ? 'shut' : 'open';
+      : session.ownShut.has(door)
+        ? 'shut'
+        : 'open';
     return `${this.level.name('portals', door)} is ${state}.`;
   }
 }
@@ -85,8 +92,8 @@ class SightTool extends Tool {
   hint = 'Click two points. One on a floor is lifted to the height of the probe.';
   ends = [];
   dots = this.ink('dots', 0xffffff);
-  clearPart = this.ink('lines', palette.OPEN);
-  blockedPart = this.ink('lines', palette.SHUT);
+  clearPart = this.ink('faces', palette.OPEN);
+  blockedPart = this.ink('faces', palette.SHUT);
   impact = this.ink('dots', palette.SHUT, { size: 16, buried: 1 });
 
   click(ray) {
@@ -106,17 +113,24 @@ class SightTool extends Tool {
     const { level, ends } = this;
     const [from, to] = ends;
     if (!to) return from ? `From ${numbers(from)}. Click the other end.` : '';
-    const result = await source.ask('sight', { origins: from.toArray(), targets: to.toArray(), hits: true, shut });
+    const result = await source.ask('sight', {
+      origins: from.toArray(),
+      targets: to.toArray(),
+      hits: true,
+      shut,
+    });
     if (ends !== this.ends) return '';
     const clear = result.statuses[0] === SIGHT_CLEAR;
     const stop = clear ? to : from.clone().lerp(to, result.fractions[0]);
-    this.clearPart.draw([from, stop]);
-    this.blockedPart.draw([stop, to]);
+    this.clearPart.draw(this.path([from, stop]));
+    this.blockedPart.draw(this.path([stop, to]));
     this.impact.draw(clear ? [] : [stop]);
     const length = number(from.distanceTo(to));
     if (clear) return `Clear, for all its length of ${length}.`;
     const blocker =
-      result.doors[0] === NONE ? whatWasMet(level, result, 0) : `the door ${level.name('portals', result.doors[0])}`;
+      result.doors[0] === NONE
+        ? whatWasMet(level, result, 0)
+        : `the door ${level.name('portals', result.doors[0])}`;
     return `Blocked by ${blocker}\nat ${numbers(stop)}, after ${number(from.distanceTo(stop))} of ${length}.`;
   }
 }
@@ -124,7 +138,7 @@ class SightTool extends Tool {
 class GroundTool extends Tool {
   hint = 'Click to drop a point: from the height of the probe over a floor, or from a wall.';
   start = this.ink('dots', 0xffffff);
-  fall = this.ink('lines', 0xffffff);
+  fall = this.ink('faces', 0xffffff);
   landing = this.ink('dots', palette.OPEN, { size: 16, buried: 1 });
   lower = this.ink('dots', palette.OPEN, { size: 9 });
 
@@ -146,14 +160,18 @@ class GroundTool extends Tool {
       super.clear();
       return '';
     }
-    const [first, ...others] = Array.from(result.heights, (height) => point.clone().setComponent(level.upAxis, height));
+    const [first, ...others] = Array.from(result.heights, (height) =>
+      point.clone().setComponent(level.upAxis, height),
+    );
     this.start.draw([point]);
-    this.fall.draw(first ? [point, first] : []);
+    this.fall.draw(first ? this.path([point, first]) : []);
     this.landing.draw(first ? [first] : []);
     this.lower.draw(others);
     if (!first) return `There is no ground under ${numbers(point)}.`;
     const slope = Math.round((pointAt(result.normals, 0).angleTo(level.up) * 180) / Math.PI);
-    const below = others.length ? `\nFloors below: ${Array.from(result.heights.slice(1), number).join(', ')}` : '';
+    const below = others.length
+      ? `\nFloors below: ${Array.from(result.heights.slice(1), number).join(', ')}`
+      : '';
     return `Lands at ${numbers(first)} on ${whatWasMet(level, result, 0)}, which slopes ${slope}°.${below}`;
   }
 }
@@ -173,7 +191,7 @@ const VERDICTS = [
 
 class ExplainTool extends Tool {
   hint = 'Click an object, to learn why the probe sees it or does not.';
-  chain = this.ink('lines', palette.CHOSEN, { buried: 1, everywhere: false });
+  chain = this.ink('faces', palette.CHOSEN, { everywhere: false });
   steps = this.ink('dots', palette.CHOSEN, { buried: 1, everywhere: false });
   stop = this.ink('faces', palette.SHUT, { opacity: 0.6, buried: 0.4 });
 
@@ -191,17 +209,21 @@ class ExplainTool extends Tool {
   async answer({ source, shut, probe, solids }) {
     const { level, subject } = this;
     const present = subject && !(subject.mover && !solids.moverIds.includes(BigInt(subject.mover)));
-    const result = present && (await source.ask('explain', { view: { camera: probe.camera, shut }, ...subject }));
+    const result =
+      present &&
+      (await source.ask('explain', { view: { camera: probe.camera, shut }, ...subject }));
     if (!result || subject !== this.subject) {
       super.clear();
       return subject && !present ? `Mover ${subject.mover} has been removed.` : '';
     }
-    const passed = [...result.portals].filter((portal) => portal !== NONE).map((portal) => level.corners(portal));
+    const passed = [...result.portals]
+      .filter((portal) => portal !== NONE)
+      .map((portal) => level.corners(portal));
     const stopped = result.stopping_portal === NONE ? [] : [level.corners(result.stopping_portal)];
     const way = [probe.eye, ...[...passed, ...stopped].map(mean)];
-    this.chain.draw([...outline(way).slice(2), ...passed.flatMap(outline)]);
+    this.chain.draw(this.path(way));
     this.steps.draw(way.slice(1));
-    this.stop.draw(stopped.flatMap(fan));
+    this.stop.draw(stopped);
 
     const names = (clusters) => Array.from(clusters, (cluster) => level.name('clusters', cluster));
     const few = (list) => (list.length > 6 ? [...list.slice(0, 3), '…', ...list.slice(-2)] : list);
@@ -210,7 +232,9 @@ class ExplainTool extends Tool {
       `${name} ${VERDICTS[result.verdict](level.name('portals', result.stopping_portal))}.`,
       result.homes.length && `It is in ${few(names(result.homes)).join(', ')}.`,
       result.clusters.length && `The view goes ${few(names(result.clusters)).join(' → ')}.`,
-    ].filter(Boolean).join('\n');
+    ]
+      .filter(Boolean)
+      .join('\n');
   }
 }
 

@@ -67,6 +67,16 @@ def test_a_lost_daemon_is_an_error_and_the_next_call_connects_again(form):
             finish(match.doors())
 
 
+def test_a_restart_between_calls_costs_none(form):
+    make, finish = form
+    with start_daemon(SAMPLE) as first:
+        client = make(address=first.address)
+        finish(client.ping())
+    with start_daemon(SAMPLE, listen=first.address):
+        finish(asyncio.sleep(0.01))  # An event loop notices the end as it runs.
+        assert finish(client.worlds()).names == ["sample"]
+
+
 def test_a_frame_over_the_limit_has_the_daemons_reason(daemon, form):
     make, finish = form
     client = make("rooms", address=daemon.address)

@@ -56,4 +56,7 @@ class BaseClient(Operations):
         return other
 
     def _request(self, batch: Batch) -> _encoding.Pieces:
+        if batch._is_about_the_daemon():
+            # Naming a world that is not there would fail them.
+            return _frames.request(batch._begin())
         return _frames.request(batch._begin(), world=self.world, instance=self.instance)

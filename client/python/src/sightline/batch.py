@@ -67,6 +67,10 @@ class Batch(Operations):
         self._pending.append(Pending(operation))
         return self._pending[-1]
 
+    def _is_about_the_daemon(self) -> bool:
+        kinds = "worlds", "instances", "stats"
+        return all(pending._operation.kind in kinds for pending in self._pending)
+
     def _begin(self) -> list[bytes]:
         """Forgets the last answers, so that a failure cannot leave them looking fresh."""
         for pending in self._pending:

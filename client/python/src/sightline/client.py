@@ -53,6 +53,12 @@ class _Link:
         self.selector.close()
         self.socket.close()
 
+    def ended_while_idle(self) -> bool:
+        """With no request open, only the end of the connection can be there to read."""
+        return self.unanswered == 0 and any(
+            events & selectors.EVENT_READ for _, events in self.selector.select(0)
+        )
+
     def queue(self, request: _encoding.Pieces) -> None:
         self.unsent.extend(memoryview(piece) for piece in request if piece)
         self.unanswered += 1
@@ -117,6 +123,8 @@ class _Connection:
             if self.closed:
                 raise self.endpoint.closed()
             deadline = None if timeout is None else time.monotonic() + timeout
+            if self.link and self.link.ended_while_idle():
+                self.drop()
             self.link = self.link or _Link(self.endpoint, timeout)
             try:
                 self.link.queue(request)

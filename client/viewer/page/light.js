@@ -1,0 +1,46 @@
+// Brightens whatever lies inside some closed volumes, by the method of stencil shadows: a surface is
+// inside when more back faces than front faces lie behind it.
+import { LIGHT } from './palette.js';
+import { packFaces } from './polygons.js';
+import { OUTSIDE_ONLY, replaceGeometry, scene } from './stage.js';
+import * as THREE from './three.js';
+
+// The level is drawn a little deeper than it is, so that lines on it show. Back faces must follow.
+const DEEPER = { polygonOffset: true, polygonOffsetFactor: 1, polygonOffsetUnits: 4 };
+
+const PASSES = [
+  {
+    colorWrite: false,
+    side: THREE.BackSide,
+    stencilZFail: THREE.IncrementWrapStencilOp,
+    ...DEEPER,
+  },
+  { colorWrite: false, side: THREE.FrontSide, stencilZFail: THREE.DecrementWrapStencilOp },
+  {
+    color: LIGHT,
+    side: THREE.BackSide,
+    depthTest: false,
+    stencilFunc: THREE.NotEqualStencilFunc,
+    stencilZPass: THREE.ZeroStencilOp,
+    blending: THREE.CustomBlending,
+    blendSrc: THREE.DstColorFactor,
+    blendDst: THREE.OneFactor,
+  },
+];
+
+export class Light {
+  parts = PASSES.map((pass, i) => {
+    const common = { transparent: true, depthWrite: false, stencilWrite: true };
+    const part = new THREE.Mesh(undefined, new THREE.MeshBasicMaterial({ ...common, ...pass }));
+    part.renderOrder = i - PASSES.length;
+    part.layers.set(OUTSIDE_ONLY);
+    scene.add(part);
+    return part;
+  });
+
+  /** Takes the volumes' faces, anticlockwise from outside. */
+  draw(faces) {
+    const position = [packFaces(faces), 3];
+    for (const part of this.parts) replaceGeometry(part, { position });
+  }
+}

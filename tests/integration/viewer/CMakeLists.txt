@@ -1,0 +1,3 @@
+sightline_pytest(viewer_bridge test_bridge.py)
+sightline_pytest(viewer_page test_page.py)
+set_tests_properties(viewer_page PROPERTIES LABELS release-only)

@@ -1,0 +1,93 @@
+"""`sightline view`, and its page in headless Chromium."""
+
+import contextlib
+import os
+import shutil
+
+from harness import PROGRAMS, Server
+from selenium import webdriver
+from selenium.common.exceptions import TimeoutException
+from selenium.webdriver.chrome.service import Service
+from selenium.webdriver.common.by import By
+from selenium.webdriver.support.ui import Select, WebDriverWait
+
+FLAGS = """--headless --use-angle=swiftshader --enable-unsafe-swiftshader --disable-quic
+    --no-first-run --disable-background-networking --disable-component-update --disable-sync"""
+
+
+def start_viewer(daemon, *arguments):
+    command = [PROGRAMS / "sightline", "--server", daemon.address, "view", *arguments]
+    return Server(command, r"(http://\S+)\s")
+
+
+class Page:
+    def __init__(self, width=1000, height=700):
+        options = webdriver.ChromeOptions()
+        for flag in FLAGS.split() + ["--no-sandbox"] * (os.geteuid() == 0):
+            options.add_argument(flag)
+        options.set_capability("goog:loggingPrefs", {"browser": "SEVERE"})
+        self.driver = webdriver.Chrome(
+            service=Service(shutil.which("chromedriver")), options=options
+        )
+        size = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False}
+        self.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", size)
+
+    def open(self, viewer):
+        self.driver.get(viewer.address)
+        self.wait(lambda: not self.find("#loading").is_displayed())
+        assert self.text("#trouble") == ""
+
+    def errors(self):
+        return [entry["message"] for entry in self.driver.get_log("browser")]
+
+    def find(self, selector):
+        return self.driver.find_element(By.CSS_SELECTOR, selector)
+
+    def text(self, selector):
+        return self.driver.execute_script(
+            "return document.querySelector(arguments[0]).textContent", selector
+        )
+
+    def wait(self, condition, message=""):
+        return WebDriverWait(self.driver, 40, 0.03).until(lambda _: condition(), message)
+
+    def expect(self, selector, part):
+        try:
+            self.wait(lambda: part in self.text(selector))
+        except TimeoutException:
+            raise AssertionError((part, self.text(selector), self.text("#trouble"))) from None
+
+    def fill(self, selector, text):
+        script = """const input = document.querySelector(arguments[0]);
+                    input.value = arguments[1];
+                    input.dispatchEvent(new Event('input', {bubbles: true}));"""
+        self.driver.execute_script(script, selector, text)
+
+    def select(self, selector, value):
+        Select(self.find(selector)).select_by_value(value)
+
+    def press(self, keys):
+        webdriver.ActionChains(self.driver).send_keys(keys).perform()
+
+    @contextlib.contextmanager
+    def holding(self, key):
+        webdriver.ActionChains(self.driver).key_down(key).perform()
+        yield
+        webdriver.ActionChains(self.driver).key_up(key).perform()
+
+    def place_of(self, point):
+        """Where a point of the world is on the page."""
+        script = """const [point, done] = arguments;
+                    Promise.all([import('./stage.js'), import('./three.js')]).then(
+                      ([{onPage}, {Vector3}]) => done(onPage(new Vector3(...point))));"""
+        place = self.driver.execute_async_script(script, point)
+        return round(place["x"]), round(place["y"])
+
+    def click_at(self, point, drag_to=None):
+        actions = webdriver.ActionChains(self.driver, duration=0)
+        pointer = actions.w3c_actions.pointer_action
+        pointer.move_to_location(*self.place_of(point)).pointer_down()
+        if drag_to:
+            pointer.move_to_location(*self.place_of(drag_to))
+        pointer.pointer_up()
+        actions.perform()
