@@ -5,9 +5,10 @@ target_link_libraries(walking-test-support PUBLIC test-support oracle)
 add_library(test-walkers STATIC asking.c steps.c)
 target_link_libraries(test-walkers PUBLIC test-worlds sightline-formats walking-test-support)
 
-foreach(name walk standing steps_soup)
+foreach(name ff7_field ff7_map standing steps_soup walk)
   sightline_test(${name} LIBRARIES test-walkers)
 endforeach()
+sightline_test(ff7_files LIBRARIES test-allocations walking-test-support)
 
 # These need outside data.
 sightline_test(steps_dungeon LIBRARIES test-walkers)

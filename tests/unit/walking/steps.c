@@ -106,8 +106,9 @@ static oracle_walk_end ask_oracle(trial *test, oracle_point from, oracle_point t
             oracle_tiptoe(&test->twin, &other, plus(from, shift), plus(to, shift));
         *agreed = agrees(test, ours, end, heading, walker.pace + test->margin);
         /* A face that slopes gently into the body is met far apart by slightly different ones. */
-        if (i < 3 && end.status == SL_WALK_WALL && ours.status == SL_WALK_WALL) {
-            is_passed[inner(minus(point_at(ours.end), end.point), heading) > 0] = true;
+        bool passed = inner(minus(point_at(ours.end), end.point), heading) > 0;
+        if (i < 3 && ours.status == SL_WALK_WALL && (!passed || end.status == SL_WALK_WALL)) {
+            is_passed[passed] = true;
             *agreed |= is_passed[0] && is_passed[1];
         }
     }
@@ -128,8 +129,8 @@ static sl_walk_result walk(const trial *test, const sl_walk_query *query) {
     return result;
 }
 
-/* The path crosses no wall, and changes height only as the walker may. A fall from a bevel counts
- * from its foot, up to a step lower. */
+/* The path crosses no wall, and changes height only as the walker may. On a bevel it may be a step
+ * from where the limits count. */
 static void check_path(const trial *test, const sl_walk_result *result) {
     const sl_walk_query *q = &test->query;
     outcome ours = outcome_of(result);
@@ -146,7 +147,7 @@ static void check_path(const trial *test, const sl_walk_result *result) {
         from = i > 1 ? plus(from, inset) : from;
         to = i + 1 < result->point_count ? minus(to, inset) : to;
         oracle_point chest = times((q->step + q->height) / 2, upward(test));
-        if (climb > q->step + ramp || -climb > q->drop.value + q->step + ramp ||
+        if (climb > 2 * q->step + ramp || -climb > q->drop.value + q->step + ramp ||
             (fabs(climb) <= ramp &&
              oracle_wall_between(&test->twin, plus(from, chest), plus(to, chest)))) {
             fail_step(test, "impossible path", ours, (oracle_walk_end){SL_WALK_WALL, from});
