@@ -7,6 +7,7 @@ import subprocess
 import tempfile
 import threading
 import unittest
+import urllib.request
 from pathlib import Path
 
 SOURCE = Path(__file__).resolve().parents[3]
@@ -32,6 +33,12 @@ def run(*command, status=0, **options):
     assert done.returncode == status, (
         f"{command} gave status {done.returncode}:\n{done.stdout}{done.stderr}")
     return done.stdout + (done.stderr if status else "")
+
+
+def fetch(url):
+    """Returns the page's text, and raises on an error status."""
+    with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(url) as reply:
+        return reply.read().decode()
 
 
 def await_line(stream, pattern):

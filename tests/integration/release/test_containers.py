@@ -4,11 +4,10 @@ import json
 import re
 import subprocess
 import unittest
-import urllib.request
 
 import yaml
 
-from installed import PREFIX, SOURCE, FolderCase, await_line
+from installed import PREFIX, SOURCE, FolderCase, await_line, fetch
 
 DOCKERFILE = (SOURCE / "deploy/docker/Dockerfile").read_text()
 MANIFESTS = {manifest["kind"]: manifest["spec"] for manifest in
@@ -33,10 +32,8 @@ class Containers(FolderCase):
         self.addCleanup(daemon.terminate)
         address = await_line(daemon.stderr, r"metrics on ([\d.:]+)")
         await_line(daemon.stderr, "(listening) on")
-        direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
         for probe in "livenessProbe", "readinessProbe":
-            with direct.open(f"http://{address}{CONTAINER[probe]['httpGet']['path']}") as reply:
-                self.assertEqual(reply.status, 200)
+            self.assertTrue(fetch(f"http://{address}{CONTAINER[probe]['httpGet']['path']}"))
 
     def test_the_images_own_arguments(self):
         self.probe(instruction("CMD"), "/run/secrets/sightline-tokens")

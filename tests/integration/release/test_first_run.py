@@ -1,10 +1,11 @@
-"""deploy/tour, which is deploy/run after its build."""
+"""A first try: deploy/tour, which is deploy/run after its build, and the viewer."""
 
 import re
 import subprocess
 import unittest
+import urllib.parse
 
-from installed import SOURCE, FolderCase, await_line, run
+from installed import SAMPLE, SOURCE, FolderCase, await_line, fetch, run, serving
 
 TOUR = SOURCE / "deploy/tour"
 # Y is up. A wall at x = 60 parts the floor.
@@ -48,6 +49,18 @@ class Tour(FolderCase):
             finally:
                 tour.terminate()
         self.assertIn("connect", run("sightline", "--server", address, "worlds", status=1))
+
+
+class Viewer(unittest.TestCase):
+    def test_the_moved_tree_serves_its_page(self):
+        address = self.enterContext(serving(SAMPLE))
+        viewer = self.enterContext(subprocess.Popen(["sightline", "--server", address, "view"],
+                                                    stdout=subprocess.PIPE, text=True))
+        self.addCleanup(viewer.terminate)
+        page = await_line(viewer.stdout, r"(http://127\S+)")
+        self.assertEqual(fetch(page), (SOURCE / "client/viewer/page/index.html").read_text())
+        self.assertIn("WebGLRenderer",
+                      fetch(urllib.parse.urljoin(page, "/three/build/three.module.js")))
 
 
 if __name__ == "__main__":
