@@ -2,8 +2,8 @@
 find_program(SIGHTLINE_PYTHON python3 HINTS /usr/bin REQUIRED
              DOC "A Python with numpy, protobuf, pytest, pip, setuptools, wheel, pillow and selenium")
 
-set(site ${PROJECT_BINARY_DIR}/tests/python-site)
-add_test(NAME python_install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install ${SIGHTLINE_PYTHON} ${site})
+set(python_site ${PROJECT_BINARY_DIR}/tests/python-site CACHE INTERNAL "")
+add_test(NAME python_install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install ${SIGHTLINE_PYTHON} ${python_site})
 set_tests_properties(python_install PROPERTIES FIXTURES_SETUP python_client)
 
 # sightline_pytest(NAME PATH...) runs pytest against the installed package and the built programs.
@@ -11,7 +11,7 @@ function(sightline_pytest name)
   add_test(NAME ${name} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
            COMMAND ${SIGHTLINE_PYTHON} -B -m pytest -q -rs -p no:cacheprovider -p harness ${ARGN})
   set_tests_properties(${name} PROPERTIES FIXTURES_REQUIRED python_client TIMEOUT 600 ENVIRONMENT
-    "PYTHONPATH=${site}:${CMAKE_CURRENT_FUNCTION_LIST_DIR};SIGHTLINE_PROGRAMS=$<TARGET_FILE_DIR:sightlined>")
+    "PYTHONPATH=${python_site}:${CMAKE_CURRENT_FUNCTION_LIST_DIR};SIGHTLINE_PROGRAMS=$<TARGET_FILE_DIR:sightlined>")
 endfunction()
 
 sightline_pytest(python_client --ignore test_examples.py)

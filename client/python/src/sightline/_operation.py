@@ -55,9 +55,10 @@ class Method(Generic[P, T]):
         def method(owner: Any, /, *arguments: Any, **options: Any) -> Any:
             return owner._submit(make(*arguments, **options))
 
-        # For help(), which drops the first parameter of a method.
+        # For help(), which drops a method's first parameter, and spells ArrayLike out at length.
         self_parameter = inspect.Parameter("self", inspect.Parameter.POSITIONAL_ONLY)
-        parameters = [self_parameter, *inspect.signature(make).parameters.values()]
+        own = inspect.signature(make).parameters.values()
+        parameters = [self_parameter, *(each.replace(annotation=each.empty) for each in own)]
         method.__dict__["__signature__"] = inspect.Signature(parameters)
         self._method: Any = method
 
