@@ -121,26 +121,29 @@ WIDE_INLINE size_t test_spheres(const sl_sphere_rows *spheres, const sl_clip_rul
     return kept;
 }
 
-/* Bits for the corners that lie outside each plane of the view, and outside the guard band. */
-typedef struct outcodes {
-    uint32_t view[6];
-    uint32_t guard;
-} outcodes;
+/* A corner's code. Its bits are those that one corner settles for all eight: it is within each of
+ * the view's six planes, or it needs clipping. */
+enum {
+    WITHIN_ALL = 0x3F,
+    PAST_GUARD = 0x40,
+};
 
-WIDE_INLINE void add_outcodes(outcodes *codes, const sl_clip_rules *rules, wide3 points,
-                              int shift) {
-    wide_seen corner = wide_see(&rules->frustum, points);
+WIDE_INLINE wide_int corner_codes(const sl_clip_rules *rules, const sl_tfrag_corners *const pair[2],
+                                  int first) {
+    wide_seen corner = wide_see(
+        &rules->frustum, (wide3){wide_load_eights(pair[0]->rows[0], pair[1]->rows[0], first),
+                                 wide_load_eights(pair[0]->rows[1], pair[1]->rows[1], first),
+                                 wide_load_eights(pair[0]->rows[2], pair[1]->rows[2], first)});
     /* The game compares with the size of the depth, so the view has a mirror image behind the eye.
      */
     wide edge = wide_abs(corner.depth);
-    codes->view[0] |= lanes_set(corner.x > edge) << shift;
-    codes->view[1] |= lanes_set(corner.x < -edge) << shift;
-    codes->view[2] |= lanes_set(corner.y > edge) << shift;
-    codes->view[3] |= lanes_set(corner.y < -edge) << shift;
-    codes->view[4] |= lanes_set(corner.past_far > 0) << shift;
-    codes->view[5] |= lanes_set(corner.before_near > 0) << shift;
     wide aside = wide_max(wide_abs(corner.x), wide_abs(corner.y));
-    codes->guard |= lanes_set(aside > edge * rules->guard_band) << shift;
+    wide_int outside = ((corner.x > edge) & 0x01) | ((corner.x < -edge) & 0x02) |
+                       ((corner.y > edge) & 0x04) | ((corner.y < -edge) & 0x08) |
+                       ((corner.past_far > 0) & (0x10 | PAST_GUARD)) |
+                       ((corner.before_near > 0) & (0x20 | PAST_GUARD)) |
+                       ((aside > edge * rules->guard_band) & PAST_GUARD);
+    return outside ^ WITHIN_ALL;
 }
 
 /* Tests two at once, to fill the widest vectors. They may be the same one. */
@@ -149,26 +152,21 @@ WIDE_INLINE void test_corners(const sl_tfrag_corners *corners, const sl_clip_rul
     const uint32_t before[2] = {verdicts[slots[0]] & INT32_MAX, verdicts[slots[1]] & INT32_MAX};
     const sl_tfrag_corners *const pair[2] = {&corners[before[0] >> PLACE_SHIFT],
                                              &corners[before[1] >> PLACE_SHIFT]};
-    outcodes codes = {0};
+    uint8_t codes[16];
 #pragma GCC unroll 4
     for (int i = 0; i < 16; i += WIDE_LANES) {
-        wide3 points = {wide_load_eights(pair[0]->rows[0], pair[1]->rows[0], i),
-                        wide_load_eights(pair[0]->rows[1], pair[1]->rows[1], i),
-                        wide_load_eights(pair[0]->rows[2], pair[1]->rows[2], i)};
-        add_outcodes(&codes, rules, points, i);
+        lanes_store_bytes(codes + i, corner_codes(rules, pair, i));
     }
-    /* Adding 1 to a byte carries out of it only if all eight corners are outside. */
-    uint32_t all_outside[2] = {0, 0};
-#pragma GCC unroll 6
-    for (int plane = 0; plane < 6; plane++) {
-        all_outside[0] |= (codes.view[plane] & 0xFF) + 1;
-        all_outside[1] |= (codes.view[plane] >> 8) + 1;
-    }
-    uint32_t past_guard = codes.guard | codes.view[4] | codes.view[5];
+#pragma GCC unroll 2
     for (int i = 0; i < 2; i++) {
+        uint64_t any;
+        memcpy(&any, codes + 8 * i, sizeof any);
+        any |= any >> 32;
+        any |= any >> 16;
+        any |= any >> 8;
         uint32_t clipped = (before[i] & ~(uint32_t)MODE_AND_LOD) | SL_MODE_CLIPPED;
-        uint32_t verdict = past_guard >> 8 * i & 0xFF ? clipped : before[i];
-        verdicts[slots[i]] = verdict & ((all_outside[i] >> 8) - 1);
+        uint32_t verdict = any & PAST_GUARD ? clipped : before[i];
+        verdicts[slots[i]] = verdict & -(uint32_t)((any & WITHIN_ALL) == WITHIN_ALL);
     }
 }
 
@@ -200,10 +198,12 @@ WIDE_INLINE size_t settle_edges(const sl_tfrag_corners *corners, const sl_clip_r
     return kept;
 }
 
-size_t WIDE_NAME(sl_clip)(const sl_tfrags *tfrags, size_t first, size_t count,
-                          const sl_clip_rules *shared_rules, sl_clip_columns columns) {
+WIDE_INLINE size_t classify(const sl_tfrags *tfrags, size_t first, size_t count,
+                            const sl_clip_rules *shared_rules, bool plain,
+                            sl_clip_columns columns) {
     /* Copies cannot alias the columns, so they can stay in registers. */
-    const sl_clip_rules rules = *shared_rules;
+    sl_clip_rules rules = *shared_rules;
+    rules.frustum.plain = plain;
     const sl_sphere_rows spheres = tfrags->spheres;
     uint32_t verdicts[CHUNK + WIDE_LANES];
     size_t written = 0;
@@ -223,4 +223,11 @@ size_t WIDE_NAME(sl_clip)(const sl_tfrags *tfrags, size_t first, size_t count,
         written += kept;
     }
     return written;
+}
+
+size_t WIDE_NAME(sl_clip)(const sl_tfrags *tfrags, size_t first, size_t count,
+                          const sl_clip_rules *rules, sl_clip_columns columns) {
+    /* Each case is compiled apart. */
+    return rules->frustum.plain ? classify(tfrags, first, count, rules, true, columns)
+                                : classify(tfrags, first, count, rules, false, columns);
 }

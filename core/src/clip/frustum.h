@@ -13,6 +13,9 @@ typedef struct sl_frustum {
     float depth[3];
     float near_plane[4];
     float far_plane[4];
+    /* The eye is a float, and both planes are square to the view. Only a matrix can be otherwise.
+     */
+    bool plain;
 } sl_frustum;
 
 static inline sl_frustum sl_frustum_of(const sl_lens *lens) {
@@ -26,6 +29,12 @@ static inline sl_frustum sl_frustum_of(const sl_lens *lens) {
     sl_vec3_store(frustum.far_plane, lens->far_plane.normal);
     frustum.near_plane[3] = (float)lens->near_plane.offset;
     frustum.far_plane[3] = (float)lens->far_plane.offset;
+    frustum.plain = true;
+    for (int axis = 0; axis < 3; axis++) {
+        frustum.plain &= frustum.eye_rest[axis] == 0 &&
+                         frustum.near_plane[axis] == -frustum.depth[axis] &&
+                         frustum.far_plane[axis] == frustum.depth[axis];
+    }
     return frustum;
 }
 

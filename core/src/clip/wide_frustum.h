@@ -59,9 +59,15 @@ WIDE_INLINE wide wide_load_eights(const float low[8], const float high[8], int f
 
 /* Stores the low byte of each. */
 WIDE_INLINE void lanes_store_bytes(uint8_t *bytes, wide_int lanes) {
+#if WIDE_LANES == 8
+    __m128i halves = _mm_packus_epi32(_mm256_castsi256_si128((__m256i)(lanes & 0xFF)),
+                                      _mm256_extracti128_si256((__m256i)(lanes & 0xFF), 1));
+    _mm_storel_epi64((void *)bytes, _mm_packus_epi16(halves, halves));
+#else
     typedef uint8_t narrow __attribute__((vector_size(WIDE_LANES)));
     narrow low = __builtin_convertvector(lanes, narrow);
     memcpy(bytes, &low, sizeof low);
+#endif
 }
 
 WIDE_INLINE wide wide3_along(wide3 offset, const float direction[3]) {
@@ -77,14 +83,19 @@ typedef struct wide_seen {
 } wide_seen;
 
 WIDE_INLINE wide_seen wide_see(const sl_frustum *frustum, wide3 point) {
-    wide3 offset =
-        wide3_sub(wide3_sub(point, wide3_splat(frustum->eye)), wide3_splat(frustum->eye_rest));
+    wide3 offset = wide3_sub(point, wide3_splat(frustum->eye));
+    if (!frustum->plain) {
+        offset = wide3_sub(offset, wide3_splat(frustum->eye_rest));
+    }
+    wide depth = wide3_along(offset, frustum->depth);
     return (wide_seen){
         .x = wide3_along(offset, frustum->across),
         .y = wide3_along(offset, frustum->upward),
-        .depth = wide3_along(offset, frustum->depth),
-        .before_near = wide3_along(offset, frustum->near_plane) + frustum->near_plane[3],
-        .past_far = wide3_along(offset, frustum->far_plane) + frustum->far_plane[3],
+        .depth = depth,
+        .before_near = (frustum->plain ? -depth : wide3_along(offset, frustum->near_plane)) +
+                       frustum->near_plane[3],
+        .past_far = (frustum->plain ? depth : wide3_along(offset, frustum->far_plane)) +
+                    frustum->far_plane[3],
         .size = wide3_size(offset),
     };
 }
