@@ -55,7 +55,8 @@ static bool is_tame(const sl_whole_point corners[3]) {
     return tame;
 }
 
-static void add_to_bands(uint64_t *bands, uint64_t bit, const sl_whole_point corners[3]) {
+static void add_to_bands(uint8_t *bands, int32_t band_bytes, int32_t triangle,
+                         const sl_whole_point corners[3]) {
     int32_t turn = sl_gte_normal(corners).y;
     bool tame = is_tame(corners);
     if (tame && turn > 0) {
@@ -79,7 +80,7 @@ static void add_to_bands(uint64_t *bands, uint64_t bit, const sl_whole_point cor
         int32_t first = sl_first_band(kind);
         for (int32_t band = 0; first + band < sl_first_band(kind + 1); band++) {
             if (!bounded || (band >= least >> SL_BAND_BITS && band <= greatest >> SL_BAND_BITS)) {
-                bands[first + band] |= bit;
+                bands[(first + band) * band_bytes + triangle / 8] |= (uint8_t)(1U << triangle % 8);
             }
         }
     }
@@ -92,8 +93,9 @@ static sl_status build_chunk(sl_build *build, sl_chunk *chunk, size_t index, con
     int32_t z = (map->first_row + (int32_t)index / map->columns) * SL_FF7_CHUNK_SIZE;
     SL_TRY(check_object(build, index, x, z));
     int32_t count = (int32_t)object->triangle_count;
-    uint64_t *bands =
-        sl_pool_allocate(&world->pool, (size_t)(count + 63) / 64 * SL_BANDS, sizeof *bands);
+    int32_t band_bytes = sl_band_bytes(count);
+    uint8_t *bands =
+        sl_pool_allocate(&world->pool, (size_t)band_bytes * SL_BANDS + sizeof(uint64_t), 1);
     if (!bands) {
         return SL_FAIL_MEMORY(build->error);
     }
@@ -101,7 +103,7 @@ static sl_status build_chunk(sl_build *build, sl_chunk *chunk, size_t index, con
     for (int32_t i = 0; i < count; i++) {
         sl_whole_point corners[3];
         sl_ff7_corners(corners, world, chunk->first_triangle + i, x, z);
-        add_to_bands(bands + (size_t)i / 64 * SL_BANDS, (uint64_t)1 << i % 64, corners);
+        add_to_bands(bands, band_bytes, i, corners);
     }
     return SL_OK;
 }

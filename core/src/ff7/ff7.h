@@ -20,12 +20,16 @@ enum {
 };
 
 typedef struct sl_chunk {
-    /* For each 64 triangles, a word for each band with a bit for those that touch it. */
-    const uint64_t *bands;
+    /* For each band, a bit for each triangle that touches it. A word can be read at any byte. */
+    const uint8_t *bands;
     int32_t first_triangle;
     int32_t triangle_count;
     int32_t x, z; /* Where its vertices lie in the world's triangles. */
 } sl_chunk;
+
+static inline int32_t sl_band_bytes(int32_t triangle_count) {
+    return (triangle_count + 7) >> 3;
+}
 
 /* One of the world's 36 by 28 places. The smaller maps repeat, so several share a chunk. */
 typedef struct sl_cell {
@@ -99,6 +103,11 @@ static inline int32_t sl_wrapping_ratio(sl_whole_point a, sl_whole_point b, int3
 static inline int32_t sl_round_down(float value) {
     int32_t whole = (int32_t)value;
     return whole - (value < (float)whole);
+}
+
+static inline sl_whole_point sl_round_point_down(const float point[3]) {
+    return (sl_whole_point){sl_round_down(point[0]), sl_round_down(point[1]),
+                            sl_round_down(point[2])};
 }
 
 static inline int32_t sl_wrap(int32_t value, int32_t period) {

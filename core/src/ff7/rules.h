@@ -5,6 +5,8 @@
 #include "ff7/ff7.h"
 #include "walking/walker.h"
 
+#include <stdlib.h>
+
 enum {
     SL_TERRAIN_TYPE = 0x1F,
     SL_TERRAIN_SCRIPT = 0xE0,
@@ -83,7 +85,7 @@ static inline bool sl_ff7_is_level(int32_t level, int32_t height) {
 /* The floor with the least key wins, and of equals the first. */
 static inline int64_t sl_ff7_key(sl_ground_pick pick, int32_t level, int32_t height) {
     int64_t climb = (int64_t)height - level;
-    return pick == SL_PICK_LOWEST || (pick == SL_PICK_NEAREST && climb > 0) ? climb : -climb;
+    return pick == SL_PICK_NEAREST ? llabs(climb) : pick == SL_PICK_LOWEST ? climb : -climb;
 }
 
 /* The look-ups. `memory` may be NULL, and is updated as the game does. With `all`, every floor that
@@ -93,10 +95,18 @@ sl_found sl_map_look_up(const sl_ff7_rules *rules, sl_whole_point point, sl_memo
 sl_found sl_field_look_up(const sl_ff7_rules *rules, sl_whole_point point, sl_memory *memory,
                           sl_floor_list *all, uint64_t *work);
 
+enum {
+    SL_MAP_FLOCK = 32
+};
+
+/* The same for up to a flock of points with no memory, which need not be valid. A wm0 outgrows the
+ * cache, so it pays to fetch for them all before testing any. */
+void sl_map_look_up_many(const sl_ff7_rules *rules, const float *given, size_t count,
+                         sl_found *founds, uint64_t *work);
+
 static inline sl_found sl_ff7_look_up(const sl_ff7_rules *rules, const float point[3],
                                       sl_memory *memory, sl_floor_list *all, uint64_t *work) {
-    sl_whole_point whole = {sl_round_down(point[0]), sl_round_down(point[1]),
-                            sl_round_down(point[2])};
+    sl_whole_point whole = sl_round_point_down(point);
     return rules->world->ff7->terrains ? sl_map_look_up(rules, whole, memory, all, work)
                                        : sl_field_look_up(rules, whole, memory, all, work);
 }

@@ -115,7 +115,11 @@ static void copy_plain_floor(const grounding *run, size_t item) {
     }
 }
 
-static inline answer ask_game(grounding *run, const float point[3], sl_memory *memory) {
+static sl_floor floor_of(sl_found found) {
+    return (sl_floor){found.triangle == SL_NONE ? NAN : (float)found.height, found.triangle};
+}
+
+static answer ask_game(grounding *run, const float point[3], sl_memory *memory) {
     if (!sl_point_is_valid(point)) {
         return (answer){SL_GROUND_INVALID, {NAN, SL_NONE}, false};
     }
@@ -124,8 +128,7 @@ static inline answer ask_game(grounding *run, const float point[3], sl_memory *m
         !sl_ff7_is_level(sl_round_down(point[1]), found.height)) {
         found.status = SL_GROUND_BLOCKED;
     }
-    float height = found.triangle == SL_NONE ? NAN : (float)found.height;
-    return (answer){found.status, {height, found.triangle}, false};
+    return (answer){found.status, floor_of(found), false};
 }
 
 static bool is_moving(const grounding *run, size_t index) {
@@ -215,6 +218,18 @@ static void answer_item(grounding *run, size_t item) {
     }
 }
 
+static size_t answer_flock(grounding *run, size_t first) {
+    size_t count = run->query->count - first;
+    count = count < SL_MAP_FLOCK ? count : SL_MAP_FLOCK;
+    sl_found founds[SL_MAP_FLOCK];
+    sl_map_look_up_many(&run->ff7, &run->query->points[3 * first], count, founds, &run->work);
+    for (size_t i = 0; i < count; i++) {
+        run->statuses[first + i] = (uint8_t)founds[i].status;
+        write_own_floor(run, first + i, floor_of(founds[i]));
+    }
+    return count;
+}
+
 static sl_status pick_floors(grounding *run, sl_error *error) {
     size_t count = run->query->count;
     take_floor_columns(run, count);
@@ -228,8 +243,14 @@ static sl_status pick_floors(grounding *run, sl_error *error) {
     if (run->columns->out_of_memory) {
         return SL_FAIL_MEMORY(error);
     }
-    for (size_t i = 0; i < count && run->work <= SL_MAX_QUERY_WORK; i++) {
-        answer_item(run, i);
+    bool flocks =
+        run->ff7.applies && run->world->ff7->terrains && run->probes == 1 && !run->memories;
+    for (size_t i = 0; i < count && run->work <= SL_MAX_QUERY_WORK;) {
+        if (flocks) {
+            i += answer_flock(run, i);
+        } else {
+            answer_item(run, i++);
+        }
     }
     return sl_check_work(run->work, error);
 }
