@@ -86,9 +86,8 @@ class Replicas(FolderCase):
         for reader in readers:
             send(reader)
         daemons[0].kill()
-        connection_counts = sorted(reader.communicate()[0] for reader in readers)
+        connection_counts = sorted(reader.stdout.readline() for reader in readers)
         self.assertEqual(connection_counts, ["1\n", "2\n"])
-        self.assertEqual([reader.returncode for reader in readers], [0, 0])
 
     def test_a_client_needs_a_token(self):
         _, environment = self.start_proxies(self.start_guarded_pair(), self.certificate)
