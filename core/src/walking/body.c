@@ -41,9 +41,8 @@ static void cut(polygon *kept, const polygon *whole, double level, double side) 
     }
 }
 
-/* False if no part of it is at the body's heights. */
-static inline bool outline_of(polygon *outline, const sl_obstacle *obstacle,
-                              const sl_sweep *sweep) {
+/* Measures its heights from the ground. False if no part of it is at the body's. */
+static inline bool shear(polygon *outline, const sl_obstacle *obstacle, const sl_sweep *sweep) {
     double lowest = INFINITY;
     double highest = -INFINITY;
     for (int i = 0; i < 3; i++) {
@@ -53,11 +52,12 @@ static inline bool outline_of(polygon *outline, const sl_obstacle *obstacle,
         lowest = sl_min(lowest, corner.z);
         highest = sl_max(highest, corner.z);
     }
-    if (highest <= sweep->bottom || lowest >= sweep->top) {
-        return false;
-    }
-    polygon upper;
     outline->count = 3;
+    return highest > sweep->bottom && lowest < sweep->top;
+}
+
+static bool cut_to_body(polygon *outline, const sl_sweep *sweep) {
+    polygon upper;
     cut(&upper, outline, sweep->bottom, 1);
     cut(outline, &upper, sweep->top, -1);
     return outline->count > 0;
@@ -104,6 +104,26 @@ static double first_touch(const polygon *outline, double from, double radius) {
     return sl_max(first, from);
 }
 
+/* Most triangles that are near the line are large, and still far from this piece of it: on the far
+ * side of one of their own edges, as seen from above. */
+static inline bool is_out_of_reach(const sl_obstacle *obstacle, const sl_sweep *sweep,
+                                   double radius) {
+    for (int i = 0; i < 3; i++) {
+        const sl_vec3 *corners = obstacle->corners;
+        sl_vec3 edge = sl_sub(corners[(i + 1) % 3], corners[i]);
+        double third = sl_cross(edge, sl_sub(corners[(i + 2) % 3], corners[i])).z;
+        double origin = edge.y * corners[i].x - edge.x * corners[i].y;
+        double from = origin - edge.y * sweep->from;
+        double to = origin - edge.y * sweep->to;
+        double gap =
+            sl_max(sl_min(from, to) - sl_max(third, 0), sl_min(third, 0) - sl_max(from, to));
+        if (gap > 0 && gap * gap > radius * radius * sl_plan_dot(edge, edge)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool is_sheltered(const sweeping *state, const polygon *outline) {
     for (int i = 0; i < state->shelter_count; i++) {
         bool behind = true;
@@ -136,9 +156,11 @@ static sl_obstacle *find_first(const sweeping *state, sl_strip *strip, double *t
     for (size_t i = 0; i < strip->obstacles.count; i++) {
         sl_obstacle *obstacle = &strip->obstacles.items[i];
         polygon outline;
-        if (obstacle->first > sweep->to + radius || obstacle->last < sweep->from - radius ||
-            (obstacle->climbable && sweep->passes_climbable) ||
-            !outline_of(&outline, obstacle, sweep) || is_sheltered(state, &outline)) {
+        if (obstacle->aside > radius || obstacle->first > sweep->to + radius ||
+            obstacle->last < sweep->from - radius ||
+            (obstacle->climbable && sweep->passes_climbable) || !shear(&outline, obstacle, sweep) ||
+            is_out_of_reach(obstacle, sweep, radius) || !cut_to_body(&outline, sweep) ||
+            is_sheltered(state, &outline)) {
             continue;
         }
         state->walker->work += 8;
@@ -163,7 +185,8 @@ static double describe(const sweeping *state, sl_contact *contact, bool overlaps
     const sl_sweep *sweep = state->sweep;
     double skin = state->walker->skin;
     polygon outline;
-    outline_of(&outline, contact->obstacle, sweep);
+    shear(&outline, contact->obstacle, sweep);
+    cut_to_body(&outline, sweep);
     sl_vec3 centre = {contact->distance, 0, 0};
     contact->point = nearest_to(state, &outline, centre);
     sl_vec3 away = sl_sub(centre, contact->point);

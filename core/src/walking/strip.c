@@ -13,6 +13,7 @@ typedef struct gathering {
     double margin; /* Around the line. */
     double lowest, highest;
     size_t most;
+    sl_quad min, max; /* The box around it all. The fourth lane is endless. */
 } gathering;
 
 static sl_footing footing_by_slope(const sl_walker *walker, sl_vec3 normal) {
@@ -90,25 +91,25 @@ static double greatest(double a, double b, double c) {
     return sl_max(a, sl_max(b, c));
 }
 
-/* False if it lies too far away to matter. `aside` is its distance from the endless line. */
-static inline bool place(const gathering *gather, const sl_triangle *triangle, sl_obstacle *placed,
-                         double *aside) {
+/* False if it lies too far away to matter. */
+static inline bool place(const gathering *gather, const sl_triangle *triangle,
+                         sl_obstacle *placed) {
     const sl_strip *strip = gather->strip;
     const sl_vec3 *c = placed->corners;
     sl_line_take(placed->corners, &strip->line, gather->walker->axes, triangle);
     placed->first = least(c[0].x, c[1].x, c[2].x);
     placed->last = greatest(c[0].x, c[1].x, c[2].x);
-    *aside = sl_max(least(c[0].y, c[1].y, c[2].y), -greatest(c[0].y, c[1].y, c[2].y));
+    placed->aside = sl_max(least(c[0].y, c[1].y, c[2].y), -greatest(c[0].y, c[1].y, c[2].y));
     double beyond = sl_max(placed->first - strip->last, strip->first - placed->last);
     double clear = sl_max(least(c[0].z, c[1].z, c[2].z) - gather->highest,
                           gather->lowest - greatest(c[0].z, c[1].z, c[2].z));
-    return sl_max(sl_max(*aside, beyond) - gather->margin, clear) <= 0;
+    return sl_max(sl_max(placed->aside, beyond) - gather->margin, clear) <= 0;
 }
 
-static void add_face(const gathering *gather, sl_obstacle *placed, double aside, uint32_t flags,
+static void add_face(const gathering *gather, sl_obstacle *placed, uint32_t flags,
                      int32_t surface) {
     placed->climbable = false;
-    if ((flags & SL_OBJECT_GROUND) && aside <= gather->walker->fringe) {
+    if ((flags & SL_OBJECT_GROUND) && placed->aside <= gather->walker->fringe) {
         add_span(gather, placed, surface);
     }
     if (flags & SL_OBJECT_BLOCKS_MOVEMENT) {
@@ -132,24 +133,41 @@ static bool ignores_mover(void *context, const sl_mover *mover) {
            sl_ids_hold(walking->ignored_movers.items, walking->ignored_movers.count, mover->id);
 }
 
+/* A quick first test, since most of a leaf's triangles lie outside the box that touched it. */
+static inline bool touches_box(const gathering *gather, const sl_triangle *triangle) {
+    const float *numbers = (const float *)triangle;
+    sl_quad a;
+    sl_quad b;
+    sl_quad c;
+    memcpy(&a, numbers, sizeof a);
+    memcpy(&b, numbers + 3, sizeof b);
+    memcpy(&c, numbers + 5, sizeof c);
+    c = __builtin_shufflevector(c, c, 1, 2, 3, 3);
+    sl_quad_mask apart = ((a < gather->min) & (b < gather->min) & (c < gather->min)) |
+                         ((a > gather->max) & (b > gather->max) & (c > gather->max));
+    uint64_t halves[2];
+    memcpy(halves, &apart, sizeof halves);
+    return (halves[0] | halves[1]) == 0;
+}
+
 static void add_own(const gathering *gather, int32_t face) {
     const sl_walker *walker = gather->walker;
     const sl_world *world = walker->world;
     sl_obstacle placed;
     placed.face = face;
-    double aside;
     if (face < 0) {
         int32_t door = SL_FIRST_DOOR_FACE - face;
         if (sl_marks_has(&walker->scratch->shut, (uint32_t)world->solids->door_portals[door]) &&
-            place(gather, &world->solids->door_triangles[door], &placed, &aside)) {
-            add_face(gather, &placed, aside, SL_OBJECT_BLOCKS_MOVEMENT, SL_NONE);
+            place(gather, &world->solids->door_triangles[door], &placed)) {
+            add_face(gather, &placed, SL_OBJECT_BLOCKS_MOVEMENT, SL_NONE);
         }
-    } else if (place(gather, &world->triangles[face], &placed, &aside)) {
+    } else if (touches_box(gather, &world->triangles[face]) &&
+               place(gather, &world->triangles[face], &placed)) {
         int32_t object = world->triangle_objects[face];
         const sl_object_info *info = &world->description.objects[object];
         if ((info->layers & walker->rules.layers) && !sl_object_has_left(world, object) &&
             !ignores_object(walker, object)) {
-            add_face(gather, &placed, aside, info->flags, world->triangle_surfaces[face]);
+            add_face(gather, &placed, info->flags, world->triangle_surfaces[face]);
         }
     }
 }
@@ -175,13 +193,12 @@ static bool add_facet(void *context, const sl_facet *given) {
     walker->work += 8;
     sl_obstacle placed;
     placed.face = (int32_t)(world->description.triangle_count + walker->scratch->facets.count);
-    double aside;
-    if (place(gather, &facet.triangle, &placed, &aside)) {
+    if (place(gather, &facet.triangle, &placed)) {
         if (!SL_PUSH(walker->scratch->facets, facet)) {
             walker->out_of_memory = true;
             return false;
         }
-        add_face(gather, &placed, aside, flags, sl_facet_surface(world, &facet));
+        add_face(gather, &placed, flags, sl_facet_surface(world, &facet));
     }
     return has_room(gather);
 }
@@ -209,10 +226,12 @@ static bool gather_piece(sl_strip *strip, sl_walker *walker, size_t most) {
                         strip->radius + 2 * walker->fringe,
                         strip->level - greatest(walker->drop, query->step, query->height) - spare,
                         strip->level + sl_walker_head(walker) + spare,
-                        most};
+                        .most = most};
     strip->spans.count = strip->obstacles.count = 0;
     sl_solids_search search;
     sl_solids_begin(&search, walker->world->solids, bounds_of(&gather));
+    gather.min = (sl_quad){search.box.min[0], search.box.min[1], search.box.min[2], -INFINITY};
+    gather.max = (sl_quad){search.box.max[0], search.box.max[1], search.box.max[2], INFINITY};
     for (sl_solids_run run; (run = sl_solids_next(&search, &walker->work)).count > 0;) {
         for (uint32_t i = 0; i < run.count; i++) {
             add_own(&gather, run.faces[i]);

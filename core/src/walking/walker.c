@@ -164,7 +164,9 @@ static double walk_line(sl_walker *walker, const float target[3], bool at_start,
         sl_walker_pass(walker, end->point);
     }
     land(walker, strip, &stop, target, end);
-    record(walker, strip, end);
+    if (walker->query->paths || walker->query->remember || walker->query->memories) {
+        record(walker, strip, end);
+    }
     if (at_start || stop.status != SL_WALK_REACHED) {
         end->status = stop.status;
         end->cause = stop.cause;

@@ -52,6 +52,7 @@ static inline double sl_span_footing_height(const sl_span *span, double distance
 typedef struct sl_obstacle {
     sl_vec3 corners[3];
     double first, last; /* Along the line. */
+    double aside;       /* Its distance from the endless line, or less than 0 if it crosses that. */
     int32_t face;
     bool climbable; /* Found to be a stair or ramp, which the radius is not kept from. */
 } sl_obstacle;
