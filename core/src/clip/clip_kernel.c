@@ -89,7 +89,8 @@ WIDE_INLINE size_t test_vector(const sl_sphere_rows *spheres, const sl_clip_rule
     if (!all_inside && (i < part.start || i + WIDE_LANES > part.end)) {
         chosen &= lanes_set((place >= (int32_t)part.start) & (place < (int32_t)part.end));
     }
-    if (chosen == 0) {
+    /* In wider vectors, the branch costs more than it saves. */
+    if (WIDE_LANES == 4 && chosen == 0) {
         return 0;
     }
     wide_int words =
@@ -177,7 +178,7 @@ WIDE_INLINE size_t settle_edges(const sl_tfrag_corners *corners, const sl_clip_r
     size_t waiting = 0;
     for (size_t i = 0; i < count; i += WIDE_LANES) {
         uint32_t asking = lanes_set((wide_int)wide_load(verdicts + i)) & lanes_in_use(count - i);
-        waiting += asking ? wide_keep(slots + waiting, lanes_numbered() + (int32_t)i, asking) : 0;
+        waiting += wide_keep(slots + waiting, lanes_numbered() + (int32_t)i, asking);
     }
     for (size_t i = 0; i < waiting; i++) {
         const sl_tfrag_corners *own = &corners[(verdicts[slots[i]] & INT32_MAX) >> PLACE_SHIFT];
