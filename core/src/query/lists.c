@@ -51,7 +51,9 @@ static void sift_down(uint64_t *heap, size_t count, size_t place, uint64_t id) {
 
 static void sort_few(uint64_t *ids, size_t count) {
     uint64_t given[FEW];
-    memcpy(given, ids, count * sizeof *ids);
+    for (size_t i = 0; i < count; i++) {
+        given[i] = ids[i];
+    }
     for (size_t i = 0; i < count; i++) {
         size_t place = 0;
         for (size_t j = 0; j < count; j++) {
