@@ -3,8 +3,9 @@ add_library(sightline-types INTERFACE)
 target_include_directories(sightline-types INTERFACE include)
 
 # Private helpers: errors, arrays, pools and plain geometry.
-add_library(sightline-support OBJECT support/array.c support/placement.c support/polygon.c
+add_library(sightline-support OBJECT support/array.c support/pages.c support/placement.c support/polygon.c
                                      support/pool.c)
+target_compile_definitions(sightline-support PRIVATE _DEFAULT_SOURCE)
 target_include_directories(sightline-support PUBLIC support)
 target_link_libraries(sightline-support PUBLIC sightline-types m)
 

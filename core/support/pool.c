@@ -1,5 +1,7 @@
 #include "pool.h"
 
+#include "pages.h"
+
 #include <stdalign.h>
 #include <stdarg.h>
 #include <stdint.h>
@@ -16,6 +18,7 @@ enum {
 
 struct sl_pool_chunk {
     struct sl_pool_chunk *next;
+    void *adopted;
 };
 
 static char *add_chunk(sl_pool *pool, size_t bytes) {
@@ -23,6 +26,7 @@ static char *add_chunk(sl_pool *pool, size_t bytes) {
     if (!chunk) {
         return NULL;
     }
+    sl_prefer_huge_pages(chunk, bytes);
     chunk->next = pool->chunks;
     pool->chunks = chunk;
     pool->total_bytes += sizeof *chunk + CACHE_LINE + bytes;
@@ -61,6 +65,17 @@ void *sl_pool_copy(sl_pool *pool, const void *items, size_t count, size_t item_b
     return copy;
 }
 
+void *sl_pool_adopt(sl_pool *pool, void *items, size_t bytes) {
+    void *fitted = add_chunk(pool, 0) ? realloc(items, bytes) : NULL;
+    if (!fitted) {
+        free(items);
+        return NULL;
+    }
+    pool->chunks->adopted = fitted;
+    pool->total_bytes += bytes;
+    return fitted;
+}
+
 char *sl_pool_format(sl_pool *pool, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
@@ -78,6 +93,7 @@ char *sl_pool_format(sl_pool *pool, const char *format, ...) {
 void sl_pool_free(sl_pool *pool) {
     while (pool->chunks) {
         struct sl_pool_chunk *next = pool->chunks->next;
+        free(pool->chunks->adopted);
         free(pool->chunks);
         pool->chunks = next;
     }

@@ -18,6 +18,9 @@ void *sl_pool_allocate(sl_pool *pool, size_t count, size_t item_bytes);
 
 void *sl_pool_copy(sl_pool *pool, const void *items, size_t count, size_t item_bytes);
 
+/* Takes over a block from malloc, cut to a size that is not 0, or frees it on failure. */
+void *sl_pool_adopt(sl_pool *pool, void *items, size_t bytes);
+
 __attribute__((format(printf, 2, 3))) char *sl_pool_format(sl_pool *pool, const char *format, ...);
 
 void sl_pool_free(sl_pool *pool);

@@ -1,6 +1,7 @@
 #include "ground/grid.h"
 
 #include "array.h"
+#include "pages.h"
 #include "query/lists.h"
 
 #include <sightline/scene.h>
@@ -22,7 +23,8 @@ typedef struct grid_builder {
     const sl_grid *grid;
     const sl_triangle *triangles;
     SL_ARRAY(sl_grid_cell) cells;
-    SL_ARRAY(int16_t) words;
+    int16_t *words; /* With room for the whole budget, which cells share out among their parts. */
+    size_t entry_count;
     SL_ARRAY(uint64_t) order; /* Of the cell being filled: depth under the sky, and triangle. */
 } grid_builder;
 
@@ -35,6 +37,7 @@ typedef struct plan_square {
 /* A triangle in the integer plan, relative to a square, with its corners by rising y. */
 typedef struct footprint {
     double x[3], y[3];
+    double slopes[3]; /* Of the edges 0-1, 0-2 and 1-2, in x for each y. */
 } footprint;
 
 /* Covers the rounding of the conversion and of the spans, which is far less. */
@@ -55,6 +58,10 @@ static footprint footprint_of(const grid_builder *builder, uint32_t triangle, pl
             (vertices[i][grid->axes.across] - grid->origin[0]) * grid->scale - square.x;
         shape.y[place] = y;
     }
+    for (int edge = 0; edge < 3; edge++) {
+        double rise = shape.y[edge == 0 ? 1 : 2] - shape.y[edge / 2];
+        shape.slopes[edge] = rise > 0 ? (shape.x[edge == 0 ? 1 : 2] - shape.x[edge / 2]) / rise : 0;
+    }
     return shape;
 }
 
@@ -63,9 +70,9 @@ typedef struct span {
 } span;
 
 /* The strips, each `step` wide, that an interval touches. */
-static span strips_between(double low, double high, double step, int count) {
-    double first = sl_max(0, (low - margin) / step);
-    double last = sl_min(count - 1, (high + margin) / step);
+static inline span strips_between(double low, double high, double step, int count) {
+    double first = sl_max(0, (low - margin) * (1 / step));
+    double last = sl_min(count - 1, (high + margin) * (1 / step));
     return last < 0 || first >= count ? (span){0, -1} : (span){(int)first, (int)last};
 }
 
@@ -73,7 +80,7 @@ static span rows_of(const footprint *shape, double step, int count) {
     return strips_between(shape->y[0], shape->y[2], step, count);
 }
 
-static span columns_in_row(const footprint *shape, int row, double step, int count) {
+static inline span columns_in_row(const footprint *shape, int row, double step, int count) {
     double bottom = row * step - margin;
     double top = (row + 1) * step + margin;
     double low = INFINITY;
@@ -84,8 +91,7 @@ static span columns_in_row(const footprint *shape, int row, double step, int cou
         if (shape->y[a] > top || shape->y[b] < bottom) {
             continue;
         }
-        double rise = shape->y[b] - shape->y[a];
-        double slope = rise > 0 ? (shape->x[b] - shape->x[a]) / rise : 0;
+        double slope = shape->slopes[edge];
         double from = shape->x[a] + slope * sl_max(0, bottom - shape->y[a]);
         double to = shape->x[b] - slope * sl_max(0, shape->y[b] - top);
         low = sl_min(low, sl_min(from, to));
@@ -115,8 +121,7 @@ static void put_edge(const sl_grid *grid, plan_square square, const float *from,
 
 static bool fill_cell(grid_builder *builder, size_t cell, plan_square square,
                       const uint32_t *members, size_t count) {
-    if (!SL_RESERVE(builder->words, builder->words.count + SL_GRID_ROWS * count + OVERREAD) ||
-        !SL_RESERVE(builder->order, count + 1)) {
+    if (!SL_RESERVE(builder->order, count + 1)) {
         return false;
     }
     const sl_grid *grid = builder->grid;
@@ -126,10 +131,10 @@ static bool fill_cell(grid_builder *builder, size_t cell, plan_square square,
         order[i] = (uint64_t)(INT16_MAX - sl_grid_level(grid, top)) << 32 | members[i];
     }
     sl_sort_ids(order, count);
-    int16_t *rows = &builder->words.items[builder->words.count];
-    builder->cells.items[cell] = (sl_grid_cell){(uint32_t)(builder->words.count / SL_GRID_ROWS), 0,
-                                                count & SL_GRID_MAX_ENTRIES};
-    builder->words.count += SL_GRID_ROWS * count;
+    int16_t *rows = builder->words + SL_GRID_ROWS * builder->entry_count;
+    builder->cells.items[cell] =
+        (sl_grid_cell){(uint32_t)builder->entry_count, 0, count & SL_GRID_MAX_ENTRIES};
+    builder->entry_count += count;
     for (size_t i = 0; i < count; i++) {
         const sl_triangle *triangle = &builder->triangles[(uint32_t)order[i]];
         sl_box box = sl_triangle_box(triangle);
@@ -257,17 +262,22 @@ bool sl_grid_build(sl_grid *grid, sl_pool *pool, sl_axis up, const sl_triangle *
     *grid = (sl_grid){.axes = sl_plan_axes_for(up)};
     grid_builder builder = {.grid = grid, .triangles = triangles};
     fit_grid(grid, triangles, chosen, count);
-    if (SL_PUSH(builder.cells, (sl_grid_cell){0}) &&
-        add_cell(&builder, 0, (plan_square){0, 0, SL_GRID_BITS}, chosen, count,
-                 ENTRIES_PER_TRIANGLE * count + SPARE_ENTRIES)) {
-        memset(&builder.words.items[builder.words.count], 0, OVERREAD * sizeof *grid->words);
+    size_t budget = ENTRIES_PER_TRIANGLE * count + SPARE_ENTRIES;
+    /* What is left over is never touched, and so costs nothing. */
+    builder.words = malloc((SL_GRID_ROWS * budget + OVERREAD) * sizeof *builder.words);
+    sl_prefer_huge_pages(builder.words,
+                         SL_GRID_ROWS * count * sizeof *builder.words * ENTRIES_PER_TRIANGLE);
+    if (builder.words && SL_PUSH(builder.cells, (sl_grid_cell){0}) &&
+        add_cell(&builder, 0, (plan_square){0, 0, SL_GRID_BITS}, chosen, count, budget)) {
+        size_t used = SL_GRID_ROWS * builder.entry_count;
+        memset(builder.words + used, 0, OVERREAD * sizeof *builder.words);
+        grid->words = sl_pool_adopt(pool, builder.words, (used + OVERREAD) * sizeof *builder.words);
         grid->cells =
             sl_pool_copy(pool, builder.cells.items, builder.cells.count, sizeof *grid->cells);
-        grid->words = sl_pool_copy(pool, builder.words.items, builder.words.count + OVERREAD,
-                                   sizeof *grid->words);
+    } else {
+        free(builder.words);
     }
     free(builder.cells.items);
-    free(builder.words.items);
     free(builder.order.items);
     return grid->cells && grid->words;
 }

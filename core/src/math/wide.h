@@ -153,6 +153,21 @@ WIDE_INLINE wide wide_mul_add(wide a, wide b, wide c) {
     return a * b + c;
 }
 
+#ifdef __SSE2__
+#include <emmintrin.h>
+
+WIDE_INLINE wide wide_min(wide a, wide b) {
+    return _mm_min_ps(a, b);
+}
+
+WIDE_INLINE wide wide_max(wide a, wide b) {
+    return _mm_max_ps(a, b);
+}
+
+WIDE_INLINE uint32_t wide_bits(wide_int chosen) {
+    return (uint32_t)_mm_movemask_ps((wide)chosen);
+}
+#else
 WIDE_INLINE wide wide_select(wide_int first, wide a, wide b) {
     return (wide)((first & (wide_int)a) | (~first & (wide_int)b));
 }
@@ -170,6 +185,7 @@ WIDE_INLINE uint32_t wide_bits(wide_int chosen) {
     bits |= __builtin_shufflevector(bits, bits, 2, 3, 0, 1);
     return (uint32_t)(bits[0] | bits[1]);
 }
+#endif
 
 WIDE_INLINE uint32_t wide_at_most(wide a, wide b) {
     return wide_bits(a <= b);

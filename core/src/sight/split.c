@@ -1,11 +1,14 @@
 #include "sight/split.h"
 
+#include "math/wide.h"
 #include "sight/tree.h"
 
 enum {
     BINS = 24,
+    FEW_BINS = 8, /* For runs of a few leaves, where sweeping the bins is most of the work. */
     /* A larger run is judged by a sample of about this many. */
-    SAMPLE = 2048,
+    THOROUGH_SAMPLE = 4096,
+    QUICK_SAMPLE = 128,
 };
 
 typedef int32_t int4 __attribute__((vector_size(16)));
@@ -14,12 +17,7 @@ static const sl_bounds nothing = {{INFINITY, INFINITY, INFINITY, 0},
                                   {-INFINITY, -INFINITY, -INFINITY, 0}};
 
 static inline sl_bounds joined(sl_bounds a, sl_bounds b) {
-    sl_bounds both = a;
-    for (int i = 0; i < 4; i++) {
-        both.min[i] = sl_minf(a.min[i], b.min[i]);
-        both.max[i] = sl_maxf(a.max[i], b.max[i]);
-    }
-    return both;
+    return (sl_bounds){wide_min(a.min, b.min), wide_max(a.max, b.max)};
 }
 
 static inline sl_bounds bounds_of(const sl_fragment *fragment) {
@@ -41,18 +39,20 @@ sl_run sl_run_of(sl_fragment *fragments, size_t count) {
 typedef struct binning {
     sl_point4 start;
     sl_point4 scale;
+    int count;
 } binning;
 
-static binning choose_bins(sl_run run, size_t stride) {
+static binning choose_bins(sl_run run, size_t stride, bool thorough) {
     sl_bounds centers = nothing;
     for (size_t i = 0; i < run.count; i += stride) {
-        sl_bounds bounds = bounds_of(&run.fragments[i]);
-        centers = joined(centers, (sl_bounds){bounds.min + bounds.max, bounds.min + bounds.max});
+        sl_bounds box = bounds_of(&run.fragments[i]);
+        centers = joined(centers, (sl_bounds){box.min + box.max, box.min + box.max});
     }
-    binning bins = {.start = centers.min};
+    binning bins = {.start = centers.min,
+                    .count = thorough || run.count > 6 * SL_TREE_WIDTH ? BINS : FEW_BINS};
     for (int axis = 0; axis < 3; axis++) {
         float extent = centers.max[axis] - centers.min[axis];
-        bins.scale[axis] = extent > 0x1p-90F ? (BINS - 0.01F) / extent : 0;
+        bins.scale[axis] = extent > 0x1p-90F ? ((float)bins.count - 0.01F) / extent : 0;
     }
     return bins;
 }
@@ -69,19 +69,19 @@ typedef struct split_choice {
     int first_high_bin;
 } split_choice;
 
-static void sweep(split_choice *best, int axis, const sl_bounds bounds[BINS],
-                  const size_t counts[BINS]) {
+static void sweep(split_choice *best, int axis, const sl_bounds *bounds, const size_t *counts,
+                  int bin_count) {
     double high_costs[BINS];
     sl_bounds side = nothing;
     size_t count = 0;
-    for (int bin = BINS - 1; bin > 0; bin--) {
+    for (int bin = bin_count - 1; bin > 0; bin--) {
         side = joined(side, bounds[bin]);
         count += counts[bin];
         high_costs[bin] = count > 0 ? cost_of(&side, count) : INFINITY;
     }
     side = nothing;
     count = 0;
-    for (int bin = 1; bin < BINS; bin++) {
+    for (int bin = 1; bin < bin_count; bin++) {
         side = joined(side, bounds[bin - 1]);
         count += counts[bin - 1];
         double cost = count > 0 ? cost_of(&side, count) + high_costs[bin] : INFINITY;
@@ -94,8 +94,8 @@ static void sweep(split_choice *best, int axis, const sl_bounds bounds[BINS],
 static split_choice choose_split(sl_run run, size_t stride, const binning *bins) {
     sl_bounds bounds[3][BINS];
     size_t counts[3][BINS] = {{0}};
-    for (int i = 0; i < 3 * BINS; i++) {
-        bounds[i / BINS][i % BINS] = nothing;
+    for (int i = 0; i < bins->count; i++) {
+        bounds[0][i] = bounds[1][i] = bounds[2][i] = nothing;
     }
     for (size_t i = 0; i < run.count; i += stride) {
         sl_bounds box = bounds_of(&run.fragments[i]);
@@ -107,7 +107,7 @@ static split_choice choose_split(sl_run run, size_t stride, const binning *bins)
     }
     split_choice best = {.cost = INFINITY};
     for (int axis = 0; axis < 3; axis++) {
-        sweep(&best, axis, bounds[axis], counts[axis]);
+        sweep(&best, axis, bounds[axis], counts[axis], bins->count);
     }
     return best;
 }
@@ -126,12 +126,13 @@ static size_t partition(sl_run run, const binning *bins, split_choice choice) {
     return low;
 }
 
-void sl_run_split(sl_run run, bool evenly, sl_run *low, sl_run *high) {
-    size_t stride = run.count / SAMPLE | 1;
-    binning bins = choose_bins(run, stride);
+void sl_run_split(sl_run run, sl_split_manner manner, sl_run *low, sl_run *high) {
+    size_t stride =
+        run.count / (manner == SL_SPLIT_THOROUGHLY ? THOROUGH_SAMPLE : QUICK_SAMPLE) | 1;
+    binning bins = choose_bins(run, stride, manner == SL_SPLIT_THOROUGHLY);
     split_choice choice = choose_split(run, stride, &bins);
     size_t low_count = choice.cost < INFINITY ? partition(run, &bins, choice) : 0;
-    if (evenly || low_count == 0 || low_count == run.count) {
+    if (manner == SL_SPLIT_EVENLY || low_count == 0 || low_count == run.count) {
         low_count = run.count / 2;
     }
     *low = sl_run_of(run.fragments, low_count);

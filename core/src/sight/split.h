@@ -32,7 +32,13 @@ static inline double sl_bounds_area(const sl_bounds *bounds) {
     return (double)size[0] * size[1] + (double)size[2] * (size[0] + size[1]);
 }
 
-/* Reorders the run into two that are not empty. `evenly` halves it by count, whatever the cost. */
-void sl_run_split(sl_run run, bool evenly, sl_run *low, sl_run *high);
+typedef enum sl_split_manner {
+    SL_SPLIT_THOROUGHLY,
+    SL_SPLIT_QUICKLY,
+    SL_SPLIT_EVENLY, /* By count, whatever the cost. */
+} sl_split_manner;
+
+/* Reorders the run into two that are not empty. */
+void sl_run_split(sl_run run, sl_split_manner manner, sl_run *low, sl_run *high);
 
 #endif

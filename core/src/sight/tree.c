@@ -2,13 +2,16 @@
 
 #include "array.h"
 #include "math/exact.h"
+#include "pages.h"
 #include "sight/split.h"
 
 #include <stdlib.h>
 
 enum {
     /* From here, even splits bring 2^26 triangles down to leaves within SL_TREE_MAX_DEPTH. */
-    EVEN_DEPTH = SL_TREE_MAX_DEPTH - 7
+    EVEN_DEPTH = SL_TREE_MAX_DEPTH - 7,
+    /* Past this, a tree that is a few percent slower is worth a load that is much quicker. */
+    MANY_TRIANGLES = 1 << 18,
 };
 
 typedef struct leaf_run {
@@ -19,6 +22,7 @@ typedef struct leaf_run {
 typedef struct tree_builder {
     const sl_triangle *triangles;
     const uint32_t *layers;
+    sl_split_manner manner;
     SL_ARRAY(sl_tree_node) nodes;
     SL_ARRAY(leaf_run) leaves;
 } tree_builder;
@@ -40,13 +44,14 @@ static bool add_leaf(tree_builder *builder, sl_run run, subtree *made) {
 }
 
 /* Splits the largest run again and again, until the node is full. */
-static size_t fan_out(sl_run runs[SL_TREE_WIDTH], bool evenly) {
+static size_t fan_out(sl_run runs[SL_TREE_WIDTH], sl_split_manner manner) {
     size_t count = 1;
     for (; count < SL_TREE_WIDTH; count++) {
         sl_run *largest = NULL;
         double largest_size = -1;
         for (size_t i = 0; i < count; i++) {
-            double size = evenly ? (double)runs[i].count : sl_bounds_area(&runs[i].bounds);
+            double size =
+                manner == SL_SPLIT_EVENLY ? (double)runs[i].count : sl_bounds_area(&runs[i].bounds);
             if (runs[i].count > SL_TREE_WIDTH && size > largest_size) {
                 largest = &runs[i];
                 largest_size = size;
@@ -55,7 +60,7 @@ static size_t fan_out(sl_run runs[SL_TREE_WIDTH], bool evenly) {
         if (!largest) {
             break;
         }
-        sl_run_split(*largest, evenly, largest, &runs[count]);
+        sl_run_split(*largest, manner, largest, &runs[count]);
     }
     return count;
 }
@@ -85,7 +90,7 @@ static bool add_node(tree_builder *builder, sl_run run, int depth, subtree *made
     builder->nodes.count++;
     sl_run runs[SL_TREE_WIDTH] = {run};
     subtree children[SL_TREE_WIDTH];
-    size_t count = fan_out(runs, depth >= EVEN_DEPTH);
+    size_t count = fan_out(runs, depth >= EVEN_DEPTH ? SL_SPLIT_EVENLY : builder->manner);
     for (size_t i = 0; i < count; i++) {
         subtree child;
         if (runs[i].count <= SL_TREE_WIDTH ? !add_leaf(builder, runs[i], &child)
@@ -158,11 +163,15 @@ static bool build(sl_tree *tree, sl_pool *pool, tree_builder *builder, sl_run ru
 bool sl_tree_build(sl_tree *tree, sl_pool *pool, const sl_triangle *triangles,
                    const uint32_t *layers, size_t count) {
     *tree = (sl_tree){.triangles = triangles};
-    tree_builder builder = {.triangles = triangles, .layers = layers};
+    tree_builder builder = {.triangles = triangles,
+                            .layers = layers,
+                            .manner =
+                                count > MANY_TRIANGLES ? SL_SPLIT_QUICKLY : SL_SPLIT_THOROUGHLY};
     sl_fragment *fragments = malloc((count + 1) * sizeof *fragments);
     if (!fragments) {
         return false;
     }
+    sl_prefer_huge_pages(fragments, count * sizeof *fragments);
     size_t kept = gather(&builder, count, fragments);
     bool built = kept == 0 || build(tree, pool, &builder, sl_run_of(fragments, kept));
     free(fragments);
