@@ -21,7 +21,7 @@ def start_viewer(daemon, *arguments):
 
 
 class Page:
-    def __init__(self, width=1000, height=700):
+    def __init__(self, width=900, height=600):
         options = webdriver.ChromeOptions()
         for flag in FLAGS.split() + ["--no-sandbox"] * (os.geteuid() == 0):
             options.add_argument(flag)

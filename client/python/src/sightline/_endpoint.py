@@ -2,6 +2,7 @@
 
 import copy
 import os
+from abc import ABC, abstractmethod
 from typing import TypeVar
 
 from . import _encoding, _frames
@@ -40,14 +41,27 @@ class Endpoint:
         return TimedOutError(f"{self.address} did not answer within {timeout:g} s")
 
 
-class BaseClient(Operations):
-    def __init__(self, world: str | None, instance: str | None, timeout: float | None) -> None:
+class BaseClient(Operations, ABC):
+    def __init__(
+        self,
+        world: str | None = None,
+        *,
+        instance: str | None = None,
+        address: str | None = None,
+        token: str | None = None,
+        timeout: float | None = 30,
+    ) -> None:
+        self._attach(Endpoint(address, token))
         self.world = world
         self.instance = instance
         self.timeout = timeout
         """Seconds for each request, connecting included. None waits for ever."""
         self.world_hash = 0
         """Of the world that last answered. When it changes, so may the indices in results."""
+
+    @abstractmethod
+    def _attach(self, endpoint: Endpoint) -> None:
+        """Makes the connection that this client and its copies share."""
 
     def on(self: Self, world: str | None = None, *, instance: str | None = None) -> Self:
         """A client that shares this connection, for another world or for an instance."""

@@ -91,17 +91,8 @@ class _Connection:
 class AsyncClient(BaseClient):
     """Client, with every call to be awaited. Calls that overlap share the connection, in order."""
 
-    def __init__(
-        self,
-        world: str | None = None,
-        *,
-        instance: str | None = None,
-        address: str | None = None,
-        token: str | None = None,
-        timeout: float | None = 30,
-    ) -> None:
-        super().__init__(world, instance, timeout)
-        self._connection = _Connection(Endpoint(address, token))
+    def _attach(self, endpoint: Endpoint) -> None:
+        self._connection = _Connection(endpoint)
 
     async def __aenter__(self) -> "AsyncClient":
         return self

@@ -145,17 +145,8 @@ class Client(BaseClient):
     and defaults to $SIGHTLINE_SERVER, then 127.0.0.1:7370. `token` defaults to $SIGHTLINE_TOKEN.
     """
 
-    def __init__(
-        self,
-        world: str | None = None,
-        *,
-        instance: str | None = None,
-        address: str | None = None,
-        token: str | None = None,
-        timeout: float | None = 30,
-    ) -> None:
-        super().__init__(world, instance, timeout)
-        self._connection = _Connection(Endpoint(address, token))
+    def _attach(self, endpoint: Endpoint) -> None:
+        self._connection = _Connection(endpoint)
 
     def __enter__(self) -> "Client":
         return self
