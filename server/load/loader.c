@@ -17,6 +17,7 @@
 
 enum {
     WATCH_MS = 200,
+    LEAST_TRIANGLE_BYTES = sizeof(float[9]),
     SLOW_BUILD_TRIANGLES = 1000000,
     NICENESS = 5, /* Added, so that reloading gives way to serving. */
 };
@@ -43,14 +44,22 @@ static void on_opening(void *stamps, const char *path) {
     sl_stamps_add(stamps, path);
 }
 
-static void log_long_build(const source *from, const sl_scene *scene) {
+/* Objects may share a mesh, so a small file can ask for a huge world. */
+static sl_status weigh(const source *from, const sl_scene *scene, const sl_limits *limits,
+                       sl_error *error) {
     size_t triangles = 0;
     for (size_t i = 0; i < scene->object_count; i++) {
         triangles += scene->objects[i].mesh.triangle_count;
     }
+    if (triangles > limits->world_bytes / LEAST_TRIANGLE_BYTES) {
+        return SL_FAIL(error, SL_LIMIT,
+                       "%s: %zu triangles pass the limit on world memory, %zu bytes", from->path,
+                       triangles, limits->world_bytes);
+    }
     if (triangles >= SLOW_BUILD_TRIANGLES) {
         sl_log(SL_LOG_INFO, "building world '%s' from %zu triangles", from->name, triangles);
     }
+    return SL_OK;
 }
 
 static sl_status build(sl_loader *self, source *from, sl_world **world, sl_error *error) {
@@ -62,7 +71,9 @@ static sl_status build(sl_loader *self, source *from, sl_world **world, sl_error
     sl_scene scene;
     sl_status status = sl_read_in_child(&reading, &arena, &scene, error);
     if (status == SL_OK) {
-        log_long_build(from, &scene);
+        status = weigh(from, &scene, self->host->limits, error);
+    }
+    if (status == SL_OK) {
         status = sl_world_create(&scene, world, error);
     }
     sl_arena_free(&arena);

@@ -1,8 +1,7 @@
 add_library(test-operator STATIC operator.c)
 target_link_libraries(test-operator PUBLIC test-harness)
-target_compile_definitions(test-operator PRIVATE _GNU_SOURCE)
 string(COMPARE NOTEQUAL "${SIGHTLINE_SANITIZE}" "" sanitized)
-target_compile_definitions(test-operator PUBLIC SANITIZED=${sanitized})
+target_compile_definitions(test-operator PUBLIC _GNU_SOURCE SANITIZED=${sanitized})
 
 sightline_test(access LIBRARIES test-operator)
 sightline_test(limits LIBRARIES test-operator)

@@ -142,3 +142,16 @@ const char *free_path(const char *name) {
     unlink(path);
     return path;
 }
+
+raw_socket start_never_reading(const char *world) {
+    static float points[3 * 4096];
+    Sightline__V1__GroundQuery query = SIGHTLINE__V1__GROUND_QUERY__INIT;
+    query.points = points;
+    query.n_points = COUNT_OF(points);
+    query.normals = query.ids = true;
+    raw_socket deaf = raw_connect(served.address);
+    for (size_t count = 0; raw_try_send(&deaf, SIZE_MAX, count < 30 ? PATIENCE_MS : 100); count++) {
+        put_named_request(&deaf.unsent, world, NULL, KIND(GROUND), &query.base);
+    }
+    return deaf;
+}

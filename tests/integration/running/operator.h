@@ -49,6 +49,9 @@ void assert_failure(sl_status status, sl_status expected, const char *cause);
 /* The next reply must close the connection for this cause. */
 void expect_closing(raw_socket *socket, sl_status status, const char *cause);
 
+/* Sends requests, and reads no replies, until the daemon takes no more. */
+raw_socket start_never_reading(const char *world);
+
 /* A path in the tests' temporary folder at which there is nothing. */
 const char *free_path(const char *name);
 

@@ -2,6 +2,7 @@
 #include "operator.h"
 
 #include <string.h>
+#include <sys/resource.h>
 
 static void serve_with(const char *flag, const char *value) {
     clear_up(NULL);
@@ -61,7 +62,9 @@ static void flags_limit_uploads_and_worlds(void **state) {
     }
     const char *const *words = WORDS(DAEMON_PROGRAM, "--listen", "127.0.0.1:0", sample_world);
     assert_contains(process_run(words, WORDS("--max-world-memory", "10K"), NULL).errors,
-                    "limit on world memory, 10240 bytes");
+                    "triangles pass the limit on world memory, 10240 bytes");
+    assert_contains(process_run(words, WORDS("--max-world-memory", "150K"), NULL).errors,
+                    "held, passes the limit on world memory, 153600 bytes");
 }
 
 static void a_flag_limits_connections(void **state) {
@@ -69,6 +72,25 @@ static void a_flag_limits_connections(void **state) {
     raw_socket second = raw_connect(served.address);
     expect_closing(&second, SL_LIMIT, "limit on connections, 1");
     assert_near(statistic("refused_connections_total"), 1, 0);
+}
+
+static void without_descriptors_new_clients_wait_and_old_ones_are_served(void **state) {
+    serve_with("--max-connections", "100");
+    assert_near(floor_height(NULL, NULL), 3, 0);
+    struct rlimit usual;
+    require(prlimit(served.process.id, RLIMIT_NOFILE, NULL, &usual) == 0);
+    require(prlimit(served.process.id, RLIMIT_NOFILE, &(struct rlimit){3, usual.rlim_max}, NULL) ==
+            0);
+    sl_client *late = daemon_connect(&served);
+    await_log("cannot accept a connection: Too many open files", 1);
+    write_floor(4);
+    reload();
+    assert_near(floor_height(NULL, NULL), 3, 0);
+    require(prlimit(served.process.id, RLIMIT_NOFILE, &usual, NULL) == 0);
+    reload();
+    assert_near(floor_height(late, NULL), 4, 0);
+    assert_int_equal(sl_client_connection_count(late), 1);
+    sl_client_destroy(late);
 }
 
 static void a_wrong_value_is_named(void **state) {
@@ -184,6 +206,7 @@ int main(void) {
         RUNNING(flags_limit_instances),
         RUNNING(flags_limit_uploads_and_worlds),
         RUNNING(a_flag_limits_connections),
+        RUNNING(without_descriptors_new_clients_wait_and_old_ones_are_served),
         RUNNING(a_wrong_value_is_named),
         RUNNING(the_manual_has_every_limit_with_its_default),
         RUNNING(half_a_frame_times_out_and_an_idle_client_does_not),

@@ -63,7 +63,7 @@ static void metrics_count_what_was_asked(void **state) {
 
 static void it_is_live_but_not_ready_while_loading_and_stopping(void **state) {
     served.process = process_start(WORDS(DAEMON_PROGRAM, "--listen", "127.0.0.1:0", "--metrics",
-                                         "127.0.0.1:0", write_held_level()),
+                                         "127.0.0.1:0", "--stop-timeout", "1m", write_held_level()),
                                    NULL, NULL);
     find_monitor();
     assert_contains(fetch("GET /livez"), "HTTP/1.1 200");
@@ -72,12 +72,11 @@ static void it_is_live_but_not_ready_while_loading_and_stopping(void **state) {
     served = daemon_await(served.process);
     assert_contains(fetch("GET /readyz"), "HTTP/1.1 200");
 
-    /* It waits a moment for this client to close first. */
-    raw_socket lingering = raw_connect(served.address);
+    raw_socket deaf = start_never_reading("slow");
     daemon_signal(&served, SIGTERM);
     await_log("stopping on SIGTERM", 1);
     assert_contains(fetch("GET /readyz"), "HTTP/1.1 503");
-    raw_close(&lingering);
+    raw_close(&deaf);
 }
 
 static void the_log_can_be_json_and_names_slow_requests(void **state) {

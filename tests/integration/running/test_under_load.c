@@ -60,25 +60,12 @@ static void upload_terrain(const char *name, size_t side) {
     free(corners);
 }
 
-static raw_socket start_never_reading(void) {
-    static float points[3 * 4096];
-    Sightline__V1__GroundQuery query = SIGHTLINE__V1__GROUND_QUERY__INIT;
-    query.points = points;
-    query.n_points = COUNT_OF(points);
-    query.normals = query.ids = true;
-    raw_socket deaf = raw_connect(served.address);
-    do {
-        put_named_request(&deaf.unsent, "floor", NULL, KIND(GROUND), &query.base);
-    } while (raw_try_send(&deaf, SIZE_MAX, 100));
-    return deaf;
-}
-
 static void players_are_served_beside_an_upload_large_batches_and_a_deaf_client(void **state) {
     serve_floor();
     static crowd players = {served.address, .client_count = 200, .interval_ms = 16,
                             .ground_count = 1};
     static crowd bulk = {served.address, .client_count = 1, .line_count = 100000};
-    raw_socket deaf = start_never_reading();
+    raw_socket deaf = start_never_reading("floor");
     crowd_start(&players);
     crowd_start(&bulk);
     upload_terrain("terrain", sized(70, 708));

@@ -7,7 +7,7 @@
 #include <sightline/client.h>
 
 enum {
-    QUESTION_KINDS = 10,
+    QUESTION_KINDS = 12,
     MOST_QUESTION_ITEMS = 4096,
     MOVER_COUNT = 40,
 };

@@ -1,0 +1,94 @@
+/* A connection's insides. channel.c has its socket and buffers, deadlines.c its time-outs, and
+ * connection.c decides what it does when. */
+#ifndef SL_CHANNEL_H
+#define SL_CHANNEL_H
+
+#include "net/connection.h"
+
+#define SL_UNLIMITED SIZE_MAX
+#define SL_NEVER UINT64_MAX
+
+typedef enum sl_channel_state {
+    SL_SERVING,
+    SL_FLUSHING,  /* Nothing more will be answered. Input is discarded from here on. */
+    SL_LINGERING, /* Everything is written, and our side is shut. */
+    SL_CLOSED,    /* Waiting for libuv to release the handles. */
+} sl_channel_state;
+
+/* A connection as a whole, of which the set sees only the base. */
+typedef struct sl_channel {
+    sl_connection base;
+    int descriptor;
+    uv_poll_t poll;
+    int events; /* That the poll is for. */
+    uv_timer_t timer;
+    uint64_t timer_ms;   /* When it is due. */
+    sl_session *session; /* NULL once nothing more will be answered. */
+
+    sl_channel_state state;
+    sl_service_step step; /* The session's last. */
+    bool read_was_full;
+    bool socket_is_full;
+    bool client_finished;
+    size_t bytes_to_accept; /* SL_UNLIMITED, until a drain or the end of the input. */
+    sl_buffer input;
+    sl_buffer output;
+
+    uint64_t state_ms;   /* When the state began. */
+    uint64_t request_ms; /* When the request now being received or answered began. */
+    uint64_t sent_ms;    /* When a write last made progress, or there was last nothing to write. */
+    uint64_t turn_ms;
+} sl_channel;
+
+static inline uint64_t sl_channel_now_ms(const sl_channel *self) {
+    return uv_now(self->timer.loop);
+}
+
+static inline const sl_limits *sl_channel_limits(const sl_channel *self) {
+    return self->base.owner->host->limits;
+}
+
+static inline bool sl_channel_is_backed_up(const sl_channel *self) {
+    return sl_buffer_size(&self->output) >= sl_channel_limits(self)->unsent_bytes;
+}
+
+static inline bool sl_channel_wants_input(const sl_channel *self) {
+    if (self->state != SL_SERVING) {
+        return !self->client_finished;
+    }
+    return self->bytes_to_accept > 0 && self->step == SL_STEP_NEEDS_INPUT &&
+           !sl_channel_is_backed_up(self);
+}
+
+/* channel.c */
+
+/* Returns whether it holds more than it did. */
+bool sl_channel_count_memory(sl_channel *self);
+
+/* Goes on to a later state, and so ends the session. */
+void sl_channel_enter(sl_channel *self, sl_channel_state state);
+void sl_channel_close(sl_channel *self);
+void sl_connections_uncount(sl_connections *owner);
+
+/* Logs and counts it. */
+void sl_channel_report_closing(sl_channel *self, const sl_error *cause);
+
+/* Stops serving. The client still gets the replies so far, and then the cause. */
+void sl_channel_refuse(sl_channel *self, const sl_error *cause);
+
+/* Each makes at most one system call, and may close the channel. */
+void sl_channel_receive(sl_channel *self);
+void sl_channel_discard_input(sl_channel *self);
+void sl_channel_flush(sl_channel *self);
+
+/* deadlines.c */
+
+/* The timer is only ever brought forward, so a busy connection rarely touches it. */
+void sl_channel_set_timer(sl_channel *self);
+
+/* connection.c */
+
+/* Every event ends here: send what can be sent, then choose what to wait for. */
+void sl_channel_settle(sl_channel *self);
+
+#endif
