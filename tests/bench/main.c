@@ -26,6 +26,7 @@ static const row rows[] = {
     {"ground", row_ground, ON_EACH_LEVEL},
     {"visible", row_visible, ON_EACH_LEVEL},
     {"visible-p99", row_visible_p99, ON_EACH_LEVEL},
+    {"walk", row_walk, ON_EACH_LEVEL},
     {"socket-sight", row_socket_sight, ON_EACH_LEVEL},
     {"socket-ground", row_socket_ground, ON_EACH_LEVEL},
     {"tick", row_tick, ON_EACH_LEVEL},
@@ -39,6 +40,7 @@ static const row rows[] = {
     {"clip-100k", row_clip_100k, ONCE},
     {"billboards-10k", row_billboards_10k, ONCE},
     {"billboards-1m", row_billboards_1m, ONCE},
+    {"ff7-ground", row_ff7_ground, ONCE},
     {"growth", row_growth, ON_REQUEST},
 };
 /* clang-format on */

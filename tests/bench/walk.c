@@ -1,0 +1,127 @@
+/* Walk beside Detour's moveAlongSurface, on Recast's test level and with its demo's walker. */
+#include "bench/detour.h"
+#include "bench/rows.h"
+
+#include <math.h>
+#include <string.h>
+
+enum {
+    ITEMS = 16384,
+    ROUNDS = 21,
+};
+
+enum {
+    OURS,
+    DETOUR,           /* Is told each start's polygon, as its agents keep theirs. */
+    DETOUR_SEARCHING, /* Has only the start, as we do. */
+    RIVALS,
+};
+
+static const detour_walker walker = {
+    .step = 0.9F, .height = 2, .radius = 0.6F, .max_slope_degrees = 45};
+static const float longest_move = 1;
+
+typedef struct walk_race {
+    level *map;
+    detour *peer;
+    float starts[2 * ITEMS][3]; /* Those that are timed, then those that warm up. */
+    float targets[2 * ITEMS][3];
+    uint32_t polygons[2 * ITEMS];
+    sl_walk_result result;
+    float ends[RIVALS][ITEMS][3];
+    size_t asked, reached, differences;
+} walk_race;
+
+/* Detour can start only on its mesh, which keeps a radius from every wall and ledge. */
+static void prepare(void *state) {
+    walk_race *race = state;
+    level *map = race->map;
+    for (size_t i = 0; i < 2 * ITEMS; i++) {
+        float *start = race->starts[i];
+        do {
+            places_pick(&map->standing, &map->random, start);
+            start[1] -= (float)map->standing.eye_height;
+            race->polygons[i] = detour_polygon_at(race->peer, start);
+        } while (race->polygons[i] == 0);
+        float heading = rng_between(&map->random, 0, 4 * acos(0));
+        float length = rng_between(&map->random, 0, longest_move);
+        race->targets[i][0] = start[0] + length * cosf(heading);
+        race->targets[i][1] = start[1];
+        race->targets[i][2] = start[2] + length * sinf(heading);
+    }
+}
+
+static void answer(walk_race *race, size_t rival, size_t first) {
+    if (rival != OURS) {
+        detour_walk(race->peer, rival == DETOUR ? &race->polygons[first] : NULL,
+                    race->starts[first], race->targets[first], ITEMS, race->ends[rival][0]);
+        return;
+    }
+    sl_walk_query query = {.starts = race->starts[first],
+                           .targets = race->targets[first],
+                           .count = ITEMS,
+                           .step = walker.step,
+                           .height = walker.height,
+                           .radius = walker.radius,
+                           .max_slope_degrees = {true, walker.max_slope_degrees},
+                           .slide = true};
+    sl_error error;
+    must(sl_world_walk(race->map->world, race->map->scratch, &query, &race->result, &error),
+         &error);
+}
+
+static void take_turn(void *state, size_t rival) {
+    answer(state, rival, 0);
+}
+
+static void warm_up(void *state, size_t rival) {
+    answer(state, rival, ITEMS);
+}
+
+/* Detour stops a radius before a ledge, where we go up to it, and its heights are rough. */
+static void compare(void *state) {
+    walk_race *race = state;
+    for (size_t i = 0; i < ITEMS; i++) {
+        const float *ours = &race->result.ends[3 * i];
+        const float *theirs = race->ends[DETOUR][i];
+        race->reached += race->result.statuses[i] == SL_WALK_REACHED;
+        race->differences += !(hypotf(ours[0] - theirs[0], ours[2] - theirs[2]) <= walker.radius &&
+                               fabsf(ours[1] - theirs[1]) <= walker.step);
+    }
+    race->asked += ITEMS;
+}
+
+static detour *bake(const oracle *twin) {
+    float(*vertices)[3][3] = allocate(twin->triangle_count, sizeof *vertices);
+    for (size_t i = 0; i < twin->triangle_count; i++) {
+        memcpy(vertices[i], twin->triangles[i].vertices, sizeof *vertices);
+    }
+    detour *peer = detour_bake(vertices[0][0], twin->triangle_count, walker);
+    free(vertices);
+    if (!peer) {
+        quit("Recast cannot bake a navigation mesh");
+    }
+    return peer;
+}
+
+figures row_walk(level *map) {
+    if (strcmp(map->name, "nav_test.obj") != 0) {
+        return (figures){0};
+    }
+    walk_race *race = allocate(1, sizeof *race);
+    race->map = map;
+    race->peer = bake(&map->twin);
+    const contest match = {race, ROUNDS, RIVALS, prepare, take_turn, compare, warm_up};
+    double medians[RIVALS];
+    figures found = contest_run(&match, ITEMS, medians);
+    if (50 * race->differences > race->asked) {
+        quit("%zu of %zu walks end far from Detour's", race->differences, race->asked);
+    }
+    snprintf(found.remark, sizeof found.remark,
+             "%.0f%% reached, %zu of %zu end apart; %.0f if Detour must find the start",
+             100 * (double)race->reached / (double)race->asked, race->differences, race->asked,
+             medians[DETOUR_SEARCHING] / ITEMS);
+    detour_free(race->peer);
+    free(race);
+    return found;
+}
