@@ -17,7 +17,15 @@ static const layout layouts[] = {
     [SL_FF7_FIELD] = {"field", 1, 1, 0, 0},
 };
 
-static sl_status check_object(sl_build *build, size_t index, int32_t x, int32_t z) {
+/* False unless the value is whole and fits. */
+static bool narrow(int16_t *narrowed, double value) {
+    *narrowed = (int16_t)sl_max(INT16_MIN, sl_min(value, INT16_MAX));
+    return *narrowed == value;
+}
+
+/* Copies an object's corners into the game's triangles, measured from (x, 0, z). */
+static sl_status take_object(sl_build *build, sl_ff7_triangle *triangles, size_t index, int32_t x,
+                             int32_t z) {
     const sl_object_info *object = &build->world->description.objects[index];
     sl_part part = SL_PART("object", build->scene->objects, index);
     uint32_t most = build->scene->ff7.kind == SL_FF7_FIELD ? SL_FF7_MAX_FIELD_TRIANGLES
@@ -30,12 +38,14 @@ static sl_status check_object(sl_build *build, size_t index, int32_t x, int32_t 
         return SL_REFUSE(build, SL_INVALID, part,
                          "follows FF7's rules, so it cannot be movable or two-sided");
     }
-    const double origin[3] = {x, 0, z};
-    for (uint32_t i = 0; i < 9 * object->triangle_count; i++) {
-        const float *vertex =
-            build->world->triangles[object->first_triangle + i / 9].vertices[i / 3 % 3];
-        double local = vertex[i % 3] - origin[i % 3];
-        if (local != floor(local) || local < INT16_MIN || local > INT16_MAX) {
+    for (uint32_t i = 0; i < 3 * object->triangle_count; i++) {
+        uint32_t triangle = object->first_triangle + i / 3;
+        uint32_t corner = i % 3;
+        const float *vertex = build->world->triangles[triangle].vertices[(3 - corner) % 3];
+        sl_ff7_triangle *taken = &triangles[triangle];
+        if (!narrow(&taken->xz[corner][0], (double)vertex[0] - x) ||
+            !narrow(&taken->y[corner], vertex[1]) ||
+            !narrow(&taken->xz[corner][1], (double)vertex[2] - z)) {
             return SL_REFUSE(build, SL_INVALID, part,
                              "has the vertex (%.9g, %.9g, %.9g); FF7's rules need whole numbers "
                              "within 32767 of (%d, 0, %d)",
@@ -86,12 +96,13 @@ static void add_to_bands(uint8_t *bands, int32_t band_bytes, int32_t triangle,
     }
 }
 
-static sl_status build_chunk(sl_build *build, sl_chunk *chunk, size_t index, const layout *map) {
+static sl_status build_chunk(sl_build *build, sl_ff7_triangle *triangles, sl_chunk *chunk,
+                             size_t index, const layout *map) {
     sl_world *world = build->world;
     const sl_object_info *object = &world->description.objects[index];
     int32_t x = (map->first_column + (int32_t)index % map->columns) * SL_FF7_CHUNK_SIZE;
     int32_t z = (map->first_row + (int32_t)index / map->columns) * SL_FF7_CHUNK_SIZE;
-    SL_TRY(check_object(build, index, x, z));
+    SL_TRY(take_object(build, triangles, index, x, z));
     int32_t count = (int32_t)object->triangle_count;
     int32_t band_bytes = sl_band_bytes(count);
     uint8_t *bands =
@@ -102,7 +113,7 @@ static sl_status build_chunk(sl_build *build, sl_chunk *chunk, size_t index, con
     *chunk = (sl_chunk){bands, (int32_t)object->first_triangle, count, x, z};
     for (int32_t i = 0; i < count; i++) {
         sl_whole_point corners[3];
-        sl_ff7_corners(corners, world, chunk->first_triangle + i, x, z);
+        sl_ff7_corners(corners, world->ff7, chunk->first_triangle + i);
         add_to_bands(bands, band_bytes, i, corners);
     }
     return SL_OK;
@@ -127,13 +138,13 @@ static void fill_cells(sl_ff7 *ff7, const layout *map, bool from_both_ends) {
     }
 }
 
-static sl_status build_map(sl_build *build, sl_ff7 *ff7, const layout *map) {
+static sl_status build_map(sl_build *build, sl_ff7 *ff7, sl_ff7_triangle *triangles,
+                           const layout *map) {
     const sl_ff7_scene *given = &build->scene->ff7;
     sl_pool *pool = &build->world->pool;
     size_t count = (size_t)map->columns * (size_t)map->rows;
     sl_chunk *chunks = sl_pool_allocate(pool, count, sizeof *chunks);
-    uint16_t *terrains = sl_pool_allocate(pool, given->terrain_count, sizeof *terrains);
-    if (!chunks || !terrains) {
+    if (!chunks) {
         return SL_FAIL_MEMORY(build->error);
     }
     for (size_t i = 0; i < given->terrain_count; i++) {
@@ -142,20 +153,19 @@ static sl_status build_map(sl_build *build, sl_ff7 *ff7, const layout *map) {
                              "gives triangle %zu the terrain word %u, which has more than 16 bits",
                              i, given->terrains[i]);
         }
-        terrains[i] = (uint16_t)given->terrains[i];
+        triangles[i].terrain = (uint16_t)given->terrains[i];
     }
     for (size_t i = 0; i < count; i++) {
-        SL_TRY(build_chunk(build, &chunks[i], i, map));
+        SL_TRY(build_chunk(build, triangles, &chunks[i], i, map));
     }
     ff7->chunks = chunks;
-    ff7->terrains = terrains;
     fill_cells(ff7, map, given->kind == SL_FF7_WM3);
     return SL_OK;
 }
 
-static sl_status build_field(sl_build *build, sl_ff7 *ff7) {
+static sl_status build_field(sl_build *build, sl_ff7 *ff7, sl_ff7_triangle *triangles) {
     const sl_ff7_scene *given = &build->scene->ff7;
-    SL_TRY(check_object(build, 0, 0, 0));
+    SL_TRY(take_object(build, triangles, 0, 0, 0));
     ff7->links =
         sl_pool_copy(&build->world->pool, given->links, given->link_count, sizeof *given->links);
     if (!ff7->links) {
@@ -209,15 +219,19 @@ sl_status sl_build_ff7(sl_build *build) {
                          world->description.object_count, map->name, count);
     }
     const sl_object_info *last = &world->description.objects[count - 1];
-    SL_TRY(check_counts(build, map, (size_t)last->first_triangle + last->triangle_count));
+    size_t triangle_count = (size_t)last->first_triangle + last->triangle_count;
+    SL_TRY(check_counts(build, map, triangle_count));
     sl_ff7 *ff7 = sl_pool_allocate(&world->pool, 1, sizeof *ff7);
-    if (!ff7) {
+    sl_ff7_triangle *triangles = sl_pool_allocate(&world->pool, triangle_count, sizeof *triangles);
+    if (!ff7 || !triangles) {
         return SL_FAIL_MEMORY(build->error);
     }
-    ff7->triangle_count = (int32_t)(last->first_triangle + last->triangle_count);
+    ff7->triangle_count = (int32_t)triangle_count;
+    ff7->triangles = triangles;
     ff7->columns = map->columns;
     ff7->rows = map->rows;
     world->ff7 = ff7;
     world->description.ff7 = kind;
-    return kind == SL_FF7_FIELD ? build_field(build, ff7) : build_map(build, ff7, map);
+    return kind == SL_FF7_FIELD ? build_field(build, ff7, triangles)
+                                : build_map(build, ff7, triangles, map);
 }

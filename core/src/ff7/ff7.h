@@ -37,12 +37,20 @@ typedef struct sl_cell {
     uint16_t tile; /* Tells apart the cells that share one. Less than 32. */
 } sl_cell;
 
+/* As the game holds it. At half the size of the world's own, more of a map stays in the cache. */
+typedef struct sl_ff7_triangle {
+    /* Its corners, within its chunk, and in the file's order, which is clockwise. */
+    int16_t xz[3][2];
+    int16_t y[3];
+    uint16_t terrain; /* 0 in a field. */
+} sl_ff7_triangle;
+
 typedef struct sl_ff7 {
     int32_t triangle_count; /* The game's own are the world's first. */
-    const int32_t *links;
-    const uint16_t *terrains;
-    const sl_chunk *chunks;
-    int32_t columns, rows; /* Of chunks. */
+    const sl_ff7_triangle *triangles;
+    const int32_t *links;   /* NULL on a map. */
+    const sl_chunk *chunks; /* NULL in a field. */
+    int32_t columns, rows;  /* Of chunks. */
     sl_cell cells[SL_WORLD_ROWS][SL_WORLD_COLUMNS];
 } sl_ff7;
 
@@ -63,13 +71,10 @@ typedef struct sl_whole_point {
     int32_t x, y, z;
 } sl_whole_point;
 
-/* In the file's order, which is clockwise. */
-static inline void sl_ff7_corners(sl_whole_point corners[3], const sl_world *world,
-                                  int32_t triangle, int32_t x, int32_t z) {
+static inline void sl_ff7_corners(sl_whole_point corners[3], const sl_ff7 *ff7, int32_t triangle) {
+    const sl_ff7_triangle *held = &ff7->triangles[triangle];
     for (int i = 0; i < 3; i++) {
-        const float *vertex = world->triangles[triangle].vertices[(3 - i) % 3];
-        corners[i] =
-            (sl_whole_point){(int32_t)vertex[0] - x, (int32_t)vertex[1], (int32_t)vertex[2] - z};
+        corners[i] = (sl_whole_point){held->xz[i][0], held->y[i], held->xz[i][1]};
     }
 }
 

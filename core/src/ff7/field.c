@@ -43,7 +43,7 @@ static placed follow_links(const sl_world *world, int32_t triangle, sl_whole_poi
     int32_t marked = triangle;
     for (uint32_t steps = 1;; steps++) {
         sl_whole_point v[3];
-        sl_ff7_corners(v, world, triangle, 0, 0);
+        sl_ff7_corners(v, world->ff7, triangle);
         placed end = {SL_WALK_BAD_MESH, triangle, edge_toward(v, point), 0};
         ++*work;
         if (end.edge == SL_NONE) {
@@ -68,7 +68,7 @@ static bool competes(const sl_ff7_rules *rules, int32_t triangle, sl_whole_point
         return false;
     }
     sl_whole_point v[3];
-    sl_ff7_corners(v, rules->world, triangle, 0, 0);
+    sl_ff7_corners(v, rules->world->ff7, triangle);
     return edge_toward(v, point) == SL_NONE && find_height(v, point, height) &&
            sl_ground_allows(rules->world, &rules->ground, (uint32_t)triangle);
 }
@@ -151,7 +151,7 @@ static void note_stop(const sl_world *world, sl_walk_end *end, placed stop) {
     end->normal = (sl_vec3){0, 0, 0};
     if (stop.edge != SL_NONE) {
         sl_whole_point v[3];
-        sl_ff7_corners(v, world, stop.triangle, 0, 0);
+        sl_ff7_corners(v, world->ff7, stop.triangle);
         sl_whole_point from = v[stop.edge];
         sl_whole_point to = v[(stop.edge + 1) % 3];
         end->normal = sl_plan_direction((sl_vec3){to.y - from.y, from.x - to.x, 0});

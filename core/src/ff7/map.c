@@ -1,8 +1,12 @@
 /* The triangle under a point of a world map, and its height, as the PlayStation finds them. */
 #include "ff7/rules.h"
+#include "math/wide_pairs.h"
 
 enum {
     MAX_CANDIDATES = SL_FF7_MAX_CHUNK_TRIANGLES + 8 * SL_MAP_FLOCK,
+    /* How far ahead a flock fetches: the work on this many hides a miss of the cache. */
+    POINTS_AHEAD = 6,
+    CANDIDATES_AHEAD = 24,
 };
 
 typedef struct site {
@@ -48,23 +52,18 @@ static inline uint64_t candidates_from(const site *at, int32_t first) {
     return found;
 }
 
-static inline int32_t side_of(const site *at, sl_whole_point from, sl_whole_point to) {
-    return sl_gte_determinant(sl_gte_difference(to.z, from.z), sl_gte_difference(at->x, from.x),
-                              sl_gte_difference(to.x, from.x), sl_gte_difference(at->z, from.z));
-}
-
-static inline bool covers(const site *at, int32_t triangle) {
-    sl_whole_point v[3];
-    sl_ff7_corners(v, at->rules->world, triangle, at->chunk->x, at->chunk->z);
-    return (side_of(at, v[0], v[1]) <= 0) & (side_of(at, v[1], v[2]) <= 0) &
-           (side_of(at, v[2], v[0]) <= 0);
+/* All three edges at once. The differences wrap at 16 bits, as the console's do. */
+static inline bool covers(const site *at, const sl_ff7_triangle *triangle) {
+    pairs corners = pairs_load(triangle);
+    pairs edges = pairs_rotate_three(corners) - corners;
+    return (pairs_turn_bits(edges, pairs_splat(at->x, at->z) - corners) & 7) == 0;
 }
 
 /* Of a triangle that covers the point. False unless the query lets it compete. */
 static inline bool find_height(const site *at, int32_t triangle, int32_t *height) {
     const sl_ff7_rules *rules = at->rules;
     sl_whole_point v[3];
-    sl_ff7_corners(v, rules->world, triangle, at->chunk->x, at->chunk->z);
+    sl_ff7_corners(v, rules->world->ff7, triangle);
     sl_whole_point normal = sl_gte_normal(v);
     /* A shift, which rounds down where a division would round toward zero. */
     normal = (sl_whole_point){normal.x >> 8, normal.y >> 8, normal.z >> 8};
@@ -94,7 +93,8 @@ static sl_found try_stored(const site *at, const sl_memory *memory) {
         int32_t index = triangle - at->chunk->first_triangle;
         int32_t height;
         if (index >= 0 && index < at->chunk->triangle_count &&
-            memory->slots[i] == sl_slot_of(triangle, at->tile) && covers(at, triangle) &&
+            memory->slots[i] == sl_slot_of(triangle, at->tile) &&
+            covers(at, &at->rules->world->ff7->triangles[triangle]) &&
             find_height(at, triangle, &height) &&
             sl_ff7_is_in_range(&at->rules->stored, at->level, height)) {
             found = judge(at, triangle, height, memory->habits & SL_HABIT_ON_BRIDGE);
@@ -137,7 +137,8 @@ static sl_found search(const site *at, bool on_bridge, sl_floor_list *all, uint6
             int32_t triangle = at->chunk->first_triangle + first + __builtin_ctzll(rest);
             int32_t height;
             ++*work;
-            if (covers(at, triangle) && enter(&best, at, triangle, &height) && all &&
+            if (covers(at, &at->rules->world->ff7->triangles[triangle]) &&
+                enter(&best, at, triangle, &height) && all &&
                 sl_ff7_is_walkable(at->rules, triangle, on_bridge)) {
                 all->items[all->count++] = (sl_floor){(int16_t)height, triangle};
             }
@@ -196,52 +197,66 @@ static inline void list_candidates(flock *points, int32_t point) {
 }
 
 static void try_candidates(flock *points, const sl_world *world, uint64_t *work) {
-    for (size_t i = 0; i < points->candidate_count; i++) {
-        const sl_triangle *triangle = &world->triangles[points->candidates[i].triangle];
-        __builtin_prefetch(triangle);
-        __builtin_prefetch(&triangle->vertices[2][2]);
-    }
+    const sl_ff7_triangle *triangles = world->ff7->triangles;
+    size_t count = points->candidate_count;
     size_t kept = 0;
-    for (size_t i = 0; i < points->candidate_count; i++) {
-        candidate next = points->candidates[i];
-        points->candidates[kept] = next;
-        kept += covers(&points->sites[next.point], next.triangle);
+    for (size_t i = 0; i < count + CANDIDATES_AHEAD; i++) {
+        if (i < count) {
+            const sl_ff7_triangle *later = &triangles[points->candidates[i].triangle];
+            __builtin_prefetch(later);
+            __builtin_prefetch(&later->terrain);
+        }
+        if (i >= CANDIDATES_AHEAD) {
+            candidate next = points->candidates[i - CANDIDATES_AHEAD];
+            points->candidates[kept] = next;
+            kept += covers(&points->sites[next.point], &triangles[next.triangle]);
+        }
     }
     for (size_t i = 0; i < kept; i++) {
         candidate next = points->candidates[i];
         int32_t height;
-        __builtin_prefetch(&world->ff7->terrains[next.triangle]);
+        /* For the caller, which may have to name the winner. */
+        __builtin_prefetch(&world->triangle_objects[next.triangle]);
+        __builtin_prefetch(&world->triangle_surfaces[next.triangle]);
         enter(&points->winners[next.point], &points->sites[next.point], next.triangle, &height);
     }
-    *work += points->candidate_count;
+    *work += count;
     points->candidate_count = 0;
+}
+
+static inline void fetch_bands(const site *at) {
+    size_t last_byte = ((size_t)at->chunk->triangle_count >> 6 << 3) + 7;
+    for (int kind = 0; kind < SL_BAND_KINDS; kind++) {
+        __builtin_prefetch(at->bands[kind]);
+        __builtin_prefetch(at->bands[kind] + last_byte);
+    }
 }
 
 void sl_map_look_up_many(const sl_ff7_rules *rules, const float *given, size_t count,
                          sl_found *founds, uint64_t *work) {
     flock points;
     points.candidate_count = 0;
-    for (size_t i = 0; i < count; i++) {
-        const float *point = &given[3 * i];
-        site *at = &points.sites[i];
-        locate(at, rules,
-               sl_point_is_valid(point) ? sl_round_point_down(point) : (sl_whole_point){0, 0, 0});
-        for (int kind = 0; kind < SL_BAND_KINDS; kind++) {
-            __builtin_prefetch(at->bands[kind]);
-            __builtin_prefetch(at->bands[kind] + sl_band_bytes(at->chunk->triangle_count));
+    for (size_t i = 0; i < count + POINTS_AHEAD; i++) {
+        if (i < count) {
+            const float *point = &given[3 * i];
+            bool is_valid = sl_point_is_valid(point);
+            founds[i] = (sl_found){is_valid ? SL_GROUND_NONE : SL_GROUND_INVALID, 0, SL_NONE};
+            locate(&points.sites[i], rules,
+                   is_valid ? sl_round_point_down(point) : (sl_whole_point){0, 0, 0});
+            fetch_bands(&points.sites[i]);
+            points.winners[i] = no_winner;
         }
-        points.winners[i] = no_winner;
-    }
-    for (size_t i = 0; i < count; i++) {
         if (points.candidate_count + SL_FF7_MAX_CHUNK_TRIANGLES > MAX_CANDIDATES) {
             try_candidates(&points, rules->world, work);
         }
-        list_candidates(&points, (int32_t)i);
+        if (i >= POINTS_AHEAD) {
+            list_candidates(&points, (int32_t)(i - POINTS_AHEAD));
+        }
     }
     try_candidates(&points, rules->world, work);
     for (size_t i = 0; i < count; i++) {
-        founds[i] = sl_point_is_valid(&given[3 * i])
-                        ? judge_winner(&points.sites[i], points.winners[i], false)
-                        : (sl_found){SL_GROUND_INVALID, 0, SL_NONE};
+        if (founds[i].status != SL_GROUND_INVALID) {
+            founds[i] = judge_winner(&points.sites[i], points.winners[i], false);
+        }
     }
 }

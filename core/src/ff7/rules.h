@@ -53,10 +53,10 @@ static inline bool sl_ff7_is_walkable(const sl_ff7_rules *rules, int32_t triangl
     if (rules->surfaces && !sl_marks_has(rules->surfaces, world->triangle_surfaces[triangle])) {
         return false;
     }
-    if (!world->ff7->terrains) {
+    if (!world->ff7->chunks) {
         return !sl_ff7_is_locked(world, triangle);
     }
-    uint32_t terrain = world->ff7->terrains[triangle];
+    uint32_t terrain = world->ff7->triangles[triangle].terrain;
     if (rules->bridge_mask != 0 && (on_bridge || rules->options->on_bridge)) {
         return rules->bridge_mask >> (terrain & SL_TERRAIN_TYPE) & 1;
     }
@@ -96,7 +96,7 @@ sl_found sl_field_look_up(const sl_ff7_rules *rules, sl_whole_point point, sl_me
                           sl_floor_list *all, uint64_t *work);
 
 enum {
-    SL_MAP_FLOCK = 32
+    SL_MAP_FLOCK = 64
 };
 
 /* The same for up to a flock of points with no memory, which need not be valid. A wm0 outgrows the
@@ -107,13 +107,13 @@ void sl_map_look_up_many(const sl_ff7_rules *rules, const float *given, size_t c
 static inline sl_found sl_ff7_look_up(const sl_ff7_rules *rules, const float point[3],
                                       sl_memory *memory, sl_floor_list *all, uint64_t *work) {
     sl_whole_point whole = sl_round_point_down(point);
-    return rules->world->ff7->terrains ? sl_map_look_up(rules, whole, memory, all, work)
-                                       : sl_field_look_up(rules, whole, memory, all, work);
+    return rules->world->ff7->chunks ? sl_map_look_up(rules, whole, memory, all, work)
+                                     : sl_field_look_up(rules, whole, memory, all, work);
 }
 
 /* Notes in the memory whether its walker now stands on a bridge. */
 static inline void sl_ff7_stand_on(sl_memory *memory, const sl_ff7 *ff7, int32_t triangle) {
-    uint32_t type = ff7->terrains ? ff7->terrains[triangle] & SL_TERRAIN_TYPE : 0;
+    uint32_t type = ff7->triangles[triangle].terrain & SL_TERRAIN_TYPE;
     memory->habits &= ~(uint32_t)(SL_HABIT_ON_BRIDGE | SL_HABIT_ON_WUTAI_BRIDGE);
     if (type == SL_COREL_BRIDGE || type == SL_WUTAI_BRIDGE) {
         memory->habits |=

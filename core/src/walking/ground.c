@@ -72,9 +72,9 @@ static void take_floor_columns(grounding *run, size_t count) {
     if (query->ids) {
         run->floors = sl_face_columns_take(run->world, run->columns, count);
     }
-    run->terrains = sl_columns_take_if(run->columns,
-                                       query->ids && run->ff7.applies && run->world->ff7->terrains,
-                                       count, sizeof(uint32_t));
+    run->terrains =
+        sl_columns_take_if(run->columns, query->ids && run->ff7.applies && run->world->ff7->chunks,
+                           count, sizeof(uint32_t));
 }
 
 static inline void write_own_floor(const grounding *run, size_t index, sl_floor floor) {
@@ -96,7 +96,8 @@ static inline void write_own_floor(const grounding *run, size_t index, sl_floor 
                             sl_face_identify(world, run->scratch, floor.triangle));
     }
     if (run->terrains) {
-        run->terrains[index] = floor.triangle == SL_NONE ? 0 : world->ff7->terrains[floor.triangle];
+        run->terrains[index] =
+            floor.triangle == SL_NONE ? 0 : world->ff7->triangles[floor.triangle].terrain;
     }
 }
 
@@ -183,7 +184,7 @@ static sl_ground_status probe_around(grounding *run, size_t item, const answer *
         place_probe(run, item, probe, point);
         if (probe > 0 && run->ff7.applies) {
             sl_memory spare = copy;
-            found = ask_game(run, point, memory && !run->world->ff7->terrains ? &spare : memory);
+            found = ask_game(run, point, memory && !run->world->ff7->chunks ? &spare : memory);
         } else if (probe > 0) {
             found = ask_world(run, index, point, memory, centre);
         }
@@ -243,8 +244,7 @@ static sl_status pick_floors(grounding *run, sl_error *error) {
     if (run->columns->out_of_memory) {
         return SL_FAIL_MEMORY(error);
     }
-    bool flocks =
-        run->ff7.applies && run->world->ff7->terrains && run->probes == 1 && !run->memories;
+    bool flocks = run->ff7.applies && run->world->ff7->chunks && run->probes == 1 && !run->memories;
     for (size_t i = 0; i < count && run->work <= SL_MAX_QUERY_WORK;) {
         if (flocks) {
             i += answer_flock(run, i);

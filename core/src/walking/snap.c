@@ -221,7 +221,7 @@ static sl_ground_status snap_point(snapping *snap, const float given[3], double 
     double limit = distance + sl_rounding_slack(sl_point_size(given));
     snap->squared = limit * limit;
     sl_vec3 shift = {0, 0, 0};
-    if (snap->ff7.applies && snap->world->ff7->terrains) {
+    if (snap->ff7.applies && snap->world->ff7->chunks) {
         shift = search_map(snap);
     } else {
         search_world(snap);

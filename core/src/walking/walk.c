@@ -87,9 +87,8 @@ static walk_columns take_columns(const sl_walker *walker, const sl_ff7_rules *ff
     out.memories =
         sl_columns_take_if(columns, remembers, SL_MEMORY_WORDS * count, sizeof(uint32_t));
     out.stale = sl_columns_take_if(columns, remembers, count, 1);
-    out.terrains =
-        sl_columns_take_if(columns, query->ids && ff7->applies && walker->world->ff7->terrains,
-                           count, sizeof(uint32_t));
+    out.terrains = sl_columns_take_if(
+        columns, query->ids && ff7->applies && walker->world->ff7->chunks, count, sizeof(uint32_t));
     return out;
 }
 
@@ -108,7 +107,7 @@ static sl_walk_end walk_item(sl_walker *walker, const sl_ff7_rules *ff7, size_t 
     if (!ff7->applies) {
         return sl_walker_go(walker, start, target);
     }
-    return walker->world->ff7->terrains
+    return walker->world->ff7->chunks
                ? sl_map_walk(walker, ff7, start, target)
                : sl_field_walk(walker, ff7, start, target,
                                query->start_triangles ? query->start_triangles[item] : SL_NONE);
@@ -136,7 +135,7 @@ static void write_item(const sl_walker *walker, const walk_columns *out, size_t 
         sl_memory_write(out->memories, item, world, &walker->memory);
     }
     if (out->terrains) {
-        out->terrains[item] = end->face == SL_NONE ? 0 : world->ff7->terrains[end->face];
+        out->terrains[item] = end->face == SL_NONE ? 0 : world->ff7->triangles[end->face].terrain;
     }
 }
 

@@ -101,13 +101,13 @@ static int32_t index_in_chunk(const sl_world *world, int32_t object, int32_t tri
                : triangle - (int32_t)sl_world_describe(world)->objects[object].first_triangle;
 }
 
-static void assert_same(const sl_world *world, sl_ground_result ours, ff7_answer theirs) {
-    assert_int_equal(ours.statuses[0], theirs.status);
-    assert_int_equal(index_in_chunk(world, ours.objects[0], ours.triangles[0]), theirs.triangle);
-    assert_int_equal(ours.terrains[0], theirs.terrain);
+static void assert_same(const sl_world *world, sl_ground_result ours, size_t i, ff7_answer theirs) {
+    assert_int_equal(ours.statuses[i], theirs.status);
+    assert_int_equal(index_in_chunk(world, ours.objects[i], ours.triangles[i]), theirs.triangle);
+    assert_int_equal(ours.terrains[i], theirs.terrain);
     if (theirs.status != SL_GROUND_NONE) {
-        assert_near(ours.heights[0], theirs.height, 0);
-        assert_int_equal(ours.surfaces[0], theirs.terrain % 32);
+        assert_near(ours.heights[i], theirs.height, 0);
+        assert_int_equal(ours.surfaces[i], theirs.terrain % 32);
     }
 }
 
@@ -143,7 +143,7 @@ static void compare_look_ups(const sl_world *world, const ff7_map *map, rng *ran
             ground(world, query,
                    FLOATS((float)(x + turns * WIDTH), (float)entity.y, (float)(z - turns * DEPTH)));
         ff7_answer theirs = ff7_look_up(map, &entity, x, z);
-        assert_same(world, ours, theirs);
+        assert_same(world, ours, 0, theirs);
         if (entity.stores) {
             held = memory_from(ours.memories);
             entity.terrain_type =
@@ -164,6 +164,37 @@ static void every_map_agrees_with_the_games_scan(void **state) {
     }
 }
 
+/* Point triangles cover their whole chunk, so they give a batch the most candidates. */
+static void a_batch_agrees_with_the_games_scan(void **state) {
+    rng random = rng_seeded(9);
+    ff7_map *map = random_map(WM3_BLOCKS, &random, true);
+    for (size_t i = 0; i < 16; i++) {
+        for (int16_t y = 0; map->meshes[i].triangle_count < FF7_MESH_TRIANGLES; y++) {
+            ff7_mesh_add(&map->meshes[i], CORNERS(9, 40, 9, 9, 40, 9, 9, 40, 9), (uint16_t)y);
+        }
+    }
+    sl_world *world = load_world(write_ff7_map("test.map", map));
+    float points[1001][3];
+    for (size_t i = 0; i < COUNT_OF(points); i++) {
+        points[i][0] = (float)rng_below(&random, i < 500 ? 32768 : WIDTH);
+        points[i][1] = i % 37 == 5 ? NAN : (float)rng_below(&random, 2000) - 500;
+        points[i][2] = (float)rng_below(&random, i < 500 ? 32768 : DEPTH);
+    }
+    sl_ground_query query = nearest;
+    query.count = COUNT_OF(points);
+    sl_ground_result ours = ground(world, query, points[0]);
+    for (size_t i = 0; i < COUNT_OF(points); i++) {
+        if (isnan(points[i][1])) {
+            assert_int_equal(ours.statuses[i], SL_GROUND_INVALID);
+            continue;
+        }
+        ff7_entity entity = {UINT32_MAX, .y = (int)points[i][1]};
+        assert_same(world, ours, i,
+                    ff7_look_up(map, &entity, (int)points[i][0], (int)points[i][2]));
+    }
+    free(map);
+}
+
 static void the_story_replaces_blocks(void **state) {
     ff7_map *map = ff7_map_create(WM0_BLOCKS);
     for (int block = 0; block < WM0_BLOCKS; block++) {
@@ -180,7 +211,7 @@ static void the_story_replaces_blocks(void **state) {
             int x = block % 9 * 32768 + 17000;
             int z = block / 9 * 32768 + 9000;
             sl_ground_result ours = ground(world, nearest, FLOATS((float)x, 0, (float)z));
-            assert_same(world, ours, ff7_look_up(map, &(ff7_entity){.mask = UINT32_MAX}, x, z));
+            assert_same(world, ours, 0, ff7_look_up(map, &(ff7_entity){.mask = UINT32_MAX}, x, z));
             assert_true(block != 42 || ours.heights[0] == (map->story_state >= 2 ? 65 : 42));
         }
     }
@@ -402,6 +433,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         staged_test(the_worked_examples_match),
         staged_test(every_map_agrees_with_the_games_scan),
+        staged_test(a_batch_agrees_with_the_games_scan),
         staged_test(the_story_replaces_blocks),
         staged_test(steps_agree_with_the_games),
         staged_test(each_model_has_its_terrains),
@@ -409,7 +441,6 @@ int main(void) {
         staged_test(long_walks_keep_to_land_and_to_bridges),
         staged_test(snap_and_other_queries_work_on_a_map),
         staged_test(there_is_no_cloudsurfing),
-
     };
     sl_scratch_create(SL_VECTOR_AUTO, &scratch, NULL);
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
