@@ -204,7 +204,7 @@ static oracle_walk_end travel(const trip *way, oracle_point start, oracle_point 
     oracle_point feet = at_height(start, under.height);
     oracle_walk_end end = {objection_to(way, under.on), feet};
     oracle_point goal = feet;
-    sl_walk_status first_objection = end.status; /* Since the last firm ground. */
+    bool is_on_slope = end.status == SL_WALK_SLOPE; /* At any time since the last firm ground. */
     size_t steps = (size_t)ceil(length / walker->pace);
     double pace = length / (double)steps;
     /* On a bevel it goes on past the goal, to see whether it would get over. */
@@ -216,9 +216,7 @@ static oracle_walk_end travel(const trip *way, oracle_point start, oracle_point 
         }
         goal = i == steps ? at_height(feet, under.height) : goal;
         end.status = objection_to(way, under.on);
-        if (end.status == SL_WALK_REACHED || first_objection == SL_WALK_REACHED) {
-            first_objection = end.status;
-        }
+        is_on_slope = end.status == SL_WALK_SLOPE || (is_on_slope && end.status != SL_WALK_REACHED);
         if (end.status == SL_WALK_REACHED) {
             end.point = i < steps ? feet : goal;
         }
@@ -229,7 +227,7 @@ static oracle_walk_end travel(const trip *way, oracle_point start, oracle_point 
             break;
         }
     }
-    if (first_objection == SL_WALK_SLOPE) {
+    if (is_on_slope) {
         end.status = SL_WALK_SLOPE;
     }
     return end;

@@ -240,6 +240,9 @@ static sl_stop step_onto(course *way, sl_span next) {
         way->firm = way->span;
         way->stridden = next;
         way->stride_start = way->distance;
+    } else if (next.footing == SL_FOOTING_STEEP && way->stridden.footing == SL_FOOTING_SHEER) {
+        /* A kerb that leans is no more the reason than an upright one would be. */
+        way->stridden = next;
     } else if (next.footing == SL_FOOTING_FIRM && height < way->height - walker->allowance) {
         sl_sweep fall = body_of(way);
         fall.height = height;

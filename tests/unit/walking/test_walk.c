@@ -160,6 +160,21 @@ static void the_slope_limit_spares_a_bevel(void **state) {
     assert_end(walk(world, query, FLOATS(-2, 2, 0), FLOATS(2, 2, 0)), SL_WALK_REACHED, 2, 2, 3);
 }
 
+static void a_slope_behind_a_kerb_is_the_reason_however_the_kerb_leans(void **state) {
+    for (int leans = 0; leans < 2; leans++) {
+        float y = 10 * (float)leans;
+        float top = 0.02F * (float)leans;
+        stage_floor(&set, -5, 0, y - 2, y + 2, 0);
+        stage_ramp(&set, 0, top, y - 2, y + 2, 0, 0.25F);
+        stage_ramp(&set, top, 2, y - 2, y + 2, 0.25F, 3);
+    }
+    sl_world *world = stage_world(&set);
+    sl_walk_query query = person;
+    query.max_slope_degrees = (sl_optional_float){true, 45};
+    assert_end(walk(world, query, FLOATS(-1, 0, 0), FLOATS(1, 0, 0)), SL_WALK_SLOPE, 0, 0, 0);
+    assert_end(walk(world, query, FLOATS(-1, 10, 0), FLOATS(1, 10, 0)), SL_WALK_SLOPE, 0, 10, 0);
+}
+
 static void a_leaning_wall_is_not_climbed(void **state) {
     stage_floor(&set, -5, 5, -5, 5, 0);
     stage_ramp(&set, 0, 0.3F, -5, 5, 0, 3);
@@ -349,6 +364,7 @@ int main(void) {
         staged_test(a_sinking_ceiling_stops_its_head),
         staged_test(stairs_are_no_wall_to_a_wide_walker),
         staged_test(the_slope_limit_spares_a_bevel),
+        staged_test(a_slope_behind_a_kerb_is_the_reason_however_the_kerb_leans),
         staged_test(a_leaning_wall_is_not_climbed),
         staged_test(surfaces_and_layers_choose_the_ground),
         staged_test(cracks_neither_stop_nor_swallow_it),
