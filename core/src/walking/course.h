@@ -23,4 +23,7 @@ sl_walk_status sl_course_scout(sl_walker *walker, sl_line line);
 sl_stop sl_course_refuse(const sl_walker *walker, const sl_strip *strip, const sl_span *from,
                          const sl_span *onto, double distance);
 
+/* Moves an end that is only on its face's fringe onto the face, unless something is in the way. */
+void sl_leave_fringe(sl_walker *walker, sl_walk_end *end);
+
 #endif

@@ -33,6 +33,7 @@ static const sl_span *find_floor(sl_walker *walker, sl_strip *strip, const sl_le
         }
     }
     point[walker->axes.up] = best ? highest : (float)level + 0.0F;
+    walker->is_on_fringe = !best;
     return best;
 }
 
@@ -220,9 +221,13 @@ sl_walk_end sl_walker_go(sl_walker *walker, const float start[3], const float ta
             known.triangle == SL_NONE ? start[walker->axes.up] : known.height;
     }
     choose_margins(walker, end.point, target);
+    walker->is_on_fringe = false;
     walk_line(walker, target, true, &end);
     if (walker->query->slide && end.status != SL_WALK_REACHED) {
         slide(walker, target, &end);
+    }
+    if (walker->is_on_fringe && !sl_walker_is_spent(walker)) {
+        sl_leave_fringe(walker, &end);
     }
     end.normal = tidied(end.normal, 0x1p-26);
     return end;

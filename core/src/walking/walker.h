@@ -102,8 +102,9 @@ typedef struct sl_walker {
     const uint64_t *body_mover; /* May be NULL. */
     /* The gap kept from walls: 4 float steps, or a tenth of the world's tolerance. */
     double skin;
-    double fringe;    /* How far past its edges a floor carries. */
-    double allowance; /* In comparing heights with the step and the drop. */
+    double fringe;     /* How far past its edges a floor carries. */
+    double allowance;  /* In comparing heights with the step and the drop. */
+    bool is_on_fringe; /* Where it last stood. */
     uint64_t work;
     size_t first_point; /* Of its path, in walking->points. */
     sl_memory memory;

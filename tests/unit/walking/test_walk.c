@@ -219,6 +219,30 @@ static void cracks_neither_stop_nor_swallow_it(void **state) {
     assert_end(walk(world, query, FLOATS(1, 0, 3), FLOATS(9, 0, 3)), SL_WALK_REACHED, 9, 0, 0);
 }
 
+/* The floor below is nearer than its height, so a start that missed the edge would settle there. */
+static void no_step_ends_where_the_next_would_fall_off_a_ledge(void **state) {
+    stage_floor(&set, -9, 0, -9, 9, 1);
+    stage_floor(&set, -9, 9, -9, 9, 0);
+    sl_world *world = stage_world(&set);
+    for (int i = 0; i < 20; i++) {
+        float past = 0.00025F * (float)i;
+        sl_walk_result result = walk(world, person, FLOATS(-1, -1, 1), FLOATS(past, 0, 1));
+        const float end[3] = {result.ends[0], result.ends[1], result.ends[2]};
+        assert_end(walk(world, person, end, FLOATS(-2, 0, 1)), SL_WALK_REACHED, -2, 0, 1);
+    }
+}
+
+static void a_slide_ends_on_the_ground_itself(void **state) {
+    stage_floor(&set, 0, 4, 0, 4, 0);
+    sl_world *world = stage_world(&set);
+    sl_walk_query query = person;
+    query.slide = true;
+    sl_walk_result result = walk(world, query, FLOATS(3, 1, 0), FLOATS(9, 4.002F, 0));
+    assert_end(result, SL_WALK_LEDGE, 4, 4, 0);
+    const float end[3] = {result.ends[0], result.ends[1], result.ends[2]};
+    assert_int_equal(ground(world, (sl_ground_query){0}, end).statuses[0], SL_GROUND_FOUND);
+}
+
 static void it_walks_along_seams_and_borders(void **state) {
     stage_floor(&set, 0, 10, 0, 10, 0);
     sl_world *world = stage_world(&set);
@@ -368,6 +392,8 @@ int main(void) {
         staged_test(a_leaning_wall_is_not_climbed),
         staged_test(surfaces_and_layers_choose_the_ground),
         staged_test(cracks_neither_stop_nor_swallow_it),
+        staged_test(no_step_ends_where_the_next_would_fall_off_a_ledge),
+        staged_test(a_slide_ends_on_the_ground_itself),
         staged_test(it_walks_along_seams_and_borders),
         staged_test(doors_and_movers_are_in_the_way),
         staged_test(a_bad_item_fails_alone),
