@@ -128,19 +128,20 @@ static const face *obstacle_in(const trip *way, oracle_point a, oracle_point b, 
 }
 
 static foothold highest_floor(const trip *way, oracle_point p, double low, double high) {
+    const oracle_walker *walker = way->walker;
+    double steepest = fmin(WALL_DEGREES, walker->hides_slopes ? walker->max_slope_degrees : 90);
     foothold best = {NULL, -INFINITY};
     for (const face *next = way->faces; next < way->faces + way->count; next++) {
         bool inside = next->is_ground;
+        double overhang = next->degrees > steepest ? 0 : walker->overhang;
         for (int i = 0; inside && i < 3; i++) {
             oracle_point edge = minus(next->corners[(i + 1) % 3], next->corners[i]);
             inside = outer(edge, minus(p, next->corners[i])).z >=
-                     -1e-9 * next->normal.z - (next->degrees > WALL_DEGREES
-                                                   ? 0
-                                                   : way->walker->overhang * hypot(edge.x, edge.y));
+                     -1e-9 * next->normal.z - overhang * hypot(edge.x, edge.y);
         }
         double height = p.z - inner(minus(p, next->corners[0]), next->normal) / next->normal.z;
         if (inside && height >= low && height <= high &&
-            height > best.height + 1e-5 * way->walker->height) {
+            height > best.height + 1e-5 * walker->height) {
             best = (foothold){next, height};
         }
     }
@@ -171,6 +172,13 @@ static sl_walk_status take_step(const trip *way, oracle_point *feet, oracle_poin
         foothold same =
             highest_floor(&(trip){walker, (face *)under->on, 1}, next, -INFINITY, INFINITY);
         found = same.on && same.height > found.height ? same : found;
+    }
+    if (found.on && behind == SL_WALK_REACHED && walker->hides_slopes) {
+        foothold same =
+            highest_floor(&(trip){walker, (face *)under->on, 1}, next, -INFINITY, INFINITY);
+        bool hides = same.on && objection_to(way, found.on) == SL_WALK_SLOPE &&
+                     found.height < same.height + walker->overhang / 8;
+        found = hides ? same : found;
     }
     if (!found.on) {
         return highest_floor(way, next, level, level + walker->height).on ? SL_WALK_WALL

@@ -11,8 +11,9 @@ typedef struct oracle_walker {
     const int32_t *surfaces; /* As in a query. */
     size_t surface_count;
     bool doors_are_shut;
-    double pace;     /* The length of one tiny step. */
-    double overhang; /* How far past its edges a floor carries. */
+    double pace;       /* The length of one tiny step. */
+    double overhang;   /* How far past its edges a floor carries. */
+    bool hides_slopes; /* A steep face has no overhang, and does not count within one. */
 } oracle_walker;
 
 typedef struct oracle_walk_end {

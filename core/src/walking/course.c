@@ -95,6 +95,13 @@ static const sl_span *find_rival(const course *way, const sl_sweep *body, double
             keep_positive(&from, &to, body->height + body->bottom - span->height,
                           body->rise - span->rise);
         }
+        /* Past its edge, a sheer face's plane is far below the feet, and so is what rises above it.
+         */
+        if (from < to && way->span.footing == SL_FOOTING_SHEER) {
+            keep_positive(&from, &to,
+                          span->height - (way->height - walker->drop - walker->allowance),
+                          span->rise);
+        }
         if (from < to) {
             *end = from;
             rival = span;
@@ -169,7 +176,13 @@ static sl_walk_status scout_toward(const course *way, const sl_sweep *body,
         sl_line_point(line, contact->distance, body->height + body->rise * contact->distance),
         sl_line_unturn(line, sl_scale(contact->normal, -1)),
         sl_plan_length(sl_sub(contact->point, (sl_vec3){contact->distance, 0, 0}))};
-    return sl_course_scout(way->walker, toward);
+    sl_walk_status status = sl_course_scout(way->walker, toward);
+    /* A point inside the rim can lie on a bevel, too far from its far side to tell. */
+    if (status == SL_WALK_SLOPE && toward.length < way->strip->radius - way->walker->skin) {
+        toward.length = way->strip->radius;
+        return sl_course_scout(way->walker, toward) == SL_WALK_REACHED ? SL_WALK_REACHED : status;
+    }
+    return status;
 }
 
 /* What the scout can walk up to is a stair or ramp, and so no wall. Shortens the sweep to where it

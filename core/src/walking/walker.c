@@ -71,7 +71,9 @@ static void retreat(sl_walker *walker, sl_strip *strip, double distance, sl_walk
         }
         leg = leg_at(strip, distance);
         if (leg->span.first < leg->span.last) {
-            distance = sl_min(distance, sl_max(leg->span.last, leg->from));
+            double firm =
+                distance < leg->span.first ? leg->from : sl_max(leg->span.last, leg->from);
+            distance = sl_min(distance, firm);
         }
         distance -= back;
         back *= 2;

@@ -90,15 +90,18 @@ static oracle_walk_end ask_oracle(trial *test, oracle_point from, oracle_point t
     *agreed = agrees(test, ours, first, heading, walker.pace);
     test->close_calls += !*agreed;
     bool is_passed[2] = {false, false};
-    for (int i = 0; !*agreed && i < 3 * 5 * 3 * 3; i++) {
+    for (int i = 0; !*agreed && i < 3 * 5 * 3 * 4; i++) {
         static const double sides[5] = {0, -1, 1, -0.3, 0.3};
+        /* A floor carries half the margin past its edge, and up to 0.71 of it on a diagonal. */
+        static const double overhangs[4] = {0, 0.6, 0, 0.75};
         oracle_walker other = walker;
         double give = 4 * test->margin * sides[i % 3];
         other.step += give;
         other.drop += give;
         other.height -= give;
         other.pace /= i / 45 == 2 ? 100 : 8;
-        other.overhang = i / 45 == 1 ? 0.6 * test->margin : 0;
+        other.overhang = overhangs[i / 45] * test->margin;
+        other.hides_slopes = i / 45 == 3;
         oracle_point shift =
             plus(times(test->margin * sides[i / 3 % 5], outer(heading, upward(test))),
                  times(test->margin * sides[i / 15 % 3], heading));

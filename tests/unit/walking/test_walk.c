@@ -160,6 +160,20 @@ static void the_slope_limit_spares_a_bevel(void **state) {
     assert_end(walk(world, query, FLOATS(-2, 2, 0), FLOATS(2, 2, 0)), SL_WALK_REACHED, 2, 2, 3);
 }
 
+/* The bevel is longer than a step, and the body's rim is already over the next one. */
+static void bevelled_stairs_do_not_stop_a_wide_walker(void **state) {
+    stage_floor(&set, -5, 0, -5, 5, 0);
+    stage_ramp(&set, 0, 0.1F, -5, 5, 0, 0.45F);
+    stage_floor(&set, 0.1F, 0.2F, -5, 5, 0.45F);
+    stage_ramp(&set, 0.2F, 0.9F, -5, 5, 0.45F, 0.9F);
+    stage_floor(&set, 0.9F, 5, -5, 5, 0.9F);
+    sl_walk_query query = person;
+    query.radius = 1;
+    query.max_slope_degrees = (sl_optional_float){true, 20};
+    assert_end(walk(stage_world(&set), query, FLOATS(-0.1F, 0, 0), FLOATS(3, 0, 0)),
+               SL_WALK_REACHED, 3, 0, 0.9F);
+}
+
 static void a_slope_behind_a_kerb_is_the_reason_however_the_kerb_leans(void **state) {
     for (int leans = 0; leans < 2; leans++) {
         float y = 10 * (float)leans;
@@ -180,6 +194,18 @@ static void a_leaning_wall_is_not_climbed(void **state) {
     stage_ramp(&set, 0, 0.3F, -5, 5, 0, 3);
     assert_end(walk(stage_world(&set), person, FLOATS(-2, 0, 0), FLOATS(2, 0, 0)), SL_WALK_WALL, 0,
                0, 0);
+}
+
+/* The cliff leans for less than the drop, and is upright from there down. */
+static void a_leaning_cliff_does_not_lengthen_the_drop(void **state) {
+    stage_floor(&set, -5, 0, -5, 5, 5);
+    stage_ramp(&set, 0, 0.005F, -5, 5, 5, 3);
+    stage_wall(&set, 0.005F, -5, 5, 0, 3);
+    stage_floor(&set, 0, 5, -5, 5, 1.9F);
+    sl_world *world = stage_world(&set);
+    sl_walk_query query = person;
+    query.drop = (sl_optional_float){true, 3};
+    assert_end(walk(world, query, FLOATS(-2, 0, 5), FLOATS(2, 4, 0)), SL_WALK_LEDGE, 0, 2, 5);
 }
 
 static void surfaces_and_layers_choose_the_ground(void **state) {
@@ -239,6 +265,18 @@ static void a_slide_ends_on_the_ground_itself(void **state) {
     query.slide = true;
     sl_walk_result result = walk(world, query, FLOATS(3, 1, 0), FLOATS(9, 4.002F, 0));
     assert_end(result, SL_WALK_LEDGE, 4, 4, 0);
+    const float end[3] = {result.ends[0], result.ends[1], result.ends[2]};
+    assert_int_equal(ground(world, (sl_ground_query){0}, end).statuses[0], SL_GROUND_FOUND);
+}
+
+static void a_crack_at_the_foot_of_a_wall_is_not_stood_in(void **state) {
+    stage_floor(&set, -5, -0.002F, -5, 2.33F, 0);
+    stage_floor(&set, -5, -0.002F, 2.33F, 5, 0);
+    stage_wall(&set, 0, -5, 5, 0, 3);
+    stage_floor(&set, 0, 5, -5, 5, 0.006F);
+    sl_world *world = stage_world(&set);
+    sl_walk_result result = walk(world, person, FLOATS(-0.02F, 1, 0), FLOATS(0.02F, 4, 0));
+    assert_int_equal(result.statuses[0], SL_WALK_WALL);
     const float end[3] = {result.ends[0], result.ends[1], result.ends[2]};
     assert_int_equal(ground(world, (sl_ground_query){0}, end).statuses[0], SL_GROUND_FOUND);
 }
@@ -388,12 +426,15 @@ int main(void) {
         staged_test(a_sinking_ceiling_stops_its_head),
         staged_test(stairs_are_no_wall_to_a_wide_walker),
         staged_test(the_slope_limit_spares_a_bevel),
+        staged_test(bevelled_stairs_do_not_stop_a_wide_walker),
         staged_test(a_slope_behind_a_kerb_is_the_reason_however_the_kerb_leans),
         staged_test(a_leaning_wall_is_not_climbed),
+        staged_test(a_leaning_cliff_does_not_lengthen_the_drop),
         staged_test(surfaces_and_layers_choose_the_ground),
         staged_test(cracks_neither_stop_nor_swallow_it),
         staged_test(no_step_ends_where_the_next_would_fall_off_a_ledge),
         staged_test(a_slide_ends_on_the_ground_itself),
+        staged_test(a_crack_at_the_foot_of_a_wall_is_not_stood_in),
         staged_test(it_walks_along_seams_and_borders),
         staged_test(doors_and_movers_are_in_the_way),
         staged_test(a_bad_item_fails_alone),
