@@ -97,6 +97,9 @@ static void the_command_takes_models_and_shows_terrain(void **state) {
     assert_contains(live_answer(NEAREST("--model", "gold-chocobo"), at_sea), "0,found,-229\n");
     assert_contains(live_answer(NEAREST("--skip-degenerate"), "64344,0,12\n"), "0,none,");
     assert_contains(live_answer(NEAREST("--plain"), "333,0,217\n"), "0,found,270.654");
+    static const char afloat[] = "8525,0,217,8530,0,220\n";
+    assert_contains(live_answer(WORDS("walk", "snow"), afloat), ",surface_name\n");
+    assert_contains(live_answer(WORDS("walk", "snow", "--ids"), afloat), ",0,2,5,1,");
     live_command_fails(NEAREST("--model", "bicycle"), at_sea, "gold-chocobo");
     assert_contains(live_answer(WORDS("describe", "snow"), NULL), ",y-up ff7-wm3,");
 }

@@ -29,8 +29,8 @@ static void put_walker(cli_run *run, const sl_walk_result *result, size_t i, siz
     begin_row(&run->table, index, result->statuses[i], &result->ends[3 * i]);
     cli_put_ids(run, result->objects[i], result->triangles[i], result->surfaces[i], result->movers,
                 i);
-    cli_put_terrain(run, result->objects[i], result->triangles[i], result->terrains, i);
     if (result->stop_normals) {
+        cli_put_terrain(run, result->objects[i], result->triangles[i], result->terrains, i);
         put_stop(run, result, i);
     }
     if (result->stale) {
@@ -56,8 +56,8 @@ static sl_status add_columns(cli_run *run, const sl_walk_query *query, sl_error 
     }
     SL_TRY(cli_describe(run, error));
     cli_id_columns(run);
-    cli_terrain_columns(run);
     if (query->ids) {
+        cli_terrain_columns(run);
         cli_table_columns(table, "normal_x,normal_y,normal_z,stop_object,stop_name,stop_door");
         cli_table_columns(table, run->instance ? "stop_mover" : "");
     }
