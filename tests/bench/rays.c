@@ -53,8 +53,8 @@ static void prepare(void *state) {
 static void answer(rays *run, size_t rival, const float *origins, const float *targets) {
     sl_error error;
     if (rival > 0) {
-        embree_trace(run->peer, rival - 1, run->kind >= NEAREST_HITS, origins, targets,
-                     ITEMS, run->peer_fractions);
+        embree_trace(run->peer, rival - 1, run->kind >= NEAREST_HITS, origins, targets, ITEMS,
+                     run->peer_fractions);
     } else if (run->kind == FLOORS) {
         sl_ground_query query = {.points = origins, .count = ITEMS};
         sl_ground_result result;

@@ -69,7 +69,8 @@ double sl_exact_area(float ax, float ay, float bx, float by, float cx, float cy)
     return rounded(&sum);
 }
 
-double sl_volume(const float a[3], const float b[3], const float c[3], const float d[3]) {
+static inline double volume_within(double cancellation_limit, const float a[3], const float b[3],
+                                   const float c[3], const float d[3]) {
     sl_vec3 origin = sl_vec3_load(a);
     sl_vec3 u = sl_sub(sl_vec3_load(b), origin);
     sl_vec3 v = sl_sub(sl_vec3_load(c), origin);
@@ -77,7 +78,7 @@ double sl_volume(const float a[3], const float b[3], const float c[3], const flo
     double volume = sl_dot(sl_cross(u, v), w);
     sl_vec3 terms = {fabs(u.y * v.z) + fabs(u.z * v.y), fabs(u.z * v.x) + fabs(u.x * v.z),
                      fabs(u.x * v.y) + fabs(u.y * v.x)};
-    if (fabs(volume) >= SL_CANCELLATION_LIMIT * sl_dot(terms, sl_abs(w))) {
+    if (fabs(volume) >= cancellation_limit * sl_dot(terms, sl_abs(w))) {
         return volume;
     }
     exact_sum sum;
@@ -87,4 +88,14 @@ double sl_volume(const float a[3], const float b[3], const float c[3], const flo
     add_determinant(&sum, 1, a, b, d);
     add_determinant(&sum, -1, a, b, c);
     return rounded(&sum);
+}
+
+double sl_volume(const float a[3], const float b[3], const float c[3], const float d[3]) {
+    return volume_within(SL_CANCELLATION_LIMIT, a, b, c, d);
+}
+
+int sl_volume_sign(const float a[3], const float b[3], const float c[3], const float d[3]) {
+    /* Each term passes through at most 8 roundings of 2^-53. */
+    double volume = volume_within(0x1p-49, a, b, c, d);
+    return (volume > 0) - (volume < 0);
 }

@@ -23,6 +23,9 @@ static inline double sl_area(float ax, float ay, float bx, float by, float cx, f
 /* Six times the volume of the tetrahedron; positive when d is in front of abc. */
 double sl_volume(const float a[3], const float b[3], const float c[3], const float d[3]);
 
+/* Its sign alone, which doubles nearly always settle. */
+int sl_volume_sign(const float a[3], const float b[3], const float c[3], const float d[3]);
+
 /* Points to the front, and is twice as long as the area. */
 static inline sl_vec3 sl_triangle_normal(const sl_triangle *triangle) {
     const float *a = triangle->vertices[0];

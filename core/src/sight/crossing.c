@@ -34,7 +34,7 @@ float sl_crossing(const sl_triangle *triangle, const float from[3], const float 
     /* The line passes inside when it turns the same way about all three edges. Neighbours compute
      * a shared edge's turn alike, so nothing slips between them. */
     for (int i = 0; i < 3; i++) {
-        double turn = sl_volume(from, vertices[i], vertices[(i + 1) % 3], to);
+        int turn = sl_volume_sign(from, vertices[i], vertices[(i + 1) % 3], to);
         if (from_height > 0 ? turn > 0 : turn < 0) {
             return NAN;
         }

@@ -1,6 +1,6 @@
 /* Every query against the oracle, on real Quake 3 maps. */
 #include "oracle/places.h"
-#include "support/agree.h"
+#include "support/every_path.h"
 #include "support/files.h"
 #include "support/paths.h"
 
@@ -28,26 +28,16 @@ static void check_sight_and_ground(map *tested) {
     for (size_t i = 0; i < 2 * ITEMS; i++) {
         places_pick(&tested->level, &tested->random, &points[i % 2][3 * (i / 2)]);
     }
-    for (sl_vector_path path = SL_VECTOR_PORTABLE; path <= SL_VECTOR_AVX512; path++) {
-        sl_scratch *own;
-        if (sl_scratch_create(path, &own, NULL) != SL_OK) {
-            continue;
-        }
-        for (int way = 0; way < 2; way++) {
-            sl_sight_query lines = {
-                .origins = points[0], .targets = points[1], .count = ITEMS, .hits = way};
-            sl_sight_result sight;
-            assert_int_equal(sl_world_sight(tested->world, own, &lines, &sight, NULL), SL_OK);
-            assert_sight_agrees(&tested->twin, &lines, &sight);
-            sl_ground_query feet = {.points = points[way],
-                                    .count = ITEMS,
-                                    .pick = way ? SL_PICK_ALL : SL_PICK_HIGHEST,
-                                    .ids = true};
-            sl_ground_result ground;
-            assert_int_equal(sl_world_ground(tested->world, own, &feet, &ground, NULL), SL_OK);
-            assert_in_range(assert_ground_agrees(&tested->twin, &feet, &ground), ITEMS - 2, ITEMS);
-        }
-        sl_scratch_destroy(own);
+    for (int way = 0; way < 2; way++) {
+        sl_sight_query lines = {
+            .origins = points[0], .targets = points[1], .count = ITEMS, .hits = way};
+        assert_every_path_sees(tested->world, &tested->twin, &lines);
+        sl_ground_query feet = {.points = points[way],
+                                .count = ITEMS,
+                                .pick = way ? SL_PICK_ALL : SL_PICK_HIGHEST,
+                                .ids = true};
+        assert_in_range(assert_every_path_stands(tested->world, &tested->twin, &feet), ITEMS - 2,
+                        ITEMS);
     }
 }
 

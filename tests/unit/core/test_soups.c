@@ -1,5 +1,5 @@
 /* Sight and ground against the oracle, on random triangles. */
-#include "support/agree.h"
+#include "support/every_path.h"
 #include "support/paths.h"
 #include "support/soup.h"
 
@@ -50,9 +50,7 @@ static void sight_agrees_with_the_oracle(void **state) {
                                     .count = counts[way],
                                     .layers = some_layers(&random),
                                     .hits = way == 1};
-            sl_sight_result result;
-            assert_int_equal(sl_world_sight(run.set.world, scratch, &query, &result, NULL), SL_OK);
-            blocked += assert_sight_agrees(&run.twin, &query, &result);
+            blocked += assert_every_path_sees(run.set.world, &run.twin, &query);
         }
         end(&run);
     }
@@ -82,9 +80,7 @@ static void ground_agrees_with_the_oracle(void **state) {
                 .normals = rng_below(&random, 2),
                 .ids = rng_below(&random, 4) != 0,
             };
-            sl_ground_result result;
-            assert_int_equal(sl_world_ground(run.set.world, scratch, &query, &result, NULL), SL_OK);
-            found += assert_ground_agrees(&run.twin, &query, &result);
+            found += assert_every_path_stands(run.set.world, &run.twin, &query);
         }
         end(&run);
     }
@@ -121,7 +117,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(sight_agrees_with_the_oracle),
         cmocka_unit_test(ground_agrees_with_the_oracle),
-        cmocka_unit_test(a_floor_fed_back_gives_itself),
     };
-    return run_on_every_path(tests);
+    const struct CMUnitTest on_each_path[] = {cmocka_unit_test(a_floor_fed_back_gives_itself)};
+    return cmocka_run_group_tests(tests, NULL, NULL) + run_on_every_path(on_each_path);
 }
