@@ -198,7 +198,7 @@ static sl_status take_flags(int count, char **arguments, sl_settings *chosen, sl
     }
     for (int flag, matched = -1;
          (flag = getopt_long(count, arguments, ":h", flags, &matched)) != -1; matched = -1) {
-        if (matched >= 0) {
+        if (matched >= 0 && flags[matched].name) {
             SL_TRY(refuse_abbreviation(arguments, flags[matched].name, error));
         }
         if (flag == 'h' || flag == HELP_FLAG || flag == VERSION_FLAG) {

@@ -134,15 +134,16 @@ WIDE_INLINE void add_rivals(floor_search *search, rivals *more, size_t i, uint32
 }
 
 /* Takes each height that is plainly within the limits, and weighs the others. */
-WIDE_INLINE void take_first_floors(floor_search *search, const int32_t *restrict triangles,
-                                   const float *restrict heights, const uint32_t *restrict tried) {
+WIDE_INLINE void take_first_floors(floor_search *search, size_t count,
+                                   const int32_t *restrict triangles, const float *restrict heights,
+                                   const uint32_t *restrict tried) {
     const flock *run = &search->run;
     float *best_heights = search->best.heights;
     int32_t *best_triangles = search->best.triangles;
     double above = search->rules->selective ? -INFINITY : search->rules->above;
     double below = search->rules->below;
     uint32_t doubtful[FLOCK];
-    for (size_t i = 0; i < run->count; i++) {
+    for (size_t i = 0; i < count; i++) {
         bool inside = (tried[i] != 0) & !isnan(heights[i]);
         bool plain = inside & (heights[i] < INFINITY) & (heights[i] <= run->level[i] + above) &
                      (heights[i] >= run->level[i] - below);
@@ -150,8 +151,8 @@ WIDE_INLINE void take_first_floors(floor_search *search, const int32_t *restrict
         best_triangles[i] = triangles[i] | -(int32_t)!plain;
         doubtful[i] = inside & !plain;
     }
-    for (size_t first = 0; first < run->count; first += WIDE_LANES) {
-        uint32_t rest = wide_shares(doubtful + first, 1) & wide_first_lanes(run->count - first);
+    for (size_t first = 0; first < count; first += WIDE_LANES) {
+        uint32_t rest = wide_shares(doubtful + first, 1) & wide_first_lanes(count - first);
         for (; rest != 0; rest &= rest - 1) {
             size_t i = first + (size_t)__builtin_ctz(rest);
             weigh_floor(search, i, (sl_floor){heights[i], triangles[i]});
@@ -183,7 +184,7 @@ WIDE_INLINE void pick_floors(floor_search *search) {
     }
     float heights[FLOCK];
     find_heights(search->world, count, triangles, run->across, run->along, heights);
-    take_first_floors(search, triangles, heights, tried);
+    take_first_floors(search, count, triangles, heights, tried);
 
     uint32_t unfinished[FLOCK + WIDE_LANES];
     size_t waiting = 0;

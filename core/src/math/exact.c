@@ -58,8 +58,7 @@ static void add_determinant(exact_sum *sum, double sign, const float *a, const f
 }
 
 double sl_exact_area(float ax, float ay, float bx, float by, float cx, float cy) {
-    exact_sum sum;
-    sum.count = 0;
+    exact_sum sum = {.count = 0};
     add(&sum, (double)ax * by);
     add(&sum, -(double)ay * bx);
     add(&sum, (double)bx * cy);
@@ -81,8 +80,7 @@ static inline double volume_within(double cancellation_limit, const float a[3], 
     if (fabs(volume) >= cancellation_limit * sl_dot(terms, sl_abs(w))) {
         return volume;
     }
-    exact_sum sum;
-    sum.count = 0;
+    exact_sum sum = {.count = 0};
     add_determinant(&sum, 1, b, c, d);
     add_determinant(&sum, -1, a, c, d);
     add_determinant(&sum, 1, a, b, d);

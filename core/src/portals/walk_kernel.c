@@ -165,8 +165,8 @@ WIDE_INLINE void pass_on(sl_walk *walk, uint32_t node) {
             const sl_exit *exit = onward[count] = &graph->exits[next];
             __builtin_prefetch(exit->rims);
             __builtin_prefetch(exit->rims->z);
-            count +=
-                !(all_entered & is_entrance(exit, sl_plane_distance(exit->plane, walk->lens->eye)));
+            double height = sl_plane_distance(exit->plane, walk->lens->eye);
+            count += (all_entered & is_entrance(exit, height)) ? 0 : 1;
         }
         for (size_t i = 0; i < count; i++) {
             pass_through(walk, &leaving, onward[i]);

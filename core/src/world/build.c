@@ -9,8 +9,8 @@ enum {
     MAX_PAIRS = 1 << 26,
 };
 
-static void describe(char message[SL_ERROR_BYTES], sl_part part, const char *format,
-                     va_list arguments) {
+__attribute__((format(printf, 3, 0))) static void
+describe(char message[SL_ERROR_BYTES], sl_part part, const char *format, va_list arguments) {
     int length = 0;
     if (part.source && *part.source) {
         size_t bytes = strlen(part.source);
