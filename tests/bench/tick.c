@@ -50,7 +50,8 @@ static sl_movers_update moves_of(const tick *run, sl_update_action action) {
 }
 
 static sl_views_query views_of(const tick *run) {
-    return (sl_views_query){.cameras = {{SL_CAMERA_ALL_ROUND}, PLAYERS, run->eyes[0]}};
+    return (sl_views_query){
+        .cameras = {{.kind = SL_CAMERA_ALL_ROUND}, PLAYERS, .eyes = run->eyes[0]}};
 }
 
 static sl_sight_query pairs_of(const tick *run) {

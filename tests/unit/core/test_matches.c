@@ -179,7 +179,7 @@ static size_t check_views(match *game, rng *random) {
         sl_visible_query query = {.camera = maze_camera(&game->building, random),
                                   .layers = {true, 1 + rng_below(random, 7)}};
         query.camera.kind = view % 4 ? SL_CAMERA_PERSPECTIVE : SL_CAMERA_ALL_ROUND;
-        sl_views_query one = {.cameras = {query.camera, 1}, .layers = query.layers};
+        sl_views_query one = {.cameras = {query.camera, .count = 1}, .layers = query.layers};
         sl_views_result live;
         assert_int_equal(
             sl_world_views(sl_instance_world(game->instance), scratch, &one, &live, NULL), SL_OK);
@@ -233,8 +233,10 @@ static void what_entered_and_left_adds_up_to_the_view(void **state) {
         fill_points(&game, &random, eyes, VIEWERS);
         size_t forgotten = rng_below(&random, VIEWERS);
         memset(known[forgotten], 0, sizeof known[forgotten]);
-        sl_watch_query query = {
-            {.cameras = {{SL_CAMERA_ALL_ROUND}, VIEWERS, eyes}}, viewers, &viewers[forgotten], 1};
+        sl_watch_query query = {{.cameras = {{.kind = SL_CAMERA_ALL_ROUND}, VIEWERS, .eyes = eyes}},
+                                viewers,
+                                &viewers[forgotten],
+                                1};
         sl_watch_result changes;
         assert_int_equal(sl_instance_watch(game.instance, scratch, &query, &changes, NULL), SL_OK);
         for (size_t i = 0; i < VIEWERS; i++) {

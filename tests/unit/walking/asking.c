@@ -10,6 +10,7 @@ static sl_world *loaded;
 sl_instance *new_instance(sl_world *world) {
     sl_instance *instance;
     assert_int_equal(sl_instance_create(world, NULL, &instance, NULL), SL_OK);
+    /* NOLINTNEXTLINE(bugprone-sizeof-expression): the items are pointers. */
     require(SL_PUSH(instances, instance));
     return instance;
 }

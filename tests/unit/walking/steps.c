@@ -279,7 +279,7 @@ void check_random_steps(const sl_scene *scene, float size, size_t count, rng *ra
             places_pick(&level, random, test.start);
             test.start[test.up] -= (float)level.eye_height;
         }
-        float reach = size * (rng_below(random, 4) ? 1 : 6);
+        float reach = size * (rng_below(random, 4) ? 1.0F : 6.0F);
         for (int axis = 0; axis < 3; axis++) {
             test.target[axis] = test.start[axis] + rng_between(random, -reach, reach);
         }

@@ -145,7 +145,7 @@ static void compare_look_ups(const sl_world *world, const ff7_map *map, rng *ran
         ff7_answer theirs = ff7_look_up(map, &entity, x, z);
         assert_same(world, ours, 0, theirs);
         if (entity.stores) {
-            held = memory_from(ours.memories);
+            memcpy(held.words, ours.memories, sizeof held.words);
             entity.terrain_type =
                 theirs.status == SL_GROUND_FOUND ? theirs.terrain % 32 : entity.terrain_type;
         }
@@ -251,7 +251,7 @@ static void steps_agree_with_the_games(void **state) {
             assert_int_equal(ours.statuses[0] == SL_WALK_REACHED, taken == 0);
             assert_point(ours.ends, (float)entity.x, taken < 0 ? ours.ends[1] : (float)entity.y,
                          (float)entity.z);
-            held = memory_from(ours.memories);
+            memcpy(held.words, ours.memories, sizeof held.words);
             outcomes[(taken >= 0) + (taken > 0)]++;
         }
     }
@@ -418,7 +418,7 @@ static void there_is_no_cloudsurfing(void **state) {
     sl_ground_query query = {.memories = held.words, .ff7.model = "on-foot"};
     sl_ground_result result = ground(world, query, FLOATS(9000, 0, 100));
     assert_near(result.heights[0], 900, 0);
-    held = memory_from(result.memories);
+    memcpy(held.words, result.memories, sizeof held.words);
     assert_int_equal(ground(world, query, FLOATS(100, 0, 100)).statuses[0], SL_GROUND_BLOCKED);
 
     map = ff7_map_create(WM3_BLOCKS);

@@ -22,7 +22,9 @@ static void add_quad(site *level, const float corners[12], uint32_t flags, uint1
 static void add_floor(site *level) {
     for (int row = 0; row < 10; row++) {
         float y = (float)(4 * row);
-        for (float x = 0, next; x < 40; x = next) {
+        float next = 0;
+        while (next < 40) {
+            float x = next;
             next = fminf(x + rng_between(&level->random, 1, 8), 40);
             if (rng_below(&level->random, 20) > 0) {
                 add_quad(level, FLOATS(x, y, 0, next, y, 0, next, y + 4, 0, x, y + 4, 0),
