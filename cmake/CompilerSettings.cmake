@@ -16,6 +16,7 @@ if(SIGHTLINE_WERROR)
   add_compile_options(-Werror)
 endif()
 if(SIGHTLINE_SANITIZE)
+  add_compile_definitions(SIGHTLINE_SANITIZED)
   add_compile_options(-fsanitize=${SIGHTLINE_SANITIZE} -fno-sanitize-recover=all
                       -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${SIGHTLINE_SANITIZE})

@@ -17,9 +17,6 @@ file(RELATIVE_PATH reader_from_daemon ${CMAKE_INSTALL_FULL_BINDIR}
 add_executable(sightline-reader reader/main.c)
 target_include_directories(sightline-reader PRIVATE .)
 target_link_libraries(sightline-reader PRIVATE sightline-formats sightline-proto)
-if(SIGHTLINE_SANITIZE)
-  target_compile_definitions(sightline-reader PRIVATE SIGHTLINE_SANITIZED)
-endif()
 set_target_properties(sightline-reader PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${reader_from_daemon})
 

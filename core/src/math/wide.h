@@ -10,7 +10,12 @@
 #include <stdint.h>
 #include <string.h>
 
+#ifdef SIGHTLINE_SANITIZED
+/* Every inlined copy would get its own checks, and take minutes to compile. */
+#define WIDE_INLINE static inline
+#else
 #define WIDE_INLINE static inline __attribute__((always_inline))
+#endif
 
 #if defined(SL_WIDE_AVX512)
 #define WIDE_LANES 16
