@@ -272,21 +272,29 @@ static sl_stop step_onto(course *way, sl_span next) {
     return reached;
 }
 
+/* Without the fringe's rise, which on a steep face is several times the tolerance. */
+static double height_within(const sl_span *span, double distance) {
+    bool is_crossed = span->first < span->last;
+    return is_crossed ? sl_span_height(span, sl_max(span->first, sl_min(distance, span->last)))
+                      : sl_span_footing_height(span, distance);
+}
+
 /* Where the present span must be given up, whatever else happens. */
 static double stride_limit(const course *way) {
     const sl_walker *walker = way->walker;
     const sl_span *span = &way->span;
     double step = walker->query->step;
     double down = span->footing == SL_FOOTING_SHEER ? walker->drop : sl_min(step, walker->drop);
-    double lowest = way->height - down - walker->allowance - span->give;
-    double highest = way->height + sl_walker_knee(walker) + span->give;
-    double height = sl_span_footing_height(span, way->distance);
+    double give = span->first < span->last ? sl_min(span->give, way->firm.give) : span->give;
+    double lowest = way->height - down - walker->allowance - give;
+    double highest = way->height + sl_walker_knee(walker) + give;
+    double height = height_within(span, way->distance);
     if (height < lowest || height > highest) {
         return way->distance;
     }
     /* It looks a step's length past its target, for the far side of a bevel that it ends on. */
     double goal = way->strip->line.length + step + walker->fringe;
-    double last_height = sl_span_footing_height(span, goal);
+    double last_height = height_within(span, goal);
     if (last_height >= lowest && last_height <= highest) {
         return goal;
     }

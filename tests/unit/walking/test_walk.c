@@ -160,6 +160,22 @@ static void the_slope_limit_spares_a_bevel(void **state) {
     assert_end(walk(world, query, FLOATS(-2, 2, 0), FLOATS(2, 2, 0)), SL_WALK_REACHED, 2, 2, 3);
 }
 
+static void a_steep_bevel_does_not_lengthen_the_drop(void **state) {
+    stage_floor(&set, -5, 0, -5, 5, 0.525F);
+    stage_ramp(&set, 0, 0.1F, -5, 5, 0.525F, 0);
+    stage_floor(&set, 0.1F, 5, -5, 5, 0);
+    sl_world *world = stage_world(&set);
+    sl_walk_query query = person;
+    query.max_slope_degrees = (sl_optional_float){true, 45};
+    assert_end(walk(world, query, FLOATS(-1, 0, 0.525F), FLOATS(1, 0, 0)), SL_WALK_SLOPE, 0, 0,
+               0.525F);
+    query.step = 0.525F;
+    assert_end(walk(world, query, FLOATS(-1, 0, 0.525F), FLOATS(1, 0, 0)), SL_WALK_REACHED, 1, 0,
+               0);
+    assert_end(walk(world, query, FLOATS(1, 0, 0), FLOATS(-1, 0, 0)), SL_WALK_REACHED, -1, 0,
+               0.525F);
+}
+
 /* The bevel is longer than a step, and the body's rim is already over the next one. */
 static void bevelled_stairs_do_not_stop_a_wide_walker(void **state) {
     stage_floor(&set, -5, 0, -5, 5, 0);
@@ -426,6 +442,7 @@ int main(void) {
         staged_test(a_sinking_ceiling_stops_its_head),
         staged_test(stairs_are_no_wall_to_a_wide_walker),
         staged_test(the_slope_limit_spares_a_bevel),
+        staged_test(a_steep_bevel_does_not_lengthen_the_drop),
         staged_test(bevelled_stairs_do_not_stop_a_wide_walker),
         staged_test(a_slope_behind_a_kerb_is_the_reason_however_the_kerb_leans),
         staged_test(a_leaning_wall_is_not_climbed),
