@@ -10,7 +10,8 @@ enum {
 static sl_scratch *scratch_of(int index) {
     static sl_scratch *scratches[PATH_COUNT];
     if (!scratches[index]) {
-        sl_status status = sl_scratch_create(SL_VECTOR_PORTABLE + index, &scratches[index], NULL);
+        sl_vector_path path = (sl_vector_path)(SL_VECTOR_PORTABLE + index);
+        sl_status status = sl_scratch_create(path, &scratches[index], NULL);
         require(status == SL_OK || (status == SL_UNSUPPORTED && index > 0));
     }
     return scratches[index];

@@ -35,7 +35,10 @@ void daemon_signal(const test_daemon *daemon, int number) {
 
 const char *daemon_stop(test_daemon *daemon) {
     daemon_signal(daemon, SIGTERM);
-    daemon_resume(daemon);
+    /* A needless SIGCONT can cancel the stop that the leak checker waits for at exit. */
+    if (daemon->paused) {
+        daemon_resume(daemon);
+    }
     outcome ended = process_wait(&daemon->process);
     if (ended.status != 0) {
         fail_msg("the daemon ended with status %d:\n%s", ended.status, ended.errors);
@@ -43,13 +46,15 @@ const char *daemon_stop(test_daemon *daemon) {
     return ended.errors;
 }
 
-void daemon_pause(const test_daemon *daemon) {
+void daemon_pause(test_daemon *daemon) {
+    daemon->paused = true;
     daemon_signal(daemon, SIGSTOP);
     int status = 0;
     require(waitpid(daemon->process.id, &status, WUNTRACED) > 0 && WIFSTOPPED(status));
 }
 
-void daemon_resume(const test_daemon *daemon) {
+void daemon_resume(test_daemon *daemon) {
+    daemon->paused = false;
     daemon_signal(daemon, SIGCONT);
 }
 

@@ -15,6 +15,7 @@ const char *wall_world(void);
 typedef struct test_daemon {
     process process;
     char address[128];
+    bool paused;
 } test_daemon;
 
 /* Returns once it listens. */
@@ -31,8 +32,8 @@ const char *daemon_stop(test_daemon *daemon);
 void daemon_signal(const test_daemon *daemon, int number);
 
 /* While it is paused, the kernel still takes connections and bytes for it. */
-void daemon_pause(const test_daemon *daemon);
-void daemon_resume(const test_daemon *daemon);
+void daemon_pause(test_daemon *daemon);
+void daemon_resume(test_daemon *daemon);
 
 sl_client *daemon_connect(const test_daemon *daemon);
 

@@ -2,6 +2,7 @@ add_library(test-failing-allocator OBJECT failing_allocator.c)
 target_include_directories(test-failing-allocator PUBLIC .)
 # Otherwise the compiler may turn one replacement into a call of another.
 target_compile_options(test-failing-allocator PRIVATE -fno-builtin)
+target_compile_definitions(test-failing-allocator PRIVATE _GNU_SOURCE)
 
 # Shared with the fuzz targets.
 add_library(test-hostile STATIC converse.c mutate.c)

@@ -1,6 +1,8 @@
 #include "failing_allocator.h"
 
+#include <dlfcn.h>
 #include <errno.h>
+#include <pthread.h>
 #include <stdatomic.h>
 #include <stdint.h>
 #include <string.h>
@@ -29,6 +31,7 @@ static atomic_bool armed;
 static atomic_bool keeps_failing;
 static atomic_long successes_left;
 static atomic_long live;
+static _Thread_local bool spared;
 
 void fail_allocation_after(size_t successes, bool lasting) {
     successes_left = (long)successes;
@@ -46,7 +49,7 @@ long live_allocations(void) {
 }
 
 EARLY static bool fails(void) {
-    long left = armed ? successes_left-- : 1;
+    long left = armed && !spared ? successes_left-- : 1;
     if (left == 0 || (left < 0 && keeps_failing)) {
         errno = ENOMEM;
         return true;
@@ -91,4 +94,15 @@ strdup(const char *text) { // NOLINT(readability-inconsistent-declaration-parame
 void free(void *block) {
     live -= block != NULL;
     REAL(free)(block);
+}
+
+/* A sanitizer calls this as a thread starts, and dies if it cannot allocate. */
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name)
+REPLACEMENT int pthread_getattr_np(pthread_t thread, pthread_attr_t *attributes) {
+    int (*real)(pthread_t, pthread_attr_t *) = NULL;
+    spared = true;
+    *(void **)&real = dlsym(RTLD_NEXT, "pthread_getattr_np");
+    int failure = real(thread, attributes);
+    spared = false;
+    return failure;
 }
