@@ -68,18 +68,22 @@ double sl_exact_area(float ax, float ay, float bx, float by, float cx, float cy)
     return rounded(&sum);
 }
 
-static inline double volume_within(double cancellation_limit, const float a[3], const float b[3],
-                                   const float c[3], const float d[3]) {
+/* A triangle's normal in doubles, and the sizes of the products that cancel in it. */
+typedef struct rough_plane {
+    sl_vec3 origin, normal, terms;
+} rough_plane;
+
+static inline rough_plane rough_plane_of(const float a[3], const float b[3], const float c[3]) {
     sl_vec3 origin = sl_vec3_load(a);
     sl_vec3 u = sl_sub(sl_vec3_load(b), origin);
     sl_vec3 v = sl_sub(sl_vec3_load(c), origin);
-    sl_vec3 w = sl_sub(sl_vec3_load(d), origin);
-    double volume = sl_dot(sl_cross(u, v), w);
-    sl_vec3 terms = {fabs(u.y * v.z) + fabs(u.z * v.y), fabs(u.z * v.x) + fabs(u.x * v.z),
-                     fabs(u.x * v.y) + fabs(u.y * v.x)};
-    if (fabs(volume) >= cancellation_limit * sl_dot(terms, sl_abs(w))) {
-        return volume;
-    }
+    return (rough_plane){origin,
+                         sl_cross(u, v),
+                         {fabs(u.y * v.z) + fabs(u.z * v.y), fabs(u.z * v.x) + fabs(u.x * v.z),
+                          fabs(u.x * v.y) + fabs(u.y * v.x)}};
+}
+
+static double exact_volume(const float a[3], const float b[3], const float c[3], const float d[3]) {
     exact_sum sum = {.count = 0};
     add_determinant(&sum, 1, b, c, d);
     add_determinant(&sum, -1, a, c, d);
@@ -88,12 +92,40 @@ static inline double volume_within(double cancellation_limit, const float a[3], 
     return rounded(&sum);
 }
 
-double sl_volume(const float a[3], const float b[3], const float c[3], const float d[3]) {
-    return volume_within(SL_CANCELLATION_LIMIT, a, b, c, d);
+static inline double volume_within(double cancellation_limit, const rough_plane *plane,
+                                   const float a[3], const float b[3], const float c[3],
+                                   const float d[3]) {
+    sl_vec3 w = sl_sub(sl_vec3_load(d), plane->origin);
+    double volume = sl_dot(plane->normal, w);
+    return fabs(volume) >= cancellation_limit * sl_dot(plane->terms, sl_abs(w))
+               ? volume
+               : exact_volume(a, b, c, d);
 }
 
 int sl_volume_sign(const float a[3], const float b[3], const float c[3], const float d[3]) {
+    rough_plane plane = rough_plane_of(a, b, c);
     /* Each term passes through at most 8 roundings of 2^-53. */
-    double volume = volume_within(0x1p-49, a, b, c, d);
+    double volume = volume_within(0x1p-49, &plane, a, b, c, d);
     return (volume > 0) - (volume < 0);
+}
+
+sl_end_heights sl_heights_over(const sl_triangle *triangle, const float from[3],
+                               const float to[3]) {
+    const float(*v)[3] = triangle->vertices;
+    rough_plane plane = rough_plane_of(v[0], v[1], v[2]);
+    return (sl_end_heights){volume_within(SL_CANCELLATION_LIMIT, &plane, v[0], v[1], v[2], from),
+                            volume_within(SL_CANCELLATION_LIMIT, &plane, v[0], v[1], v[2], to)};
+}
+
+sl_vec3 sl_triangle_facing(const sl_triangle *triangle, const float point[3]) {
+    const float(*v)[3] = triangle->vertices;
+    rough_plane plane = rough_plane_of(v[0], v[1], v[2]);
+    sl_vec3 normal = plane.normal;
+    double length = sl_length(normal);
+    if (length < SL_CANCELLATION_LIMIT * (plane.terms.x + plane.terms.y + plane.terms.z)) {
+        normal = sl_triangle_normal(triangle);
+        length = sl_length(normal);
+    }
+    return sl_scale(normal, copysign(1, sl_dot(normal, sl_sub(sl_vec3_load(point), plane.origin))) /
+                                length);
 }

@@ -20,11 +20,18 @@ static inline double sl_area(float ax, float ay, float bx, float by, float cx, f
                : sl_exact_area(ax, ay, bx, by, cx, cy);
 }
 
-/* Six times the volume of the tetrahedron; positive when d is in front of abc. */
-double sl_volume(const float a[3], const float b[3], const float c[3], const float d[3]);
-
-/* Its sign alone, which doubles nearly always settle. */
+/* Of the tetrahedron's volume, which is positive when d is in front of abc. */
 int sl_volume_sign(const float a[3], const float b[3], const float c[3], const float d[3]);
+
+typedef struct sl_end_heights {
+    double from, to;
+} sl_end_heights;
+
+/* Six times the volume between the triangle and each end of a line, signed in the same way. */
+sl_end_heights sl_heights_over(const sl_triangle *triangle, const float from[3], const float to[3]);
+
+/* The unit normal on the point's side. The triangle must have some area. */
+sl_vec3 sl_triangle_facing(const sl_triangle *triangle, const float point[3]);
 
 /* Points to the front, and is twice as long as the area. */
 static inline sl_vec3 sl_triangle_normal(const sl_triangle *triangle) {

@@ -33,7 +33,8 @@ sl_status sl_build_doors(sl_build *build) {
     }
     qsort(doors->names, doors->count, sizeof *doors->names, by_name);
     memset(layers, 0xFF, count * sizeof *layers);
-    return sl_tree_build(&doors->tree, &world->pool, triangles, layers, count)
+    return sl_tree_build(&doors->tree, &world->pool, world->description.up, triangles, layers,
+                         count)
                ? SL_OK
                : SL_FAIL_MEMORY(build->error);
 }

@@ -17,13 +17,12 @@ static bool blocks_exactly(const sl_tree *tree, const sl_lines *lines, const sl_
     return false;
 }
 
-WIDE_INLINE verdicts leaf_crossed(const sl_tree_leaf *leaf, const sl_ray *ray, uint32_t layers,
-                                  bool by_layer) {
+WIDE_INLINE verdicts leaf_crossed(const leaf_ray *ray, uint32_t layers, bool by_layer) {
     verdicts all = {0, 0};
     for (int lane = 0; lane < SL_TREE_WIDTH; lane += WIDE_LANES) {
         fraction_bounds unused;
-        verdicts some = triangles_crossed(leaf, ray, 1, lane, &unused);
-        uint32_t wanted = by_layer ? wide_shares(leaf->layers + lane, layers) : ~0U;
+        verdicts some = triangles_crossed(ray, 1, lane, &unused);
+        uint32_t wanted = by_layer ? wide_shares(ray->leaf->layers + lane, layers) : ~0U;
         all.possible |= (some.possible & wanted) << lane;
         all.certain |= (some.certain & wanted) << lane;
     }
@@ -33,11 +32,11 @@ WIDE_INLINE verdicts leaf_crossed(const sl_tree_leaf *leaf, const sl_ray *ray, u
 WIDE_INLINE void step_leaves(wave_state *restrict state, const sl_wave *wave, const sl_tree *tree,
                              const sl_lines *lines, uint8_t *restrict statuses, bool by_layer) {
     size_t count = state->at_leaves.count;
+    leaf_ray entered[SL_WAVE_LINES];
+    enter_leaves(state, wave, tree, entered);
     verdicts found[SL_WAVE_LINES];
     for (size_t i = 0; i < count; i++) {
-        size_t slot = state->at_leaves.slots[i];
-        found[i] =
-            leaf_crossed(leaf_of(state, tree, slot), &wave->rays[slot], lines->layers, by_layer);
+        found[i] = leaf_crossed(&entered[i], lines->layers, by_layer);
     }
     uint32_t trusted = lines->counts ? 0 : ~0U;
     for (size_t i = 0; i < count; i++) {
@@ -48,14 +47,22 @@ WIDE_INLINE void step_leaves(wave_state *restrict state, const sl_wave *wave, co
             blocked = blocks_exactly(tree, lines, leaf_of(state, tree, slot), index, found[i]);
         }
         statuses[index] = (uint8_t)blocked;
-        state->waiting[slot] -= (state->waiting[slot] - STACK_FLOOR) & -blocked;
+        state->depths[slot] &= blocked - 1;
     }
 }
 
-WIDE_INLINE void pop(wave_state *restrict state, const sl_wave *wave, const slot_list *list) {
-    for (size_t i = 0, count = list->count; i < count; i++) {
-        size_t slot = list->slots[i];
-        state->next[slot] = wave->stacks[slot][--state->waiting[slot]];
+WIDE_INLINE void take_first_children(wave_state *restrict state, sl_wave *wave,
+                                     const sl_tree_node *nodes) {
+    for (size_t slot = 0; slot < state->slot_count; slot++) {
+        uint32_t depth = state->depths[slot];
+        sl_fork *fork = &wave->forks[depth][slot];
+        uint32_t untried = fork->untried;
+        uint32_t child =
+            nodes[fork->node].children[__builtin_ctz(untried | 1U << (SL_TREE_WIDTH - 1))];
+        uint32_t busy = -(uint32_t)(depth != 0);
+        fork->untried = untried & (untried - 1);
+        state->next[slot] = child & busy;
+        state->depths[slot] = (depth - (fork->untried == 0)) & busy;
     }
 }
 
@@ -66,8 +73,7 @@ WIDE_INLINE void run_waves(const sl_tree *tree, const sl_lines *lines, sl_wave *
     while (wave_advance(&state, wave, tree, lines, statuses, NULL)) {
         step_nodes(&state, wave, tree->nodes, lines->layers, by_layer, false);
         step_leaves(&state, wave, tree, lines, statuses, by_layer);
-        pop(&state, wave, &state.at_nodes);
-        pop(&state, wave, &state.at_leaves);
+        take_first_children(&state, wave, tree->nodes);
     }
 }
 

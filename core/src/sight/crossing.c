@@ -2,14 +2,10 @@
 
 #include "math/exact.h"
 
-static double height_over(const sl_triangle *triangle, const float point[3]) {
-    return sl_volume(triangle->vertices[0], triangle->vertices[1], triangle->vertices[2], point);
-}
-
-static float fraction_between(double from_height, double to_height) {
+static float fraction_between(sl_end_heights heights) {
     /* The nudge rounds a fraction that lies halfway between two floats the same way for every
      * triangle in a plane, so that they tie. */
-    return (float)(from_height / (from_height - to_height) * (1 + 0x1p-40));
+    return (float)(heights.from / (heights.from - heights.to) * (1 + 0x1p-40));
 }
 
 static bool is_on_plane(double height, double normal_length, float size, const float point[3]) {
@@ -20,28 +16,27 @@ static bool is_on_plane(double height, double normal_length, float size, const f
 
 float sl_crossing(const sl_triangle *triangle, const float from[3], const float to[3]) {
     const float(*vertices)[3] = triangle->vertices;
-    double from_height = height_over(triangle, from);
-    double to_height = height_over(triangle, to);
-    if (!(sl_min(from_height, to_height) < 0 && sl_max(from_height, to_height) > 0)) {
+    sl_end_heights heights = sl_heights_over(triangle, from, to);
+    if (!(sl_min(heights.from, heights.to) < 0 && sl_max(heights.from, heights.to) > 0)) {
         return NAN;
     }
     sl_box box = sl_triangle_box(triangle);
     double normal_length = sl_length(sl_triangle_normal(triangle));
-    if (is_on_plane(from_height, normal_length, sl_box_size(&box), from) ||
-        is_on_plane(to_height, normal_length, sl_box_size(&box), to)) {
+    if (is_on_plane(heights.from, normal_length, sl_box_size(&box), from) ||
+        is_on_plane(heights.to, normal_length, sl_box_size(&box), to)) {
         return NAN;
     }
     /* The line passes inside when it turns the same way about all three edges. Neighbours compute
      * a shared edge's turn alike, so nothing slips between them. */
     for (int i = 0; i < 3; i++) {
         int turn = sl_volume_sign(from, vertices[i], vertices[(i + 1) % 3], to);
-        if (from_height > 0 ? turn > 0 : turn < 0) {
+        if (heights.from > 0 ? turn > 0 : turn < 0) {
             return NAN;
         }
     }
-    return fraction_between(from_height, to_height);
+    return fraction_between(heights);
 }
 
 float sl_crossing_fraction(const sl_triangle *triangle, const float from[3], const float to[3]) {
-    return fraction_between(height_over(triangle, from), height_over(triangle, to));
+    return fraction_between(sl_heights_over(triangle, from, to));
 }

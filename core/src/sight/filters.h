@@ -44,8 +44,10 @@ WIDE_INLINE bool ray_prepare(sl_ray *ray, const float *from, const float *to) {
     memcpy(ray->entry_rows, &entry_rows, sizeof entry_rows);
     float4 lengths = abs4(direction);
     float4 sizes = abs4(origin);
-    ray->length = sl_maxf(lengths[0], sl_maxf(lengths[1], lengths[2]));
-    ray->reach = 1.5F * ray->length + 0.5F * sl_maxf(sizes[0], sl_maxf(sizes[1], sizes[2]));
+    float size = sl_maxf(sizes[0], sl_maxf(sizes[1], sizes[2]));
+    /* The additions cover the box test's slack, and underflow. */
+    ray->length = sl_maxf(lengths[0], sl_maxf(lengths[1], lengths[2])) + 0x1p-19F * size + 0x1p-20F;
+    ray->reach = ray->length + 0.5F * size;
     return true;
 }
 
@@ -64,15 +66,44 @@ WIDE_INLINE wide slab(const sl_tree_node *node, const sl_ray *ray, int axis, boo
  * never subnormal, so it keeps its bits in a program that flushes those to zero. */
 WIDE_INLINE uint32_t boxes_touched(const sl_tree_node *node, const sl_ray *ray, float limit,
                                    int lane, wide *entry) {
-    *entry = wide_max(wide_max(slab(node, ray, 0, false, lane), slab(node, ray, 1, false, lane)),
-                      wide_max(slab(node, ray, 2, false, lane), wide_splat(0x1p-120F)));
-    wide exit = wide_min(wide_min(slab(node, ray, 0, true, lane), slab(node, ray, 1, true, lane)),
-                         wide_min(slab(node, ray, 2, true, lane), wide_splat(limit)));
+    *entry = wide_splat(0x1p-120F);
+    wide exit = wide_splat(limit);
+    for (int axis = 0; axis < 3; axis++) {
+        *entry = wide_max(*entry, slab(node, ray, axis, false, lane));
+        exit = wide_min(exit, slab(node, ray, axis, true, lane));
+    }
     return wide_at_most(*entry, exit);
 }
 
-WIDE_INLINE wide3 load_rows(const float rows[3][SL_TREE_WIDTH], int lane) {
-    return (wide3){wide_load(rows[0] + lane), wide_load(rows[1] + lane), wide_load(rows[2] + lane)};
+/* A ray as a leaf sees it, with the most that rounding can move the leaf's test.
+ *
+ * With L the ray's length and R the leaf's radius, a ray that touches the leaf starts within L + R
+ * of the anchor. Summing every rounding then gives uL(31L + 64R) for the weights. For the heights
+ * it gives uR(14L + 12R), and 8u of a point's size is the 4 float steps that put it on the plane.
+ */
+typedef struct leaf_ray {
+    float4 origin;
+    float weight_margin, height_margin, margin_ratio, limit;
+    const sl_tree_leaf *leaf;
+    const float *direction;
+} leaf_ray;
+
+WIDE_INLINE leaf_ray leaf_ray_of(const sl_tree_leaf *leaf, const sl_ray *ray) {
+    float4 origin, anchor;
+    memcpy(&origin, ray->origin, sizeof origin);
+    memcpy(&anchor, leaf, sizeof anchor);
+    float weight_margin = 40 * 0x1p-24F * ray->length * (ray->length + 2 * leaf->radius);
+    float height_margin = 32 * 0x1p-24F * leaf->radius * (leaf->radius + ray->reach);
+    return (leaf_ray){origin - anchor, weight_margin, height_margin, weight_margin / height_margin,
+                      ray->limit,      leaf,          ray->direction};
+}
+
+/* An affine function's slopes times a vector, plus a base. */
+WIDE_INLINE wide along_slopes(const float rows[4][SL_TREE_WIDTH], int lane, wide3 vector,
+                              wide base) {
+    base = wide_mul_add(wide_load(rows[0] + lane), vector.x, base);
+    base = wide_mul_add(wide_load(rows[1] + lane), vector.y, base);
+    return wide_mul_add(wide_load(rows[2] + lane), vector.z, base);
 }
 
 typedef struct verdicts {
@@ -85,45 +116,34 @@ typedef struct fraction_bounds {
     wide low, high;
 } fraction_bounds;
 
-/* Möller and Trumbore's test without its division, on the part of the ray up to the limit.
- *
- * Each triple product has six terms, each off by at most 8u of the product of the three vectors'
- * largest coordinates. The margins are 64u of those, and at the ends they also cover the 4 float
- * steps within which a point is on the plane. */
-WIDE_INLINE verdicts triangles_crossed(const sl_tree_leaf *leaf, const sl_ray *ray, float limit,
-                                       int lane, fraction_bounds *bounds) {
-    wide3 first = load_rows(leaf->edges[0], lane);
-    wide3 second = load_rows(leaf->edges[1], lane);
-    wide3 offset = wide3_sub(wide3_splat(ray->origin), load_rows(leaf->corner, lane));
+/* Finds where the ray meets each plane, and the weights of that point. It looks as far as the
+ * limit. To need no division, the fraction, the point and the weights are all times the rise. */
+WIDE_INLINE verdicts triangles_crossed(const leaf_ray *ray, float limit, int lane,
+                                       fraction_bounds *bounds) {
+    const sl_tree_leaf *leaf = ray->leaf;
+    wide3 origin = wide3_splat((const float *)&ray->origin);
     wide3 direction = wide3_splat(ray->direction);
-    wide3 normal = wide3_cross(first, second);
-    wide3 moment = wide3_cross(direction, offset);
+    wide height = along_slopes(leaf->height, lane, origin, wide_load(leaf->height[3] + lane));
+    wide climb = along_slopes(leaf->height, lane, direction, wide_splat(-0.0F));
+    wide rise = wide_abs(climb);
+    wide fraction = (wide)((wide_int)height ^ (~(wide_int)climb & INT32_MIN));
+    wide3 point = {wide_mul_add(direction.x, fraction, origin.x * rise),
+                   wide_mul_add(direction.y, fraction, origin.y * rise),
+                   wide_mul_add(direction.z, fraction, origin.z * rise)};
+    wide u =
+        along_slopes(leaf->weights[0], lane, point, wide_load(leaf->weights[0][3] + lane) * rise);
+    wide v =
+        along_slopes(leaf->weights[1], lane, point, wide_load(leaf->weights[1][3] + lane) * rise);
 
-    wide rise = wide3_dot(normal, direction);
-    wide start_height = wide3_dot(normal, offset);
-    wide end_height = wide_mul_add(rise, wide_splat(limit), start_height);
-    wide u = wide3_dot(second, moment);
-    wide v = -wide3_dot(first, moment);
-    wide w = rise - u - v;
+    /* With no rise to speak of, the bounds are vast or NaN. */
+    wide per_rise = 1 / (rise + 0x1p-120F);
+    *bounds = (fraction_bounds){(fraction - ray->height_margin) * per_rise,
+                                (fraction + ray->height_margin) * per_rise};
 
-    wide size = wide_load(leaf->size + lane);
-    wide unit = size * 0x1p-18F;
-    wide span = wide_mul_add(wide3_size(offset), wide_splat(2), size);
-    wide underflow = wide_splat(0x1p-100F);
-    wide edge_margin = wide_mul_add(unit * span, wide_splat(ray->length), underflow);
-    wide end_margin = wide_mul_add(unit * (span + ray->reach), size, underflow);
-
-    /* The height at the start and the rise are each off by less than half the margin, so the
-     * bounds hold for any crossing on the line. With no rise to speak of, they are vast or NaN. */
-    wide per_rise = 1 / (rise + (wide)((wide_int)underflow | ((wide_int)rise & INT32_MIN)));
-    wide doubt = end_margin * wide_abs(per_rise);
-    *bounds = (fraction_bounds){-start_height * per_rise - doubt, doubt - start_height * per_rise};
-
-    /* Positive when the three weights share a sign, and when the two heights do not. */
-    wide inside = wide_max(wide_min(u, wide_min(v, w)), -wide_max(u, wide_max(v, w)));
-    wide across = wide_min(wide_max(start_height, end_height), -wide_min(start_height, end_height));
-    return (verdicts){wide_at_most(-edge_margin, inside) & wide_at_most(-end_margin, across),
-                      wide_at_most(edge_margin, inside) & wide_at_most(end_margin, across)};
+    wide between_ends = wide_min(fraction, limit * rise - fraction) * ray->margin_ratio;
+    wide inside = wide_min(wide_min(u, v), wide_min(rise - u - v, between_ends));
+    wide margin = wide_splat(ray->weight_margin);
+    return (verdicts){wide_at_most(-margin, inside), wide_at_most(margin, inside)};
 }
 
 WIDE_INLINE bool triangle_counts(const sl_lines *lines, size_t line, uint32_t triangle) {

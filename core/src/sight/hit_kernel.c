@@ -12,16 +12,15 @@ typedef struct hit_columns {
 } hit_columns;
 
 /* Leaves out the triangles that lie behind a sure hit, unless a sure hit may not count. */
-WIDE_INLINE verdicts nearest_crossed(const sl_tree_leaf *leaf, const sl_ray *ray,
-                                     const sl_lines *lines) {
+WIDE_INLINE verdicts nearest_crossed(const leaf_ray *ray, const sl_lines *lines, bool by_layer) {
     verdicts all = {0, 0};
     wide lows[SL_TREE_WIDTH / WIDE_LANES];
     wide limits = wide_splat(INFINITY);
     uint32_t trusted = lines->counts ? 0 : ~0U;
     for (int lane = 0; lane < SL_TREE_WIDTH; lane += WIDE_LANES) {
         fraction_bounds bounds;
-        verdicts some = triangles_crossed(leaf, ray, ray->limit, lane, &bounds);
-        uint32_t wanted = wide_shares(leaf->layers + lane, lines->layers);
+        verdicts some = triangles_crossed(ray, ray->limit, lane, &bounds);
+        uint32_t wanted = by_layer ? wide_shares(ray->leaf->layers + lane, lines->layers) : ~0U;
         all.possible |= (some.possible & wanted) << lane;
         all.certain |= (some.certain & wanted) << lane;
         lows[lane / WIDE_LANES] = bounds.low;
@@ -56,11 +55,13 @@ WIDE_INLINE void take_hit(const sl_tree *tree, const sl_lines *lines, sl_ray *ra
 }
 
 WIDE_INLINE void step_leaves(const wave_state *state, sl_wave *wave, const sl_tree *tree,
-                             const sl_lines *lines, const hit_columns *best) {
+                             const sl_lines *lines, const hit_columns *best, bool by_layer) {
+    leaf_ray entered[SL_WAVE_LINES];
+    enter_leaves(state, wave, tree, entered);
     verdicts found[SL_WAVE_LINES];
     for (size_t i = 0; i < state->at_leaves.count; i++) {
         size_t slot = state->at_leaves.slots[i];
-        found[slot] = nearest_crossed(leaf_of(state, tree, slot), &wave->rays[slot], lines);
+        found[slot] = nearest_crossed(&entered[i], lines, by_layer);
     }
     slot_list untried = state->at_leaves;
     while (untried.count > 0) {
@@ -88,46 +89,50 @@ WIDE_INLINE uint32_t bits_of(float value) {
     return bits;
 }
 
-/* Takes the nearest of the last boxes on the stack or, if none is within the limit, drops them all.
- */
-WIDE_INLINE void pop_nearest(wave_state *restrict state, sl_wave *wave, size_t slot) {
-    size_t base = state->waiting[slot] - SL_TREE_WIDTH;
-    float *entries = wave->entries[slot] + base;
-    uint32_t *boxes = wave->stacks[slot] + base;
+/* Takes the nearest child of the last fork. A line rests if it finds none within its limit. */
+WIDE_INLINE void take_nearest_child(wave_state *restrict state, sl_wave *wave,
+                                    const sl_tree_node *nodes, size_t slot) {
+    uint32_t depth = state->depths[slot];
+    sl_fork *fork = &wave->forks[depth][slot];
+    wide limit = wide_splat(wave->rays[slot].limit);
+    uint32_t untried = 0;
     /* Each entry carries its place in its last bits. */
     wide keys = wide_splat(nowhere);
     for (int lane = 0; lane < SL_TREE_WIDTH; lane += WIDE_LANES) {
-        keys = wide_min(keys, (wide)(((wide_int)wide_load(entries + lane) & -SL_TREE_WIDTH) |
-                                     (wide_lane_numbers() + lane)));
+        wide entries = wide_load(wave->entries[depth][slot] + lane);
+        untried |= wide_at_most(entries, limit) << lane;
+        wide placed = (wide)(((wide_int)entries & -SL_TREE_WIDTH) | (wide_lane_numbers() + lane));
+        keys = wide_min(keys, wide_choose(fork->untried >> lane, placed, wide_splat(nowhere)));
     }
-    uint32_t key = bits_of(wide_least(keys));
-    uint32_t place = key % SL_TREE_WIDTH;
-    uint32_t taken = -(uint32_t)(key - place <= bits_of(wave->rays[slot].limit));
-    uint32_t more = -(uint32_t)(base > STACK_FLOOR);
-    state->next[slot] = (boxes[place] & taken) | (RESTING & more & ~taken);
-    state->waiting[slot] = (uint32_t)((base + SL_TREE_WIDTH - 1) & taken) |
-                           ((((uint32_t)base & more) | (STACK_FLOOR & ~more)) & ~taken);
-    place |= (SL_TREE_WIDTH - 1) & ~taken;
-    entries[place] = entries[SL_TREE_WIDTH - 1];
-    boxes[place] = boxes[SL_TREE_WIDTH - 1];
+    uint32_t place = bits_of(wide_least(keys)) % SL_TREE_WIDTH;
+    untried &= fork->untried;
+    uint32_t taken = -(uint32_t)(untried != 0);
+    uint32_t busy = -(uint32_t)(depth != 0);
+    uint32_t more = -(uint32_t)(depth > 1);
+    fork->untried = untried & ~(1U << place);
+    state->next[slot] = (nodes[fork->node].children[place] & taken) | (RESTING & more & ~taken);
+    state->depths[slot] = (depth - (fork->untried == 0)) & busy;
+}
+
+WIDE_INLINE void run_waves(const sl_tree *tree, const sl_lines *lines, sl_wave *wave,
+                           const hit_columns *best, bool by_layer) {
+    wave_state state;
+    wave_begin(&state, wave, lines->count);
+    while (wave_advance(&state, wave, tree, lines, best->statuses, best->fractions)) {
+        step_nodes(&state, wave, tree->nodes, lines->layers, by_layer, true);
+        step_leaves(&state, wave, tree, lines, best, by_layer);
+        for (size_t slot = 0; slot < state.slot_count; slot++) {
+            take_nearest_child(&state, wave, tree->nodes, slot);
+        }
+    }
 }
 
 void WIDE_NAME(sl_hit)(const sl_tree *tree, const sl_lines *lines, sl_wave *wave, uint8_t *statuses,
                        float *fractions, int32_t *triangles) {
     const hit_columns best = {statuses, fractions, triangles};
-    wave_state state;
-    wave_begin(&state, wave, lines->count);
-    for (size_t slot = 0; slot < state.slot_count; slot++) {
-        for (size_t i = 0; i < STACK_FLOOR; i++) {
-            wave->entries[slot][i] = nowhere;
-        }
-        wave->rays[slot].limit = 1;
-    }
-    while (wave_advance(&state, wave, tree, lines, statuses, fractions)) {
-        step_nodes(&state, wave, tree->nodes, lines->layers, true, true);
-        step_leaves(&state, wave, tree, lines, &best);
-        for (size_t slot = 0; slot < state.slot_count; slot++) {
-            pop_nearest(&state, wave, slot);
-        }
+    if (tree->layers & ~lines->layers) {
+        run_waves(tree, lines, wave, &best, true);
+    } else {
+        run_waves(tree, lines, wave, &best, false);
     }
 }

@@ -6,9 +6,7 @@
 
 enum {
     SL_WAVE_LINES = 64,
-    /* A line takes its next box from the last SL_TREE_WIDTH on its stack, so a child lies less than
-     * two rows above its parent. One row is kept at the bottom, and a push may write another. */
-    SL_WAVE_STACK = (2 * SL_TREE_MAX_DEPTH + 3) * SL_TREE_WIDTH,
+    SL_WAVE_DEPTH = SL_TREE_MAX_DEPTH + 2, /* A floor, the nodes, and one that is only written. */
 };
 
 typedef struct sl_lines {
@@ -36,11 +34,18 @@ typedef struct sl_ray {
     uint32_t index;
 } sl_ray;
 
-/* Working memory. */
+/* A node with children that a line has yet to open. */
+typedef struct sl_fork {
+    uint32_t node;
+    uint32_t untried; /* A bit for each child. */
+} sl_fork;
+
+/* Working memory. Each line has a stack of forks. */
 typedef struct sl_wave {
+    /* For hits: where the line enters each untried child. */
+    float entries[SL_WAVE_DEPTH][SL_WAVE_LINES][SL_TREE_WIDTH];
     sl_ray rays[SL_WAVE_LINES];
-    uint32_t stacks[SL_WAVE_LINES][SL_WAVE_STACK]; /* Nodes and leaves. */
-    float entries[SL_WAVE_LINES][SL_WAVE_STACK];   /* Where the line enters each, for hits. */
+    sl_fork forks[SL_WAVE_DEPTH][SL_WAVE_LINES];
     uint64_t steps;
 } sl_wave;
 

@@ -15,16 +15,14 @@ sl_status sl_build_sight(sl_build *build) {
         const sl_object_info *object = &world->description.objects[world->triangle_objects[i]];
         layers[i] = object->flags & SL_OBJECT_BLOCKS_SIGHT ? object->layers : 0;
     }
-    bool built =
-        layers && sl_tree_build(&world->sight, &world->pool, world->triangles, layers, count);
+    bool built = layers && sl_tree_build(&world->sight, &world->pool, world->description.up,
+                                         world->triangles, layers, count);
     free(layers);
     return built ? SL_OK : SL_FAIL_MEMORY(build->error);
 }
 
 static void store_normal(float *normal, const sl_triangle *triangle, const float *origin) {
-    sl_vec3 front = sl_normalize(sl_triangle_normal(triangle));
-    sl_vec3 offset = sl_sub(sl_vec3_load(origin), sl_vec3_load(triangle->vertices[0]));
-    sl_vec3_store(normal, sl_scale(front, sl_dot(front, offset) < 0 ? -1 : 1));
+    sl_vec3_store(normal, sl_triangle_facing(triangle, origin));
 }
 
 static bool describe_hits(const sl_sighting *run, uint8_t *statuses, sl_sight_result *result) {

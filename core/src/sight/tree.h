@@ -8,26 +8,30 @@
 
 enum {
     SL_TREE_WIDTH = 16,
-    /* The builder halves by count from a depth that leaves room for SL_MAX_TRIANGLES. */
-    SL_TREE_MAX_DEPTH = 18,
+    SL_TREE_MAX_DEPTH = 62,
 };
 
 /* A child is a node's index, or a leaf's with this bit. The root is node 0, and so no one's child.
  */
 #define SL_TREE_LEAF 0x80000000U
 
-/* The children most likely to block come last, where a stack pops them first. */
+/* The children most likely to block come first. */
 typedef struct sl_tree_node {
     float bounds[3][2][SL_TREE_WIDTH]; /* By axis: minimum, maximum. Inverted where unused. */
     uint32_t children[SL_TREE_WIDTH];
     uint32_t layers[SL_TREE_WIDTH];
 } sl_tree_node;
 
-/* Unused lanes repeat the first. */
+/* Its points are taken from the anchor. A row of four holds an affine function's slopes and its
+ * value at the anchor. A triangle too small or thin for floats has zeros, which rule nothing out.
+ */
 typedef struct sl_tree_leaf {
-    float corner[3][SL_TREE_WIDTH];
-    float edges[2][3][SL_TREE_WIDTH]; /* From the corner, rounded. */
-    float size[SL_TREE_WIDTH];        /* At least the largest coordinate of either edge. */
+    _Alignas(64) float anchor[3];
+    float radius; /* No coordinate of a vertex exceeds it. */
+    /* The height over the plane. Its slopes add up to the inverse of the weights', without signs.
+     */
+    _Alignas(64) float height[4][SL_TREE_WIDTH];
+    float weights[2][4][SL_TREE_WIDTH]; /* Barycentric, of the second and third vertices. */
     uint32_t layers[SL_TREE_WIDTH];
     uint32_t triangles[SL_TREE_WIDTH];
 } sl_tree_leaf;
@@ -41,7 +45,7 @@ typedef struct sl_tree {
 
 /* Keeps the pointer to the triangles. Those with no layers or no area are left out. Returns false
  * when memory ran out. */
-bool sl_tree_build(sl_tree *tree, sl_pool *pool, const sl_triangle *triangles,
+bool sl_tree_build(sl_tree *tree, sl_pool *pool, sl_axis up, const sl_triangle *triangles,
                    const uint32_t *layers, size_t count);
 
 #endif

@@ -12,8 +12,6 @@ enum {
     /* In place of a slot's next box. The root is no one's child. */
     FINISHED = 0,
     RESTING = INT32_MAX,
-    /* A stack starts with this many FINISHED. */
-    STACK_FLOOR = SL_TREE_WIDTH,
 };
 
 typedef struct slot_list {
@@ -23,7 +21,7 @@ typedef struct slot_list {
 
 typedef struct wave_state {
     uint32_t next[SL_WAVE_LINES];
-    uint32_t waiting[SL_WAVE_LINES]; /* On each stack, with its floor. */
+    uint32_t depths[SL_WAVE_LINES]; /* Of each stack's top. At 0 is a fork with nothing to try. */
     slot_list at_nodes, at_leaves, idle;
     size_t slot_count;
     size_t started;
@@ -34,8 +32,8 @@ WIDE_INLINE void wave_begin(wave_state *state, sl_wave *wave, size_t line_count)
     state->started = 0;
     memset(state->next, FINISHED, sizeof state->next);
     for (size_t slot = 0; slot < state->slot_count; slot++) {
-        state->waiting[slot] = STACK_FLOOR;
-        memset(wave->stacks[slot], FINISHED, STACK_FLOOR * sizeof(uint32_t));
+        state->depths[slot] = 0;
+        wave->forks[0][slot] = (sl_fork){0, 0};
     }
 }
 
@@ -74,7 +72,7 @@ WIDE_INLINE bool wave_advance(wave_state *state, sl_wave *wave, const sl_tree *t
         } else if (tree->nodes) {
             ray->index = (uint32_t)line;
             ray->limit = fractions ? limit_after(fractions[line]) : 1;
-            state->waiting[slot] = STACK_FLOOR;
+            state->depths[slot] = 0;
             state->at_nodes.slots[at_nodes++] = slot;
             idle--;
         }
@@ -85,30 +83,42 @@ WIDE_INLINE bool wave_advance(wave_state *state, sl_wave *wave, const sl_tree *t
     return idle < state->slot_count;
 }
 
-/* Pushes the children that each line at a node touches. */
-WIDE_INLINE void step_nodes(wave_state *restrict state, sl_wave *wave, const sl_tree_node *nodes,
-                            uint32_t layers, bool by_layer, bool for_hits) {
+/* Notes the children that each line at a node touches. */
+WIDE_INLINE void step_nodes(wave_state *restrict state, sl_wave *restrict wave,
+                            const sl_tree_node *nodes, uint32_t layers, bool by_layer,
+                            bool for_hits) {
     for (size_t i = 0, count = state->at_nodes.count; i < count; i++) {
         size_t slot = state->at_nodes.slots[i];
         const sl_tree_node *node = &nodes[state->next[slot]];
         const sl_ray *ray = &wave->rays[slot];
-        size_t waiting = state->waiting[slot];
+        uint32_t depth = state->depths[slot];
+        uint32_t untried = 0;
+        __builtin_prefetch(node->children);
         for (int lane = 0; lane < SL_TREE_WIDTH; lane += WIDE_LANES) {
             wide entry;
             uint32_t touched = boxes_touched(node, ray, for_hits ? ray->limit : 1, lane, &entry);
             touched &= by_layer ? wide_shares(node->layers + lane, layers) : ~0U;
+            untried |= touched << lane;
             if (for_hits) {
-                wide_keep(wave->entries[slot] + waiting, (wide_int)entry, touched);
+                wide_store(wave->entries[depth + 1][slot] + lane, entry);
             }
-            waiting += wide_keep(wave->stacks[slot] + waiting,
-                                 (wide_int)wide_load(node->children + lane), touched);
         }
-        state->waiting[slot] = (uint32_t)waiting;
+        wave->forks[depth + 1][slot] = (sl_fork){state->next[slot], untried};
+        state->depths[slot] = depth + (untried != 0);
     }
 }
 
 WIDE_INLINE const sl_tree_leaf *leaf_of(const wave_state *state, const sl_tree *tree, size_t slot) {
     return &tree->leaves[state->next[slot] & ~SL_TREE_LEAF];
+}
+
+/* In a pass of its own, which keeps the leaves' test short enough for several to overlap. */
+WIDE_INLINE void enter_leaves(const wave_state *state, const sl_wave *wave, const sl_tree *tree,
+                              leaf_ray *restrict entered) {
+    for (size_t i = 0; i < state->at_leaves.count; i++) {
+        size_t slot = state->at_leaves.slots[i];
+        entered[i] = leaf_ray_of(leaf_of(state, tree, slot), &wave->rays[slot]);
+    }
 }
 
 #endif
