@@ -166,9 +166,8 @@ WIDE_INLINE void pick_floors(floor_search *search) {
     size_t count = run->count;
     siftings found[FLOCK];
     for (size_t i = 0; i < count; i++) {
-        block entries = block_of(run, words, i, 0);
-        __builtin_prefetch(entries.triangles + 8);
-        found[i] = sift(run, i, entries);
+        fetch_block(block_of(run, words, i + LOOK_AHEAD < count ? i + LOOK_AHEAD : i, 0));
+        found[i] = sift(run, i, block_of(run, words, i, 0));
     }
     int32_t triangles[FLOCK];
     uint32_t tried[FLOCK];

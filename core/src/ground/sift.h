@@ -9,6 +9,7 @@
 
 enum {
     FLOCK = 256,
+    LOOK_AHEAD = 12,
     MORE_BLOCKS = 1 << SL_GRID_BLOCK, /* Beside a block's candidates. */
 };
 
@@ -111,6 +112,14 @@ WIDE_INLINE block block_of(const flock *run, const int16_t *words, size_t i, siz
     size_t length = run->cells[i].count;
     const int16_t *rows = words + (size_t)SL_GRID_ROWS * run->cells[i].first + first;
     return (block){rows, rows + SL_ROW_TRIANGLES * length + first, length, length - first};
+}
+
+/* Four cache lines cover a cell of the usual size. */
+WIDE_INLINE void fetch_block(block entries) {
+    __builtin_prefetch(entries.rows);
+    __builtin_prefetch(entries.rows + 32);
+    __builtin_prefetch(entries.rows + SL_ROW_OFFSETS * entries.row_length);
+    __builtin_prefetch(entries.triangles + 8);
 }
 
 WIDE_INLINE shorts block_row(block entries, size_t row) {

@@ -57,6 +57,54 @@ static void sight_agrees_with_the_oracle(void **state) {
     assert_in_range(blocked, SCENES * ITEMS / 4, 2 * SCENES * ITEMS);
 }
 
+static float some_size(rng *random, float scale, uint32_t octaves) {
+    return ldexpf(scale, -(int)rng_below(random, octaves)) * rng_between(random, -1, 1);
+}
+
+/* Slivers and sizes far apart in one leaf, and lines of any length that pass within rounding of an
+ * edge: where a filter's margin is most likely to be too small. */
+static void lines_past_edges_agree_with_the_oracle(void **state) {
+    enum {
+        TRIANGLES = 12
+    };
+    rng random = rng_seeded(6);
+    size_t blocked = 0;
+    for (int scene = 0; scene < 5 * SCENES; scene++) {
+        float scale = ldexpf(1, (int)rng_below(&random, 50) - 28);
+        uint32_t octaves = 1 + rng_below(&random, 16);
+        float vertices[TRIANGLES][3][3];
+        for (size_t i = 0; i < 3 * TRIANGLES; i++) {
+            float corner = some_size(&random, scale, octaves);
+            for (size_t j = 0; j < 3; j++) {
+                vertices[i / 3][j][i % 3] = corner + some_size(&random, scale, octaves);
+            }
+        }
+        trial run = {0};
+        stage_triangles(&run.set, (const float *)vertices, TRIANGLES);
+        stage_world(&run.set);
+        run.twin = oracle_create(&run.set.scene);
+        for (size_t i = 0; i < ITEMS; i++) {
+            float(*corners)[3] = vertices[rng_below(&random, TRIANGLES)];
+            size_t edge = rng_below(&random, 3);
+            double along = rng_below(&random, 4) ? rng_between(&random, 0, 1) : 0;
+            float length = some_size(&random, 64 * scale, 20);
+            double before = rng_between(&random, 0, 1);
+            for (size_t axis = 0; axis < 3; axis++) {
+                double aim =
+                    (1 - along) * corners[edge][axis] + along * corners[(edge + 1) % 3][axis];
+                double direction = some_size(&random, length, octaves);
+                run.points[0][3 * i + axis] = (float)(aim - before * direction);
+                run.points[1][3 * i + axis] = (float)(aim + (1 - before) * direction);
+            }
+        }
+        sl_sight_query query = {
+            .origins = run.points[0], .targets = run.points[1], .count = ITEMS, .hits = scene % 2};
+        blocked += assert_every_path_sees(run.set.world, &run.twin, &query);
+        end(&run);
+    }
+    assert_in_range(blocked, SCENES * ITEMS, 4 * SCENES * ITEMS);
+}
+
 static void ground_agrees_with_the_oracle(void **state) {
     rng random = rng_seeded(4);
     size_t found = 0;
@@ -116,6 +164,7 @@ static void a_floor_fed_back_gives_itself(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(sight_agrees_with_the_oracle),
+        cmocka_unit_test(lines_past_edges_agree_with_the_oracle),
         cmocka_unit_test(ground_agrees_with_the_oracle),
     };
     const struct CMUnitTest on_each_path[] = {cmocka_unit_test(a_floor_fed_back_gives_itself)};
