@@ -3,6 +3,7 @@
 #include "support/paths.h"
 #include "support/soup.h"
 
+#include <math.h>
 #include <string.h>
 
 enum {
