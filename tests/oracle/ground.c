@@ -48,7 +48,8 @@ static bool is_wanted(const sl_ground_query *query, int up, const oracle_triangl
         return true;
     }
     oracle_point normal = oracle_normal(triangle);
-    double degrees = acos(fmin(1, up == 1 ? normal.y : normal.z)) * 90 / acos(0);
+    double lean = hypot(normal.x, up == 1 ? normal.z : normal.y);
+    double degrees = atan2(lean, up == 1 ? normal.y : normal.z) * 90 / acos(0);
     return degrees <= query->max_slope_degrees.value + 1e-9;
 }
 
