@@ -51,11 +51,14 @@ static placed follow_links(const sl_world *world, int32_t triangle, sl_whole_poi
             return end;
         }
         triangle = ff7->links[3 * triangle + end.edge];
-        if (triangle >= ff7->triangle_count || triangle == marked) {
+        if (triangle >= ff7->triangle_count) {
             return end;
         }
         if (triangle < 0 || (heeds_locks && sl_ff7_is_locked(world, triangle))) {
             end.status = SL_WALK_WALL;
+            return end;
+        }
+        if (triangle == marked) {
             return end;
         }
         marked = steps & (steps - 1) ? marked : triangle;

@@ -5,6 +5,10 @@
 #include "ground/grid.h"
 #include "math/exact.h"
 
+/* Rounds doubles to 40 bits. A height halfway between two floats then rounds alike for both
+ * triangles of a seam, so that they tie. */
+#define SL_SETTLED(height) (8193 * (height) - (8193 * (height) - (height)))
+
 typedef struct sl_floor {
     float height;
     int32_t triangle;
@@ -43,7 +47,8 @@ static inline float sl_floor_height(const sl_triangle *triangle, sl_plan_axes ax
     /* The weights are not negative, so the mean stays within the corners' heights, and a level
      * floor's rounds to its own. */
     double sum = weight_a * a[axes.up] + weight_b * b[axes.up] + weight_c * c[axes.up];
-    return (float)(sum / (weight_a + weight_b + weight_c)) + 0.0F;
+    double height = sum / (weight_a + weight_b + weight_c);
+    return (float)SL_SETTLED(height) + 0.0F;
 }
 
 #endif

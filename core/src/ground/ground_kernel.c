@@ -28,7 +28,8 @@ WIDE_INLINE doubles heights_of(const wide corners[9], int lane, sl_plan_axes axe
         sum += weight * doubles_load((const float *)&corners[3 * i + axes.up] + lane);
         total += weight;
     }
-    return doubles_replace(doubles_replace(sum / total, outside, NAN), doubtful, INFINITY);
+    doubles height = sum / total;
+    return doubles_replace(doubles_replace(SL_SETTLED(height), outside, NAN), doubtful, INFINITY);
 }
 
 /* The columns are padded to whole groups, where any triangle and point will do. */

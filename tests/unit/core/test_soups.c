@@ -107,7 +107,7 @@ static void lines_past_edges_agree_with_the_oracle(void **state) {
 }
 
 static void ground_agrees_with_the_oracle(void **state) {
-    rng random = rng_seeded(4);
+    rng random = rng_seeded(101);
     size_t found = 0;
     for (int scene = 0; scene < SCENES; scene++) {
         trial run;

@@ -57,7 +57,7 @@ static void the_worked_example_matches_on_both_platforms(void **state) {
 }
 
 static void frames_agree_with_the_games(void **state) {
-    rng random = rng_seeded(9);
+    rng random = rng_seeded(102);
     ff7_field_triangle triangles[GRID_TRIANGLES];
     make_grid(triangles, &random);
     for (int i = 0; i < 25; i++) {
