@@ -21,5 +21,6 @@ target_link_libraries(sightline-bench PRIVATE
 # conda-forge's Embree needs the newer C++ library beside it, which is found only at run time.
 target_link_options(sightline-bench PRIVATE LINKER:--allow-shlib-undefined)
 target_compile_definitions(sightline-bench PRIVATE
-  _DEFAULT_SOURCE DAEMON_PROGRAM="$<TARGET_FILE:sightlined>")
+  _DEFAULT_SOURCE DAEMON_PROGRAM="$<TARGET_FILE:sightlined>"
+  PYTHON_RIVAL="${CMAKE_CURRENT_SOURCE_DIR}/python_rival.py")
 add_dependencies(sightline-bench sightlined)

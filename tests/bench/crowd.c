@@ -10,9 +10,11 @@
 
 enum {
     CLIENTS = 200,
-    INTERVAL_NS = 1000000000 / (60 * CLIENTS), /* Each asks 60 times a second. */
-    REQUESTS = 2400,                           /* In a round. */
-    ROUNDS = 7,
+    /* Each asks 10 times a second. One thread sends for all, so a round trip must fit many times.
+     */
+    INTERVAL_NS = 1000000000 / (10 * CLIENTS),
+    REQUESTS = 1000, /* In a round. */
+    ROUNDS = 5,
     LARGE_LINES = 100000,
 };
 

@@ -5,6 +5,7 @@
 #include <signal.h>
 #include <string.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -38,10 +39,12 @@ bench_daemon daemon_start(const char *level_path, size_t thread_count) {
     return daemon;
 }
 
-void daemon_stop(bench_daemon *daemon) {
+size_t daemon_stop(bench_daemon *daemon) {
     kill(daemon->id, SIGTERM);
-    waitpid(daemon->id, NULL, 0);
+    struct rusage usage = {0};
+    wait4(daemon->id, NULL, 0, &usage);
     fclose(daemon->log);
+    return (size_t)usage.ru_maxrss << 10;
 }
 
 sl_client *daemon_connect(const bench_daemon *daemon) {

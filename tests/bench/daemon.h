@@ -15,7 +15,9 @@ typedef struct bench_daemon {
 
 /* Returns once it listens. It ends with the benchmark, at the latest. */
 bench_daemon daemon_start(const char *level_path, size_t thread_count);
-void daemon_stop(bench_daemon *daemon);
+
+/* Returns the most memory that it, or its reader, held at one time, in bytes. */
+size_t daemon_stop(bench_daemon *daemon);
 
 sl_client *daemon_connect(const bench_daemon *daemon);
 

@@ -42,6 +42,8 @@ static const row rows[] = {
     {"billboards-1m", row_billboards_1m, ONCE},
     {"ff7-ground", row_ff7_ground, ONCE},
     {"growth", row_growth, ON_REQUEST},
+    {"load", row_load, ON_REQUEST},
+    {"python", row_python, ON_REQUEST},
 };
 /* clang-format on */
 
