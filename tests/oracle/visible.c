@@ -89,13 +89,19 @@ static void span_pyramid(pyramid *view, const oracle_point *corners, size_t coun
     }
 }
 
-static bool is_thin(const oracle_point *corners, size_t count, double crack) {
+static bool is_thin(const oracle_camera *camera, const oracle_point *corners, size_t count) {
+    double crack = camera->crack;
+    oracle_point place = plus(camera->eye, corners[0]);
     oracle_point area = area_of(corners, count);
     oracle_point across = minus(corners[count / 2], corners[0]);
     oracle_point along = minus(corners[count - 1], corners[1]);
     /* The second term is for what the clipping's own rounding leaves along a shared edge. */
     double width_squared = crack * crack + 1e-20 * inner(corners[0], corners[0]);
-    return inner(area, area) <= width_squared * (inner(across, across) + inner(along, along));
+    double length_squared = inner(across, across) + inner(along, along);
+    /* On a portal that is seen edge-on, a crack of two float steps falls much wider. */
+    return inner(area, area) <= width_squared * length_squared ||
+           (crack > 0 && fabs(inner(area, unit(corners[0]))) <=
+                             0x1p-22 * sqrt(inner(place, place) * length_squared));
 }
 
 static bool narrow(const oracle_camera *camera, const oracle_portal *portal, const pyramid *view,
@@ -116,7 +122,7 @@ static bool narrow(const oracle_camera *camera, const oracle_portal *portal, con
     if (count < 3) {
         return false;
     }
-    if (is_thin(corners[current], count, camera->crack)) {
+    if (is_thin(camera, corners[current], count)) {
         return false;
     }
     span_pyramid(narrowed, corners[current], count);
