@@ -273,15 +273,6 @@ WIDE_INLINE wide3 wide3_sub(wide3 a, wide3 b) {
     return (wide3){a.x - b.x, a.y - b.y, a.z - b.z};
 }
 
-WIDE_INLINE wide wide3_dot(wide3 a, wide3 b) {
-    return wide_mul_add(a.x, b.x, wide_mul_add(a.y, b.y, a.z * b.z));
-}
-
-WIDE_INLINE wide3 wide3_cross(wide3 a, wide3 b) {
-    return (wide3){wide_mul_add(a.y, b.z, -(a.z * b.y)), wide_mul_add(a.z, b.x, -(a.x * b.z)),
-                   wide_mul_add(a.x, b.y, -(a.y * b.x))};
-}
-
 WIDE_INLINE wide wide3_size(wide3 v) {
     return wide_max(wide_abs(v.x), wide_max(wide_abs(v.y), wide_abs(v.z)));
 }

@@ -78,9 +78,9 @@ WIDE_INLINE uint32_t boxes_touched(const sl_tree_node *node, const sl_ray *ray, 
 /* A ray as a leaf sees it, with the most that rounding can move the leaf's test.
  *
  * With L the ray's length and R the leaf's radius, a ray that touches the leaf starts within L + R
- * of the anchor. Summing every rounding then gives uL(31L + 64R) for the weights. For the heights
- * it gives uR(14L + 12R), and 8u of a point's size is the 4 float steps that put it on the plane.
- */
+ * of the anchor. Summing every rounding then gives uL(31L + 64R) for the weights, and uR(14L + 12R)
+ * for the heights. The heights' margin also covers the 4 float steps, 8u of a point's size, within
+ * which an end is on the plane. */
 typedef struct leaf_ray {
     float4 origin;
     float weight_margin, height_margin, margin_ratio, limit;

@@ -6,7 +6,7 @@
 
 enum {
     SL_WAVE_LINES = 64,
-    SL_WAVE_DEPTH = SL_TREE_MAX_DEPTH + 2, /* A floor, the nodes, and one that is only written. */
+    SL_WAVE_DEPTH = SL_TREE_MAX_DEPTH + 2, /* With a floor, and a spare above the top. */
 };
 
 typedef struct sl_lines {

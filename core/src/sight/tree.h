@@ -22,14 +22,12 @@ typedef struct sl_tree_node {
     uint32_t layers[SL_TREE_WIDTH];
 } sl_tree_node;
 
-/* Its points are taken from the anchor. A row of four holds an affine function's slopes and its
- * value at the anchor. A triangle too small or thin for floats has zeros, which rule nothing out.
- */
+/* Each triangle is three affine functions of a point, taken from the anchor: three slopes and a
+ * constant each. One too small or thin for floats has zeros, which rule nothing out. */
 typedef struct sl_tree_leaf {
     _Alignas(64) float anchor[3];
-    float radius; /* No coordinate of a vertex exceeds it. */
-    /* The height over the plane. Its slopes add up to the inverse of the weights', without signs.
-     */
+    float radius; /* No vertex is farther from the anchor on any axis. */
+    /* Over the plane. The sizes of its slopes add up to 1 over those of the weights. */
     _Alignas(64) float height[4][SL_TREE_WIDTH];
     float weights[2][4][SL_TREE_WIDTH]; /* Barycentric, of the second and third vertices. */
     uint32_t layers[SL_TREE_WIDTH];
