@@ -109,6 +109,8 @@ void sl_export_cluster(sl_export *export, size_t index) {
         const double *given = cluster->planes + 4 * i;
         planes[i] =
             sl_placement_plane(&placement, (sl_plane){{given[0], given[1], given[2]}, given[3]});
+        /* Any plane past the world's range cuts the same, and a world file limits its numbers. */
+        planes[i].offset = sl_max(planes[i].offset, -4.0 * SL_MAX_COORDINATE);
     }
     if (count == 0) {
         write_mesh(export, &cluster->mesh, &placement, NULL);

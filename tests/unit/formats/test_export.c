@@ -39,6 +39,15 @@ static void awkward_names_nested_systems_and_mirrors_survive(void **state) {
         "'position': [1020, 0, 0], 'box': {'min': [0, 0, 0], 'max': [1, 1, 1]}}]}"));
 }
 
+/* Its last plane is 10^23 away, which is more than a world file can say. */
+static void a_plane_far_beyond_the_world_survives(void **state) {
+    assert_survives_export(write_json(
+        "far.json",
+        "{'version': 1, 'up': 'z', 'objects': [{'box': {'min': [1, 1, 1], 'max': [2, 2, 2]}}], "
+        "'clusters': [{'planes': [[-1, 0, 0, 0], [0, -1, 0, 0], [0, 0, -1, 0], [1, 2, 3, -70], "
+        "[1e-9, 0, 0, -1e14]]}]}"));
+}
+
 static void the_obj_file_alone_has_the_roles(void **state) {
     size_t portal_count = load(SAMPLE)->portal_count;
     write_text("out.json", "");
@@ -84,6 +93,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_sample_gives_the_same_answers),
         cmocka_unit_test(awkward_names_nested_systems_and_mirrors_survive),
+        cmocka_unit_test(a_plane_far_beyond_the_world_survives),
         cmocka_unit_test(the_obj_file_alone_has_the_roles),
         cmocka_unit_test(billboards_survive),
         cmocka_unit_test(a_refusal_leaves_earlier_files_as_they_were),
