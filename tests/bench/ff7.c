@@ -143,12 +143,8 @@ static ff7_map *make_map(rng *random) {
 
 static sl_world *load_map(const ff7_map *map) {
     char path[] = "/tmp/sightline-wm0-XXXXXX.map";
-    int descriptor = mkstemps(path, sizeof ".map" - 1);
     ff7_bytes file = ff7_map_file(map);
-    if (descriptor < 0 || write(descriptor, file.data, file.size) != (ssize_t)file.size) {
-        quit("cannot write %s", path);
-    }
-    close(descriptor);
+    write_temporary(path, file.data, file.size);
     free(file.data);
     sl_scene *scene;
     sl_world *world;

@@ -15,14 +15,9 @@ enum {
 /* As a file, so that a daemon can load it too. */
 static void write_terrain(level *map) {
     snprintf(map->own_file, sizeof map->own_file, "/tmp/sightline-terrain-XXXXXX.tri");
-    int descriptor = mkstemps(map->own_file, sizeof ".tri" - 1);
     sl_pool pool = {0};
     const sl_mesh *mesh = &made_terrain(&pool, TERRAIN_TRIANGLES).objects->mesh;
-    size_t bytes = mesh->triangle_count * sizeof(float[9]);
-    if (descriptor < 0 || write(descriptor, mesh->vertices, bytes) != (ssize_t)bytes) {
-        quit("cannot write %s", map->own_file);
-    }
-    close(descriptor);
+    write_temporary(map->own_file, mesh->vertices, mesh->triangle_count * sizeof(float[9]));
     sl_pool_free(&pool);
     map->path = map->own_file;
 }

@@ -4,7 +4,9 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
+#include <unistd.h>
 
 void quit(const char *format, ...) {
     va_list arguments;
@@ -27,6 +29,14 @@ void *allocate(size_t count, size_t item_bytes) {
         quit("out of memory");
     }
     return items;
+}
+
+void write_temporary(char *path, const void *bytes, size_t size) {
+    int descriptor = mkstemps(path, (int)strlen(strrchr(path, 'X') + 1));
+    if (descriptor < 0 || write(descriptor, bytes, size) != (ssize_t)size) {
+        quit("cannot write %s", path);
+    }
+    close(descriptor);
 }
 
 double now_ns(void) {

@@ -8,6 +8,9 @@ __attribute__((format(printf, 1, 2))) _Noreturn void quit(const char *format, ..
 void must(sl_status status, const sl_error *error);
 void *allocate(size_t count, size_t item_bytes);
 
+/* Makes a new file, whose name replaces the XXXXXX in the path. */
+void write_temporary(char *path, const void *bytes, size_t size);
+
 double now_ns(void);
 
 /* Sorts the values. A share of 0.5 gives the median. */

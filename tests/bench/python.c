@@ -79,11 +79,7 @@ figures row_python(level *map) {
     level_points(map, race->ends[0][0], LINES);
     level_points(map, race->ends[1][0], LINES);
     char path[] = "/tmp/sightline-lines-XXXXXX";
-    int descriptor = mkstemp(path);
-    if (descriptor < 0 || write(descriptor, race, sizeof race->ends) != sizeof race->ends) {
-        quit("cannot write %s", path);
-    }
-    close(descriptor);
+    write_temporary(path, race->ends, sizeof race->ends);
     bench_daemon daemon = daemon_start(map->path, 1);
     pid_t python = start_python(race, daemon.address, path);
     race->client = daemon_connect(&daemon);

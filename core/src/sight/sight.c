@@ -21,10 +21,6 @@ sl_status sl_build_sight(sl_build *build) {
     return built ? SL_OK : SL_FAIL_MEMORY(build->error);
 }
 
-static void store_normal(float *normal, const sl_triangle *triangle, const float *origin) {
-    sl_vec3_store(normal, sl_triangle_facing(triangle, origin));
-}
-
 static bool describe_hits(const sl_sighting *run, uint8_t *statuses, sl_sight_result *result) {
     const sl_world *world = run->world;
     sl_columns *columns = &run->scratch->columns;
@@ -40,12 +36,13 @@ static bool describe_hits(const sl_sighting *run, uint8_t *statuses, sl_sight_re
     for (size_t i = 0; i < count; i++) {
         const float *origin = &run->lines.origins[run->lines.origin_step * i];
         if (doors[i] != SL_NONE) {
-            store_normal(&normals[3 * i], &world->doors.tree.triangles[doors[i]], origin);
+            sl_vec3_store(&normals[3 * i],
+                          sl_triangle_facing(&world->doors.tree.triangles[doors[i]], origin));
             doors[i] = world->doors.triangle_portals[doors[i]];
             triangles[i] = SL_NONE;
         } else if (triangles[i] != SL_NONE) {
-            store_normal(&normals[3 * i], sl_scratch_triangle(world, run->scratch, triangles[i]),
-                         origin);
+            const sl_triangle *hit = sl_scratch_triangle(world, run->scratch, triangles[i]);
+            sl_vec3_store(&normals[3 * i], sl_triangle_facing(hit, origin));
         } else {
             fractions[i] = NAN;
         }

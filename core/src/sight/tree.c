@@ -3,8 +3,8 @@
 #include "array.h"
 #include "math/exact.h"
 #include "pages.h"
+#include "sight/branches.h"
 #include "sight/leaf.h"
-#include "sight/outline.h"
 
 #include <stdlib.h>
 
@@ -19,7 +19,7 @@ typedef struct tree_builder {
     /* Most lines of sight are nearly level. While the tree is built, heights are doubled, so that
      * areas count walls for twice as much as floors. */
     sl_point4 stretch;
-    sl_outline outline;
+    sl_branches branches;
     SL_ARRAY(sl_tree_node) nodes;
     SL_ARRAY(sl_run) leaves;
 } tree_builder;
@@ -72,7 +72,7 @@ static bool add_node(tree_builder *builder, const sl_branch *branch, subtree *ma
     builder->nodes.count++;
     const sl_branch *parts[SL_TREE_WIDTH];
     subtree children[SL_TREE_WIDTH];
-    size_t count = sl_outline_children(&builder->outline, branch, parts);
+    size_t count = sl_branches_children(&builder->branches, branch, parts);
     for (size_t i = 0; i < count; i++) {
         subtree child;
         if (parts[i]->run.count <= SL_TREE_WIDTH ? !add_leaf(builder, parts[i]->run, &child)
@@ -112,8 +112,8 @@ static size_t gather(const tree_builder *builder, size_t count, sl_fragment *fra
 static bool build(sl_tree *tree, sl_pool *pool, tree_builder *builder, sl_run run) {
     subtree root;
     sl_split_manner manner = run.count > MANY_TRIANGLES ? SL_SPLIT_QUICKLY : SL_SPLIT_THOROUGHLY;
-    if (!sl_outline_build(&builder->outline, run, manner) ||
-        !add_node(builder, builder->outline.items, &root)) {
+    if (!sl_branches_build(&builder->branches, run, manner) ||
+        !add_node(builder, builder->branches.items, &root)) {
         return false;
     }
     sl_tree_leaf *leaves = sl_pool_allocate(pool, builder->leaves.count, sizeof *leaves);
@@ -140,7 +140,7 @@ bool sl_tree_build(sl_tree *tree, sl_pool *pool, sl_axis up, const sl_triangle *
     size_t kept = gather(&builder, count, fragments);
     bool built = kept == 0 || build(tree, pool, &builder, sl_run_of(fragments, kept));
     free(fragments);
-    free(builder.outline.items);
+    free(builder.branches.items);
     free(builder.nodes.items);
     free(builder.leaves.items);
     return built;

@@ -1,6 +1,6 @@
 /* The binary tree that a wide one is cut from, with the cheapest ways to cut it. */
-#ifndef SL_OUTLINE_H
-#define SL_OUTLINE_H
+#ifndef SL_BRANCHES_H
+#define SL_BRANCHES_H
 
 #include "array.h"
 #include "sight/split.h"
@@ -16,13 +16,13 @@ typedef struct sl_branch {
 } sl_branch;
 
 /* The root comes first. */
-typedef SL_ARRAY(sl_branch) sl_outline;
+typedef SL_ARRAY(sl_branch) sl_branches;
 
 /* Reorders the run, which must not be empty. Returns false when memory ran out. */
-bool sl_outline_build(sl_outline *outline, sl_run run, sl_split_manner manner);
+bool sl_branches_build(sl_branches *branches, sl_run run, sl_split_manner manner);
 
 /* Lists the children of the node that the branch becomes, and returns how many there are. */
-size_t sl_outline_children(const sl_outline *outline, const sl_branch *branch,
-                           const sl_branch *children[SL_TREE_WIDTH]);
+size_t sl_branches_children(const sl_branches *branches, const sl_branch *branch,
+                            const sl_branch *children[SL_TREE_WIDTH]);
 
 #endif

@@ -1,7 +1,7 @@
 /* A line visits a node about as often as its box is large, so the cuts are those that leave the
  * least area in nodes (Ylitie, Karras and Laine, "Efficient Incoherent Ray Traversal on GPUs
  * Through Compressed Wide BVHs"). */
-#include "sight/outline.h"
+#include "sight/branches.h"
 
 enum {
     /* From here, even splits bring 2^26 triangles down to leaves within SL_TREE_MAX_DEPTH. */
@@ -33,11 +33,11 @@ static void choose_cuts(sl_branch *branch, const cut_costs halves[2], cut_costs 
     }
 }
 
-static bool add_branch(sl_outline *outline, sl_run run, sl_split_manner manner, int depth,
+static bool add_branch(sl_branches *branches, sl_run run, sl_split_manner manner, int depth,
                        cut_costs *costs) {
-    size_t index = outline->count;
+    size_t index = branches->count;
     *costs = (cut_costs){{0}};
-    if (!SL_PUSH(*outline, (sl_branch){.run = run})) {
+    if (!SL_PUSH(*branches, (sl_branch){.run = run})) {
         return false;
     }
     if (run.count <= SL_TREE_WIDTH) {
@@ -47,20 +47,20 @@ static bool add_branch(sl_outline *outline, sl_run run, sl_split_manner manner, 
     cut_costs halves[2];
     sl_run_split(run, depth >= EVEN_DEPTH ? SL_SPLIT_EVENLY : manner, &runs[0], &runs[1]);
     for (int i = 0; i < 2; i++) {
-        outline->items[index].halves[i] = (uint32_t)outline->count;
-        if (!add_branch(outline, runs[i], manner, depth + 1, &halves[i])) {
+        branches->items[index].halves[i] = (uint32_t)branches->count;
+        if (!add_branch(branches, runs[i], manner, depth + 1, &halves[i])) {
             return false;
         }
     }
-    choose_cuts(&outline->items[index], halves, costs);
+    choose_cuts(&branches->items[index], halves, costs);
     return true;
 }
 
-bool sl_outline_build(sl_outline *outline, sl_run run, sl_split_manner manner) {
-    return add_branch(outline, run, manner, 0, &(cut_costs){{0}});
+bool sl_branches_build(sl_branches *branches, sl_run run, sl_split_manner manner) {
+    return add_branch(branches, run, manner, 0, &(cut_costs){{0}});
 }
 
-static size_t fill_places(const sl_outline *outline, const sl_branch *branch, size_t first_share,
+static size_t fill_places(const sl_branches *branches, const sl_branch *branch, size_t first_share,
                           size_t places, const sl_branch **children) {
     if (first_share == 0) {
         *children = branch;
@@ -68,14 +68,15 @@ static size_t fill_places(const sl_outline *outline, const sl_branch *branch, si
     }
     size_t count = 0;
     for (int i = 0; i < 2; i++) {
-        const sl_branch *half = &outline->items[branch->halves[i]];
+        const sl_branch *half = &branches->items[branch->halves[i]];
         size_t share = i == 0 ? first_share : places - first_share;
-        count += fill_places(outline, half, half->first_shares[share - 1], share, children + count);
+        count +=
+            fill_places(branches, half, half->first_shares[share - 1], share, children + count);
     }
     return count;
 }
 
-size_t sl_outline_children(const sl_outline *outline, const sl_branch *branch,
-                           const sl_branch *children[SL_TREE_WIDTH]) {
-    return fill_places(outline, branch, branch->own_share, SL_TREE_WIDTH, children);
+size_t sl_branches_children(const sl_branches *branches, const sl_branch *branch,
+                            const sl_branch *children[SL_TREE_WIDTH]) {
+    return fill_places(branches, branch, branch->own_share, SL_TREE_WIDTH, children);
 }
