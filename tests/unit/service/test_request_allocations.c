@@ -83,21 +83,27 @@ static bool check_failure(const sl_wire_reply *right, uint64_t turn_ns, size_t s
     return failed;
 }
 
-static void fail_each_allocation(uint64_t turn_ns) {
+/* No desk may stay open during a count: under a sanitizer, its thread allocates as it starts,
+ * which can be at any time. */
+static const sl_wire_reply *ask_and_close(sl_arena *kept) {
     desk clean;
     desk_open(&clean, world, 0);
-    const sl_wire_reply *right = desk_ask(&clean, batch);
-    /* The C library keeps some memory for each thread that has run at one time. */
-    desk first;
-    desk_open(&first, world, turn_ns);
-    desk_ask(&first, batch);
-    desk_close(&first);
+    const sl_wire_reply *reply = desk_ask(&clean, batch);
+    *kept = clean.arena;
+    clean.arena = (sl_arena){0};
+    desk_close(&clean);
+    return reply;
+}
+
+static void fail_each_allocation(uint64_t turn_ns) {
+    sl_arena kept;
+    const sl_wire_reply *right = ask_and_close(&kept);
     size_t count = 0;
     while (check_failure(right, turn_ns, count, false)) {
         check_failure(right, turn_ns, count++, true);
     }
     assert_true(count > 2);
-    desk_close(&clean);
+    sl_arena_free(&kept);
 }
 
 static void queries_whole_and_in_slices(void **state) {
