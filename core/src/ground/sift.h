@@ -42,9 +42,7 @@ WIDE_INLINE void take_points(flock *restrict run, const sl_grid *given,
     for (size_t i = 0; i < run->count; i++) {
         const float point[3] = {points[3 * i], points[3 * i + 1], points[3 * i + 2]};
         const float sizes[3] = {fabsf(point[0]), fabsf(point[1]), fabsf(point[2])};
-        run->valid[i] =
-            -(uint32_t)((sizes[0] <= SL_MAX_COORDINATE) & (sizes[1] <= SL_MAX_COORDINATE) &
-                        (sizes[2] <= SL_MAX_COORDINATE));
+        run->valid[i] = -(uint32_t)sl_point_is_valid(point);
         run->across[i] = y_up ? point[2] : point[0];
         run->along[i] = y_up ? point[0] : point[1];
         run->level[i] = y_up ? point[1] : point[2];

@@ -26,8 +26,8 @@ static inline float sl_point_size(const float point[3]) {
 
 /* False for NaN too. */
 static inline bool sl_point_is_valid(const float point[3]) {
-    return fabsf(point[0]) <= SL_MAX_COORDINATE && fabsf(point[1]) <= SL_MAX_COORDINATE &&
-           fabsf(point[2]) <= SL_MAX_COORDINATE;
+    return (fabsf(point[0]) <= SL_MAX_COORDINATE) & (fabsf(point[1]) <= SL_MAX_COORDINATE) &
+           (fabsf(point[2]) <= SL_MAX_COORDINATE);
 }
 
 /* The allowance for rounding throughout the queries: 4 float steps at a size that is not negative.

@@ -32,6 +32,13 @@ WIDE_INLINE doubles doubles_abs(doubles value) {
     return (doubles)((double_bits)value & INT64_MAX);
 }
 
+WIDE_INLINE doubles doubles_sqrt(doubles value) {
+    for (int lane = 0; lane < DOUBLE_LANES; lane++) {
+        value[lane] = __builtin_sqrt(value[lane]);
+    }
+    return value;
+}
+
 /* The lanes that are chosen, by a comparison, become the number. */
 WIDE_INLINE doubles doubles_replace(doubles value, double_bits chosen, double number) {
     double_bits bits = (double_bits)value;

@@ -9,7 +9,9 @@
  *   shorts_line(slopes, spot, c)   a * x + b * y + c modulo 2^16, where a slope's bytes are a and
  *                                  b, and a spot's are x and y, from 0 to 127
  *   shorts_below, shorts_at_most   flags for the lanes where a < b, or a <= b, to combine with &
- *   short_bits(flags)              a bit for each lane */
+ *   short_bits(flags)              a bit for each lane
+ *   shorts_least(words)            the least of 8 in the low 16 bits, and its first place above
+ *   wide_keep_shorts               as wide_keep, for words that fit in 16 bits */
 
 #if defined(SL_WIDE_AVX512) || defined(SL_WIDE_AVX2)
 
@@ -29,6 +31,21 @@ WIDE_INLINE shorts shorts_min(shorts a, shorts b) {
 
 WIDE_INLINE shorts shorts_line(shorts slopes, shorts spot, shorts offsets) {
     return _mm256_add_epi16(_mm256_maddubs_epi16(spot, slopes), offsets);
+}
+
+WIDE_INLINE uint32_t shorts_least(const uint16_t words[8]) {
+    return (uint32_t)_mm_cvtsi128_si32(_mm_minpos_epu16(_mm_loadu_si128((const void *)words)));
+}
+
+WIDE_INLINE void wide_keep_shorts(uint16_t *kept, wide_int words, uint32_t bits) {
+    __m256i halves[WIDE_LANES / 8];
+    wide_keep(halves, words, bits);
+#ifdef SL_WIDE_AVX512
+    _mm256_storeu_si256((void *)kept, _mm512_cvtepi32_epi16((__m512i)wide_load(halves)));
+#else
+    _mm_storeu_si128((void *)kept, _mm_packus_epi32(_mm256_castsi256_si128(halves[0]),
+                                                    _mm256_extracti128_si256(halves[0], 1)));
+#endif
 }
 
 #ifdef SL_WIDE_AVX512
@@ -95,6 +112,22 @@ WIDE_INLINE shorts shorts_line(shorts slopes, shorts spot, shorts offsets) {
         offsets.halves[i] = (short8)((word8)offsets.halves[i] + (word8)(across + along));
     }
     return offsets;
+}
+
+WIDE_INLINE uint32_t shorts_least(const uint16_t words[8]) {
+    uint32_t least = UINT32_MAX;
+    for (uint32_t lane = 0; lane < 8; lane++) {
+        uint32_t placed = (uint32_t)words[lane] << 3 | lane;
+        least = placed < least ? placed : least;
+    }
+    return least >> 3 | (least & 7) << 16;
+}
+
+WIDE_INLINE void wide_keep_shorts(uint16_t *kept, wide_int words, uint32_t bits) {
+    for (int lane = 0; lane < WIDE_LANES; lane++) {
+        *kept = (uint16_t)words[lane];
+        kept += bits >> lane & 1;
+    }
 }
 
 /* Each lane keeps its own bit, and that of the lane eight on. */

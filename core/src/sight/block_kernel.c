@@ -17,27 +17,31 @@ static bool blocks_exactly(const sl_tree *tree, const sl_lines *lines, const sl_
     return false;
 }
 
-WIDE_INLINE verdicts leaf_crossed(const leaf_ray *ray, uint32_t layers, bool by_layer) {
-    verdicts all = {0, 0};
-    for (int lane = 0; lane < SL_TREE_WIDTH; lane += WIDE_LANES) {
-        fraction_bounds unused;
-        verdicts some = triangles_crossed(ray, 1, lane, &unused);
-        uint32_t wanted = by_layer ? wide_shares(ray->leaf->layers + lane, layers) : ~0U;
-        all.possible |= (some.possible & wanted) << lane;
-        all.certain |= (some.certain & wanted) << lane;
+/* Notes the children that each line at a node touches. */
+WIDE_INLINE void step_nodes(wave_state *restrict state, sl_wave *restrict wave,
+                            const sl_tree_node *nodes, uint32_t layers, bool by_layer) {
+    for (size_t i = 0, count = state->at_nodes.count; i < count; i++) {
+        size_t slot = state->at_nodes.slots[i];
+        const sl_tree_node *node = &nodes[state->next[slot]];
+        uint32_t depth = state->tops[slot];
+        uint32_t untried = 0;
+        __builtin_prefetch(node->children);
+        for (int lane = 0; lane < SL_TREE_WIDTH; lane += WIDE_LANES) {
+            wide entry;
+            uint32_t touched = boxes_touched(node, &wave->rays[slot], 1, lane, &entry);
+            touched &= by_layer ? wide_shares(node->layers + lane, layers) : ~0U;
+            untried |= touched << lane;
+        }
+        wave->forks[depth + 1][slot] = (sl_fork){state->next[slot], untried};
+        state->tops[slot] = depth + (untried != 0);
     }
-    return all;
 }
 
 WIDE_INLINE void step_leaves(wave_state *restrict state, const sl_wave *wave, const sl_tree *tree,
                              const sl_lines *lines, uint8_t *restrict statuses, bool by_layer) {
     size_t count = state->at_leaves.count;
-    leaf_ray entered[SL_WAVE_LINES];
-    enter_leaves(state, wave, tree, entered);
     verdicts found[SL_WAVE_LINES];
-    for (size_t i = 0; i < count; i++) {
-        found[i] = leaf_crossed(&entered[i], lines->layers, by_layer);
-    }
+    test_leaves(state, wave, tree, lines->layers, by_layer, false, found);
     uint32_t trusted = lines->counts ? 0 : ~0U;
     for (size_t i = 0; i < count; i++) {
         size_t slot = state->at_leaves.slots[i];
@@ -47,14 +51,14 @@ WIDE_INLINE void step_leaves(wave_state *restrict state, const sl_wave *wave, co
             blocked = blocks_exactly(tree, lines, leaf_of(state, tree, slot), index, found[i]);
         }
         statuses[index] = (uint8_t)blocked;
-        state->depths[slot] &= blocked - 1;
+        state->tops[slot] &= blocked - 1;
     }
 }
 
 WIDE_INLINE void take_first_children(wave_state *restrict state, sl_wave *wave,
                                      const sl_tree_node *nodes) {
     for (size_t slot = 0; slot < state->slot_count; slot++) {
-        uint32_t depth = state->depths[slot];
+        uint32_t depth = state->tops[slot];
         sl_fork *fork = &wave->forks[depth][slot];
         uint32_t untried = fork->untried;
         uint32_t child =
@@ -62,16 +66,21 @@ WIDE_INLINE void take_first_children(wave_state *restrict state, sl_wave *wave,
         uint32_t busy = -(uint32_t)(depth != 0);
         fork->untried = untried & (untried - 1);
         state->next[slot] = child & busy;
-        state->depths[slot] = (depth - (fork->untried == 0)) & busy;
+        state->tops[slot] = (depth - (fork->untried == 0)) & busy;
     }
 }
 
 WIDE_INLINE void run_waves(const sl_tree *tree, const sl_lines *lines, sl_wave *wave,
                            uint8_t *statuses, bool by_layer) {
     wave_state state;
-    wave_begin(&state, wave, lines->count);
+    wave_begin(&state, lines->count);
+    for (size_t slot = 0; slot < state.slot_count; slot++) {
+        /* At the bottom of each stack is a fork with nothing to try. */
+        state.tops[slot] = 0;
+        wave->forks[0][slot] = (sl_fork){0, 0};
+    }
     while (wave_advance(&state, wave, tree, lines, statuses, NULL)) {
-        step_nodes(&state, wave, tree->nodes, lines->layers, by_layer, false);
+        step_nodes(&state, wave, tree->nodes, lines->layers, by_layer);
         step_leaves(&state, wave, tree, lines, statuses, by_layer);
         take_first_children(&state, wave, tree->nodes);
     }

@@ -1,6 +1,8 @@
 #include "sight/blockers.h"
 
+#include "math/exact.h"
 #include "sight/crossing.h"
+#include "sight/screens.h"
 
 static bool ignores_object(const sl_sighting *run, size_t line, int32_t object) {
     const int32_t *origins = run->at_origins.objects;
@@ -98,6 +100,9 @@ void sl_find_blocked(const sl_sighting *run, uint8_t *statuses) {
     sl_scratch *scratch = run->scratch;
     sl_lines lines = against_world(run);
     memset(statuses, SL_SIGHT_CLEAR, lines.count);
+    if (run->world->screens) {
+        scratch->wave.steps += SL_KERNEL(scratch, sl_screen)(run->world->screens, &lines, statuses);
+    }
     scratch->kernels->block(&run->world->sight, &lines, &scratch->wave, statuses);
     if (scratch->shut.members.count > 0) {
         lines = against_doors(run);
@@ -110,35 +115,40 @@ void sl_find_blocked(const sl_sighting *run, uint8_t *statuses) {
     }
 }
 
-bool sl_find_hits(const sl_sighting *run, uint8_t *statuses, float *fractions, int32_t *facets,
-                  int32_t *doors) {
+static bool hit_movers(const sl_sighting *run, const sl_hit_columns *best, size_t line) {
+    mover_search found = search_movers(run, line, true, best->fractions[line]);
+    if (!found.best.mover) {
+        return true;
+    }
+    best->statuses[line] = SL_SIGHT_BLOCKED;
+    best->fractions[line] = found.fraction;
+    sl_vec3_store(&best->normals[3 * line], sl_triangle_facing(&found.best.triangle, found.from));
+    best->triangles[line] =
+        (int32_t)(run->world->description.triangle_count + run->scratch->facets.count);
+    return SL_PUSH(run->scratch->facets, found.best);
+}
+
+bool sl_find_hits(const sl_sighting *run, const sl_hit_columns *best, int32_t *doors) {
     sl_scratch *scratch = run->scratch;
     sl_lines lines = against_world(run);
+    memset(best->statuses, SL_SIGHT_CLEAR, lines.count);
+    memset(best->normals, 0, 3 * lines.count * sizeof *best->normals);
     for (size_t i = 0; i < lines.count; i++) {
-        statuses[i] = SL_SIGHT_CLEAR;
-        fractions[i] = INFINITY;
-        facets[i] = doors[i] = SL_NONE;
+        best->fractions[i] = INFINITY;
+        best->triangles[i] = doors[i] = SL_NONE;
     }
-    scratch->kernels->hit(&run->world->sight, &lines, &scratch->wave, statuses, fractions, facets);
+    scratch->kernels->hit(&run->world->sight, &lines, &scratch->wave, best);
     scratch->facets.count = 0;
     for (size_t i = 0; sl_has_solid_movers(run->world) && i < lines.count; i++) {
-        if (statuses[i] == SL_SIGHT_INVALID) {
-            continue;
-        }
-        mover_search found = search_movers(run, i, true, fractions[i]);
-        if (found.best.mover) {
-            statuses[i] = SL_SIGHT_BLOCKED;
-            fractions[i] = found.fraction;
-            facets[i] = (int32_t)(run->world->description.triangle_count + scratch->facets.count);
-            if (!SL_PUSH(scratch->facets, found.best)) {
-                return false;
-            }
+        if (best->statuses[i] != SL_SIGHT_INVALID && !hit_movers(run, best, i)) {
+            return false;
         }
     }
     if (scratch->shut.members.count > 0) {
         lines = against_doors(run);
-        scratch->kernels->hit(&run->world->doors.tree, &lines, &scratch->wave, statuses, fractions,
-                              doors);
+        scratch->kernels->hit(
+            &run->world->doors.tree, &lines, &scratch->wave,
+            &(sl_hit_columns){best->statuses, best->fractions, best->normals, doors});
     }
     return true;
 }

@@ -24,9 +24,8 @@ typedef struct sl_sighting {
 
 void sl_find_blocked(const sl_sighting *run, uint8_t *statuses);
 
-/* `facets` gets what sl_scratch_triangle takes, and `doors` a triangle of the doors' tree, which
- * then is the nearer. Both are SL_NONE where nothing was hit. False when memory ran out. */
-bool sl_find_hits(const sl_sighting *run, uint8_t *statuses, float *fractions, int32_t *facets,
-                  int32_t *doors);
+/* `best->triangles` gets what sl_scratch_triangle takes, and `doors` a triangle of the doors' tree,
+ * which then is the nearer. Both are SL_NONE where nothing was hit. False when memory ran out. */
+bool sl_find_hits(const sl_sighting *run, const sl_hit_columns *best, int32_t *doors);
 
 #endif

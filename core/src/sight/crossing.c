@@ -2,12 +2,6 @@
 
 #include "math/exact.h"
 
-static float fraction_between(sl_end_heights heights) {
-    /* The nudge rounds a fraction that lies halfway between two floats the same way for every
-     * triangle in a plane, so that they tie. */
-    return (float)(heights.from / (heights.from - heights.to) * (1 + 0x1p-40));
-}
-
 static bool is_on_plane(double height, double normal_length, float size, const float point[3]) {
     /* The factor keeps a distance of exactly the slack inside, however the length was rounded. */
     double slack = sl_rounding_slack(sl_maxf(size, sl_point_size(point))) * (1 + 0x1p-24);
@@ -34,9 +28,5 @@ float sl_crossing(const sl_triangle *triangle, const float from[3], const float 
             return NAN;
         }
     }
-    return fraction_between(heights);
-}
-
-float sl_crossing_fraction(const sl_triangle *triangle, const float from[3], const float to[3]) {
-    return fraction_between(sl_heights_over(triangle, from, to));
+    return (float)SL_FRACTION_BETWEEN(heights.from, heights.to);
 }

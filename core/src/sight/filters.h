@@ -17,6 +17,12 @@ WIDE_INLINE float4 abs4(float4 value) {
     return (float4)((int4)value & INT32_MAX);
 }
 
+WIDE_INLINE sl_ray_extent extent_of(float origin_size, float direction_size) {
+    /* The additions cover the box test's slack, and underflow. */
+    float length = direction_size + 0x1p-19F * origin_size + 0x1p-20F;
+    return (sl_ray_extent){length, length + 0.5F * origin_size};
+}
+
 /* Returns false if an end is invalid. */
 WIDE_INLINE bool ray_prepare(sl_ray *ray, const float *from, const float *to) {
     float4 origin = {from[0], from[1], from[2], 0};
@@ -37,6 +43,7 @@ WIDE_INLINE bool ray_prepare(sl_ray *ray, const float *from, const float *to) {
     float4 exit_offset = offset + slack;
     int4 entry_rows = (int4){0, 2 * ROW_BYTES, 4 * ROW_BYTES} + ((inverse < 0) & ROW_BYTES);
     memcpy(ray->origin, &origin, sizeof origin);
+    memcpy(ray->target, &target, sizeof target);
     memcpy(ray->direction, &direction, sizeof direction);
     memcpy(ray->inverse, &inverse, sizeof inverse);
     memcpy(ray->entry_offset, &entry_offset, sizeof entry_offset);
@@ -44,10 +51,8 @@ WIDE_INLINE bool ray_prepare(sl_ray *ray, const float *from, const float *to) {
     memcpy(ray->entry_rows, &entry_rows, sizeof entry_rows);
     float4 lengths = abs4(direction);
     float4 sizes = abs4(origin);
-    float size = sl_maxf(sizes[0], sl_maxf(sizes[1], sizes[2]));
-    /* The additions cover the box test's slack, and underflow. */
-    ray->length = sl_maxf(lengths[0], sl_maxf(lengths[1], lengths[2])) + 0x1p-19F * size + 0x1p-20F;
-    ray->reach = ray->length + 0.5F * size;
+    ray->extent = extent_of(sl_maxf(sizes[0], sl_maxf(sizes[1], sizes[2])),
+                            sl_maxf(lengths[0], sl_maxf(lengths[1], lengths[2])));
     return true;
 }
 
@@ -75,15 +80,28 @@ WIDE_INLINE uint32_t boxes_touched(const sl_tree_node *node, const sl_ray *ray, 
     return wide_at_most(*entry, exit);
 }
 
-/* A ray as a leaf sees it, with the most that rounding can move the leaf's test.
+/* The most that rounding can move a leaf's test.
  *
  * With L the ray's length and R the leaf's radius, a ray that touches the leaf starts within L + R
  * of the anchor. Summing every rounding then gives uL(31L + 64R) for the weights, and uR(14L + 12R)
  * for the heights. The heights' margin also covers the 4 float steps, 8u of a point's size, within
  * which an end is on the plane. */
+typedef struct leaf_margins {
+    float weight;
+    float ratio; /* Of that to the heights' margin. */
+} leaf_margins;
+
+WIDE_INLINE leaf_margins margins_of(sl_ray_extent ray, float radius) {
+    float weight = 40 * 0x1p-24F * ray.length * (ray.length + 2 * radius);
+    float height = 32 * 0x1p-24F * radius * (radius + ray.reach);
+    return (leaf_margins){weight, weight / height};
+}
+
+/* A ray as a leaf sees it. */
 typedef struct leaf_ray {
     float4 origin;
-    float weight_margin, height_margin, margin_ratio, limit;
+    leaf_margins margins;
+    float limit;
     const sl_tree_leaf *leaf;
     const float *direction;
 } leaf_ray;
@@ -92,10 +110,8 @@ WIDE_INLINE leaf_ray leaf_ray_of(const sl_tree_leaf *leaf, const sl_ray *ray) {
     float4 origin, anchor;
     memcpy(&origin, ray->origin, sizeof origin);
     memcpy(&anchor, leaf, sizeof anchor);
-    float weight_margin = 40 * 0x1p-24F * ray->length * (ray->length + 2 * leaf->radius);
-    float height_margin = 32 * 0x1p-24F * leaf->radius * (leaf->radius + ray->reach);
-    return (leaf_ray){origin - anchor, weight_margin, height_margin, weight_margin / height_margin,
-                      ray->limit,      leaf,          ray->direction};
+    return (leaf_ray){origin - anchor, margins_of(ray->extent, leaf->radius), ray->limit, leaf,
+                      ray->direction};
 }
 
 /* An affine function's slopes times a vector, plus a base. */
@@ -111,15 +127,9 @@ typedef struct verdicts {
     uint32_t certain;
 } verdicts;
 
-/* The crossing lies between these fractions. */
-typedef struct fraction_bounds {
-    wide low, high;
-} fraction_bounds;
-
 /* Finds where the ray meets each plane, and the weights of that point. It looks as far as the
  * limit. To need no division, the fraction, the point and the weights are all times the rise. */
-WIDE_INLINE verdicts triangles_crossed(const leaf_ray *ray, float limit, int lane,
-                                       fraction_bounds *bounds) {
+WIDE_INLINE verdicts triangles_crossed(const leaf_ray *ray, float limit, int lane) {
     const sl_tree_leaf *leaf = ray->leaf;
     wide3 origin = wide3_splat((const float *)&ray->origin);
     wide3 direction = wide3_splat(ray->direction);
@@ -134,16 +144,22 @@ WIDE_INLINE verdicts triangles_crossed(const leaf_ray *ray, float limit, int lan
         along_slopes(leaf->weights[0], lane, point, wide_load(leaf->weights[0][3] + lane) * rise);
     wide v =
         along_slopes(leaf->weights[1], lane, point, wide_load(leaf->weights[1][3] + lane) * rise);
-
-    /* With no rise to speak of, the bounds are vast or NaN. */
-    wide per_rise = 1 / (rise + 0x1p-120F);
-    *bounds = (fraction_bounds){(fraction - ray->height_margin) * per_rise,
-                                (fraction + ray->height_margin) * per_rise};
-
-    wide between_ends = wide_min(fraction, limit * rise - fraction) * ray->margin_ratio;
+    wide between_ends = wide_min(fraction, limit * rise - fraction) * ray->margins.ratio;
     wide inside = wide_min(wide_min(u, v), wide_min(rise - u - v, between_ends));
-    wide margin = wide_splat(ray->weight_margin);
+    wide margin = wide_splat(ray->margins.weight);
     return (verdicts){wide_at_most(-margin, inside), wide_at_most(margin, inside)};
+}
+
+WIDE_INLINE verdicts leaf_crossed(const leaf_ray *ray, float limit, uint32_t layers,
+                                  bool by_layer) {
+    verdicts all = {0, 0};
+    for (int lane = 0; lane < SL_TREE_WIDTH; lane += WIDE_LANES) {
+        verdicts some = triangles_crossed(ray, limit, lane);
+        uint32_t wanted = by_layer ? wide_shares(ray->leaf->layers + lane, layers) : ~0U;
+        all.possible |= (some.possible & wanted) << lane;
+        all.certain |= (some.certain & wanted) << lane;
+    }
+    return all;
 }
 
 WIDE_INLINE bool triangle_counts(const sl_lines *lines, size_t line, uint32_t triangle) {

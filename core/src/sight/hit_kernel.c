@@ -1,138 +1,207 @@
 /* The nearest hit: each line opens its nearest box next, and drops those behind its best hit. */
-#include "sight/crossing.h"
+#include "math/wide_short.h"
 #include "sight/wave.h"
+#include "sight/wide_hits.h"
 
-/* An entry that is past any limit. */
-static const float nowhere = 4;
-
-typedef struct hit_columns {
-    uint8_t *statuses;
-    float *fractions;
-    int32_t *triangles;
-} hit_columns;
-
-/* Leaves out the triangles that lie behind a sure hit, unless a sure hit may not count. */
-WIDE_INLINE verdicts nearest_crossed(const leaf_ray *ray, const sl_lines *lines, bool by_layer) {
-    verdicts all = {0, 0};
-    wide lows[SL_TREE_WIDTH / WIDE_LANES];
-    wide limits = wide_splat(INFINITY);
-    uint32_t trusted = lines->counts ? 0 : ~0U;
-    for (int lane = 0; lane < SL_TREE_WIDTH; lane += WIDE_LANES) {
-        fraction_bounds bounds;
-        verdicts some = triangles_crossed(ray, ray->limit, lane, &bounds);
-        uint32_t wanted = by_layer ? wide_shares(ray->leaf->layers + lane, lines->layers) : ~0U;
-        all.possible |= (some.possible & wanted) << lane;
-        all.certain |= (some.certain & wanted) << lane;
-        lows[lane / WIDE_LANES] = bounds.low;
-        limits =
-            wide_min(limits, wide_choose(some.certain & wanted & trusted, bounds.high, limits));
-    }
-    wide limit = wide_splat(wide_least(limits));
-    uint32_t behind = 0;
-    for (int lane = 0; lane < SL_TREE_WIDTH; lane += WIDE_LANES) {
-        behind |= wide_at_most(limit, lows[lane / WIDE_LANES]) << lane;
-    }
-    return (verdicts){all.possible & ~behind, all.certain};
+/* Under a pile lies a window of ranks that are past any limit. */
+WIDE_INLINE uint32_t floor_of(size_t slot) {
+    return (uint32_t)slot * SL_PILE_SIZE + SL_PILE_WINDOW;
 }
 
-WIDE_INLINE void take_hit(const sl_tree *tree, const sl_lines *lines, sl_ray *ray, uint32_t index,
-                          bool certain, const hit_columns *best) {
-    size_t line = ray->index;
-    if (!triangle_counts(lines, line, index)) {
-        return;
+/* Keeps the order of fractions up to 1, in 5 bits of exponent and 11 of mantissa. */
+WIDE_INLINE wide_int ranks_of(wide fractions) {
+    return (wide_int)wide_max(fractions, wide_splat(0x1p-31F)) >> 12 & UINT16_MAX;
+}
+
+/* Piles up the children that each line at a node touches. */
+WIDE_INLINE void step_nodes(wave_state *restrict state, sl_wave *restrict wave,
+                            const sl_tree_node *nodes, uint32_t layers, bool by_layer) {
+    for (size_t i = 0, count = state->at_nodes.count; i < count; i++) {
+        size_t slot = state->at_nodes.slots[i];
+        const sl_tree_node *node = &nodes[state->next[slot]];
+        const sl_ray *ray = &wave->rays[slot];
+        size_t top = state->tops[slot];
+        for (int lane = 0; lane < SL_TREE_WIDTH; lane += WIDE_LANES) {
+            wide entry;
+            uint32_t touched = boxes_touched(node, ray, ray->limit, lane, &entry);
+            touched &= by_layer ? wide_shares(node->layers + lane, layers) : ~0U;
+            wide_keep_shorts(&wave->ranks[top], ranks_of(entry), touched);
+            top +=
+                wide_keep(&wave->boxes[top], (wide_int)wide_load(node->children + lane), touched);
+        }
+        state->tops[slot] = (uint32_t)top;
     }
-    const float *from = &lines->origins[lines->origin_step * line];
-    const float *to = &lines->targets[3 * line];
-    float fraction = certain ? sl_crossing_fraction(&tree->triangles[index], from, to)
-                             : sl_crossing(&tree->triangles[index], from, to);
-    if (fraction < best->fractions[line] ||
-        (fraction == best->fractions[line] && (int32_t)index < best->triangles[line])) {
+}
+
+typedef struct crossing {
+    sl_ray *ray;
+    uint32_t triangle;
+    bool certain;
+} crossing;
+
+typedef struct crossing_list {
+    crossing items[SL_WAVE_LINES * SL_TREE_WIDTH + WIDE_LANES];
+    size_t count;
+} crossing_list;
+
+/* One from each leaf in turn, since most have one or none. */
+WIDE_INLINE void list_crossings(crossing_list *restrict list, const wave_state *state,
+                                sl_wave *wave, const sl_tree *tree, verdicts *restrict found) {
+    uint32_t untried[SL_WAVE_LINES];
+    size_t count = 0;
+    for (uint32_t i = 0; i < state->at_leaves.count; i++) {
+        untried[count] = i;
+        count += found[i].possible != 0;
+    }
+    size_t listed = 0;
+    while (count > 0) {
+        size_t left = 0;
+        for (size_t j = 0; j < count; j++) {
+            uint32_t i = untried[j];
+            size_t slot = state->at_leaves.slots[i];
+            int lane = __builtin_ctz(found[i].possible);
+            uint32_t triangle = leaf_of(state, tree, slot)->triangles[lane];
+            __builtin_prefetch(tree->triangles[triangle].vertices[1]);
+            list->items[listed++] =
+                (crossing){&wave->rays[slot], triangle, found[i].certain >> lane & 1};
+            found[i].possible &= found[i].possible - 1;
+            untried[left] = i;
+            left += found[i].possible != 0;
+        }
+        count = left;
+    }
+    list->count = listed;
+}
+
+static void measure_exactly(wide_hits *hits, size_t lane, const sl_tree *tree, crossing met) {
+    const sl_triangle *triangle = &tree->triangles[met.triangle];
+    hits->fractions[lane] = sl_crossing(triangle, met.ray->origin, met.ray->target);
+    if (!isnan(hits->fractions[lane])) {
+        sl_vec3 normal = sl_triangle_facing(triangle, met.ray->origin);
+        hits->normals[0][lane] = (float)normal.x;
+        hits->normals[1][lane] = (float)normal.y;
+        hits->normals[2][lane] = (float)normal.z;
+    }
+}
+
+WIDE_INLINE void take_hit(const wide_hits *hits, size_t lane, crossing met, const sl_lines *lines,
+                          const sl_hit_columns *best) {
+    size_t line = met.ray->index;
+    float fraction = hits->fractions[lane];
+    bool nearer =
+        fraction < best->fractions[line] ||
+        (fraction == best->fractions[line] && (int32_t)met.triangle < best->triangles[line]);
+    if (nearer && triangle_counts(lines, line, met.triangle)) {
         best->statuses[line] = SL_SIGHT_BLOCKED;
         best->fractions[line] = fraction;
-        best->triangles[line] = (int32_t)index;
-        ray->limit = limit_after(fraction);
+        for (size_t axis = 0; axis < 3; axis++) {
+            best->normals[3 * line + axis] = hits->normals[axis][lane] + 0.0F;
+        }
+        best->triangles[line] = (int32_t)met.triangle;
+        met.ray->limit = limit_after(fraction);
+    }
+}
+
+static void weigh_crossings(const crossing *crossings, size_t count, const sl_tree *tree,
+                            const sl_lines *lines, const sl_hit_columns *best) {
+    const float *triangles[WIDE_LANES];
+    const float *ends[WIDE_LANES];
+#pragma GCC unroll 16
+    for (size_t lane = 0; lane < WIDE_LANES; lane++) {
+        const crossing *met = &crossings[lane < count ? lane : 0];
+        triangles[lane] = (const float *)&tree->triangles[met->triangle];
+        ends[lane] = (const float *)met->ray;
+    }
+    wide_hits hits;
+    measure_hits(&hits, triangles, ends);
+    for (size_t lane = 0; lane < count; lane++) {
+        if (!crossings[lane].certain || isnan(hits.fractions[lane])) {
+            measure_exactly(&hits, lane, tree, crossings[lane]);
+        }
+        take_hit(&hits, lane, crossings[lane], lines, best);
     }
 }
 
 WIDE_INLINE void step_leaves(const wave_state *state, sl_wave *wave, const sl_tree *tree,
-                             const sl_lines *lines, const hit_columns *best, bool by_layer) {
-    leaf_ray entered[SL_WAVE_LINES];
-    enter_leaves(state, wave, tree, entered);
+                             const sl_lines *lines, const sl_hit_columns *best, bool by_layer) {
     verdicts found[SL_WAVE_LINES];
-    for (size_t i = 0; i < state->at_leaves.count; i++) {
-        size_t slot = state->at_leaves.slots[i];
-        found[slot] = nearest_crossed(&entered[i], lines, by_layer);
-    }
-    slot_list untried = state->at_leaves;
-    while (untried.count > 0) {
-        size_t count = 0;
-        for (size_t i = 0; i < untried.count; i++) {
-            uint32_t slot = untried.slots[i];
-            untried.slots[count] = slot;
-            count += found[slot].possible != 0;
-        }
-        untried.count = count;
-        for (size_t i = 0; i < count; i++) {
-            size_t slot = untried.slots[i];
-            int lane = __builtin_ctz(found[slot].possible);
-            found[slot].possible &= found[slot].possible - 1;
-            take_hit(tree, lines, &wave->rays[slot], leaf_of(state, tree, slot)->triangles[lane],
-                     found[slot].certain >> lane & 1, best);
-        }
+    test_leaves(state, wave, tree, lines->layers, by_layer, true, found);
+    crossing_list list;
+    list_crossings(&list, state, wave, tree, found);
+    for (size_t first = 0; first < list.count; first += WIDE_LANES) {
+        size_t left = list.count - first;
+        weigh_crossings(list.items + first, left < WIDE_LANES ? left : WIDE_LANES, tree, lines,
+                        best);
     }
 }
 
-/* Floats that are not negative have the order of their bits. */
-WIDE_INLINE uint32_t bits_of(float value) {
-    uint32_t bits;
-    memcpy(&bits, &value, sizeof bits);
-    return bits;
+WIDE_INLINE void rank_limits(uint32_t ranks[SL_WAVE_LINES], const sl_wave *wave, size_t count) {
+    float limits[SL_WAVE_LINES] = {0};
+    for (size_t slot = 0; slot < count; slot++) {
+        limits[slot] = wave->rays[slot].limit;
+    }
+    for (size_t first = 0; first < SL_WAVE_LINES; first += WIDE_LANES) {
+        wide_int some = ranks_of(wide_load(limits + first));
+        memcpy(ranks + first, &some, sizeof some);
+    }
 }
 
-/* Takes the nearest child of the last fork. A line rests if it finds none within its limit. */
-WIDE_INLINE void take_nearest_child(wave_state *restrict state, sl_wave *wave,
-                                    const sl_tree_node *nodes, size_t slot) {
-    uint32_t depth = state->depths[slot];
-    sl_fork *fork = &wave->forks[depth][slot];
-    wide limit = wide_splat(wave->rays[slot].limit);
-    uint32_t untried = 0;
-    /* Each entry carries its place in its last bits. */
-    wide keys = wide_splat(nowhere);
-    for (int lane = 0; lane < SL_TREE_WIDTH; lane += WIDE_LANES) {
-        wide entries = wide_load(wave->entries[depth][slot] + lane);
-        untried |= wide_at_most(entries, limit) << lane;
-        wide placed = (wide)(((wide_int)entries & -SL_TREE_WIDTH) | (wide_lane_numbers() + lane));
-        keys = wide_min(keys, wide_choose(fork->untried >> lane, placed, wide_splat(nowhere)));
+/* A window with nothing within the limit is dropped, and the line rests if more lies under it.
+ * The loops are apart so that the compiler can give vectors to those that only compute. */
+WIDE_INLINE void take_nearest_boxes(wave_state *restrict state, sl_wave *restrict wave) {
+    size_t count = state->slot_count;
+    uint32_t limits[SL_WAVE_LINES];
+    uint32_t nearest[SL_WAVE_LINES];
+    uint32_t places[SL_WAVE_LINES];
+    uint32_t boxes[SL_WAVE_LINES];
+    rank_limits(limits, wave, count);
+    for (size_t slot = 0; slot < count; slot++) {
+        nearest[slot] = shorts_least(&wave->ranks[state->tops[slot] - SL_PILE_WINDOW]);
     }
-    uint32_t place = bits_of(wide_least(keys)) % SL_TREE_WIDTH;
-    untried &= fork->untried;
-    uint32_t taken = -(uint32_t)(untried != 0);
-    uint32_t busy = -(uint32_t)(depth != 0);
-    uint32_t more = -(uint32_t)(depth > 1);
-    fork->untried = untried & ~(1U << place);
-    state->next[slot] = (nodes[fork->node].children[place] & taken) | (RESTING & more & ~taken);
-    state->depths[slot] = (depth - (fork->untried == 0)) & busy;
+    for (size_t slot = 0; slot < count; slot++) {
+        uint32_t top = state->tops[slot];
+        bool crowded = top - floor_of(slot) > SL_PILE_CROWDED;
+        places[slot] = top - (crowded ? 1 : SL_PILE_WINDOW - (nearest[slot] >> 16));
+    }
+    for (size_t slot = 0; slot < count; slot++) {
+        uint32_t last = state->tops[slot] - 1;
+        boxes[slot] = wave->boxes[places[slot]];
+        wave->boxes[places[slot]] = wave->boxes[last];
+        wave->ranks[places[slot]] = wave->ranks[last];
+    }
+    for (size_t slot = 0; slot < count; slot++) {
+        uint32_t top = state->tops[slot];
+        uint32_t box = boxes[slot];
+        bool taken = (nearest[slot] & UINT16_MAX) <= limits[slot];
+        bool more = top - SL_PILE_WINDOW > floor_of(slot);
+        uint32_t instead = more ? RESTING : FINISHED;
+        uint32_t under = more ? top - SL_PILE_WINDOW : floor_of(slot);
+        state->next[slot] = taken ? box : instead;
+        state->tops[slot] = taken ? top - 1 : under;
+    }
 }
 
 WIDE_INLINE void run_waves(const sl_tree *tree, const sl_lines *lines, sl_wave *wave,
-                           const hit_columns *best, bool by_layer) {
+                           const sl_hit_columns *best, bool by_layer) {
     wave_state state;
-    wave_begin(&state, wave, lines->count);
+    wave_begin(&state, lines->count);
+    for (size_t slot = 0; slot < state.slot_count; slot++) {
+        state.tops[slot] = floor_of(slot);
+        memset(&wave->ranks[floor_of(slot) - SL_PILE_WINDOW], 0xFF,
+               SL_PILE_WINDOW * sizeof *wave->ranks);
+    }
     while (wave_advance(&state, wave, tree, lines, best->statuses, best->fractions)) {
-        step_nodes(&state, wave, tree->nodes, lines->layers, by_layer, true);
+        step_nodes(&state, wave, tree->nodes, lines->layers, by_layer);
         step_leaves(&state, wave, tree, lines, best, by_layer);
-        for (size_t slot = 0; slot < state.slot_count; slot++) {
-            take_nearest_child(&state, wave, tree->nodes, slot);
-        }
+        take_nearest_boxes(&state, wave);
     }
 }
 
-void WIDE_NAME(sl_hit)(const sl_tree *tree, const sl_lines *lines, sl_wave *wave, uint8_t *statuses,
-                       float *fractions, int32_t *triangles) {
-    const hit_columns best = {statuses, fractions, triangles};
+void WIDE_NAME(sl_hit)(const sl_tree *tree, const sl_lines *lines, sl_wave *wave,
+                       const sl_hit_columns *best) {
     if (tree->layers & ~lines->layers) {
-        run_waves(tree, lines, wave, &best, true);
+        run_waves(tree, lines, wave, best, true);
     } else {
-        run_waves(tree, lines, wave, &best, false);
+        run_waves(tree, lines, wave, best, false);
     }
 }

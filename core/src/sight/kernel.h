@@ -7,6 +7,9 @@
 enum {
     SL_WAVE_LINES = 64,
     SL_WAVE_DEPTH = SL_TREE_MAX_DEPTH + 2, /* With a floor, and a spare above the top. */
+    SL_PILE_WINDOW = 8,   /* The nearest box is sought among this many at the top of a pile. */
+    SL_PILE_CROWDED = 64, /* A higher pile gives only its top, so the tree's depth bounds it. */
+    SL_PILE_SIZE = SL_PILE_CROWDED + (SL_TREE_MAX_DEPTH + 3) * SL_TREE_WIDTH,
 };
 
 typedef struct sl_lines {
@@ -20,17 +23,22 @@ typedef struct sl_lines {
     const void *context;
 } sl_lines;
 
+typedef struct sl_ray_extent {
+    float length; /* The direction's largest coordinate. */
+    float reach;  /* Scales the margin at the ends. */
+} sl_ray_extent;
+
 /* A line, prepared for the tests against boxes and triangles. */
 typedef struct sl_ray {
     float origin[4];
+    float target[4];
     float direction[4];
     float inverse[4];
     float entry_offset[4]; /* A box's entry is at plane * inverse + entry_offset. */
     float exit_offset[4];
     uint32_t entry_rows[4]; /* Byte offsets in a node. */
-    float length;           /* The direction's largest coordinate. */
-    float reach;            /* Scales the margin at the ends. */
-    float limit;            /* The fraction past which nothing matters. */
+    sl_ray_extent extent;
+    float limit; /* The fraction past which nothing matters. */
     uint32_t index;
 } sl_ray;
 
@@ -40,12 +48,14 @@ typedef struct sl_fork {
     uint32_t untried; /* A bit for each child. */
 } sl_fork;
 
-/* Working memory. Each line has a stack of forks. */
+/* Working memory. */
 typedef struct sl_wave {
-    /* For hits: where the line enters each untried child. */
-    float entries[SL_WAVE_DEPTH][SL_WAVE_LINES][SL_TREE_WIDTH];
     sl_ray rays[SL_WAVE_LINES];
+    /* For blocked or clear, each line has a stack of forks. */
     sl_fork forks[SL_WAVE_DEPTH][SL_WAVE_LINES];
+    /* For hits, it has a pile of the boxes that it has yet to open, ranked by where it enters. */
+    uint32_t boxes[SL_WAVE_LINES * SL_PILE_SIZE];
+    uint16_t ranks[SL_WAVE_LINES * SL_PILE_SIZE];
     uint64_t steps;
 } sl_wave;
 
@@ -53,11 +63,18 @@ typedef struct sl_wave {
 typedef void sl_block_kernel(const sl_tree *tree, const sl_lines *lines, sl_wave *wave,
                              uint8_t *statuses);
 
-/* For lines that are not invalid, lowers `fractions` to that of the nearest hit, and notes its
- * triangle. An equal fraction replaces only a later triangle of this tree. `triangles` must start
- * as SL_NONE, and stays so where this tree has nothing nearer. */
+typedef struct sl_hit_columns {
+    uint8_t *statuses;
+    float *fractions;
+    float *normals;
+    int32_t *triangles;
+} sl_hit_columns;
+
+/* For lines that are not invalid, lowers the fraction to that of the nearest hit, and notes its
+ * normal and triangle. An equal fraction replaces only a later triangle of this tree. The triangle
+ * must start as SL_NONE, and stays so where this tree has nothing nearer. */
 typedef void sl_hit_kernel(const sl_tree *tree, const sl_lines *lines, sl_wave *wave,
-                           uint8_t *statuses, float *fractions, int32_t *triangles);
+                           const sl_hit_columns *best);
 
 sl_block_kernel sl_block_portable, sl_block_avx2, sl_block_avx512;
 sl_hit_kernel sl_hit_portable, sl_hit_avx2, sl_hit_avx512;

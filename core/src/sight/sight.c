@@ -1,8 +1,8 @@
 /* The sight query: its forms, its doors and its result columns. */
-#include "math/exact.h"
 #include "portals/doors.h"
 #include "query/identity.h"
 #include "sight/blockers.h"
+#include "sight/screens.h"
 #include "world/build.h"
 
 #include <stdlib.h>
@@ -15,8 +15,10 @@ sl_status sl_build_sight(sl_build *build) {
         const sl_object_info *object = &world->description.objects[world->triangle_objects[i]];
         layers[i] = object->flags & SL_OBJECT_BLOCKS_SIGHT ? object->layers : 0;
     }
-    bool built = layers && sl_tree_build(&world->sight, &world->pool, world->description.up,
-                                         world->triangles, layers, count);
+    bool built = layers &&
+                 sl_tree_build(&world->sight, &world->pool, world->description.up, world->triangles,
+                               layers, count) &&
+                 sl_screens_build(world, layers);
     free(layers);
     return built ? SL_OK : SL_FAIL_MEMORY(build->error);
 }
@@ -29,22 +31,17 @@ static bool describe_hits(const sl_sighting *run, uint8_t *statuses, sl_sight_re
     float *normals = sl_columns_take(columns, 3 * count, sizeof *normals);
     int32_t *triangles = sl_columns_take(columns, count, sizeof *triangles);
     int32_t *doors = sl_columns_take(columns, count, sizeof *doors);
-    if (columns->out_of_memory || !sl_find_hits(run, statuses, fractions, triangles, doors)) {
+    if (columns->out_of_memory ||
+        !sl_find_hits(run, &(sl_hit_columns){statuses, fractions, normals, triangles}, doors)) {
         return false;
     }
-    memset(normals, 0, 3 * count * sizeof *normals);
     for (size_t i = 0; i < count; i++) {
-        const float *origin = &run->lines.origins[run->lines.origin_step * i];
+        fractions[i] = fractions[i] < INFINITY ? fractions[i] : NAN;
+    }
+    for (size_t i = 0; run->scratch->shut.members.count > 0 && i < count; i++) {
         if (doors[i] != SL_NONE) {
-            sl_vec3_store(&normals[3 * i],
-                          sl_triangle_facing(&world->doors.tree.triangles[doors[i]], origin));
             doors[i] = world->doors.triangle_portals[doors[i]];
             triangles[i] = SL_NONE;
-        } else if (triangles[i] != SL_NONE) {
-            const sl_triangle *hit = sl_scratch_triangle(world, run->scratch, triangles[i]);
-            sl_vec3_store(&normals[3 * i], sl_triangle_facing(hit, origin));
-        } else {
-            fractions[i] = NAN;
         }
     }
     sl_identities ids;

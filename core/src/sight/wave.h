@@ -12,6 +12,7 @@ enum {
     /* In place of a slot's next box. The root is no one's child. */
     FINISHED = 0,
     RESTING = INT32_MAX,
+    QUEUE_LINES = 512,
 };
 
 typedef struct slot_list {
@@ -21,20 +22,36 @@ typedef struct slot_list {
 
 typedef struct wave_state {
     uint32_t next[SL_WAVE_LINES];
-    uint32_t depths[SL_WAVE_LINES]; /* Of each stack's top. At 0 is a fork with nothing to try. */
+    uint32_t tops[SL_WAVE_LINES]; /* Of each slot's stack or pile. An idle slot's is empty. */
     slot_list at_nodes, at_leaves, idle;
     size_t slot_count;
-    size_t started;
+    uint32_t queue[QUEUE_LINES]; /* Lines to start, from `started` to `queued`. */
+    size_t started, queued;
+    size_t considered; /* How many lines have been queued or passed over. */
 } wave_state;
 
-WIDE_INLINE void wave_begin(wave_state *state, sl_wave *wave, size_t line_count) {
+WIDE_INLINE void wave_begin(wave_state *state, size_t line_count) {
     state->slot_count = line_count < SL_WAVE_LINES ? line_count : SL_WAVE_LINES;
-    state->started = 0;
+    state->started = state->queued = state->considered = 0;
     memset(state->next, FINISHED, sizeof state->next);
-    for (size_t slot = 0; slot < state->slot_count; slot++) {
-        state->depths[slot] = 0;
-        wave->forks[0][slot] = (sl_fork){0, 0};
+}
+
+/* Queues lines whose status is at most the given one. Returns false when none is left. */
+WIDE_INLINE bool fill_queue(wave_state *restrict state, const uint8_t *statuses, size_t line_count,
+                            uint8_t last_status) {
+    size_t line = state->considered;
+    size_t queued = 0;
+    while (queued == 0 && line < line_count) {
+        size_t end = line_count - line < QUEUE_LINES ? line_count : line + QUEUE_LINES;
+        for (; line < end; line++) {
+            state->queue[queued] = (uint32_t)line;
+            queued += statuses[line] <= last_status;
+        }
     }
+    state->started = 0;
+    state->queued = queued;
+    state->considered = line;
+    return queued > 0;
 }
 
 WIDE_INLINE void list_slots(slot_list *list, size_t first, uint32_t chosen) {
@@ -59,65 +76,44 @@ WIDE_INLINE bool wave_advance(wave_state *state, sl_wave *wave, const sl_tree *t
     }
     size_t idle = state->idle.count;
     size_t at_nodes = state->at_nodes.count;
-    size_t line = state->started;
-    for (; idle > 0 && line < lines->count; line++) {
+    while (idle > 0 && (state->started < state->queued ||
+                        fill_queue(state, statuses, lines->count,
+                                   fractions ? SL_SIGHT_BLOCKED : SL_SIGHT_CLEAR))) {
+        size_t line = state->queue[state->started++];
         uint32_t slot = state->idle.slots[idle - 1];
         sl_ray *ray = &wave->rays[slot];
-        if (!fractions && statuses[line] != SL_SIGHT_CLEAR) {
-            continue;
-        }
         if (!ray_prepare(ray, &lines->origins[lines->origin_step * line],
                          &lines->targets[3 * line])) {
             statuses[line] = SL_SIGHT_INVALID;
         } else if (tree->nodes) {
             ray->index = (uint32_t)line;
             ray->limit = fractions ? limit_after(fractions[line]) : 1;
-            state->depths[slot] = 0;
             state->at_nodes.slots[at_nodes++] = slot;
             idle--;
         }
     }
-    state->started = line;
     state->at_nodes.count = at_nodes;
     wave->steps += at_nodes + state->at_leaves.count;
     return idle < state->slot_count;
-}
-
-/* Notes the children that each line at a node touches. */
-WIDE_INLINE void step_nodes(wave_state *restrict state, sl_wave *restrict wave,
-                            const sl_tree_node *nodes, uint32_t layers, bool by_layer,
-                            bool for_hits) {
-    for (size_t i = 0, count = state->at_nodes.count; i < count; i++) {
-        size_t slot = state->at_nodes.slots[i];
-        const sl_tree_node *node = &nodes[state->next[slot]];
-        const sl_ray *ray = &wave->rays[slot];
-        uint32_t depth = state->depths[slot];
-        uint32_t untried = 0;
-        __builtin_prefetch(node->children);
-        for (int lane = 0; lane < SL_TREE_WIDTH; lane += WIDE_LANES) {
-            wide entry;
-            uint32_t touched = boxes_touched(node, ray, for_hits ? ray->limit : 1, lane, &entry);
-            touched &= by_layer ? wide_shares(node->layers + lane, layers) : ~0U;
-            untried |= touched << lane;
-            if (for_hits) {
-                wide_store(wave->entries[depth + 1][slot] + lane, entry);
-            }
-        }
-        wave->forks[depth + 1][slot] = (sl_fork){state->next[slot], untried};
-        state->depths[slot] = depth + (untried != 0);
-    }
 }
 
 WIDE_INLINE const sl_tree_leaf *leaf_of(const wave_state *state, const sl_tree *tree, size_t slot) {
     return &tree->leaves[state->next[slot] & ~SL_TREE_LEAF];
 }
 
-/* In a pass of its own, which keeps the leaves' test short enough for several to overlap. */
-WIDE_INLINE void enter_leaves(const wave_state *state, const sl_wave *wave, const sl_tree *tree,
-                              leaf_ray *restrict entered) {
-    for (size_t i = 0; i < state->at_leaves.count; i++) {
+/* Gives verdicts in the order of `at_leaves`. Entering the leaves is a pass of its own, which keeps
+ * their test short enough for several to overlap. */
+WIDE_INLINE void test_leaves(const wave_state *state, const sl_wave *wave, const sl_tree *tree,
+                             uint32_t layers, bool by_layer, bool limited,
+                             verdicts *restrict found) {
+    size_t count = state->at_leaves.count;
+    leaf_ray entered[SL_WAVE_LINES];
+    for (size_t i = 0; i < count; i++) {
         size_t slot = state->at_leaves.slots[i];
         entered[i] = leaf_ray_of(leaf_of(state, tree, slot), &wave->rays[slot]);
+    }
+    for (size_t i = 0; i < count; i++) {
+        found[i] = leaf_crossed(&entered[i], limited ? entered[i].limit : 1, layers, by_layer);
     }
 }
 

@@ -39,6 +39,7 @@ struct sl_world {
     sl_graph graph;
     sl_door_index doors;
     sl_tree sight;
+    const struct sl_screens *screens; /* NULL if none is worth trying. */
     sl_grid ground;
     bool has_tied_ground;
     sl_tfrags tfrags;

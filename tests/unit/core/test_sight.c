@@ -253,6 +253,18 @@ static void a_shut_door_blocks_and_is_named(void **state) {
     stage_free(&set);
 }
 
+static void a_normal_has_no_negative_zero(void **state) {
+    stage set = {0};
+    stage_wall(&set, 5, -2, 2, 0, 3);
+    sl_sight_query query = {.origins = FLOATS(0, 1, 1, 9, 1, 1),
+                            .targets = FLOATS(9, 1, 1, 0, 1, 1),
+                            .count = 2,
+                            .hits = true};
+    assert_memory_equal(ask(stage_world(&set), query).normals, FLOATS(-1, 0, 0, 1, 0, 0),
+                        sizeof(float[6]));
+    stage_free(&set);
+}
+
 /* Sizes that double each time make every split by area peel off only a few triangles. */
 static void a_lopsided_scene_is_answered_in_full(void **state) {
     enum {
@@ -287,6 +299,7 @@ int main(void) {
         cmocka_unit_test(layers_choose_what_blocks),
         cmocka_unit_test(a_triangle_with_no_area_is_never_hit),
         cmocka_unit_test(a_shut_door_blocks_and_is_named),
+        cmocka_unit_test(a_normal_has_no_negative_zero),
         cmocka_unit_test(a_lopsided_scene_is_answered_in_full),
     };
     return run_on_every_path(tests);

@@ -106,6 +106,31 @@ static void lines_past_edges_agree_with_the_oracle(void **state) {
     assert_in_range(blocked, SCENES * ITEMS, 4 * SCENES * ITEMS);
 }
 
+/* Every box holds the middle, so a line has hundreds waiting at once, and none can be dropped. */
+static void the_nearest_hit_in_a_heap_agrees_with_the_oracle(void **state) {
+    enum {
+        TRIANGLES = 20000,
+        LINES = 80
+    };
+    rng random = rng_seeded(7);
+    static float vertices[9 * TRIANGLES];
+    for (size_t i = 0; i < COUNT_OF(vertices); i++) {
+        vertices[i] = rng_between(&random, i / 3 % 3 == 1 ? 0.5 : -1, i / 3 % 3 == 0 ? -0.5 : 1);
+    }
+    trial run = {0};
+    stage_triangles(&run.set, vertices, TRIANGLES);
+    stage_world(&run.set);
+    run.twin = oracle_create(&run.set.scene);
+    for (size_t i = 0; i < 3 * LINES; i++) {
+        run.points[0][i] = rng_between(&random, -0.5, 0.5);
+        run.points[1][i] = run.points[0][i] + some_size(&random, 1, 1 + (uint32_t)i / 12);
+    }
+    sl_sight_query query = {
+        .origins = run.points[0], .targets = run.points[1], .count = LINES, .hits = true};
+    assert_in_range(assert_every_path_sees(run.set.world, &run.twin, &query), LINES / 4, LINES);
+    end(&run);
+}
+
 static void ground_agrees_with_the_oracle(void **state) {
     rng random = rng_seeded(101);
     size_t found = 0;
@@ -166,6 +191,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(sight_agrees_with_the_oracle),
         cmocka_unit_test(lines_past_edges_agree_with_the_oracle),
+        cmocka_unit_test(the_nearest_hit_in_a_heap_agrees_with_the_oracle),
         cmocka_unit_test(ground_agrees_with_the_oracle),
     };
     const struct CMUnitTest on_each_path[] = {cmocka_unit_test(a_floor_fed_back_gives_itself)};
