@@ -106,24 +106,27 @@ static void lines_past_edges_agree_with_the_oracle(void **state) {
     assert_in_range(blocked, SCENES * ITEMS, 4 * SCENES * ITEMS);
 }
 
-/* Every box holds the middle, so a line has hundreds waiting at once, and none can be dropped. */
+/* Every box holds the middle, and many sizes make the tree deep, so a line's pile is crowded. */
 static void the_nearest_hit_in_a_heap_agrees_with_the_oracle(void **state) {
     enum {
-        TRIANGLES = 20000,
+        TRIANGLES = 8000,
+        OCTAVES = 60,
         LINES = 80
     };
     rng random = rng_seeded(7);
     static float vertices[9 * TRIANGLES];
     for (size_t i = 0; i < COUNT_OF(vertices); i++) {
-        vertices[i] = rng_between(&random, i / 3 % 3 == 1 ? 0.5 : -1, i / 3 % 3 == 0 ? -0.5 : 1);
+        size_t corner = i / 3 % 3;
+        vertices[i] = ldexpf(rng_between(&random, corner == 1 ? 0.5 : -1, corner == 0 ? -0.5 : 1),
+                             20 - (int)(i / 9 % OCTAVES));
     }
     trial run = {0};
     stage_triangles(&run.set, vertices, TRIANGLES);
     stage_world(&run.set);
     run.twin = oracle_create(&run.set.scene);
     for (size_t i = 0; i < 3 * LINES; i++) {
-        run.points[0][i] = rng_between(&random, -0.5, 0.5);
-        run.points[1][i] = run.points[0][i] + some_size(&random, 1, 1 + (uint32_t)i / 12);
+        run.points[i / 3 % 2][i] = ldexpf(rng_between(&random, -1, 1), 20 - OCTAVES);
+        run.points[1 - i / 3 % 2][i] = some_size(&random, 0x1p20F, OCTAVES);
     }
     sl_sight_query query = {
         .origins = run.points[0], .targets = run.points[1], .count = LINES, .hits = true};
