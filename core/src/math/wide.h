@@ -40,10 +40,6 @@ WIDE_INLINE wide wide_load(const void *floats) {
     return loaded;
 }
 
-WIDE_INLINE void wide_store(float *floats, wide value) {
-    memcpy(floats, &value, sizeof value);
-}
-
 WIDE_INLINE wide wide_splat(float value) {
     return value - (wide){0};
 }
@@ -225,27 +221,6 @@ WIDE_INLINE uint32_t wide_keep(void *kept, wide_int words, uint32_t bits) {
 #else
 #define WIDE_SHUFFLE(a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)
 #endif
-
-/* The lanes of `chosen` that have their bit, and the others of `rest`. */
-WIDE_INLINE wide wide_choose(uint32_t bits, wide chosen, wide rest) {
-#if WIDE_LANES == 16
-    return _mm512_mask_mov_ps(rest, (__mmask16)bits, chosen);
-#else
-    wide_int lanes = ((1 << wide_lane_numbers()) & (int32_t)bits) != 0;
-    return (wide)((lanes & (wide_int)chosen) | (~lanes & (wide_int)rest));
-#endif
-}
-
-WIDE_INLINE float wide_least(wide value) {
-#if WIDE_LANES == 16
-    value = wide_min(value, _mm512_shuffle_f32x4(value, value, 0x4E));
-    value = wide_min(value, _mm512_shuffle_f32x4(value, value, 0xB1));
-#elif WIDE_LANES == 8
-    value = wide_min(value, _mm256_permute2f128_ps(value, value, 1));
-#endif
-    value = wide_min(value, WIDE_SHUFFLE(value, value, 2, 3, 0, 1));
-    return wide_min(value, WIDE_SHUFFLE(value, value, 1, 0, 3, 2))[0];
-}
 
 /* Row i gets float `first + i` of each lane's record. Faster than the processors' own gathers. */
 WIDE_INLINE void wide_gather(wide rows[4], const float *const records[WIDE_LANES], int first) {
