@@ -1,5 +1,6 @@
 #include "sight/eyes.h"
 
+#include "ground/floor.h"
 #include "math/exact.h"
 
 /* A world has no unit, so heights are shares of the width of its ground. */
@@ -12,7 +13,7 @@ static double standing_area(const sl_world *world, size_t triangle) {
         return 0;
     }
     sl_vec3 normal = sl_triangle_normal(&world->triangles[triangle]);
-    double up = world->description.up == SL_AXIS_Y ? normal.y : normal.z;
+    double up = sl_triangle_upness(&world->triangles[triangle], world->description.up);
     return up > 0 && 2 * up * up >= sl_dot(normal, normal) ? up / 2 : 0;
 }
 
@@ -29,7 +30,7 @@ static void place_eye(const sl_world *world, size_t triangle, size_t index, doub
     sl_vec3 across = sl_add(sl_sub(corners[1], corners[0]),
                             sl_scale(sl_sub(corners[2], corners[1]), share_of(index, 2)));
     sl_vec3_store(eye, sl_add(corners[0], sl_scale(across, sqrt(share_of(index, 3)))));
-    eye[world->description.up == SL_AXIS_Y ? 1 : 2] +=
+    eye[sl_plan_axes_for(world->description.up).up] +=
         (float)(width * (lowest_eye + (highest_eye - lowest_eye) * share_of(index, 5)));
 }
 
