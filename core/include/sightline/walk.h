@@ -96,6 +96,7 @@ typedef struct sl_snap_query {
     const int32_t *surfaces;
     size_t surface_count;
     sl_ff7_options ff7;
+    bool through_walls; /* Ignore what lies in between, to rescue a point from inside a wall. */
 } sl_snap_query;
 
 /* Where nothing was found: NaN and SL_NONE. */
