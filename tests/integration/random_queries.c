@@ -80,6 +80,11 @@ static sl_camera some_camera(query_maker *self) {
     return camera;
 }
 
+/* It needs all 64 bits. */
+static uint64_t mover_id(size_t index) {
+    return UINT64_MAX - 1000003 * index;
+}
+
 void choose_items(query_maker *self) {
     fill_points(self, self->origins, MOST_POINTS);
     fill_points(self, self->targets, MOST_POINTS);
@@ -90,6 +95,7 @@ void choose_items(query_maker *self) {
     }
     for (size_t i = 0; i < MOST_POINTS; i++) {
         self->objects[i] = (int32_t)rng_below(self->random, self->described->object_count);
+        self->movers[i] = mover_id(rng_below(self->random, MOVER_COUNT));
         self->systems[i] = (int32_t)rng_below(self->random, 3) - 2;
     }
     for (size_t i = 0; i < sizeof self->colors; i++) {
@@ -117,6 +123,33 @@ static sl_ff7_options some_ff7(query_maker *self) {
     return options;
 }
 
+sl_movers_update some_movers(query_maker *self) {
+    const sl_box *bounds = &self->described->bounds;
+    fill_points(self, self->origins, MOVER_COUNT);
+    for (size_t i = 0; i < MOVER_COUNT; i++) {
+        self->movers[i] = mover_id(i);
+        self->flags[i] = SL_OBJECT_SOLID;
+        for (size_t axis = 0; axis < 3; axis++) {
+            float half = (bounds->max[axis] - bounds->min[axis]) / 16;
+            self->boxes[6 * i + axis] = -half;
+            self->boxes[6 * i + 3 + axis] = half;
+        }
+    }
+    return (sl_movers_update){.count = MOVER_COUNT,
+                              .ids = self->movers,
+                              .positions = self->origins,
+                              .boxes = self->boxes,
+                              .flags = self->flags};
+}
+
+/* Either list has that many entries, or none. */
+static sl_objects some_objects(query_maker *self, size_t count) {
+    sl_objects chosen = {.objects = self->objects, .movers = self->movers};
+    chosen.object_count = one_in(self, 2) ? count : 0;
+    chosen.mover_count = one_in(self, 2) ? count : 0;
+    return chosen;
+}
+
 sl_sight_query some_sight(query_maker *self) {
     sl_sight_query query = {.origins = self->origins, .targets = self->targets};
     query.form = (sl_sight_form)rng_below(self->random, 3);
@@ -124,6 +157,9 @@ sl_sight_query some_sight(query_maker *self) {
     query.layers = some_layers(self);
     query.hits = query.form != SL_SIGHT_ALL_PAIRS && one_in(self, 2);
     query.shut = some_doors(self);
+    query.ignored = some_objects(self, 2);
+    query.at_origins = some_objects(self, query.form == SL_SIGHT_ONE_TO_MANY ? 1 : query.count);
+    query.at_targets = some_objects(self, query.form == SL_SIGHT_ALL_PAIRS ? 0 : query.count);
     return query;
 }
 
@@ -162,8 +198,8 @@ sl_walk_query some_walk(query_maker *self) {
     query.paths = one_in(self, 2);
     query.ids = one_in(self, 2);
     query.shut = some_doors(self);
-    query.ignored = (sl_objects){self->objects + 1, .object_count = rng_below(self->random, 3)};
-    query.bodies = (sl_objects){self->objects, .object_count = one_in(self, 2) ? query.count : 0};
+    query.ignored = some_objects(self, 2);
+    query.bodies = some_objects(self, query.count);
     query.remember = one_in(self, 2);
     query.memories = maybe(self, self->memories);
     query.ff7 = some_ff7(self);

@@ -6,9 +6,11 @@
 
 #include <sightline/description.h>
 #include <sightline/queries.h>
+#include <sightline/updates.h>
 
 enum {
-    MOST_POINTS = 100
+    MOST_POINTS = 100,
+    MOVER_COUNT = 24,
 };
 
 typedef struct query_maker {
@@ -23,12 +25,18 @@ typedef struct query_maker {
     uint32_t memories[SL_MEMORY_WORDS * MOST_POINTS]; /* The caller's to fill. */
     int32_t objects[MOST_POINTS];
     int32_t systems[MOST_POINTS];
+    uint64_t movers[MOST_POINTS];
+    float boxes[6 * MOVER_COUNT];
+    uint32_t flags[MOVER_COUNT];
     int32_t surface;
     int32_t door;
 } query_maker;
 
 /* Call before each round of queries. */
 void choose_items(query_maker *self);
+
+/* Solid boxes, large enough for lines, points and walkers to meet them often. */
+sl_movers_update some_movers(query_maker *self);
 
 sl_sight_query some_sight(query_maker *self);
 sl_ground_query some_ground(query_maker *self);

@@ -10,13 +10,14 @@
 
 typedef struct comparison {
     query_maker maker;
-    sl_world *world;
+    const sl_world *world; /* As loaded, or as the instance has changed it. */
     const sl_description *described;
     sl_scratch *scratch;
     sl_batch *batch;
     sl_error local_error;
     sl_error remote_error;
-    int answered; /* Operations that succeeded on both sides. */
+    int answered;     /* Operations that succeeded on both sides. */
+    int movers_named; /* Entries of mover columns that hold an id. */
 } comparison;
 
 /* Comparing. Each function has a result named `local` and one named `remote`. */
@@ -25,6 +26,18 @@ typedef struct comparison {
 
 #define SAME_COLUMN(field, count)                                                                  \
     assert_same_bytes(#field, local.field, remote.field, (count) * sizeof *local.field)
+
+#define SAME_MOVERS(field, count)                                                                  \
+    SAME_COLUMN(field, count);                                                                     \
+    self->movers_named += count_ids(local.field, (count))
+
+static int count_ids(const uint64_t *ids, size_t count) {
+    int named = 0;
+    for (size_t i = 0; ids && i < count; i++) {
+        named += ids[i] != 0;
+    }
+    return named;
+}
 
 static void assert_same_bytes(const char *name, const void *local, const void *remote,
                               size_t size) {
@@ -62,6 +75,7 @@ static void compare_sight(comparison *self, size_t index, const sl_sight_query *
         SAME_COLUMN(surfaces, local.count);
         SAME_COLUMN(doors, local.count);
         SAME_COLUMN(matrix, local.count * local.row_bytes);
+        SAME_MOVERS(movers, local.count);
     }
 }
 
@@ -78,6 +92,7 @@ static void compare_ground(comparison *self, size_t index, const sl_ground_query
         SAME_COLUMN(objects, local.floor_count);
         SAME_COLUMN(triangles, local.floor_count);
         SAME_COLUMN(surfaces, local.floor_count);
+        SAME_MOVERS(movers, local.floor_count);
         SAME_COLUMN(probe_statuses, SL_PROBE_COUNT * local.count);
         SAME_COLUMN(probe_heights, SL_PROBE_COUNT * local.count);
         SAME_COLUMN(memories, SL_MEMORY_WORDS * local.count);
@@ -97,9 +112,11 @@ static void compare_walk(comparison *self, size_t index, const sl_walk_query *qu
         SAME_COLUMN(objects, local.count);
         SAME_COLUMN(triangles, local.count);
         SAME_COLUMN(surfaces, local.count);
+        SAME_MOVERS(movers, local.count);
         SAME_COLUMN(stop_normals, 3 * local.count);
         SAME_COLUMN(stop_objects, local.count);
         SAME_COLUMN(stop_doors, local.count);
+        SAME_MOVERS(stop_movers, local.count);
         SAME_COLUMN(first_points, local.count + 1);
         SAME_COLUMN(points, 3 * local.point_count);
         SAME_COLUMN(memories, SL_MEMORY_WORDS * local.count);
@@ -119,6 +136,7 @@ static void compare_snap(comparison *self, size_t index, const sl_snap_query *qu
         SAME_COLUMN(objects, local.count);
         SAME_COLUMN(triangles, local.count);
         SAME_COLUMN(surfaces, local.count);
+        SAME_MOVERS(movers, local.count);
     }
 }
 
@@ -133,6 +151,8 @@ static void compare_visible(comparison *self, size_t index, const sl_visible_que
         SAME_COLUMN(objects, local.object_count);
         SAME_COLUMN(clusters, local.cluster_count);
         SAME_COLUMN(start_clusters, local.start_cluster_count);
+        SAME(mover_count);
+        SAME_MOVERS(movers, local.mover_count);
     }
 }
 
@@ -232,6 +252,8 @@ static void compare_parts(sl_description local, sl_description remote) {
         SAME_BITS(objects[i].bounds);
         SAME(objects[i].first_triangle);
         SAME(objects[i].triangle_count);
+        SAME(objects[i].ground_of.set);
+        SAME(objects[i].ground_of.value);
     }
 }
 
@@ -302,9 +324,11 @@ static void compare_summary(comparison *self, size_t index, const char *name) {
 #define KINDS(X)                                                                                   \
     X(sight) X(ground) X(walk) X(snap) X(visible) X(clip) X(clip_views) X(tfrags) X(billboards)
 
-static void compare_request(comparison *self, sl_client *client, const char *name) {
+static void compare_request(comparison *self, sl_client *client, const char *name,
+                            const char *instance) {
     sl_batch *batch = self->batch;
     sl_batch_reset(batch, name);
+    sl_batch_use_instance(batch, instance);
     choose_items(&self->maker);
 #define ADD(kind)                                                                                  \
     sl_##kind##_query kind = some_##kind(&self->maker);                                            \
@@ -327,22 +351,51 @@ static void compare_request(comparison *self, sl_client *client, const char *nam
     }
 }
 
+/* Makes an instance of that name on each side, with the same movers. */
+static sl_instance *create_instances(comparison *self, sl_client *client, sl_world *world,
+                                     const char *name) {
+    sl_movers_update update = some_movers(&self->maker);
+    sl_instance *instance = NULL;
+    sl_update_result local;
+    sl_update_result remote;
+    sl_error error;
+    assert_ok(sl_instance_create(world, NULL, &instance, &error), &error);
+    assert_ok(sl_instance_set_movers(instance, self->scratch, &update, &local, &error), &error);
+    sl_batch_use_instance(self->batch, name);
+    sl_batch_add_create_instance(self->batch, NULL);
+    size_t index = sl_batch_add_set_movers(self->batch, &update);
+    assert_ok(sl_client_call(client, self->batch, PATIENCE_MS, &error), &error);
+    assert_ok(sl_batch_get_set_movers(self->batch, index, &remote, &error), &error);
+    SAME(count);
+    SAME_COLUMN(statuses, local.count);
+    return instance;
+}
+
 void assert_same_answers(sl_client *client, const char *name, const char *path, rng *random,
                          int request_count) {
     comparison self = {.maker.random = random, .batch = new_batch(name)};
     sl_scene *scene = NULL;
+    sl_world *world = NULL;
     sl_error error;
     assert_ok(sl_scene_read(path, NULL, &scene, &error), &error);
-    assert_ok(sl_world_create(scene, &self.world, &error), &error);
+    assert_ok(sl_world_create(scene, &world, &error), &error);
     assert_ok(sl_scratch_create(SL_VECTOR_AUTO, &self.scratch, &error), &error);
     sl_scene_destroy(scene);
-    self.maker.described = self.described = sl_world_describe(self.world);
+    self.maker.described = self.described = sl_world_describe(world);
+    sl_instance *instance = create_instances(&self, client, world, name);
     for (int i = 0; i < request_count; i++) {
-        compare_request(&self, client, name);
+        self.world = i % 2 ? sl_instance_world(instance) : world;
+        compare_request(&self, client, name, i % 2 ? name : NULL);
     }
+    assert_true(self.movers_named > request_count);
+    sl_batch_reset(self.batch, name);
+    sl_batch_use_instance(self.batch, name);
+    sl_batch_add_drop_instance(self.batch);
+    assert_ok(sl_client_call(client, self.batch, PATIENCE_MS, &error), &error);
     /* Of the nine random queries in a request, most must be answered, and some refused. */
     assert_in_range(self.answered, 6 * request_count, 9 * request_count - 1);
     sl_batch_destroy(self.batch);
     sl_scratch_destroy(self.scratch);
-    sl_world_release(self.world);
+    sl_instance_destroy(instance);
+    sl_world_release(world);
 }

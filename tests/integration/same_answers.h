@@ -5,7 +5,8 @@
 #include "harness/daemon.h"
 #include "support/random.h"
 
-/* The daemon must serve the file as `name`. Each request holds a random query of every kind. */
+/* The daemon must serve the file as `name`. Each request holds a random query of every kind, and
+ * every other one goes to an instance with movers. */
 void assert_same_answers(sl_client *client, const char *name, const char *path, rng *random,
                          int request_count);
 
