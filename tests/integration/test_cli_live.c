@@ -1,6 +1,7 @@
 /* The sightline command on instances and uploads. */
 #include "commands.h"
 #include "support/files.h"
+#include "support/stage.h"
 
 #include <string.h>
 
@@ -98,6 +99,25 @@ static void locate_and_explain_speak_in_names(void **state) {
     assert_contains(EXPLAIN("--forward", "0,-1,0"), ",out-of-view,");
 }
 
+static void explain_says_when_the_eye_is_in_no_cluster(void **state) {
+    (void)state;
+    stage set = {0};
+    stage_room(&set, "hall", (sl_box){{0, 0, 0}, {6, 6, 1.5F}});
+    stage_room(&set, "vault", (sl_box){{6, 0, 0}, {12, 6, 1.5F}});
+    stage_portal(&set, NULL, 0, (sl_box){{6, 2, 0}, {6, 4, 1.5F}});
+    stage_marker(&set, "chest", 10, 3, 1);
+    live_upload("low", &set.scene);
+    stage_free(&set);
+#define EXPLAIN_LOW(...)                                                                           \
+    live_answer(WORDS("explain", "low", "--object", "chest", "--forward", "1,0,0", __VA_ARGS__),   \
+                NULL)
+    assert_contains(EXPLAIN_LOW("--eye", "1,3,1.4"), ",visible,");
+    assert_contains(EXPLAIN_LOW("--eye", "1,3,1.6"),
+                    ",eye-in-no-cluster,\"The eye is in no cluster");
+    assert_contains(EXPLAIN_LOW("--eye", "1,3,1.4", "--system", "outdoors"), ",no-way,");
+    assert_contains(EXPLAIN("--forward", "0,1,0", "--shut", "front"), "The eye is in no cluster. ");
+}
+
 static void upload_reads_the_file_on_the_clients_side(void **state) {
     (void)state;
     assert_contains(live_answer(WORDS("upload", wall_world(), "--up", "z"), NULL),
@@ -117,6 +137,8 @@ int main(void) {
                                         live_stop),
         cmocka_unit_test_setup_teardown(watch_tells_what_entered_and_left, start, live_stop),
         cmocka_unit_test_setup_teardown(locate_and_explain_speak_in_names, start, live_stop),
+        cmocka_unit_test_setup_teardown(explain_says_when_the_eye_is_in_no_cluster, live_start,
+                                        live_stop),
         cmocka_unit_test_setup_teardown(upload_reads_the_file_on_the_clients_side, start,
                                         live_stop),
     };

@@ -41,9 +41,18 @@ static const struct {
     [SL_VERDICT_PORTAL_UNSEEN] = {"portal-unseen", "is outside the view"},
     [SL_VERDICT_PORTAL_FACES_AWAY] = {"portal-faces-away", "faces away from the eye"},
     [SL_VERDICT_NO_WAY] = {"no-way", "No portals or parent flags lead to it"},
+    [SL_VERDICT_EYE_IN_NO_CLUSTER] = {"eye-in-no-cluster",
+                                      "The eye is in no cluster, so it counts as outdoors, and "
+                                      "nothing leads from there to the object"},
 };
 
-static void write_explanation(FILE *words, const cli_run *run, const sl_explain_result *result) {
+static void write_explanation(FILE *words, const cli_run *run, const sl_visible_query *view,
+                              const sl_explain_result *result) {
+    bool asked_outdoors = view->system.set && view->system.value == SL_OUTDOORS;
+    if (result->verdict >= SL_VERDICT_BESIDE_VIEW && result->count > 0 &&
+        result->clusters[0] == SL_OUTDOORS && !asked_outdoors) {
+        fputs("The eye is in no cluster. ", words);
+    }
     for (size_t i = 0; i < result->count; i++) {
         fputs(i == 0 ? "The walk starts in " : i == 1 ? ", goes " : ", then ", words);
         if (result->portals[i] != SL_NONE) {
@@ -88,7 +97,7 @@ static sl_status explain(cli_run *run, const sl_explain_query *query, sl_error *
     if (!words) {
         return SL_FAIL_MEMORY(error);
     }
-    write_explanation(words, run, &result);
+    write_explanation(words, run, &query->view, &result);
     fclose(words);
     bool is_mover = query->object == SL_MOVER;
     cli_put_text(&run->table, is_mover ? "mover" : "object");

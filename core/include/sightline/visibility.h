@@ -78,6 +78,8 @@ typedef enum sl_verdict {
     SL_VERDICT_PORTAL_UNSEEN = 6,     /* The next portal is outside the views that come so far. */
     SL_VERDICT_PORTAL_FACES_AWAY = 7, /* The view came from the parent, to its back. */
     SL_VERDICT_NO_WAY = 8,            /* No portals or parent flags lead there. */
+    /* The eye is in no cluster, so the view starts outdoors, and nothing leads there from it. */
+    SL_VERDICT_EYE_IN_NO_CLUSTER = 9,
 } sl_verdict;
 
 typedef struct sl_explain_result {

@@ -217,7 +217,13 @@ sl_status sl_world_explain(const sl_world *world, sl_scratch *scratch,
     if (asked.verdict >= SL_VERDICT_BESIDE_VIEW && scratch->shut.members.count > 0) {
         SL_TRY(blame_a_door(&asked, &query->view.shut, error));
     }
-    bool done =
-        (asked.verdict != SL_VERDICT_NO_WAY || find_stop(&asked)) && write_result(&asked, result);
-    return done ? SL_OK : SL_FAIL_MEMORY(error);
+    if (asked.verdict == SL_VERDICT_NO_WAY && !find_stop(&asked)) {
+        return SL_FAIL_MEMORY(error);
+    }
+    bool asked_outdoors = query->view.system.set && query->view.system.value == SL_OUTDOORS;
+    if (asked.verdict == SL_VERDICT_NO_WAY && !asked_outdoors &&
+        sl_marks_has(&scratch->starts, world->graph.outdoors)) {
+        asked.verdict = SL_VERDICT_EYE_IN_NO_CLUSTER;
+    }
+    return write_result(&asked, result) ? SL_OK : SL_FAIL_MEMORY(error);
 }

@@ -61,6 +61,7 @@ class Verdict(IntEnum):
     PORTAL_UNSEEN = 6
     PORTAL_FACES_AWAY = 7
     NO_WAY = 8
+    EYE_IN_NO_CLUSTER = 9
 
 
 @dataclass(frozen=True, eq=False)
