@@ -16,6 +16,7 @@ sl_status sl_snap_query_to_wire(const sl_snap_query *query, sl_wire_snap_query *
                   query->max_slope_degrees);
     SL_SET_OPTION(*message, optional_layers, layers,
                   SIGHTLINE__V1__SNAP_QUERY__OPTIONAL_LAYERS_LAYERS, query->layers);
+    message->through_walls = query->through_walls;
     message->ff7 = sl_ff7_options_to_wire(&query->ff7, &wire->ff7);
     return SL_OK;
 }
@@ -30,6 +31,7 @@ sl_status sl_snap_query_from_wire(const Sightline__V1__SnapQuery *wire, sl_snap_
         .surfaces = wire->surfaces,
         .surface_count = wire->n_surfaces,
         .ff7 = sl_ff7_options_from_wire(wire->ff7),
+        .through_walls = wire->through_walls,
     };
     return sl_column_count_points("points", wire->n_points, &query->count, error);
 }

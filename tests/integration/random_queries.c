@@ -213,6 +213,7 @@ sl_snap_query some_snap(query_maker *self) {
     query.max_slope_degrees = some_float(self, 0, 90);
     query.layers = some_layers(self);
     query.surface_count = one_in(self, 4);
+    query.through_walls = one_in(self, 2);
     query.ff7 = some_ff7(self);
     return query;
 }

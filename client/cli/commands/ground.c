@@ -105,7 +105,9 @@ static sl_status run_ground(cli_run *run, sl_error *error) {
 
 static const cli_option options[] = {
     {"pick", "highest|nearest|lowest|all", .help = "Which of the floors. Default highest."},
-    {"above", "D", .help = "How far over the point. Default 0 for highest, else unlimited."},
+    {"above", "D",
+     .help = "How far over the point. Default: the world's tolerance for highest,\n"
+             "else unlimited."},
     {"below", "D", .help = "How far under it. Default unlimited."},
     {"normals", .help = "Also give each floor's normal."},
     {"ids", .help = "Also give its object, triangle and surface."},

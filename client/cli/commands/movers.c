@@ -54,7 +54,7 @@ static sl_status take_one(const cli_indices *chosen, const char *option, int32_t
         return SL_FAIL(error, SL_INVALID, "--%s takes one, but names %zu; give an index", option,
                        chosen->count);
     }
-    *index = chosen->count ? chosen->items[0] : 0;
+    *index = chosen->count ? chosen->items[0] : SL_NONE;
     return SL_OK;
 }
 
@@ -171,7 +171,7 @@ static const cli_option options[] = {
      .help = "sight, movement, ground, solid (those three), two-sided,\n"
              "unclustered, hidden or none, the default."},
     {"layers", "LAYER,...", "By name or bit number. Default: the first.", .repeats = true},
-    {"surface", "SURFACE", .help = "Of a box, by name or index."},
+    {"surface", "SURFACE", .help = "Of a box, by name or index. Default: no surface."},
     {"system", "SYSTEM", .help = "By name or index, or outdoors. Default: as 'sightline locate'."},
     {0},
 };

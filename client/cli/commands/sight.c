@@ -153,7 +153,7 @@ const cli_command cli_sight = {
     .operands = CLI_WORLD_AND_ROWS,
     .summary = "Whether one point sees another.",
     .details = "Each row is a line: x1,y1,z1,x2,y2,z2. Its status is clear, blocked or invalid.\n"
-               "A floor does not block a line that ends on it, so aim above the feet.",
+               "An end on a floor counts as on its upper side.",
     .example = "echo 0,-20,1.7,3,0,1.7 | sightline sight sample --hit",
     .options = {options, cli_ignore_options, cli_layer_options, cli_door_options,
                 cli_instance_options, cli_row_options},

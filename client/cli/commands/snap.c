@@ -8,6 +8,7 @@ static sl_status run_snap(cli_run *run, sl_error *error) {
     SL_TRY(cli_floor_rules(run, &floors, error));
     sl_snap_query query = {CLI_FLOOR_FIELDS(floors)};
     SL_TRY(cli_optional(&run->arguments, "distance", &query.distance, error));
+    query.through_walls = cli_has(&run->arguments, "through-walls");
     cli_table *table = &run->table;
     cli_table_columns(table, "index,status,x,y,z,distance");
     bool ids = cli_has(&run->arguments, "ids");
@@ -38,6 +39,7 @@ static sl_status run_snap(cli_run *run, sl_error *error) {
 
 static const cli_option options[] = {
     {"distance", "D", .help = "How far to look. Default unlimited."},
+    {"through-walls", .help = "Ignore what lies in between, to rescue a point from inside a wall."},
     {"ids", .help = "Also give the floor's object, triangle and surface."},
     {0},
 };
@@ -47,7 +49,7 @@ const cli_command cli_snap = {
     .operands = CLI_WORLD_AND_ROWS,
     .summary = "The nearest point on the ground.",
     .details = "Each row is a point: x,y,z. Its status is found, none or invalid.\n"
-               "The nearest point may lie behind a wall.",
+               "Nothing that blocks movement lies between the point and the answer.",
     .example = "echo 0,-10,1 | sightline snap sample --distance 2 --max-slope 45",
     .options = {options, cli_floor_options, cli_layer_options, cli_ff7_options,
                 cli_instance_options, cli_row_options},

@@ -67,9 +67,10 @@ def ground(
 ) -> Operation[Ground]:
     """The floor at each point, no more than `above` over it and `below` under it.
 
-    `above` is 0 for the highest, and otherwise unlimited, as `below` is. `ids` also gives objects,
-    triangles, surfaces and movers. With a `probe_radius`, four points around each must have ground
-    too. `remember` gives `memories`, which keep a walker on its storey when they are passed back.
+    `above` is the world's tolerance for the highest, and otherwise unlimited, as `below` is. `ids`
+    also gives objects, triangles, surfaces and movers. With a `probe_radius`, four points around
+    each must have ground too. `remember` gives `memories`, which keep a walker on its storey when
+    they are passed back.
     """
     return query(
         "ground",

@@ -96,7 +96,8 @@ def set_movers(
     """Changes movers by their `ids`, or movable `objects`. Gives an UpdateStatus for each.
 
     Each other argument has an entry for each item, or one for all. A shape is a box, or the mesh of
-    an object. Rotations are quaternions x, y, z, w. "move" keeps whatever is not given.
+    an object. Rotations are quaternions x, y, z, w. "move" keeps whatever is not given. A box
+    has no surface, which is NONE, unless it is given one.
     """
     count = np.size(np.asarray(objects if ids is None else ids))
     return custom(

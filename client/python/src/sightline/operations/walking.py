@@ -129,8 +129,13 @@ def snap(
     layers: int | None = None,
     surfaces: ArrayLike | None = None,
     ff7: Ff7Options | None = None,
+    through_walls: bool = False,
 ) -> Operation[Snap]:
-    """The nearest point on the ground to each point, within a distance."""
+    """The nearest point on the ground to each point, within a distance.
+
+    Nothing that blocks movement lies in between, unless `through_walls` is set, which rescues a
+    point from inside a wall.
+    """
     return query(
         "snap",
         Snap,
@@ -140,4 +145,5 @@ def snap(
         layers=layers,
         surfaces=surfaces,
         ff7=ff7 and vars(ff7),
+        through_walls=through_walls,
     )
