@@ -64,12 +64,13 @@ static size_t find_candidates(const oracle *twin, const sl_ground_query *query,
     int up = up_axis(twin);
     double slack = oracle_slack(size_of(point, 3));
     double lowest = (double)point[up] - (query->below.set ? query->below.value : INFINITY) - slack;
+    double highest =
+        ceiling_of(query, point[up]) + (query->above.set ? 0 : oracle_tolerance(twin)) + slack;
     size_t count = 0;
     for (size_t i = 0; i < twin->triangle_count; i++) {
         const oracle_triangle *triangle = &twin->triangles[i];
         float height = triangle->flags & SL_OBJECT_GROUND ? height_at(triangle, up, point) : NAN;
-        if (height >= lowest && height <= ceiling_of(query, point[up]) + slack &&
-            is_wanted(query, up, triangle)) {
+        if (height >= lowest && height <= highest && is_wanted(query, up, triangle)) {
             if (count == ORACLE_MAX_FLOORS) {
                 abort();
             }
@@ -98,14 +99,14 @@ static size_t merge_seams(const oracle *twin, const float point[3], oracle_floor
     return kept;
 }
 
-/* The least wins. */
-static double rank_of(const sl_ground_query *query, double level, double height) {
-    if (query->pick != SL_PICK_HIGHEST) {
-        return query->pick == SL_PICK_LOWEST ? height : fabs(height - level);
+/* Negative when the first height is preferred. */
+static double compare(const sl_ground_query *query, double level, double a, double b) {
+    if (query->pick == SL_PICK_NEAREST) {
+        return fabs(a - level) - fabs(b - level);
     }
-    /* Floors that only rounding admits go first, the lowest of them ahead. */
+    /* Floors that only the allowance admits go first, the lowest of them ahead. */
     double ceiling = ceiling_of(query, level);
-    return height >= ceiling ? -0x1p31 - 1 / (height - ceiling) : -height;
+    return query->pick == SL_PICK_LOWEST || (a >= ceiling && b >= ceiling) ? a - b : b - a;
 }
 
 size_t oracle_ground(const oracle *twin, const sl_ground_query *query, const float point[3],
@@ -115,9 +116,8 @@ size_t oracle_ground(const oracle *twin, const sl_ground_query *query, const flo
         return count > 0 ? merge_seams(twin, point, floors, count) : 0;
     }
     for (size_t i = 1; i < count; i++) {
-        double best = rank_of(query, point[up_axis(twin)], floors[0].height);
-        double rank = rank_of(query, point[up_axis(twin)], floors[i].height);
-        if (rank < best || (rank == best && floors[i].triangle < floors[0].triangle)) {
+        double order = compare(query, point[up_axis(twin)], floors[i].height, floors[0].height);
+        if (order < 0 || (order == 0 && floors[i].triangle < floors[0].triangle)) {
             floors[0] = floors[i];
         }
     }

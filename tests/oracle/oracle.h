@@ -48,6 +48,8 @@ typedef struct oracle {
 oracle oracle_create(const sl_scene *scene);
 void oracle_destroy(oracle *twin);
 
+double oracle_tolerance(const oracle *twin);
+
 bool oracle_holds(const oracle *twin, int32_t cluster, oracle_point point);
 
 /* 4 float steps at that size. */
@@ -61,6 +63,7 @@ typedef struct oracle_hit {
     sl_sight_status status;
     float fraction;
     const oracle_triangle *triangle;
+    bool from_front;
 } oracle_hit;
 
 oracle_hit oracle_sight(const oracle *twin, const float from[3], const float to[3], uint32_t layers,

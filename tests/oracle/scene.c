@@ -32,9 +32,13 @@ bool oracle_is_valid(const float point[3]) {
     return !isnan(point[0] + point[1] + point[2]) && size_of(point, 3) <= 0x1p30;
 }
 
+double oracle_tolerance(const oracle *twin) {
+    return twin->scene->tolerance > 0 ? twin->scene->tolerance : SL_DEFAULT_TOLERANCE;
+}
+
 bool oracle_holds(const oracle *twin, int32_t cluster, oracle_point point) {
     const sl_cluster *volume = &twin->scene->clusters[cluster];
-    double tolerance = twin->scene->tolerance > 0 ? twin->scene->tolerance : SL_DEFAULT_TOLERANCE;
+    double tolerance = oracle_tolerance(twin);
     for (size_t i = 0; i < volume->plane_count; i++) {
         const double *plane = &volume->planes[4 * i];
         oracle_point normal = {plane[0], plane[1], plane[2]};

@@ -29,8 +29,8 @@ static void assert_normal(const float normal[3], const oracle_triangle *triangle
     assert_near(normal[2], sign * expected.z, 1e-6);
 }
 
-static void assert_hit(const oracle *twin, const sl_sight_result *result, size_t i, oracle_hit hit,
-                       const float from[3]) {
+static void assert_hit(const oracle *twin, const sl_sight_result *result, size_t i,
+                       oracle_hit hit) {
     if (!hit.triangle) {
         assert_true(isnan(result->fractions[i]));
         assert_int_equal(result->triangles[i], SL_NONE);
@@ -38,20 +38,12 @@ static void assert_hit(const oracle *twin, const sl_sight_result *result, size_t
         return;
     }
     assert_near(result->fractions[i], hit.fraction, hit.fraction * 0x1p-22);
-    /* Fractions that round differently may rank two surfaces differently. */
-    if (result->fractions[i] != hit.fraction) {
-        return;
-    }
     assert_int_equal(result->objects[i], hit.triangle->object);
     assert_int_equal(result->surfaces[i], hit.triangle->surface);
     assert_int_equal(result->doors[i], hit.triangle->door);
     assert_int_equal(result->triangles[i],
                      hit.triangle->door == SL_NONE ? hit.triangle - twin->triangles : SL_NONE);
-    oracle_point front = oracle_normal(hit.triangle);
-    const float *corner = hit.triangle->vertices[0];
-    double side = front.x * ((double)from[0] - corner[0]) +
-                  front.y * ((double)from[1] - corner[1]) + front.z * ((double)from[2] - corner[2]);
-    assert_normal(&result->normals[3 * i], hit.triangle, side > 0 ? 1 : -1);
+    assert_normal(&result->normals[3 * i], hit.triangle, hit.from_front ? 1 : -1);
 }
 
 size_t assert_sight_agrees(const oracle *twin, const sl_sight_query *query,
@@ -75,7 +67,7 @@ size_t assert_sight_agrees(const oracle *twin, const sl_sight_query *query,
                      from[2], to[0], to[1], to[2], hit.status);
         }
         if (query->hits) {
-            assert_hit(twin, result, j, hit, from);
+            assert_hit(twin, result, j, hit);
         }
         blocked += hit.status == SL_SIGHT_BLOCKED;
     }
@@ -89,9 +81,6 @@ static void assert_floor(const oracle *twin, const sl_ground_result *result, siz
     int up = twin->scene->up == SL_AXIS_Y ? 1 : 2;
     double size = fmaxf(fabsf(triangle->bounds.min[up]), fabsf(triangle->bounds.max[up]));
     assert_near(result->heights[index], expected.height, oracle_slack(size) / 4);
-    if (result->heights[index] != expected.height) {
-        return;
-    }
     if (result->triangles) {
         assert_int_equal(result->triangles[index], expected.triangle);
         assert_int_equal(result->objects[index], triangle->object);

@@ -42,7 +42,8 @@ size_t match_thing_of(int32_t object, uint64_t id) {
 }
 
 static match_thing as_loaded(const match *game, size_t thing) {
-    match_thing fresh = {.present = true, .scale = {1, 1, 1}, .mesh = SL_NONE, .layers = 1};
+    match_thing fresh = {
+        .present = true, .scale = {1, 1, 1}, .mesh = SL_NONE, .layers = 1, .surface = SL_NONE};
     if (thing < MATCH_OBJECTS) {
         fresh.mesh = (int32_t)thing;
         fresh.flags = game->set.scene.objects[thing].flags;
@@ -142,7 +143,7 @@ static void choose_body(rng *random, const sl_movers_update *update, update_colu
     columns->flags[i] = thing->flags = update->flags ? some_flags(random) : thing->flags;
     columns->layers[i] = thing->layers = update->layers ? 1 + rng_below(random, 7) : thing->layers;
     columns->surfaces[i] = thing->surface =
-        update->surfaces ? (int32_t)rng_below(random, SURFACES) : thing->surface;
+        update->surfaces ? (int32_t)rng_below(random, SURFACES + 1) - 1 : thing->surface;
 }
 
 static const void *mostly(rng *random, const void *column) {
@@ -238,13 +239,20 @@ static void add_thing(const match *game, const match_thing *thing, bool as_box, 
     object->box = bounds;
     object->flags = thing->flags;
     object->layers = thing->layers;
-    object->surface = source ? source->surface : (uint16_t)thing->surface;
+    object->surface = source                      ? source->surface
+                      : thing->surface == SL_NONE ? SURFACES
+                                                  : (uint16_t)thing->surface;
+}
+
+int32_t match_surface(int32_t in_snapshot) {
+    return in_snapshot == SURFACES ? SL_NONE : in_snapshot;
 }
 
 void match_snap(const match *game, bool as_boxes, match_snapshot *snapshot) {
     *snapshot = (match_snapshot){.set.scene = game->set.scene};
     stage *set = &snapshot->set;
     set->scene.object_count = 0;
+    stage_surfaces(set, SURFACES + 1);
     for (int changed = 0; changed < 2; changed++) {
         for (size_t i = 0; i < MATCH_THINGS; i++) {
             const match_thing *thing = &game->things[i];

@@ -55,6 +55,9 @@ typedef struct match_snapshot {
     size_t shut_count;
 } match_snapshot;
 
+/* A scene's triangle needs a surface, so a snapshot has one more, which stands for none. */
+int32_t match_surface(int32_t in_snapshot);
+
 /* With `as_boxes`, whatever has moved is only its bounds, as visibility sees it. */
 void match_snap(const match *game, bool as_boxes, match_snapshot *snapshot);
 

@@ -9,6 +9,8 @@
 #include <sightline/ff7.h>
 
 typedef enum sl_ground_pick {
+    /* Without `above`: the lowest floor from the point up to the world's tolerance over it, and
+     * else the highest under it. So a floor that is fed back gives itself. */
     SL_PICK_HIGHEST = 0,
     SL_PICK_NEAREST = 1,
     SL_PICK_LOWEST = 2,
@@ -36,7 +38,7 @@ typedef struct sl_ground_query {
     const float *points;
     size_t count;
     sl_ground_pick pick;
-    sl_optional_float above; /* Not negative. Default 0 for highest, unlimited for the others. */
+    sl_optional_float above; /* Not negative. Default unlimited, but see SL_PICK_HIGHEST. */
     sl_optional_float below; /* Not negative. Default unlimited. */
     sl_optional_float max_slope_degrees; /* 0 to 90. Default unlimited. */
     sl_optional_mask layers;             /* Default all. */

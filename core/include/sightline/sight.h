@@ -2,7 +2,8 @@
  *
  * A line is blocked when it crosses a triangle or a shut door from either side, edges and corners
  * included. A triangle does not block when an end lies on its plane: within 4 float steps, at the
- * size of the largest coordinate of that end and the triangle. */
+ * size of the largest coordinate of that end and the triangle. The exception is an end on ground,
+ * which counts as on its upper side, so the floor hides it from below. */
 #ifndef SIGHTLINE_SIGHT_H
 #define SIGHTLINE_SIGHT_H
 

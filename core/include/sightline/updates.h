@@ -45,7 +45,7 @@ typedef struct sl_movers_update {
 
     const uint32_t *flags;   /* sl_object_flag. Default 0: reported when visible, and no more. */
     const uint32_t *layers;  /* 0, the default, means the first layer. */
-    const int32_t *surfaces; /* Of a box. Default 0. */
+    const int32_t *surfaces; /* Of a box. Default SL_NONE. */
     const int32_t *systems;  /* A system, SL_OUTDOORS, or the default, SL_AUTOMATIC. */
 } sl_movers_update;
 

@@ -118,14 +118,30 @@ static bool add_normals(const sl_world *world, sl_scratch *scratch, const int32_
     return normals;
 }
 
-int32_t sl_ground_under(const sl_world *world, sl_scratch *scratch, const float point[3]) {
-    sl_ground_rules rules = {
-        .below = INFINITY, .selective = sl_any_object_has_left(world), .layers = UINT32_MAX};
+static sl_floor find_floor(const sl_world *world, sl_scratch *scratch, sl_ground_rules *rules,
+                           const float point[3]) {
+    rules->selective = sl_any_object_has_left(world);
+    rules->layers = UINT32_MAX;
     uint8_t status;
     sl_floor floor;
-    scratch->kernels->ground(world, &rules, point, 1,
+    scratch->kernels->ground(world, rules, point, 1,
                              &(sl_ground_columns){&status, &floor.height, &floor.triangle});
-    return floor.triangle;
+    return floor;
+}
+
+int32_t sl_ground_under(const sl_world *world, sl_scratch *scratch, const float point[3]) {
+    sl_ground_rules rules = {.below = INFINITY, .tolerance = world->description.tolerance};
+    return find_floor(world, scratch, &rules, point).triangle;
+}
+
+bool sl_is_on_ground(const sl_world *world, sl_scratch *scratch, const float point[3]) {
+    sl_ground_rules rules = {0};
+    sl_floor floor = find_floor(world, scratch, &rules, point);
+    size_t facet_count = scratch->facets.count;
+    bool failed = sl_ground_add_movers(world, scratch, &rules, point, &floor) != SL_OK;
+    scratch->facets.count = facet_count;
+    /* It can run out of memory only in keeping a floor that it found. */
+    return failed || floor.triangle != SL_NONE;
 }
 
 sl_status sl_world_ground(const sl_world *world, sl_scratch *scratch, const sl_ground_query *query,

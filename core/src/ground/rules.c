@@ -5,7 +5,8 @@
 
 bool sl_ground_rules_allow(const sl_world *world, const sl_ground_rules *rules,
                            const sl_triangle *triangle, int32_t surface) {
-    return (!rules->surfaces || sl_marks_has(rules->surfaces, (uint32_t)surface)) &&
+    return (!rules->surfaces ||
+            (surface != SL_NONE && sl_marks_has(rules->surfaces, (uint32_t)surface))) &&
            (rules->min_up <= 0 || sl_triangle_upness(triangle, world->description.up) >=
                                       rules->min_up * sl_length(sl_triangle_normal(triangle)));
 }
@@ -45,6 +46,7 @@ sl_status sl_ground_rules_from(sl_ground_rules *rules, const sl_world *world, sl
         .pick = query->pick,
         .above = query->above.set ? query->above.value : default_above,
         .below = query->below.set ? query->below.value : INFINITY,
+        .tolerance = query->above.set ? 0 : world->description.tolerance,
         .selective = slope < 90 || query->layers.set || query->surface_count > 0 ||
                      sl_any_object_has_left(world),
         .layers = query->layers.set ? query->layers.value : UINT32_MAX,

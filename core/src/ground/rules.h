@@ -11,7 +11,8 @@ typedef struct sl_ground_rules {
     sl_ground_pick pick;
     double above;
     double below;
-    bool selective; /* Whether sl_ground_allows can rule out a triangle. */
+    double tolerance; /* How far over `above` a floor still counts, besides rounding. */
+    bool selective;   /* Whether sl_ground_allows can rule out a triangle. */
     uint32_t layers;
     const sl_marks *surfaces; /* NULL for all. */
     double min_up;            /* Of the unit normal. */
@@ -31,7 +32,7 @@ bool sl_ground_allows(const sl_world *world, const sl_ground_rules *rules, uint3
 /* The heights that count at one point. */
 typedef struct sl_ground_range {
     double level;
-    double ceiling; /* Without the slack. */
+    double ceiling; /* Without the tolerance and the slack. */
     double highest;
     double lowest;
 } sl_ground_range;
@@ -40,7 +41,8 @@ static inline sl_ground_range sl_ground_range_at(const sl_ground_rules *rules, c
                                                  int up) {
     double slack = sl_rounding_slack(sl_point_size(point));
     double ceiling = point[up] + rules->above;
-    return (sl_ground_range){point[up], ceiling, ceiling + slack, point[up] - rules->below - slack};
+    return (sl_ground_range){point[up], ceiling, ceiling + rules->tolerance + slack,
+                             point[up] - rules->below - slack};
 }
 
 static inline bool sl_ground_range_holds(const sl_ground_range *range, float height) {
@@ -53,7 +55,7 @@ static inline bool sl_floor_is_better(sl_ground_pick pick, const sl_ground_range
     if (pick == SL_PICK_NEAREST) {
         gain = fabs(best.height - range->level) - fabs(floor.height - range->level);
     } else if (pick == SL_PICK_LOWEST || sl_minf(floor.height, best.height) >= range->ceiling) {
-        /* Within the slack the lower wins, so that a floor fed back gives itself and never climbs
+        /* Over the ceiling the lower wins, so that a floor fed back gives itself and never climbs
          * to one a hair above. */
         gain = -gain;
     }
@@ -62,6 +64,9 @@ static inline bool sl_floor_is_better(sl_ground_pick pick, const sl_ground_range
 
 /* The world's own highest ground triangle at or under a point, or SL_NONE. */
 int32_t sl_ground_under(const sl_world *world, sl_scratch *scratch, const float point[3]);
+
+/* Whether there is a floor at a valid point, to within rounding. */
+bool sl_is_on_ground(const sl_world *world, sl_scratch *scratch, const float point[3]);
 
 /* Lets moving objects improve on the best floor at a valid point or, with NULL, appends all of
  * their floors there to scratch->floors. Fails only with SL_NO_MEMORY or SL_LIMIT. */

@@ -36,6 +36,7 @@ WIDE_INLINE void take_points(flock *restrict run, const sl_grid *given,
     bool y_up = grid.axes.up == 1;
     float above = (float)rules->above;
     float below = (float)rules->below;
+    float reach = (float)((rules->above + rules->tolerance) * (1 + 0x1p-22));
     /* A ceiling at the bottom keeps any floor from hiding another. */
     bool only_highest = rules->pick == SL_PICK_HIGHEST && !rules->selective;
     float to_ceiling = only_highest ? above : -INFINITY;
@@ -51,7 +52,7 @@ WIDE_INLINE void take_points(flock *restrict run, const sl_grid *given,
         /* Well over the rules' own slack, to cover the rounding of these sums too. */
         float slack = 0x1p-20F * (sizes[0] + sizes[1] + sizes[2]) + 0x1p-120F;
         run->ceiling[i] = sl_grid_level(&grid, run->level[i] + to_ceiling);
-        run->highest[i] = sl_grid_level(&grid, run->level[i] + slack + above);
+        run->highest[i] = sl_grid_level(&grid, run->level[i] + slack + reach);
         run->lowest[i] = sl_grid_level(&grid, run->level[i] - slack - below);
     }
 }

@@ -19,6 +19,7 @@ sl_mover sl_mover_default(const sl_world *world, int32_t object, uint64_t id) {
                   .scale = {1, 1, 1},
                   .mesh = SL_NONE,
                   .layers = 1,
+                  .surface = SL_NONE,
                   .system = SL_AUTOMATIC},
     };
     if (object != SL_MOVER) {
@@ -59,7 +60,8 @@ static sl_status check_item(const sl_description *world, const sl_movers_update 
                        update->flags[i] & ~SL_KNOWN_OBJECT_FLAGS);
     }
     if (update->surfaces) {
-        SL_TRY(check_index("surface", update->surfaces[i], 0, world->surface_count, i, error));
+        SL_TRY(
+            check_index("surface", update->surfaces[i], SL_NONE, world->surface_count, i, error));
     }
     if (update->systems) {
         SL_TRY(

@@ -1,16 +1,13 @@
 /* Blocked or clear: a line ends at the first triangle that it is found to cross. */
-#include "sight/crossing.h"
 #include "sight/wave.h"
 
 static bool blocks_exactly(const sl_tree *tree, const sl_lines *lines, const sl_tree_leaf *leaf,
-                           uint32_t index, verdicts found) {
+                           const sl_ray *ray, verdicts found) {
     for (uint32_t possible = found.possible; possible != 0; possible &= possible - 1) {
         uint32_t triangle = leaf->triangles[__builtin_ctz(possible)];
-        if (triangle_counts(lines, index, triangle) &&
+        if (triangle_counts(lines, ray->index, triangle) &&
             ((found.certain & possible & -possible) ||
-             !isnan(sl_crossing(&tree->triangles[triangle],
-                                &lines->origins[lines->origin_step * index],
-                                &lines->targets[3 * (size_t)index])))) {
+             !isnan(cross_exactly(tree, lines, ray, triangle).fraction))) {
             return true;
         }
     }
@@ -48,7 +45,8 @@ WIDE_INLINE void step_leaves(wave_state *restrict state, const sl_wave *wave, co
         uint32_t index = wave->rays[slot].index;
         uint32_t blocked = (found[i].certain & trusted) != 0;
         if (__builtin_expect((found[i].possible & (blocked - 1)) != 0, 0)) {
-            blocked = blocks_exactly(tree, lines, leaf_of(state, tree, slot), index, found[i]);
+            blocked = blocks_exactly(tree, lines, leaf_of(state, tree, slot), &wave->rays[slot],
+                                     found[i]);
         }
         statuses[index] = (uint8_t)blocked;
         state->tops[slot] &= blocked - 1;

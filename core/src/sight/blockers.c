@@ -18,12 +18,25 @@ static bool triangle_counts(const void *context, size_t line, uint32_t triangle)
     return !sl_object_has_left(run->world, object) && !ignores_object(run, line, object);
 }
 
+/* A triangle that is no ground may still be where ground is, as a floor under its walkmesh. */
+static bool rests_on_ground(const sl_sighting *run, uint32_t flags, const float end[3]) {
+    return (flags & SL_OBJECT_GROUND) || sl_is_on_ground(run->world, run->scratch, end);
+}
+
+static bool is_on_ground(const void *context, uint32_t triangle, const float end[3]) {
+    const sl_sighting *run = context;
+    const sl_world *world = run->world;
+    return rests_on_ground(run, world->description.objects[world->triangle_objects[triangle]].flags,
+                           end);
+}
+
 static sl_lines against_world(const sl_sighting *run) {
     sl_lines lines = run->lines;
+    lines.is_on_ground = is_on_ground;
+    lines.context = run;
     if (run->scratch->objects.members.count > 0 || run->at_origins.objects ||
         run->at_targets.objects || sl_any_object_has_left(run->world)) {
         lines.counts = triangle_counts;
-        lines.context = run;
     }
     return lines;
 }
@@ -49,7 +62,7 @@ typedef struct mover_search {
     size_t line;
     const float *from, *to;
     bool nearest;
-    float fraction;
+    sl_crossing crossing;
     sl_facet best; /* Its mover is NULL until one is hit. */
 } mover_search;
 
@@ -66,13 +79,22 @@ static bool ignores_mover(void *context, const sl_mover *mover) {
            sl_ids_hold(run->ignored_movers, run->ignored_mover_count, mover->id);
 }
 
-static bool try_facet(void *context, const sl_facet *facet) {
+static bool try_facet(void *context, const sl_facet *given) {
     mover_search *search = context;
-    float fraction = sl_crossing(&facet->triangle, search->from, search->to);
-    if (fraction < search->fraction || (fraction == search->fraction && search->best.mover &&
-                                        sl_facet_precedes(facet, &search->best))) {
-        search->fraction = fraction;
-        search->best = *facet;
+    sl_axis up = search->run->world->description.up;
+    uint32_t flags = given->mover->state.flags;
+    sl_facet facet = *given;
+    if (flags & SL_OBJECT_TWO_SIDED) {
+        sl_triangle_face_up(&facet.triangle, up);
+    }
+    sl_crossing crossing = sl_line_crosses(&facet.triangle, up, search->from, search->to);
+    bool nearer = crossing.fraction < search->crossing.fraction ||
+                  (crossing.fraction == search->crossing.fraction && search->best.mover &&
+                   sl_facet_precedes(&facet, &search->best));
+    if (nearer &&
+        (!crossing.resting_end || rests_on_ground(search->run, flags, crossing.resting_end))) {
+        search->crossing = crossing;
+        search->best = facet;
     }
     return search->nearest || !search->best.mover;
 }
@@ -82,7 +104,7 @@ static mover_search search_movers(const sl_sighting *run, size_t line, bool near
                                   float fraction) {
     const float *from = &run->lines.origins[run->lines.origin_step * line];
     const float *to = &run->lines.targets[3 * line];
-    mover_search search = {run, line, from, to, nearest, fraction, {.mover = NULL}};
+    mover_search search = {run, line, from, to, nearest, {fraction, NULL}, {.mover = NULL}};
     sl_probe probe = {sl_box_around(sl_vec3_load(from)),
                       from,
                       to,
@@ -121,8 +143,9 @@ static bool hit_movers(const sl_sighting *run, const sl_hit_columns *best, size_
         return true;
     }
     best->statuses[line] = SL_SIGHT_BLOCKED;
-    best->fractions[line] = found.fraction;
-    sl_vec3_store(&best->normals[3 * line], sl_triangle_facing(&found.best.triangle, found.from));
+    best->fractions[line] = found.crossing.fraction;
+    sl_vec3_store(&best->normals[3 * line],
+                  sl_crossing_normal(found.crossing, &found.best.triangle, found.from, found.to));
     best->triangles[line] =
         (int32_t)(run->world->description.triangle_count + run->scratch->facets.count);
     return SL_PUSH(run->scratch->facets, found.best);

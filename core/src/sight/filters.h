@@ -4,6 +4,7 @@
 #define SL_FILTERS_H
 
 #include "math/wide.h"
+#include "sight/crossing.h"
 #include "sight/kernel.h"
 
 typedef float float4 __attribute__((vector_size(16)));
@@ -84,15 +85,15 @@ WIDE_INLINE uint32_t boxes_touched(const sl_tree_node *node, const sl_ray *ray, 
  *
  * With L the ray's length and R the leaf's radius, a ray that touches the leaf starts within L + R
  * of the anchor. Summing every rounding then gives uL(31L + 64R) for the weights, and uR(14L + 12R)
- * for the heights. The heights' margin also covers the 4 float steps, 8u of a point's size, within
- * which an end is on the plane. */
+ * for the heights. An end rests on a triangle from as far as d = 8u(S + L + 2R) beneath it, where S
+ * is the origin's size. That adds 2dL for the weights, and dR for the heights. */
 typedef struct leaf_margins {
     float weight;
     float ratio; /* Of that to the heights' margin. */
 } leaf_margins;
 
 WIDE_INLINE leaf_margins margins_of(sl_ray_extent ray, float radius) {
-    float weight = 40 * 0x1p-24F * ray.length * (ray.length + 2 * radius);
+    float weight = 52 * 0x1p-24F * ray.length * (ray.reach + 2 * radius);
     float height = 32 * 0x1p-24F * radius * (radius + ray.reach);
     return (leaf_margins){weight, weight / height};
 }
@@ -164,6 +165,18 @@ WIDE_INLINE verdicts leaf_crossed(const leaf_ray *ray, float limit, uint32_t lay
 
 WIDE_INLINE bool triangle_counts(const sl_lines *lines, size_t line, uint32_t triangle) {
     return !lines->counts || lines->counts(lines->context, line, triangle);
+}
+
+static inline sl_crossing cross_exactly(const sl_tree *tree, const sl_lines *lines,
+                                        const sl_ray *ray, uint32_t triangle) {
+    sl_crossing crossing =
+        sl_line_crosses(&tree->triangles[triangle], tree->up, ray->origin, ray->target);
+    if (crossing.resting_end && !isnan(crossing.fraction) &&
+        !(lines->is_on_ground &&
+          lines->is_on_ground(lines->context, triangle, crossing.resting_end))) {
+        crossing.fraction = NAN;
+    }
+    return crossing;
 }
 
 #endif

@@ -73,11 +73,13 @@ WIDE_INLINE void list_crossings(crossing_list *restrict list, const wave_state *
     list->count = listed;
 }
 
-static void measure_exactly(wide_hits *hits, size_t lane, const sl_tree *tree, crossing met) {
+static void measure_exactly(wide_hits *hits, size_t lane, const sl_tree *tree,
+                            const sl_lines *lines, crossing met) {
     const sl_triangle *triangle = &tree->triangles[met.triangle];
-    hits->fractions[lane] = sl_crossing(triangle, met.ray->origin, met.ray->target);
+    sl_crossing exact = cross_exactly(tree, lines, met.ray, met.triangle);
+    hits->fractions[lane] = exact.fraction;
     if (!isnan(hits->fractions[lane])) {
-        sl_vec3 normal = sl_triangle_facing(triangle, met.ray->origin);
+        sl_vec3 normal = sl_crossing_normal(exact, triangle, met.ray->origin, met.ray->target);
         hits->normals[0][lane] = (float)normal.x;
         hits->normals[1][lane] = (float)normal.y;
         hits->normals[2][lane] = (float)normal.z;
@@ -116,7 +118,7 @@ static void weigh_crossings(const crossing *crossings, size_t count, const sl_tr
     measure_hits(&hits, triangles, ends);
     for (size_t lane = 0; lane < count; lane++) {
         if (!crossings[lane].certain || isnan(hits.fractions[lane])) {
-            measure_exactly(&hits, lane, tree, crossings[lane]);
+            measure_exactly(&hits, lane, tree, lines, crossings[lane]);
         }
         take_hit(&hits, lane, crossings[lane], lines, best);
     }

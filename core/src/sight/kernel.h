@@ -20,12 +20,14 @@ typedef struct sl_lines {
     uint32_t layers;
     /* NULL, or says whether a triangle that a line meets may block it. */
     bool (*counts)(const void *context, size_t line, uint32_t triangle);
+    /* NULL for never, or says whether an end that rests on a triangle is on ground. */
+    bool (*is_on_ground)(const void *context, uint32_t triangle, const float end[3]);
     const void *context;
 } sl_lines;
 
 typedef struct sl_ray_extent {
     float length; /* The direction's largest coordinate. */
-    float reach;  /* Scales the margin at the ends. */
+    float reach;  /* That, plus half of the origin's size. */
 } sl_ray_extent;
 
 /* A line, prepared for the tests against boxes and triangles. */

@@ -91,7 +91,8 @@ static bool add_node(tree_builder *builder, const sl_branch *branch, subtree *ma
     return true;
 }
 
-static size_t gather(const tree_builder *builder, size_t count, sl_fragment *fragments) {
+static size_t gather(const tree_builder *builder, sl_axis up, size_t count,
+                     sl_fragment *fragments) {
     const sl_point4 by = builder->stretch;
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
@@ -100,6 +101,10 @@ static size_t gather(const tree_builder *builder, size_t count, sl_fragment *fra
         double area = sl_length((sl_vec3){normal.x, normal.y / by[1], normal.z / by[2]});
         if (area > 0) {
             sl_box box = sl_triangle_box(&builder->triangles[i]);
+            /* The box must hold any end that rests on the triangle from just beneath it. */
+            if ((up == SL_AXIS_Y ? normal.y : normal.z) > 0) {
+                box.min[up == SL_AXIS_Y ? 1 : 2] -= (float)sl_rounding_slack(2 * sl_box_size(&box));
+            }
             fragments[kept++] = (sl_fragment){{box.min[0], box.min[1] * by[1], box.min[2] * by[2]},
                                               (uint32_t)i,
                                               {box.max[0], box.max[1] * by[1], box.max[2] * by[2]},
@@ -129,7 +134,7 @@ static bool build(sl_tree *tree, sl_pool *pool, tree_builder *builder, sl_run ru
 
 bool sl_tree_build(sl_tree *tree, sl_pool *pool, sl_axis up, const sl_triangle *triangles,
                    const uint32_t *layers, size_t count) {
-    *tree = (sl_tree){.triangles = triangles};
+    *tree = (sl_tree){.triangles = triangles, .up = up};
     tree_builder builder = {.triangles = triangles, .layers = layers, .stretch = {1, 1, 1, 1}};
     builder.stretch[up == SL_AXIS_Y ? 1 : 2] = 2;
     sl_fragment *fragments = malloc((count + 1) * sizeof *fragments);
@@ -137,7 +142,7 @@ bool sl_tree_build(sl_tree *tree, sl_pool *pool, sl_axis up, const sl_triangle *
         return false;
     }
     sl_prefer_huge_pages(fragments, count * sizeof *fragments);
-    size_t kept = gather(&builder, count, fragments);
+    size_t kept = gather(&builder, up, count, fragments);
     bool built = kept == 0 || build(tree, pool, &builder, sl_run_of(fragments, kept));
     free(fragments);
     free(builder.branches.items);

@@ -39,6 +39,7 @@ typedef struct sl_tree {
     const sl_tree_leaf *leaves;
     const sl_triangle *triangles;
     uint32_t layers; /* Of all its triangles together. */
+    sl_axis up;
 } sl_tree;
 
 /* Keeps the pointer to the triangles. Those with no layers or no area are left out. Returns false

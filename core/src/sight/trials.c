@@ -60,7 +60,8 @@ static void send_lines(sl_trials *trials, const sl_point_run ends[2]) {
             memcpy(&points[end][3 * i], ends[end].points[drawn], sizeof(float[3]));
         }
     }
-    sl_lines lines = {points[0], 3, points[1], SL_TRIAL_LINES, UINT32_MAX, note_crossing, &trials};
+    sl_lines lines = {points[0],     3,    points[1], SL_TRIAL_LINES, UINT32_MAX,
+                      note_crossing, NULL, &trials};
     uint8_t statuses[SL_TRIAL_LINES] = {0};
     /* On one path, so that every machine builds the same screens. */
     sl_block_portable(trials->tree, &lines, &trials->wave, statuses);

@@ -1,5 +1,5 @@
-/* Where lines meet triangles that they surely cross: sl_crossing's fraction and sl_triangle_facing,
- * step for step, on many at once. */
+/* Where lines meet triangles that they surely cross: sl_line_crosses' fraction and
+ * sl_triangle_facing, step for step, on many at once. */
 #ifndef SL_WIDE_HITS_H
 #define SL_WIDE_HITS_H
 

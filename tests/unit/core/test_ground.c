@@ -57,6 +57,27 @@ static void the_storey_is_the_one_underfoot(void **state) {
     stage_free(&set);
 }
 
+static void a_point_rounded_to_under_its_floor_keeps_its_storey(void **state) {
+    const sl_ground_query defaults = {0};
+    stage set = {0};
+    stage_floor(&set, 0, 10, 0, 10, 0.3F);
+    stage_floor(&set, 0, 10, 0, 10, 3.3F);
+    stage_floor(&set, 4, 6, 4, 6, 3.302F);
+    stage_world(&set);
+    assert_height(&set, defaults, FLOATS(1, 1, 3.299F), 3.3F);
+    assert_height(&set, defaults, FLOATS(1, 1, 0.296F), 0.3F);
+    assert_height(&set, defaults, FLOATS(1, 1, 3.294F), 0.3F);
+    assert_height(&set, (sl_ground_query){.above = {true, 0}}, FLOATS(1, 1, 3.299F), 0.3F);
+    /* Under a rug that is thinner than the tolerance, each floor still gives itself. */
+    assert_height(&set, defaults, FLOATS(5, 5, 3.299F), 3.3F);
+    assert_height(&set, defaults, FLOATS(5, 5, 3.3F), 3.3F);
+    assert_height(&set, defaults, FLOATS(5, 5, 3.302F), 3.302F);
+    set.scene.tolerance = 0.5F;
+    stage_world(&set);
+    assert_height(&set, defaults, FLOATS(1, 1, 2.9F), 3.3F);
+    stage_free(&set);
+}
+
 static void a_ceiling_is_no_floor(void **state) {
     stage set = {0};
     stage_floor(&set, 0, 10, 0, 10, 0);
@@ -207,6 +228,7 @@ static void bad_options_are_named(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_storey_is_the_one_underfoot),
+        cmocka_unit_test(a_point_rounded_to_under_its_floor_keeps_its_storey),
         cmocka_unit_test(a_ceiling_is_no_floor),
         cmocka_unit_test(a_plane_under_the_world_is_out_of_reach),
         cmocka_unit_test(edges_and_corners_have_one_floor),

@@ -96,7 +96,7 @@ static size_t check_sight(match *game, rng *random) {
         if (hit.triangle) {
             assert_near(result.fractions[i], hit.fraction, 0);
             assert_int_equal(result.doors[i], hit.triangle->door);
-            assert_int_equal(result.surfaces[i], hit.triangle->surface);
+            assert_int_equal(result.surfaces[i], match_surface(hit.triangle->surface));
         }
         if (hit.triangle && hit.triangle->door == SL_NONE) {
             size_t thing = thing_at(result.objects, result.movers, i);
@@ -136,7 +136,7 @@ static size_t check_ground(match *game, rng *random) {
             size_t thing = thing_at(result.objects, result.movers, first + j);
             const oracle_triangle *expected = &twin.triangles[floors[j].triangle];
             assert_near(result.heights[first + j], floors[j].height, 0);
-            assert_int_equal(result.surfaces[first + j], expected->surface);
+            assert_int_equal(result.surfaces[first + j], match_surface(expected->surface));
             assert_same_triangle(game, &now, &twin, thing, result.triangles[first + j], expected);
             on_moved += game->things[thing].changed;
         }

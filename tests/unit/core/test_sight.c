@@ -174,6 +174,58 @@ static void a_returned_ground_point_can_be_seen(void **state) {
     stage_free(&set);
 }
 
+static void a_point_on_a_sheet_is_hidden_from_below(void **state) {
+    rng random = rng_seeded(8);
+    for (int far = 0; far < 2; far++) {
+        float x = far ? 100000 : 0;
+        stage set = {0};
+        stage_ramp(&set, x, x + 9, -2, 2, 3, 6);
+        stage_world(&set);
+        for (int i = 0; i < 100; i++) {
+            float ends[6] = {
+                x + rng_between(&random, 1, 8),   rng_between(&random, -1.9, 1.9), 9,
+                x + rng_between(&random, -9, 18), rng_between(&random, -9, 9),     -40};
+            sl_ground_result ground;
+            sl_ground_query query = {.points = ends, .count = 1};
+            assert_int_equal(sl_world_ground(set.world, scratch, &query, &ground, NULL), SL_OK);
+            ends[2] = ground.heights[0];
+            assert_line(set.world, ends, 0);
+            ends[5] = 40;
+            assert_line(set.world, ends, CLEAR);
+        }
+        stage_free(&set);
+    }
+}
+
+static void only_ground_hides_a_point_that_is_on_it(void **state) {
+    const float *line = FLOATS(5, 4, 0, 6, 5, 3);
+    stage set = {0};
+    stage_floor(&set, 0, 10, 0, 10, 3)->flags = SL_OBJECT_BLOCKS_SIGHT;
+    assert_line(stage_world(&set), line, CLEAR);
+    stage_floor(&set, 0, 10, 0, 10, 3)->flags = SL_OBJECT_GROUND;
+    assert_line(stage_world(&set), line, 1);
+    stage_free(&set);
+
+    stage_floor(&set, 0, 10, 10, 0, 3);
+    assert_line(stage_world(&set), line, CLEAR);
+    set.objects.items[0].flags |= SL_OBJECT_TWO_SIDED;
+    assert_line(stage_world(&set), line, 1);
+    stage_free(&set);
+}
+
+static void a_ridge_and_a_ledge_are_seen_from_lower_down(void **state) {
+    stage set = {0};
+    stage_ramp(&set, 0, 4, -2, 2, 0, 4);
+    stage_ramp(&set, 4, 8, -2, 2, 4, 0);
+    stage_floor(&set, 20, 24, -2, 2, 4);
+    assert_line(stage_world(&set), FLOATS(0, 1, 1, 4, 0, 4), CLEAR);
+    assert_line(set.world, FLOATS(8, 1, 1, 4, 0, 4), CLEAR);
+    assert_line(set.world, FLOATS(4, 1, 1, 4, 0, 4), 1);
+    assert_line(set.world, FLOATS(18, 0, 1, 20, 0, 4), CLEAR);
+    assert_line(set.world, FLOATS(22, 0, 1, 20, 0, 4), 1);
+    stage_free(&set);
+}
+
 static void each_end_has_its_own_height(void **state) {
     stage set = {0};
     stage_floor(&set, 0, 10, -2, 2, 0);
@@ -294,6 +346,9 @@ int main(void) {
         cmocka_unit_test(vertical_lines_cost_no_more_than_tilted_ones),
         cmocka_unit_test(no_unit_is_assumed),
         cmocka_unit_test(a_returned_ground_point_can_be_seen),
+        cmocka_unit_test(a_point_on_a_sheet_is_hidden_from_below),
+        cmocka_unit_test(only_ground_hides_a_point_that_is_on_it),
+        cmocka_unit_test(a_ridge_and_a_ledge_are_seen_from_lower_down),
         cmocka_unit_test(each_end_has_its_own_height),
         cmocka_unit_test(a_bad_item_fails_alone),
         cmocka_unit_test(layers_choose_what_blocks),
