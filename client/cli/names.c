@@ -27,8 +27,9 @@ const cli_option cli_system_options[] = {
     {0},
 };
 
-const char *const cli_object_flag_names[] = {"sight",  "movement", "ground",    "unclustered",
-                                             "hidden", "movable",  "two-sided", NULL};
+const char *const cli_object_flag_names[] = {"sight",       "movement",       "ground",
+                                             "unclustered", "hidden",         "movable",
+                                             "two-sided",   "sight-by-layer", NULL};
 
 enum {
     FLAGS_BYTES = 128

@@ -150,11 +150,15 @@ oracle_hit oracle_sight(const oracle *twin, const float from[3], const float to[
         return (oracle_hit){.status = SL_SIGHT_INVALID, .fraction = INFINITY};
     }
     oracle_hit nearest = {.status = SL_SIGHT_CLEAR, .fraction = INFINITY};
+    uint32_t blocking = SL_OBJECT_BLOCKS_SIGHT;
+    if (__builtin_popcount(layers) <= __builtin_popcount(~layers)) {
+        blocking |= SL_OBJECT_BLOCKS_SIGHT_BY_LAYER;
+    }
     for (size_t i = 0; i < twin->triangle_count; i++) {
         const oracle_triangle *triangle = &twin->triangles[i];
-        bool counts = triangle->door != SL_NONE ? shut && shut[triangle->door]
-                                                : (triangle->flags & SL_OBJECT_BLOCKS_SIGHT) &&
-                                                      (triangle->layers & layers);
+        bool counts = triangle->door != SL_NONE
+                          ? shut && shut[triangle->door]
+                          : (triangle->flags & blocking) && (triangle->layers & layers);
         if (counts && !misses_plainly(triangle, from, to)) {
             oracle_hit hit = crossing(twin, triangle, from, to);
             nearest = hit.fraction < nearest.fraction ? hit : nearest;

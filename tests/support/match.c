@@ -53,7 +53,8 @@ static match_thing as_loaded(const match *game, size_t thing) {
 }
 
 static uint32_t some_flags(rng *random) {
-    return rng_below(random, 4) ? SL_OBJECT_SOLID : rng_below(random, 32);
+    uint32_t flags = rng_below(random, 4) ? SL_OBJECT_SOLID : rng_below(random, 32);
+    return flags & SL_OBJECT_GROUND ? flags : flags | SL_OBJECT_BLOCKS_SIGHT_BY_LAYER;
 }
 
 void match_begin(match *game, rng *random) {

@@ -37,6 +37,7 @@ void soup_fill(const soup *kind, rng *random, stage *set, size_t object_count) {
         }
         sl_object *object = stage_triangles(set, (const float *)vertices, TRIANGLES_PER_OBJECT);
         object->flags = rng_below(random, 5) == 0 ? rng_below(random, 8) : SL_OBJECT_SOLID;
+        object->flags |= object->flags & SL_OBJECT_GROUND ? 0 : SL_OBJECT_BLOCKS_SIGHT_BY_LAYER;
         object->layers = 1U << rng_below(random, SOUP_LAYERS);
         object->surface = (uint16_t)rng_below(random, SOUP_SURFACES);
     }

@@ -169,7 +169,7 @@ static const cli_option options[] = {
     {"scale", "X,Y,Z", .help = "Applied before the rotation. Default 1,1,1."},
     {"flags", "FLAG,...",
      .help = "sight, movement, ground, solid (those three), two-sided,\n"
-             "unclustered, hidden or none, the default."},
+             "sight-by-layer, unclustered, hidden or none, the default."},
     {"layers", "LAYER,...", "By name or bit number. Default: the first.", .repeats = true},
     {"surface", "SURFACE", .help = "Of a box, by name or index. Default: no surface."},
     {"system", "SYSTEM", .help = "By name or index, or outdoors. Default: as 'sightline locate'."},

@@ -8,6 +8,7 @@ const sl_flag_key sl_object_flag_keys[] = {
     {"unclustered", SL_OBJECT_UNCLUSTERED},
     {"movable", SL_OBJECT_MOVABLE},
     {"two_sided", SL_OBJECT_TWO_SIDED},
+    {"blocks_sight_by_layer", SL_OBJECT_BLOCKS_SIGHT_BY_LAYER},
     {NULL, 0},
 };
 

@@ -152,10 +152,10 @@ static void write_box(sl_export *export, const sl_box *box, const sl_placement *
 }
 
 sl_role sl_export_role_of(const sl_object *object) {
-    if (object->mesh.triangle_count == 0 || !(object->flags & SL_OBJECT_SOLID)) {
+    if (object->mesh.triangle_count == 0 || !(object->flags & SL_OBJECT_PHYSICAL)) {
         return SL_ROLE_MARKER;
     }
-    bool walk = (object->flags & (SL_OBJECT_SOLID | SL_OBJECT_HIDDEN)) == SL_OBJECT_WALK;
+    bool walk = (object->flags & (SL_OBJECT_PHYSICAL | SL_OBJECT_HIDDEN)) == SL_OBJECT_WALK;
     return walk ? SL_ROLE_WALK : SL_ROLE_SOLID;
 }
 

@@ -24,6 +24,7 @@ typedef struct q3_solid {
     size_t side_count;
     uint32_t contents;
     bool has_sky;
+    bool drawn; /* On any side. */
 } q3_solid;
 
 /* Solids in the order of min.x, so that a search for neighbours can stop early. */
@@ -78,6 +79,7 @@ static void add_solid(brush_builder *builder, const sl_q3_brush *brush) {
             SL_APPEND(builder->error, builder->shaders, shader)) {
             planes[solid.side_count++] = planes[i];
             solid.has_sky |= (map->shaders[shader].surface_flags & SL_Q3_SURFACE_SKY) != 0;
+            solid.drawn |= !(map->shaders[shader].surface_flags & SL_Q3_SURFACE_NODRAW);
         }
     }
     for (size_t i = 0; i < solid.side_count; i++) {
@@ -119,7 +121,7 @@ static bool touch(const q3_solid *a, const q3_solid *b) {
 
 /* A query may leave out a layer, so only the solid layer buries the faces of another. */
 static void find_neighbours(brush_builder *builder, const q3_solid *solid) {
-    sl_q3_layer layer = sl_q3_layer_of(solid->contents, solid->has_sky);
+    sl_q3_layer layer = sl_q3_layer_of(solid->contents, solid->has_sky, solid->drawn);
     size_t tested = 0;
     builder->neighbour_count = 0;
     for (; tested < builder->spans.count && builder->neighbour_count < MAX_NEIGHBOURS; tested++) {
@@ -129,7 +131,7 @@ static void find_neighbours(brush_builder *builder, const q3_solid *solid) {
         }
         const q3_solid *other = span->solid;
         if (other != solid && touch(solid, other)) {
-            sl_q3_layer other_layer = sl_q3_layer_of(other->contents, other->has_sky);
+            sl_q3_layer other_layer = sl_q3_layer_of(other->contents, other->has_sky, other->drawn);
             if (other_layer == SL_Q3_SOLID || other_layer == layer) {
                 builder->neighbours[builder->neighbour_count++] = other;
             }
@@ -219,7 +221,8 @@ static void add_face(brush_builder *builder, const q3_solid *solid, const sl_q3_
     }
     /* The undrawn back of a sky brush is sky too, or leaving out that layer would open nothing. */
     bool sky = solid->has_sky && shader->surface_flags & (SL_Q3_SURFACE_SKY | SL_Q3_SURFACE_NODRAW);
-    sl_faces_add(builder->error, &builder->geometry->faces[sl_q3_layer_of(solid->contents, sky)],
+    sl_q3_layer layer = sl_q3_layer_of(solid->contents, sky, solid->drawn);
+    sl_faces_add(builder->error, &builder->geometry->faces[layer],
                  builder->geometry->vertices.items, corners, count,
                  sl_draft_surface(builder->map->draft, shader->name));
 }

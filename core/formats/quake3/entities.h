@@ -2,20 +2,37 @@
 #ifndef SL_Q3_ENTITIES_H
 #define SL_Q3_ENTITIES_H
 
-#include "common/cursor.h"
 #include "map.h"
 
+/* A string is empty if its key is missing, and cut short if it is longer. */
 typedef struct sl_q3_entity {
-    size_t offset;       /* In the file. */
-    char class_name[64]; /* Empty if it has none, and cut short if it is longer. */
-    char name[64];       /* Its "targetname", or else its "team". Likewise. */
+    size_t offset; /* In the file. */
+    char class_name[64];
+    char target_name[64];
+    char team[64];
+    char target[64];
     sl_vec3 origin;
+    sl_vec3 angles; /* Pitch, yaw and roll, in degrees. */
+    double lip;     /* How much of a door or platform still shows when it has moved. */
+    double height;  /* How far a platform moves, or NaN. */
+    uint32_t spawn_flags;
     int32_t model; /* One of the map's, or SL_NONE. */
 } sl_q3_entity;
 
-sl_cursor sl_q3_entities(const sl_q3_map *map);
+typedef struct sl_q3_entities {
+    SL_ARRAY(sl_q3_entity) all;
+    sl_names targets; /* The first entity with each target name, in lower case. */
+} sl_q3_entities;
 
-/* False after the last one, and after any failure. */
-bool sl_q3_next_entity(const sl_q3_map *map, sl_cursor *text, sl_q3_entity *entity);
+/* Free them whether or not the map's draft has failed. */
+sl_q3_entities sl_q3_entities_read(sl_q3_map *map);
+
+void sl_q3_entities_free(sl_q3_entities *entities);
+
+/* A name that ends in an underscore stands for all that begin with it. */
+bool sl_q3_is_class(const sl_q3_entity *entity, const char *name);
+
+/* The entity that this one targets, or NULL. */
+const sl_q3_entity *sl_q3_find_target(const sl_q3_entities *entities, const sl_q3_entity *entity);
 
 #endif

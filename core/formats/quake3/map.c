@@ -205,7 +205,11 @@ static void read_face(map_reader *reader, void *item) {
 
 static void read_model(map_reader *reader, void *item) {
     sl_q3_model *model = item;
-    sl_cursor_take(&reader->cursor, 24); /* Its box. */
+    float box[6];
+    for (int i = 0; i < 6; i++) {
+        box[i] = sl_cursor_f32(&reader->cursor);
+    }
+    model->size = sl_sub(sl_vec3_load(box + 3), sl_vec3_load(box));
     model->faces = read_run(reader, LUMP_FACES);
     model->brushes = read_run(reader, LUMP_BRUSHES);
 }

@@ -53,6 +53,7 @@ typedef struct sl_q3_face {
 } sl_q3_face;
 
 typedef struct sl_q3_model {
+    sl_vec3 size; /* Of its box. */
     sl_q3_run faces;
     sl_q3_run brushes;
 } sl_q3_model;

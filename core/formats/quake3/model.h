@@ -11,9 +11,9 @@ typedef enum sl_q3_layer {
     SL_Q3_TRANSLUCENT,
     SL_Q3_SKY,
     SL_Q3_CLIP,
-    SL_Q3_GEOMETRY_LAYER_COUNT,
-    SL_Q3_ITEM = SL_Q3_GEOMETRY_LAYER_COUNT,
+    SL_Q3_ITEM,
     SL_Q3_SPAWN,
+    SL_Q3_WEAPON_CLIP,
     SL_Q3_LAYER_COUNT,
 } sl_q3_layer;
 
@@ -24,7 +24,7 @@ enum {
 
 typedef struct sl_q3_geometry {
     sl_vertices vertices;
-    sl_faces faces[SL_Q3_GEOMETRY_LAYER_COUNT];
+    sl_faces faces[SL_Q3_LAYER_COUNT];
 } sl_q3_geometry;
 
 /* False for water, triggers and the like, which stop nothing. */
@@ -32,14 +32,17 @@ static inline bool sl_q3_collides(const sl_q3_shader *shader) {
     return shader->contents & (SL_Q3_CONTENTS_SOLID | SL_Q3_CONTENTS_PLAYER_CLIP);
 }
 
-static inline sl_q3_layer sl_q3_layer_of(uint32_t contents, bool sky) {
+static inline sl_q3_layer sl_q3_layer_of(uint32_t contents, bool sky, bool drawn) {
     if (!(contents & SL_Q3_CONTENTS_SOLID)) {
         return SL_Q3_CLIP;
     }
     if (sky) {
         return SL_Q3_SKY;
     }
-    return contents & SL_Q3_CONTENTS_TRANSLUCENT ? SL_Q3_TRANSLUCENT : SL_Q3_SOLID;
+    if (contents & SL_Q3_CONTENTS_TRANSLUCENT) {
+        return drawn ? SL_Q3_TRANSLUCENT : SL_Q3_WEAPON_CLIP;
+    }
+    return SL_Q3_SOLID;
 }
 
 void sl_q3_add_brushes(sl_q3_map *map, sl_q3_geometry *geometry, sl_q3_run brushes);

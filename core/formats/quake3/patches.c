@@ -49,9 +49,9 @@ static void add_patch(sl_q3_map *map, sl_q3_geometry *geometry, const sl_q3_face
     }
     const sl_q3_shader *shader = &map->shaders[face->shader];
     uint16_t surface = sl_draft_surface(map->draft, shader->name);
-    sl_faces *faces =
-        &geometry
-             ->faces[sl_q3_layer_of(shader->contents, shader->surface_flags & SL_Q3_SURFACE_SKY)];
+    sl_q3_layer layer = sl_q3_layer_of(shader->contents, shader->surface_flags & SL_Q3_SURFACE_SKY,
+                                       !(shader->surface_flags & SL_Q3_SURFACE_NODRAW));
+    sl_faces *faces = &geometry->faces[layer];
     for (uint32_t row = 0; row < rows; row++) {
         for (uint32_t column = 0; column < columns; column++) {
             uint32_t at = (uint32_t)(geometry->vertices.count / 3);

@@ -6,9 +6,7 @@
 #include "entities.h"
 #include "hull.h"
 #include "model.h"
-
-#include <string.h>
-#include <strings.h>
+#include "start.h"
 
 static const struct {
     const char *name;
@@ -22,9 +20,11 @@ static const struct {
                     .flags = SL_OBJECT_BLOCKS_MOVEMENT | SL_OBJECT_GROUND | SL_OBJECT_HIDDEN},
     [SL_Q3_ITEM] = {.name = "item", .box = {{-15, -15, -15}, {15, 15, 15}}},
     [SL_Q3_SPAWN] = {.name = "spawn", .box = {{-15, -15, -24}, {15, 15, 32}}},
+    [SL_Q3_WEAPON_CLIP] = {.name = "weapon_clip",
+                           .flags = SL_OBJECT_BLOCKS_SIGHT_BY_LAYER | SL_OBJECT_BLOCKS_MOVEMENT |
+                                    SL_OBJECT_GROUND | SL_OBJECT_HIDDEN},
 };
 
-/* A name that ends in an underscore stands for all that begin with it. */
 static const struct {
     const char *name;
     sl_q3_layer layer;
@@ -49,11 +49,6 @@ static const char *const moving_classes[] = {"func_door",    "func_plat",    "fu
                                              "func_train",   "func_bobbing", "func_pendulum",
                                              "func_rotating"};
 
-static const double *place_at(sl_draft *draft, sl_vec3 origin) {
-    const double rows[12] = {1, 0, 0, origin.x, 0, 1, 0, origin.y, 0, 0, 1, origin.z};
-    return sl_draft_copy(draft, rows, 12, sizeof *rows);
-}
-
 /* A model is built in its own space, and buries no face of another, so it may be placed anywhere.
  * `owner` gives the source, the placement, any further flags and the start of each object's name.
  */
@@ -63,7 +58,7 @@ static void add_model(sl_q3_map *map, int32_t index, const sl_object *owner) {
     sl_q3_add_brushes(map, &geometry, map->models[index].brushes);
     sl_q3_add_patches(map, &geometry, map->models[index].faces);
     const float *vertices = sl_draft_keep(draft, geometry.vertices.items);
-    for (int layer = 0; layer < SL_Q3_GEOMETRY_LAYER_COUNT; layer++) {
+    for (int layer = 0; layer < SL_Q3_LAYER_COUNT; layer++) {
         sl_object object = *owner;
         object.mesh =
             sl_faces_keep(draft, &(sl_vertices){0}, &geometry.faces[layer], &object.surfaces);
@@ -78,26 +73,22 @@ static void add_model(sl_q3_map *map, int32_t index, const sl_object *owner) {
     }
 }
 
-static bool is_class(const sl_q3_entity *entity, const char *name) {
-    size_t length = strlen(name);
-    return strncasecmp(entity->class_name, name, name[length - 1] == '_' ? length : length + 1) ==
-           0;
-}
-
-static sl_object describe_entity(sl_draft *draft, const sl_q3_entity *entity) {
+static sl_object describe_entity(sl_q3_map *map, const sl_q3_entities *entities,
+                                 const sl_q3_entity *entity) {
+    sl_draft *draft = map->draft;
+    const char *name = *entity->target_name ? entity->target_name : entity->team;
     return (sl_object){
-        .name = entity->model == SL_NONE
-                    ? sl_draft_text(draft, "%s", entity->class_name)
-                    : sl_draft_text(draft, "%s *%d%s%s", entity->class_name, entity->model,
-                                    *entity->name ? " " : "", entity->name),
+        .name = entity->model == SL_NONE ? sl_draft_text(draft, "%s", entity->class_name)
+                                         : sl_draft_text(draft, "%s *%d%s%s", entity->class_name,
+                                                         entity->model, *name ? " " : "", name),
         .source = sl_draft_text(draft, "%s: offset %zu", draft->scene.source, entity->offset),
-        .placement = place_at(draft, entity->origin),
+        .placement = sl_q3_start_placement(map, entities, entity),
     };
 }
 
 static bool moves(const sl_q3_entity *entity) {
     for (size_t i = 0; i < sizeof moving_classes / sizeof moving_classes[0]; i++) {
-        if (is_class(entity, moving_classes[i])) {
+        if (sl_q3_is_class(entity, moving_classes[i])) {
             return true;
         }
     }
@@ -105,15 +96,15 @@ static bool moves(const sl_q3_entity *entity) {
 }
 
 /* The models of other classes, such as triggers, stop nothing. */
-static void add_entity(sl_q3_map *map, const sl_q3_entity *entity) {
-    if (entity->model != SL_NONE && (moves(entity) || is_class(entity, "func_static"))) {
-        sl_object owner = describe_entity(map->draft, entity);
+static void add_entity(sl_q3_map *map, const sl_q3_entities *entities, const sl_q3_entity *entity) {
+    if (entity->model != SL_NONE && (moves(entity) || sl_q3_is_class(entity, "func_static"))) {
+        sl_object owner = describe_entity(map, entities, entity);
         owner.flags = moves(entity) ? SL_OBJECT_MOVABLE : 0;
         add_model(map, entity->model, &owner);
     }
     for (size_t i = 0; i < sizeof marker_classes / sizeof marker_classes[0]; i++) {
-        if (is_class(entity, marker_classes[i].name)) {
-            sl_object marker = describe_entity(map->draft, entity);
+        if (sl_q3_is_class(entity, marker_classes[i].name)) {
+            sl_object marker = describe_entity(map, entities, entity);
             marker.layers = 1U << marker_classes[i].layer;
             marker.box = layers[marker_classes[i].layer].box;
             sl_draft_add_object(map->draft, &marker);
@@ -132,10 +123,11 @@ void sl_q3_read_bytes(sl_draft *draft, sl_bytes file) {
         add_model(&map, 0,
                   &(sl_object){.name = "world",
                                .source = sl_draft_text(draft, "%s: model 0", draft->scene.source)});
-        sl_cursor text = sl_q3_entities(&map);
-        for (sl_q3_entity entity; sl_q3_next_entity(&map, &text, &entity);) {
-            add_entity(&map, &entity);
+        sl_q3_entities entities = sl_q3_entities_read(&map);
+        for (size_t i = 0; i < entities.all.count && sl_ok(&draft->error); i++) {
+            add_entity(&map, &entities, &entities.all.items[i]);
         }
+        sl_q3_entities_free(&entities);
     }
     sl_q3_map_free(&map);
 }

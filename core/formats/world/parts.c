@@ -162,7 +162,7 @@ void sl_read_object(sl_world_file *world, const sl_json *entry) {
 
     bool has_box = sl_json_has(entry, "box");
     bool has_mesh = sl_json_has(entry, "mesh");
-    bool is_marker = !(object.flags & SL_OBJECT_SOLID);
+    bool is_marker = !(object.flags & SL_OBJECT_PHYSICAL);
     if (has_box == has_mesh && (has_box || !is_marker)) {
         sl_json_fail(entry, NULL, SL_INVALID,
                      "needs either \"box\" or \"mesh\"; only a marker may have neither");

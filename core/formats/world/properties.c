@@ -79,7 +79,7 @@ void sl_edit_object(sl_world_file *world, const sl_json *entry, sl_object *objec
     int role = sl_json_choice(entry, "role", "solid walk marker", SL_NONE);
     if (role != SL_NONE) {
         object->flags = sl_role_flags((sl_role)role, false) |
-                        (object->flags & ~(uint32_t)(SL_OBJECT_SOLID | SL_OBJECT_HIDDEN));
+                        (object->flags & ~(uint32_t)(SL_OBJECT_PHYSICAL | SL_OBJECT_HIDDEN));
     }
     read_flags(entry, sl_object_flag_keys, &object->flags);
     if (sl_json_has(entry, "ground_of")) {

@@ -31,7 +31,12 @@ typedef enum sl_object_flag {
     SL_OBJECT_HIDDEN = 1 << 4,      /* Never reported as visible, and in no tfrag. */
     SL_OBJECT_MOVABLE = 1 << 5,     /* An instance can move or remove it. It is in no tfrag. */
     SL_OBJECT_TWO_SIDED = 1 << 6,   /* As ground, it faces up whatever its winding. */
+    /* Blocks only the lines whose query names one of its layers, as weapon clip does. A mask with
+     * more than half of its bits set, such as the default, leaves layers out and names none. */
+    SL_OBJECT_BLOCKS_SIGHT_BY_LAYER = 1 << 7,
     SL_OBJECT_SOLID = SL_OBJECT_BLOCKS_SIGHT | SL_OBJECT_BLOCKS_MOVEMENT | SL_OBJECT_GROUND,
+    /* An object with none of these is a marker. */
+    SL_OBJECT_PHYSICAL = SL_OBJECT_SOLID | SL_OBJECT_BLOCKS_SIGHT_BY_LAYER,
 } sl_object_flag;
 
 /* Names are never NULL. They are the scene's bytes, in whatever encoding it used. */

@@ -45,7 +45,7 @@ static void rehouse(sl_crowd *crowd, int32_t slot, const int32_t *nodes, size_t 
 /* Leaves have room to spare, so that a small move leaves the tree alone. */
 static void replant(sl_crowd *crowd, int32_t slot) {
     sl_mover *mover = &crowd->movers.all.items[slot];
-    bool solid = mover->present && (mover->state.flags & SL_OBJECT_SOLID);
+    bool solid = mover->present && (mover->state.flags & SL_OBJECT_PHYSICAL);
     double room = sl_largest_coordinate(sl_box_half_size(&mover->bounds)) / 4;
     if (mover->leaf != SL_NONE) {
         const sl_box *held = &crowd->solids.nodes.all.items[mover->leaf].box;

@@ -27,7 +27,7 @@ sl_mover sl_mover_default(const sl_world *world, int32_t object, uint64_t id) {
         mover.state.box = info->bounds;
         mover.state.mesh = info->triangle_count > 0 ? object : SL_NONE;
         /* One with no triangles blocks nothing as loaded, and must not start to. */
-        mover.state.flags = info->flags & ~(info->triangle_count > 0 ? 0U : SL_OBJECT_SOLID);
+        mover.state.flags = info->flags & ~(info->triangle_count > 0 ? 0U : SL_OBJECT_PHYSICAL);
         mover.state.layers = info->layers;
     }
     return mover;

@@ -41,6 +41,11 @@ static sl_lines against_world(const sl_sighting *run) {
     return lines;
 }
 
+/* A mask such as `~glass` leaves layers out. It does not ask for all that it happens to keep. */
+static uint32_t named_layers(const sl_lines *lines) {
+    return __builtin_popcount(lines->layers) <= SL_LAYER_COUNT / 2 ? lines->layers : 0;
+}
+
 static bool door_counts(const void *context, size_t line, uint32_t triangle) {
     const sl_sighting *run = context;
     (void)line;
@@ -105,10 +110,11 @@ static mover_search search_movers(const sl_sighting *run, size_t line, bool near
     const float *from = &run->lines.origins[run->lines.origin_step * line];
     const float *to = &run->lines.targets[3 * line];
     mover_search search = {run, line, from, to, nearest, {fraction, NULL}, {.mover = NULL}};
+    uint32_t by_layer = named_layers(&run->lines) ? SL_OBJECT_BLOCKS_SIGHT_BY_LAYER : 0;
     sl_probe probe = {sl_box_around(sl_vec3_load(from)),
                       from,
                       to,
-                      SL_OBJECT_BLOCKS_SIGHT,
+                      SL_OBJECT_BLOCKS_SIGHT | by_layer,
                       run->lines.layers,
                       try_facet,
                       ignores_mover,
@@ -126,6 +132,9 @@ void sl_find_blocked(const sl_sighting *run, uint8_t *statuses) {
         scratch->wave.steps += SL_KERNEL(scratch, sl_screen)(run->world->screens, &lines, statuses);
     }
     scratch->kernels->block(&run->world->sight, &lines, &scratch->wave, statuses);
+    if (run->world->sight_by_layer.layers & named_layers(&lines)) {
+        scratch->kernels->block(&run->world->sight_by_layer, &lines, &scratch->wave, statuses);
+    }
     if (scratch->shut.members.count > 0) {
         lines = against_doors(run);
         scratch->kernels->block(&run->world->doors.tree, &lines, &scratch->wave, statuses);
@@ -161,6 +170,9 @@ bool sl_find_hits(const sl_sighting *run, const sl_hit_columns *best, int32_t *d
         best->triangles[i] = doors[i] = SL_NONE;
     }
     scratch->kernels->hit(&run->world->sight, &lines, &scratch->wave, best);
+    if (run->world->sight_by_layer.layers & named_layers(&lines)) {
+        scratch->kernels->hit(&run->world->sight_by_layer, &lines, &scratch->wave, best);
+    }
     scratch->facets.count = 0;
     for (size_t i = 0; sl_has_solid_movers(run->world) && i < lines.count; i++) {
         if (best->statuses[i] != SL_SIGHT_INVALID && !hit_movers(run, best, i)) {

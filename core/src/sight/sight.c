@@ -7,18 +7,32 @@
 
 #include <stdlib.h>
 
+/* Gives each triangle its object's layers if the object has the flag, and else none. Returns
+ * whether any has the flag. */
+static bool find_layers(const sl_world *world, uint32_t flag, uint32_t *layers) {
+    bool any = false;
+    for (size_t i = 0; i < world->description.triangle_count; i++) {
+        const sl_object_info *object = &world->description.objects[world->triangle_objects[i]];
+        layers[i] = object->flags & flag ? object->layers : 0;
+        any |= layers[i] != 0;
+    }
+    return any;
+}
+
+static bool build_tree(sl_world *world, sl_tree *tree, uint32_t flag, uint32_t *layers) {
+    return !find_layers(world, flag, layers) ||
+           sl_tree_build(tree, &world->pool, world->description.up, world->triangles, layers,
+                         world->description.triangle_count);
+}
+
 sl_status sl_build_sight(sl_build *build) {
     sl_world *world = build->world;
-    size_t count = world->description.triangle_count;
-    uint32_t *layers = malloc((count + 1) * sizeof *layers);
-    for (size_t i = 0; layers && i < count; i++) {
-        const sl_object_info *object = &world->description.objects[world->triangle_objects[i]];
-        layers[i] = object->flags & SL_OBJECT_BLOCKS_SIGHT ? object->layers : 0;
-    }
-    bool built = layers &&
-                 sl_tree_build(&world->sight, &world->pool, world->description.up, world->triangles,
-                               layers, count) &&
-                 sl_screens_build(world, layers);
+    uint32_t *layers = malloc((world->description.triangle_count + 1) * sizeof *layers);
+    bool built =
+        layers &&
+        build_tree(world, &world->sight_by_layer, SL_OBJECT_BLOCKS_SIGHT_BY_LAYER, layers) &&
+        build_tree(world, &world->sight, SL_OBJECT_BLOCKS_SIGHT, layers) &&
+        sl_screens_build(world, layers);
     free(layers);
     return built ? SL_OK : SL_FAIL_MEMORY(build->error);
 }

@@ -12,7 +12,7 @@
 
 #include <stdatomic.h>
 
-#define SL_KNOWN_OBJECT_FLAGS ((uint32_t)SL_OBJECT_TWO_SIDED * 2 - 1)
+#define SL_KNOWN_OBJECT_FLAGS ((uint32_t)SL_OBJECT_BLOCKS_SIGHT_BY_LAYER * 2 - 1)
 
 typedef struct sl_door_name {
     const char *name;
@@ -39,6 +39,7 @@ struct sl_world {
     sl_graph graph;
     sl_door_index doors;
     sl_tree sight;
+    sl_tree sight_by_layer;           /* What blocks only the lines that name its layer. */
     const struct sl_screens *screens; /* NULL if none is worth trying. */
     sl_grid ground;
     bool has_tied_ground;

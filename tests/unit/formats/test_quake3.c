@@ -1,3 +1,4 @@
+#include "alike.h"
 #include "allocations.h"
 #include "bytes.h"
 #include "loading.h"
@@ -10,15 +11,17 @@ enum {
     CLIP,
     WATER,
     SKY,
-    GLASS
+    GLASS,
+    WEAPON_CLIP
 };
 
 static const struct {
     char name[64];
     int64_t surface_flags, contents;
 } shaders[] = {
-    [STONE] = {"stone", 0, 1}, [CLIP] = {"clip", 0x80, 0x10000},   [WATER] = {"water", 0, 0x20},
-    [SKY] = {"sky", 4, 1},     [GLASS] = {"glass", 0, 0x20000001},
+    [STONE] = {"stone", 0, 1},          [CLIP] = {"clip", 0x80, 0x10000},
+    [WATER] = {"water", 0, 0x20},       [SKY] = {"sky", 4, 1},
+    [GLASS] = {"glass", 0, 0x20000001}, [WEAPON_CLIP] = {"weapclip", 0xA0, 0x20000001},
 };
 
 /* The last three are models of their own: a trigger, a statue and a door. */
@@ -29,8 +32,8 @@ static const struct {
     {STONE, {{-256, -128, -16}, {256, 128, 0}}}, {STONE, {{0, -100, -12}, {20, -80, -4}}},
     {CLIP, {{40, -20, 0}, {60, 20, 32}}},        {WATER, {{80, -20, 0}, {100, 20, 32}}},
     {GLASS, {{120, -20, 0}, {122, 20, 32}}},     {SKY, {{-256, -128, 112}, {256, 128, 128}}},
-    {STONE, {{160, -20, 0}, {180, 20, 32}}},     {STONE, {{-8, -8, 0}, {8, 8, 48}}},
-    {STONE, {{200, -20, 0}, {204, 20, 32}}},
+    {WEAPON_CLIP, {{40, 60, 0}, {60, 100, 32}}}, {STONE, {{160, -20, 0}, {180, 20, 32}}},
+    {STONE, {{-8, -8, 0}, {8, 8, 48}}},          {STONE, {{200, -20, 0}, {204, 20, 32}}},
 };
 
 enum {
@@ -91,7 +94,8 @@ static bytes map_with(const char *entity_text) {
         put_zeros(&lumps[LEAVES], 44);
     }
     for (int i = 0; i < 4; i++) {
-        put_zeros(&lumps[MODELS], 24);
+        put_f32s(&lumps[MODELS], brushes[i ? WORLD_BRUSHES + i - 1 : 0].box.min, 3);
+        put_f32s(&lumps[MODELS], brushes[i ? WORLD_BRUSHES + i - 1 : 0].box.max, 3);
         PUT_I32(&lumps[MODELS], 0, i == 0, i ? WORLD_BRUSHES + i - 1 : 0, i ? 1 : WORLD_BRUSHES);
     }
     put_brushes(lumps);
@@ -146,6 +150,61 @@ static void glass_and_sky_block_sight_unless_their_layers_are_left_out(void **st
     assert_near(ground_at(XYZ(0, 0, 200)), 0, 0);
 }
 
+static void weapon_clip_stops_only_the_lines_that_name_it(void **state) {
+    (void)state;
+    const char *path = save_map(entities);
+    assert_string_equal(load(path)->layer_names[6], "weapon_clip");
+    assert_false(is_blocked(XYZ(30, 80, 16), XYZ(70, 80, 16)));
+    static const struct {
+        uint32_t layers;
+        bool blocked;
+    } masks[] = {{1 << 6, true}, {0x47, true}, {0x3F, false}, {~2U, false}, {~0U, false}};
+    for (size_t i = 0; i < 2 * COUNT_OF(masks); i++) {
+        sl_sight_query query = {.layers = {true, masks[i / 2].layers}, .hits = i % 2};
+        assert_int_equal(sight_with(XYZ(30, 80, 16), XYZ(70, 80, 16), query).statuses[0],
+                         masks[i / 2].blocked ? SL_SIGHT_BLOCKED : SL_SIGHT_CLEAR);
+    }
+    assert_near(ground_at(XYZ(50, 80, 100)), 32, 0);
+    assert_true(object_named("world weapon_clip")->flags & SL_OBJECT_BLOCKS_MOVEMENT);
+    assert_survives_export(path);
+}
+
+/* Model 2 is stored from (-8, -8, 0) to (8, 8, 48), and the game takes it to be 18 by 18 by 50. */
+static void models_stand_where_the_game_starts_them(void **state) {
+    (void)state;
+    static const struct {
+        const char *class_name, *keys;
+        float min[3], max[3];
+    } models[] = {
+        {"func_door", "'angle' '-1' 'spawnflags' '4'", {-8, -8, 0}, {8, 8, 48}},
+        {"func_door", "'spawnflags' '1'", {2, -8, 0}, {18, 8, 48}},
+        {"func_door", "'spawnflags' '5' 'angle' '-1'", {-8, -8, 42}, {8, 8, 90}},
+        {"func_door", "'spawnflags' '1' 'angle' '-2' 'lip' '0'", {-8, -8, -50}, {8, 8, -2}},
+        {"func_door", "'spawnflags' '1' 'angle' '270' 'origin' '1 0 0'", {-7, -18, 0}, {9, -2, 48}},
+        {"func_door", "'spawnflags' '1' 'angles' '90 0 0'", {-8, -8, -42}, {8, 8, 6}},
+        {"func_button", "'spawnflags' '1' 'angle' '-1'", {-8, -8, 0}, {8, 8, 48}},
+        {"func_plat", "", {-8, -8, -42}, {8, 8, 6}},
+        {"func_plat", "'height' '100' 'lip' '3'", {-8, -8, -100}, {8, 8, -52}},
+        {"func_train", "'origin' '5 5 5' 'target' 'FIRST'", {92, 12, 30}, {108, 28, 78}},
+        {"func_pendulum", "'angles' '0 90 90'", {0, -8, -8}, {48, 8, 8}},
+        {"func_rotating", "'angles' '0 90 90' 'origin' '0 0 2'", {-8, -8, 2}, {8, 8, 50}},
+    };
+    for (size_t i = 0; i < COUNT_OF(models); i++) {
+        char text[512];
+        snprintf(text, sizeof text,
+                 "{'classname' '%s' 'model' '*2' %s}"
+                 "{'classname' 'path_corner' 'targetname' 'second' 'target' 'first'}"
+                 "{'classname' 'path_corner' 'targetname' 'First' 'origin' '100 20 30'}",
+                 models[i].class_name, models[i].keys);
+        for (char *quote; (quote = strchr(text, '\''));) {
+            *quote = '"';
+        }
+        const sl_description *world = load(save_map(text));
+        assert_box(world->objects[world->object_count - 1].bounds, models[i].min, models[i].max,
+                   1e-4);
+    }
+}
+
 static void water_and_triggers_stop_nothing(void **state) {
     (void)state;
     load(save_map(entities));
@@ -182,7 +241,7 @@ static void a_patch_follows_its_curve(void **state) {
 
 static void entities_become_markers_and_fixed_models(void **state) {
     (void)state;
-    assert_int_equal(load(save_map(entities))->object_count, 4 + 4);
+    assert_int_equal(load(save_map(entities))->object_count, 5 + 4);
     assert_near(ground_at(XYZ(-40, 80, 100)), 48, 0);
     assert_box(object_named("info_player_deathmatch")->bounds, XYZ(-215, -15, 0), XYZ(-185, 15, 56),
                0);
@@ -219,12 +278,12 @@ static void errors_name_the_file_the_offset_and_the_cause(void **state) {
         {HEADER, SL_INVALID, 12 + 8 * PLANES, -16, "the planes lump, 4294967280 bytes"},
         {HEADER, SL_INVALID, 12 + 8 * NODES, 0, "the map has no nodes"},
         {PLANES, SL_INVALID, 0, 0x7FC00000, "the number is not finite"},
-        {NODES, SL_INVALID, 0, 999, "index 999 is outside the 56 planes"},
+        {NODES, SL_INVALID, 0, 999, "index 999 is outside the 62 planes"},
         {NODES, SL_INVALID, 36 + 4, 0, "child 0 of node 1 is no leaf or later node"},
         {NODES, SL_INVALID, 36 + 8, -2, "child -2 of node 1 has two parents"},
         {NODES, SL_INVALID, 24, -999, "the map's box is empty"},
-        {BRUSHES, SL_INVALID, 4, -1, "a run of -1 from 0 is outside the 54 brush sides"},
-        {SIDES, SL_INVALID, 4, 5, "index 5 is outside the 5 shaders"},
+        {BRUSHES, SL_INVALID, 4, -1, "a run of -1 from 0 is outside the 60 brush sides"},
+        {SIDES, SL_INVALID, 4, 6, "index 6 is outside the 6 shaders"},
         {FACES, SL_INVALID, 100, 4, "a patch of 9 vertices cannot be 3 by 4"},
     };
     for (size_t i = 0; i < COUNT_OF(mistakes); i++) {
@@ -311,6 +370,8 @@ int main(void) {
         cmocka_unit_test(cells_are_clusters_under_the_maps_own_numbers),
         cmocka_unit_test(clip_brushes_are_ground_and_block_no_sight),
         cmocka_unit_test(glass_and_sky_block_sight_unless_their_layers_are_left_out),
+        cmocka_unit_test(weapon_clip_stops_only_the_lines_that_name_it),
+        cmocka_unit_test(models_stand_where_the_game_starts_them),
         cmocka_unit_test(water_and_triggers_stop_nothing),
         cmocka_unit_test(a_door_is_a_movable_object_that_stands_shut),
         cmocka_unit_test(a_buried_brush_makes_no_false_floor),

@@ -13,6 +13,9 @@ enum {
     LINES_PER_SPAWN = 8
 };
 
+/* All seven layers, so that a line stops at whatever stops a shot. */
+static const sl_sight_query shot = {.hits = true, .layers = {true, 0x7F}};
+
 typedef struct known_map {
     const char *name;
     size_t file_bytes, solid_brushes; /* These tell this build of the map from others. */
@@ -93,7 +96,7 @@ static void check_cell(const survey *maps, const float point[3]) {
 
 /* A line stops no later than the first solid brush, and sooner only at a patch or another model. */
 static void check_line(survey *maps, const float from[3], const float to[3]) {
-    sl_sight_result hit = sight_with(from, to, (sl_sight_query){.hits = true});
+    sl_sight_result hit = sight_with(from, to, shot);
     double fraction = hit.statuses[0] == SL_SIGHT_BLOCKED ? hit.fractions[0] : INFINITY;
     double latest = raw_map_trace(&maps->map, from, to, RAW_SOLID, -MARGIN);
     double earliest = raw_map_trace(&maps->map, from, to, RAW_SOLID, MARGIN);
@@ -124,7 +127,7 @@ static void check_floor(survey *maps, const float point[3]) {
         isinf(fmin(solid, clip))) {
         return;
     }
-    sl_sight_result hit = sight_with(point, bottom, (sl_sight_query){.hits = true});
+    sl_sight_result hit = sight_with(point, bottom, shot);
     if (solid <= clip && !(maps->world->objects[hit.objects[0]].flags & SL_OBJECT_GROUND)) {
         return;
     }
@@ -149,7 +152,7 @@ static void check_spawn(survey *maps, sl_box box) {
             target[axis] = eye[axis] + rng_between(&maps->random, -600, 600);
         }
         check_line(maps, eye, target);
-        if (!is_blocked(eye, target)) {
+        if (sight_with(eye, target, shot).statuses[0] == SL_SIGHT_CLEAR) {
             check_floor(maps, target);
         }
     }
@@ -183,6 +186,25 @@ static void every_map_loads_and_agrees_with_its_brushes(void **state) {
     assert_true(maps.lines_through_clip > 100 && maps.floors_on_clip > 10);
 }
 
+static void weapon_clip_hides_nothing(void **state) {
+    (void)state;
+    const float *from = XYZ(711.8F, 483.2F, 370);
+    const float *to = XYZ(-730.6F, 260.4F, 370);
+    const sl_description *world = load(outside_path("SIGHTLINE_TEST_MAPS", "am_galmevish.bsp"));
+    assert_false(is_blocked(from, to));
+    sl_sight_result hit = sight_with(from, to, shot);
+    require(hit.statuses[0] == SL_SIGHT_BLOCKED);
+    assert_string_equal(world->objects[hit.objects[0]].name, "world weapon_clip");
+}
+
+static void a_door_that_starts_open_has_left_its_doorway(void **state) {
+    (void)state;
+    load(outside_path("SIGHTLINE_TEST_MAPS", "oa_dm1.bsp"));
+    assert_true(ground_at(XYZ(-184, 1416, 20)) < -16);
+    assert_box(object_named("func_door *2 t3 solid")->bounds, XYZ(-538, 1360, -16),
+               XYZ(-298, 1472, -4), 1e-3);
+}
+
 static void an_exported_map_gives_the_same_answers(void **state) {
     assert_survives_export(outside_path("SIGHTLINE_TEST_MAPS", "oa_dm1.bsp"));
 }
@@ -191,6 +213,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(cells_and_portals_match_the_known_figures),
         cmocka_unit_test(every_map_loads_and_agrees_with_its_brushes),
+        cmocka_unit_test(weapon_clip_hides_nothing),
+        cmocka_unit_test(a_door_that_starts_open_has_left_its_doorway),
         cmocka_unit_test(an_exported_map_gives_the_same_answers),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -18,6 +18,8 @@ class ObjectFlag(IntFlag):
     """An instance can move or remove it."""
     TWO_SIDED = 64
     """As ground, it faces up whatever its winding."""
+    BLOCKS_SIGHT_BY_LAYER = 128
+    """Blocks only the lines whose query names one of its layers, as weapon clip does."""
     SOLID = BLOCKS_SIGHT | BLOCKS_MOVEMENT | GROUND
 
 
