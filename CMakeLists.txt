@@ -18,6 +18,7 @@ include(cmake/CompilerSettings.cmake)
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 
+add_subdirectory(common)
 add_subdirectory(core)
 if(SIGHTLINE_FORMATS)
   add_subdirectory(core/formats)

@@ -2,10 +2,8 @@
 add_library(sightline-types INTERFACE)
 target_include_directories(sightline-types INTERFACE include)
 
-# Private helpers: errors, arrays, pools and plain geometry.
-add_library(sightline-support OBJECT support/array.c support/pages.c support/placement.c support/polygon.c
-                                     support/pool.c)
-target_compile_definitions(sightline-support PRIVATE _DEFAULT_SOURCE)
+# Plain geometry, which the readers share.
+add_library(sightline-support OBJECT support/placement.c support/polygon.c)
 target_include_directories(sightline-support PUBLIC support)
 target_link_libraries(sightline-support PUBLIC sightline-types m)
 
@@ -16,13 +14,13 @@ list(REMOVE_ITEM sources ${kernels})
 
 add_library(sightline ${sources})
 target_include_directories(sightline PRIVATE src)
-target_link_libraries(sightline PUBLIC sightline-types PRIVATE sightline-support)
+target_link_libraries(sightline PUBLIC sightline-types PRIVATE sightline-common sightline-support)
 
 # Compiles the kernels once more, with the given compiler options.
 function(sightline_vector_path name)
   add_library(sightline-${name} OBJECT ${kernels})
   target_include_directories(sightline-${name} PRIVATE src support)
-  target_link_libraries(sightline-${name} PRIVATE sightline-types)
+  target_link_libraries(sightline-${name} PRIVATE sightline-common)
   # Vectors that the baseline lacks are only passed to functions that are inlined.
   target_compile_options(sightline-${name} PRIVATE -fno-trapping-math -Wno-psabi ${ARGN})
   target_sources(sightline PRIVATE $<TARGET_OBJECTS:sightline-${name}>)

@@ -23,7 +23,7 @@ file(GLOB codecs CONFIGURE_DEPENDS codec/*.c)
 add_library(sightline-proto STATIC
   ${generated}/sightline.pb-c.c
   address.c arena.c buffer.c frame.c message.c world_argument.c ${codecs})
-target_include_directories(sightline-proto PUBLIC . ${PROJECT_SOURCE_DIR}/core/support)
+target_include_directories(sightline-proto PUBLIC . ${PROJECT_SOURCE_DIR}/common)
 target_include_directories(sightline-proto SYSTEM PUBLIC ${generated})
 target_link_libraries(sightline-proto PUBLIC sightline-served-types PkgConfig::PROTOBUF_C)
 # protobuf-c reaches the fields of generated structs through untyped pointers, and so do we.

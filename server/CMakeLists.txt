@@ -7,7 +7,7 @@ file(GLOB service_sources CONFIGURE_DEPENDS service/*.c service/handlers/*.c spl
 add_library(sightline-service STATIC ${service_sources} ops/log.c ops/metrics.c ops/stats.c)
 target_include_directories(sightline-service PUBLIC .)
 target_link_libraries(sightline-service PUBLIC sightline sightline-text Threads::Threads
-                                        PRIVATE sightline-support PkgConfig::SERVER_JANSSON m)
+                                        PRIVATE sightline-common PkgConfig::SERVER_JANSSON m)
 
 # The daemon finds the reader by the same relative path in the build tree as in an installed one.
 set(reader_directory ${CMAKE_INSTALL_LIBEXECDIR}/sightline)
@@ -22,7 +22,7 @@ set_target_properties(sightline-reader PROPERTIES
 
 file(GLOB daemon_sources CONFIGURE_DEPENDS load/*.c net/*.c settings/*.c)
 add_executable(sightlined main.c ${daemon_sources} ops/monitor.c ops/notify.c)
-target_link_libraries(sightlined PRIVATE sightline-service sightline-support PkgConfig::LIBUV
+target_link_libraries(sightlined PRIVATE sightline-service sightline-common PkgConfig::LIBUV
                                          PkgConfig::SERVER_HTTP)
 target_compile_definitions(sightlined PRIVATE
   SIGHTLINE_READER_FROM_DAEMON="${reader_from_daemon}/sightline-reader")

@@ -7,7 +7,7 @@ add_library(sightline-cli-io STATIC fields.c header.c rows.c table.c)
 target_include_directories(sightline-cli-io PUBLIC .)
 target_include_directories(sightline-cli-io SYSTEM PUBLIC ${CSV_INCLUDE_DIR})
 target_link_libraries(sightline-cli-io PUBLIC sightline-text
-                                       PRIVATE sightline-support PkgConfig::CLI_JANSSON ${CSV_LIBRARY})
+                                       PRIVATE sightline-common PkgConfig::CLI_JANSSON ${CSV_LIBRARY})
 
 file(GLOB commands CONFIGURE_DEPENDS commands/*.c)
 add_executable(sightline-cli

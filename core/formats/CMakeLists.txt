@@ -7,5 +7,5 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_library(sightline-formats STATIC ${sources})
 target_include_directories(sightline-formats PUBLIC include PRIVATE .)
 target_link_libraries(sightline-formats PUBLIC sightline-types
-                                        PRIVATE sightline-support PkgConfig::ASSIMP PkgConfig::JANSSON
+                                        PRIVATE sightline-common sightline-support PkgConfig::ASSIMP PkgConfig::JANSSON
                                                 PkgConfig::PNG PkgConfig::ZIP Threads::Threads)
