@@ -41,7 +41,7 @@ if(SIGHTLINE_FORMATS)
 endif()
 if(SIGHTLINE_CLIENT)
   sightline_library(client sightline-client "Client of the Sightline daemon"
-                    client/c/include proto/include)
+                    client/c/include common/include)
 endif()
 
 # Until 1.0, a new minor version may change the interface.

@@ -6,7 +6,7 @@ add_compile_definitions(_GNU_SOURCE)
 file(GLOB service_sources CONFIGURE_DEPENDS service/*.c service/handlers/*.c split/*.c)
 add_library(sightline-service STATIC ${service_sources} ops/log.c ops/metrics.c ops/stats.c)
 target_include_directories(sightline-service PUBLIC .)
-target_link_libraries(sightline-service PUBLIC sightline sightline-text Threads::Threads
+target_link_libraries(sightline-service PUBLIC sightline sightline-proto sightline-text Threads::Threads
                                         PRIVATE sightline-common PkgConfig::SERVER_JANSSON m)
 
 # The daemon finds the reader by the same relative path in the build tree as in an installed one.

@@ -57,7 +57,7 @@ static void pump(sl_client *client, const sl_batch *batch, sl_deadline deadline)
     if (sl_client_events(client) == SL_EVENT_READ &&
         deadline > sl_deadline_after(2 * SL_READ_WAIT_MS)) {
         sl_link_await(client);
-        sl_link_mend(client);
+        sl_link_reconnect(client);
         return;
     }
     /* Reading while writing keeps a daemon that has stopped reading from deadlocking us. */
@@ -75,13 +75,13 @@ static void pump(sl_client *client, const sl_batch *batch, sl_deadline deadline)
         }
         sl_link_flush(client);
     }
-    sl_link_mend(client);
+    sl_link_reconnect(client);
 }
 
 /* A wrong token is better found now than with the first batch. */
-static sl_status await_welcome(sl_client *client, sl_deadline deadline, sl_error *error) {
+static sl_status await_token_reply(sl_client *client, sl_deadline deadline, sl_error *error) {
     sl_link_start(client);
-    sl_link_mend(client);
+    sl_link_reconnect(client);
     while (client->answered_count < client->sent_count) {
         if (sl_deadline_left_ms(deadline) == 0) {
             return SL_FAIL(error, SL_TIMEOUT, "%s did not answer the token in time",
@@ -109,10 +109,10 @@ static sl_status open_client(sl_client *client, const sl_client_options *options
     }
     SL_TRY(sl_address_resolve(client->address, &client->addresses, error));
     sl_deadline deadline = sl_deadline_after(client->connect_timeout_ms);
-    SL_TRY(sl_socket_connect_any(client->address, &client->addresses, deadline, &client->descriptor,
-                                 error));
+    SL_TRY(sl_socket_connect(client->address, &client->addresses, deadline, &client->descriptor,
+                             error));
     client->socket_count = 1;
-    return await_welcome(client, deadline, error);
+    return await_token_reply(client, deadline, error);
 }
 
 sl_status sl_client_connect(const sl_client_options *options, sl_client **client, sl_error *error) {
@@ -142,7 +142,7 @@ void sl_client_destroy(sl_client *client) {
         sl_error_set(&client->failure, SL_IO, "the client was destroyed before the reply came");
         sl_link_give_up(client);
         sl_buffer_free(&client->greeting);
-        sl_buffer_free(&client->known);
+        sl_version_cache_free(&client->versions);
         sl_buffer_free(&client->unsent);
         sl_buffer_free(&client->received);
         sl_arena_free(&client->dropped);
@@ -168,7 +168,7 @@ sl_status sl_client_send(sl_client *client, sl_batch *batch, sl_error *error) {
     if (client->state == SL_LINK_UP) {
         sl_link_write(client, batch);
     }
-    sl_link_mend(client);
+    sl_link_reconnect(client);
     return sl_batch_pending(batch) ? SL_OK : sl_batch_outcome(batch, error);
 }
 
@@ -178,7 +178,7 @@ sl_status sl_client_advance(sl_client *client, sl_error *error) {
         while (sl_link_receive(client)) {
         }
     }
-    sl_link_mend(client);
+    sl_link_reconnect(client);
     return link_outcome(client, error);
 }
 

@@ -1,7 +1,6 @@
 /* One socket: requests out, and replies in to the batches that wait for them. */
 #include "link.h"
 
-#include "acquaintance.h"
 #include "fail.h"
 #include "frame.h"
 
@@ -51,7 +50,7 @@ static sl_status deliver(sl_client *client, const sl_frame *frame) {
     client->answered_count = id;
     if (wanted) {
         sl_batch_finish(batch, reply);
-        batch->changes = sl_acquaintance_update(&client->known, batch);
+        batch->changes = sl_version_cache_update(&client->versions, batch);
         client->attempt_count = 0;
     }
     return SL_OK;

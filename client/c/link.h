@@ -5,6 +5,7 @@
 
 #include "batch.h"
 #include "socket.h"
+#include "version_cache.h"
 
 enum {
     SL_READ_WAIT_MS = 20
@@ -25,8 +26,8 @@ struct sl_client {
     int reconnect_ms;
 
     sl_batch_queue pending; /* Oldest first, without those that nobody waits for any more. */
-    sl_buffer known;        /* See acquaintance.h. */
-    sl_arena dropped;       /* For the replies that nobody waits for. */
+    sl_version_cache versions;
+    sl_arena dropped; /* For the replies that nobody waits for. */
 
     /* The present socket. */
     sl_link_state state;
@@ -60,7 +61,7 @@ void sl_link_await(sl_client *client);
 /* reconnect.c. These never block. */
 
 /* Deals with a failure, and takes any step that is due. Afterwards a link that is up is good. */
-void sl_link_mend(sl_client *client);
+void sl_link_reconnect(sl_client *client);
 
 /* Closes the socket, and fails every pending batch with `failure`. */
 void sl_link_give_up(sl_client *client);

@@ -122,7 +122,7 @@ static bool has_failed(const sl_client *client) {
            (client->state == SL_LINK_UP || client->state == SL_LINK_CONNECTING);
 }
 
-void sl_link_mend(sl_client *client) {
+void sl_link_reconnect(sl_client *client) {
     if (has_failed(client)) {
         recover(client);
     } else if (client->state == SL_LINK_DOWN && client->reconnect_ms < 0) {

@@ -1,5 +1,6 @@
 #include "socket.h"
 
+#include "clock.h"
 #include "fail.h"
 
 #include <errno.h>
@@ -8,28 +9,20 @@
 #include <poll.h>
 #include <string.h>
 #include <sys/socket.h>
-#include <time.h>
 #include <unistd.h>
 
 #define NEVER INT64_MAX
-#define NS_PER_MS INT64_C(1000000)
-
-static int64_t now_ns(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return now.tv_sec * (1000 * NS_PER_MS) + now.tv_nsec;
-}
 
 sl_deadline sl_deadline_after(int timeout_ms) {
-    return timeout_ms < 0 ? NEVER : now_ns() + timeout_ms * NS_PER_MS;
+    return timeout_ms < 0 ? NEVER : (int64_t)sl_now_ns() + (int64_t)timeout_ms * SL_NS_PER_MS;
 }
 
 int sl_deadline_left_ms(sl_deadline deadline) {
     if (deadline == NEVER) {
         return -1;
     }
-    int64_t left_ns = deadline - now_ns();
-    return left_ns > 0 ? (int)((left_ns + NS_PER_MS - 1) / NS_PER_MS) : 0;
+    int64_t left_ns = deadline - (int64_t)sl_now_ns();
+    return left_ns > 0 ? (int)((left_ns + SL_NS_PER_MS - 1) / SL_NS_PER_MS) : 0;
 }
 
 int sl_socket_wait(int descriptor, short events, sl_deadline deadline) {
@@ -85,8 +78,8 @@ static int connect_one(const sl_address *address, sl_deadline deadline, int *des
     return failure;
 }
 
-sl_status sl_socket_connect_any(const char *address, const sl_addresses *list, sl_deadline deadline,
-                                int *descriptor, sl_error *error) {
+sl_status sl_socket_connect(const char *address, const sl_addresses *list, sl_deadline deadline,
+                            int *descriptor, sl_error *error) {
     int failure = EADDRNOTAVAIL;
     for (size_t i = 0; i < list->count && failure; i++) {
         failure = connect_one(&list->items[i], deadline, descriptor);
@@ -95,10 +88,4 @@ sl_status sl_socket_connect_any(const char *address, const sl_addresses *list, s
         return SL_FAIL(error, SL_TIMEOUT, "cannot connect to %s: no answer in time", address);
     }
     return failure ? sl_socket_fail("cannot connect to", address, failure, error) : SL_OK;
-}
-
-sl_status sl_socket_connect(const char *address, int timeout_ms, int *descriptor, sl_error *error) {
-    sl_addresses list;
-    SL_TRY(sl_address_resolve(address, &list, error));
-    return sl_socket_connect_any(address, &list, sl_deadline_after(timeout_ms), descriptor, error);
 }

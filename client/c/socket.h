@@ -22,11 +22,8 @@ int sl_socket_begin(const sl_address *address, int *descriptor);
 int sl_socket_outcome(int descriptor);
 
 /* Tries each of the host's addresses. */
-sl_status sl_socket_connect(const char *address, int timeout_ms, int *descriptor, sl_error *error);
-
-/* The same, for addresses that have been looked up. */
-sl_status sl_socket_connect_any(const char *address, const sl_addresses *list, sl_deadline deadline,
-                                int *descriptor, sl_error *error);
+sl_status sl_socket_connect(const char *address, const sl_addresses *list, sl_deadline deadline,
+                            int *descriptor, sl_error *error);
 
 /* Fails with SL_IO and "<action> <address>: <what errno says>". */
 sl_status sl_socket_fail(const char *action, const char *address, int number, sl_error *error);

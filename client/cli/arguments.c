@@ -2,21 +2,13 @@
 
 #include "fail.h"
 
-#include <assert.h>
-#include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
-enum {
-    MOST_OPTIONS = 64,
-    WORD = 1,          /* What getopt returns for an argument that is no option. */
-    FIRST_CODE = 1000, /* Above every character. */
-};
-
-static const cli_given *find(const cli_arguments *arguments, const char *name, size_t nth) {
+static const sl_argument *find(const cli_arguments *arguments, const char *name, size_t nth) {
     for (size_t i = 0; i < arguments->options.count; i++) {
-        const cli_given *given = &arguments->options.items[i];
+        const sl_argument *given = &arguments->options.items[i];
         if (strcmp(given->option->name, name) == 0 && nth-- == 0) {
             return given;
         }
@@ -24,67 +16,14 @@ static const cli_given *find(const cli_arguments *arguments, const char *name, s
     return NULL;
 }
 
-static sl_status add_option(cli_arguments *arguments, const cli_option *option, const char *value,
-                            sl_error *error) {
-    if (option->value && !option->repeats && cli_has(arguments, option->name)) {
+sl_status cli_arguments_add(cli_arguments *arguments, sl_argument given, sl_error *error) {
+    const sl_option *option = given.option;
+    if (option && option->value && !option->repeats && cli_has(arguments, option->name)) {
         return SL_FAIL(error, SL_INVALID, "--%s is given twice", option->name);
     }
-    cli_given given = {option, value ? value : ""};
-    return SL_PUSH(arguments->options, given) ? SL_OK : SL_FAIL_MEMORY(error);
-}
-
-static sl_status add_word(cli_arguments *arguments, const char *word, sl_error *error) {
-    return SL_PUSH(arguments->words, word) ? SL_OK : SL_FAIL_MEMORY(error);
-}
-
-sl_status cli_parse(int argc, char **argv, const cli_option *const *lists, cli_arguments *arguments,
-                    int *rest, sl_error *error) {
-    struct option table[MOST_OPTIONS + 1] = {0};
-    const cli_option *known[MOST_OPTIONS] = {0};
-    int count = 0;
-    for (; *lists; lists++) {
-        for (const cli_option *option = *lists; option->name; option++, count++) {
-            assert(count < MOST_OPTIONS);
-            known[count] = option;
-            table[count] =
-                (struct option){option->name, option->value ? required_argument : no_argument, NULL,
-                                FIRST_CODE + count};
-        }
-    }
-    optind = 0;
-    for (;;) {
-        const char *current = argv[optind ? optind : 1];
-        int code = getopt_long(argc, argv, rest ? "+:h" : "-:h", table, NULL);
-        if (code == -1) {
-            break;
-        }
-        if (code >= FIRST_CODE && code < FIRST_CODE + count) {
-            const cli_option *option = known[code - FIRST_CODE];
-            /* getopt takes any unique prefix, which an option added later could make ambiguous. */
-            if (strcspn(current, "=") != strlen("--") + strlen(option->name)) {
-                return SL_FAIL(error, SL_INVALID, "unknown option '%s'; did you mean --%s?",
-                               current, option->name);
-            }
-            SL_TRY(add_option(arguments, option, optarg, error));
-        } else if (code == 'h') {
-            static const cli_option help = {.name = "help"};
-            SL_TRY(add_option(arguments, &help, NULL, error));
-        } else if (code == WORD) {
-            SL_TRY(add_word(arguments, optarg, error));
-        } else if (code == ':') {
-            return SL_FAIL(error, SL_INVALID, "%s needs a value", current);
-        } else {
-            return SL_FAIL(error, SL_INVALID, "unknown option '%s'", current);
-        }
-    }
-    if (rest) {
-        *rest = optind;
-        return SL_OK;
-    }
-    for (int i = optind; i < argc; i++) {
-        SL_TRY(add_word(arguments, argv[i], error));
-    }
-    return SL_OK;
+    bool added =
+        option ? SL_PUSH(arguments->options, given) : SL_PUSH(arguments->words, given.value);
+    return added ? SL_OK : SL_FAIL_MEMORY(error);
 }
 
 void cli_arguments_free(cli_arguments *arguments) {
@@ -93,7 +32,7 @@ void cli_arguments_free(cli_arguments *arguments) {
 }
 
 const char *cli_nth(const cli_arguments *arguments, const char *name, size_t nth) {
-    const cli_given *given = find(arguments, name, nth);
+    const sl_argument *given = find(arguments, name, nth);
     return given ? given->value : NULL;
 }
 
@@ -148,7 +87,7 @@ sl_status cli_count(const cli_arguments *arguments, const char *name, size_t *va
 
 sl_status cli_choice(const cli_arguments *arguments, const char *name, int *position,
                      sl_error *error) {
-    const cli_given *given = find(arguments, name, 0);
+    const sl_argument *given = find(arguments, name, 0);
     if (!given) {
         return SL_OK;
     }

@@ -3,33 +3,15 @@
 #define CLI_ARGUMENTS_H
 
 #include "array.h"
-
-#include <sightline/base.h>
-
-/* Lists of options end with one that has no name. */
-typedef struct cli_option {
-    const char *name;
-    const char *value; /* What help calls its value. NULL for a switch. */
-    const char *help;
-    bool repeats;
-} cli_option;
-
-typedef struct cli_given {
-    const cli_option *option;
-    const char *value;
-} cli_given;
+#include "options.h"
 
 /* One filled with zeros is empty. */
 typedef struct cli_arguments {
-    SL_ARRAY(cli_given) options;
+    SL_ARRAY(sl_argument) options;
     SL_ARRAY(const char *) words;
 } cli_arguments;
 
-/* Adds argv[1] onward, given a NULL-ended array of lists of options. With `rest`, it stops at the
- * first word and stores its index, which is argc if there is none. */
-sl_status cli_parse(int argc, char **argv, const cli_option *const *lists, cli_arguments *arguments,
-                    int *rest, sl_error *error);
-
+sl_status cli_arguments_add(cli_arguments *arguments, sl_argument given, sl_error *error);
 void cli_arguments_free(cli_arguments *arguments);
 
 /* The value of the nth use of an option, "" for a switch, or NULL. */

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-const cli_option cli_camera_options[] = {
+const sl_option cli_camera_options[] = {
     {"eye", "X,Y,Z", .help = "Where the camera is."},
     {"forward", "X,Y,Z", .help = "The direction in which it looks."},
     {"matrix", "M0,...,M15",
@@ -14,7 +14,7 @@ const cli_option cli_camera_options[] = {
     {0},
 };
 
-const cli_option cli_lens_options[] = {
+const sl_option cli_lens_options[] = {
     {"camera-up", "X,Y,Z", .help = "Toward the top of the screen. Default: the world's up."},
     {"fov", "DEGREES", .help = "The horizontal field of view. Default 90."},
     {"aspect", "RATIO", .help = "Width over height, as 1.5 or 3:2. Default 16:9."},
@@ -23,7 +23,7 @@ const cli_option cli_lens_options[] = {
     {0},
 };
 
-const cli_option cli_all_round_options[] = {
+const sl_option cli_all_round_options[] = {
     {"all-round", .help = "Look in every direction from the eye."},
     {"range", "D", .help = "How far an all-round view reaches. Default unlimited."},
     {0},

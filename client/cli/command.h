@@ -57,7 +57,7 @@ typedef struct cli_command {
     const char *summary;
     const char *details;
     const char *example;
-    const cli_option *options[CLI_MOST_OPTION_LISTS];
+    const sl_option *options[CLI_MOST_OPTION_LISTS];
     sl_status (*run)(cli_run *run, sl_error *error);
 } cli_command;
 
@@ -69,9 +69,9 @@ extern const cli_command cli_sight, cli_view, cli_ground, cli_walk, cli_snap, cl
 
 /* run.c */
 
-extern const cli_option cli_common_options[];
-extern const cli_option cli_row_options[];
-extern const cli_option cli_instance_options[];
+extern const sl_option cli_common_options[];
+extern const sl_option cli_row_options[];
+extern const sl_option cli_instance_options[];
 
 /* Reads the common options and makes an empty batch for the world. */
 sl_status cli_run_start(cli_run *run, sl_error *error);
@@ -110,10 +110,10 @@ sl_status cli_describe(cli_run *run, sl_error *error);
 
 /* names.c: options that name parts of the world, and the names of indices. */
 
-extern const cli_option cli_layer_options[];
-extern const cli_option cli_door_options[];
-extern const cli_option cli_ignore_options[];
-extern const cli_option cli_system_options[];
+extern const sl_option cli_layer_options[];
+extern const sl_option cli_door_options[];
+extern const sl_option cli_ignore_options[];
+extern const sl_option cli_system_options[];
 extern const char *const cli_object_flag_names[]; /* By bit, ended by NULL. */
 
 sl_status cli_layers(cli_run *run, sl_optional_mask *layers, sl_error *error);
@@ -154,8 +154,8 @@ void cli_put_flags(cli_table *table, uint32_t flags, const char *const *names);
 
 /* floors.c */
 
-extern const cli_option cli_floor_options[];
-extern const cli_option cli_ff7_options[];
+extern const sl_option cli_floor_options[];
+extern const sl_option cli_ff7_options[];
 
 /* The fields that ground, walk and snap queries have alike. */
 typedef struct cli_floors {
@@ -180,7 +180,7 @@ void cli_put_terrain(cli_run *run, int32_t object, int32_t triangle, const uint3
 
 /* memories.c */
 
-extern const cli_option cli_memory_options[];
+extern const sl_option cli_memory_options[];
 
 /* Gives NULL without --memory, and empty memories if its file is not there yet. */
 sl_status cli_load_memories(cli_run *run, size_t count, uint32_t **memories, sl_error *error);
@@ -189,9 +189,9 @@ sl_status cli_save_memories(const cli_run *run, size_t count, const uint32_t *me
 
 /* camera.c */
 
-extern const cli_option cli_camera_options[];
-extern const cli_option cli_lens_options[];
-extern const cli_option cli_all_round_options[];
+extern const sl_option cli_camera_options[];
+extern const sl_option cli_lens_options[];
+extern const sl_option cli_all_round_options[];
 
 /* A camera but for its eye and direction. */
 sl_status cli_lens(const cli_arguments *arguments, sl_camera *camera, sl_error *error);

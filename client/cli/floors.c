@@ -2,13 +2,13 @@
 #include "command.h"
 #include "fail.h"
 
-const cli_option cli_floor_options[] = {
+const sl_option cli_floor_options[] = {
     {"max-slope", "DEGREES", .help = "Steeper floors do not count."},
     {"surfaces", "SURFACE,...", "Count only these surfaces, by name or index.", .repeats = true},
     {0},
 };
 
-const cli_option cli_ff7_options[] = {
+const sl_option cli_ff7_options[] = {
     {"model", "NAME", .help = "FF7: who moves, as on-foot, gold-chocobo or buggy."},
     {"getting-off", .help = "FF7: the model's rules for when its rider gets off."},
     {"on-bridge", .help = "FF7: apply the bridge rule."},

@@ -7,7 +7,7 @@
 
 enum {
     EXIT_USAGE = 2,
-    OPTION_WIDTH = 26,
+    HELP_COLUMN = 26,
 };
 
 static const cli_command *const commands[] = {
@@ -34,21 +34,6 @@ static const struct {
     [CLI_OPTIONAL_WORLD] = {" [WORLD]", 0, 1},
 };
 
-static void print_options(const cli_option *options) {
-    for (; options->name; options++) {
-        int width = printf("  --%s %s", options->name, options->value ? options->value : "");
-        if (width >= OPTION_WIDTH) {
-            putchar('\n');
-            width = 0;
-        }
-        for (const char *line = options->help; *line; width = 0) {
-            int length = (int)strcspn(line, "\n");
-            printf("%*s%.*s\n", OPTION_WIDTH - width, "", length, line);
-            line += length + (line[length] == '\n');
-        }
-    }
-}
-
 static void print_overview(void) {
     puts("Usage: sightline [--server HOST:PORT] COMMAND WORLD [ROWS] [OPTIONS]\n\n"
          "Asks a Sightline daemon about one of its worlds. ROWS is a file of numbers, one item\n"
@@ -58,7 +43,7 @@ static void print_overview(void) {
                (*command)->example);
     }
     puts("\nOptions:");
-    print_options(cli_common_options);
+    sl_options_print(cli_common_options, HELP_COLUMN);
     puts("\n'sightline COMMAND --help' lists a command's own options.");
 }
 
@@ -66,29 +51,42 @@ static void print_help(const cli_command *command) {
     printf("Usage: sightline %s%s [OPTIONS]\n\n%s\n%s\n\nOptions:\n", command->name,
            operands[command->operands].usage, command->summary, command->details);
     for (size_t i = 0; i < CLI_MOST_OPTION_LISTS && command->options[i]; i++) {
-        print_options(command->options[i]);
+        sl_options_print(command->options[i], HELP_COLUMN);
     }
-    print_options(cli_common_options);
+    sl_options_print(cli_common_options, HELP_COLUMN);
     printf("\nExample:\n  %s\n", command->example);
 }
 
-/* Leaves the command NULL if none is named. */
+static sl_status choose_command(const char *name, sl_option_reader *reader,
+                                const cli_command **command, sl_error *error) {
+    const cli_command *const *each = commands;
+    while (*each && strcmp((*each)->name, name) != 0) {
+        each++;
+    }
+    *command = *each;
+    if (!*command) {
+        return SL_FAIL(error, SL_INVALID, "unknown command '%s'", name);
+    }
+    for (size_t i = 0; i < CLI_MOST_OPTION_LISTS && (*each)->options[i]; i++) {
+        sl_options_add(reader, (*each)->options[i]);
+    }
+    return SL_OK;
+}
+
+/* The first operand names the command. With none, the command is left NULL. */
 static sl_status parse(int argc, char **argv, cli_arguments *arguments, const cli_command **command,
                        sl_error *error) {
-    const cli_option *lists[CLI_MOST_OPTION_LISTS + 2] = {cli_common_options};
-    int rest = 0;
-    SL_TRY(cli_parse(argc, argv, lists, arguments, &rest, error));
-    if (rest >= argc) {
-        return SL_OK;
-    }
-    for (const cli_command *const *each = commands; *each; each++) {
-        if (strcmp((*each)->name, argv[rest]) == 0) {
-            *command = *each;
-            memcpy(lists + 1, (*each)->options, sizeof(*each)->options);
-            return cli_parse(argc - rest, argv + rest, lists, arguments, NULL, error);
+    sl_option_reader reader = {.argc = argc, .argv = argv};
+    sl_options_add(&reader, cli_common_options);
+    for (;;) {
+        sl_argument next;
+        SL_TRY(sl_options_read(&reader, &next, error));
+        if (!next.value) {
+            return SL_OK;
         }
+        SL_TRY(next.option || *command ? cli_arguments_add(arguments, next, error)
+                                       : choose_command(next.value, &reader, command, error));
     }
-    return SL_FAIL(error, SL_INVALID, "unknown command '%s'", argv[rest]);
 }
 
 static sl_status take_operands(const cli_command *command, cli_run *run, sl_error *error) {

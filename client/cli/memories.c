@@ -12,7 +12,7 @@ enum {
     LINE_DIGITS = WORD_DIGITS * SL_MEMORY_WORDS,
 };
 
-const cli_option cli_memory_options[] = {
+const sl_option cli_memory_options[] = {
     {"memory", "FILE",
      .help = "Keep each row's last six triangles here, and try them first\nnext time, so that it "
              "stays on a bridge or under it."},

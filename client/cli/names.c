@@ -5,24 +5,24 @@
 #include <stdlib.h>
 #include <string.h>
 
-const cli_option cli_layer_options[] = {
+const sl_option cli_layer_options[] = {
     {"layers", "LAYER,...", "Count only these layers, by name or bit number.", .repeats = true},
     {0},
 };
 
-const cli_option cli_door_options[] = {
+const sl_option cli_door_options[] = {
     {"shut", "DOOR", "Shut every door of this name. May be repeated.", .repeats = true},
     {"shut-portal", "INDEX", "Shut the door that has this portal index.", .repeats = true},
     {0},
 };
 
-const cli_option cli_ignore_options[] = {
+const sl_option cli_ignore_options[] = {
     {"ignore", "OBJECT,...", "Pass through these objects, by name or index.", .repeats = true},
     {"ignore-mover", "ID", "Pass through this mover. May be repeated.", .repeats = true},
     {0},
 };
 
-const cli_option cli_system_options[] = {
+const sl_option cli_system_options[] = {
     {"system", "SYSTEM", .help = "Start in this system, by name or index, or outdoors."},
     {0},
 };

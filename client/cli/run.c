@@ -15,7 +15,7 @@ enum {
     TOKEN_FILE_BYTES = 1024,
 };
 
-const cli_option cli_common_options[] = {
+const sl_option cli_common_options[] = {
     {"server", "HOST:PORT",
      .help = "Or unix:PATH. Default: $SIGHTLINE_SERVER, else " SL_DEFAULT_ADDRESS "."},
     {"token-file", "FILE", .help = "Holds the token to show. Default: $SIGHTLINE_TOKEN."},
@@ -26,12 +26,12 @@ const cli_option cli_common_options[] = {
     {0},
 };
 
-const cli_option cli_row_options[] = {
+const sl_option cli_row_options[] = {
     {"decimal-comma", .help = "The rows write 1,5 for one and a half."},
     {0},
 };
 
-const cli_option cli_instance_options[] = {
+const sl_option cli_instance_options[] = {
     {"instance", "NAME", .help = "The instance of the world; see 'sightline create'."},
     {0},
 };

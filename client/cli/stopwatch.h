@@ -2,15 +2,13 @@
 #ifndef CLI_STOPWATCH_H
 #define CLI_STOPWATCH_H
 
+#include "clock.h"
 #include "table.h"
 
 #include <math.h>
-#include <time.h>
 
 static inline double cli_now_us(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return 1e6 * (double)now.tv_sec + (double)now.tv_nsec / 1e3;
+    return (double)sl_now_ns() / 1e3;
 }
 
 /* One cell, to a tenth. */

@@ -1,9 +1,9 @@
 #include "bridge.h"
 
 #include "batch.h"
+#include "clock.h"
 #include "fail.h"
 #include "json.h"
-#include "socket.h"
 
 #include <inttypes.h>
 
@@ -57,9 +57,9 @@ static sl_status call(viewer_bridge *bridge, int64_t *microseconds, sl_error *er
     if (!bridge->client) {
         SL_TRY(sl_client_connect(&bridge->daemon, &bridge->client, error));
     }
-    sl_deadline start = sl_deadline_after(0);
+    uint64_t start_ns = sl_now_ns();
     sl_status status = sl_client_call(bridge->client, bridge->batch, bridge->timeout_ms, error);
-    *microseconds = (sl_deadline_after(0) - start) / 1000;
+    *microseconds = (int64_t)(sl_now_ns() - start_ns) / 1000;
     if (!sl_client_connected(bridge->client)) {
         sl_client_destroy(bridge->client);
         bridge->client = NULL;

@@ -1,8 +1,8 @@
 #include "child.h"
 
+#include "clock.h"
 #include "codec/scene.h"
 #include "fail.h"
-#include "ops/clock.h"
 #include "ops/log.h"
 
 #include <errno.h>

@@ -1,9 +1,9 @@
 #include "loader.h"
 
+#include "clock.h"
 #include "fail.h"
 #include "load/check.h"
 #include "load/stamps.h"
-#include "ops/clock.h"
 #include "ops/log.h"
 #include "ops/notify.h"
 #include "world_argument.h"

@@ -1,8 +1,8 @@
 #include "connection.h"
 
+#include "clock.h"
 #include "fail.h"
 #include "net/channel.h"
-#include "ops/clock.h"
 #include "ops/log.h"
 
 #include <netinet/tcp.h>

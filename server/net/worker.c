@@ -1,8 +1,8 @@
 #include "worker.h"
 
+#include "clock.h"
 #include "fail.h"
 #include "net/connection.h"
-#include "ops/clock.h"
 
 #include <pthread.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "log.h"
 
-#include "ops/clock.h"
+#include "clock.h"
 #include "text.h"
 
 #include <jansson.h>

@@ -1,6 +1,6 @@
 #include "metrics.h"
 
-#include "ops/clock.h"
+#include "clock.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 #include "stats.h"
 
+#include "clock.h"
 #include "fail.h"
-#include "ops/clock.h"
 
 #include <ctype.h>
 #include <inttypes.h>

@@ -1,8 +1,8 @@
 #include "instances.h"
 
 #include "array.h"
+#include "clock.h"
 #include "fail.h"
-#include "ops/clock.h"
 
 #include <pthread.h>
 #include <stdlib.h>

@@ -4,10 +4,59 @@
 #include "frame.h"
 #include "text.h"
 
+#include <string.h>
+
 enum {
     /* Kept free for the ids and the hash, which come last. */
     OWN_FIELDS_BYTES = 29
 };
+
+static bool sanitize_strings(ProtobufCMessage *message, const ProtobufCFieldDescriptor *field,
+                             sl_arena *arena) {
+    sl_field_values values = sl_message_values(message, field);
+    char **texts = values.items;
+    bool array_is_borrowed = field->label == PROTOBUF_C_LABEL_REPEATED;
+    for (size_t i = 0; i < values.count; i++) {
+        if (sl_text_is_valid(texts[i])) {
+            continue;
+        }
+        if (array_is_borrowed) {
+            texts = sl_arena_allocate(arena, values.count, sizeof *texts);
+            if (!texts) {
+                return false;
+            }
+            memcpy(texts, values.items, values.count * sizeof *texts);
+            *(char ***)((char *)message + field->offset) = texts;
+            array_is_borrowed = false;
+        }
+        texts[i] = sl_text_sanitize(texts[i], arena);
+        if (!texts[i]) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Other runtimes reject a whole reply over one string that is not UTF-8. Only the messages' own
+ * fields change: new strings and arrays go in the arena. */
+static bool sanitize(ProtobufCMessage *message, sl_arena *arena) {
+    for (unsigned i = 0; i < message->descriptor->n_fields; i++) {
+        const ProtobufCFieldDescriptor *field = &message->descriptor->fields[i];
+        if (field->type == PROTOBUF_C_TYPE_STRING && !sanitize_strings(message, field, arena)) {
+            return false;
+        }
+        if (field->type == PROTOBUF_C_TYPE_MESSAGE) {
+            sl_field_values values = sl_message_values(message, field);
+            for (size_t index = 0; index < values.count; index++) {
+                ProtobufCMessage *inner = ((ProtobufCMessage **)values.items)[index];
+                if (inner && !sanitize(inner, arena)) {
+                    return false;
+                }
+            }
+        }
+    }
+    return true;
+}
 
 static sl_wire_error error_to_wire(const sl_error *cause) {
     sl_wire_error wire = SIGHTLINE__V1__ERROR__INIT;
@@ -17,7 +66,7 @@ static sl_wire_error error_to_wire(const sl_error *cause) {
 }
 
 static sl_status append_fields(sl_reply *reply, sl_wire_reply *fields, size_t output_limit_bytes) {
-    if (!sl_text_mend_message(&fields->base, reply->arena)) {
+    if (!sanitize(&fields->base, reply->arena)) {
         return SL_NO_MEMORY;
     }
     return sl_message_append(reply->output, &fields->base, output_limit_bytes);

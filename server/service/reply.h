@@ -9,7 +9,7 @@ typedef struct sl_reply {
     sl_buffer *output;
     size_t size_before;
     size_t limit_bytes;
-    sl_arena *arena; /* For mended text. */
+    sl_arena *arena; /* For sanitized text. */
 
     /* For a slice of an operation: its result goes here instead, and the rest is unused. */
     sl_status (*take_result)(void *taker, const ProtobufCMessage *result, sl_error *error);

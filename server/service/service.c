@@ -1,8 +1,8 @@
 #include "service.h"
 
+#include "clock.h"
 #include "fail.h"
 #include "frame.h"
-#include "ops/clock.h"
 #include "service/task.h"
 #include "split/decoding.h"
 

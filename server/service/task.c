@@ -1,7 +1,7 @@
 #include "task.h"
 
+#include "clock.h"
 #include "fail.h"
-#include "ops/clock.h"
 #include "ops/log.h"
 #include "service/admission.h"
 

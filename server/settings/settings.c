@@ -2,17 +2,20 @@
 
 #include "fail.h"
 #include "net/server.h"
+#include "options.h"
 #include "settings/limit_flags.h"
 
-#include <getopt.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
-/* Above every character, so that getopt's complaints about these are told from those on letters. */
 enum {
-    LISTEN_FLAG = 256,
+    HELP_COLUMN = 23
+};
+
+typedef enum flag_id {
+    LISTEN_FLAG,
     THREADS_FLAG,
     UP_FLAG,
     WINDING_FLAG,
@@ -26,44 +29,45 @@ enum {
     CHECK_FLAG,
     HELP_FLAG,
     VERSION_FLAG,
-    FIRST_LIMIT_FLAG,
-    MOST_FLAGS = 64,
+    FLAG_COUNT,
+} flag_id;
+
+static const sl_option options[FLAG_COUNT + 1] = {
+    [LISTEN_FLAG] = {"listen", "ADDRESS",
+                     .help = "HOST:PORT or unix:PATH. May be repeated. Port 0 takes a free one.\n"
+                             "Default " SL_DEFAULT_ADDRESS "."},
+    [THREADS_FLAG] = {"threads", "N", .help = "Default: one for each processor."},
+    [UP_FLAG] = {"up", "y|z", .help = "The up axis. Default: each format's own."},
+    [WINDING_FLAG] = {"winding", "ccw|cw",
+                      .help = "The order of a face's corners from the front, in mesh files.\n"
+                              "Default ccw; left-handed tools write cw."},
+    [TOLERANCE_FLAG] = {"tolerance", "D",
+                        .help = "How far outside a cluster still counts as inside. Default 0.005."},
+    [WATCH_FLAG] = {"watch", .help = "Reload a world whenever its files change."},
+    [TOKEN_FILE_FLAG] = {"token-file", "FILE",
+                         .help = "Require tokens. Each line is read, play or admin, and a token."},
+    [INSECURE_FLAG] = {"insecure", .help = "Listen beyond this machine without tokens."},
+    [METRICS_FLAG] = {"metrics", "ADDRESS",
+                      .help = "Serve /metrics, /livez and /readyz over HTTP."},
+    [LOG_LEVEL_FLAG] = {"log-level", "LEVEL",
+                        .help = "debug, info, warning or error. Default info."},
+    [LOG_FORMAT_FLAG] = {"log-format", "FORMAT", .help = "text or json. Default text."},
+    [CHECK_FLAG] = {"check", .help = "Load the files, report their facts and problems, and exit."},
+    [HELP_FLAG] = {"help", .help = "Print this help."},
+    [VERSION_FLAG] = {"version", .help = "Print the version."},
 };
 
 void sl_settings_print_help(void) {
-    fputs(
-        "Usage: sightlined [OPTIONS] [NAME=]FILE...\n"
-        "       sightlined --check [OPTIONS] FILE...\n"
-        "\n"
-        "Loads game levels and answers batches of spatial queries about them over a socket.\n"
-        "A world is named after its file, without the extension, unless NAME is given.\n"
-        "SIGHUP reloads changed files. SIGTERM answers what has been received, then exits.\n"
-        "\n"
-        "Options:\n"
-        "  --listen ADDRESS     HOST:PORT or unix:PATH. May be repeated. Port 0 takes a free one.\n"
-        "                       Default " SL_DEFAULT_ADDRESS ".\n"
-        "  --threads N          Default: one for each processor.\n"
-        "  --up y|z             The up axis. Default: each format's own.\n"
-        "  --winding ccw|cw     The order of a face's corners from the front, in mesh files.\n"
-        "                       Default ccw; left-handed tools write cw.\n"
-        "  --tolerance D        How far outside a cluster still counts as inside. Default 0.005.\n"
-        "  --watch              Reload a world whenever its files change.\n"
-        "  --token-file FILE    Require tokens. Each line is read, play or admin, and a token.\n"
-        "  --insecure           Listen beyond this machine without tokens.\n"
-        "  --metrics ADDRESS    Serve /metrics, /livez and /readyz over HTTP.\n"
-        "  --log-level LEVEL    debug, info, warning or error. Default info.\n"
-        "  --log-format FORMAT  text or json. Default text.\n"
-        "  --check              Load the files, report their facts and problems, and exit.\n"
-        "  --help               Print this help.\n"
-        "  --version            Print the version.\n"
-        "\n"
-        "Limits:\n",
-        stdout);
+    puts("Usage: sightlined [OPTIONS] [NAME=]FILE...\n"
+         "       sightlined --check [OPTIONS] FILE...\n\n"
+         "Loads game levels and answers batches of spatial queries about them over a socket.\n"
+         "A world is named after its file, without the extension, unless NAME is given.\n"
+         "SIGHUP reloads changed files. SIGTERM answers what has been received, then exits.\n\n"
+         "Options:");
+    sl_options_print(options, HELP_COLUMN);
+    puts("\nLimits:");
     sl_limit_flags_print(stdout);
-    fputs("\n"
-          "Example:\n"
-          "  sightlined --threads 2 harbour.obj arena=maps/oa_dm1.bsp\n",
-          stdout);
+    puts("\nExample:\n  sightlined --threads 2 harbour.obj arena=maps/oa_dm1.bsp");
 }
 
 static sl_status parse_threads(const char *text, size_t *count, sl_error *error) {
@@ -103,23 +107,6 @@ static sl_status parse_up(const char *text, sl_file_options *read, sl_error *err
     return SL_OK;
 }
 
-/* Within a run of letters such as -xy, getopt has not yet moved past the argument. */
-static sl_status refuse_option(const char *last_argument, sl_error *error) {
-    if (optopt && optopt < LISTEN_FLAG) {
-        return SL_FAIL(error, SL_INVALID, "unknown option '-%c'", optopt);
-    }
-    return SL_FAIL(error, SL_INVALID, "unknown option '%s'", last_argument);
-}
-
-/* getopt takes any unique prefix, which a flag added later could make ambiguous. */
-static sl_status refuse_abbreviation(char **arguments, const char *name, sl_error *error) {
-    const char *typed = arguments[optarg == arguments[optind - 1] ? optind - 2 : optind - 1];
-    if (strcspn(typed, "=") != strlen("--") + strlen(name)) {
-        return SL_FAIL(error, SL_INVALID, "unknown option '%s'; did you mean --%s?", typed, name);
-    }
-    return SL_OK;
-}
-
 static sl_status parse_log_level(const char *text, sl_log_level *level, sl_error *error) {
     for (*level = SL_LOG_DEBUG; *level <= SL_LOG_ERROR; ++*level) {
         if (strcasecmp(text, sl_log_level_name(*level)) == 0) {
@@ -140,8 +127,8 @@ static sl_status add_address(const char *text, sl_addresses *list, sl_error *err
     return SL_OK;
 }
 
-static sl_status take_flag(int flag, const char *text, sl_settings *chosen, sl_error *error) {
-    switch (flag) {
+static sl_status take_flag(flag_id given, const char *text, sl_settings *chosen, sl_error *error) {
+    switch (given) {
     case LISTEN_FLAG:
         return add_address(text, &chosen->listen, error);
     case METRICS_FLAG:
@@ -171,45 +158,36 @@ static sl_status take_flag(int flag, const char *text, sl_settings *chosen, sl_e
         chosen->action = SL_CHECK;
         return SL_OK;
     default:
-        return sl_limit_flag_parse((size_t)(flag - FIRST_LIMIT_FLAG), text, &chosen->limits, error);
+        chosen->action = given == VERSION_FLAG ? SL_SHOW_VERSION : SL_SHOW_HELP;
+        return SL_OK;
     }
 }
 
-static sl_status take_flags(int count, char **arguments, sl_settings *chosen, sl_error *error) {
-    struct option flags[MOST_FLAGS] = {
-        {"listen", required_argument, NULL, LISTEN_FLAG},
-        {"threads", required_argument, NULL, THREADS_FLAG},
-        {"up", required_argument, NULL, UP_FLAG},
-        {"winding", required_argument, NULL, WINDING_FLAG},
-        {"tolerance", required_argument, NULL, TOLERANCE_FLAG},
-        {"watch", no_argument, NULL, WATCH_FLAG},
-        {"token-file", required_argument, NULL, TOKEN_FILE_FLAG},
-        {"insecure", no_argument, NULL, INSECURE_FLAG},
-        {"metrics", required_argument, NULL, METRICS_FLAG},
-        {"log-level", required_argument, NULL, LOG_LEVEL_FLAG},
-        {"log-format", required_argument, NULL, LOG_FORMAT_FLAG},
-        {"check", no_argument, NULL, CHECK_FLAG},
-        {"help", no_argument, NULL, HELP_FLAG},
-        {"version", no_argument, NULL, VERSION_FLAG},
-    };
+/* It stops at --help or --version. The files are gathered in `arguments`, over those already read.
+ */
+static sl_status take_arguments(int count, char **arguments, sl_settings *chosen, sl_error *error) {
+    sl_option limits[SL_MAX_OPTIONS] = {0};
     for (size_t i = 0; sl_limit_flag_name(i); i++) {
-        flags[FIRST_LIMIT_FLAG - LISTEN_FLAG + i] = (struct option){
-            sl_limit_flag_name(i), required_argument, NULL, FIRST_LIMIT_FLAG + (int)i};
+        limits[i] = (sl_option){.name = sl_limit_flag_name(i), .value = ""};
     }
-    for (int flag, matched = -1;
-         (flag = getopt_long(count, arguments, ":h", flags, &matched)) != -1; matched = -1) {
-        if (matched >= 0 && flags[matched].name) {
-            SL_TRY(refuse_abbreviation(arguments, flags[matched].name, error));
-        }
-        if (flag == 'h' || flag == HELP_FLAG || flag == VERSION_FLAG) {
-            chosen->action = flag == VERSION_FLAG ? SL_SHOW_VERSION : SL_SHOW_HELP;
+    sl_option_reader reader = {.argc = count, .argv = arguments};
+    sl_options_add(&reader, options);
+    sl_options_add(&reader, limits);
+    chosen->files = arguments + 1;
+    while (chosen->action == SL_SERVE || chosen->action == SL_CHECK) {
+        sl_argument next;
+        SL_TRY(sl_options_read(&reader, &next, error));
+        if (!next.value) {
             break;
         }
-        if (flag == ':') {
-            return SL_FAIL(error, SL_INVALID, "%s needs a value", arguments[optind - 1]);
+        if (!next.option) {
+            chosen->files[chosen->file_count++] = (char *)next.value;
+        } else if (next.position < FLAG_COUNT) {
+            SL_TRY(take_flag((flag_id)next.position, next.value, chosen, error));
+        } else {
+            SL_TRY(sl_limit_flag_parse(next.position - FLAG_COUNT, next.value, &chosen->limits,
+                                       error));
         }
-        SL_TRY(flag == '?' ? refuse_option(arguments[optind - 1], error)
-                           : take_flag(flag, optarg, chosen, error));
     }
     return SL_OK;
 }
@@ -229,12 +207,10 @@ static sl_status check_exposure(const sl_settings *chosen, sl_error *error) {
 
 sl_status sl_settings_parse(int count, char **arguments, sl_settings *settings, sl_error *error) {
     *settings = (sl_settings){.log_level = SL_LOG_INFO, .limits = sl_default_limits};
-    SL_TRY(take_flags(count, arguments, settings, error));
+    SL_TRY(take_arguments(count, arguments, settings, error));
     if (settings->action == SL_SHOW_HELP || settings->action == SL_SHOW_VERSION) {
         return SL_OK;
     }
-    settings->files = arguments + optind;
-    settings->file_count = (size_t)(count - optind);
     if (settings->file_count == 0) {
         return SL_FAIL(error, SL_INVALID, "name at least one level file");
     }

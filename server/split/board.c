@@ -1,8 +1,8 @@
 #include "board.h"
 
 #include "array.h"
+#include "clock.h"
 #include "fail.h"
-#include "ops/clock.h"
 #include "split/cuts.h"
 #include "split/pieces.h"
 

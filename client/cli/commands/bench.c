@@ -17,7 +17,7 @@ enum {
 
 #define BUCKET_RATIO 1.01
 
-static const cli_option options[] = {
+static const sl_option options[] = {
     {"query", "sight|ground", .help = "Default sight."},
     {"items", "N", .help = "Lines or points in each request. Default 1024."},
     {"connections", "N", .help = "Each has one request on its way at a time. Default 1."},

@@ -99,7 +99,7 @@ static sl_status run_billboard_set(cli_run *run, sl_error *error) {
     return SL_OK;
 }
 
-static const cli_option options[] = {
+static const sl_option options[] = {
     {"set", "NAME", .help = "The set; 'sightline describe' lists them."},
     {"shift", "X,Y,Z", .help = "First move every member by this much."},
     {"add", .help = "Add the rows, in place of any with their indices."},

@@ -106,7 +106,7 @@ static sl_status run_billboards(cli_run *run, sl_error *error) {
     return SL_OK;
 }
 
-static const cli_option options[] = {
+static const sl_option options[] = {
     {"set", "NAME", "Sort this set of the world's. May be repeated.", .repeats = true},
     {"nearest-first", .help = "Sort that way. Default: farthest first, as blending needs."},
     {"cull", "none|view|portals",

@@ -87,7 +87,7 @@ static sl_status run_clip(cli_run *run, sl_error *error) {
                                        : clip_one(run, &query, error);
 }
 
-static const cli_option options[] = {
+static const sl_option options[] = {
     {"draw-distance", "DEPTH", .help = "Cull what is deeper. Default unlimited."},
     {"guard-band", "WIDTHS", .help = "In view widths, at least 1. Default 4."},
     {"lod-base", "DEPTH",

@@ -28,7 +28,7 @@ static sl_status run_doors(cli_run *run, sl_error *error) {
     return SL_OK;
 }
 
-static const cli_option options[] = {
+static const sl_option options[] = {
     {"open", "DOOR", "Open every door of this name. May be repeated.", .repeats = true},
     {"open-portal", "INDEX", "Open the door that has this portal index.", .repeats = true},
     {0},

@@ -130,7 +130,7 @@ static sl_status run_explain(cli_run *run, sl_error *error) {
     return SL_OK;
 }
 
-static const cli_option options[] = {
+static const sl_option options[] = {
     {"object", "OBJECT,...", "Explain these objects, by name or index.", .repeats = true},
     {"mover", "ID", "Explain this mover. May be repeated.", .repeats = true},
     {0},

@@ -206,7 +206,7 @@ static sl_status run_export(cli_run *run, sl_error *error) {
     return SL_OK;
 }
 
-static const cli_option options[] = {
+static const sl_option options[] = {
     {"overwrite", .help = "Replace the two files if they exist."},
     {0},
 };

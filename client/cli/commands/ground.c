@@ -103,7 +103,7 @@ static sl_status run_ground(cli_run *run, sl_error *error) {
     return cli_save_memories(run, count, memories, error);
 }
 
-static const cli_option options[] = {
+static const sl_option options[] = {
     {"pick", "highest|nearest|lowest|all", .help = "Which of the floors. Default highest."},
     {"above", "D",
      .help = "How far over the point. Default: the world's tolerance for highest,\n"

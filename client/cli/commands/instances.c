@@ -64,7 +64,7 @@ static sl_status run_drop(cli_run *run, sl_error *error) {
     return change(run, sl_batch_add_drop_instance(cli_new_request(run)), "dropped", error);
 }
 
-static const cli_option create_options[] = {
+static const sl_option create_options[] = {
     {"instance", "NAME", .help = "Its name, which no other instance in the daemon may have."},
     {"idle", "SECONDS", .help = "Drop it once it has gone unused this long. Default: never."},
     {0},

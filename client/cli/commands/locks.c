@@ -22,7 +22,7 @@ static sl_status run_locks(cli_run *run, sl_error *error) {
     return SL_OK;
 }
 
-static const cli_option options[] = {
+static const sl_option options[] = {
     {"lock", "TRIANGLE", "No walker may enter it. May be repeated.", .repeats = true},
     {"unlock", "TRIANGLE", "May be repeated.", .repeats = true},
     {0},

@@ -155,7 +155,7 @@ static sl_status run_movers(cli_run *run, sl_error *error) {
     return changes ? change(run, action, error) : list(run, error);
 }
 
-static const cli_option options[] = {
+static const sl_option options[] = {
     {"add", .help = "Add the rows, in place of any with their ids."},
     {"move", .help = "Move them, and change only the options given."},
     {"remove", .help = "Remove them. A row is then an id alone."},

@@ -2,7 +2,7 @@
 #include "fail.h"
 #include "stopwatch.h"
 
-static const cli_option options[] = {
+static const sl_option options[] = {
     {"count", "N", .help = "Round trips to time. Default 1."},
     {0},
 };

@@ -141,7 +141,7 @@ static sl_status run_sight(cli_run *run, sl_error *error) {
                                             : answer_lines(run, query, count, error);
 }
 
-static const cli_option options[] = {
+static const sl_option options[] = {
     {"hit", .help = "Also give the nearest hit: its fraction, normal and object."},
     {"from", "X,Y,Z", .help = "Look from this point. The rows are then targets: x,y,z."},
     {"all-pairs", .help = "The rows are points, x,y,z. Test every two of them."},

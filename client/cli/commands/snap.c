@@ -37,7 +37,7 @@ static sl_status run_snap(cli_run *run, sl_error *error) {
     return SL_OK;
 }
 
-static const cli_option options[] = {
+static const sl_option options[] = {
     {"distance", "D", .help = "How far to look. Default unlimited."},
     {"through-walls", .help = "Ignore what lies in between, to rescue a point from inside a wall."},
     {"ids", .help = "Also give the floor's object, triangle and surface."},

@@ -6,7 +6,7 @@
 
 #define PREFIX "sightline_"
 
-static const cli_option options[] = {
+static const sl_option options[] = {
     {"all", .help = "Also show histogram buckets, and operations and errors that never came."},
     {0},
 };

@@ -92,7 +92,7 @@ static sl_status run_tfrags(cli_run *run, sl_error *error) {
     return SL_OK;
 }
 
-static const cli_option options[] = {
+static const sl_option options[] = {
     {"first", "INDEX", .help = "The first tfrag to give. Default 0."},
     {"count", "N", .help = "How many. Default: all that remain."},
     {"corners", .help = "Also give the eight clip corners."},

@@ -89,7 +89,7 @@ static sl_status run_unload(cli_run *run, sl_error *error) {
     return SL_OK;
 }
 
-static const cli_option options[] = {
+static const sl_option options[] = {
     {"up", "y|z", .help = "The up axis. Default: the format's own."},
     {"winding", "ccw|cw", .help = "The order of a face's corners from the front. Default ccw."},
     {"tolerance", "D", .help = "How far outside a cluster still counts as inside."},

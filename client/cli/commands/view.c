@@ -6,7 +6,7 @@
 #include <signal.h>
 #include <string.h>
 
-static const cli_option options[] = {
+static const sl_option options[] = {
     {"port", "N", .help = "On 127.0.0.1. Default: a free one."},
     {0},
 };

@@ -117,12 +117,12 @@ static sl_status run_watch(cli_run *run, sl_error *error) {
     return SL_OK;
 }
 
-static const cli_option views_options[] = {
+static const sl_option views_options[] = {
     {"clusters", .help = "Also list the clusters reached."},
     {0},
 };
 
-static const cli_option watch_options[] = {
+static const sl_option watch_options[] = {
     {"forget", "ID", "First drop this viewer's set. May be repeated.", .repeats = true},
     {0},
 };

@@ -126,7 +126,7 @@ static sl_status run_walk(cli_run *run, sl_error *error) {
     return cli_save_memories(run, all.count, memories, error);
 }
 
-static const cli_option options[] = {
+static const sl_option options[] = {
     {"step", "D", .help = "The most that it climbs at once. Default 0."},
     {"drop", "D", .help = "The most that it falls at once, or inf. Default: the step."},
     {"height", "D", .help = "Lintels and ceilings below this stop it. Default: the step."},
@@ -137,7 +137,7 @@ static const cli_option options[] = {
     {0},
 };
 
-static const cli_option ff7_options[] = {
+static const sl_option ff7_options[] = {
     {"wide-fans", .help = "FF7: turn twice as far between candidate steps."},
     {"stride", "D", .help = "FF7: the longest frame. Default 256 on a map, 8 in a field."},
     {"start-triangle", "INDEX", .help = "FF7: the field's triangle that every row starts on."},
