@@ -1,4 +1,4 @@
-# Errors, arrays and pools, which every part uses.
+# Errors, arrays, pools and vectors, which every part uses.
 add_library(sightline-common OBJECT array.c pages.c pool.c)
 target_compile_definitions(sightline-common PRIVATE _DEFAULT_SOURCE)
 target_include_directories(sightline-common PUBLIC .)

@@ -5,7 +5,7 @@ target_include_directories(sightline-types INTERFACE include)
 # Plain geometry, which the readers share.
 add_library(sightline-support OBJECT support/placement.c support/polygon.c)
 target_include_directories(sightline-support PUBLIC support)
-target_link_libraries(sightline-support PUBLIC sightline-types m)
+target_link_libraries(sightline-support PUBLIC sightline-common m)
 
 # A file named *_kernel.c is compiled once for each vector path.
 file(GLOB_RECURSE kernels CONFIGURE_DEPENDS src/*_kernel.c)
