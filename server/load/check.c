@@ -1,5 +1,6 @@
 #include "check.h"
 
+#include "load/leaks.h"
 #include "text.h"
 #include "world_argument.h"
 
@@ -51,6 +52,77 @@ static void print_facts(const char *argument, const sl_world *world) {
     fflush(stdout);
 }
 
+enum {
+    PHRASE_BYTES = 128
+};
+
+typedef struct phrase {
+    char text[PHRASE_BYTES];
+} phrase;
+
+static phrase point_phrase(sl_vec3 point) {
+    phrase made;
+    snprintf(made.text, sizeof made.text, "%.7g,%.7g,%.7g", point.x, point.y, point.z);
+    return made;
+}
+
+static phrase part_phrase(const char *kind, int32_t index, const char *name) {
+    phrase made;
+    if (*name) {
+        snprintf(made.text, sizeof made.text, "%s \"%.80s\"", kind, name);
+    } else {
+        snprintf(made.text, sizeof made.text, "%s %d", kind, index);
+    }
+    return made;
+}
+
+static phrase cluster_phrase(const sl_description *facts, int32_t cluster) {
+    return cluster == SL_OUTDOORS ? (phrase){"outside all clusters"}
+                                  : part_phrase("cluster", cluster, facts->clusters[cluster].name);
+}
+
+static void print_leak(const char *argument, const sl_description *facts, const sl_leak *leak) {
+    char cause[4 * PHRASE_BYTES];
+    if (leak->from == leak->to) {
+        snprintf(cause, sizeof cause, "the line ends in %s, to which the object does not belong",
+                 leak->to == SL_OUTDOORS ? "the outdoors" : cluster_phrase(facts, leak->to).text);
+    } else {
+        snprintf(cause, sizeof cause, "the line passes from %s to %s at %s, through no portal",
+                 cluster_phrase(facts, leak->from).text, cluster_phrase(facts, leak->to).text,
+                 point_phrase(leak->crossing).text);
+    }
+    char *text;
+    if (asprintf(
+            &text, "%s: leak: an eye at %s%s has a clear line to %s at %s, but %s; %s", argument,
+            point_phrase(leak->eye).text, leak->eye_in_no_cluster ? ", in no cluster," : "",
+            part_phrase("object", leak->object, facts->objects[leak->object].name).text,
+            point_phrase(leak->target).text,
+            leak->hides_object ? "the portals hide it" : "the portals hide that spot", cause) < 0) {
+        sl_print_line(stdout, "warning", argument, "leak: out of memory");
+        return;
+    }
+    sl_print_line(stdout, "warning", text, NULL);
+    free(text);
+}
+
+static void print_leaks(const char *argument, const sl_scene *scene, const sl_world *world) {
+    sl_leaks leaks;
+    sl_error error;
+    if (sl_leaks_find(scene, world, &leaks, &error) != SL_OK) {
+        sl_print_line(stdout, "warning", "the portals were not tested", error.message);
+        return;
+    }
+    printf("  tested: %zu sight line%s from %zu standing place%s%s\n", COUNTED(leaks.line_count),
+           COUNTED(leaks.place_count), leaks.reached_limit ? ", up to the limit on work" : "");
+    for (size_t i = 0; i < leaks.count; i++) {
+        print_leak(argument, sl_world_describe(world), &leaks.items[i]);
+    }
+    if (leaks.has_more) {
+        sl_print_line(stdout, "warning", argument, "there are more leaks than these");
+    }
+    fflush(stdout);
+}
+
 static bool check_scene(const char *argument, const sl_scene *scene) {
     sl_world *world = NULL;
     if (sl_world_create(scene, &world, NULL) != SL_OK) {
@@ -58,6 +130,9 @@ static bool check_scene(const char *argument, const sl_scene *scene) {
     }
     print_facts(argument, world);
     const sl_description *facts = sl_world_describe(world);
+    if (facts->cluster_count > 0) {
+        print_leaks(argument, scene, world);
+    }
     /* A world keeps only its first warnings, and without any there is no need to build it twice. */
     bool has_warnings = facts->warning_count > 0;
     sl_world_release(world);

@@ -1,0 +1,1 @@
+sightline_pytest(visibility_leaks test_leaks.py)
