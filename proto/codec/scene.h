@@ -16,6 +16,13 @@ enum {
  */
 sl_status sl_scene_encode(const sl_scene *scene, sl_buffer *output, sl_error *error);
 
+typedef void sl_scene_sink(void *context, const uint8_t *bytes, size_t size);
+
+/* Passes on the same encoding a piece at a time, so it needs little memory and has no limit on its
+ * size. sl_scene_decode reads any size, though other protobuf libraries do not. */
+sl_status sl_scene_stream(const sl_scene *scene, sl_scene_sink *sink, void *context,
+                          sl_error *error);
+
 /* The scene lives in the arena. Any bytes are safe: each of its arrays is as long as it says. What
  * they hold is left for sl_world_create to judge. */
 sl_status sl_scene_decode(const uint8_t *bytes, size_t size, sl_arena *arena, sl_scene *scene,

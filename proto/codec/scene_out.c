@@ -6,6 +6,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum {
+    PIECE_BYTES = 1 << 20,  /* A stream's output is passed on once it has so many. */
+    FIELD_VALUES = 1 << 18, /* A longer column is written as several fields. */
+};
+
 /* One of the scene's arrays, and where it begins in the message's column. */
 typedef struct run {
     const void *values;
@@ -26,6 +31,8 @@ typedef struct encoder {
     runs vertices;
     runs indices;
     sl_error *error;
+    sl_scene_sink *sink; /* NULL unless it streams. */
+    void *context;
 } encoder;
 
 static sl_status refuse_size(const encoder *self) {
@@ -38,6 +45,10 @@ static sl_status append(encoder *self, const Sightline__V1__Scene *fields) {
                                                  : sl_message_append(self->output, &fields->base,
                                                                      self->output_limit_bytes);
     sl_arena_reset(&self->arena);
+    if (self->sink && sl_buffer_size(self->output) >= PIECE_BYTES) {
+        self->sink(self->context, sl_buffer_front(self->output), sl_buffer_size(self->output));
+        sl_buffer_truncate(self->output, 0);
+    }
     if (status == SL_LIMIT) {
         return refuse_size(self);
     }
@@ -112,6 +123,22 @@ static sl_status note_mesh(encoder *self, const sl_mesh *mesh) {
     return SL_OK;
 }
 
+static sl_status append_runs(encoder *self, const runs *all) {
+    for (const run *each = all->items; each < all->items + all->count; each++) {
+        for (size_t done = 0; done < each->length; done += FIELD_VALUES) {
+            size_t length = each->length - done < FIELD_VALUES ? each->length - done : FIELD_VALUES;
+            Sightline__V1__Scene fields = SIGHTLINE__V1__SCENE__INIT;
+            if (all == &self->vertices) {
+                SL_SET_COLUMN(fields, vertices, (const float *)each->values + done, length);
+            } else {
+                SL_SET_COLUMN(fields, indices, (const uint32_t *)each->values + done, length);
+            }
+            SL_TRY(append(self, &fields));
+        }
+    }
+    return SL_OK;
+}
+
 static sl_status append_meshes(encoder *self, const sl_scene *scene) {
     size_t most = scene->cluster_count + scene->portal_count + scene->object_count + 1;
     self->vertices.items = calloc(most, sizeof(run));
@@ -130,19 +157,8 @@ static sl_status append_meshes(encoder *self, const sl_scene *scene) {
     }
     merge_runs(&self->vertices);
     merge_runs(&self->indices);
-    for (const run *each = self->vertices.items; each < self->vertices.items + self->vertices.count;
-         each++) {
-        Sightline__V1__Scene fields = SIGHTLINE__V1__SCENE__INIT;
-        SL_SET_COLUMN(fields, vertices, each->values, each->length);
-        SL_TRY(append(self, &fields));
-    }
-    for (const run *each = self->indices.items; each < self->indices.items + self->indices.count;
-         each++) {
-        Sightline__V1__Scene fields = SIGHTLINE__V1__SCENE__INIT;
-        SL_SET_COLUMN(fields, indices, each->values, each->length);
-        SL_TRY(append(self, &fields));
-    }
-    return SL_OK;
+    SL_TRY(append_runs(self, &self->vertices));
+    return append_runs(self, &self->indices);
 }
 
 static Sightline__V1__SceneMesh mesh_to_wire(const encoder *self, const sl_mesh *mesh) {
@@ -329,16 +345,33 @@ static sl_status append_scene(encoder *self, const sl_scene *scene) {
     return append_ff7(self, &scene->ff7);
 }
 
-sl_status sl_scene_encode(const sl_scene *scene, sl_buffer *output, sl_error *error) {
-    size_t size_before = sl_buffer_size(output);
-    encoder self = {
-        output, size_before + SL_SCENE_BYTES, {.limit_bytes = SIZE_MAX}, .error = error};
+static sl_status encode(encoder self, const sl_scene *scene) {
+    self.output_limit_bytes = sl_buffer_size(self.output) + SL_SCENE_BYTES;
+    self.arena.limit_bytes = SIZE_MAX;
     sl_status status = append_scene(&self, scene);
-    if (status != SL_OK) {
-        sl_buffer_truncate(output, size_before);
-    }
     sl_arena_free(&self.arena);
     free(self.vertices.items);
     free(self.indices.items);
+    return status;
+}
+
+sl_status sl_scene_encode(const sl_scene *scene, sl_buffer *output, sl_error *error) {
+    size_t size_before = sl_buffer_size(output);
+    sl_status status = encode((encoder){.output = output, .error = error}, scene);
+    if (status != SL_OK) {
+        sl_buffer_truncate(output, size_before);
+    }
+    return status;
+}
+
+sl_status sl_scene_stream(const sl_scene *scene, sl_scene_sink *sink, void *context,
+                          sl_error *error) {
+    sl_buffer piece = {0};
+    sl_status status = encode(
+        (encoder){.output = &piece, .error = error, .sink = sink, .context = context}, scene);
+    if (status == SL_OK) {
+        sink(context, sl_buffer_front(&piece), sl_buffer_size(&piece));
+    }
+    sl_buffer_free(&piece);
     return status;
 }

@@ -27,6 +27,7 @@ typedef struct child {
     pid_t id;
     int socket;
     sl_buffer received;
+    sl_buffer scene; /* Its pieces so far. */
     uint64_t reported_ms;
     bool silent;         /* It ended without a scene or a failure. */
     sl_record_head head; /* Of the last record, whose bytes are at the front of `received`. */
@@ -113,7 +114,7 @@ static sl_status receive_record(child *self, uint64_t deadline_ms, sl_error *err
     sl_buffer_consume(&self->received, sizeof *head);
     SL_TRY(receive(self, head->bytes, deadline_ms, error));
     bool is_text = head->bytes > 0 && !sl_buffer_front(&self->received)[head->bytes - 1];
-    if (head->kind != SL_RECORD_SCENE && !is_text) {
+    if (head->kind != SL_RECORD_SCENE && head->kind != SL_RECORD_END && !is_text) {
         return SL_FAIL(error, SL_PROTOCOL, "%s: the reader's answer is garbled",
                        self->reading->path);
     }
@@ -126,10 +127,15 @@ static sl_status receive_scene(child *self, sl_error *error) {
     for (uint64_t deadline_ms = self->reported_ms + reading->limits->reader_ms;;) {
         SL_TRY(receive_record(self, deadline_ms, error));
         const char *text = (const char *)sl_buffer_front(&self->received);
-        if (self->head.kind == SL_RECORD_SCENE) {
+        if (self->head.kind == SL_RECORD_END) {
             return SL_OK;
         }
-        if (self->head.kind == SL_RECORD_FAILURE && self->head.number == SL_NO_MEMORY) {
+        if (self->head.kind == SL_RECORD_SCENE &&
+            !sl_buffer_append(&self->scene, text, self->head.bytes)) {
+            return SL_FAIL_MEMORY(error);
+        }
+        if ((self->head.kind == SL_RECORD_FAILURE && self->head.number == SL_NO_MEMORY) ||
+            sl_buffer_size(&self->scene) > reading->limits->reader_bytes) {
             return SL_FAIL(error, SL_LIMIT,
                            "%s: reading it passed the limit on reader memory, %zu bytes",
                            reading->path, reading->limits->reader_bytes);
@@ -177,10 +183,12 @@ sl_status sl_read_in_child(const sl_reading *reading, sl_arena *arena, sl_scene 
     }
     sl_error cause;
     *arena = (sl_arena){.limit_bytes = reading->limits->reader_bytes};
-    if (status == SL_OK && sl_scene_decode(sl_buffer_front(&self.received), self.head.bytes, arena,
-                                           scene, &cause) != SL_OK) {
+    if (status == SL_OK &&
+        sl_scene_decode(sl_buffer_front(&self.scene), sl_buffer_size(&self.scene), arena, scene,
+                        &cause) != SL_OK) {
         status = SL_FAIL(error, cause.status, "%s: %.300s", reading->path, cause.message);
     }
     sl_buffer_free(&self.received);
+    sl_buffer_free(&self.scene);
     return status;
 }

@@ -29,6 +29,10 @@ static void on_progress(void *daemon, const char *path, uint64_t done_bytes, uin
     send_record(daemon, SL_RECORD_PROGRESS, percent, path, strlen(path) + 1);
 }
 
+static void on_piece(void *daemon, const uint8_t *bytes, size_t size) {
+    send_record(daemon, SL_RECORD_SCENE, 0, bytes, size);
+}
+
 static void confine(const sl_reader_order *order) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     signal(SIGHUP, SIG_IGN);
@@ -53,16 +57,14 @@ static sl_status read_and_send(const char *path, sl_file_options given, FILE *da
     };
     sl_scene *scene = NULL;
     SL_TRY(sl_scene_read(path, &options, &scene, error));
-    sl_buffer bytes = {0};
     sl_error cause;
-    sl_status status = sl_scene_encode(scene, &bytes, &cause);
+    sl_status status = sl_scene_stream(scene, on_piece, daemon, &cause);
     sl_scene_destroy(scene);
     if (status == SL_OK) {
-        send_record(daemon, SL_RECORD_SCENE, 0, sl_buffer_front(&bytes), sl_buffer_size(&bytes));
+        send_record(daemon, SL_RECORD_END, 0, NULL, 0);
     } else {
         sl_error_set(error, status, "%s: %.300s", path, cause.message);
     }
-    sl_buffer_free(&bytes);
     return status;
 }
 

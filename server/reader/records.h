@@ -1,7 +1,7 @@
 /* Between the daemon and sightline-reader, the child that reads a file for it.
  *
  * The child's standard input holds an sl_reader_order. It answers on SL_RECORD_DESCRIPTOR with
- * records: each is an sl_record_head and that many bytes. The last is a scene or a failure. */
+ * records: each is an sl_record_head and that many bytes. The last is an end or a failure. */
 #ifndef SL_RECORDS_H
 #define SL_RECORDS_H
 
@@ -29,7 +29,8 @@ typedef enum sl_record_kind {
     SL_RECORD_OPENING,  /* A path and its NUL, before the file is opened. */
     SL_RECORD_PROGRESS, /* The same, and the number is the percentage of it that has been read. */
     SL_RECORD_FAILURE,  /* A message and its NUL, and the number is the status. */
-    SL_RECORD_SCENE,    /* As an upload sends it. */
+    SL_RECORD_SCENE,    /* The next piece of the scene, encoded as for an upload. */
+    SL_RECORD_END,      /* No bytes. The scene is whole. */
 } sl_record_kind;
 
 typedef struct sl_record_head {
