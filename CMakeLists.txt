@@ -21,6 +21,7 @@ find_package(Threads REQUIRED)
 add_subdirectory(common)
 add_subdirectory(core)
 if(SIGHTLINE_FORMATS)
+  enable_language(CXX) # For Draco, which has no C interface.
   add_subdirectory(core/formats)
 endif()
 if(SIGHTLINE_CLIENT)

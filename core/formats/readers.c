@@ -2,6 +2,7 @@
 
 #include "common/input.h"
 #include "common/plain_locale.h"
+#include "common/walk_meshes.h"
 #include "fail.h"
 #include "ff7/ff7.h"
 #include "orientation/orientation.h"
@@ -11,12 +12,12 @@
 
 static const sl_format formats[] = {
     {".obj", SL_FORMAT_MESH, SL_AXIS_Y, sl_obj_read},
-    {".gltf", SL_FORMAT_SCENE, SL_AXIS_Y, sl_assimp_read},
-    {".glb", SL_FORMAT_SCENE, SL_AXIS_Y, sl_assimp_read},
+    {".gltf", SL_FORMAT_SCENE, SL_AXIS_Y, sl_gltf_read},
+    {".glb", SL_FORMAT_SCENE, SL_AXIS_Y, sl_gltf_read},
     {".fbx", SL_FORMAT_SCENE, SL_AXIS_Y, sl_fbx_read},
     {".dae", SL_FORMAT_SCENE, SL_AXIS_Y, sl_collada_read},
-    {".ply", SL_FORMAT_MESH, SL_AXIS_Z, sl_assimp_read},
-    {".stl", SL_FORMAT_MESH, SL_AXIS_Z, sl_assimp_read},
+    {".ply", SL_FORMAT_MESH, SL_AXIS_Z, sl_ply_read},
+    {".stl", SL_FORMAT_MESH, SL_AXIS_Z, sl_stl_read},
     {".tri", SL_FORMAT_MESH, SL_AXIS_Z, sl_tri_read},
     {".json", SL_FORMAT_WORLD, SL_AXIS_Z, sl_world_file_read},
     {".ig", SL_FORMAT_GAME, SL_AXIS_Z, sl_nel_read},
@@ -29,6 +30,7 @@ static const sl_format formats[] = {
     {".png", SL_FORMAT_HEIGHTS, SL_AXIS_Y, sl_png_heights_read},
     {".raw", SL_FORMAT_HEIGHTS, SL_AXIS_Y, sl_raw_heights_read},
     {".r16", SL_FORMAT_HEIGHTS, SL_AXIS_Y, sl_raw_heights_read},
+    {".r32", SL_FORMAT_HEIGHTS, SL_AXIS_Y, sl_float_heights_read},
 };
 
 const sl_format *sl_format_of(sl_error *error, const char *path, const char *place) {
@@ -54,6 +56,9 @@ void sl_format_read(const sl_format *format, sl_draft *draft) {
     draft->scene.up = options->up_stated ? options->up : format->up;
     draft->has_mesh_files = format->kind == SL_FORMAT_MESH || format->kind == SL_FORMAT_SCENE;
     format->read(draft);
+    if (!(draft->metres_per_unit > 0 && isfinite(draft->metres_per_unit))) {
+        draft->metres_per_unit = 0;
+    }
     if (options->tolerance != 0) {
         draft->scene.tolerance = options->tolerance;
     }
@@ -77,6 +82,7 @@ sl_status sl_scene_read(const char *path, const sl_read_options *options, sl_sce
             path + sl_path_folder_length(path));
     } else if (format) {
         sl_format_read(format, draft);
+        sl_settle_ground(draft, 0, draft->objects.count, "");
         if (draft->has_mesh_files && sl_ok(&draft->error)) {
             sl_judge_orientation(draft, format->kind == SL_FORMAT_WORLD);
             sl_draft_finish(draft);

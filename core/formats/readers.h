@@ -30,12 +30,15 @@ void sl_world_file_read(sl_draft *draft);
 void sl_nel_read(sl_draft *draft);
 void sl_q3_read(sl_draft *draft);
 void sl_pk3_read(sl_draft *draft);
-void sl_assimp_read(sl_draft *draft);
+void sl_gltf_read(sl_draft *draft);
+void sl_ply_read(sl_draft *draft);
+void sl_stl_read(sl_draft *draft);
 void sl_fbx_read(sl_draft *draft);
 void sl_collada_read(sl_draft *draft);
 void sl_tfrags_read(sl_draft *draft);
 void sl_tri_read(sl_draft *draft);
 void sl_png_heights_read(sl_draft *draft);
 void sl_raw_heights_read(sl_draft *draft);
+void sl_float_heights_read(sl_draft *draft);
 
 #endif

@@ -3,15 +3,10 @@ find_path(RECAST_INCLUDE_DIR Recast.h PATH_SUFFIXES recastnavigation REQUIRED)
 find_library(RECAST_LIBRARY Recast REQUIRED)
 find_library(DETOUR_LIBRARY Detour REQUIRED)
 
-enable_language(CXX)
 add_library(bench-detour STATIC detour.cpp)
 target_include_directories(bench-detour PRIVATE ..)
 target_include_directories(bench-detour SYSTEM PRIVATE ${RECAST_INCLUDE_DIR})
 target_link_libraries(bench-detour PRIVATE ${RECAST_LIBRARY} ${DETOUR_LIBRARY})
-# C++ has no warnings about prototypes.
-get_target_property(options bench-detour COMPILE_OPTIONS)
-list(FILTER options EXCLUDE REGEX prototypes)
-set_target_properties(bench-detour PROPERTIES COMPILE_OPTIONS "${options}")
 
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_executable(sightline-bench ${sources})

@@ -1,7 +1,6 @@
-"""Builds two rooms with a door between them, and exports them with Blender's default settings.
+"""Builds two rooms with a door between them, and exports them as docs/blender.md says to.
 
     blender --background --python-exit-code 1 --python tests/blender/two_rooms.py -- FOLDER
-    SIGHTLINE_TEST_BLENDER=FOLDER build/tests/bin/test_blender
 """
 
 import math
@@ -46,16 +45,23 @@ def build():
     barrel = box("barrel", (6.5, 0.25, 0), (7, 0.75, 1))
     barrel.data = table.data
 
+    # Two thirds of the bench exist only as a modifier.
+    box("bench", (1, 0.1, 0), (2, 0.4, 0.5)).modifiers.new("row", "ARRAY").count = 3
+
+    # A skinned mesh, under an armature that is not at the origin.
+    chest = box("chest", (8, 3, 0.25), (9, 3.5, 0.75))
+    bpy.ops.object.armature_add(location=(7, 2, 0.5))
+    chest.select_set(True)
+    bpy.ops.object.parent_set(type="ARMATURE_NAME")
+    chest.vertex_groups[0].add(range(8), 1, "REPLACE")
+
 
 def export(folder):
     folder.mkdir(parents=True, exist_ok=True)
     bpy.ops.wm.obj_export(filepath=str(folder / "two_rooms.obj"))
-    bpy.ops.export_scene.gltf(filepath=str(folder / "two_rooms.glb"))
+    bpy.ops.export_scene.gltf(filepath=str(folder / "two_rooms.glb"), export_apply=True)
     bpy.ops.export_scene.fbx(filepath=str(folder / "two_rooms.fbx"))
-    if bpy.app.build_options.collada:
-        bpy.ops.wm.collada_export(filepath=str(folder / "two_rooms.dae"))
-    else:
-        print("This Blender was built without Collada.")
+    bpy.ops.wm.collada_export(filepath=str(folder / "two_rooms.dae"), apply_modifiers=True)
 
 
 build()

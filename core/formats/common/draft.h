@@ -31,7 +31,8 @@ typedef struct sl_draft {
     SL_ARRAY(const char *) warnings;
     sl_names surfaces;
     size_t triangle_count;
-    bool has_mesh_files; /* So its axes and winding may have been misread. */
+    double metres_per_unit; /* 0 if the file declares no unit. */
+    bool has_mesh_files;    /* So its axes and winding may have been misread. */
 
     sl_pool pool;
     SL_ARRAY(void *) kept;

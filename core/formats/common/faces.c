@@ -5,7 +5,7 @@
 #include <string.h>
 
 typedef struct corner {
-    double x, y; /* In the polygon's plane, where it runs anticlockwise. */
+    sl_face_point at;
     uint16_t previous, next;
     bool convex;
     bool ear;
@@ -20,8 +20,7 @@ bool sl_vertices_add(sl_error *error, sl_vertices *vertices, sl_vec3 vertex) {
     return true;
 }
 
-/* Dropping an axis, unlike rotating, keeps corners that are in line exactly so. */
-static void flatten(corner *ring, const float *vertices, const uint32_t *corners, size_t count) {
+sl_face_plane sl_face_plane_of(const float *vertices, const uint32_t *corners, size_t count) {
     sl_vec3 first = sl_vec3_load(vertices + 3 * (size_t)corners[0]);
     sl_vec3 normal = {0, 0, 0};
     sl_vec3 spoke = {0, 0, 0};
@@ -33,18 +32,20 @@ static void flatten(corner *ring, const float *vertices, const uint32_t *corners
     const double along[3] = {normal.x, normal.y, normal.z};
     int axis = fabs(along[0]) > fabs(along[1]) ? 0 : 1;
     axis = fabs(along[axis]) > fabs(along[2]) ? axis : 2;
+    return (sl_face_plane){vertices, axis, along[axis] < 0};
+}
+
+static void flatten(corner *ring, const float *vertices, const uint32_t *corners, size_t count) {
+    sl_face_plane plane = sl_face_plane_of(vertices, corners, count);
     for (size_t i = 0; i < count; i++) {
-        const float *vertex = vertices + 3 * (size_t)corners[i];
-        ring[i] = (corner){.x = vertex[(axis + 1) % 3],
-                           .y = along[axis] < 0 ? -vertex[(axis + 2) % 3] : vertex[(axis + 2) % 3],
+        ring[i] = (corner){.at = sl_face_flatten(&plane, corners[i]),
                            .previous = (uint16_t)(i == 0 ? count - 1 : i - 1),
                            .next = (uint16_t)(i + 1 == count ? 0 : i + 1)};
     }
 }
 
-/* Positive when a, b, c run anticlockwise. */
 static double turn(const corner *a, const corner *b, const corner *c) {
-    return (b->x - a->x) * (c->y - a->y) - (b->y - a->y) * (c->x - a->x);
+    return sl_face_turn(a->at, b->at, c->at);
 }
 
 static double turn_at(const corner *ring, size_t at) {
@@ -52,7 +53,7 @@ static double turn_at(const corner *ring, size_t at) {
 }
 
 static bool coincide(const corner *a, const corner *b) {
-    return a->x == b->x && a->y == b->y;
+    return a->at.x == b->at.x && a->at.y == b->at.y;
 }
 
 static bool is_ear(const corner *ring, size_t at) {

@@ -16,6 +16,31 @@ typedef struct sl_faces {
     SL_ARRAY(uint16_t) surfaces; /* One for each triangle. */
 } sl_faces;
 
+/* A polygon's plane, seen so that the polygon runs anticlockwise. Dropping an axis, unlike
+ * rotating, keeps corners that are in line exactly so. */
+typedef struct sl_face_plane {
+    const float *vertices;
+    int dropped_axis;
+    bool mirrored;
+} sl_face_plane;
+
+typedef struct sl_face_point {
+    double x, y;
+} sl_face_point;
+
+sl_face_plane sl_face_plane_of(const float *vertices, const uint32_t *corners, size_t count);
+
+static inline sl_face_point sl_face_flatten(const sl_face_plane *plane, uint32_t vertex) {
+    const float *xyz = plane->vertices + 3 * (size_t)vertex;
+    double y = xyz[(plane->dropped_axis + 2) % 3];
+    return (sl_face_point){xyz[(plane->dropped_axis + 1) % 3], plane->mirrored ? -y : y};
+}
+
+/* Positive when a, b, c run anticlockwise. */
+static inline double sl_face_turn(sl_face_point a, sl_face_point b, sl_face_point c) {
+    return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
+}
+
 bool sl_vertices_add(sl_error *error, sl_vertices *vertices, sl_vec3 vertex);
 
 /* Adds count - 2 triangles with the polygon's winding. They cover a concave polygon exactly, and

@@ -1,5 +1,6 @@
 #include "input.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
@@ -86,6 +87,41 @@ const char *sl_path_member(const char *path) {
 int sl_path_folder_length(const char *path) {
     const char *slash = strrchr(path, '/');
     return slash ? (int)(slash - path) + 1 : 0;
+}
+
+const char *sl_path_with_slashes(sl_draft *draft, const char *path) {
+    char *copy = sl_draft_copy(draft, path, strlen(path) + 1, 1);
+    for (char *c = copy; c && (c = strchr(c, '\\'));) {
+        *c = '/';
+    }
+    return copy ? copy : "";
+}
+
+const char *sl_path_beside(sl_draft *draft, const char *name) {
+    name = sl_path_with_slashes(draft, name);
+    int folder_length = *name == '/' ? 0 : sl_path_folder_length(draft->path);
+    return sl_draft_text(draft, "%.*s%s", folder_length, draft->path, name);
+}
+
+const char *sl_uri_decode(sl_draft *draft, const char *uri) {
+    char *decoded = sl_draft_allocate(draft, strlen(uri) + 1, 1);
+    for (char *out = decoded; out && *uri; out++) {
+        if (*uri == '%' && isxdigit((unsigned char)uri[1]) && isxdigit((unsigned char)uri[2])) {
+            *out = (char)strtol((const char[]){uri[1], uri[2], 0}, NULL, 16);
+            uri += 3;
+        } else {
+            *out = *uri++;
+        }
+    }
+    return decoded ? decoded : "";
+}
+
+const char *sl_text_place(sl_draft *draft, const char *text, const char *place) {
+    size_t line = 1;
+    for (; text < place; text++) {
+        line += *text == '\n';
+    }
+    return sl_draft_text(draft, "%s:%zu", draft->scene.source, line);
 }
 
 size_t sl_text_mark_length(const char *text) {

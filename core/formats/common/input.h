@@ -28,6 +28,18 @@ void sl_input_report(sl_error *error, const char *source);
 /* The length of a path's folder, with its last slash. */
 int sl_path_folder_length(const char *path);
 
+/* A path that was written on Windows has backslashes between its folders. */
+const char *sl_path_with_slashes(sl_draft *draft, const char *path);
+
+/* Where a file is that the draft's own file names. */
+const char *sl_path_beside(sl_draft *draft, const char *name);
+
+/* Undoes escapes such as "%20". */
+const char *sl_uri_decode(sl_draft *draft, const char *uri);
+
+/* "FILE:LINE", for a place in the text of the draft's file. */
+const char *sl_text_place(sl_draft *draft, const char *text, const char *place);
+
 /* What follows the colon in "FILE.pk3:MAP". NULL for any other path. */
 const char *sl_path_member(const char *path);
 

@@ -70,18 +70,19 @@ const char *sl_role_ending(sl_role role) {
     return role_endings[role];
 }
 
-uint32_t sl_role_flags(sl_role role, bool file_has_walk_meshes) {
+uint32_t sl_role_flags(sl_role role) {
     static const uint32_t flags[] = {
         [SL_ROLE_SOLID] = SL_OBJECT_SOLID,
         [SL_ROLE_WALK] = SL_OBJECT_WALK,
         [SL_ROLE_PORCH] = SL_CLUSTER_PORCH,
         [SL_ROLE_DOOR] = SL_PORTAL_DOOR,
     };
-    return flags[role] & ~(role == SL_ROLE_SOLID && file_has_walk_meshes ? SL_OBJECT_GROUND : 0U);
+    return flags[role];
 }
 
-static void add_object(sl_draft *draft, sl_object object, uint32_t flags) {
-    object.flags = flags;
+static void add_object(sl_draft *draft, sl_object object, sl_role role) {
+    object.flags = sl_role_flags(role) | (role == SL_ROLE_MARKER ? 0 : SL_OBJECT_GROUND_UNSTATED) |
+                   (role == SL_ROLE_WALK ? SL_OBJECT_NAMED_WALK : 0);
     object.layers = sl_draft_layer(draft, SL_DEFAULT_NAME);
     if (object.mesh.triangle_count > 0 && !object.surfaces) {
         object.surface = sl_draft_surface(draft, SL_DEFAULT_NAME);
@@ -89,7 +90,7 @@ static void add_object(sl_draft *draft, sl_object object, uint32_t flags) {
     sl_draft_add_object(draft, &object);
 }
 
-void sl_role_add(sl_draft *draft, const sl_object *mesh, bool file_has_walk_meshes) {
+void sl_role_add(sl_draft *draft, const sl_object *mesh) {
     sl_named_role named = sl_role_of(mesh->name);
     sl_role role = named.role;
     const char *name = sl_draft_text(draft, "%.*s", (int)named.name_length, mesh->name);
@@ -102,24 +103,24 @@ void sl_role_add(sl_draft *draft, const sl_object *mesh, bool file_has_walk_mesh
         sl_draft_add_cluster(draft, &(sl_cluster){.name = name,
                                                   .source = mesh->source,
                                                   .placement = mesh->placement,
-                                                  .flags = sl_role_flags(role, false),
+                                                  .flags = sl_role_flags(role),
                                                   .mesh = mesh->mesh});
     } else if (role == SL_ROLE_PORTAL || role == SL_ROLE_DOOR) {
         sl_draft_add_portal(draft, &(sl_portal){.name = name,
                                                 .source = mesh->source,
                                                 .placement = mesh->placement,
-                                                .flags = sl_role_flags(role, false),
+                                                .flags = sl_role_flags(role),
                                                 .mesh = mesh->mesh});
     } else {
         sl_object object = *mesh;
         object.name = name;
-        add_object(draft, object, sl_role_flags(role, file_has_walk_meshes));
+        add_object(draft, object, role);
     }
 }
 
-void sl_role_add_unnamed(sl_draft *draft, const sl_object *mesh, bool file_has_walk_meshes) {
+void sl_role_add_unnamed(sl_draft *draft, const sl_object *mesh) {
     const char *file = draft->path + sl_path_folder_length(draft->path);
     sl_object object = *mesh;
     object.name = sl_draft_text(draft, "%.*s", (int)(strrchr(file, '.') - file), file);
-    add_object(draft, object, sl_role_flags(SL_ROLE_SOLID, file_has_walk_meshes));
+    add_object(draft, object, SL_ROLE_SOLID);
 }

@@ -15,7 +15,11 @@ typedef enum sl_role {
 } sl_role;
 
 enum {
-    SL_OBJECT_WALK = SL_OBJECT_GROUND | SL_OBJECT_HIDDEN
+    SL_OBJECT_WALK = SL_OBJECT_GROUND | SL_OBJECT_HIDDEN,
+
+    /* Only drafts have these, until sl_settle_ground. */
+    SL_OBJECT_GROUND_UNSTATED = 1 << 29, /* Nothing but its name says whether it is ground. */
+    SL_OBJECT_NAMED_WALK = 1 << 30,
 };
 
 typedef struct sl_named_role {
@@ -28,15 +32,15 @@ sl_named_role sl_role_of(const char *name);
 
 /* Adds a cluster, a portal or an object, as the name says. `mesh` gives the name, source,
  * placement, mesh, box and surfaces. */
-void sl_role_add(sl_draft *draft, const sl_object *mesh, bool file_has_walk_meshes);
+void sl_role_add(sl_draft *draft, const sl_object *mesh);
 
 /* Adds a solid object named after the file, since "moon-walk.obj" is not meant as a role. */
-void sl_role_add_unnamed(sl_draft *draft, const sl_object *mesh, bool file_has_walk_meshes);
+void sl_role_add_unnamed(sl_draft *draft, const sl_object *mesh);
 
 /* What a name ends with. Empty for a solid. */
 const char *sl_role_ending(sl_role role);
 
 /* The flags that a role gives its cluster, portal or object. */
-uint32_t sl_role_flags(sl_role role, bool file_has_walk_meshes);
+uint32_t sl_role_flags(sl_role role);
 
 #endif

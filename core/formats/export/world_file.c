@@ -36,7 +36,9 @@ static json_t *begin(const sl_export *export, const char *kind, const char *labe
 
 static void finish(const sl_export *export, json_t *override, const sl_flag_key *keys,
                    uint32_t flags, sl_role role) {
-    uint32_t different = flags ^ sl_role_flags(role, export->has_walk_meshes);
+    uint32_t different = flags ^ sl_role_flags(role);
+    different ^= role == SL_ROLE_SOLID && export->has_walk_meshes ? SL_OBJECT_GROUND : 0;
+    different |= role == SL_ROLE_WALK ? SL_OBJECT_GROUND : 0; /* However small, it is meant. */
     for (; keys->key; keys++) {
         if (different & keys->flag) {
             set(export, override, keys->key, json_boolean(flags & keys->flag));

@@ -2,7 +2,7 @@
 #ifndef SL_FF7_READERS_H
 #define SL_FF7_READERS_H
 
-#include "world/json.h"
+#include "common/json.h"
 
 void sl_ff7_map_read(sl_draft *draft);
 void sl_ff7_field_read(sl_draft *draft);

@@ -2,8 +2,8 @@
 #include "readers.h"
 
 #include "common/faces.h"
+#include "common/numbers.h"
 #include "common/roles.h"
-#include "numbers.h"
 #include "statements.h"
 
 #include <ctype.h>
@@ -106,7 +106,7 @@ static void read_vertex(obj_reader *reader) {
     int count = 0;
     for (const char *word; (word = sl_obj_word(statements)); count++) {
         char *end;
-        float number = sl_obj_float(word, &end);
+        float number = sl_parse_float(word, &end);
         if (*end) {
             sl_obj_fail(statements, SL_INVALID, "\"%.40s\" is not a number%s", word,
                         *end == ',' ? "; use a decimal point, and spaces between numbers" : "");
@@ -133,7 +133,7 @@ static void read_vertex(obj_reader *reader) {
 /* A corner is "v", "v/vt", "v//vn" or "v/vt/vn". Negative numbers count back from the last. */
 static bool read_corner(obj_reader *reader, const char *word, uint32_t *corner) {
     char *end;
-    long long number = sl_obj_integer(word, &end);
+    long long number = sl_parse_integer(word, &end);
     long long count = (long long)(reader->vertices.count / 3);
     if (end == word || (*end && (*end != '/' || end[strspn(end, "/0123456789+-")]))) {
         sl_obj_fail(&reader->statements, SL_INVALID, "\"%.40s\" is not a vertex number", word);
@@ -241,39 +241,19 @@ static void read_statement(obj_reader *reader) {
                 plain ? "" : "; it has a character that is not plain ASCII");
 }
 
-/* Narrows the file's vertices to the run that the faces use. */
-static sl_mesh keep_mesh(sl_draft *draft, const float *vertices, sl_faces *faces,
-                         const uint16_t **surfaces) {
-    uint32_t first = UINT32_MAX;
-    uint32_t last = 0;
-    for (size_t i = 0; i < faces->indices.count; i++) {
-        first = faces->indices.items[i] < first ? faces->indices.items[i] : first;
-        last = faces->indices.items[i] > last ? faces->indices.items[i] : last;
-    }
-    for (size_t i = 0; i < faces->indices.count; i++) {
-        faces->indices.items[i] -= first;
-    }
-    sl_mesh mesh = sl_faces_keep(draft, &(sl_vertices){0}, faces, surfaces);
-    mesh.vertices = vertices + 3 * (size_t)first;
-    mesh.vertex_count = last - first + 1;
-    mesh.clockwise = draft->options.clockwise;
-    return mesh;
-}
-
+/* All parts share the file's one array of vertices, since any face may use any of them. */
 static void add_parts(obj_reader *reader, const float *vertices) {
     sl_draft *draft = reader->draft;
-    bool has_walk_meshes = false;
-    for (size_t i = 0; i < reader->parts.count; i++) {
-        const obj_part *part = &reader->parts.items[i];
-        has_walk_meshes |= part->role == SL_ROLE_WALK && part->faces.indices.count > 0;
-    }
     for (size_t i = 0; i < reader->parts.count && sl_ok(&draft->error); i++) {
         obj_part *part = &reader->parts.items[i];
         sl_object mesh = {.name = part->name,
                           .source = sl_draft_text(draft, "%s:%zu", draft->scene.source, part->line),
                           .box = part->box};
         if (part->faces.indices.count > 0) {
-            mesh.mesh = keep_mesh(draft, vertices, &part->faces, &mesh.surfaces);
+            mesh.mesh = sl_faces_keep(draft, &(sl_vertices){0}, &part->faces, &mesh.surfaces);
+            mesh.mesh.vertices = vertices;
+            mesh.mesh.vertex_count = reader->vertices.count / 3;
+            mesh.mesh.clockwise = draft->options.clockwise;
         } else if (!part->has_box) {
             if (part->role != SL_ROLE_SOLID) {
                 sl_draft_warn(draft, mesh.source, "\"%.100s\" has no faces, and is left out",
@@ -282,9 +262,9 @@ static void add_parts(obj_reader *reader, const float *vertices) {
             continue;
         }
         if (!*part->name) {
-            sl_role_add_unnamed(draft, &mesh, has_walk_meshes);
+            sl_role_add_unnamed(draft, &mesh);
         } else {
-            sl_role_add(draft, &mesh, has_walk_meshes);
+            sl_role_add(draft, &mesh);
         }
     }
     if (draft->objects.count + draft->clusters.count + draft->portals.count == 0) {

@@ -11,7 +11,32 @@ typedef enum vote {
     VOTE_NONE,
     VOTE_UPRIGHT,
     VOTE_REVERSED,
+    VOTE_THICK,   /* Either a room turned inside out, or a thick solid. */
+    VOTE_STACKED, /* One solid on another. */
+    VOTE_COUNT,
 } vote;
+
+/* Whether a solid stands on another: resting on it, sunk into it, or just clear of a far thinner
+ * one. Rooms turned inside out seldom look so. */
+static bool is_stacked(const sl_probe_hit *hits, size_t count, double width) {
+    double touching = width / 256;
+    for (size_t i = 1; i < count && hits[count - 1].faces_up; i++) {
+        if (!hits[i - 1].faces_up) {
+            continue;
+        }
+        double gap = hits[i].height - hits[i - 1].height;
+        if (hits[i].faces_up && !hits[0].faces_up && gap > touching) {
+            return true;
+        }
+        if (!hits[i].faces_up && hits[i + 1].faces_up) {
+            double upper = hits[i + 1].height - hits[i].height;
+            if (gap <= touching || hits[i].height - hits[0].height < upper / 2) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
 
 /* A lone surface should face up. Between surfaces, rooms should be tall and solids thin. */
 static vote judge_line(const sl_probe_hit *hits, size_t count, double width) {
@@ -28,17 +53,23 @@ static vote judge_line(const sl_probe_hit *hits, size_t count, double width) {
     if (facing_up == 0 || facing_up == count) {
         return facing_up == 0 ? VOTE_REVERSED : VOTE_UPRIGHT;
     }
+    if (is_stacked(hits, count, width)) {
+        return VOTE_STACKED;
+    }
     if (air > solid / 2) {
         return air > width / 64 ? VOTE_UPRIGHT : VOTE_NONE;
     }
-    return air > 0 || solid > width / 6 ? VOTE_REVERSED : VOTE_NONE;
+    if (air > 0 || solid > width / 6) {
+        return hits[count - 1].faces_up ? VOTE_THICK : VOTE_REVERSED;
+    }
+    return VOTE_NONE;
 }
 
 /* Tries a grid of vertical lines. */
 static bool looks_reversed(sl_draft *draft, const sl_shape_survey *shape, int up) {
     sl_probe_hits hits = sl_survey_probe(draft, shape, up);
     double width = sl_max(shape->size[(up + 1) % 3], shape->size[(up + 2) % 3]);
-    size_t votes[3] = {0};
+    size_t votes[VOTE_COUNT] = {0};
     for (size_t first = 0, end = 0; first < hits.count; first = end) {
         while (end < hits.count && hits.items[end].line == hits.items[first].line) {
             end++;
@@ -46,7 +77,10 @@ static bool looks_reversed(sl_draft *draft, const sl_shape_survey *shape, int up
         votes[judge_line(hits.items + first, end - first, width)]++;
     }
     free(hits.items);
-    return votes[VOTE_REVERSED] > 4 * votes[VOTE_UPRIGHT] + votes[VOTE_NONE] / 10;
+    /* Where solids stand on solids, the thick ones are solids too. */
+    size_t reversed =
+        votes[VOTE_REVERSED] + (votes[VOTE_STACKED] > votes[VOTE_REVERSED] ? 0 : votes[VOTE_THICK]);
+    return reversed > 4 * (votes[VOTE_UPRIGHT] + votes[VOTE_STACKED]) + votes[VOTE_NONE] / 10;
 }
 
 void sl_judge_orientation(sl_draft *draft, bool is_world_file) {

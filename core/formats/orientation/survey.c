@@ -142,7 +142,10 @@ static int by_line_and_height(const void *left, const void *right) {
     if (a->line != b->line) {
         return a->line < b->line ? -1 : 1;
     }
-    return (a->height > b->height) - (a->height < b->height);
+    if (a->height != b->height) {
+        return a->height < b->height ? -1 : 1;
+    }
+    return b->faces_up - a->faces_up;
 }
 
 sl_probe_hits sl_survey_probe(sl_draft *draft, const sl_shape_survey *shape, int axis) {

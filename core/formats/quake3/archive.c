@@ -3,6 +3,7 @@
 
 #include "map.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
@@ -21,55 +22,97 @@ static void report_damage(sl_draft *draft, const char *what, const char *cause) 
     sl_report(&draft->error, SL_INVALID, draft->scene.source, "%s: %s", what, cause);
 }
 
-/* Trims "maps/NAME.bsp" to NAME. Either part may be absent. */
-static const char *bare_name(const char *name, int *length) {
-    const char *slash = strrchr(name, '/');
-    name = slash ? slash + 1 : name;
-    size_t whole = strlen(name);
-    *length = (int)(whole > 4 && strcasecmp(name + whole - 4, ".bsp") == 0 ? whole - 4 : whole);
-    return name;
+/* A path in the archive, without ".bsp". */
+typedef struct map_path {
+    const char *text;
+    size_t length;
+    size_t folder_length;
+} map_path;
+
+static map_path split_path(const char *text) {
+    map_path path = {text, strlen(text), 0};
+    path.length -= path.length > 4 && strcasecmp(text + path.length - 4, ".bsp") == 0 ? 4 : 0;
+    for (size_t i = 0; i < path.length; i++) {
+        path.folder_length = text[i] == '/' || text[i] == '\\' ? i + 1 : path.folder_length;
+    }
+    return path;
 }
 
-/* Returns the map's entry, or -1 after reporting the maps that there are. An archive's only map
- * needs no naming. */
-static zip_int64_t find_map(sl_draft *draft, zip_t *archive, const char *member) {
-    int wanted_length = 0;
-    const char *wanted = bare_name(member, &wanted_length);
+/* The game ignores letter case, and takes either slash. */
+static bool same_text(const char *a, size_t a_length, const char *b, size_t b_length) {
+    for (size_t i = 0; a_length == b_length && i < a_length; i++) {
+        if (tolower((unsigned char)a[i]) != tolower((unsigned char)b[i]) &&
+            !(strchr("/\\", a[i]) && strchr("/\\", b[i]))) {
+            return false;
+        }
+    }
+    return a_length == b_length;
+}
+
+static bool is_in_maps(map_path path) {
+    return same_text(path.text, path.folder_length, "maps/", strlen("maps/"));
+}
+
+/* 0 if the entry is not the one wanted, and more for a better match. With no folder given, maps/ is
+ * preferred, since the game looks only there. With no name given, every map matches. */
+static int rate(map_path entry, map_path wanted) {
+    size_t skipped = wanted.folder_length > 0 ? 0 : entry.folder_length;
+    if (wanted.length > 0 &&
+        !same_text(entry.text + skipped, entry.length - skipped, wanted.text, wanted.length)) {
+        return 0;
+    }
+    return 1 + 2 * is_in_maps(entry) +
+           (strncmp(entry.text + skipped, wanted.text, wanted.length) == 0);
+}
+
+/* Its text is NULL unless the entry is a map. */
+static map_path map_at(zip_t *archive, zip_int64_t index) {
+    const char *name = zip_get_name(archive, (zip_uint64_t)index, 0);
+    map_path path = split_path(name ? name : "");
+    return path.text[path.length] ? path : (map_path){0};
+}
+
+/* Lists each map by the shortest name that is sure to find it. */
+static void refuse_with_list(sl_draft *draft, zip_t *archive, sl_status status, const char *cause) {
     char list[LIST_BYTES] = "";
-    size_t count = 0;
-    size_t listed = 0;
-    zip_int64_t last = -1;
-    for (zip_int64_t i = 0; i < zip_get_num_entries(archive, 0); i++) {
-        const char *entry = zip_get_name(archive, (zip_uint64_t)i, 0);
-        int length = 0;
-        const char *name = entry ? bare_name(entry, &length) : NULL;
-        if (!name || !name[length]) {
-            continue;
-        }
-        if (length == wanted_length && strncasecmp(name, wanted, (size_t)length) == 0) {
-            return i;
-        }
-        last = i;
+    bool more = false;
+    for (zip_int64_t i = 0; i < zip_get_num_entries(archive, 0) && !more; i++) {
+        map_path path = map_at(archive, i);
+        size_t skipped = is_in_maps(path) ? path.folder_length : 0;
         size_t used = strlen(list);
-        if (listed == count++ && used + (size_t)length + 2 <= sizeof list) {
-            snprintf(list + used, sizeof list - used, " %.*s", length, name);
-            listed++;
+        more = used + path.length - skipped + 2 > sizeof list;
+        if (path.text && !more) {
+            snprintf(list + used, sizeof list - used, " %.*s", (int)(path.length - skipped),
+                     path.text + skipped);
         }
     }
-    if (!sl_allocated(&draft->error, errno != ENOMEM)) {
-        return -1;
+    if (*list || more) {
+        sl_report(&draft->error, status, draft->scene.source, "%s; the archive has%s%s", cause,
+                  list, more ? " ..." : "");
     }
-    if (count == 1 && !*member) {
-        return last;
+    sl_report(&draft->error, SL_NOT_FOUND, draft->scene.source, "the archive has no maps");
+}
+
+/* Returns the entry that matches best, or -1 after reporting the maps that there are. */
+static zip_int64_t find_map(sl_draft *draft, zip_t *archive, const char *member) {
+    map_path wanted = split_path(member);
+    zip_int64_t found = -1;
+    int best = 0;
+    bool tied = false;
+    for (zip_int64_t i = 0; i < zip_get_num_entries(archive, 0); i++) {
+        map_path entry = map_at(archive, i);
+        int rating = entry.text ? rate(entry, wanted) : 0;
+        tied = rating == best || (tied && rating < best);
+        found = rating > best ? i : found;
+        best = rating > best ? rating : best;
     }
-    if (count == 0) {
-        sl_report(&draft->error, SL_NOT_FOUND, draft->scene.source, "the archive has no maps");
-    } else {
-        sl_report(&draft->error, *member ? SL_NOT_FOUND : SL_INVALID, draft->scene.source,
-                  "%s; the archive has%s%s", *member ? "no such map" : "name a map as FILE.pk3:MAP",
-                  list, listed < count ? " ..." : "");
+    if (sl_allocated(&draft->error, errno != ENOMEM) && (best == 0 || tied)) {
+        refuse_with_list(draft, archive, best == 0 ? SL_NOT_FOUND : SL_INVALID,
+                         best == 0 ? "no such map"
+                         : *member ? "several maps have that name"
+                                   : "name a map as FILE.pk3:MAP");
     }
-    return -1;
+    return sl_ok(&draft->error) ? found : -1;
 }
 
 /* Inflates no more than the entry declares, so the limit holds for one that lies. */

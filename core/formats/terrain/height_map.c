@@ -3,7 +3,6 @@
 #include "height_map.h"
 
 #include "common/faces.h"
-#include "common/input.h"
 #include "common/roles.h"
 #include "readers.h"
 
@@ -18,28 +17,6 @@ sl_samples sl_samples_create(sl_error *error, const char *source, size_t columns
         samples.values = calloc(columns * rows, sizeof *samples.values);
         sl_allocated(error, samples.values != NULL);
     }
-    return samples;
-}
-
-static sl_samples load_raw(sl_draft *draft) {
-    const sl_height_map *settings = draft->height_map;
-    sl_bytes file = sl_draft_load(draft, SL_MAX_HEIGHT_MAP_MEBIBYTES);
-    size_t count = file.size / 2;
-    size_t columns = settings->columns ? settings->columns : (size_t)sqrt((double)count);
-    size_t rows = settings->columns ? count / columns : columns;
-    sl_samples samples = {0};
-    if (count == 0 || 2 * columns * rows != file.size) {
-        sl_report(&draft->error, SL_INVALID, draft->scene.source,
-                  "its %zu bytes are not %s of 16-bit samples; check \"columns\"", file.size,
-                  settings->columns ? "whole rows" : "a square");
-    } else {
-        samples = sl_samples_create(&draft->error, draft->scene.source, columns, rows);
-    }
-    for (size_t i = 0; samples.values && i < count; i++) {
-        samples.values[i] =
-            file.data[2 * i + !settings->big_endian] << 8 | file.data[2 * i + settings->big_endian];
-    }
-    free(file.data);
     return samples;
 }
 
@@ -58,16 +35,15 @@ static sl_samples load_holes(sl_draft *draft, const sl_samples *heights) {
                   mask.columns, mask.rows, heights->columns, heights->rows);
     }
     for (size_t i = 0; i < mask.columns * mask.rows && sl_ok(&draft->error); i++) {
-        heights->values[i] = mask.values[i] > 0 ? heights->values[i] : SL_NO_SAMPLE;
+        heights->values[i] = mask.values[i] > 0 ? heights->values[i] : NAN;
     }
     free(mask.values);
     return (sl_samples){0};
 }
 
-static bool is_whole(const sl_samples *heights, const uint32_t corners[3], int32_t hole_value) {
+static bool is_whole(const sl_samples *heights, const uint32_t corners[3], double hole_value) {
     for (int i = 0; i < 3; i++) {
-        if (heights->values[corners[i]] == SL_NO_SAMPLE ||
-            heights->values[corners[i]] == hole_value) {
+        if (isnan(heights->values[corners[i]]) || heights->values[corners[i]] == hole_value) {
             return false;
         }
     }
@@ -87,7 +63,7 @@ static void add_terrain(sl_draft *draft, const sl_samples *heights, const sl_sam
                                       heights->values[at] * settings->scale,
                                       row * settings->spacing[1]});
             if (row == 0 || column == 0 ||
-                (cells->values && cells->values[(row - 1) * cells->columns + column - 1] <= 0)) {
+                (cells->values && !(cells->values[(row - 1) * cells->columns + column - 1] > 0))) {
                 continue;
             }
             const uint32_t halves[2][3] = {{at - columns - 1, at - 1, at},
@@ -105,7 +81,7 @@ static void add_terrain(sl_draft *draft, const sl_samples *heights, const sl_sam
         sl_report(&draft->error, SL_INVALID, terrain.source,
                   "has no triangles: it needs 2 by 2 samples that are not holes");
     }
-    sl_role_add_unnamed(draft, &terrain, false);
+    sl_role_add_unnamed(draft, &terrain);
 }
 
 static void finish(sl_draft *draft, sl_samples heights) {
@@ -122,5 +98,9 @@ void sl_png_heights_read(sl_draft *draft) {
 }
 
 void sl_raw_heights_read(sl_draft *draft) {
-    finish(draft, load_raw(draft));
+    finish(draft, sl_raw_load(draft, SL_UINT16));
+}
+
+void sl_float_heights_read(sl_draft *draft) {
+    finish(draft, sl_raw_load(draft, SL_FLOAT32));
 }

@@ -3,6 +3,7 @@
 #include "common/input.h"
 
 #include <errno.h>
+#include <math.h>
 #include <png.h>
 #include <stdlib.h>
 
@@ -42,7 +43,7 @@ static void convert(png_reader *reader, size_t channels, size_t channel_bytes) {
                       i / samples->columns);
             return;
         }
-        samples->values[i] = transparent ? SL_NO_SAMPLE : pixel[0];
+        samples->values[i] = transparent ? NAN : (float)pixel[0];
     }
 }
 

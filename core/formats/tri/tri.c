@@ -28,11 +28,9 @@ void sl_tri_read(sl_draft *draft) {
         vertices[i] = sl_cursor_f32(&cursor);
     }
     free(file.data);
-    sl_role_add_unnamed(draft,
-                        &(sl_object){.source = source,
-                                     .mesh = {.vertices = vertices,
-                                              .vertex_count = 3 * count,
-                                              .triangle_count = count,
-                                              .clockwise = draft->options.clockwise}},
-                        false);
+    sl_role_add_unnamed(draft, &(sl_object){.source = source,
+                                            .mesh = {.vertices = vertices,
+                                                     .vertex_count = 3 * count,
+                                                     .triangle_count = count,
+                                                     .clockwise = draft->options.clockwise}});
 }

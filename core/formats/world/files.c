@@ -11,7 +11,9 @@ static const double z_up_to_y_up[12] = {1, 0, 0, 0, 0, 0, 1, 0, 0, -1, 0, 0};
 
 /* One entry of "files", while its parts are copied. */
 typedef struct placing {
+    sl_world_file *world;
     sl_draft *draft;
+    sl_materials materials;
     const char *source;
     const char *prefix;
     const double *placement;
@@ -33,6 +35,13 @@ void sl_adopt_first_axis(sl_world_file *world, const sl_json *root) {
     const sl_scene *scene = world->up_stated ? NULL : include_entry(world, &first).scene;
     if (scene) {
         world->draft->scene.up = sl_read_up(&first, scene->up);
+    }
+}
+
+void sl_read_files_of(sl_world_file *world, const sl_json *entry) {
+    sl_note_unit(world, entry, include_entry(world, entry));
+    if (sl_json_has(entry, "walkmesh")) {
+        sl_note_unit(world, entry, sl_include_file(world, entry, "walkmesh"));
     }
 }
 
@@ -63,7 +72,7 @@ static void place_object(const placing *place, sl_object object) {
         }
         object.clusters = clusters;
     }
-    sl_draft_add_object(place->draft, &object);
+    sl_add_by_material(place->world, &place->materials, object);
 }
 
 static void place_parts(sl_world_file *world, const sl_json *entry, const placing *place,
@@ -91,14 +100,15 @@ static void place_parts(sl_world_file *world, const sl_json *entry, const placin
     }
 }
 
-static const double *read_file_placement(const sl_world_file *world, const sl_json *entry,
+static const double *read_file_placement(sl_world_file *world, const sl_json *entry,
                                          sl_included_file file) {
     sl_axis world_up = world->draft->scene.up;
     sl_axis up =
         sl_read_up(entry, world->up_stated && file.follows_world ? world_up : file.scene->up);
     const double *turn = up == SL_AXIS_Y ? y_up_to_z_up : z_up_to_y_up;
-    return sl_compose_placements(world->draft, sl_read_placement(entry),
-                                 up == world_up ? NULL : turn);
+    const double *adapted = sl_compose_placements(world->draft, up == world_up ? NULL : turn,
+                                                  sl_unit_conversion(world, entry, file));
+    return sl_compose_placements(world->draft, sl_read_placement(entry), adapted);
 }
 
 /* Its meshes become the ground, in place of the level's objects from `first_object` on. */
@@ -109,7 +119,8 @@ static void place_walkmesh(sl_world_file *world, const sl_json *entry, placing p
         return;
     }
     for (size_t i = first_object; i < world->draft->objects.count; i++) {
-        world->draft->objects.items[i].flags &= ~(uint32_t)SL_OBJECT_GROUND;
+        world->draft->objects.items[i].flags &=
+            ~(uint32_t)(SL_OBJECT_GROUND | SL_OBJECT_NAMED_WALK);
     }
     place.placement = read_file_placement(world, entry, file);
     for (size_t i = 0; i < file.scene->object_count && sl_spend_edits(world, entry, 1); i++) {
@@ -128,7 +139,9 @@ void sl_place_file(sl_world_file *world, const sl_json *entry) {
     if (!file.scene) {
         return;
     }
-    placing place = {.draft = draft,
+    placing place = {.world = world,
+                     .draft = draft,
+                     .materials = sl_choose_materials(world, entry, file.scene),
                      .source = sl_json_source(entry),
                      .prefix = sl_json_string(entry, "prefix", ""),
                      .placement = read_file_placement(world, entry, file),

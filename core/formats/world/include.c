@@ -22,6 +22,14 @@ static void adopt_layers(sl_draft *draft, sl_draft *file) {
     }
 }
 
+static const uint16_t *renumber(sl_draft *draft, const sl_object *object, const uint16_t *indices) {
+    uint16_t *surfaces = sl_draft_allocate(draft, object->mesh.triangle_count, sizeof *surfaces);
+    for (size_t i = 0; surfaces && i < object->mesh.triangle_count; i++) {
+        surfaces[i] = indices[object->surfaces[i]];
+    }
+    return surfaces;
+}
+
 static void adopt_surfaces(sl_draft *draft, sl_draft *file) {
     uint16_t *indices = sl_draft_allocate(draft, file->surface_names.count, sizeof *indices);
     bool same = true;
@@ -29,37 +37,29 @@ static void adopt_surfaces(sl_draft *draft, sl_draft *file) {
         indices[i] = sl_draft_surface(draft, file->surface_names.items[i]);
         same &= indices[i] == i;
     }
-    for (size_t i = 0; !same && i < file->objects.count; i++) {
+    sl_names first_users = {0}; /* Of each array, which a shared mesh's objects go on sharing. */
+    for (size_t i = 0; !same && i < file->objects.count && sl_ok(&draft->error); i++) {
         sl_object *object = &file->objects.items[i];
         object->surface = indices[object->surface];
-        size_t count = object->mesh.triangle_count;
-        uint16_t *surfaces =
-            object->surfaces ? sl_draft_allocate(draft, count, sizeof *surfaces) : NULL;
-        for (size_t j = 0; surfaces && j < count; j++) {
-            surfaces[j] = indices[object->surfaces[j]];
+        char key[48];
+        snprintf(key, sizeof key, "%p %zu", (const void *)object->surfaces,
+                 object->mesh.triangle_count);
+        int32_t first = sl_names_find(&first_users, key);
+        if (first != SL_NONE) {
+            object->surfaces = file->objects.items[first].surfaces;
+        } else if (object->surfaces) {
+            object->surfaces = renumber(draft, object, indices);
+            sl_names_set(&draft->error, &first_users, key, (int32_t)i);
         }
-        object->surfaces = surfaces;
     }
+    sl_names_clear(&first_users);
 }
 
-/* A world file written on Windows has backslashes between folders. */
 static const char *read_name(const sl_json *entry, const char *key) {
-    const char *written = sl_json_string(entry, key, "");
-    char *path = sl_draft_copy(entry->draft, written, strlen(written) + 1, 1);
-    for (char *c = path; c && *c; c++) {
-        if (*c == '\\') {
-            *c = '/';
-        }
-    }
-    return path ? path : "";
+    return sl_path_with_slashes(entry->draft, sl_json_string(entry, key, ""));
 }
 
-static const char *path_of(sl_draft *draft, const char *name) {
-    int folder_length = *name == '/' ? 0 : sl_path_folder_length(draft->path);
-    return sl_draft_text(draft, "%.*s%s", folder_length, draft->path, name);
-}
-
-static sl_height_map read_height_map(const sl_json *entry) {
+static sl_height_map read_height_map(const sl_json *entry, const sl_format *format) {
     sl_json node = sl_json_member(entry, "height_map");
     sl_json_require(&node, NULL);
     sl_json_check_keys(&node, "spacing scale hole_value holes columns byte_order");
@@ -67,11 +67,15 @@ static sl_height_map read_height_map(const sl_json *entry) {
     sl_json_require(&node, "scale");
     sl_height_map map = {
         .scale = sl_json_number(&node, "scale", 1),
-        .hole_value = (int32_t)sl_json_whole(&node, "hole_value", 0, UINT16_MAX, SL_NO_SAMPLE),
-        .holes_path =
-            sl_json_has(&node, "holes") ? path_of(entry->draft, read_name(&node, "holes")) : NULL,
+        .hole_value = format->read == sl_float_heights_read
+                          ? sl_json_number(&node, "hole_value", NAN)
+                          : sl_json_whole(&node, "hole_value", 0, UINT16_MAX, NAN),
+        .holes_path = sl_json_has(&node, "holes")
+                          ? sl_path_beside(entry->draft, read_name(&node, "holes"))
+                          : NULL,
         .columns = (size_t)sl_json_whole(&node, "columns", 2, SL_MAX_SAMPLES, 0),
         .big_endian = sl_json_choice(&node, "byte_order", "little big", 0) == 1,
+        .order_stated = sl_json_has(&node, "byte_order"),
     };
     if (json_is_array(sl_json_member(&node, "spacing").value)) {
         sl_json_numbers(&node, "spacing", map.spacing, 2);
@@ -104,7 +108,7 @@ static const sl_format *read_format(const sl_json *entry, const char *key) {
     return sl_ok(&entry->draft->error) ? format : NULL;
 }
 
-static const sl_scene *read_file(sl_world_file *world, const sl_json *entry, const char *name,
+static const sl_draft *read_file(sl_world_file *world, const sl_json *entry, const char *name,
                                  const sl_format *format, bool clockwise,
                                  const sl_height_map *heights) {
     sl_draft *draft = world->draft;
@@ -112,7 +116,7 @@ static const sl_scene *read_file(sl_world_file *world, const sl_json *entry, con
     options.up_stated = false;
     options.tolerance = 0;
     options.clockwise = clockwise;
-    sl_draft *file = sl_draft_create(path_of(draft, name), name, &options);
+    sl_draft *file = sl_draft_create(sl_path_beside(draft, name), name, &options);
     if (!sl_allocated(&draft->error, file != NULL)) {
         return NULL;
     }
@@ -133,7 +137,7 @@ static const sl_scene *read_file(sl_world_file *world, const sl_json *entry, con
     for (size_t i = 0; i < file->warnings.count; i++) {
         sl_draft_warn(draft, draft->scene.source, "%s", file->warnings.items[i]);
     }
-    return &file->scene;
+    return file;
 }
 
 sl_included_file sl_include_file(sl_world_file *world, const sl_json *entry, const char *key) {
@@ -145,21 +149,22 @@ sl_included_file sl_include_file(sl_world_file *world, const sl_json *entry, con
     const char *name = read_name(entry, key);
     bool clockwise = sl_read_clockwise(entry, world->clockwise);
     sl_height_map heights =
-        format->kind == SL_FORMAT_HEIGHTS ? read_height_map(entry) : (sl_height_map){0};
+        format->kind == SL_FORMAT_HEIGHTS ? read_height_map(entry, format) : (sl_height_map){0};
     const char *identity = sl_draft_text(
-        draft, "%d %d %a %a %a %d %zu %d %zu %s%s", sl_ff7_read_story_state(entry), clockwise,
+        draft, "%d %d %a %a %a %a %zu %d %zu %s%s", sl_ff7_read_story_state(entry), clockwise,
         heights.spacing[0], heights.spacing[1], heights.scale, heights.hole_value, heights.columns,
         heights.big_endian, strlen(name), name, heights.holes_path ? heights.holes_path : "");
     int32_t known = sl_names_find(&world->paths, identity);
     if (known != SL_NONE) {
         return world->included.items[known];
     }
-    sl_included_file file = {
-        .scene = sl_ok(&draft->error) ? read_file(world, entry, name, format, clockwise, &heights)
-                                      : NULL,
-        .follows_world = format->kind == SL_FORMAT_MESH,
-    };
-    if (file.scene && SL_APPEND(&draft->error, world->included, file)) {
+    const sl_draft *read =
+        sl_ok(&draft->error) ? read_file(world, entry, name, format, clockwise, &heights) : NULL;
+    if (!read) {
+        return (sl_included_file){0};
+    }
+    sl_included_file file = {&read->scene, format->kind == SL_FORMAT_MESH, read->metres_per_unit};
+    if (SL_APPEND(&draft->error, world->included, file)) {
         sl_names_set(&draft->error, &world->paths, identity, (int32_t)world->included.count - 1);
     }
     return file;

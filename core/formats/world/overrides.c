@@ -1,4 +1,4 @@
-/* Overrides, which change the parts of a placed file whose names match a pattern. */
+/* Overrides, which change the parts of a placed file whose names or materials match a pattern. */
 #include "world_file.h"
 
 #include <fnmatch.h>
@@ -62,6 +62,8 @@ static void edit_portal(sl_world_file *world, const sl_json *override, size_t in
 
 static const part_kind objects = {"object", "object name system " SL_OBJECT_KEYS, object_name,
                                   edit_object};
+static const part_kind materials = {"material", "material name system " SL_OBJECT_KEYS, object_name,
+                                    edit_object};
 static const part_kind clusters = {"cluster", "cluster name system planes " SL_CLUSTER_KEYS,
                                    cluster_name, edit_cluster};
 static const part_kind portals = {"portal", "portal name system " SL_PORTAL_KEYS, portal_name,
@@ -70,6 +72,14 @@ static const part_kind portals = {"portal", "portal name system " SL_PORTAL_KEYS
 static int by_name(const void *left, const void *right) {
     return strcmp(((const named_part *)left)->name, ((const named_part *)right)->name);
 }
+
+/* Parts of one kind, sorted by what overrides know them by. */
+typedef struct part_index {
+    const part_kind *kind;
+    named_part *parts;
+    size_t count;
+    const char *prefix;
+} part_index;
 
 /* The place of the first name that is not before this one. */
 static size_t find_first(const named_part *parts, size_t count, const char *name) {
@@ -87,8 +97,11 @@ static size_t find_first(const named_part *parts, size_t count, const char *name
 
 /* An exported world has an override for every part, so plain names are looked up, not scanned for.
  * Returns whether any part matched. */
-static bool apply(sl_world_file *world, const sl_json *override, const part_kind *kind,
-                  const named_part *parts, size_t count, const char *new_name) {
+static bool apply(sl_world_file *world, const sl_json *override, const part_index *index,
+                  const char *new_name) {
+    const part_kind *kind = index->kind;
+    const named_part *parts = index->parts;
+    size_t count = index->count;
     const char *pattern = sl_json_string(override, kind->selector, "");
     bool plain = !strpbrk(pattern, "*?[\\");
     bool matched = false;
@@ -107,59 +120,87 @@ static bool apply(sl_world_file *world, const sl_json *override, const part_kind
     return matched;
 }
 
-/* A pass that is not the last neither renames nor warns. */
-static void apply_all(sl_world_file *world, const sl_json *entry, const part_kind *kind,
-                      sl_part_range range, const char *prefix, bool last) {
+/* The faces of every material that an override names are an object of their own by now. */
+static const char *material_of(const sl_draft *draft, const sl_object *object) {
+    bool single = !object->surfaces && object->mesh.triangle_count > 0 &&
+                  object->surface < draft->surface_names.count;
+    return single ? draft->surface_names.items[object->surface] : NULL;
+}
+
+static part_index index_parts(sl_draft *draft, const sl_json *entry, const part_kind *kind,
+                              sl_part_range range, const char *prefix) {
+    part_index index = {.kind = kind, .prefix = prefix};
+    if (sl_json_length(entry, "overrides", SIZE_MAX) > 0) {
+        index.parts = sl_draft_allocate(draft, range.end - range.first, sizeof *index.parts);
+    }
+    if (!index.parts) {
+        return index;
+    }
+    for (size_t i = range.first; i < range.end; i++) {
+        const char *name = *kind->name_of(draft, i);
+        name = kind == &materials ? material_of(draft, &draft->objects.items[i])
+               : name             ? name + strlen(prefix)
+                                  : "";
+        if (name) {
+            index.parts[index.count++] = (named_part){name, i};
+        }
+    }
+    qsort(index.parts, index.count, sizeof *index.parts, by_name);
+    return index;
+}
+
+/* Returns whether the override is for the index's kind of part. A pass that is not the last neither
+ * renames nor warns. */
+static bool try_override(sl_world_file *world, const sl_json *override, const part_index *index,
+                         bool last) {
     sl_draft *draft = world->draft;
-    sl_json list = sl_json_member(entry, "overrides");
-    size_t count = range.end - range.first;
-    named_part *parts = sl_json_length(&list, NULL, SIZE_MAX) > 0
-                            ? sl_draft_allocate(draft, count, sizeof *parts)
-                            : NULL;
-    if (!parts) {
-        return;
+    const char *selector = index->kind->selector;
+    if (!sl_json_has(override, selector) || !sl_json_check_keys(override, index->kind->keys)) {
+        return false;
     }
-    for (size_t i = 0; i < count; i++) {
-        const char *name = *kind->name_of(draft, range.first + i);
-        parts[i] = (named_part){name ? name + strlen(prefix) : "", range.first + i};
+    const char *name = last ? sl_json_string(override, "name", NULL) : NULL;
+    name = name ? sl_draft_text(draft, "%s%s", index->prefix, name) : NULL;
+    if (!apply(world, override, index, name) && last) {
+        sl_draft_warn(draft, sl_json_source(override), "\"%.100s\" matches no %s",
+                      sl_json_string(override, selector, ""), selector);
     }
-    qsort(parts, count, sizeof *parts, by_name);
-    for (size_t i = 0; i < sl_json_length(&list, NULL, SIZE_MAX); i++) {
-        sl_json override = sl_json_item(&list, i);
-        if (!sl_json_has(&override, kind->selector) || !sl_json_check_keys(&override, kind->keys)) {
-            continue;
-        }
-        const char *name = last ? sl_json_string(&override, "name", NULL) : NULL;
-        if (!apply(world, &override, kind, parts, count,
-                   name ? sl_draft_text(draft, "%s%s", prefix, name) : NULL) &&
-            last) {
-            sl_draft_warn(draft, sl_json_source(&override), "\"%.100s\" matches no %s",
-                          sl_json_string(&override, kind->selector, ""), kind->selector);
-        }
-    }
+    return true;
 }
 
 void sl_move_clusters(sl_world_file *world, const sl_json *entry, const sl_placed_file *placed) {
     part_kind moving = clusters;
     moving.edit = move_cluster;
-    apply_all(world, entry, &moving, placed->clusters, placed->prefix, false);
+    part_index index = index_parts(world->draft, entry, &moving, placed->clusters, placed->prefix);
+    sl_json list = sl_json_member(entry, "overrides");
+    for (size_t i = 0; i < sl_json_length(&list, NULL, SIZE_MAX); i++) {
+        sl_json override = sl_json_item(&list, i);
+        try_override(world, &override, &index, false);
+    }
 }
 
 void sl_edit_file(sl_world_file *world, const sl_json *entry, const sl_placed_file *placed) {
+    sl_draft *draft = world->draft;
+    const part_index indices[] = {
+        index_parts(draft, entry, &objects, placed->objects, placed->prefix),
+        index_parts(draft, entry, &materials, placed->objects, placed->prefix),
+        index_parts(draft, entry, &clusters, placed->clusters, placed->prefix),
+        index_parts(draft, entry, &portals, placed->portals, placed->prefix),
+    };
     for (size_t i = placed->objects.first;
          i < placed->objects.end && sl_spend_edits(world, entry, 1); i++) {
-        sl_edit_object(world, entry, &world->draft->objects.items[i]);
+        sl_edit_object(world, entry, &draft->objects.items[i]);
     }
     sl_json list = sl_json_member(entry, "overrides");
     for (size_t i = 0; i < sl_json_length(&list, NULL, SIZE_MAX); i++) {
         sl_json override = sl_json_item(&list, i);
-        if (!sl_json_has(&override, "object") && !sl_json_has(&override, "cluster") &&
-            !sl_json_has(&override, "portal")) {
-            sl_json_fail(&override, NULL, SL_INVALID,
-                         "needs a name pattern under \"object\", \"cluster\" or \"portal\"");
+        bool known = false;
+        for (size_t kind = 0; kind < sizeof indices / sizeof indices[0]; kind++) {
+            known |= try_override(world, &override, &indices[kind], true);
+        }
+        if (!known) {
+            sl_json_fail(
+                &override, NULL, SL_INVALID,
+                "needs a name pattern under \"object\", \"material\", \"cluster\" or \"portal\"");
         }
     }
-    apply_all(world, entry, &objects, placed->objects, placed->prefix, true);
-    apply_all(world, entry, &clusters, placed->clusters, placed->prefix, true);
-    apply_all(world, entry, &portals, placed->portals, placed->prefix, true);
 }

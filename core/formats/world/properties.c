@@ -78,10 +78,13 @@ static uint32_t read_layers(const sl_json *entry) {
 void sl_edit_object(sl_world_file *world, const sl_json *entry, sl_object *object) {
     int role = sl_json_choice(entry, "role", "solid walk marker", SL_NONE);
     if (role != SL_NONE) {
-        object->flags = sl_role_flags((sl_role)role, false) |
+        object->flags = sl_role_flags((sl_role)role) |
                         (object->flags & ~(uint32_t)(SL_OBJECT_PHYSICAL | SL_OBJECT_HIDDEN));
     }
     read_flags(entry, sl_object_flag_keys, &object->flags);
+    if (role != SL_NONE || sl_json_has(entry, "ground")) {
+        object->flags &= ~(uint32_t)SL_OBJECT_GROUND_UNSTATED;
+    }
     if (sl_json_has(entry, "ground_of")) {
         object->ground_of =
             (sl_optional_index){true, sl_find_system(world, entry, "ground_of", "")};

@@ -1,6 +1,7 @@
 /* The JSON world file, which combines files and spells out what their names cannot say. */
 #include "world_file.h"
 
+#include "common/walk_meshes.h"
 #include "readers.h"
 
 #include <stdlib.h>
@@ -48,7 +49,9 @@ static void move_clusters(sl_world_file *world, const sl_json *entry) {
 }
 
 static void edit_file(sl_world_file *world, const sl_json *entry) {
-    sl_edit_file(world, entry, &world->placed.items[entry->index]);
+    const sl_placed_file *placed = &world->placed.items[entry->index];
+    sl_edit_file(world, entry, placed);
+    sl_settle_ground(world->draft, placed->objects.first, placed->objects.end, placed->prefix);
 }
 
 /* The version comes first, since a later one explains any key that is unknown. */
@@ -78,6 +81,7 @@ static void read_world(sl_world_file *world, const sl_json *root) {
     read_each(world, root, "surfaces", SL_MAX_SURFACES, declare_surface);
     sl_adopt_first_axis(world, root);
     sl_read_systems(world, root);
+    read_each(world, root, "files", MAX_FILES, sl_read_files_of);
     read_each(world, root, "files", MAX_FILES, sl_place_file);
     read_each(world, root, "clusters", SL_MAX_CLUSTERS, sl_read_cluster);
     read_each(world, root, "files", MAX_FILES, move_clusters);
@@ -105,6 +109,9 @@ void sl_world_file_read(sl_draft *draft) {
     sl_names_clear(&world.systems);
     sl_names_clear(&world.clusters);
     sl_names_clear(&world.paths);
+    sl_names_clear(&world.pattern_lists);
+    sl_names_clear(&world.splits);
+    free(world.pieces.items);
     free(world.included.items);
     free(world.placed.items);
 }

@@ -2,7 +2,7 @@
 #ifndef SL_WORLD_FILE_H
 #define SL_WORLD_FILE_H
 
-#include "json.h"
+#include "common/json.h"
 #include "placement.h"
 
 #define SL_PLACEMENT_KEYS "position yaw_degrees quaternion scale matrix"
@@ -26,9 +26,18 @@ typedef struct sl_placed_file {
 } sl_placed_file;
 
 typedef struct sl_included_file {
-    const sl_scene *scene; /* Its objects already use the world's layers and surfaces. */
-    bool follows_world;    /* Its format leaves the up axis open. */
+    const sl_scene *scene;  /* Its objects already use the world's layers and surfaces. */
+    bool follows_world;     /* Its format leaves the up axis open. */
+    double metres_per_unit; /* 0 if it declares no unit. */
 } sl_included_file;
+
+/* Some of a mesh's triangles. They have one surface if `surfaces` is NULL. */
+typedef struct sl_mesh_piece {
+    const uint32_t *indices;
+    const uint16_t *surfaces;
+    size_t triangle_count;
+    uint16_t surface;
+} sl_mesh_piece;
 
 typedef struct sl_world_file {
     sl_draft *draft;
@@ -40,6 +49,14 @@ typedef struct sl_world_file {
     SL_ARRAY(sl_included_file) included;
     SL_ARRAY(sl_placed_file) placed;
     size_t edits_left;
+
+    double metres_per_unit;   /* 0 until a file declares its unit. */
+    double first_scaled_unit; /* The same for that file, after its entry's scale. */
+
+    sl_names pattern_lists; /* Of materials. */
+    int32_t pattern_list_count;
+    sl_names splits; /* By pattern list and mesh, into `pieces`. */
+    SL_ARRAY(sl_mesh_piece) pieces;
 } sl_world_file;
 
 /* Counts work that a short file can multiply, such as overrides times the parts that each is tried
@@ -77,10 +94,34 @@ int32_t sl_read_system_of(sl_world_file *world, const sl_json *entry);
 /* Reads the file whose path is under the key. Its scene is NULL after a failure. */
 sl_included_file sl_include_file(sl_world_file *world, const sl_json *entry, const char *key);
 
+/* units.c */
+
+/* Call it for every file, in order, before any is placed. */
+void sl_note_unit(sl_world_file *world, const sl_json *entry, sl_included_file file);
+
+/* The placement that scales one of the entry's files to the world's unit. NULL if it needs none. */
+const double *sl_unit_conversion(sl_world_file *world, const sl_json *entry, sl_included_file file);
+
+/* materials.c */
+
+/* The materials that an entry's overrides name. */
+typedef struct sl_materials {
+    bool *chosen; /* By surface. NULL if no override names any. */
+    int32_t pattern_list;
+} sl_materials;
+
+sl_materials sl_choose_materials(sl_world_file *world, const sl_json *entry, const sl_scene *scene);
+
+/* Adds the faces of other materials as one object, and then an object for each chosen material. */
+void sl_add_by_material(sl_world_file *world, const sl_materials *materials, sl_object object);
+
 /* files.c */
 
 /* Gives the world its first file's up axis, unless one is stated. */
 void sl_adopt_first_axis(sl_world_file *world, const sl_json *root);
+
+/* Reads an entry's files, and notes their units. */
+void sl_read_files_of(sl_world_file *world, const sl_json *entry);
 
 void sl_place_file(sl_world_file *world, const sl_json *entry);
 

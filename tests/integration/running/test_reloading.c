@@ -128,7 +128,7 @@ static void a_long_read_shows_its_progress(void **state) {
 }
 
 static void the_daemon_holds_no_reader(void **state) {
-    assert_null(strstr(process_run(WORDS("ldd", DAEMON_PROGRAM), NULL, NULL).output, "assimp"));
+    assert_null(strstr(process_run(WORDS("ldd", DAEMON_PROGRAM), NULL, NULL).output, "draco"));
     const char *symbols = process_run(WORDS("nm", DAEMON_PROGRAM), NULL, NULL).output;
     assert_contains(symbols, " sl_world_create\n");
     assert_null(strstr(symbols, " sl_scene_read\n"));

@@ -14,9 +14,18 @@ sightline_test(nel LIBRARIES test-allocations)
 sightline_test(quake3 SOURCES raw_map.c LIBRARIES test-allocations PkgConfig::ZIP)
 sightline_test(meshes LIBRARIES test-allocations)
 sightline_test(height_map LIBRARIES test-allocations PkgConfig::PNG)
+sightline_test(damaged_files LIBRARIES test-allocations)
+
+set(exports ${CMAKE_CURRENT_BINARY_DIR}/blender)
+add_test(NAME blender_export
+         COMMAND blender --background --factory-startup --python-exit-code 1
+                 --python ${PROJECT_SOURCE_DIR}/tests/blender/two_rooms.py -- ${exports})
+set_tests_properties(blender_export PROPERTIES FIXTURES_SETUP blender TIMEOUT 600)
+sightline_test(blender LIBRARIES test-loading)
+set_tests_properties(blender PROPERTIES FIXTURES_REQUIRED blender)
+target_compile_definitions(test_blender PRIVATE EXPORTS="${exports}")
 
 # These need outside data.
-sightline_test(blender LIBRARIES test-loading)
 sightline_test(real_meshes LIBRARIES test-loading test-worlds)
 sightline_test(real_nel LIBRARIES test-loading PkgConfig::JANSSON)
 sightline_test(real_quake3 SOURCES raw_map.c LIBRARIES test-loading)

@@ -1,12 +1,8 @@
-/* The four exports of tests/blender/two_rooms.py, which says how to run this. */
+/* The four exports that Blender makes of tests/blender/two_rooms.py, just before this runs. */
 #include "alike.h"
 
-static const char *export_path(const char *name) {
-    return outside_path("SIGHTLINE_TEST_BLENDER", name);
-}
-
 static void the_collada_export_is_the_level_as_it_was_built(void **state) {
-    const sl_description *world = load(export_path("two_rooms.dae"));
+    const sl_description *world = load(EXPORTS "/two_rooms.dae");
     assert_int_equal(world->up, SL_AXIS_Z);
     assert_int_equal(world->cluster_count, 2);
     assert_near(ground_at(XYZ(4, 1, 2)), 0, 1e-6);
@@ -19,17 +15,24 @@ static void the_collada_export_is_the_level_as_it_was_built(void **state) {
     assert_false(sees(XYZ(1, 2, 1), XYZ(1, 0, 0), NULL, "barrel"));
 }
 
+static void modifiers_and_skins_are_applied(void **state) {
+    load(EXPORTS "/two_rooms.dae");
+    assert_box(object_named("bench")->bounds, XYZ(1, 0.1F, 0), XYZ(4, 0.4F, 0.5F), 1e-5);
+    assert_box(object_named("chest")->bounds, XYZ(8, 3, 0.25F), XYZ(9, 3.5F, 0.75F), 1e-5);
+}
+
 static void the_other_exports_give_the_same_answers(void **state) {
     static const struct {
-        const char *name;
+        const char *path;
         float scale;
-    } exports[] = {{"two_rooms.obj", 1}, {"two_rooms.glb", 1}, {"two_rooms.fbx", 100}};
-    sl_world *original = read_world(export_path("two_rooms.dae"), 0);
+    } exports[] = {{EXPORTS "/two_rooms.obj", 1},
+                   {EXPORTS "/two_rooms.glb", 1},
+                   {EXPORTS "/two_rooms.fbx", 100}};
+    sl_world *original = read_world(EXPORTS "/two_rooms.dae", 0);
     for (size_t i = 0; i < COUNT_OF(exports); i++) {
-        sl_world *copy =
-            read_world(export_path(exports[i].name), SL_DEFAULT_TOLERANCE * exports[i].scale);
+        sl_world *copy = read_world(exports[i].path, SL_DEFAULT_TOLERANCE * exports[i].scale);
         assert_int_equal(sl_world_describe(copy)->up, SL_AXIS_Y);
-        assert_int_equal(load(export_path(exports[i].name))->warning_count, 0);
+        assert_int_equal(load(exports[i].path)->warning_count, 0);
         assert_alike(original, copy, exports[i].scale);
         sl_world_release(copy);
     }
@@ -39,6 +42,7 @@ static void the_other_exports_give_the_same_answers(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_collada_export_is_the_level_as_it_was_built),
+        cmocka_unit_test(modifiers_and_skins_are_applied),
         cmocka_unit_test(the_other_exports_give_the_same_answers),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

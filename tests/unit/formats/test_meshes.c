@@ -276,18 +276,19 @@ static void errors_name_the_file_and_the_cause(void **state) {
     assert_refused(write_text("bad.ply", PLY_HEAD PLY_VERTICES "3 0 1 7\r\n"), SL_INVALID,
                    "face 0 uses vertex 7 of 4");
     assert_refused(write_text("cut.ply", PLY_HEAD PLY_VERTICES), SL_INVALID,
-                   "cut.ply: is cut short, after element 4 of 5");
+                   "cut.ply:14: face 0 is missing; the file is cut short");
     assert_refused(write_text("cut.ply", "ply\nformat ascii 1.0\nelement"), SL_INVALID,
                    "no \"end_header\"");
     assert_refused(write_json("cut.gltf", "{'asset': {'version': '2.0'}, 'scenes': [{'nodes': "
                                           "[0]}], 'nodes': [{'name': 'a', 'me"),
-                   SL_INVALID, "cut.gltf: ");
-    assert_refused(write_text("bad.glb", "glTF"), SL_INVALID, "bad.glb: cannot be read");
+                   SL_INVALID, "cut.gltf:1: premature end of input");
+    assert_refused(write_text("bad.glb", "glTF"), SL_INVALID,
+                   "bad.glb: offset 4: the file ends too soon");
     assert_refused(write_text("level.blend", ""), SL_UNSUPPORTED,
                    "those known are .obj, .gltf, .glb");
     const char *path = write_gltf("{'mesh': 0}", "0");
     remove(write_text("the buffer.bin", ""));
-    assert_refused(path, SL_INVALID, "buffer.bin");
+    assert_refused(path, SL_IO, "buffer.bin");
 }
 
 static void running_out_of_memory_fails_cleanly(void **state) {

@@ -52,6 +52,30 @@ static void a_world_with_no_ground_names_the_flag_too(void **state) {
                  "--winding");
 }
 
+static void append_box(char *obj, const float min[3], const float max[3]) {
+    for (int i = 0; i < 8; i++) {
+        snprintf(obj + strlen(obj), 60, "v %g %g %g\n", (i & 1 ? max : min)[0],
+                 (i & 2 ? max : min)[1], (i & 4 ? max : min)[2]);
+    }
+    snprintf(obj + strlen(obj), 100,
+             "f -8 -7 -3 -4\nf -6 -2 -1 -5\nf -8 -6 -5 -7\nf -4 -3 -1 -2\nf -8 -4 -2 -6\nf -7 -5 "
+             "-1 -3\n");
+}
+
+static void a_slab_with_a_block_on_it_is_not_doubted(void **state) {
+    static const float thicknesses[] = {0.1F, 1, 4};
+    static const float bottoms[] = {0, -0.05F, 0.02F};
+    static const float sizes[] = {2, 5, 9};
+    for (size_t i = 0; i < 27; i++) {
+        char obj[1000] = "";
+        float size = sizes[i / 9];
+        append_box(obj, XYZ(-10, -thicknesses[i % 3], -10), XYZ(10, 0, 10));
+        append_box(obj, XYZ(-size, bottoms[i / 3 % 3], -size), XYZ(size, 6, size));
+        assert_int_equal(load(write_text("slab.obj", obj))->warning_count, 0);
+        assert_near(ground_at(XYZ(9.5F, 9, 0)), 0, 0);
+    }
+}
+
 static void what_a_world_file_spells_out_is_not_doubted(void **state) {
     const char *tower =
         "{'version': 1, 'objects': [{'box': {'min': [0, 0, 0], 'max': [1, 1, 9]}}]}";
@@ -63,6 +87,7 @@ int main(void) {
         cmocka_unit_test(a_room_on_its_side_names_the_axis),
         cmocka_unit_test(a_left_handed_room_names_the_winding),
         cmocka_unit_test(a_world_with_no_ground_names_the_flag_too),
+        cmocka_unit_test(a_slab_with_a_block_on_it_is_not_doubted),
         cmocka_unit_test(what_a_world_file_spells_out_is_not_doubted),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -344,6 +344,35 @@ static void a_map_in_an_archive_is_the_same_world(void **state) {
                    "text.pk3: cannot be opened");
 }
 
+static void a_path_in_an_archive_finds_only_that_map(void **state) {
+    (void)state;
+    static const char *const names[] = {"backup/arena.bsp", "maps/arena.bsp", "old\\arena.bsp",
+                                        "backup/yard.bsp",  "old/yard.bsp",   "old/cave.bsp"};
+    const char *path = write_text("pak.pk3", "");
+    zip_t *archive = zip_open(path, ZIP_TRUNCATE, NULL);
+    require(archive);
+    static bytes maps[COUNT_OF(names)];
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        char text[64];
+        snprintf(text, sizeof text, "{\"classname\" \"item_%zu\"}", i);
+        maps[i] = map_with(text);
+        zip_file_add(archive, names[i], zip_source_buffer(archive, maps[i].data, maps[i].size, 0),
+                     0);
+    }
+    assert_int_equal(zip_close(archive), 0);
+    static const char *const found[][2] = {{"maps/arena.bsp", "item_1"},   {"arena", "item_1"},
+                                           {"MAPS\\Arena", "item_1"},      {"", "item_1"},
+                                           {"backup/arena.bsp", "item_0"}, {"old/arena", "item_2"},
+                                           {"cave.bsp", "item_5"}};
+    for (size_t i = 0; i < COUNT_OF(found); i++) {
+        const sl_description *world = load(member_of(path, found[i][0]));
+        assert_string_equal(world->objects[world->object_count - 1].name, found[i][1]);
+    }
+    assert_refused(member_of(path, "maps/cave.bsp"), SL_NOT_FOUND,
+                   "no such map; the archive has backup/arena arena old");
+    assert_refused(member_of(path, "yard"), SL_INVALID, "several maps have that name");
+}
+
 static void a_map_that_fails_its_checksum_is_refused(void **state) {
     (void)state;
     const char *path = save_archive((const char *[]){"maps/arena.bsp"}, 1, ZIP_CM_STORE);
@@ -380,6 +409,7 @@ int main(void) {
         cmocka_unit_test(a_world_file_keeps_a_maps_layers_and_turns_its_axes),
         cmocka_unit_test(errors_name_the_file_the_offset_and_the_cause),
         cmocka_unit_test(a_map_in_an_archive_is_the_same_world),
+        cmocka_unit_test(a_path_in_an_archive_finds_only_that_map),
         cmocka_unit_test(a_map_that_fails_its_checksum_is_refused),
         cmocka_unit_test(a_damaged_file_loads_or_is_refused_by_name),
         cmocka_unit_test(running_out_of_memory_fails_cleanly),

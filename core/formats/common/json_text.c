@@ -1,7 +1,7 @@
-/* Parsing a world file, with messages for the ways in which typed JSON goes wrong. */
+/* Parsing, with messages for the ways in which typed JSON goes wrong. */
 #include "json.h"
 
-#include "common/input.h"
+#include "input.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -102,7 +102,7 @@ static void report_problem(sl_draft *draft, const json_error_t *problem, const c
 }
 
 typedef struct feed {
-    const char *next;
+    const char *next, *end;
     sl_error *error;
 } feed;
 
@@ -111,31 +111,36 @@ typedef struct feed {
 static size_t feed_byte(void *byte, size_t capacity, void *context) {
     (void)capacity;
     feed *text = context;
-    if (!sl_allocated(text->error, errno != ENOMEM) || !*text->next) {
+    if (!sl_allocated(text->error, errno != ENOMEM) || text->next == text->end) {
         return 0;
     }
     *(char *)byte = *text->next++;
     return 1;
 }
 
+json_t *sl_json_parse(sl_draft *draft, const char *text, size_t size, size_t flags) {
+    const char *end = text + size;
+    text += size >= 3 ? sl_text_mark_length(text) : 0;
+    if (text == end || memchr(text, 0, (size_t)(end - text))) {
+        sl_report(&draft->error, SL_INVALID, draft->scene.source, "%s",
+                  text == end ? "is empty" : SL_NOT_TEXT);
+        return NULL;
+    }
+    json_error_t problem = {0};
+    errno = 0;
+    json_t *document = json_load_callback(feed_byte, &(feed){text, end, &draft->error},
+                                          flags | JSON_DECODE_INT_AS_REAL, &problem);
+    if (sl_allocated(&draft->error, errno != ENOMEM) && !document) {
+        report_problem(draft, &problem, text);
+    }
+    return document;
+}
+
 json_t *sl_json_load(sl_draft *draft) {
     sl_bytes file = sl_draft_load(draft, MAX_FILE_MEBIBYTES);
-    const char *text = (const char *)file.data;
-    json_t *document = NULL;
-    if (text && strlen(text) < file.size) {
-        sl_report(&draft->error, SL_INVALID, draft->scene.source, SL_NOT_TEXT);
-    } else if (text && file.size == sl_text_mark_length(text)) {
-        sl_report(&draft->error, SL_INVALID, draft->scene.source, "is empty");
-    } else if (text) {
-        json_error_t problem = {0};
-        text += sl_text_mark_length(text);
-        errno = 0;
-        document = json_load_callback(feed_byte, &(feed){text, &draft->error},
-                                      JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL, &problem);
-        if (sl_allocated(&draft->error, errno != ENOMEM) && !document) {
-            report_problem(draft, &problem, text);
-        }
-    }
+    json_t *document =
+        file.data ? sl_json_parse(draft, (const char *)file.data, file.size, JSON_REJECT_DUPLICATES)
+                  : NULL;
     free(file.data);
     return document;
 }

@@ -13,8 +13,11 @@ typedef struct sl_json {
     size_t index;
 } sl_json;
 
-/* Parses the draft's file. The caller releases the result, which is NULL after a failure. */
+/* Parses the draft's world file. The caller releases the result, which is NULL after a failure. */
 json_t *sl_json_load(sl_draft *draft);
+
+/* The same for text in memory, with Jansson's flags. Every number is read as a real one. */
+json_t *sl_json_parse(sl_draft *draft, const char *text, size_t size, size_t flags);
 
 /* The file and the path, kept by the draft. */
 const char *sl_json_source(const sl_json *node);

@@ -1,0 +1,74 @@
+/* What the formats with trees of nodes share. Each node with a mesh is one part, whose role its
+ * name gives. A mesh that several nodes use is stored once. */
+#ifndef SL_NODES_H
+#define SL_NODES_H
+
+#include "faces.h"
+#include "placement.h"
+
+enum {
+    SL_MAX_MESH_FILE_MEBIBYTES = 2048,
+    SL_MAX_NODE_DEPTH = 256,
+    SL_MAX_VERTICES = 3 * SL_MAX_TRIANGLES,
+};
+
+typedef struct sl_node_mesh {
+    sl_mesh mesh;
+    const uint16_t *surfaces;
+} sl_node_mesh;
+
+/* Starts as zeros and a draft. */
+typedef struct sl_nodes {
+    sl_draft *draft;
+    sl_vertices vertices; /* These two are the mesh in the making. */
+    sl_faces faces;
+    SL_ARRAY(sl_node_mesh) meshes;
+    sl_names mesh_keys;
+    SL_ARRAY(char) key;
+    size_t node_count, vertex_count, triangle_count;
+} sl_nodes;
+
+/* Counts a node at that depth. False beyond a limit, and after any other failure. */
+bool sl_nodes_enter(sl_nodes *nodes, int depth);
+
+/* A child's placement in the world. */
+sl_placement sl_nodes_place(const sl_placement *parent, sl_placement own);
+
+/* A turn about an axis of any length, anticlockwise as seen from its tip. */
+sl_placement sl_nodes_rotation(sl_vec3 axis, double degrees);
+
+/* A mesh's key is a run of numbers that tells it from every other. Add them, and look the mesh up.
+ * If it is new, add its vertices and faces, and keep it. */
+
+void sl_nodes_add_key(sl_nodes *nodes, uint64_t number);
+
+bool sl_nodes_find_mesh(sl_nodes *nodes, sl_node_mesh *mesh);
+
+/* Returns the index that the next vertex will have, after checking that so many more are allowed.
+ */
+uint32_t sl_nodes_expect_vertices(sl_nodes *nodes, size_t count);
+
+/* Points and lines are left out. The corners must be vertices of the mesh. */
+void sl_nodes_add_face(sl_nodes *nodes, const uint32_t *corners, size_t count, uint16_t surface);
+
+sl_node_mesh sl_nodes_keep_mesh(sl_nodes *nodes);
+
+/* The corners of a strip's triangle, as places in the strip. Every other one is turned over. */
+static inline size_t sl_strip_corner(size_t triangle, size_t corner) {
+    return triangle + (triangle % 2 && corner < 2 ? 1 - corner : corner);
+}
+
+/* The surface of a material's name, which may be NULL. */
+uint16_t sl_nodes_surface(sl_nodes *nodes, const char *material);
+
+/* With no name, the part is a solid named after the file. The placement and extras may be NULL. */
+void sl_nodes_add_part(sl_nodes *nodes, const char *name, const sl_placement *placement,
+                       sl_node_mesh mesh, const json_t *extras);
+
+/* Takes the up axis that the file declares: 'Y', 'Z', or 0 for any other. */
+void sl_nodes_declare_up(sl_nodes *nodes, char axis);
+
+/* Reports a file that gave no parts, and frees what the draft has not kept. */
+void sl_nodes_finish(sl_nodes *nodes);
+
+#endif

@@ -1,0 +1,146 @@
+/* Buffers and their views. A buffer is loaded only if geometry needs it. */
+#include "gltf.h"
+
+#include "common/input.h"
+
+#include <meshoptimizer.h>
+#include <strings.h>
+#include <unistd.h>
+
+enum {
+    MAX_MESHOPT_RATIO = 64, /* Its codecs spend at least 2 bits on 16 bytes. */
+    MAX_MESHOPT_STRIDE = 256,
+};
+
+static sl_gltf_bytes decode_data_uri(sl_gltf *gltf, const sl_json *buffer, const char *uri) {
+    static const char alphabet[] =
+        "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    uint8_t values[256] = {0}; /* One more than each digit's. */
+    for (uint8_t i = 0; i < 64; i++) {
+        values[(uint8_t)alphabet[i]] = i + 1;
+    }
+    const char *text = strstr(uri, ";base64,");
+    text = text ? text + strlen(";base64,") : uri;
+    uint8_t *bytes = sl_gltf_allocate(gltf, strlen(text) / 4 + 1, 3);
+    size_t size = 0;
+    for (uint32_t bits = 0, held = 0; bytes && *text && *text != '='; text++) {
+        if (!values[(uint8_t)*text]) {
+            sl_json_fail(buffer, "uri", SL_INVALID, "its data is not base64");
+            return (sl_gltf_bytes){0};
+        }
+        bits = bits << 6 | (values[(uint8_t)*text] - 1U);
+        held += 6;
+        if (held >= 8) {
+            held -= 8;
+            bytes[size++] = (uint8_t)(bits >> held);
+        }
+    }
+    return (sl_gltf_bytes){bytes, size};
+}
+
+/* A URI should be escaped, as in "my%20level.bin", but many writers give the file's plain name. */
+static sl_gltf_bytes load_file(sl_gltf *gltf, const sl_json *buffer, const char *uri) {
+    sl_draft *draft = gltf->draft;
+    const char *path = sl_path_beside(draft, uri);
+    if (access(path, F_OK) != 0) {
+        path = sl_path_beside(draft, sl_uri_decode(draft, uri));
+    }
+    const char *source = sl_draft_text(draft, "%s: %.200s", sl_json_source(buffer), uri);
+    sl_bytes file =
+        sl_input_load(&draft->options, &draft->error, path, source, SL_MAX_MESH_FILE_MEBIBYTES);
+    const uint8_t *data = file.data ? sl_pool_adopt(&gltf->pool, file.data, file.size + 1) : NULL;
+    sl_allocated(&draft->error, data != NULL);
+    return (sl_gltf_bytes){data, file.size};
+}
+
+static sl_gltf_bytes load_buffer(sl_gltf *gltf, const sl_json *buffer) {
+    const char *uri = json_string_value(json_object_get(buffer->value, "uri"));
+    if (uri && *uri) {
+        return strncasecmp(uri, "data:", 5) == 0 ? decode_data_uri(gltf, buffer, uri)
+                                                 : load_file(gltf, buffer, uri);
+    }
+    if (buffer->index > 0 || !gltf->binary_chunk.data) {
+        sl_json_fail(buffer, NULL, SL_INVALID, "has no \"uri\", and is not a .glb's binary chunk");
+    }
+    return gltf->binary_chunk;
+}
+
+/* The part of a buffer that a view, or its compressed form, names. */
+static sl_gltf_bytes slice(sl_gltf *gltf, const sl_json *node) {
+    sl_json_require(node, "buffer");
+    size_t offset = sl_gltf_size(node, "byteOffset");
+    size_t size = sl_gltf_size(node, "byteLength");
+    sl_json buffer = sl_gltf_follow(&gltf->buffers, node, "buffer");
+    if (!buffer.value) {
+        return (sl_gltf_bytes){0};
+    }
+    sl_gltf_bytes *whole = &gltf->loaded_buffers[buffer.index];
+    *whole = whole->data ? *whole : load_buffer(gltf, &buffer);
+    if (offset + size > whole->size) {
+        sl_json_fail(node, NULL, SL_INVALID,
+                     "ends at byte %zu, but its buffer has %zu; the file may be cut short",
+                     offset + size, whole->size);
+    }
+    return sl_ok(&gltf->draft->error) ? (sl_gltf_bytes){whole->data + offset, size}
+                                      : (sl_gltf_bytes){0};
+}
+
+static sl_gltf_bytes decode_meshopt(sl_gltf *gltf, const sl_json *node) {
+    enum {
+        ATTRIBUTES,
+        TRIANGLES,
+        INDICES
+    };
+    enum {
+        NONE,
+        OCTAHEDRAL,
+        QUATERNION,
+        EXPONENTIAL
+    };
+    static int (*const decoders[])(void *, size_t, size_t, const unsigned char *, size_t) = {
+        meshopt_decodeVertexBuffer, meshopt_decodeIndexBuffer, meshopt_decodeIndexSequence};
+    static void (*const filters[])(void *, size_t, size_t) = {
+        NULL, meshopt_decodeFilterOct, meshopt_decodeFilterQuat, meshopt_decodeFilterExp};
+
+    sl_gltf_bytes packed = slice(gltf, node);
+    size_t count = sl_gltf_size(node, "count");
+    size_t stride = (size_t)sl_json_whole(node, "byteStride", 1, MAX_MESHOPT_STRIDE, 1);
+    int mode = sl_json_choice(node, "mode", "ATTRIBUTES TRIANGLES INDICES", ATTRIBUTES);
+    int filter = sl_json_choice(node, "filter", "NONE OCTAHEDRAL QUATERNION EXPONENTIAL", NONE);
+    /* The library asserts these. */
+    bool fits = mode == ATTRIBUTES ? stride % 4 == 0 && (filter != OCTAHEDRAL || stride <= 8) &&
+                                         (filter != QUATERNION || stride == 8)
+                                   : (stride == 2 || stride == 4) && filter == NONE &&
+                                         (mode == INDICES || count % 3 == 0);
+    if (!fits || count * stride > MAX_MESHOPT_RATIO * packed.size) {
+        sl_json_fail(node, NULL, SL_INVALID, "its count or stride does not suit its data");
+    }
+    uint8_t *bytes = sl_gltf_allocate(gltf, count, stride);
+    if (!bytes || decoders[mode](bytes, count, stride, packed.data, packed.size) != 0) {
+        sl_json_fail(node, NULL, SL_INVALID, "its data is damaged");
+        return (sl_gltf_bytes){0};
+    }
+    if (filter != NONE) {
+        filters[filter](bytes, count, stride);
+    }
+    return (sl_gltf_bytes){bytes, count * stride};
+}
+
+sl_gltf_bytes sl_gltf_view(sl_gltf *gltf, const sl_json *node, size_t *stride) {
+    sl_json_require(node, "bufferView");
+    sl_json view = sl_gltf_follow(&gltf->views, node, "bufferView");
+    if (!view.value) {
+        return (sl_gltf_bytes){0};
+    }
+    if (stride) {
+        *stride = (size_t)sl_json_whole(&view, "byteStride", 0, UINT16_MAX, 0);
+    }
+    sl_json extensions = sl_json_member(&view, "extensions");
+    sl_json compressed = sl_json_member(&extensions, "EXT_meshopt_compression");
+    if (!compressed.value) {
+        return slice(gltf, &view);
+    }
+    sl_gltf_bytes *decoded = &gltf->decoded_views[view.index];
+    *decoded = decoded->data ? *decoded : decode_meshopt(gltf, &compressed);
+    return *decoded;
+}

@@ -1,0 +1,1 @@
+sightline_pytest(readers .)
