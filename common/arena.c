@@ -2,8 +2,9 @@
 
 #include <stdint.h>
 #include <stdlib.h>
+#include <string.h>
 
-/* Each allocation is a word that holds its size, then its contents in whole words. */
+/* Allocations take whole words. */
 typedef uint64_t word;
 
 enum {
@@ -39,7 +40,7 @@ void *sl_arena_allocate(sl_arena *arena, size_t count, size_t item_bytes) {
     size_t allowed_bytes = arena->limit_bytes - arena->used_bytes;
     size_t bytes = 0;
     bool overflows = __builtin_mul_overflow(count, item_bytes, &bytes);
-    size_t words = 1 + bytes / sizeof(word) + (bytes % sizeof(word) != 0);
+    size_t words = bytes / sizeof(word) + (bytes % sizeof(word) != 0);
     if (overflows || words > allowed_bytes / sizeof(word)) {
         arena->over_limit = true;
         return NULL;
@@ -55,12 +56,16 @@ void *sl_arena_allocate(sl_arena *arena, size_t count, size_t item_bytes) {
     word *allocation = newest->words + newest->used_words;
     newest->used_words += words;
     arena->used_bytes += words * sizeof(word);
-    allocation[0] = bytes;
-    return allocation + 1;
+    return allocation;
 }
 
-size_t sl_arena_allocation_bytes(const void *allocation) {
-    return (size_t)((const word *)allocation)[-1];
+char *sl_arena_copy_text(sl_arena *arena, const char *text, size_t length) {
+    char *copy = sl_arena_allocate(arena, length + 1, 1);
+    if (copy) {
+        memcpy(copy, text, length);
+        copy[length] = '\0';
+    }
+    return copy;
 }
 
 void sl_arena_reset(sl_arena *arena) {

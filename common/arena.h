@@ -21,8 +21,8 @@ typedef struct sl_arena {
 /* Aligned to 8 bytes and not cleared. NULL on failure, and never for a count of zero. */
 void *sl_arena_allocate(sl_arena *arena, size_t count, size_t item_bytes);
 
-/* The size that an allocation was asked for with. */
-size_t sl_arena_allocation_bytes(const void *allocation);
+/* A copy of that many bytes, ended by a NUL. NULL on failure. */
+char *sl_arena_copy_text(sl_arena *arena, const char *text, size_t length);
 
 /* Ends every allocation but keeps memory, so that a run of like messages stops allocating. */
 void sl_arena_reset(sl_arena *arena);

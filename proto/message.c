@@ -2,8 +2,6 @@
 
 #include "fail.h"
 
-#include <string.h>
-
 static void *allocate(void *arena, size_t bytes) {
     return sl_arena_allocate(arena, 1, bytes);
 }
@@ -48,24 +46,36 @@ sl_field_values sl_message_values(const ProtobufCMessage *message,
     return (sl_field_values){value, absent ? 0 : 1};
 }
 
+sl_field_values sl_message_column(const ProtobufCMessage *message,
+                                  const ProtobufCFieldDescriptor *field) {
+    if (field->label == PROTOBUF_C_LABEL_REPEATED) {
+        return sl_message_values(message, field);
+    }
+    const ProtobufCBinaryData *bytes = at_offset(message, field->offset);
+    return (sl_field_values){bytes->data, bytes->len};
+}
+
+void sl_message_set_column(ProtobufCMessage *message, const ProtobufCFieldDescriptor *field,
+                           sl_field_values column) {
+    if (field->label == PROTOBUF_C_LABEL_REPEATED) {
+        *(void **)at_offset(message, field->offset) = column.items;
+        *(size_t *)at_offset(message, field->quantifier_offset) = column.count;
+    } else {
+        *(ProtobufCBinaryData *)at_offset(message, field->offset) =
+            (ProtobufCBinaryData){column.count, column.items};
+    }
+}
+
 static sl_status check_value(const ProtobufCMessage *message, const ProtobufCFieldDescriptor *field,
                              const void *items, size_t index, sl_error *error) {
     if (field->type == PROTOBUF_C_TYPE_MESSAGE) {
         const ProtobufCMessage *inner = ((ProtobufCMessage *const *)items)[index];
         return inner ? sl_message_check(inner, error) : SL_OK;
     }
-    if (field->type == PROTOBUF_C_TYPE_ENUM) {
-        int number = ((const int *)items)[index];
-        if (!protobuf_c_enum_descriptor_get_value(field->descriptor, number)) {
-            return SL_FAIL(error, SL_UNSUPPORTED, "%s.%s is %d, which this version does not know",
-                           message->descriptor->short_name, field->name, number);
-        }
-        return SL_OK;
-    }
-    const char *text = ((char *const *)items)[index];
-    if (text != field->default_value && strlen(text) + 1 != sl_arena_allocation_bytes(text)) {
-        return SL_FAIL(error, SL_INVALID, "%s.%s holds a NUL character",
-                       message->descriptor->short_name, field->name);
+    int number = ((const int *)items)[index];
+    if (!protobuf_c_enum_descriptor_get_value(field->descriptor, number)) {
+        return SL_FAIL(error, SL_UNSUPPORTED, "%s.%s is %d, which this version does not know",
+                       message->descriptor->short_name, field->name, number);
     }
     return SL_OK;
 }
@@ -78,7 +88,7 @@ sl_status sl_message_check(const ProtobufCMessage *message, sl_error *error) {
     }
     for (unsigned i = 0; i < type->n_fields; i++) {
         const ProtobufCFieldDescriptor *field = &type->fields[i];
-        if (field->type == PROTOBUF_C_TYPE_ENUM || field->type == PROTOBUF_C_TYPE_STRING ||
+        if (field->type == PROTOBUF_C_TYPE_ENUM ||
             (field->type == PROTOBUF_C_TYPE_MESSAGE &&
              field->descriptor != &sightline__v1__operation__descriptor)) {
             sl_field_values values = sl_message_values(message, field);
@@ -97,7 +107,7 @@ typedef struct appender {
     sl_status status;
 } appender;
 
-static void append_piece(ProtobufCBuffer *base, size_t size, const uint8_t *bytes) {
+static void append_bytes(ProtobufCBuffer *base, size_t size, const uint8_t *bytes) {
     appender *self = (appender *)base;
     if (self->status != SL_OK) {
         return;
@@ -115,7 +125,7 @@ sl_status sl_message_append(sl_buffer *output, const ProtobufCMessage *message,
                             size_t limit_bytes) {
     size_t size_before = sl_buffer_size(output);
     size_t room_bytes = limit_bytes > size_before ? limit_bytes - size_before : 0;
-    appender self = {{append_piece}, output, room_bytes, SL_OK};
+    appender self = {{append_bytes}, output, room_bytes, SL_OK};
     /* This copies a column once. Packing into an array moves it again at each level of nesting. */
     protobuf_c_message_pack_to_buffer(message, &self.base);
     if (self.status != SL_OK) {

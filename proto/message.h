@@ -20,9 +20,8 @@ sl_status sl_message_decode(const ProtobufCMessageDescriptor *type, const uint8_
                             size_t size, sl_arena *arena, ProtobufCMessage **message,
                             sl_error *error);
 
-/* Refuses what protobuf-c lets through in a decoded message: an unknown field or enum number is
- * SL_UNSUPPORTED, and a NUL within a string is SL_INVALID. A request's operations are left to be
- * checked one by one, so that each can fail alone. */
+/* Refuses an unknown field or enum number, which protobuf-c lets through, as SL_UNSUPPORTED. A
+ * request's operations are left to be checked one by one, so that each can fail alone. */
 sl_status sl_message_check(const ProtobufCMessage *message, sl_error *error);
 
 /* Appends the encoding, or on failure nothing: SL_LIMIT if the output would grow past
@@ -43,5 +42,11 @@ typedef struct sl_field_values {
 
 sl_field_values sl_message_values(const ProtobufCMessage *message,
                                   const ProtobufCFieldDescriptor *field);
+
+/* Get and set a column: a repeated field, or the bytes of a single `bytes`. */
+sl_field_values sl_message_column(const ProtobufCMessage *message,
+                                  const ProtobufCFieldDescriptor *field);
+void sl_message_set_column(ProtobufCMessage *message, const ProtobufCFieldDescriptor *field,
+                           sl_field_values column);
 
 #endif

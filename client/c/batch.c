@@ -11,22 +11,25 @@ enum {
 };
 
 typedef struct asked {
-    sl_operation_kind kind;
-    sl_shape shape;
+    const sl_operation *operation;
+    sl_any_query query; /* For its options and counts. What it points to may be gone. */
 } asked;
 
 static size_t operation_count(const sl_batch *batch) {
     return sl_buffer_size(&batch->operations) / sizeof(asked);
 }
 
-static const char *kind_name(sl_operation_kind kind) {
-    return protobuf_c_message_descriptor_get_field(&sightline__v1__operation__descriptor, kind)
-        ->name;
+static asked *asked_at(const sl_batch *batch, size_t index) {
+    return (asked *)batch->operations.block + index;
 }
 
 sl_status sl_batch_create(sl_batch **batch, sl_error *error) {
     *batch = calloc(1, sizeof **batch);
-    return *batch ? SL_OK : SL_FAIL_MEMORY(error);
+    if (!*batch) {
+        return SL_FAIL_MEMORY(error);
+    }
+    (*batch)->query_arena.limit_bytes = SIZE_MAX;
+    return SL_OK;
 }
 
 void sl_batch_destroy(sl_batch *batch) {
@@ -36,6 +39,7 @@ void sl_batch_destroy(sl_batch *batch) {
         sl_buffer_free(&batch->operations);
         sl_buffer_free(&batch->world);
         sl_buffer_free(&batch->instance);
+        sl_arena_free(&batch->query_arena);
         sl_arena_free(&batch->arena);
         free(batch);
     }
@@ -58,24 +62,6 @@ static void keep_name(sl_batch *batch, sl_buffer *kept, const char *name) {
     }
 }
 
-static bool changes_state(sl_operation_kind kind) {
-    switch (kind) {
-    case KIND(CREATE_INSTANCE):
-    case KIND(RESET_INSTANCE):
-    case KIND(DROP_INSTANCE):
-    case KIND(SET_DOORS):
-    case KIND(SET_MOVERS):
-    case KIND(SET_LOCKS):
-    case KIND(SET_BILLBOARDS):
-    case KIND(WATCH):
-    case KIND(UPLOAD):
-    case KIND(UNLOAD):
-        return true;
-    default:
-        return false;
-    }
-}
-
 static void forget_reply(sl_batch *batch) {
     batch->reply = NULL;
     batch->failure.status = SL_OK;
@@ -92,7 +78,7 @@ void sl_batch_reset(sl_batch *batch, const char *world) {
     keep_name(batch, &batch->instance, NULL);
     if (world) {
         sl_wire_request fields = SIGHTLINE__V1__REQUEST__INIT;
-        fields.world = (char *)world;
+        fields.world = sl_text_to_wire(world);
         append_fields(batch, &fields);
     }
 }
@@ -108,34 +94,50 @@ void sl_batch_use_instance(sl_batch *batch, const char *instance) {
         sl_error_set(&batch->build_error, SL_INVALID, "the instance's name is empty");
     } else if (instance) {
         sl_wire_request fields = SIGHTLINE__V1__REQUEST__INIT;
-        fields.instance = (char *)instance;
+        fields.instance = sl_text_to_wire(instance);
         keep_name(batch, &batch->instance, instance);
         append_fields(batch, &fields);
     }
 }
 
-size_t sl_batch_add(sl_batch *batch, sl_operation_kind kind, ProtobufCMessage *query,
-                    sl_shape shape) {
+size_t sl_batch_add_message(sl_batch *batch, const sl_operation *operation,
+                            ProtobufCMessage *query) {
     size_t index = operation_count(batch);
     if (batch->queue) {
         sl_error_set(&batch->build_error, SL_INVALID, "%s was added to a pending batch",
-                     kind_name(kind));
+                     operation->name);
     }
     if (batch->build_error.status != SL_OK) {
         return index;
     }
-    if (!sl_buffer_append(&batch->operations, &(asked){kind, shape}, sizeof(asked))) {
+    if (!sl_buffer_append(&batch->operations, &(asked){.operation = operation}, sizeof(asked))) {
         (void)SL_FAIL_MEMORY(&batch->build_error);
         return index;
     }
-    batch->changes_state |= changes_state(kind);
-    batch->creates_instance |= kind == KIND(CREATE_INSTANCE);
-    sl_wire_operation operation = SIGHTLINE__V1__OPERATION__INIT;
-    sl_message_set_member(&operation.base, kind, query);
+    batch->changes_state |= operation->access != SL_ACCESS_READ;
+    batch->creates_instance |= operation == &sl_create_instance_operation;
+    sl_wire_operation wire = SIGHTLINE__V1__OPERATION__INIT;
+    sl_message_set_member(&wire.base, operation->number, query);
     sl_wire_request fields = SIGHTLINE__V1__REQUEST__INIT;
-    fields.operations = (sl_wire_operation *[]){&operation};
+    fields.operations = (sl_wire_operation *[]){&wire};
     fields.n_operations = 1;
     append_fields(batch, &fields);
+    return index;
+}
+
+size_t sl_batch_add(sl_batch *batch, const sl_operation *operation, const void *query) {
+    static const sl_any_query defaults;
+    query = query ? query : &defaults;
+    ProtobufCMessage *wire = NULL;
+    /* The first failure is the one to report. */
+    if (batch->build_error.status == SL_OK) {
+        sl_query_to_wire(operation, query, &batch->query_arena, &wire, &batch->build_error);
+    }
+    size_t index = sl_batch_add_message(batch, operation, wire);
+    sl_arena_reset(&batch->query_arena);
+    if (index < operation_count(batch)) {
+        memcpy(&asked_at(batch, index)->query, query, operation->query->bytes);
+    }
     return index;
 }
 
@@ -194,38 +196,42 @@ uint64_t sl_batch_world_hash(const sl_batch *batch) {
     return batch->reply ? batch->reply->world_hash : 0;
 }
 
-sl_status sl_batch_find(const sl_batch *batch, size_t index, sl_operation_kind kind, void **result,
-                        sl_shape *shape, sl_error *error) {
+sl_status sl_batch_get_message(const sl_batch *batch, size_t index, const sl_operation *operation,
+                               ProtobufCMessage **result, sl_error *error) {
     SL_TRY(sl_batch_outcome(batch, error));
     if (index >= batch->reply->n_results) {
         return SL_FAIL(error, SL_INVALID, "there is no operation %zu in a batch of %zu", index,
                        batch->reply->n_results);
     }
-    const asked *operation = (const asked *)batch->operations.block + index;
-    if (operation->kind != kind) {
+    if (asked_at(batch, index)->operation != operation) {
         return SL_FAIL(error, SL_INVALID, "operation %zu is %s, not %s", index,
-                       kind_name(operation->kind), kind_name(kind));
+                       asked_at(batch, index)->operation->name, operation->name);
     }
     const sl_wire_result *wire = batch->reply->results[index];
     if (wire->kind_case == SIGHTLINE__V1__RESULT__KIND_ERROR) {
         return sl_error_from_wire(wire->error, error);
     }
-    *result = sl_message_member(&wire->base, kind);
+    *result = sl_message_member(&wire->base, operation->number);
     if (!*result) {
         return SL_FAIL(error, SL_PROTOCOL, "the reply's result %zu is not one of %s", index,
-                       kind_name(kind));
-    }
-    if (shape) {
-        *shape = operation->shape;
+                       operation->name);
     }
     return SL_OK;
 }
 
+sl_status sl_batch_get(sl_batch *batch, size_t index, const sl_operation *operation, void *result,
+                       sl_error *error) {
+    ProtobufCMessage *wire = NULL;
+    SL_TRY(sl_batch_get_message(batch, index, operation, &wire, error));
+    sl_codec codec = {&batch->arena, error, .is_reply = true,
+                      .query = &asked_at(batch, index)->query,
+                      .world_hash = batch->reply->world_hash};
+    return sl_result_from_wire(operation, wire, result, codec);
+}
+
 sl_status sl_batch_get_status(sl_batch *batch, size_t index, sl_error *error) {
-    const asked *operations = (const asked *)batch->operations.block;
-    sl_operation_kind kind = index < operation_count(batch)
-                                 ? operations[index].kind
-                                 : SIGHTLINE__V1__OPERATION__KIND__NOT_SET;
-    void *result = NULL;
-    return sl_batch_find(batch, index, kind, &result, NULL, error);
+    const sl_operation *operation =
+        index < operation_count(batch) ? asked_at(batch, index)->operation : NULL;
+    ProtobufCMessage *result = NULL;
+    return sl_batch_get_message(batch, index, operation, &result, error);
 }

@@ -2,17 +2,13 @@
 #ifndef SL_BATCH_H
 #define SL_BATCH_H
 
-#include "codec/codec.h"
+#include "codec.h"
 
 #include <sightline/client.h>
 
 #include <sys/queue.h>
 
 typedef TAILQ_HEAD(sl_batch_queue, sl_batch) sl_batch_queue;
-
-typedef Sightline__V1__Operation__KindCase sl_operation_kind;
-
-#define KIND(name) SIGHTLINE__V1__OPERATION__KIND_##name
 
 struct sl_batch {
     sl_buffer request;    /* Encoded, without its id. */
@@ -29,18 +25,26 @@ struct sl_batch {
     bool transmitted;
     unsigned changes; /* sl_change */
 
-    sl_arena arena;
+    sl_arena query_arena; /* For encoding one operation. */
+    sl_arena arena;       /* For the reply. */
     const sl_wire_reply *reply;
     sl_error failure; /* Why there is no reply. SL_OK if it was not sent or not waited for. */
 };
 
-/* Encodes an operation, unless building has already failed, and returns its index. */
-size_t sl_batch_add(sl_batch *batch, sl_operation_kind kind, ProtobufCMessage *query,
-                    sl_shape shape);
+/* The public functions for each operation are generated, and call these two. */
 
-/* Finds an operation's result, as the message of its kind. `shape` may be NULL. */
-sl_status sl_batch_find(const sl_batch *batch, size_t index, sl_operation_kind kind, void **result,
-                        sl_shape *shape, sl_error *error);
+/* Encodes an operation, unless building has already failed, and returns its index. A NULL query has
+ * every default. */
+size_t sl_batch_add(sl_batch *batch, const sl_operation *operation, const void *query);
+
+sl_status sl_batch_get(sl_batch *batch, size_t index, const sl_operation *operation, void *result,
+                       sl_error *error);
+
+/* The same, for a caller that has messages and no structs. */
+size_t sl_batch_add_message(sl_batch *batch, const sl_operation *operation,
+                            ProtobufCMessage *query);
+sl_status sl_batch_get_message(const sl_batch *batch, size_t index, const sl_operation *operation,
+                               ProtobufCMessage **result, sl_error *error);
 
 /* Forgets any reply, and makes it pending. */
 void sl_batch_enqueue(sl_batch *batch, sl_batch_queue *queue, uint64_t id);

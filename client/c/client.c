@@ -101,7 +101,7 @@ static const char *choose_address(const char *given) {
 
 static sl_status open_client(sl_client *client, const sl_client_options *options, sl_error *error) {
     sl_wire_request greeting = SIGHTLINE__V1__REQUEST__INIT;
-    greeting.token = options->token ? (char *)options->token : greeting.token;
+    greeting.token = sl_text_to_wire(options->token);
     client->address = strdup(choose_address(options->address));
     if (!client->address ||
         sl_message_append(&client->greeting, &greeting.base, SIZE_MAX) != SL_OK) {

@@ -1,7 +1,7 @@
 /* Uploading and unloading worlds. */
 #include "batch.h"
-#include "codec/columns.h"
 #include "codec/scene.h"
+#include "fail.h"
 
 enum {
     /* Small enough that taking one in does not hold up the daemon's other clients. */
@@ -13,18 +13,15 @@ static sl_status send_slices(sl_client *client, sl_batch *batch, const char *wor
                              sl_error *error) {
     size_t total = sl_buffer_size(bytes);
     for (size_t offset = 0; offset < total; offset += SLICE_BYTES) {
-        Sightline__V1__Upload wire = SIGHTLINE__V1__UPLOAD__INIT;
-        wire.total_bytes = total;
-        wire.offset = offset;
-        wire.slice = sl_byte_column(sl_buffer_front(bytes) + offset,
-                                    total - offset < SLICE_BYTES ? total - offset : SLICE_BYTES);
+        sl_upload_slice slice = {total, offset, sl_buffer_front(bytes) + offset,
+                                 total - offset < SLICE_BYTES ? total - offset : SLICE_BYTES};
+        sl_upload_result result;
         sl_batch_reset(batch, world);
-        size_t index = sl_batch_add(batch, KIND(UPLOAD), &wire.base, (sl_shape){0});
+        size_t index = sl_batch_add(batch, &sl_upload_operation, &slice);
         SL_TRY(sl_client_call(client, batch, timeout_ms, error));
-        void *result = NULL;
-        SL_TRY(sl_batch_find(batch, index, KIND(UPLOAD), &result, NULL, error));
+        SL_TRY(sl_batch_get(batch, index, &sl_upload_operation, &result, error));
         if (hash) {
-            *hash = ((const Sightline__V1__UploadResult *)result)->hash;
+            *hash = result.hash;
         }
     }
     return SL_OK;
@@ -48,8 +45,7 @@ sl_status sl_client_unload(sl_client *client, const char *world, int timeout_ms,
     sl_batch *batch = NULL;
     SL_TRY(sl_batch_create(&batch, error));
     sl_batch_reset(batch, world);
-    Sightline__V1__Unload wire = SIGHTLINE__V1__UNLOAD__INIT;
-    size_t index = sl_batch_add(batch, KIND(UNLOAD), &wire.base, (sl_shape){0});
+    size_t index = sl_batch_add(batch, &sl_unload_operation, NULL);
     sl_status status = sl_client_call(client, batch, timeout_ms, error);
     if (status == SL_OK) {
         status = sl_batch_get_status(batch, index, error);

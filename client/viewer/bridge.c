@@ -6,25 +6,37 @@
 #include "json.h"
 
 #include <inttypes.h>
+#include <string.h>
 
-static const sl_operation_kind allowed[] = {
-    KIND(WORLDS), KIND(INSTANCES), KIND(DESCRIBE), KIND(TRIANGLES),  KIND(SHAPES), KIND(TFRAGS),
-    KIND(DOORS),  KIND(MOVERS),    KIND(VISIBLE),  KIND(VIEWS),      KIND(TRACE),  KIND(EXPLAIN),
-    KIND(SIGHT),  KIND(GROUND),    KIND(CLIP),     KIND(BILLBOARDS),
+static const sl_operation *const allowed[] = {
+    &sl_worlds_operation,
+    &sl_instances_operation,
+    &sl_describe_operation,
+    &sl_triangles_operation,
+    &sl_shapes_operation,
+    &sl_tfrags_operation,
+    &sl_doors_operation,
+    &sl_movers_operation,
+    &sl_visible_operation,
+    &sl_views_operation,
+    &sl_trace_operation,
+    &sl_explain_operation,
+    &sl_sight_operation,
+    &sl_ground_operation,
+    &sl_clip_operation,
+    &sl_billboards_operation,
+    NULL,
 };
 
-static const ProtobufCFieldDescriptor *find_operation(const char *name) {
-    const ProtobufCFieldDescriptor *field = protobuf_c_message_descriptor_get_field_by_name(
-        &sightline__v1__operation__descriptor, name);
-    for (size_t i = 0; field && i < sizeof allowed / sizeof *allowed; i++) {
-        if (field->id == allowed[i]) {
-            return field;
-        }
+static const sl_operation *find_operation(const char *name) {
+    const sl_operation *const *each = allowed;
+    while (*each && strcmp((*each)->name, name) != 0) {
+        each++;
     }
-    return NULL;
+    return *each;
 }
 
-static sl_status fill_batch(viewer_bridge *bridge, json_t *question, sl_operation_kind *kind,
+static sl_status fill_batch(viewer_bridge *bridge, json_t *question, const sl_operation **operation,
                             sl_error *error) {
     const char *world = NULL;
     const char *instance = NULL;
@@ -35,21 +47,21 @@ static sl_status fill_batch(viewer_bridge *bridge, json_t *question, sl_operatio
                        "instance", &instance, "operation", &name, "query", &query) != 0) {
         return SL_FAIL(error, SL_INVALID, "the question is wrong: %s", problem.text);
     }
-    const ProtobufCFieldDescriptor *operation = find_operation(name);
-    if (!operation) {
+    *operation = find_operation(name);
+    if (!*operation) {
         return SL_FAIL(error, SL_UNSUPPORTED, "the viewer does not pass on '%s'", name);
     }
     ProtobufCMessage *message = NULL;
     bridge->arena.limit_bytes = 64 * (size_t)VIEWER_QUESTION_BYTES;
     sl_arena_reset(&bridge->arena);
-    SL_TRY(viewer_message_from_json(operation->descriptor, query, &bridge->arena, &message, error));
+    SL_TRY(viewer_message_from_json((*operation)->query->empty->descriptor, query, &bridge->arena,
+                                    &message, error));
     if (!bridge->batch) {
         SL_TRY(sl_batch_create(&bridge->batch, error));
     }
-    *kind = (sl_operation_kind)operation->id;
     sl_batch_reset(bridge->batch, world);
     sl_batch_use_instance(bridge->batch, instance);
-    sl_batch_add(bridge->batch, *kind, message, (sl_shape){0});
+    sl_batch_add_message(bridge->batch, *operation, message);
     return SL_OK;
 }
 
@@ -79,15 +91,15 @@ sl_status viewer_bridge_ask(viewer_bridge *bridge, const sl_buffer *question, sl
     if (!asked) {
         return SL_FAIL(error, SL_INVALID, "the question is not JSON: %s", problem.text);
     }
-    sl_operation_kind kind = KIND(WORLDS);
-    sl_status status = fill_batch(bridge, asked, &kind, error);
+    const sl_operation *operation = NULL;
+    sl_status status = fill_batch(bridge, asked, &operation, error);
     json_decref(asked);
     SL_TRY(status);
 
     int64_t microseconds = 0;
-    void *result = NULL;
+    ProtobufCMessage *result = NULL;
     SL_TRY(call(bridge, &microseconds, error));
-    SL_TRY(sl_batch_find(bridge->batch, 0, kind, &result, NULL, error));
+    SL_TRY(sl_batch_get_message(bridge->batch, 0, operation, &result, error));
     json_t *reply = json_pack("{so so sI}", "result", viewer_message_to_json(result, answer),
                               "hash", json_sprintf("%" PRIu64, sl_batch_world_hash(bridge->batch)),
                               "microseconds", (json_int_t)microseconds);

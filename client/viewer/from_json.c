@@ -1,3 +1,4 @@
+#include "codec.h"
 #include "fail.h"
 #include "json.h"
 
@@ -22,8 +23,8 @@ static bool read_id(const char *digits, uint64_t *id) {
 /* It knows the types that queries use. */
 static bool read_plain(ProtobufCType type, json_t *value, void *items, size_t index) {
     switch (type) {
-    case PROTOBUF_C_TYPE_STRING:
-        ((const char **)items)[index] = json_string_value(value);
+    case PROTOBUF_C_TYPE_BYTES:
+        ((ProtobufCBinaryData *)items)[index] = sl_text_to_wire(json_string_value(value));
         return json_is_string(value);
     case PROTOBUF_C_TYPE_BOOL:
         ((protobuf_c_boolean *)items)[index] = json_is_true(value);
@@ -76,7 +77,7 @@ static sl_status read_field(ProtobufCMessage *message, const ProtobufCFieldDescr
     }
     size_t count = json_array_size(value);
     /* No type that is read is larger. */
-    void *items = sl_arena_allocate(arena, count, sizeof(uint64_t));
+    void *items = sl_arena_allocate(arena, count, sizeof(ProtobufCBinaryData));
     if (!items) {
         return SL_FAIL_MEMORY(error);
     }

@@ -1,4 +1,4 @@
-#include "codec.h"
+/* Cameras: one struct in C, and a message for each kind on the wire. */
 #include "columns.h"
 
 #include <string.h>
@@ -37,26 +37,30 @@ static void all_round_to_wire(const sl_camera *camera, Sightline__V1__AllRoundCa
                   SIGHTLINE__V1__ALL_ROUND_CAMERA__OPTIONAL_RANGE_RANGE_DISTANCE, camera->range);
 }
 
-sl_status sl_camera_to_wire(const sl_camera *camera, sl_wire_camera *wire, sl_error *error) {
-    sightline__v1__camera__init(&wire->message);
+sl_status sl_camera_to_wire(const sl_camera *camera, Sightline__V1__Camera *wire, sl_codec codec) {
+    union {
+        Sightline__V1__PerspectiveCamera perspective;
+        Sightline__V1__MatrixCamera matrix;
+        Sightline__V1__AllRoundCamera all_round;
+    } *kind = sl_arena_allocate(codec.arena, 1, sizeof *kind);
+    if (!kind) {
+        return sl_codec_refuse_memory(codec);
+    }
     switch (camera->kind) {
     case SL_CAMERA_PERSPECTIVE:
-        perspective_to_wire(camera, &wire->perspective);
-        wire->message.kind_case = SIGHTLINE__V1__CAMERA__KIND_PERSPECTIVE;
-        wire->message.perspective = &wire->perspective;
+        wire->kind_case = SIGHTLINE__V1__CAMERA__KIND_PERSPECTIVE;
+        perspective_to_wire(camera, wire->perspective = &kind->perspective);
         return SL_OK;
     case SL_CAMERA_MATRIX:
-        matrix_to_wire(camera, &wire->matrix);
-        wire->message.kind_case = SIGHTLINE__V1__CAMERA__KIND_MATRIX;
-        wire->message.matrix = &wire->matrix;
+        wire->kind_case = SIGHTLINE__V1__CAMERA__KIND_MATRIX;
+        matrix_to_wire(camera, wire->matrix = &kind->matrix);
         return SL_OK;
     case SL_CAMERA_ALL_ROUND:
-        all_round_to_wire(camera, &wire->all_round);
-        wire->message.kind_case = SIGHTLINE__V1__CAMERA__KIND_ALL_ROUND;
-        wire->message.all_round = &wire->all_round;
+        wire->kind_case = SIGHTLINE__V1__CAMERA__KIND_ALL_ROUND;
+        all_round_to_wire(camera, wire->all_round = &kind->all_round);
         return SL_OK;
     }
-    return SL_FAIL(error, SL_UNSUPPORTED, "there is no camera of kind %d", (int)camera->kind);
+    return SL_FAIL(codec.error, SL_UNSUPPORTED, "there is no camera of kind %d", (int)camera->kind);
 }
 
 /* What a camera may leave out, since a column gives it. */
@@ -130,40 +134,29 @@ static sl_status camera_from_wire(const Sightline__V1__Camera *wire, given colum
 }
 
 sl_status sl_camera_from_wire(const Sightline__V1__Camera *wire, sl_camera *camera,
-                              sl_error *error) {
-    return camera_from_wire(wire, (given){0}, camera, error);
+                              sl_codec codec) {
+    return camera_from_wire(wire, (given){0}, camera, codec.error);
 }
 
-/* Each column of sl_cameras, with its number of values for a camera. */
-#define CAMERA_COLUMNS(X)                                                                          \
-    X(eyes, 3) X(forwards, 3) X(ups, 3) X(fovs_degrees, 1) X(distances, 1) X(matrices, 16)
-
-sl_status sl_cameras_to_wire(const sl_cameras *cameras, sl_wire_cameras *wire, sl_error *error) {
-    SL_TRY(sl_column_check_given("cameras", cameras, cameras->count, error));
-    sightline__v1__cameras__init(&wire->message);
-    wire->message.shared = &wire->shared.message;
-    wire->message.count = (uint32_t)cameras->count;
-#define SEND(field, width) SL_PASS_COLUMN(wire->message, *cameras, field, (width)*cameras->count);
-    CAMERA_COLUMNS(SEND)
-    return sl_camera_to_wire(&cameras->shared, &wire->shared, error);
+sl_status sl_cameras_to_wire(const sl_cameras *cameras, Sightline__V1__Cameras *wire,
+                             sl_codec codec) {
+    SL_TRY(sl_fields_to_wire(&sl_cameras_layout, cameras, &wire->base, codec));
+    wire->shared = sl_arena_allocate(codec.arena, 1, sizeof *wire->shared);
+    if (!wire->shared) {
+        return sl_codec_refuse_memory(codec);
+    }
+    sightline__v1__camera__init(wire->shared);
+    return sl_camera_to_wire(&cameras->shared, wire->shared, codec);
 }
 
 sl_status sl_cameras_from_wire(const Sightline__V1__Cameras *wire, sl_cameras *cameras,
-                               sl_error *error) {
-    /* With no cameras, any shared one will do that every query accepts. */
-    *cameras = (sl_cameras){.shared.forward = {1, 0, 0}};
-    if (!wire) {
-        return SL_OK;
-    }
-    cameras->count = wire->count;
-#define TAKE(field, width)                                                                         \
-    cameras->count = cameras->count ? cameras->count : wire->n_##field / (width);                  \
-    SL_CHECK_OPTIONAL(*wire, field, width, cameras->count, error);                                 \
-    cameras->field = wire->field;
-    CAMERA_COLUMNS(TAKE)
+                               sl_codec codec) {
+    SL_TRY(sl_fields_from_wire(&sl_cameras_layout, &wire->base, cameras, codec));
     if (cameras->count == 0) {
+        /* Queries check the shared camera even so, and all accept this one. */
+        cameras->shared.forward[0] = 1;
         return SL_OK;
     }
     given columns = {wire->n_eyes > 0, wire->n_forwards > 0, wire->n_matrices > 0};
-    return camera_from_wire(wire->shared, columns, &cameras->shared, error);
+    return camera_from_wire(wire->shared, columns, &cameras->shared, codec.error);
 }

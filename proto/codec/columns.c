@@ -5,6 +5,34 @@ enum {
     MOST_ITEMS = 1 << 26
 };
 
+size_t sl_wire_number_bytes(const ProtobufCFieldDescriptor *field) {
+    switch (field->type) {
+    case PROTOBUF_C_TYPE_BYTES:
+        return 1;
+    case PROTOBUF_C_TYPE_STRING:
+        return sizeof(char *);
+    case PROTOBUF_C_TYPE_UINT64:
+    case PROTOBUF_C_TYPE_FIXED64:
+    case PROTOBUF_C_TYPE_DOUBLE:
+        return sizeof(uint64_t);
+    default:
+        return sizeof(uint32_t);
+    }
+}
+
+void sl_copy_number(void *target, size_t target_bytes, const void *source, size_t source_bytes) {
+    uint64_t number = source_bytes == sizeof(uint8_t)    ? *(const uint8_t *)source
+                      : source_bytes == sizeof(uint32_t) ? *(const uint32_t *)source
+                                                         : *(const uint64_t *)source;
+    if (target_bytes == sizeof(uint8_t)) {
+        *(uint8_t *)target = number < UINT8_MAX ? (uint8_t)number : UINT8_MAX;
+    } else if (target_bytes == sizeof(uint32_t)) {
+        *(uint32_t *)target = number < UINT32_MAX ? (uint32_t)number : UINT32_MAX;
+    } else {
+        *(uint64_t *)target = number;
+    }
+}
+
 sl_status sl_column_check_given(const char *name, const void *values, size_t count,
                                 sl_error *error) {
     if (count > MOST_ITEMS) {
@@ -13,17 +41,6 @@ sl_status sl_column_check_given(const char *name, const void *values, size_t cou
     }
     if (count > 0 && !values) {
         return SL_FAIL(error, SL_INVALID, "%s is NULL, but its count is %zu", name, count);
-    }
-    return SL_OK;
-}
-
-sl_status sl_column_check_names(const char *name, const char *const *names, size_t count,
-                                sl_error *error) {
-    SL_TRY(sl_column_check_given(name, names, count, error));
-    for (size_t i = 0; i < count; i++) {
-        if (!names[i]) {
-            return SL_FAIL(error, SL_INVALID, "name %zu of %s is NULL", i, name);
-        }
     }
     return SL_OK;
 }
@@ -37,35 +54,11 @@ sl_status sl_column_count_points(const char *name, size_t length, size_t *count,
     return SL_OK;
 }
 
-sl_status sl_column_check_optional(const char *name, size_t length, size_t width, size_t count,
-                                   sl_error *error) {
-    if (length != 0 && length != width * count) {
-        return SL_FAIL(error, SL_INVALID,
-                       "%s has %zu values, and needs none or %zu for each of %zu items", name,
-                       length, width, count);
-    }
-    return SL_OK;
-}
-
 sl_status sl_column_check_length(const char *name, size_t length, size_t expected,
                                  sl_error *error) {
     if (length != expected) {
         return SL_FAIL(error, SL_PROTOCOL, "the reply's column %s has %zu values instead of %zu",
                        name, length, expected);
-    }
-    return SL_OK;
-}
-
-sl_status sl_column_check_runs(const char *name, const uint32_t *firsts, size_t length,
-                               size_t run_count, size_t total, sl_error *error) {
-    SL_TRY(sl_column_check_length(name, length, run_count + 1, error));
-    bool in_order = firsts[0] == 0 && firsts[run_count] == total;
-    for (size_t i = 0; i < run_count; i++) {
-        in_order &= firsts[i] <= firsts[i + 1];
-    }
-    if (!in_order) {
-        return SL_FAIL(error, SL_PROTOCOL, "the reply's column %s does not rise from 0 to %zu",
-                       name, total);
     }
     return SL_OK;
 }

@@ -1,10 +1,9 @@
 /* What the codecs share: setting and checking columns and options. */
-#ifndef SL_COLUMNS_H
-#define SL_COLUMNS_H
+#ifndef SL_CODEC_COLUMNS_H
+#define SL_CODEC_COLUMNS_H
 
+#include "codec.h"
 #include "fail.h"
-
-#include <protobuf-c/protobuf-c.h>
 
 /* Points a repeated field at values that encoding will only read. NULL makes it empty. */
 #define SL_SET_COLUMN(message, field, values, length)                                              \
@@ -30,68 +29,35 @@ static inline ProtobufCBinaryData sl_byte_column(const uint8_t *values, size_t l
 #define SL_OPTION(message, oneof, field)                                                           \
     { (message).oneof##_case != 0, (message).field }
 
-static inline size_t sl_nearest_size(uint64_t value) {
-    return value < SIZE_MAX ? (size_t)value : SIZE_MAX;
-}
+/* Every sl_optional_* is a bool and then a value of this size. */
+enum {
+    SL_OPTIONAL_VALUE_OFFSET = offsetof(sl_optional_float, value),
+    SL_OPTIONAL_VALUE_BYTES = sizeof(float),
+};
 
-/* The number of items that a result's `first_` column divides. It may be NULL. */
-static inline size_t sl_runs_total(const uint32_t *firsts, size_t run_count) {
-    return firsts ? firsts[run_count] : 0;
+/* The size of one of a field's values in protobuf-c's structs, or of a byte in a byte column. */
+size_t sl_wire_number_bytes(const ProtobufCFieldDescriptor *field);
+
+/* Values of equal size keep their bits. Otherwise they are unsigned, and one that is too large for
+ * the target becomes the largest that fits. */
+void sl_copy_number(void *target, size_t target_bytes, const void *source, size_t source_bytes);
+
+/* The failure of the codec's arena. Never SL_OK. */
+static inline sl_status sl_codec_refuse_memory(sl_codec codec) {
+    return codec.arena->over_limit
+               ? SL_FAIL(codec.error, SL_LIMIT, "the %s passes the limit of %zu bytes",
+                         codec.name ? codec.name : "decoded message", codec.arena->limit_bytes)
+               : SL_FAIL_MEMORY(codec.error);
 }
 
 /* Checks a caller's array before it is encoded. */
 sl_status sl_column_check_given(const char *name, const void *values, size_t count,
                                 sl_error *error);
 
-/* The same for names, none of which may be NULL. */
-sl_status sl_column_check_names(const char *name, const char *const *names, size_t count,
-                                sl_error *error);
-
 /* Counts the points in a column of a request. */
 sl_status sl_column_count_points(const char *name, size_t length, size_t *count, sl_error *error);
 
-/* Checks a request's column that is empty, or has `width` values for each of `count` items. */
-sl_status sl_column_check_optional(const char *name, size_t length, size_t width, size_t count,
-                                   sl_error *error);
-
-#define SL_CHECK_OPTIONAL(message, field, width, count, error)                                     \
-    SL_TRY(sl_column_check_optional(#field, (message).n_##field, (width), (count), (error)))
-
-/* These check a column of a reply, and fail with SL_PROTOCOL. */
-
+/* Checks a column of a reply, and fails with SL_PROTOCOL. */
 sl_status sl_column_check_length(const char *name, size_t length, size_t expected, sl_error *error);
-
-#define SL_CHECK_COLUMN(message, field, expected, error)                                           \
-    SL_TRY(sl_column_check_length(#field, (message).n_##field, (expected), (error)))
-
-/* These fill a result's column from the message's of the same name. */
-
-#define SL_TAKE_COLUMN(result, message, field, expected, error)                                    \
-    SL_CHECK_COLUMN(message, field, expected, error);                                              \
-    (result).field = (message).field
-
-/* For a column that the daemon sends only where the world or the instance calls for it. */
-#define SL_TAKE_IF_SENT(result, message, field, expected, error)                                   \
-    SL_TAKE_COLUMN(result, message, field, (message).n_##field ? (expected) : 0, error)
-
-#define SL_TAKE_BYTES(result, message, field, expected, error)                                     \
-    SL_TRY(sl_column_check_length(#field, (message).field.len, (expected), (error)));              \
-    (result).field = (message).field.data
-
-/* The column must divide `total` items into `run_count` runs, in order. */
-sl_status sl_column_check_runs(const char *name, const uint32_t *firsts, size_t length,
-                               size_t run_count, size_t total, sl_error *error);
-
-/* For a field that is divided by the one named first_<field>. */
-#define SL_CHECK_RUNS(message, field, run_count, error)                                            \
-    SL_TRY(sl_column_check_runs("first_" #field, (message).first_##field,                          \
-                                (message).n_first_##field, (run_count), (message).n_##field,       \
-                                (error)))
-
-/* The same, where an entry has `width` values. */
-#define SL_CHECK_WIDE_RUNS(message, field, width, run_count, error)                                \
-    SL_TRY(sl_column_check_runs("first_" #field, (message).first_##field,                          \
-                                (message).n_first_##field, (run_count),                            \
-                                (message).n_##field / (width), (error)))
 
 #endif

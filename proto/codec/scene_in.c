@@ -225,7 +225,9 @@ static sl_status read_billboard_set(decoder *self, const Sightline__V1__SceneBil
     *set = (sl_billboard_set){.system = wire->system};
     READ_ORIGIN(self, wire, set);
     sl_error problem;
-    return sl_billboards_from_wire(wire->members, &set->members, &problem) == SL_OK
+    return !wire->members ||
+                   sl_fields_from_wire(&sl_billboards_layout, &wire->members->base, &set->members,
+                                       (sl_codec){.error = &problem}) == SL_OK
                ? SL_OK
                : refuse(self, problem.message);
 }

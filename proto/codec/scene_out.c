@@ -300,8 +300,9 @@ static sl_status append_tfrag_block(encoder *self, const sl_tfrag_block *block) 
 }
 
 static sl_status append_billboard_set(encoder *self, const sl_billboard_set *set) {
-    Sightline__V1__Billboards members;
-    SL_TRY(sl_billboards_to_wire(&set->members, &members, self->error));
+    Sightline__V1__Billboards members = SIGHTLINE__V1__BILLBOARDS__INIT;
+    SL_TRY(sl_fields_to_wire(&sl_billboards_layout, &set->members, &members.base,
+                             (sl_codec){.error = self->error, .name = "billboards"}));
     Sightline__V1__SceneBillboardSet wire = SIGHTLINE__V1__SCENE_BILLBOARD_SET__INIT;
     SET_ORIGIN(wire, set);
     wire.system = set->system;

@@ -12,7 +12,7 @@ enum {
     SMALL_READ_BYTES = 2 << 10,
     LARGE_READ_BYTES = 64 << 10,
     /* The most that one system call moves, so that it takes about a turn. */
-    HURRIED_TRANSFER_BYTES = 64 << 10,
+    CONTENDED_TRANSFER_BYTES = 64 << 10,
     TRANSFER_BYTES = 1 << 20,
 };
 
@@ -107,8 +107,7 @@ void sl_channel_refuse(sl_channel *self, const sl_error *cause) {
 /* Reading and writing. */
 
 static size_t transfer_bytes(const sl_channel *self, size_t wanted) {
-    size_t most = sl_turns_must_hurry(self->base.owner, &self->base) ? HURRIED_TRANSFER_BYTES
-                                                                     : TRANSFER_BYTES;
+    size_t most = sl_turns_are_contended(&self->base) ? CONTENDED_TRANSFER_BYTES : TRANSFER_BYTES;
     return wanted < most ? wanted : most;
 }
 

@@ -37,7 +37,7 @@ static void finish_input(sl_channel *self) {
 /* Leaves the step SL_STEP_ANSWERED only if there may be more to answer. */
 static void answer_requests(sl_channel *self) {
     uint64_t start_ns = sl_now_ns();
-    uint64_t end_ns = start_ns + sl_turns_begin(self->base.owner, &self->base);
+    uint64_t end_ns = start_ns + sl_turns_begin(&self->base);
     sl_error cause;
     /* A request that has begun may hold an instance, so it never waits for its client to read. */
     while (start_ns < end_ns && (is_in_request(self) || !sl_channel_is_backed_up(self))) {

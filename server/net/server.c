@@ -171,8 +171,6 @@ sl_status sl_server_start(const sl_addresses *addresses, size_t thread_count, co
     *server = self;
     self->loop.data = self;
     self->host = host;
-    thread_count = thread_count ? thread_count : uv_available_parallelism();
-    thread_count = thread_count < SL_MAX_THREADS ? thread_count : SL_MAX_THREADS;
     self->connection_limit = attainable_connections(host->limits->connections, thread_count);
     SL_TRY(watch_signals(self, error));
     for (size_t i = 0; i < addresses->count; i++) {

@@ -12,7 +12,7 @@ enum {
 
 typedef struct sl_server sl_server;
 
-/* A thread count of 0 is one for each processor. Destroy the server even if this fails. */
+/* Destroy the server even if this fails. */
 sl_status sl_server_start(const sl_addresses *addresses, size_t thread_count, const sl_host *host,
                           sl_server **server, sl_error *error);
 

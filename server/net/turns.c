@@ -1,45 +1,44 @@
 #include "turns.h"
 
+#include "compute/job_queue.h"
+
 enum {
     /* About a round trip on one machine, so a small request's time is doubled at worst. */
     SHORT_TURN_NS = 15000,
-    LONG_TURN_NS = 250000,
     SMALL_REQUEST_NS = 100000,
-    HURRY_MS = 1000,
+    CONTENDED_MS = 1000,
 };
 
-bool sl_turns_must_hurry(const sl_connections *connections, const sl_connection *connection) {
-    return uv_now(connections->turns.loop) < connections->hurry_until_ms &&
-           !(connection && connection == connections->hurried);
+bool sl_turns_are_contended(const sl_connection *connection) {
+    const sl_connections *owner = connection->owner;
+    return uv_now(owner->turns.loop) < owner->contended_until_ms &&
+           connection != owner->sole_contender;
 }
 
-uint64_t sl_turns_begin(sl_connections *connections, const sl_connection *connection) {
-    uint64_t turn_ns = sl_turns_must_hurry(connections, connection) ? SHORT_TURN_NS : LONG_TURN_NS;
-    sl_service_set_turn(connections->service, turn_ns);
-    return turn_ns;
+uint64_t sl_turns_begin(const sl_connection *connection) {
+    bool is_contended = sl_turns_are_contended(connection);
+    sl_turn turn = {is_contended ? SHORT_TURN_NS : SL_LONG_TURN_NS, is_contended};
+    sl_service_set_turn(connection->owner->service, turn);
+    return turn.duration_ns;
 }
 
 void sl_turns_note_request(sl_connection *connection, uint64_t duration_ns) {
     sl_connections *owner = connection->owner;
     if (duration_ns < SMALL_REQUEST_NS) {
-        bool shared = owner->count > 1 && sl_turns_must_hurry(owner, connection);
-        owner->hurried = shared ? NULL : connection;
-        owner->hurry_until_ms = uv_now(owner->turns.loop) + HURRY_MS;
+        bool shared = owner->count > 1 && sl_turns_are_contended(connection);
+        owner->sole_contender = shared ? NULL : connection;
+        owner->contended_until_ms = uv_now(owner->turns.loop) + CONTENDED_MS;
     }
 }
 
 static void on_turns(uv_idle_t *turns) {
     sl_connections *self = turns->data;
-    if (self->queued_count == 0 && self->may_help) {
-        sl_turns_begin(self, NULL);
-        self->may_help = sl_service_help(self->service);
-    }
     for (size_t left = self->queued_count; left > 0 && self->queued_count > 0; left--) {
         sl_connection *first = TAILQ_FIRST(&self->queue);
         sl_turns_dequeue(first);
         first->take_turn(first);
     }
-    if (self->queued_count == 0 && !self->may_help) {
+    if (self->queued_count == 0) {
         uv_idle_stop(turns);
     }
 }
@@ -88,10 +87,6 @@ void sl_turns_forget_waking(sl_connection *connection) {
     pthread_mutex_unlock(&owner->woken_lock);
 }
 
-static void wake_thread(void *handle) {
-    uv_async_send(handle);
-}
-
 static void on_wake(uv_async_t *handle) {
     sl_connections *self = handle->data;
     pthread_mutex_lock(&self->woken_lock);
@@ -101,8 +96,6 @@ static void on_wake(uv_async_t *handle) {
         sl_turns_enqueue(each);
     }
     pthread_mutex_unlock(&self->woken_lock);
-    self->may_help = true;
-    uv_idle_start(&self->turns, on_turns);
 }
 
 int sl_turns_init(sl_connections *connections, uv_loop_t *loop) {
@@ -117,7 +110,6 @@ int sl_turns_init(sl_connections *connections, uv_loop_t *loop) {
     int failure = uv_async_init(loop, &connections->wake, on_wake);
     if (!failure) {
         uv_unref((uv_handle_t *)&connections->wake);
-        sl_service_offer_help(connections->service, (sl_waker){wake_thread, &connections->wake});
     }
     return failure;
 }

@@ -1,7 +1,7 @@
 /* The connections of one thread, and whose turn it is.
  *
  * A connection with work left joins a queue, and each time round the loop every one in it gets a
- * turn. When the queue is empty, the thread helps others with their large operations. */
+ * turn. */
 #ifndef SL_TURNS_H
 #define SL_TURNS_H
 
@@ -37,9 +37,8 @@ typedef struct sl_connections {
     TAILQ_HEAD(, sl_connection) queue;
     size_t queued_count;
     uv_idle_t turns;
-    bool may_help;
-    uint64_t hurry_until_ms;
-    const sl_connection *hurried; /* If only one has sent small requests lately. */
+    uint64_t contended_until_ms;         /* A while after the last small request. */
+    const sl_connection *sole_contender; /* The sender of those, if there was only one. */
 
     uv_async_t wake;
     pthread_mutex_t woken_lock;
@@ -60,11 +59,11 @@ sl_waker sl_turns_waker(sl_connection *connection);
 void sl_turns_forget_waking(sl_connection *connection);
 
 /* Turns are long, which is efficient, unless another client has lately sent a small request and so
- * may be kept waiting. NULL stands for a request of another thread. */
-bool sl_turns_must_hurry(const sl_connections *connections, const sl_connection *connection);
+ * may be kept waiting. */
+bool sl_turns_are_contended(const sl_connection *connection);
 
 /* Sets the service's turn accordingly, and returns it. */
-uint64_t sl_turns_begin(sl_connections *connections, const sl_connection *connection);
+uint64_t sl_turns_begin(const sl_connection *connection);
 
 /* Notes a request that was answered in one turn. */
 void sl_turns_note_request(sl_connection *connection, uint64_t duration_ns);

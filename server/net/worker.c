@@ -143,7 +143,6 @@ void sl_loop_finish(uv_loop_t *loop) {
     uv_loop_close(loop);
 }
 
-/* The service goes first, since other threads wake the loop for as long as it offers help. */
 static void release(sl_worker *worker) {
     sl_service_destroy(worker->connections.service);
     if (worker->loop.data) {

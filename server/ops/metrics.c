@@ -28,7 +28,6 @@ void sl_metrics_destroy(sl_metrics *metrics) {
 sl_counters *sl_metrics_add_thread(sl_metrics *metrics) {
     sl_counters *added = calloc(1, sizeof *added);
     if (added) {
-        added->heartbeat_ms = sl_now_ms();
         while (!atomic_compare_exchange_weak(&metrics->threads, &added->next, added)) {
         }
     }
@@ -38,7 +37,7 @@ sl_counters *sl_metrics_add_thread(sl_metrics *metrics) {
 bool sl_metrics_all_alive(sl_metrics *metrics) {
     uint64_t now_ms = sl_now_ms();
     const sl_counters *each = metrics->threads;
-    while (each && each->heartbeat_ms + STALLED_MS > now_ms) {
+    while (each && (each->heartbeat_ms == 0 || each->heartbeat_ms + STALLED_MS > now_ms)) {
         each = each->next;
     }
     return !each;

@@ -28,8 +28,8 @@ typedef struct sl_counters {
     sl_counter received_bytes;
     sl_counter sent_bytes;
     sl_counter slices;
-    sl_counter helped_slices; /* Of those, the ones of another thread's request. */
-    sl_counter heartbeat_ms;  /* When its loop last ran. */
+    sl_counter helped_slices; /* Of those, the ones answered beside their task's own. */
+    sl_counter heartbeat_ms;  /* When its loop last ran. 0 for a thread that has no loop. */
     sl_counter operations[SL_COUNTED_KINDS];
     sl_counter items[SL_COUNTED_KINDS];
     sl_counter errors[SL_COUNTED_CODES];

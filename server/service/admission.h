@@ -2,10 +2,12 @@
 #ifndef SL_ADMISSION_H
 #define SL_ADMISSION_H
 
-#include "service/operations.h"
+#include "service/call.h"
 
-/* Sets `call->world`, or `call->suspended` if the instance is busy: call again after the waker's
- * call. Whatever the outcome, `*served` is NULL or a reference, and the claim is to be released. */
-sl_status sl_admit(sl_call *call, sl_served_world **served, sl_error *error);
+/* Sets the call's names. Then sets `call->world`, or `call->suspended` if the instance is busy:
+ * call again after the waker's call. Whatever the outcome, `*served` is NULL or a reference, and
+ * the instance is to be unlocked. */
+sl_status sl_admit(sl_call *call, sl_arena *request_arena, sl_served_world **served,
+                   sl_error *error);
 
 #endif

@@ -12,12 +12,14 @@ typedef struct sl_host {
     sl_registry *registry;
     sl_instances *instances;
     sl_uploads *uploads;
-    struct sl_board *board;
     sl_metrics *metrics;
-    sl_tokens *tokens; /* NULL lets every client do everything. Set it before any session begins. */
+
+    /* Set these before any session begins. */
+    sl_tokens *tokens;         /* NULL lets every client do everything. */
+    struct sl_job_queue *jobs; /* NULL keeps every request on its network thread. */
 } sl_host;
 
-/* It begins with no worlds and no tokens. The limits must outlive it. */
+/* It begins with no worlds, tokens or compute threads. The limits must outlive it. */
 sl_status sl_host_open(sl_host *host, const sl_limits *limits, sl_error *error);
 
 /* Every service must have been destroyed. Accepts a host that failed to open. */

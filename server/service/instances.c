@@ -14,13 +14,13 @@ typedef struct sl_named_instance {
     sl_served_world *world;
     uint64_t id;
     sl_lifetime lifetime;
-    const sl_claim *owner; /* NULL if it is lasting. */
+    const sl_lock_request *owner; /* NULL if it is lasting. */
     uint64_t last_used_ms;
     sl_instance_census census;
 
-    size_t holders; /* A claim waits only while there are some. */
+    size_t holders; /* A lock request waits only while there are some. */
     bool writing;
-    TAILQ_HEAD(, sl_claim) queue;
+    TAILQ_HEAD(, sl_lock_request) queue;
 
     bool ended; /* It has left the table, and goes with its last holder. */
     struct sl_named_instance *next_unused;
@@ -70,10 +70,10 @@ static void discard_if_unused(sl_instances *self, named_instance *named) {
 /* The caller takes it out of the table. */
 static void end(sl_instances *self, named_instance *named) {
     named->ended = true;
-    for (sl_claim *claim; (claim = TAILQ_FIRST(&named->queue));) {
-        TAILQ_REMOVE(&named->queue, claim, in_queue);
-        claim->state = SL_CLAIM_REFUSED;
-        claim->waker.wake(claim->waker.context);
+    for (sl_lock_request *request; (request = TAILQ_FIRST(&named->queue));) {
+        TAILQ_REMOVE(&named->queue, request, in_queue);
+        request->state = SL_LOCK_REFUSED;
+        request->waker.wake(request->waker.context);
     }
     discard_if_unused(self, named);
 }
@@ -90,7 +90,7 @@ static bool has_expired(const named_instance *named) {
 }
 
 /* Ends the expired ones, and the owner's unless that is NULL. */
-static void end_due(sl_instances *self, const sl_claim *owner) {
+static void end_due(sl_instances *self, const sl_lock_request *owner) {
     size_t kept = 0;
     for (size_t i = 0; i < self->table.count; i++) {
         named_instance *named = self->table.items[i];
@@ -126,48 +126,48 @@ static named_instance *find(sl_instances *self, const char *name, size_t *positi
     return NULL;
 }
 
-/* Claims. */
+/* Lock requests. */
 
-static bool admits(const named_instance *named, const sl_claim *claim) {
-    return named->holders == 0 || !(named->writing || claim->writes);
+static bool admits(const named_instance *named, const sl_lock_request *request) {
+    return named->holders == 0 || !(named->writing || request->writes);
 }
 
-static void grant(named_instance *named, sl_claim *claim) {
+static void grant(named_instance *named, sl_lock_request *request) {
     named->holders++;
-    named->writing = claim->writes;
-    claim->state = SL_CLAIM_HELD;
-    claim->instance = named->instance;
-    claim->world = named->world;
-    claim->instance_id = named->id;
+    named->writing = request->writes;
+    request->state = SL_LOCK_HELD;
+    request->instance = named->instance;
+    request->world = named->world;
+    request->instance_id = named->id;
 }
 
-static void make_claim(named_instance *named, bool writes, sl_claim *claim) {
-    claim->named = named;
-    claim->writes = writes;
-    if (TAILQ_EMPTY(&named->queue) && admits(named, claim)) {
-        grant(named, claim);
+static void request_lock(named_instance *named, bool writes, sl_lock_request *request) {
+    request->named = named;
+    request->writes = writes;
+    if (TAILQ_EMPTY(&named->queue) && admits(named, request)) {
+        grant(named, request);
     } else {
-        claim->state = SL_CLAIM_WAITING;
-        TAILQ_INSERT_TAIL(&named->queue, claim, in_queue);
+        request->state = SL_LOCK_WAITING;
+        TAILQ_INSERT_TAIL(&named->queue, request, in_queue);
     }
 }
 
-static void release(sl_instances *self, sl_claim *claim) {
-    named_instance *named = claim->named;
-    sl_claim_state state = claim->state;
-    claim->state = SL_CLAIM_NONE;
-    claim->instance = NULL;
-    claim->world = NULL;
-    claim->instance_id = 0;
-    if (state == SL_CLAIM_HELD) {
+static void release(sl_instances *self, sl_lock_request *request) {
+    named_instance *named = request->named;
+    sl_lock_state state = request->state;
+    request->state = SL_LOCK_NONE;
+    request->instance = NULL;
+    request->world = NULL;
+    request->instance_id = 0;
+    if (state == SL_LOCK_HELD) {
         named->holders--;
         named->last_used_ms = named->lifetime.idle_ms ? sl_now_ms() : 0;
-    } else if (state == SL_CLAIM_WAITING) {
-        TAILQ_REMOVE(&named->queue, claim, in_queue);
+    } else if (state == SL_LOCK_WAITING) {
+        TAILQ_REMOVE(&named->queue, request, in_queue);
     } else {
         return;
     }
-    for (sl_claim *next; (next = TAILQ_FIRST(&named->queue)) && admits(named, next);) {
+    for (sl_lock_request *next; (next = TAILQ_FIRST(&named->queue)) && admits(named, next);) {
         TAILQ_REMOVE(&named->queue, next, in_queue);
         grant(named, next);
         next->waker.wake(next->waker.context);
@@ -175,34 +175,35 @@ static void release(sl_instances *self, sl_claim *claim) {
     discard_if_unused(self, named);
 }
 
-sl_status sl_instances_claim(sl_instances *instances, const char *name, bool writes,
-                             sl_claim *claim, bool *held, sl_error *error) {
+sl_status sl_instances_lock(sl_instances *instances, const char *name, bool writes,
+                            sl_lock_request *request, bool *held, sl_error *error) {
     lock(instances);
     size_t position = 0;
-    named_instance *named = claim->state == SL_CLAIM_NONE ? find(instances, name, &position) : NULL;
+    named_instance *named =
+        request->state == SL_LOCK_NONE ? find(instances, name, &position) : NULL;
     if (named) {
-        make_claim(named, writes, claim);
+        request_lock(named, writes, request);
     }
-    sl_claim_state state = claim->state;
+    sl_lock_state state = request->state;
     unlock(instances);
-    *held = state == SL_CLAIM_HELD;
-    if (state == SL_CLAIM_NONE || state == SL_CLAIM_REFUSED) {
+    *held = state == SL_LOCK_HELD;
+    if (state == SL_LOCK_NONE || state == SL_LOCK_REFUSED) {
         return SL_FAIL(error, SL_NOT_FOUND, "there is no instance '%.200s'", name);
     }
     return SL_OK;
 }
 
-void sl_instances_release(sl_instances *instances, sl_claim *claim) {
+void sl_instances_unlock(sl_instances *instances, sl_lock_request *request) {
     lock(instances);
-    release(instances, claim);
+    release(instances, request);
     unlock(instances);
 }
 
-void sl_instances_leave(sl_instances *instances, sl_claim *claim) {
+void sl_instances_leave(sl_instances *instances, sl_lock_request *request) {
     lock(instances);
-    release(instances, claim);
-    if (claim->has_created) {
-        end_due(instances, claim);
+    release(instances, request);
+    if (request->has_created) {
+        end_due(instances, request);
     }
     unlock(instances);
 }
@@ -229,7 +230,7 @@ void sl_instances_destroy(sl_instances *instances) {
     }
 }
 
-static sl_status insert(sl_instances *self, named_instance *named, sl_claim *claim,
+static sl_status insert(sl_instances *self, named_instance *named, sl_lock_request *request,
                         sl_error *error) {
     size_t position = 0;
     if (find(self, named->name, &position)) {
@@ -247,13 +248,13 @@ static sl_status insert(sl_instances *self, named_instance *named, sl_claim *cla
     memmove(slot + 1, slot, (self->table.count++ - position) * sizeof(named_instance *));
     *slot = named;
     self->bytes += named->census.bytes;
-    claim->has_created = true;
-    make_claim(named, true, claim);
+    request->has_created = true;
+    request_lock(named, true, request);
     return SL_OK;
 }
 
 sl_status sl_instances_add(sl_instances *instances, const char *name, sl_served_world *world,
-                           sl_lifetime lifetime, sl_claim *claim, sl_error *error) {
+                           sl_lifetime lifetime, sl_lock_request *request, sl_error *error) {
     const sl_limits *limits = instances->limits;
     SL_TRY(sl_name_check("instance", name, limits, error));
     if (lifetime.idle_ms && !lifetime.lasting) {
@@ -269,14 +270,14 @@ sl_status sl_instances_add(sl_instances *instances, const char *name, sl_served_
     while (named->id == 0 && getrandom(&named->id, sizeof named->id, 0) > 0) {
     }
     named->lifetime = lifetime;
-    named->owner = lifetime.lasting ? NULL : claim;
+    named->owner = lifetime.lasting ? NULL : request;
     TAILQ_INIT(&named->queue);
     sl_instance_limits own = {.movers = limits->movers, .viewers = limits->viewers};
     sl_status status = sl_instance_create(world->world, &own, &named->instance, error);
     if (status == SL_OK) {
         named->census = sl_instance_count(named->instance);
         lock(instances);
-        status = insert(instances, named, claim, error);
+        status = insert(instances, named, request, error);
         unlock(instances);
     }
     if (status != SL_OK) {
@@ -285,22 +286,22 @@ sl_status sl_instances_add(sl_instances *instances, const char *name, sl_served_
     return status;
 }
 
-void sl_instances_drop(sl_instances *instances, sl_claim *claim) {
+void sl_instances_drop(sl_instances *instances, sl_lock_request *request) {
     lock(instances);
     size_t position = 0;
     /* Its owner may have left meanwhile, and another instance may have taken the name. */
-    if (find(instances, claim->named->name, &position) == claim->named) {
+    if (find(instances, request->named->name, &position) == request->named) {
         end_at(instances, position);
     }
-    claim->instance = NULL;
+    request->instance = NULL;
     unlock(instances);
 }
 
-void sl_instances_recount(sl_instances *instances, sl_claim *claim) {
-    sl_instance_census census = sl_instance_count(claim->instance);
+void sl_instances_recount(sl_instances *instances, sl_lock_request *request) {
+    sl_instance_census census = sl_instance_count(request->instance);
     lock(instances);
-    instances->bytes = instances->bytes - claim->named->census.bytes + census.bytes;
-    claim->named->census = census;
+    instances->bytes = instances->bytes - request->named->census.bytes + census.bytes;
+    request->named->census = census;
     unlock(instances);
 }
 
@@ -325,12 +326,6 @@ void sl_instances_sweep(sl_instances *instances) {
     unlock(instances);
 }
 
-static const char *copy_text(sl_arena *arena, const char *text) {
-    size_t bytes = strlen(text) + 1;
-    char *copy = sl_arena_allocate(arena, bytes, 1);
-    return copy ? memcpy(copy, text, bytes) : NULL;
-}
-
 sl_status sl_instances_list(sl_instances *instances, sl_arena *arena, sl_instances_result *result,
                             sl_error *error) {
     lock(instances);
@@ -340,8 +335,8 @@ sl_status sl_instances_list(sl_instances *instances, sl_arena *arena, sl_instanc
     for (size_t i = 0; rows && i < count; i++) {
         const named_instance *named = instances->table.items[i];
         rows[i] = (sl_instance_summary){
-            .name = copy_text(arena, named->name),
-            .world = copy_text(arena, named->world->name),
+            .name = sl_arena_copy_text(arena, named->name, strlen(named->name)),
+            .world = sl_arena_copy_text(arena, named->world->name, strlen(named->world->name)),
             .world_hash = sl_world_describe(named->world->world)->hash,
             .lifetime = named->lifetime,
             .shut_door_count = named->census.shut_doors,

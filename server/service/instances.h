@@ -1,8 +1,8 @@
-/* The daemon's named instances: how long they last, and whose turn it is to use each.
+/* The daemon's named instances: how long they last, and who may use each just now.
  *
- * A request claims its instance before its first operation and releases it after its last. Readers
- * share an instance, and a writer has it alone. Claims are granted in the order that they were
- * made, so neither kind starves the other. No call here waits for a claim. Any thread may call. */
+ * Each has a reader-writer lock, which a request takes before its first operation and gives up
+ * after its last. Lock requests are granted in the order that they were made, so neither readers
+ * nor writers starve. No call here waits for one to be granted. Any thread may call. */
 #ifndef SL_INSTANCES_H
 #define SL_INSTANCES_H
 
@@ -15,57 +15,57 @@
 
 typedef struct sl_instances sl_instances;
 
-typedef enum sl_claim_state {
-    SL_CLAIM_NONE,
-    SL_CLAIM_WAITING, /* Its waker will be called when this changes. */
-    SL_CLAIM_HELD,
-    SL_CLAIM_REFUSED, /* The instance ended while it waited. */
-} sl_claim_state;
+typedef enum sl_lock_state {
+    SL_LOCK_NONE,
+    SL_LOCK_WAITING, /* Its waker will be called when this changes. */
+    SL_LOCK_HELD,
+    SL_LOCK_REFUSED, /* The instance ended while it waited. */
+} sl_lock_state;
 
-/* A connection's part in instances: its one claim, and the ownership of those that end with it.
- * Begin with zeros and a waker, and do not move it. */
-typedef struct sl_claim {
+/* A connection has one, and reuses it. It also stands for the connection as the owner of instances
+ * that are not lasting. Begin with zeros and a waker, and do not move it. */
+typedef struct sl_lock_request {
     sl_waker waker;
-    /* For its own thread to use, while it is held. */
+    /* For its request to use, while it is held. */
     sl_instance *instance;
     sl_served_world *world;
     uint64_t instance_id; /* Random, so that no namesake has it, even in another daemon. */
 
     /* Private. */
-    sl_claim_state state;
+    sl_lock_state state;
     bool writes;
     bool has_created;
     struct sl_named_instance *named;
-    TAILQ_ENTRY(sl_claim) in_queue;
-} sl_claim;
+    TAILQ_ENTRY(sl_lock_request) in_queue;
+} sl_lock_request;
 
 /* NULL when memory ran out. The limits must outlive it. */
 sl_instances *sl_instances_create(const sl_limits *limits);
 
-/* Accepts NULL. No claim may remain. */
+/* Accepts NULL. No lock request may remain. */
 void sl_instances_destroy(sl_instances *instances);
 
-/* Makes an instance, which the claim then holds for writing. */
+/* Makes an instance, and locks it for writing. */
 sl_status sl_instances_add(sl_instances *instances, const char *name, sl_served_world *world,
-                           sl_lifetime lifetime, sl_claim *claim, sl_error *error);
+                           sl_lifetime lifetime, sl_lock_request *request, sl_error *error);
 
-/* Makes the claim, or looks again at one that was waiting. `*held` says whether it may go on. */
-sl_status sl_instances_claim(sl_instances *instances, const char *name, bool writes,
-                             sl_claim *claim, bool *held, sl_error *error);
+/* Makes the request, or looks again at one that was waiting. `*held` says if it is granted. */
+sl_status sl_instances_lock(sl_instances *instances, const char *name, bool writes,
+                            sl_lock_request *request, bool *held, sl_error *error);
 
-/* Gives the claim up, whatever its state. */
-void sl_instances_release(sl_instances *instances, sl_claim *claim);
+/* Gives the request up, whatever its state. */
+void sl_instances_unlock(sl_instances *instances, sl_lock_request *request);
 
-/* Releases it, and ends the instances that it made and that are not lasting. */
-void sl_instances_leave(sl_instances *instances, sl_claim *claim);
+/* Unlocks, and ends the instances that it made and that are not lasting. */
+void sl_instances_leave(sl_instances *instances, sl_lock_request *request);
 
-/* These two are for a claim that is held for writing. */
+/* These two are for a lock that is held for writing. */
 
-/* Ends the instance. The claim is still to be released. */
-void sl_instances_drop(sl_instances *instances, sl_claim *claim);
+/* Ends the instance. It is still to be unlocked. */
+void sl_instances_drop(sl_instances *instances, sl_lock_request *request);
 
 /* Notes its size after a change, for lists and for the limit on memory. */
-void sl_instances_recount(sl_instances *instances, sl_claim *claim);
+void sl_instances_recount(sl_instances *instances, sl_lock_request *request);
 
 /* Fails once all instances together have reached the limit on their memory. */
 sl_status sl_instances_check_room(sl_instances *instances, sl_error *error);

@@ -65,25 +65,26 @@ static sl_wire_error error_to_wire(const sl_error *cause) {
     return wire;
 }
 
-static sl_status append_fields(sl_reply *reply, sl_wire_reply *fields, size_t output_limit_bytes) {
-    if (!sanitize(&fields->base, reply->arena)) {
+static sl_status append_fields(sl_reply *reply, sl_wire_reply *fields, size_t output_limit_bytes,
+                               sl_arena *arena) {
+    if (!sanitize(&fields->base, arena)) {
         return SL_NO_MEMORY;
     }
     return sl_message_append(reply->output, &fields->base, output_limit_bytes);
 }
 
 static sl_status append_result(sl_reply *reply, unsigned kind, ProtobufCMessage *member,
-                               size_t output_limit_bytes) {
+                               size_t output_limit_bytes, sl_arena *arena) {
     sl_wire_result result = SIGHTLINE__V1__RESULT__INIT;
     sl_message_set_member(&result.base, kind, member);
     sl_wire_reply fields = SIGHTLINE__V1__REPLY__INIT;
     fields.results = (sl_wire_result *[]){&result};
     fields.n_results = 1;
-    return append_fields(reply, &fields, output_limit_bytes);
+    return append_fields(reply, &fields, output_limit_bytes, arena);
 }
 
-bool sl_reply_begin(sl_reply *reply, sl_buffer *output, size_t limit_bytes, sl_arena *arena) {
-    *reply = (sl_reply){output, sl_buffer_size(output), limit_bytes, .arena = arena};
+bool sl_reply_begin(sl_reply *reply, sl_buffer *output, size_t limit_bytes) {
+    *reply = (sl_reply){output, sl_buffer_size(output), limit_bytes};
     return sl_frame_begin(output);
 }
 
@@ -93,32 +94,30 @@ sl_status sl_reply_refuse_size(size_t limit_bytes, sl_error *error) {
 }
 
 sl_status sl_reply_add_result(sl_reply *reply, unsigned kind, ProtobufCMessage *result,
-                              sl_error *error) {
-    if (reply->take_result) {
-        return reply->take_result(reply->taker, result, error);
-    }
+                              sl_arena *arena, sl_error *error) {
     size_t room_bytes =
         reply->limit_bytes > OWN_FIELDS_BYTES ? reply->limit_bytes - OWN_FIELDS_BYTES : 0;
-    sl_status status =
-        append_result(reply, kind, result, reply->size_before + SL_FRAME_PREFIX_BYTES + room_bytes);
+    sl_status status = append_result(
+        reply, kind, result, reply->size_before + SL_FRAME_PREFIX_BYTES + room_bytes, arena);
     if (status == SL_LIMIT) {
         return sl_reply_refuse_size(reply->limit_bytes, error);
     }
     return status == SL_OK ? SL_OK : SL_FAIL_MEMORY(error);
 }
 
-bool sl_reply_add_failure(sl_reply *reply, const sl_error *cause) {
+bool sl_reply_add_failure(sl_reply *reply, const sl_error *cause, sl_arena *arena) {
     sl_wire_error wire = error_to_wire(cause);
-    return append_result(reply, SIGHTLINE__V1__RESULT__KIND_ERROR, &wire.base, SIZE_MAX) == SL_OK;
+    return append_result(reply, SIGHTLINE__V1__RESULT__KIND_ERROR, &wire.base, SIZE_MAX, arena) ==
+           SL_OK;
 }
 
-bool sl_reply_end(sl_reply *reply, sl_wire_reply fields, const sl_error *cause) {
+bool sl_reply_end(sl_reply *reply, sl_wire_reply fields, const sl_error *cause, sl_arena *arena) {
     sl_wire_error wire;
     if (cause) {
         wire = error_to_wire(cause);
         fields.error = &wire;
     }
-    if (append_fields(reply, &fields, SIZE_MAX) != SL_OK) {
+    if (append_fields(reply, &fields, SIZE_MAX, arena) != SL_OK) {
         return false;
     }
     sl_frame_end(reply->output, reply->size_before);

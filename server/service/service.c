@@ -1,213 +1,134 @@
 #include "service.h"
 
 #include "clock.h"
-#include "fail.h"
-#include "frame.h"
-#include "service/task.h"
-#include "split/decoding.h"
+#include "compute/offload.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
 enum {
-    /* Enough to mend the longest error message. */
-    MESSAGE_ARENA_BYTES = 8 * SL_ERROR_BYTES,
     /* The longest frame from a connection that has yet to show a token. */
     GREETING_BYTES = 512,
-    COPIED_BYTES_PER_NS = 5,
+    DECODED_BYTES_PER_NS = 5,
+    /* Moving a task to a compute thread and back costs about as much as this many short turns. */
+    MOST_CONTENDED_TURNS = 8,
 };
 
 struct sl_service {
-    sl_hand hand;
-    sl_helper helper; /* Its hand is NULL until it offers help. */
-    uint64_t turn_ns;
-    sl_arena request_arena;
+    const sl_host *host;
+    sl_worker_context context;
+    sl_turn turn;
+    sl_arena spare_arena; /* The last task's, so that the next finds its memory mapped. */
 };
 
 struct sl_session {
+    sl_task task; /* First, so that it leads back to the session. */
+    sl_session_state state;
+    sl_offload offload;
+    const sl_host *host;
     sl_service *service;
-    sl_waker waker;
-    sl_claim claim;
-    sl_upload *upload;
-    sl_pass pass;
-    sl_task task;
-    sl_frame frame; /* The task's. It stays in the input until it is decoded. */
-    sl_decoding decoding;
-    /* For a task that outlasts its first turn: its request, and the beginning of its reply. */
-    sl_arena kept_request;
+
+    /* For a task that outlasts its first turn. */
     sl_buffer kept_reply;
+    size_t contended_turns;
+    bool is_offloaded;
+    sl_buffer kept_input; /* The connection's, while a compute thread may be decoding from it. */
 };
 
 sl_status sl_service_create(const sl_host *host, sl_service **service, sl_error *error) {
-    *service = NULL;
-    sl_hand hand = {
-        .host = host,
-        .result_arena.limit_bytes = 2 * host->limits->reply_bytes + MESSAGE_ARENA_BYTES,
-        .counters = sl_metrics_add_thread(host->metrics),
-    };
-    SL_TRY(sl_scratch_create(SL_VECTOR_AUTO, &hand.scratch, error));
-    *service = hand.counters ? malloc(sizeof **service) : NULL;
+    *service = malloc(sizeof **service);
     if (!*service) {
-        sl_scratch_destroy(hand.scratch);
         return SL_FAIL_MEMORY(error);
     }
-    **service = (sl_service){hand, .request_arena.limit_bytes = host->limits->decoded_bytes};
-    return SL_OK;
+    **service = (sl_service){.host = host};
+    sl_status status = sl_worker_context_open(&(*service)->context, host, error);
+    if (status != SL_OK) {
+        sl_service_destroy(*service);
+        *service = NULL;
+    }
+    return status;
 }
 
 void sl_service_destroy(sl_service *service) {
-    if (!service) {
-        return;
+    if (service) {
+        sl_worker_context_close(&service->context);
+        sl_arena_free(&service->spare_arena);
+        free(service);
     }
-    if (service->helper.hand) {
-        sl_board_remove_helper(&service->helper);
-    }
-    sl_scratch_destroy(service->hand.scratch);
-    sl_arena_free(&service->hand.result_arena);
-    sl_arena_free(&service->request_arena);
-    free(service);
 }
 
-void sl_service_set_turn(sl_service *service, uint64_t turn_ns) {
-    service->turn_ns = turn_ns;
-}
-
-void sl_service_offer_help(sl_service *service, sl_waker waker) {
-    service->helper = (sl_helper){.waker = waker, .hand = &service->hand};
-    sl_board_add_helper(&service->helper);
-}
-
-bool sl_service_help(sl_service *service) {
-    return sl_board_help(&service->hand, service->turn_ns);
+void sl_service_set_turn(sl_service *service, sl_turn turn) {
+    service->turn = turn;
 }
 
 sl_counters *sl_service_counters(const sl_service *service) {
-    return service->hand.counters;
+    return service->context.counters;
 }
 
 sl_session *sl_session_create(sl_service *service, sl_waker waker) {
-    sl_session *session = malloc(sizeof *session);
+    sl_session *session = calloc(1, sizeof *session);
     if (session) {
-        *session = (sl_session){
-            .service = service,
-            .waker = waker,
-            .claim.waker = waker,
-            .pass.access = SL_ACCESS_ADMINISTER, /* Until a token says otherwise. */
-            .kept_request.limit_bytes = service->request_arena.limit_bytes,
-        };
+        session->host = service->host;
+        session->service = service;
+        session->state.waker = sl_offload_init(&session->offload, &session->task, waker);
+        session->state.lock.waker = session->state.waker;
+        session->state.credential.access = SL_ACCESS_ADMINISTER; /* Until a token says otherwise. */
     }
     return session;
 }
 
-static void swap_arenas(sl_session *session) {
-    sl_arena kept = session->kept_request;
-    session->kept_request = session->service->request_arena;
-    session->service->request_arena = kept;
-}
-
-static void end_task(sl_session *session) {
-    sl_task_end(&session->task);
-    session->decoding.count = 0;
-    if (session->kept_request.chunks) {
-        /* The thread takes its memory back, so that the next large request finds it mapped. */
-        swap_arenas(session);
-        sl_arena_free(&session->kept_request);
-        sl_buffer_free(&session->kept_reply);
-    }
-    sl_arena_recycle(&session->service->request_arena);
+/* It may run on a compute thread, after the service has gone. */
+static void free_session(sl_task *task) {
+    sl_session *session = (sl_session *)task;
+    sl_task_end(task);
+    sl_instances_leave(session->host->instances, &session->state.lock);
+    sl_uploads_end(session->host->uploads, &session->state.upload);
+    sl_offload_free(&session->offload);
+    sl_arena_free(&task->arena);
+    sl_buffer_free(&session->kept_reply);
+    sl_buffer_free(&session->kept_input);
+    free(session);
 }
 
 void sl_session_destroy(sl_session *session) {
     if (session) {
-        const sl_host *host = session->service->hand.host;
-        end_task(session);
-        sl_instances_leave(host->instances, &session->claim);
-        sl_uploads_end(host->uploads, &session->upload);
-        free(session);
+        sl_offload_abandon(&session->offload, free_session);
     }
 }
 
 bool sl_session_lacks_token(const sl_session *session) {
-    return session->service->hand.host->tokens && session->pass.version == 0;
+    return session->host->tokens && !session->is_offloaded &&
+           session->state.credential.version == 0;
 }
 
 bool sl_session_is_anonymous(const sl_session *session) {
-    return !session->pass.token[0];
+    return !session->is_offloaded && !session->state.credential.token[0];
 }
 
 bool sl_session_is_uploading(const sl_session *session) {
-    return session->upload != NULL;
+    return !session->is_offloaded && session->state.upload;
 }
 
-size_t sl_session_bytes(const sl_session *session) {
-    return session->kept_request.used_bytes + session->kept_reply.capacity +
-           (session->task.split ? sl_split_bytes(session->task.split) : 0);
+static bool has_task(const sl_session *session) {
+    return session->is_offloaded || session->task.call.host;
 }
 
-static size_t bytes_per_turn(const sl_service *service) {
-    return COPIED_BYTES_PER_NS * service->turn_ns;
-}
-
-static sl_status decode(sl_session *session, ProtobufCMessage **request, sl_error *error) {
-    sl_service *service = session->service;
-    const uint8_t *bytes = session->frame.message;
-    size_t size = (size_t)session->frame.message_bytes;
-    if (service->turn_ns > 0 && size > 2 * bytes_per_turn(service)) {
-        return sl_decoding_begin(bytes, size, &service->request_arena, request, &session->decoding,
-                                 error);
+size_t sl_session_bytes(sl_session *session) {
+    if (session->is_offloaded) {
+        return sl_offload_task_bytes(&session->offload) + session->kept_input.capacity;
     }
-    return sl_message_decode(&sightline__v1__request__descriptor, bytes, size,
-                             &service->request_arena, request, error);
+    return has_task(session) ? sl_task_bytes(&session->task) : 0;
 }
 
-/* Returns whether the request was already whole. */
-static bool continue_decoding(sl_session *session, sl_buffer *input) {
-    if (session->decoding.count == 0) {
-        return true;
-    }
-    const sl_frame *frame = &session->frame;
-    const uint8_t *bytes = sl_buffer_front(input) + frame->frame_bytes - frame->message_bytes;
-    sl_decoding_continue(&session->decoding, bytes, bytes_per_turn(session->service));
-    sl_buffer_consume(input, session->decoding.count == 0 ? frame->frame_bytes : 0);
-    return false;
-}
-
-static sl_status begin_task(sl_session *session, sl_buffer *output, sl_error *error) {
-    sl_hand *hand = &session->service->hand;
-    const sl_host *host = hand->host;
-    sl_task *task = &session->task;
-    task->start_ns = sl_now_ns();
-    ProtobufCMessage *message = NULL;
-    SL_TRY(decode(session, &message, error));
-    const sl_wire_request *request = (const sl_wire_request *)message;
-    if (host->tokens) {
-        SL_TRY(sl_tokens_check(host->tokens, request->token, &session->pass, error));
-    }
-    task->call = (sl_call){
-        .host = host,
-        .request = request,
-        .items_left = host->limits->items,
-        .reply = &task->reply,
-        .access = session->pass.access,
-        .claim = &session->claim,
-        .upload = &session->upload,
-        .waker = session->waker,
-        .scratch = hand->scratch,
-        .arena = &hand->result_arena,
-    };
-    return sl_reply_begin(&task->reply, output, host->limits->reply_bytes, &hand->result_arena)
-               ? SL_OK
-               : SL_FAIL_MEMORY(error);
-}
+/* Tasks. */
 
 /* Begins a task, unless the frame is not yet whole. */
-static sl_status take_frame(sl_session *session, sl_buffer *input, sl_buffer *output,
+static sl_status begin_task(sl_session *session, const sl_buffer *input, sl_buffer *output,
                             sl_error *error) {
+    sl_task *task = &session->task;
     bool greeting = sl_session_lacks_token(session);
-    size_t limit_bytes =
-        greeting ? GREETING_BYTES : session->service->hand.host->limits->frame_bytes;
-    sl_frame frame;
-    switch (sl_frame_peek(input, limit_bytes, &frame)) {
+    size_t limit_bytes = greeting ? GREETING_BYTES : session->host->limits->frame_bytes;
+    switch (sl_frame_peek(input, limit_bytes, &task->frame)) {
     case SL_FRAME_PARTIAL:
         return SL_OK;
     case SL_FRAME_TOO_LONG:
@@ -218,7 +139,7 @@ static sl_status take_frame(sl_session *session, sl_buffer *input, sl_buffer *ou
         }
         return SL_FAIL(error, SL_LIMIT,
                        "a frame of %" PRIu64 " bytes passes the limit on frame size, %zu bytes",
-                       frame.message_bytes, limit_bytes);
+                       task->frame.message_bytes, limit_bytes);
     case SL_FRAME_BAD_PREFIX:
         return SL_FAIL(error, SL_PROTOCOL,
                        "a frame must begin with its length, as a varint of at most %d bytes",
@@ -226,66 +147,116 @@ static sl_status take_frame(sl_session *session, sl_buffer *input, sl_buffer *ou
     case SL_FRAME_WHOLE:
         break;
     }
-    session->frame = frame;
-    sl_status status = begin_task(session, output, error);
-    sl_buffer_consume(input,
-                      status != SL_OK || session->decoding.count == 0 ? frame.frame_bytes : 0);
-    return status;
+    if (!sl_reply_begin(&task->reply, output, session->host->limits->reply_bytes)) {
+        return SL_FAIL_MEMORY(error);
+    }
+    task->call = (sl_call){.host = session->host, .session = &session->state};
+    task->start_ns = sl_now_ns();
+    task->arena = session->service->spare_arena;
+    task->arena.limit_bytes = session->host->limits->decoded_bytes;
+    session->service->spare_arena = (sl_arena){0};
+    return SL_OK;
+}
+
+static void end_task(sl_session *session) {
+    sl_task_end(&session->task);
+    sl_arena_recycle(&session->task.arena);
+    sl_arena_free(&session->service->spare_arena);
+    session->service->spare_arena = session->task.arena;
+    session->task.arena = (sl_arena){0};
+    sl_buffer_free(&session->kept_reply);
+    session->contended_turns = 0;
 }
 
 /* A reply is written straight into the output, unless it takes more than one turn. */
-static sl_task_state run_task(sl_session *session, sl_buffer *input, sl_buffer *output) {
-    sl_task *task = &session->task;
-    bool is_kept = task->reply.output == &session->kept_reply;
-    sl_service *service = session->service;
-    sl_task_state state = continue_decoding(session, input)
-                              ? sl_task_advance(task, &service->hand, service->turn_ns)
-                              : SL_TASK_YIELDED;
-    bool goes_on = state == SL_TASK_YIELDED || state == SL_TASK_SUSPENDED;
-    if (goes_on && !is_kept) {
-        swap_arenas(session);
-        state = sl_reply_move(&task->reply, &session->kept_reply) ? state : SL_TASK_FAILED;
-    } else if (state == SL_TASK_DONE && is_kept) {
-        state = sl_buffer_take(output, &session->kept_reply) ? state : SL_TASK_FAILED;
+static bool keep_reply(sl_session *session) {
+    sl_reply *reply = &session->task.reply;
+    return reply->output == &session->kept_reply || sl_reply_move(reply, &session->kept_reply);
+}
+
+/* A task that has not been decoded takes the whole input with it. */
+static sl_task_state offload(sl_session *session, sl_buffer *input) {
+    if (!session->task.call.request) {
+        sl_buffer_take(&session->kept_input, input);
     }
-    if (state == SL_TASK_FAILED) {
-        sl_reply_abandon(&task->reply);
+    session->is_offloaded = true;
+    sl_offload_start(&session->offload);
+    return SL_TASK_SUSPENDED;
+}
+
+static sl_task_state poll_offloaded(sl_session *session, sl_buffer *input, sl_error *error) {
+    sl_task_state state = sl_offload_poll(&session->offload, error);
+    session->is_offloaded = state == SL_TASK_SUSPENDED;
+    sl_buffer *kept = &session->kept_input;
+    if (!session->is_offloaded && kept->block) {
+        sl_buffer_consume(kept, session->task.frame.frame_bytes);
+        if (!sl_buffer_append(kept, sl_buffer_front(input), sl_buffer_size(input))) {
+            state = sl_task_fail_for_memory(error);
+        }
+        sl_buffer_free(input);
+        *input = *kept;
+        *kept = (sl_buffer){0};
     }
     return state;
 }
 
+/* protobuf-c cannot pause, so a frame that would take it more than two turns is offloaded at once.
+ * Any other task is offloaded once it has kept other clients waiting for long enough. */
+static sl_task_state take_turn(sl_session *session, sl_buffer *input, sl_error *error) {
+    sl_task *task = &session->task;
+    sl_turn turn = session->service->turn;
+    bool can_offload = session->host->jobs && turn.duration_ns > 0;
+    bool is_new = !task->call.request;
+    bool is_large = can_offload && is_new &&
+                    task->frame.message_bytes > 2 * turn.duration_ns * DECODED_BYTES_PER_NS;
+    task->call.is_contended = turn.is_contended;
+    sl_task_state state = SL_TASK_YIELDED;
+    if (!is_large) {
+        size_t frame_bytes = is_new ? task->frame.frame_bytes : 0;
+        state = sl_task_advance(task, &session->service->context, turn.duration_ns, error);
+        sl_buffer_consume(input, frame_bytes);
+    }
+    if ((state == SL_TASK_YIELDED || state == SL_TASK_SUSPENDED) && !keep_reply(session)) {
+        return sl_task_fail_for_memory(error);
+    }
+    session->contended_turns += state == SL_TASK_YIELDED && turn.is_contended;
+    bool is_long =
+        can_offload && state == SL_TASK_YIELDED && session->contended_turns >= MOST_CONTENDED_TURNS;
+    return is_large || is_long ? offload(session, input) : state;
+}
+
 sl_service_step sl_session_answer(sl_session *session, sl_buffer *input, sl_buffer *output,
                                   sl_error *error) {
-    sl_status status =
-        session->task.call.request ? SL_OK : take_frame(session, input, output, error);
-    if (status == SL_OK && !session->task.call.request) {
+    if (!has_task(session) && begin_task(session, input, output, error) != SL_OK) {
+        sl_service_write_closing(error, output);
+        return SL_STEP_CLOSE;
+    }
+    if (!has_task(session)) {
         return SL_STEP_NEEDS_INPUT;
     }
-    if (status == SL_OK) {
-        switch (run_task(session, input, output)) {
-        case SL_TASK_DONE:
-            end_task(session);
-            return SL_STEP_ANSWERED;
-        case SL_TASK_YIELDED:
-            return SL_STEP_YIELDED;
-        case SL_TASK_SUSPENDED:
-            return SL_STEP_SUSPENDED;
-        case SL_TASK_FAILED:
-            (void)SL_FAIL_MEMORY(error);
-            break;
-        }
+    sl_task_state state = session->is_offloaded ? poll_offloaded(session, input, error)
+                                                : take_turn(session, input, error);
+    if (state == SL_TASK_YIELDED || state == SL_TASK_SUSPENDED) {
+        return state == SL_TASK_YIELDED ? SL_STEP_YIELDED : SL_STEP_SUSPENDED;
+    }
+    if (state == SL_TASK_DONE && session->task.reply.output != output &&
+        !sl_buffer_take(output, &session->kept_reply)) {
+        state = sl_task_fail_for_memory(error);
+    }
+    if (state == SL_TASK_FAILED) {
+        sl_reply_abandon(&session->task.reply);
+        sl_service_write_closing(error, output);
     }
     end_task(session);
-    sl_service_write_closing(error, output);
-    return SL_STEP_CLOSE;
+    return state == SL_TASK_DONE ? SL_STEP_ANSWERED : SL_STEP_CLOSE;
 }
 
 void sl_service_write_closing(const sl_error *cause, sl_buffer *output) {
     sl_wire_reply fields = SIGHTLINE__V1__REPLY__INIT;
     fields.closing = true;
-    sl_arena arena = {.limit_bytes = MESSAGE_ARENA_BYTES};
+    sl_arena arena = {.limit_bytes = SL_ERROR_ARENA_BYTES};
     sl_reply reply;
-    if (!sl_reply_begin(&reply, output, 0, &arena) || !sl_reply_end(&reply, fields, cause)) {
+    if (!sl_reply_begin(&reply, output, 0) || !sl_reply_end(&reply, fields, cause, &arena)) {
         sl_reply_abandon(&reply);
     }
     sl_arena_free(&arena);

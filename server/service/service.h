@@ -14,15 +14,15 @@ sl_status sl_service_create(const sl_host *host, sl_service **service, sl_error 
 /* Accepts NULL. Its sessions must have been destroyed. */
 void sl_service_destroy(sl_service *service);
 
-/* How long a call may work on one request, or on a slice of another thread's. With 0, as at first,
- * requests are never split and never yield. */
-void sl_service_set_turn(sl_service *service, uint64_t turn_ns);
+typedef struct sl_turn {
+    /* How long a call may work on one request. With 0, requests are never sliced, never yield and
+     * never leave the thread. */
+    uint64_t duration_ns;
+    bool is_contended; /* Other clients of the thread are likely to be waiting. */
+} sl_turn;
 
-/* From now on, the waker is called when other threads have a large operation to share. */
-void sl_service_offer_help(sl_service *service, sl_waker waker);
-
-/* Answers a slice of one. False if there is none. */
-bool sl_service_help(sl_service *service);
+/* For the calls that follow. At first it is zeros. */
+void sl_service_set_turn(sl_service *service, sl_turn turn);
 
 sl_counters *sl_service_counters(const sl_service *service);
 
@@ -32,13 +32,14 @@ typedef struct sl_session sl_session;
 /* NULL when memory ran out. It is for the service's thread alone. */
 sl_session *sl_session_create(sl_service *service, sl_waker waker);
 
-/* Accepts NULL. Ends all that it has, and its waker is not called after this. */
+/* Accepts NULL. Its waker is not called after this. All that it has ends at once, or if a compute
+ * thread has its request, after the present turn. */
 void sl_session_destroy(sl_session *session);
 
 typedef enum sl_service_step {
     SL_STEP_ANSWERED,    /* One request's reply joined the output. */
     SL_STEP_NEEDS_INPUT, /* The input holds no whole frame. */
-    /* A request has left the input and waits for another thread. Call again promptly after the
+    /* A request waits for another thread. Call again promptly after the
      * waker's call, since it may by then hold an instance. Calling earlier does no harm. */
     SL_STEP_SUSPENDED,
     SL_STEP_YIELDED, /* A request has had its turn. Call again, with the same input, later. */
@@ -49,15 +50,16 @@ typedef enum sl_service_step {
 sl_service_step sl_session_answer(sl_session *session, sl_buffer *input, sl_buffer *output,
                                   sl_error *error);
 
-/* Whether it has yet to show a token that the daemon knows, and whether it has shown none at all.
- */
+/* Whether it has yet to show a token that the daemon knows. */
 bool sl_session_lacks_token(const sl_session *session);
+
+/* Whether it has shown no token at all. */
 bool sl_session_is_anonymous(const sl_session *session);
 
 bool sl_session_is_uploading(const sl_session *session);
 
 /* The memory that its unfinished request holds. */
-size_t sl_session_bytes(const sl_session *session);
+size_t sl_session_bytes(sl_session *session);
 
 /* Appends the reply that tells a client why its connection is ending, if memory allows. */
 void sl_service_write_closing(const sl_error *cause, sl_buffer *output);

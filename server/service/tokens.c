@@ -20,13 +20,13 @@ enum {
     LINE_BYTES = 4096,
 };
 
-typedef SL_ARRAY(sl_pass) pass_list;
+typedef SL_ARRAY(sl_credential) credential_list;
 
 struct sl_tokens {
     const char *path;
     _Atomic uint64_t version;
     pthread_mutex_t lock; /* Guards the list. */
-    pass_list known;
+    credential_list known;
 };
 
 const char *sl_access_name(sl_access access) {
@@ -34,7 +34,7 @@ const char *sl_access_name(sl_access access) {
     return names[access];
 }
 
-static bool equal_in_constant_time(const sl_pass *a, const sl_pass *b) {
+static bool equal_in_constant_time(const sl_credential *a, const sl_credential *b) {
     uint64_t words[2][SL_TOKEN_BYTES / sizeof(uint64_t)];
     memcpy(words[0], a->token, SL_TOKEN_BYTES);
     memcpy(words[1], b->token, SL_TOKEN_BYTES);
@@ -45,8 +45,8 @@ static bool equal_in_constant_time(const sl_pass *a, const sl_pass *b) {
     return difference == 0;
 }
 
-static const sl_pass *find(const pass_list *list, const sl_pass *shown) {
-    const sl_pass *found = NULL;
+static const sl_credential *find(const credential_list *list, const sl_credential *shown) {
+    const sl_credential *found = NULL;
     for (size_t i = 0; i < list->count; i++) {
         found = equal_in_constant_time(&list->items[i], shown) ? &list->items[i] : found;
     }
@@ -71,32 +71,32 @@ static bool is_printable(const char *token) {
 }
 
 /* Returns what is wrong with the line, or NULL. */
-static const char *add_line(pass_list *list, char *line) {
+static const char *add_line(credential_list *list, char *line) {
     const char *level = strtok_r(line, BLANKS ",;:=", &line);
     if (!level || *level == '#') {
         return NULL;
     }
     const char *token = strtok_r(line, BLANKS, &line);
     const char *rest = strtok_r(line, BLANKS, &line);
-    sl_pass pass = {0};
-    if (!parse_access(level, &pass.access) || !token || (rest && *rest != '#')) {
+    sl_credential credential = {0};
+    if (!parse_access(level, &credential.access) || !token || (rest && *rest != '#')) {
         return "a line is read, play or admin, then a space and the token";
     }
     size_t length = strlen(token);
     if (length < SHORTEST_TOKEN_BYTES || length > SL_TOKEN_BYTES || !is_printable(token)) {
         return "a token is 16 to 256 printable ASCII characters; `openssl rand -hex 16` makes one";
     }
-    memcpy(pass.token, token, length);
-    if (find(list, &pass)) {
+    memcpy(credential.token, token, length);
+    if (find(list, &credential)) {
         return "the token is on an earlier line too";
     }
     if (list->count == MOST_TOKENS) {
         return "the file passes the limit on tokens, 1024";
     }
-    return SL_PUSH(*list, pass) ? NULL : "out of memory";
+    return SL_PUSH(*list, credential) ? NULL : "out of memory";
 }
 
-static sl_status read_lines(FILE *file, const char *path, pass_list *list, sl_error *error) {
+static sl_status read_lines(FILE *file, const char *path, credential_list *list, sl_error *error) {
     char line[LINE_BYTES];
     for (size_t number = 1; fgets(line, sizeof line, file); number++) {
         size_t mark_bytes = strlen(BYTE_ORDER_MARK);
@@ -119,12 +119,12 @@ sl_status sl_tokens_reload(sl_tokens *tokens, sl_error *error) {
     if (!file) {
         return SL_FAIL(error, SL_IO, "%s: %s", tokens->path, strerror(errno));
     }
-    pass_list list = {0};
+    credential_list list = {0};
     sl_status status = read_lines(file, tokens->path, &list, error);
     fclose(file);
     if (status == SL_OK) {
         pthread_mutex_lock(&tokens->lock);
-        pass_list old = tokens->known;
+        credential_list old = tokens->known;
         tokens->known = list;
         list = old;
         tokens->version++;
@@ -158,23 +158,25 @@ void sl_tokens_destroy(sl_tokens *tokens) {
     }
 }
 
-sl_status sl_tokens_check(sl_tokens *tokens, const char *token, sl_pass *pass, sl_error *error) {
-    size_t length = strlen(token);
-    if (length == 0 && pass->version == tokens->version) {
+sl_status sl_tokens_check(sl_tokens *tokens, const void *token, size_t length,
+                          sl_credential *credential, sl_error *error) {
+    if (length == 0 && credential->version == tokens->version) {
         return SL_OK;
     }
-    if (length == 0 && pass->version == 0) {
+    if (length == 0 && credential->version == 0) {
         return SL_FAIL(error, SL_DENIED,
                        "the daemon needs a token in a connection's first request");
     }
     if (length > 0) {
-        *pass = (sl_pass){0};
-        memcpy(pass->token, token, length <= SL_TOKEN_BYTES ? length : 0);
+        *credential = (sl_credential){0};
+        /* A NUL would read as padding. One that cannot be a token is left empty, which none is. */
+        bool fits = length <= SL_TOKEN_BYTES && !memchr(token, '\0', length);
+        memcpy(credential->token, token, fits ? length : 0);
     }
     pthread_mutex_lock(&tokens->lock);
-    const sl_pass *found = find(&tokens->known, pass);
-    pass->access = found ? found->access : SL_ACCESS_READ;
-    pass->version = found ? tokens->version : 0;
+    const sl_credential *found = find(&tokens->known, credential);
+    credential->access = found ? found->access : SL_ACCESS_READ;
+    credential->version = found ? tokens->version : 0;
     pthread_mutex_unlock(&tokens->lock);
     return found ? SL_OK
                  : SL_FAIL(error, SL_DENIED, "the token %s",

@@ -2,14 +2,7 @@
 #ifndef SL_TOKENS_H
 #define SL_TOKENS_H
 
-#include <sightline/base.h>
-
-/* In rising order. A request needs the highest of its operations'. */
-typedef enum sl_access {
-    SL_ACCESS_READ,       /* Changes nothing, so it is safe to repeat. */
-    SL_ACCESS_PLAY,       /* Changes an instance. */
-    SL_ACCESS_ADMINISTER, /* Changes which worlds are served. */
-} sl_access;
+#include "layout.h"
 
 /* As the token file writes it. */
 const char *sl_access_name(sl_access access);
@@ -30,14 +23,15 @@ enum {
 };
 
 /* What a connection has shown. Begin with zeros. */
-typedef struct sl_pass {
+typedef struct sl_credential {
     char token[SL_TOKEN_BYTES]; /* Padded with zeros, and not ended by one when it is full. */
     uint64_t version;           /* Of the tokens that it was last found among. 0: it never was. */
     sl_access access;
-} sl_pass;
+} sl_credential;
 
-/* Checks the token that a request brings or, if that is empty, that the pass still holds. The time
- * taken does not depend on what the tokens are. */
-sl_status sl_tokens_check(sl_tokens *tokens, const char *token, sl_pass *pass, sl_error *error);
+/* Checks the token that a request brings or, if that is empty, that the credential still holds. The
+ * time taken does not depend on what the tokens are. */
+sl_status sl_tokens_check(sl_tokens *tokens, const void *token, size_t length,
+                          sl_credential *credential, sl_error *error);
 
 #endif

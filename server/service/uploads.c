@@ -224,7 +224,7 @@ static sl_status begin(sl_uploads *self, const char *name, uint64_t total_bytes,
 }
 
 static sl_status take_slice(sl_uploads *self, sl_upload **upload, const char *name,
-                            const Sightline__V1__Upload *slice, sl_error *error) {
+                            const sl_upload_slice *slice, sl_error *error) {
     if (slice->offset == 0) {
         sl_uploads_end(self, upload);
         SL_TRY(begin(self, name, slice->total_bytes, upload, error));
@@ -236,13 +236,13 @@ static sl_status take_slice(sl_uploads *self, sl_upload **upload, const char *na
                        "the slice belongs to no upload of this connection; begin at offset 0");
     }
     size_t received = sl_buffer_size(&current->bytes);
-    if (slice->offset != received || slice->slice.len > current->total_bytes - received) {
+    if (slice->offset != received || slice->slice_count > current->total_bytes - received) {
         return SL_FAIL(error, SL_INVALID,
                        "a slice of %zu bytes at offset %" PRIu64
                        " does not follow the %zu received of %" PRIu64,
-                       slice->slice.len, slice->offset, received, current->total_bytes);
+                       slice->slice_count, slice->offset, received, current->total_bytes);
     }
-    return sl_buffer_append(&current->bytes, slice->slice.data, slice->slice.len)
+    return sl_buffer_append(&current->bytes, slice->slice, slice->slice_count)
                ? SL_OK
                : SL_FAIL_MEMORY(error);
 }
@@ -257,7 +257,7 @@ static void enqueue(sl_uploads *self, sl_upload *upload, sl_waker waker) {
 }
 
 sl_status sl_uploads_receive(sl_uploads *uploads, sl_upload **upload, const char *name,
-                             const Sightline__V1__Upload *slice, sl_waker waker,
+                             const sl_upload_slice *slice, sl_waker waker,
                              sl_upload_progress *progress, sl_error *error) {
     upload_state state = *upload ? state_of(uploads, *upload) : RECEIVING;
     *progress = (sl_upload_progress){.building = state == QUEUED || state == BUILDING};

@@ -2,7 +2,7 @@
 #ifndef SL_UPLOADS_H
 #define SL_UPLOADS_H
 
-#include "message.h"
+#include "layout.h"
 #include "service/registry.h"
 #include "service/waker.h"
 
@@ -26,7 +26,7 @@ typedef struct sl_upload_progress {
 /* Takes a slice for the named world. `*upload` is the connection's: NULL at first, and again after
  * the last slice or a failure. */
 sl_status sl_uploads_receive(sl_uploads *uploads, sl_upload **upload, const char *name,
-                             const Sightline__V1__Upload *slice, sl_waker waker,
+                             const sl_upload_slice *slice, sl_waker waker,
                              sl_upload_progress *progress, sl_error *error);
 
 /* Abandons the upload, if there is one. Its waker is not called after this. */

@@ -9,6 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <uv.h>
 
 enum {
     HELP_COLUMN = 23
@@ -206,7 +207,11 @@ static sl_status check_exposure(const sl_settings *chosen, sl_error *error) {
 }
 
 sl_status sl_settings_parse(int count, char **arguments, sl_settings *settings, sl_error *error) {
-    *settings = (sl_settings){.log_level = SL_LOG_INFO, .limits = sl_default_limits};
+    size_t processors = uv_available_parallelism();
+    *settings =
+        (sl_settings){.thread_count = processors < SL_MAX_THREADS ? processors : SL_MAX_THREADS,
+                      .log_level = SL_LOG_INFO,
+                      .limits = sl_default_limits};
     SL_TRY(take_arguments(count, arguments, settings, error));
     if (settings->action == SL_SHOW_HELP || settings->action == SL_SHOW_VERSION) {
         return SL_OK;

@@ -23,7 +23,7 @@ typedef struct sl_settings {
 
     sl_addresses listen;
     sl_addresses metrics; /* None, or the first counts. */
-    size_t thread_count;  /* 0: one for each processor. */
+    size_t thread_count;  /* Of network threads, and of compute threads. */
     const char *token_file;
     bool insecure;
 

@@ -1,7 +1,7 @@
 /* One line's round trip, against a bare libuv echo of the same bytes. */
 #include "bench/daemon.h"
 #include "bench/rows.h"
-#include "codec/codec.h"
+#include "codec.h"
 #include "frame.h"
 
 #include <netinet/tcp.h>
@@ -80,12 +80,12 @@ static sl_sight_query line_of(const trips *run, size_t index) {
 
 static void make_frame(trips *run) {
     sl_sight_query query = line_of(run, 0);
-    sl_wire_sight_query wire;
+    sl_arena arena = {.limit_bytes = SIZE_MAX};
+    ProtobufCMessage *wire = NULL;
     sl_error error;
-    must(sl_sight_query_to_wire(&query, &wire, &(sl_shape){0}, &error), &error);
+    must(sl_query_to_wire(&sl_sight_operation, &query, &arena, &wire, &error), &error);
     sl_wire_operation operation = SIGHTLINE__V1__OPERATION__INIT;
-    sl_message_set_member(&operation.base, SIGHTLINE__V1__OPERATION__KIND_SIGHT,
-                          &wire.message.base);
+    sl_message_set_member(&operation.base, SIGHTLINE__V1__OPERATION__KIND_SIGHT, wire);
     sl_wire_request request = SIGHTLINE__V1__REQUEST__INIT;
     request.id = TRIPS;
     request.operations = (sl_wire_operation *[]){&operation};
@@ -95,6 +95,7 @@ static void make_frame(trips *run) {
         quit("out of memory");
     }
     sl_frame_end(&run->frame, 0);
+    sl_arena_free(&arena);
 }
 
 static void prepare(void *state) {

@@ -79,6 +79,12 @@ static void set_value(rng *random, sl_arena *arena, const ProtobufCFieldDescript
         *(const char **)value = PICK(random, names);
         break;
     case PROTOBUF_C_TYPE_BYTES:
+        /* Text in a request is compiled as bytes. */
+        if (strcmp(field->name, "slice") != 0 && !one_in(random, 4)) {
+            const char *name = PICK(random, names);
+            *data = (ProtobufCBinaryData){strlen(name), (uint8_t *)name};
+            break;
+        }
         data->len = random_length(random);
         data->data = allocate(arena, data->len, 1);
         for (size_t i = 0; i < data->len; i++) {

@@ -1,4 +1,5 @@
 /* Requests made at random from the schema. Those that are accepted seed the fuzzer. */
+#include "codec.h"
 #include "codec/scene.h"
 #include "converse.h"
 #include "mutate.h"
@@ -25,8 +26,12 @@ static bool is_accepted(const sl_wire_request *request) {
     sl_message_set_member(&operation.base, SIGHTLINE__V1__OPERATION__KIND_CREATE_INSTANCE,
                           &creation.base);
     sl_wire_request first = SIGHTLINE__V1__REQUEST__INIT;
-    first.world = strcmp(request->world, "field") == 0 ? "field" : "sample";
-    first.instance = "match";
+    first.world =
+        sl_text_to_wire(request->world.len == strlen("field") &&
+                                memcmp(request->world.data, "field", request->world.len) == 0
+                            ? "field"
+                            : "sample");
+    first.instance = sl_text_to_wire("match");
     first.operations = &(sl_wire_operation *){&operation};
     first.n_operations = 1;
     sl_buffer_truncate(&frames, 0);
@@ -59,8 +64,8 @@ static bool explore(rng *random, const ProtobufCFieldDescriptor *kind) {
     ProtobufCMessage *accepted = NULL;
     for (size_t i = 0; i < TRIES && !accepted; i++) {
         ProtobufCMessage *query = random_message(random, &arena, kind->descriptor);
-        request.world = i < TRIES / 2 ? "sample" : "field";
-        request.instance = instances[i % 8 < 6 ? 0 : i % 8 - 5];
+        request.world = sl_text_to_wire(i < TRIES / 2 ? "sample" : "field");
+        request.instance = sl_text_to_wire(instances[i % 8 < 6 ? 0 : i % 8 - 5]);
         sl_message_set_member(&operation.base, kind->id, query);
         accepted = is_accepted(&request) ? query : NULL;
     }
@@ -120,7 +125,7 @@ static void a_scene_changed_at_random_is_served_or_refused(void **state) {
         sl_wire_operation operation = SIGHTLINE__V1__OPERATION__INIT;
         sl_message_set_member(&operation.base, SIGHTLINE__V1__OPERATION__KIND_UPLOAD, &upload.base);
         sl_wire_request request = SIGHTLINE__V1__REQUEST__INIT;
-        request.world = "other";
+        request.world = sl_text_to_wire("other");
         request.operations = &(sl_wire_operation *){&operation};
         request.n_operations = 1;
         if (is_accepted(&request) && accepted++ < SEEDS) {

@@ -2,10 +2,10 @@
  * right, and the service goes on. */
 #include "batch.h"
 #include "codec/scene.h"
-#include "desk.h"
 #include "failing_allocator.h"
+#include "fixture.h"
+#include "large_queries.h"
 #include "ops/log.h"
-#include "questions.h"
 #include "support/check.h"
 
 #include <string.h>
@@ -60,38 +60,39 @@ static void assert_right_or_refused(const sl_wire_reply *reply, const sl_wire_re
 static bool check_failure(const sl_wire_reply *right, uint64_t turn_ns, size_t successes,
                           bool lasting) {
     long before = live_allocations();
-    desk tried;
-    desk_open(&tried, world, turn_ns);
-    desk_put(&tried, batch);
+    fixture tried;
+    fixture_open(&tried, world, turn_ns);
+    fixture_add_compute_threads(&tried, 0);
+    fixture_put(&tried, batch);
     fail_allocation_after(successes, lasting);
-    sl_service_step step = desk_work(&tried);
+    sl_service_step step = fixture_work(&tried);
     bool failed = stop_failing_allocations();
     if (step == SL_STEP_ANSWERED || sl_buffer_size(&tried.output) > 0) {
-        assert_right_or_refused(desk_reply(&tried), right);
+        assert_right_or_refused(fixture_reply(&tried), right);
     }
 
     /* The thread's memory has been left fit for the next connection. */
     sl_session_destroy(tried.session);
-    tried.session = sl_session_create(tried.service, desk_waker(&tried));
-    const sl_wire_reply *again = desk_ask(&tried, batch);
+    tried.session = sl_session_create(tried.service, fixture_waker(&tried));
+    const sl_wire_reply *again = fixture_ask(&tried, batch);
     require(!again->error && again->n_results == right->n_results);
     assert_int_not_equal(again->results[again->n_results - 1]->kind_case,
                          SIGHTLINE__V1__RESULT__KIND_ERROR);
     assert_right_or_refused(again, right);
-    desk_close(&tried);
+    fixture_close(&tried);
     assert_int_equal(live_allocations(), before);
     return failed;
 }
 
-/* No desk may stay open during a count: under a sanitizer, its thread allocates as it starts,
+/* No fixture may stay open during a count: under a sanitizer, its thread allocates as it starts,
  * which can be at any time. */
 static const sl_wire_reply *ask_and_close(sl_arena *kept) {
-    desk clean;
-    desk_open(&clean, world, 0);
-    const sl_wire_reply *reply = desk_ask(&clean, batch);
+    fixture clean;
+    fixture_open(&clean, world, 0);
+    const sl_wire_reply *reply = fixture_ask(&clean, batch);
     *kept = clean.arena;
     clean.arena = (sl_arena){0};
-    desk_close(&clean);
+    fixture_close(&clean);
     return reply;
 }
 
@@ -107,17 +108,17 @@ static void fail_each_allocation(uint64_t turn_ns) {
 }
 
 static void queries_whole_and_in_slices(void **state) {
-    for (size_t kind = 0; kind < QUESTION_KINDS; kind++) {
+    for (size_t kind = 0; kind < QUERY_KINDS; kind++) {
         sl_batch_reset(batch, "sample");
-        add_question(batch, kind, kind == 5 || kind == 6 ? 100 : 30, &seeded);
+        add_large_query(batch, kind, kind == 5 || kind == 6 ? 100 : 30, &seeded);
         fail_each_allocation(0);
         fail_each_allocation(500);
     }
 }
 
-static void a_request_that_is_decoded_in_turns(void **state) {
+static void a_request_that_goes_to_a_compute_thread(void **state) {
     sl_batch_reset(batch, "sample");
-    add_question(batch, 0, 700, &seeded);
+    add_large_query(batch, 0, 700, &seeded);
     fail_each_allocation(1500);
 }
 
@@ -125,9 +126,9 @@ static void a_tick_of_an_instance(void **state) {
     sl_cameras eye = {.shared = {.kind = SL_CAMERA_ALL_ROUND, .eye = {0, 0, 2}}, .count = 1};
     sl_batch_reset(batch, "sample");
     sl_batch_use_instance(batch, "match");
-    add_crowded_instance(batch, &seeded);
+    add_instance_with_movers(batch, &seeded);
     sl_batch_add_watch(batch, &(sl_watch_query){.views.cameras = eye, .viewers = &(uint64_t){1}});
-    add_question(batch, 3, 30, &seeded);
+    add_large_query(batch, 3, 30, &seeded);
     sl_batch_add_movers(batch);
     sl_batch_add_doors(batch, &(sl_doors_query){0});
     sl_batch_add_reset_instance(batch);
@@ -155,11 +156,9 @@ static void an_upload(void **state) {
     sl_buffer bytes = {0};
     require(sl_scene_encode(&(sl_scene){.objects = &floor, .object_count = 1}, &bytes, NULL) ==
             SL_OK);
-    Sightline__V1__Upload upload = SIGHTLINE__V1__UPLOAD__INIT;
-    upload.total_bytes = bytes.end;
-    upload.slice = (ProtobufCBinaryData){bytes.end, bytes.block};
     sl_batch_reset(batch, "floor");
-    sl_batch_add(batch, KIND(UPLOAD), &upload.base, (sl_shape){0});
+    sl_batch_add(batch, &sl_upload_operation,
+                 &(sl_upload_slice){bytes.end, 0, bytes.block, bytes.end});
     sl_buffer_free(&bytes);
     fail_each_allocation(0);
 }
@@ -167,7 +166,7 @@ static void an_upload(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(queries_whole_and_in_slices),
-        cmocka_unit_test(a_request_that_is_decoded_in_turns),
+        cmocka_unit_test(a_request_that_goes_to_a_compute_thread),
         cmocka_unit_test(a_tick_of_an_instance),
         cmocka_unit_test(lists_and_descriptions),
         cmocka_unit_test(an_upload),

@@ -1,23 +1,23 @@
-/* An operation answered in slices gets the bytes that it gets when answered whole. */
+/* A request that is sliced, or moved to compute threads, gets the bytes that it gets when answered
+ * whole on its own thread. */
 #include "batch.h"
-#include "desk.h"
+#include "fixture.h"
 #include "frame.h"
-#include "questions.h"
-#include "split/decoding.h"
+#include "large_queries.h"
 #include "support/check.h"
 
-#include <pthread.h>
+#include <sched.h>
 #include <string.h>
 
 static sl_world *world;
 static sl_batch *batch;
-static desk whole, sliced;
+static fixture whole, sliced;
 static rng seeded;
 
 static int start(void **state) {
     world = load_sample_world();
-    desk_open(&whole, world, 0);
-    desk_open(&sliced, world, 1000);
+    fixture_open(&whole, world, 0);
+    fixture_open(&sliced, world, 1000);
     require(sl_batch_create(&batch, NULL) == SL_OK);
     seeded = rng_seeded(7);
     return 0;
@@ -25,8 +25,8 @@ static int start(void **state) {
 
 static int stop(void **state) {
     sl_batch_destroy(batch);
-    desk_close(&whole);
-    desk_close(&sliced);
+    fixture_close(&whole);
+    fixture_close(&sliced);
     sl_world_release(world);
     return 0;
 }
@@ -48,8 +48,8 @@ static const char *assert_same_reply(void) {
     enum {
         INSTANCE_ID_BYTES = 8 /* It comes last, and is random. */
     };
-    desk_ask(&whole, batch);
-    const sl_wire_reply *reply = desk_ask(&sliced, batch);
+    fixture_ask(&whole, batch);
+    const sl_wire_reply *reply = fixture_ask(&sliced, batch);
     assert_int_equal(sl_buffer_size(&sliced.output), sl_buffer_size(&whole.output));
     assert_memory_equal(sl_buffer_front(&sliced.output), sl_buffer_front(&whole.output),
                         sl_buffer_size(&whole.output) -
@@ -66,15 +66,16 @@ static uint64_t slice_count(void) {
 }
 
 static void ask_everything(size_t least_items, size_t rounds) {
-    add_crowded_instance(request("match"), &seeded);
+    add_instance_with_movers(request("match"), &seeded);
     assert_same_reply();
-    for (size_t i = 0; i < rounds * QUESTION_KINDS; i++) {
+    for (size_t i = 0; i < rounds * QUERY_KINDS; i++) {
         size_t count = least_items + rng_below(&seeded, least_items);
-        add_question(request(i / QUESTION_KINDS % 2 ? "match" : NULL), i % QUESTION_KINDS, count,
-                     &seeded);
+        add_large_query(request(i / QUERY_KINDS % 2 ? "match" : NULL), i % QUERY_KINDS, count,
+                        &seeded);
         uint64_t slices_before = slice_count();
         assert_string_equal(assert_same_reply(), "");
-        assert_true(slice_count() > slices_before);
+        /* A compute thread's turn is long enough for some of these to be answered whole. */
+        assert_true(slice_count() > slices_before || sliced.host.jobs);
     }
 }
 
@@ -83,82 +84,120 @@ static void every_kind_gives_the_same_bytes_in_slices(void **state) {
     assert_true(sliced.yield_count > 1);
 }
 
-typedef struct helper {
-    sl_service *service;
-    pthread_t thread;
-    sem_t woken;
-    atomic_bool stopping;
-} helper;
-
-static void wake(void *woken) {
-    sem_post(woken);
-}
-
-static void *help(void *context) {
-    helper *self = context;
-    while (sem_wait(&self->woken) == 0 && !self->stopping) {
-        while (sl_service_help(self->service)) {
-        }
-    }
-    return NULL;
-}
-
-static void start_helper(helper *self) {
-    sem_init(&self->woken, 0, 0);
-    self->stopping = false;
-    require(sl_service_create(&sliced.host, &self->service, NULL) == SL_OK);
-    sl_service_set_turn(self->service, 20000);
-    sl_service_offer_help(self->service, (sl_waker){wake, &self->woken});
-    require(pthread_create(&self->thread, NULL, help, self) == 0);
-}
-
-static void stop_helper(helper *self) {
-    self->stopping = true;
-    sem_post(&self->woken);
-    pthread_join(self->thread, NULL);
-    sl_service_destroy(self->service);
-    sem_destroy(&self->woken);
-}
-
 static void other_threads_give_the_same_bytes(void **state) {
-    helper helpers[3];
-    for (size_t i = 0; i < COUNT_OF(helpers); i++) {
-        start_helper(&helpers[i]);
-    }
-    ask_everything(MOST_QUESTION_ITEMS / 2, 2);
-    /* A session may end while they have its slices. */
-    add_question(request(NULL), 3, MOST_QUESTION_ITEMS, &seeded);
-    desk_put(&sliced, batch);
-    sl_error error;
-    for (uint64_t before = slice_count(); slice_count() == before;) {
-        sl_session_answer(sliced.session, &sliced.input, &sliced.output, &error);
-    }
-    sl_session_destroy(sliced.session);
-    sliced.session = NULL;
-    for (size_t i = 0; i < COUNT_OF(helpers); i++) {
-        stop_helper(&helpers[i]);
+    fixture_add_compute_threads(&sliced, 3);
+    ask_everything(MOST_QUERY_ITEMS / 2, 2);
+    assert_true(slice_count() > sl_service_counters(sliced.service)->slices);
+    /* A session may end while they have its request, or only some of its slices. */
+    for (uint64_t turn_ns = 1000; turn_ns <= 100000; turn_ns *= 10) {
+        sl_service_set_turn(sliced.service, (sl_turn){.duration_ns = turn_ns});
+        add_large_query(request(NULL), 11, MOST_QUERY_ITEMS, &seeded);
+        fixture_put(&sliced, batch);
+        sl_error error;
+        assert_int_not_equal(
+            sl_session_answer(sliced.session, &sliced.input, &sliced.output, &error),
+            SL_STEP_CLOSE);
+        sl_session_destroy(sliced.session);
+        sliced.session = sl_session_create(sliced.service, fixture_waker(&sliced));
+        require(sliced.session);
     }
 }
 
-static void a_helper_can_do_all_that_is_left(void **state) {
-    sl_service *other = NULL;
-    require(sl_service_create(&sliced.host, &other, NULL) == SL_OK);
-    add_question(request(NULL), 5, 1000, &seeded);
-    desk_ask(&whole, batch);
-    desk_put(&sliced, batch);
+static sl_service_step step(sl_session *session) {
     sl_error error;
-    while (slice_count() == 0) {
-        assert_int_equal(sl_session_answer(sliced.session, &sliced.input, &sliced.output, &error),
-                         SL_STEP_YIELDED);
-    }
-    assert_int_equal(sl_buffer_size(&sliced.output), 0);
-    while (sl_service_help(other)) {
-    }
-    assert_int_equal(desk_work(&sliced), SL_STEP_ANSWERED);
-    assert_int_equal(sliced.yield_count, 0);
+    return sl_session_answer(session, &sliced.input, &sliced.output, &error);
+}
+
+static bool run_job(void) {
+    return sl_job_queue_run_one(sliced.host.jobs, &sliced.compute);
+}
+
+static void assert_same_output(void) {
+    assert_int_equal(sl_buffer_size(&sliced.output), sl_buffer_size(&whole.output));
     assert_memory_equal(sl_buffer_front(&sliced.output), sl_buffer_front(&whole.output),
                         sl_buffer_size(&whole.output));
-    sl_service_destroy(other);
+}
+
+static void a_large_frame_leaves_its_thread_before_it_is_decoded(void **state) {
+    fixture_add_compute_threads(&sliced, 0);
+    add_large_query(request(NULL), 3, 1000, &seeded);
+    fixture_ask(&whole, batch);
+    fixture_put(&sliced, batch);
+    size_t frame_bytes = sl_buffer_size(&sliced.input);
+    require(sl_buffer_append(&sliced.input, "", 1)); /* A ping follows it. */
+    assert_int_equal(step(sliced.session), SL_STEP_SUSPENDED);
+    assert_int_equal(step(sliced.session), SL_STEP_SUSPENDED);
+    assert_true(sl_session_bytes(sliced.session) >= frame_bytes);
+    assert_int_equal(fixture_work(&sliced), SL_STEP_ANSWERED);
+    assert_int_equal(sliced.yield_count, 0);
+    assert_int_equal(sliced.compute.counters->operations[sl_sight_operation.number], 1);
+    assert_same_output();
+    assert_int_equal(sl_buffer_size(&sliced.input), 1);
+    assert_int_equal(step(sliced.session), SL_STEP_ANSWERED);
+}
+
+static void a_large_frame_that_cannot_be_decoded_closes(void **state) {
+    fixture_add_compute_threads(&sliced, 0);
+    add_large_query(request(NULL), 0, 1000, &seeded);
+    sl_buffer_truncate(&batch->request, sl_buffer_size(&batch->request) - 1);
+    fixture_put(&sliced, batch);
+    assert_int_equal(fixture_work(&sliced), SL_STEP_CLOSE);
+    assert_int_equal(sliced.job_count, 1);
+    assert_contains(fixture_reply(&sliced)->error->message, "is not a sightline.v1.Request");
+}
+
+static void a_long_request_leaves_only_a_thread_that_others_wait_for(void **state) {
+    fixture_add_compute_threads(&sliced, 0);
+    add_large_query(request(NULL), 8, 1000, &seeded);
+    assert_same_reply();
+    assert_true(sliced.yield_count > 20 && sliced.job_count == 0);
+    sl_service_set_turn(sliced.service, (sl_turn){1000, .is_contended = true});
+    assert_same_reply();
+    assert_true(sliced.yield_count < 10 && sliced.job_count > 0);
+}
+
+static void an_offloaded_request_waits_for_its_instance_without_a_thread(void **state) {
+    fixture_add_compute_threads(&sliced, 0);
+    add_instance_with_movers(request("match"), &seeded);
+    assert_same_reply();
+    add_large_query(request("match"), 3, 1000, &seeded);
+    sl_session *other = sl_session_create(sliced.service, fixture_waker(&sliced));
+    require(other);
+    sl_lock_request writer = {0};
+    bool held = false;
+    assert_int_equal(sl_instances_lock(sliced.host.instances, "match", true, &writer, &held, NULL),
+                     SL_OK);
+    sl_session *sessions[] = {other, sliced.session};
+    for (size_t i = 0; i < COUNT_OF(sessions); i++) {
+        fixture_put(&sliced, batch);
+        assert_int_equal(step(sessions[i]), SL_STEP_SUSPENDED);
+        assert_true(run_job());
+        assert_false(run_job());
+    }
+    sl_session_destroy(other);
+    sl_instances_unlock(sliced.host.instances, &writer);
+    assert_int_equal(fixture_work(&sliced), SL_STEP_ANSWERED);
+    assert_string_equal(error_of(fixture_reply(&sliced), 0), "");
+    /* Neither has kept the lock. */
+    assert_int_equal(sl_instances_lock(sliced.host.instances, "match", true, &writer, &held, NULL),
+                     SL_OK);
+    assert_true(held);
+    sl_instances_unlock(sliced.host.instances, &writer);
+}
+
+static void a_helper_takes_slices_beside_the_task(void **state) {
+    fixture_add_compute_threads(&sliced, 2);
+    add_large_query(request(NULL), 8, MOST_QUERY_ITEMS, &seeded);
+    fixture_ask(&whole, batch);
+    fixture_put(&sliced, batch);
+    /* The helper may take every other slice while the task is on its first. */
+    bool is_answered = step(sliced.session) == SL_STEP_ANSWERED;
+    while (slice_count() < 2) {
+        sched_yield();
+    }
+    assert_true(is_answered || fixture_work(&sliced) == SL_STEP_ANSWERED);
+    assert_true(sl_service_counters(sliced.service)->slices < slice_count());
+    assert_same_output();
 }
 
 static void wrap(sl_buffer *output, uint8_t tag, const sl_buffer *contents) {
@@ -182,54 +221,16 @@ static void a_column_may_come_in_several_long_runs(void **state) {
     wrap(&operation, 0x1A, &query);
     wrap(&request(NULL)->request, 0x22, &operation);
     assert_string_equal(assert_same_reply(), "");
-    assert_int_equal(desk_reply(&sliced)->results[0]->ground->n_heights, 2000);
+    assert_int_equal(fixture_reply(&sliced)->results[0]->ground->n_heights, 2000);
     sl_buffer_free(&run);
     sl_buffer_free(&query);
     sl_buffer_free(&operation);
 }
 
-static void a_damaged_long_request_is_decoded_as_it_would_be_at_once(void **state) {
-    add_question(request(NULL), 0, 800, &seeded);
-    add_question(batch, 6, 800, &seeded);
-    size_t size = sl_buffer_size(&batch->request);
-    sl_arena arenas[2] = {{.limit_bytes = 1 << 20}, {.limit_bytes = 1 << 20}};
-    size_t late_count = 0;
-    for (size_t i = 0; i < 2000; i++) {
-        /* Tags and lengths are at the start, and after each column of 9,600 bytes. */
-        uint8_t *bytes = sl_buffer_front(&batch->request);
-        size_t place = 9600 * rng_below(&seeded, 3) + rng_below(&seeded, 40);
-        uint8_t kept = bytes[place];
-        bytes[place] = (uint8_t)rng_below(&seeded, 256);
-        ProtobufCMessage *messages[2];
-        sl_decoding rest = {0};
-        sl_status status = sl_decoding_begin(bytes, size, &arenas[0], &messages[0], &rest, NULL);
-        assert_int_equal(status, sl_message_decode(&sightline__v1__request__descriptor, bytes, size,
-                                                   &arenas[1], &messages[1], NULL));
-        late_count += rest.count > 0;
-        while (rest.count > 0) {
-            sl_decoding_continue(&rest, bytes, 7001);
-        }
-        sl_buffer again[2] = {{0}, {0}};
-        for (size_t j = 0; j < 2; j++) {
-            require(status != SL_OK ||
-                    sl_message_append(&again[j], messages[j], SIZE_MAX) == SL_OK);
-            sl_arena_reset(&arenas[j]);
-        }
-        require(again[0].end == again[1].end);
-        require(status != SL_OK || memcmp(again[0].block, again[1].block, again[0].end) == 0);
-        sl_buffer_free(&again[0]);
-        sl_buffer_free(&again[1]);
-        bytes[place] = kept;
-    }
-    assert_in_range(late_count, 500, 1900);
-    sl_arena_free(&arenas[0]);
-    sl_arena_free(&arenas[1]);
-}
-
 static void many_small_operations_yield_too(void **state) {
     request(NULL);
     for (size_t i = 0; i < 300; i++) {
-        add_question(batch, i % 2, 1, &seeded);
+        add_large_query(batch, i % 2, 1, &seeded);
     }
     assert_same_reply();
     assert_true(sliced.yield_count > 10);
@@ -253,70 +254,65 @@ static void a_faulty_operation_gets_the_error_of_the_whole(void **state) {
 
 static void limits_count_all_slices_together(void **state) {
     whole.limits.items = sliced.limits.items = 1500;
-    add_question(request(NULL), 0, 1000, &seeded);
-    add_question(batch, 0, 1000, &seeded);
+    add_large_query(request(NULL), 0, 1000, &seeded);
+    add_large_query(batch, 0, 1000, &seeded);
     assert_string_equal(assert_same_reply(), "");
-    assert_contains(error_of(desk_reply(&sliced), 1), "limit on items, 1500");
+    assert_contains(error_of(fixture_reply(&sliced), 1), "limit on items, 1500");
 
     whole.limits.reply_bytes = sliced.limits.reply_bytes = 5000;
-    add_question(request(NULL), 3, 1000, &seeded);
+    add_large_query(request(NULL), 3, 1000, &seeded);
     assert_contains(assert_same_reply(), "limit on reply size, 5000");
 }
 
 static void work_is_cut_short_at_its_limit(void **state) {
     sliced.limits.work_steps = 50;
-    add_question(request(NULL), 3, 4000, &seeded);
-    add_question(batch, 0, 1, &seeded);
-    const sl_wire_reply *reply = desk_ask(&sliced, batch);
+    add_large_query(request(NULL), 3, 4000, &seeded);
+    add_large_query(batch, 0, 1, &seeded);
+    const sl_wire_reply *reply = fixture_ask(&sliced, batch);
     assert_contains(error_of(reply, 0), "limit on work, 50 steps");
     assert_contains(error_of(reply, 1), "limit on work, 50 steps");
     assert_true(slice_count() < 30);
-    add_question(request(NULL), 0, 1, &seeded);
-    assert_string_equal(error_of(desk_ask(&sliced, batch), 0), "");
+    add_large_query(request(NULL), 0, 1, &seeded);
+    assert_string_equal(error_of(fixture_ask(&sliced, batch), 0), "");
 }
 
-/* A column that split/cuts.c does not know would go whole to every slice. */
-static void the_queries_have_no_columns_but_those_considered(void **state) {
-    static const char known[] =
-        " SightQuery.origins SightQuery.targets GroundQuery.points GroundQuery.surfaces"
-        " GroundQuery.memories WalkQuery.starts WalkQuery.targets WalkQuery.surfaces"
-        " WalkQuery.memories WalkQuery.start_triangles SnapQuery.points SnapQuery.surfaces"
-        " LocateQuery.points ViewsQuery.systems ViewsQuery.camera_layers ClipViewsQuery.systems"
-        " Cameras.eyes Cameras.forwards Cameras.ups Cameras.fovs_degrees Cameras.distances"
-        " Cameras.matrices Selection.objects Selection.movers";
-    const ProtobufCMessageDescriptor *types[] = {
-        &sightline__v1__sight_query__descriptor,      &sightline__v1__ground_query__descriptor,
-        &sightline__v1__walk_query__descriptor,       &sightline__v1__snap_query__descriptor,
-        &sightline__v1__locate_query__descriptor,     &sightline__v1__views_query__descriptor,
-        &sightline__v1__clip_views_query__descriptor, &sightline__v1__cameras__descriptor,
-        &sightline__v1__selection__descriptor,
-    };
-    for (size_t i = 0; i < COUNT_OF(types); i++) {
-        for (size_t j = 0; j < types[i]->n_fields; j++) {
-            const ProtobufCFieldDescriptor *field = &types[i]->fields[j];
-            char name[100];
-            snprintf(name, sizeof name, " %s.%s", types[i]->short_name, field->name);
-            if (field->label == PROTOBUF_C_LABEL_REPEATED || field->type == PROTOBUF_C_TYPE_BYTES) {
-                assert_contains(known, name);
-            }
+/* A column without @per would go whole to every slice. */
+static void assert_lists_are_known(const sl_layout *layout) {
+    SL_FOR_EACH_FIELD(field, layout) {
+        if (field->kind == SL_FIELD_MESSAGE) {
+            assert_lists_are_known(field->layout);
+        } else if (field->kind >= SL_FIELD_COLUMN && !field->per_item) {
+            assert_contains("surfaces portals names objects movers",
+                            sl_field_descriptor(layout, field)->name);
         }
     }
 }
 
-#define AT_DESKS(test) cmocka_unit_test_setup_teardown(test, start, stop)
+static void sliced_queries_have_no_lists_but_those_considered(void **state) {
+    for (size_t i = 0; i < COUNT_OF(sl_operations); i++) {
+        if (sl_operations[i] && sl_operations[i]->item_ns > 0) {
+            assert_lists_are_known(sl_operations[i]->query);
+        }
+    }
+}
+
+#define WITH_FIXTURES(test) cmocka_unit_test_setup_teardown(test, start, stop)
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        AT_DESKS(every_kind_gives_the_same_bytes_in_slices),
-        AT_DESKS(other_threads_give_the_same_bytes),
-        AT_DESKS(a_helper_can_do_all_that_is_left),
-        AT_DESKS(a_column_may_come_in_several_long_runs),
-        AT_DESKS(a_damaged_long_request_is_decoded_as_it_would_be_at_once),
-        AT_DESKS(many_small_operations_yield_too),
-        AT_DESKS(a_faulty_operation_gets_the_error_of_the_whole),
-        AT_DESKS(limits_count_all_slices_together),
-        AT_DESKS(work_is_cut_short_at_its_limit),
-        cmocka_unit_test(the_queries_have_no_columns_but_those_considered),
+        WITH_FIXTURES(every_kind_gives_the_same_bytes_in_slices),
+        WITH_FIXTURES(other_threads_give_the_same_bytes),
+        WITH_FIXTURES(a_large_frame_leaves_its_thread_before_it_is_decoded),
+        WITH_FIXTURES(a_large_frame_that_cannot_be_decoded_closes),
+        WITH_FIXTURES(a_long_request_leaves_only_a_thread_that_others_wait_for),
+        WITH_FIXTURES(an_offloaded_request_waits_for_its_instance_without_a_thread),
+        WITH_FIXTURES(a_helper_takes_slices_beside_the_task),
+        WITH_FIXTURES(a_column_may_come_in_several_long_runs),
+        WITH_FIXTURES(many_small_operations_yield_too),
+        WITH_FIXTURES(a_faulty_operation_gets_the_error_of_the_whole),
+        WITH_FIXTURES(limits_count_all_slices_together),
+        WITH_FIXTURES(work_is_cut_short_at_its_limit),
+        cmocka_unit_test(sliced_queries_have_no_lists_but_those_considered),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

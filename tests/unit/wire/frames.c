@@ -39,8 +39,8 @@ void put_named_request(sl_buffer *output, const char *world, const char *instanc
     sl_wire_operation operation = SIGHTLINE__V1__OPERATION__INIT;
     sl_message_set_member(&operation.base, kind, query);
     sl_wire_request request = SIGHTLINE__V1__REQUEST__INIT;
-    request.world = (char *)world;
-    request.instance = (char *)instance;
+    request.world = sl_text_to_wire(world);
+    request.instance = sl_text_to_wire(instance);
     request.operations = (sl_wire_operation *[]){&operation};
     request.n_operations = 1;
     put_message(output, &request.base);

@@ -2,8 +2,8 @@
 #ifndef TEST_FRAMES_H
 #define TEST_FRAMES_H
 
+#include "codec.h"
 #include "frame.h"
-#include "message.h"
 
 /* A string literal as a pointer and a size. It may hold NULs. */
 #define BYTES(literal) (const uint8_t *)(literal), sizeof(literal) - 1

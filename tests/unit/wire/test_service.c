@@ -163,6 +163,16 @@ static void a_bad_request_fails_whole_and_the_next_is_answered(void **state) {
     assert_floor_found(ask(BYTES(GROUND_AT_1_1_4)), 0);
 }
 
+static void a_nul_does_not_shorten_a_name(void **state) {
+    assert_refusal(ask(BYTES("\x12\x06yard\0z" DESCRIBE))->error, SL_INVALID,
+                   "Request.world holds a NUL");
+    assert_refusal(ask(BYTES("\x1a\x02m\0"))->error, SL_INVALID, "Request.instance holds a NUL");
+    assert_refusal(failure_of(ask(BYTES("\x22\x09\x12\x07\x32\x05\x12\x03x\0z")), 0), SL_INVALID,
+                   "Doors.names holds a NUL");
+    assert_refusal(failure_of(ask(BYTES("\x22\x07\x1a\x05\x6a\x03\x0a\x01\0")), 0), SL_INVALID,
+                   "Ff7Options.model holds a NUL");
+}
+
 static void with_several_worlds_a_query_must_name_one(void **state) {
     (void)state;
     sl_error error;
@@ -266,6 +276,7 @@ int main(void) {
         SERVED(a_bad_operation_fails_alone),
         SERVED(every_operation_has_a_handler_that_takes_an_empty_message),
         SERVED(a_bad_request_fails_whole_and_the_next_is_answered),
+        SERVED(a_nul_does_not_shorten_a_name),
         SERVED(with_several_worlds_a_query_must_name_one),
         SERVED(text_leaves_as_utf8_whatever_came_in),
         SERVED(operations_are_limited),

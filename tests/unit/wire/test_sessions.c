@@ -1,4 +1,4 @@
-/* Suspended requests and the daemon-wide limits, without sockets. The test itself holds claims, in
+/* Suspended requests and the daemon-wide limits, without sockets. The test itself holds locks, in
  * the place of another thread. */
 #include "codec/scene.h"
 #include "frames.h"
@@ -20,7 +20,7 @@ static sl_limits limits;
 static sl_host host;
 static sl_service *service;
 static caller callers[3];
-static sl_claim other_thread;
+static sl_lock_request other_thread;
 
 static Sightline__V1__CreateInstance creation = SIGHTLINE__V1__CREATE_INSTANCE__INIT;
 static Sightline__V1__MoversQuery reading = SIGHTLINE__V1__MOVERS_QUERY__INIT;
@@ -65,13 +65,13 @@ static void suspend(caller *self, bool writes) {
 
 static void hold(bool writes) {
     bool held = false;
-    assert_int_equal(sl_instances_claim(host.instances, "m", writes, &other_thread, &held, NULL),
+    assert_int_equal(sl_instances_lock(host.instances, "m", writes, &other_thread, &held, NULL),
                      SL_OK);
     assert_true(held);
 }
 
 static void let_go(void) {
-    sl_instances_release(host.instances, &other_thread);
+    sl_instances_unlock(host.instances, &other_thread);
 }
 
 static void hang_up(caller *self) {

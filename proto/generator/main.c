@@ -1,0 +1,58 @@
+/* Usage: sightline-generator DESCRIPTOR_SET
+ * Writes the C that follows from the annotated schema into the current folder. */
+#include "schema.h"
+
+#include <stdlib.h>
+
+/* protobuf-c ends a string at a NUL, and keeps no length. Text that the daemon receives is
+ * therefore compiled as bytes, which are the same on the wire, so that a NUL can be refused. */
+static void retype_strings(const message *received) {
+    for (size_t i = 0; i < received->field_count; i++) {
+        const field *each = &received->fields[i];
+        if (each->message) {
+            retype_strings(each->message);
+        } else if (each->wire->type == PB__FIELD__TYPE__STRING) {
+            each->wire->type = PB__FIELD__TYPE__BYTES;
+        }
+    }
+}
+
+static void write_bytes(ProtobufCBuffer *buffer, size_t size, const uint8_t *bytes) {
+    (void)buffer;
+    fwrite(bytes, 1, size, stdout);
+}
+
+static void print_set_for_protobuf_c(const schema *self) {
+    retype_strings(find_message(self, "Request"));
+    pb__file_set__pack_to_buffer(self->set, &(ProtobufCBuffer){write_bytes});
+}
+
+int main(int argc, char **argv) {
+    static const struct {
+        const char *name;
+        void (*print)(const schema *self);
+    } outputs[] = {
+        {"sightline.layouts.h", print_layouts_header},
+        {"sightline.layouts.c", print_layouts},
+        {"sightline.operations.h", print_operations_header},
+        {"sightline.operations.c", print_operations},
+        {"sightline.handlers.h", print_handlers_header},
+        {"sightline.handlers.c", print_handlers},
+        {"sightline.batch.c", print_batch_functions},
+        {"sightline.retyped.binpb", print_set_for_protobuf_c}, /* Last, as it changes the schema. */
+    };
+    if (argc != 2) {
+        die("name the descriptor set");
+    }
+    schema read = read_schema(argv[1]);
+    for (size_t i = 0; i < sizeof outputs / sizeof *outputs; i++) {
+        if (!freopen(outputs[i].name, "wb", stdout)) {
+            die("cannot create %s", outputs[i].name);
+        }
+        outputs[i].print(&read);
+        if (fflush(stdout) != 0 || ferror(stdout)) {
+            die("cannot write %s", outputs[i].name);
+        }
+    }
+    return EXIT_SUCCESS;
+}

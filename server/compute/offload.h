@@ -1,0 +1,55 @@
+/* Moving a task from its network thread to the compute threads, until it has ended.
+ *
+ * It works alike for every operation and at any point between two turns, even before the request is
+ * decoded. While the task is away, the network thread must touch neither it nor its session's
+ * state. */
+#ifndef SL_OFFLOAD_H
+#define SL_OFFLOAD_H
+
+#include "compute/job_queue.h"
+#include "service/task.h"
+
+#include <pthread.h>
+
+typedef enum sl_offload_state {
+    SL_OFFLOAD_IDLE,      /* The network thread has the task, if there is one. */
+    SL_OFFLOAD_SCHEDULED, /* It is queued or running. */
+    SL_OFFLOAD_SUSPENDED,
+} sl_offload_state;
+
+/* One for each session. Its fields are private. Do not move it. */
+typedef struct sl_offload {
+    sl_job job; /* First, so that it leads back to the whole. */
+    sl_task *task;
+    sl_waker connection;
+
+    pthread_mutex_t lock; /* Guards the rest. */
+    sl_offload_state state;
+    bool woken; /* Since its turn began. */
+    size_t task_bytes;
+    sl_task_state outcome;
+    sl_error failure;
+    void (*discard)(sl_task *task); /* Set once the task is abandoned. */
+} sl_offload;
+
+/* Returns the waker for the task, which resumes it wherever it is. The connection's waker is called
+ * in its place while the task is not away, and also when it comes back or has taken more memory. */
+sl_waker sl_offload_init(sl_offload *offload, sl_task *task, sl_waker connection);
+
+/* The task's reply must have a buffer of its own. */
+void sl_offload_start(sl_offload *offload);
+
+/* SL_TASK_SUSPENDED while the task is away, and then how it ended. */
+sl_task_state sl_offload_poll(sl_offload *offload, sl_error *error);
+
+/* What sl_task_bytes lately gave for the task that is away. */
+size_t sl_offload_task_bytes(sl_offload *offload);
+
+/* Never waits. `discard` is called at once, or by a compute thread after the task's present turn.
+ * The connection's waker is not called after this returns. */
+void sl_offload_abandon(sl_offload *offload, void (*discard)(sl_task *task));
+
+/* For `discard` to call, once the task's waker can no longer be called. */
+void sl_offload_free(sl_offload *offload);
+
+#endif
