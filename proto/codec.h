@@ -41,6 +41,12 @@ ProtobufCBinaryData sl_text_to_wire(const char *text);
 sl_status sl_text_from_wire(const ProtobufCMessage *message, const char *name,
                             ProtobufCBinaryData wire, const char **text, sl_codec codec);
 
+/* codec/columns.c */
+
+/* Values of equal size keep their bits. Otherwise they are unsigned, and one that is too large for
+ * the target becomes the largest that fits. */
+void sl_copy_number(void *target, size_t target_bytes, const void *source, size_t source_bytes);
+
 /* codec/slices.c */
 
 /* The entries of its @counted fields. */

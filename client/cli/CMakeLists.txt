@@ -11,8 +11,9 @@ target_link_libraries(sightline-cli-io PUBLIC sightline-text
 
 file(GLOB commands CONFIGURE_DEPENDS commands/*.c)
 add_executable(sightline-cli
-  arguments.c camera.c floors.c main.c memories.c names.c run.c updates.c ${commands})
+  arguments.c camera.c floors.c main.c memories.c names.c query.c run.c updates.c ${commands})
 target_link_libraries(sightline-cli PRIVATE sightline-cli-io sightline-client sightline-formats
-                                            sightline-viewer m)
+                                            sightline-proto sightline-viewer m)
+target_include_directories(sightline-cli PRIVATE ../c)
 set_target_properties(sightline-cli PROPERTIES OUTPUT_NAME sightline)
 install(TARGETS sightline-cli)

@@ -88,7 +88,7 @@ sl_status cli_count(const cli_arguments *arguments, const char *name, size_t *va
 sl_status cli_choice(const cli_arguments *arguments, const char *name, int *position,
                      sl_error *error) {
     const sl_argument *given = find(arguments, name, 0);
-    if (!given) {
+    if (!given || !given->option->value || !strchr(given->option->value, '|')) {
         return SL_OK;
     }
     const char *choice = given->option->value;

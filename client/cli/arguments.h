@@ -35,7 +35,7 @@ sl_status cli_optional(const cli_arguments *arguments, const char *name, sl_opti
 sl_status cli_count(const cli_arguments *arguments, const char *name, size_t *value,
                     sl_error *error);
 
-/* The position of the value among the option's own, which its table writes as a|b|c. */
+/* The position of the value among the option's own, if its table lists them as a|b|c. */
 sl_status cli_choice(const cli_arguments *arguments, const char *name, int *position,
                      sl_error *error);
 

@@ -71,7 +71,8 @@ static sl_status read_matrix(const cli_arguments *arguments, sl_camera *camera, 
     return cli_floats(arguments, "matrix", camera->matrix, 16, error);
 }
 
-sl_status cli_lens(const cli_arguments *arguments, sl_camera *camera, sl_error *error) {
+/* A camera but for its eye and direction. */
+static sl_status read_lens(const cli_arguments *arguments, sl_camera *camera, sl_error *error) {
     static const char *const others[] = {LENS_OPTIONS, NULL};
     *camera = (sl_camera){0};
     if (!cli_has(arguments, "all-round") && !cli_has(arguments, "range")) {
@@ -84,7 +85,7 @@ sl_status cli_lens(const cli_arguments *arguments, sl_camera *camera, sl_error *
 }
 
 sl_status cli_camera(const cli_arguments *arguments, sl_camera *camera, sl_error *error) {
-    SL_TRY(cli_lens(arguments, camera, error));
+    SL_TRY(read_lens(arguments, camera, error));
     if (cli_has(arguments, "matrix") || cli_has(arguments, "depth-range") ||
         cli_has(arguments, "row-major")) {
         SL_TRY(cli_require(arguments, "matrix", "a matrix camera", error));
@@ -102,7 +103,7 @@ sl_status cli_camera_rows(cli_run *run, bool with_ids, sl_cameras *cameras, sl_e
     static const char *const all_round[] = {"id", "x", "y", "z", NULL};
     static const char *const directed[] = {"id", "x", "y", "z", "fx", "fy", "fz", NULL};
     *cameras = (sl_cameras){0};
-    SL_TRY(cli_lens(&run->arguments, &cameras->shared, error));
+    SL_TRY(read_lens(&run->arguments, &cameras->shared, error));
     bool has_direction = cameras->shared.kind == SL_CAMERA_PERSPECTIVE;
     const char *const *columns = has_direction ? directed : all_round;
     SL_TRY(with_ids ? cli_read_id_rows(run, columns, &cameras->count, error)
@@ -112,11 +113,4 @@ sl_status cli_camera_rows(cli_run *run, bool with_ids, sl_cameras *cameras, sl_e
     cameras->forwards =
         has_direction ? cli_take_columns(run, cameras->count, eye_column + 3, 3) : NULL;
     return !cameras->eyes || (has_direction && !cameras->forwards) ? SL_FAIL_MEMORY(error) : SL_OK;
-}
-
-sl_cameras cli_cameras_from(sl_cameras cameras, size_t first) {
-    cameras.count = cli_share(cameras.count - first, CLI_CAMERAS_PER_REQUEST);
-    cameras.eyes += 3 * first;
-    cameras.forwards = cameras.forwards ? cameras.forwards + 3 * first : NULL;
-    return cameras;
 }

@@ -3,13 +3,12 @@
 #define CLI_COMMAND_H
 
 #include "arguments.h"
+#include "codec.h"
 #include "pool.h"
 #include "rows.h"
 #include "table.h"
 
 #include <sightline/client.h>
-
-typedef SL_ARRAY(int32_t) cli_indices;
 
 /* Owns everything that a command acquires, so that a command can return at any point. */
 typedef struct cli_run {
@@ -28,10 +27,6 @@ typedef struct cli_run {
     sl_batch *batch;
     sl_batch *description_batch;
     sl_description description; /* Empty until cli_describe. */
-
-    cli_indices surfaces;
-    cli_indices objects;
-    cli_ids option_ids;
 } cli_run;
 
 enum {
@@ -61,17 +56,13 @@ typedef struct cli_command {
     sl_status (*run)(cli_run *run, sl_error *error);
 } cli_command;
 
-extern const cli_command cli_sight, cli_view, cli_ground, cli_walk, cli_snap, cli_locks,
-    cli_billboards, cli_billboard_set, cli_visible, cli_views, cli_watch, cli_explain, cli_locate,
-    cli_clip, cli_tfrags, cli_instances, cli_create, cli_reset, cli_drop, cli_doors_command,
-    cli_movers, cli_upload, cli_export, cli_unload, cli_worlds, cli_ping, cli_stats, cli_bench,
-    cli_describe_command;
-
 /* run.c */
 
 extern const sl_option cli_common_options[];
 extern const sl_option cli_row_options[];
 extern const sl_option cli_instance_options[];
+extern const char *const cli_point_columns[]; /* x, y and z. */
+extern const char *const cli_line_columns[];
 
 /* Reads the common options and makes an empty batch for the world. */
 sl_status cli_run_start(cli_run *run, sl_error *error);
@@ -108,6 +99,25 @@ sl_status cli_connect(cli_run *run, sl_error *error);
 /* Fills `description`, once. */
 sl_status cli_describe(cli_run *run, sl_error *error);
 
+/* query.c. Queries and results are the operation's own structs. */
+
+/* Sets the fields that the options give. With `columns`, it also reads the rows, and sets the
+ * number of items. */
+sl_status cli_read_query(cli_run *run, const sl_operation *operation, const char *const *columns,
+                         void *query, sl_error *error);
+
+/* The result is valid until the next request. */
+sl_status cli_ask_query(cli_run *run, const sl_operation *operation, const void *query,
+                        void *result, sl_error *error);
+
+/* The same for the items from `first`, and at most `most` of them. Commands ask even for no items,
+ * so that a wrong world or option is reported. */
+sl_status cli_ask_slice(cli_run *run, const sl_operation *operation, const void *query,
+                        size_t first, size_t most, void *result, sl_error *error);
+
+/* An enum's value as it is printed. One from a later daemon is "unknown". */
+const char *cli_word(const sl_words *words, size_t number);
+
 /* names.c: options that name parts of the world, and the names of indices. */
 
 extern const sl_option cli_layer_options[];
@@ -118,18 +128,18 @@ extern const char *const cli_object_flag_names[]; /* By bit, ended by NULL. */
 
 sl_status cli_layers(cli_run *run, sl_optional_mask *layers, sl_error *error);
 sl_status cli_object_flags(cli_run *run, uint32_t *flags, sl_error *error);
-/* From --shut and --shut-portal, or from --open and --open-portal. */
-sl_status cli_doors(cli_run *run, sl_doors *doors, sl_error *error);
-sl_status cli_opened_doors(cli_run *run, sl_doors *doors, sl_error *error);
-/* These fill `surfaces`, `objects` and `option_ids` with what the option lists. */
-sl_status cli_surfaces(cli_run *run, const char *option, sl_error *error);
-sl_status cli_objects(cli_run *run, const char *option, sl_error *error);
-sl_status cli_option_ids(cli_run *run, const char *option, sl_error *error);
+/* The indices of all that the option lists. */
+sl_status cli_surfaces(cli_run *run, const char *option, const int32_t **indices, size_t *count,
+                       sl_error *error);
+sl_status cli_objects(cli_run *run, const char *option, const int32_t **indices, size_t *count,
+                      sl_error *error);
 /* The values of each use of an option. */
 sl_status cli_option_texts(cli_run *run, const char *option, const char *const **texts,
                            size_t *count, sl_error *error);
 sl_status cli_option_indices(cli_run *run, const char *option, const int32_t **indices,
                              size_t *count, sl_error *error);
+sl_status cli_option_ids(cli_run *run, const char *option, const uint64_t **ids, size_t *count,
+                         sl_error *error);
 /* From --ignore and --ignore-mover. */
 sl_status cli_ignored(cli_run *run, sl_objects *ignored, sl_error *error);
 sl_status cli_system(cli_run *run, sl_optional_index *system, sl_error *error);
@@ -157,22 +167,6 @@ void cli_put_flags(cli_table *table, uint32_t flags, const char *const *names);
 extern const sl_option cli_floor_options[];
 extern const sl_option cli_ff7_options[];
 
-/* The fields that ground, walk and snap queries have alike. */
-typedef struct cli_floors {
-    sl_optional_float max_slope_degrees;
-    sl_optional_mask layers;
-    const int32_t *surfaces;
-    size_t surface_count;
-    sl_ff7_options ff7;
-} cli_floors;
-
-#define CLI_FLOOR_FIELDS(floors)                                                                   \
-    .max_slope_degrees = (floors).max_slope_degrees, .layers = (floors).layers,                    \
-    .surfaces = (floors).surfaces, .surface_count = (floors).surface_count, .ff7 = (floors).ff7
-
-sl_status cli_floor_rules(cli_run *run, cli_floors *floors, sl_error *error);
-const char *cli_ground_status_name(uint8_t status);
-
 /* The parts of an FF7 world map's terrain word. Other worlds have no such columns. */
 void cli_terrain_columns(cli_run *run);
 void cli_put_terrain(cli_run *run, int32_t object, int32_t triangle, const uint32_t *terrains,
@@ -184,6 +178,8 @@ extern const sl_option cli_memory_options[];
 
 /* Gives NULL without --memory, and empty memories if its file is not there yet. */
 sl_status cli_load_memories(cli_run *run, size_t count, uint32_t **memories, sl_error *error);
+/* Keeps a result's memories, for the rows from `first`. Either pointer may be NULL. */
+void cli_keep_memories(uint32_t *memories, size_t first, const uint32_t *answered, size_t count);
 sl_status cli_save_memories(const cli_run *run, size_t count, const uint32_t *memories,
                             sl_error *error);
 
@@ -193,15 +189,10 @@ extern const sl_option cli_camera_options[];
 extern const sl_option cli_lens_options[];
 extern const sl_option cli_all_round_options[];
 
-/* A camera but for its eye and direction. */
-sl_status cli_lens(const cli_arguments *arguments, sl_camera *camera, sl_error *error);
 sl_status cli_camera(const cli_arguments *arguments, sl_camera *camera, sl_error *error);
 
 /* The cameras of the rows, after the id if they have one, with the lens of the options. */
 sl_status cli_camera_rows(cli_run *run, bool with_ids, sl_cameras *cameras, sl_error *error);
-
-/* The next request's share of them. */
-sl_cameras cli_cameras_from(sl_cameras cameras, size_t first);
 
 /* updates.c: what the commands that add, move and remove things share. */
 
@@ -226,6 +217,5 @@ const char *cli_update_status_name(uint8_t status);
 /* commands/visible.c */
 
 void cli_note_widened(bool widened);
-sl_status cli_visible_query(cli_run *run, sl_visible_query *query, sl_error *error);
 
 #endif

@@ -1,6 +1,5 @@
 /* What ground, walk and snap share: which floors count, FF7's rules, and saying what was found. */
 #include "command.h"
-#include "fail.h"
 
 const sl_option cli_floor_options[] = {
     {"max-slope", "DEGREES", .help = "Steeper floors do not count."},
@@ -16,30 +15,6 @@ const sl_option cli_ff7_options[] = {
     {"plain", .help = "FF7: treat the triangles as those of any other world."},
     {0},
 };
-
-sl_status cli_floor_rules(cli_run *run, cli_floors *floors, sl_error *error) {
-    const cli_arguments *arguments = &run->arguments;
-    *floors = (cli_floors){.ff7 = {
-                               .model = cli_text(arguments, "model"),
-                               .getting_off = cli_has(arguments, "getting-off"),
-                               .on_bridge = cli_has(arguments, "on-bridge"),
-                               .skip_degenerate = cli_has(arguments, "skip-degenerate"),
-                               .wide_fans = cli_has(arguments, "wide-fans"),
-                               .plain = cli_has(arguments, "plain"),
-                           }};
-    SL_TRY(cli_floats(arguments, "stride", &floors->ff7.stride, 1, error));
-    SL_TRY(cli_optional(arguments, "max-slope", &floors->max_slope_degrees, error));
-    SL_TRY(cli_layers(run, &floors->layers, error));
-    SL_TRY(cli_surfaces(run, "surfaces", error));
-    floors->surfaces = run->surfaces.items;
-    floors->surface_count = run->surfaces.count;
-    return SL_OK;
-}
-
-const char *cli_ground_status_name(uint8_t status) {
-    static const char *const names[] = {"found", "none", "invalid", "blocked"};
-    return status <= SL_GROUND_BLOCKED ? names[status] : "unknown";
-}
 
 static bool has_terrains(const cli_run *run) {
     sl_ff7_kind kind = run->description.ff7;

@@ -67,6 +67,13 @@ sl_status cli_load_memories(cli_run *run, size_t count, uint32_t **memories, sl_
     return status;
 }
 
+void cli_keep_memories(uint32_t *memories, size_t first, const uint32_t *answered, size_t count) {
+    if (memories && answered) {
+        memcpy(memories + SL_MEMORY_WORDS * first, answered,
+               count * SL_MEMORY_WORDS * sizeof *memories);
+    }
+}
+
 sl_status cli_save_memories(const cli_run *run, size_t count, const uint32_t *memories,
                             sl_error *error) {
     const char *path = cli_text(&run->arguments, "memory");

@@ -122,66 +122,55 @@ sl_status cli_object_flags(cli_run *run, uint32_t *flags, sl_error *error) {
     return SL_OK;
 }
 
-static sl_status list_chosen(cli_run *run, const char *option, name_list list, cli_indices *indices,
-                             sl_error *error) {
+static sl_status list_chosen(cli_run *run, const char *option, name_list list,
+                             const int32_t **indices, size_t *count, sl_error *error) {
     bool *chosen = sl_pool_allocate(&run->pool, list.count, sizeof *chosen);
-    if (!chosen) {
+    int32_t *listed = sl_pool_allocate(&run->pool, list.count, sizeof *listed);
+    if (!chosen || !listed) {
         return SL_FAIL_MEMORY(error);
     }
     SL_TRY(mark_all(run, option, list, chosen, error));
     for (size_t i = 0; i < list.count; i++) {
-        if (chosen[i] && !SL_PUSH(*indices, (int32_t)i)) {
-            return SL_FAIL_MEMORY(error);
+        if (chosen[i]) {
+            listed[(*count)++] = (int32_t)i;
         }
     }
+    *indices = listed;
     return SL_OK;
 }
 
-sl_status cli_surfaces(cli_run *run, const char *option, sl_error *error) {
+sl_status cli_surfaces(cli_run *run, const char *option, const int32_t **indices, size_t *count,
+                       sl_error *error) {
+    *count = 0;
     if (!cli_has(&run->arguments, option)) {
         return SL_OK;
     }
     SL_TRY(cli_describe(run, error));
     name_list list = {"surface", run->description.surface_names, run->description.surface_count};
-    return list_chosen(run, option, list, &run->surfaces, error);
+    return list_chosen(run, option, list, indices, count, error);
 }
 
-sl_status cli_objects(cli_run *run, const char *option, sl_error *error) {
+sl_status cli_objects(cli_run *run, const char *option, const int32_t **indices, size_t *count,
+                      sl_error *error) {
+    *count = 0;
     if (!cli_has(&run->arguments, option)) {
         return SL_OK;
     }
     SL_TRY(cli_describe(run, error));
-    size_t count = run->description.object_count;
-    const char **names = sl_pool_allocate(&run->pool, count, sizeof *names);
+    size_t total = run->description.object_count;
+    const char **names = sl_pool_allocate(&run->pool, total, sizeof *names);
     if (!names) {
         return SL_FAIL_MEMORY(error);
     }
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < total; i++) {
         names[i] = run->description.objects[i].name;
     }
-    return list_chosen(run, option, (name_list){"object", names, count}, &run->objects, error);
-}
-
-sl_status cli_option_ids(cli_run *run, const char *option, sl_error *error) {
-    const char *text = NULL;
-    for (size_t nth = 0; (text = cli_nth(&run->arguments, option, nth)); nth++) {
-        uint64_t id = 0;
-        if (!cli_parse_id(text, &id)) {
-            return SL_FAIL(error, SL_INVALID, "--%s takes an id, not '%s'", option, text);
-        }
-        if (!SL_PUSH(run->option_ids, id)) {
-            return SL_FAIL_MEMORY(error);
-        }
-    }
-    return SL_OK;
+    return list_chosen(run, option, (name_list){"object", names, total}, indices, count, error);
 }
 
 sl_status cli_ignored(cli_run *run, sl_objects *ignored, sl_error *error) {
-    SL_TRY(cli_objects(run, "ignore", error));
-    SL_TRY(cli_option_ids(run, "ignore-mover", error));
-    *ignored = (sl_objects){run->objects.items, run->objects.count, run->option_ids.items,
-                            run->option_ids.count};
-    return SL_OK;
+    SL_TRY(cli_objects(run, "ignore", &ignored->objects, &ignored->object_count, error));
+    return cli_option_ids(run, "ignore-mover", &ignored->movers, &ignored->mover_count, error);
 }
 
 sl_status cli_option_texts(cli_run *run, const char *option, const char *const **texts,
@@ -212,18 +201,18 @@ sl_status cli_option_indices(cli_run *run, const char *option, const int32_t **i
     return listed ? SL_OK : SL_FAIL_MEMORY(error);
 }
 
-static sl_status read_doors(cli_run *run, const char *by_name, const char *by_index,
-                            sl_doors *doors, sl_error *error) {
-    SL_TRY(cli_option_texts(run, by_name, &doors->names, &doors->name_count, error));
-    return cli_option_indices(run, by_index, &doors->portals, &doors->portal_count, error);
-}
-
-sl_status cli_doors(cli_run *run, sl_doors *doors, sl_error *error) {
-    return read_doors(run, "shut", "shut-portal", doors, error);
-}
-
-sl_status cli_opened_doors(cli_run *run, sl_doors *doors, sl_error *error) {
-    return read_doors(run, "open", "open-portal", doors, error);
+sl_status cli_option_ids(cli_run *run, const char *option, const uint64_t **ids, size_t *count,
+                         sl_error *error) {
+    const char *const *texts = NULL;
+    SL_TRY(cli_option_texts(run, option, &texts, count, error));
+    uint64_t *listed = sl_pool_allocate(&run->pool, *count, sizeof *listed);
+    for (size_t i = 0; listed && i < *count; i++) {
+        if (!cli_parse_id(texts[i], &listed[i])) {
+            return SL_FAIL(error, SL_INVALID, "--%s takes an id, not '%s'", option, texts[i]);
+        }
+    }
+    *ids = listed;
+    return listed ? SL_OK : SL_FAIL_MEMORY(error);
 }
 
 sl_status cli_system(cli_run *run, sl_optional_index *system, sl_error *error) {

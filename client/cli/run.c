@@ -36,6 +36,9 @@ const sl_option cli_instance_options[] = {
     {0},
 };
 
+const char *const cli_point_columns[] = {"x", "y", "z", NULL};
+const char *const cli_line_columns[] = {"x1", "y1", "z1", "x2", "y2", "z2", NULL};
+
 sl_status cli_run_start(cli_run *run, sl_error *error) {
     run->instance = cli_text(&run->arguments, "instance");
     int format = isatty(STDOUT_FILENO) ? CLI_TABLE : CLI_CSV;
@@ -61,9 +64,6 @@ void cli_run_free(cli_run *run) {
     sl_client_destroy(run->client);
     sl_pool_free(&run->pool);
     free(run->row_ids.items);
-    free(run->option_ids.items);
-    free(run->objects.items);
-    free(run->surfaces.items);
 }
 
 static sl_status read_rows(cli_run *run, const char *const *columns, cli_ids *ids, size_t *count,

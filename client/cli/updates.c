@@ -40,6 +40,6 @@ const void *cli_repeat(cli_filler *filler, const char *option, const void *value
 }
 
 const char *cli_update_status_name(uint8_t status) {
-    static const char *const names[] = {"done", "unknown", "invalid"};
-    return status <= SL_UPDATE_INVALID ? names[status] : "failed";
+    return status < sl_update_status_words.count ? cli_word(&sl_update_status_words, status)
+                                                 : "failed";
 }

@@ -38,10 +38,6 @@ enum {
 /* The size of one of a field's values in protobuf-c's structs, or of a byte in a byte column. */
 size_t sl_wire_number_bytes(const ProtobufCFieldDescriptor *field);
 
-/* Values of equal size keep their bits. Otherwise they are unsigned, and one that is too large for
- * the target becomes the largest that fits. */
-void sl_copy_number(void *target, size_t target_bytes, const void *source, size_t source_bytes);
-
 /* The failure of the codec's arena. Never SL_OK. */
 static inline sl_status sl_codec_refuse_memory(sl_codec codec) {
     return codec.arena->over_limit

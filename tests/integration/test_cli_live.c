@@ -54,6 +54,17 @@ static void movers_come_from_rows_and_keep_all_64_bits_of_their_ids(void **state
     live_command_fails(IN_MATCH("movers", "--add", "--remove"), "", "cannot be used with");
 }
 
+static void a_box_has_no_surface_unless_it_is_given_one(void **state) {
+#define GROUND_ON_BOX() live_answer(IN_MATCH("ground", "--ids"), "0,-10,5\n")
+    live_answer(IN_MATCH("movers", "--add", "--box", "-1,-1,0,1,1,2", "--flags", "solid"),
+                "7,0,-10,0\n");
+    assert_contains(GROUND_ON_BOX(), "\n0,found,2,,,,,,7\n");
+    live_answer(IN_MATCH("movers", "--move", "--id", "7", "--surface", "grass"), NULL);
+    assert_contains(GROUND_ON_BOX(), ",grass,7\n");
+    live_answer(IN_MATCH("movers", "--move", "--id", "7", "--surface", "none"), NULL);
+    assert_contains(GROUND_ON_BOX(), "\n0,found,2,,,,,,7\n");
+}
+
 static void a_movable_object_is_moved_and_hidden_by_name(void **state) {
     (void)state;
     live_answer(IN_MATCH("movers", "--move", "--object", "crate", "--position", "-7.5,-4,1"), NULL);
@@ -133,6 +144,8 @@ int main(void) {
         cmocka_unit_test_setup_teardown(a_shut_door_stays_shut_between_commands, start, live_stop),
         cmocka_unit_test_setup_teardown(movers_come_from_rows_and_keep_all_64_bits_of_their_ids,
                                         start, live_stop),
+        cmocka_unit_test_setup_teardown(a_box_has_no_surface_unless_it_is_given_one, start,
+                                        live_stop),
         cmocka_unit_test_setup_teardown(a_movable_object_is_moved_and_hidden_by_name, start,
                                         live_stop),
         cmocka_unit_test_setup_teardown(watch_tells_what_entered_and_left, start, live_stop),

@@ -4,10 +4,9 @@
 #define LOOK_OPTIONS "size", "atlas", "color"
 
 static sl_status list(cli_run *run, const char *set, sl_error *error) {
-    size_t index = sl_batch_add_billboard_set(cli_new_request(run), &(sl_billboard_set_query){set});
     sl_billboard_set_result result;
-    SL_TRY(cli_ask(run, error));
-    SL_TRY(sl_batch_get_billboard_set(run->batch, index, &result, error));
+    SL_TRY(cli_ask_query(run, &sl_billboard_set_operation, &(sl_billboard_set_query){set}, &result,
+                         error));
     cli_table *table = &run->table;
     cli_table_columns(table, "index,x,y,z,width,height,u1,v1,u2,v2,red,green,blue,alpha");
     const sl_billboards *members = &result.members;
@@ -65,13 +64,6 @@ static sl_status read_members(cli_run *run, sl_billboards_update *update, sl_err
                                                                       : SL_OK;
 }
 
-static sl_status change(cli_run *run, const sl_billboards_update *update, sl_update_result *result,
-                        sl_error *error) {
-    size_t index = sl_batch_add_set_billboards(cli_new_request(run), update);
-    SL_TRY(cli_ask(run, error));
-    return sl_batch_get_set_billboards(run->batch, index, result, error);
-}
-
 static sl_status run_billboard_set(cli_run *run, sl_error *error) {
     static const char *const row_options[] = {LOOK_OPTIONS, NULL};
     const cli_arguments *arguments = &run->arguments;
@@ -85,12 +77,12 @@ static sl_status run_billboard_set(cli_run *run, sl_error *error) {
     if (!has_rows) {
         if (cli_has(arguments, "shift")) {
             SL_TRY(cli_require(arguments, "instance", "--shift", error));
-            SL_TRY(change(run, &update, &result, error));
+            SL_TRY(cli_ask_query(run, &sl_set_billboards_operation, &update, &result, error));
         }
         return list(run, update.set, error);
     }
     SL_TRY(read_members(run, &update, error));
-    SL_TRY(change(run, &update, &result, error));
+    SL_TRY(cli_ask_query(run, &sl_set_billboards_operation, &update, &result, error));
     cli_table_columns(&run->table, "index,status");
     for (size_t i = 0; i < result.count; i++) {
         cli_put_id(&run->table, run->row_ids.items[i]);

@@ -27,21 +27,16 @@ static sl_status read_query(cli_run *run, sl_billboards_query *query, sl_error *
         .order = cli_has(arguments, "nearest-first") ? SL_NEAREST_FIRST : SL_FARTHEST_FIRST,
         .cull_by_view = cull == CULL_BY_VIEW,
         .cull_by_portals = cull == CULL_BY_PORTALS,
-        .mesh = cli_has(arguments, "mesh"),
-        .z_ahead = cli_has(arguments, "z-ahead"),
     };
-    SL_TRY(query->z_ahead ? cli_require(arguments, "mesh", "--z-ahead", error) : SL_OK);
-    SL_TRY(cli_camera(arguments, &query->camera, error));
-    SL_TRY(cli_doors(run, &query->shut, error));
-    bool has_doors = query->shut.name_count + query->shut.portal_count > 0;
+    SL_TRY(cli_has(arguments, "z-ahead") ? cli_require(arguments, "mesh", "--z-ahead", error)
+                                         : SL_OK);
+    bool has_doors = cli_has(arguments, "shut") || cli_has(arguments, "shut-portal");
     if ((has_doors || cli_has(arguments, "system")) && !query->cull_by_portals) {
         return SL_FAIL(error, SL_INVALID, "a system or a shut door needs --cull portals");
     }
-    SL_TRY(cli_option_texts(run, "set", &query->sets, &query->set_count, error));
-    if (query->set_count == 0 || arguments->words.count > 1) {
-        SL_TRY(read_own(run, &query->billboards, error));
-    }
-    return cli_system(run, &query->system, error);
+    SL_TRY(cli_read_query(run, &sl_billboards_operation, NULL, query, error));
+    bool has_rows = query->set_count == 0 || arguments->words.count > 1;
+    return has_rows ? read_own(run, &query->billboards, error) : SL_OK;
 }
 
 static void begin_row(cli_run *run, const sl_billboards_result *result, size_t i, bool names_sets) {
@@ -87,10 +82,8 @@ static sl_status run_billboards(cli_run *run, sl_error *error) {
     SL_TRY(read_query(run, &query, error));
     bool names_sets = query.set_count + (query.billboards.count > 0) > 1;
     SL_TRY(names_sets ? cli_describe(run, error) : SL_OK);
-    size_t index = sl_batch_add_billboards(cli_new_request(run), &query);
     sl_billboards_result result;
-    SL_TRY(cli_ask(run, error));
-    SL_TRY(sl_batch_get_billboards(run->batch, index, &result, error));
+    SL_TRY(cli_ask_query(run, &sl_billboards_operation, &query, &result, error));
 
     cli_table_columns(&run->table, names_sets ? "index,depth,set" : "index,depth");
     cli_table_columns(&run->table, query.mesh ? "x,y,z,u,v,red,green,blue,alpha" : "");

@@ -8,16 +8,14 @@ static void put_tfrag(cli_table *table, int32_t tfrag, uint8_t mode, uint8_t lod
     cli_put_integer(table, lod);
 }
 
-static sl_status clip_one(cli_run *run, sl_clip_query *query, sl_error *error) {
+static sl_status clip_one(cli_run *run, sl_error *error) {
     if (run->arguments.words.count > 1) {
         return SL_FAIL(error, SL_INVALID, "rows of cameras need --views");
     }
-    SL_TRY(cli_camera(&run->arguments, &query->camera, error));
-    SL_TRY(cli_system(run, &query->system, error));
-    size_t index = sl_batch_add_clip(cli_new_request(run), query);
+    sl_clip_query query = {0};
+    SL_TRY(cli_read_query(run, &sl_clip_operation, NULL, &query, error));
     sl_clip_result result;
-    SL_TRY(cli_ask(run, error));
-    SL_TRY(sl_batch_get_clip(run->batch, index, &result, error));
+    SL_TRY(cli_ask_query(run, &sl_clip_operation, &query, &result, error));
     cli_table_columns(&run->table, "index,status,mode,lod");
     for (size_t i = 0; i < result.count; i++) {
         put_tfrag(&run->table, result.tfrags[i], result.modes[i], result.lods[i]);
@@ -39,28 +37,20 @@ static void put_view(cli_table *table, const sl_clip_views_result *result, size_
     }
 }
 
-static sl_status clip_many(cli_run *run, const sl_clip_query *each, sl_error *error) {
+static sl_status clip_many(cli_run *run, sl_error *error) {
     static const char *const single[] = {"eye",       "forward", "matrix", "depth-range",
                                          "row-major", "system",  NULL};
-    sl_cameras all;
+    sl_clip_views_query query = {0};
     SL_TRY(cli_exclude(&run->arguments, "views", single, error));
-    SL_TRY(cli_camera_rows(run, false, &all, error));
+    SL_TRY(cli_camera_rows(run, false, &query.cameras, error));
+    SL_TRY(cli_read_query(run, &sl_clip_views_operation, NULL, &query, error));
     cli_table_columns(&run->table, "view,index,status,mode,lod");
     bool widened = false;
-    for (size_t first = 0; first == 0 || first < all.count; first += CLI_CAMERAS_PER_REQUEST) {
-        sl_clip_views_query query = {
-            .cameras = cli_cameras_from(all, first),
-            .draw_distance = each->draw_distance,
-            .guard_band = each->guard_band,
-            .lod_base = each->lod_base,
-            .preset = each->preset,
-            .cull_by_portals = each->cull_by_portals,
-            .shut = each->shut,
-        };
-        size_t index = sl_batch_add_clip_views(cli_new_request(run), &query);
+    for (size_t first = 0; first == 0 || first < query.cameras.count;
+         first += CLI_CAMERAS_PER_REQUEST) {
         sl_clip_views_result result;
-        SL_TRY(cli_ask(run, error));
-        SL_TRY(sl_batch_get_clip_views(run->batch, index, &result, error));
+        SL_TRY(cli_ask_slice(run, &sl_clip_views_operation, &query, first, CLI_CAMERAS_PER_REQUEST,
+                             &result, error));
         for (size_t i = 0; i < result.count; i++) {
             put_view(&run->table, &result, i, first + i);
             widened |= result.statuses[i] == SL_VIEW_WIDENED;
@@ -72,19 +62,11 @@ static sl_status clip_many(cli_run *run, const sl_clip_query *each, sl_error *er
 
 static sl_status run_clip(cli_run *run, sl_error *error) {
     const cli_arguments *arguments = &run->arguments;
-    sl_clip_query query = {.cull_by_portals = cli_has(arguments, "portals")};
-    int preset = SL_PRESET_NONE;
-    SL_TRY(cli_choice(arguments, "preset", &preset, error));
-    query.preset = (sl_clip_preset)preset;
-    SL_TRY(cli_optional(arguments, "draw-distance", &query.draw_distance, error));
-    SL_TRY(cli_optional(arguments, "guard-band", &query.guard_band, error));
-    SL_TRY(cli_optional(arguments, "lod-base", &query.lod_base, error));
-    SL_TRY(cli_doors(run, &query.shut, error));
-    if (cli_has(arguments, "system") || query.shut.name_count + query.shut.portal_count > 0) {
+    if (cli_has(arguments, "system") || cli_has(arguments, "shut") ||
+        cli_has(arguments, "shut-portal")) {
         SL_TRY(cli_require(arguments, "portals", "a system or a shut door", error));
     }
-    return cli_has(arguments, "views") ? clip_many(run, &query, error)
-                                       : clip_one(run, &query, error);
+    return cli_has(arguments, "views") ? clip_many(run, error) : clip_one(run, error);
 }
 
 static const sl_option options[] = {

@@ -2,9 +2,8 @@
 #include "fail.h"
 
 static sl_status run_doors(cli_run *run, sl_error *error) {
-    sl_doors_update update;
-    SL_TRY(cli_opened_doors(run, &update.open, error));
-    SL_TRY(cli_doors(run, &update.shut, error));
+    sl_doors_update update = {0};
+    SL_TRY(cli_read_query(run, &sl_set_doors_operation, NULL, &update, error));
     bool changes = update.open.name_count || update.open.portal_count || update.shut.name_count ||
                    update.shut.portal_count;
     if (changes) {

@@ -27,23 +27,19 @@ static void write_portal(FILE *words, const cli_run *run, int32_t portal) {
     write_part(words, is_door ? "door" : "portal", cli_portal_name(run, portal), portal);
 }
 
-/* What is said of each verdict. A stopping portal is named before the reason. */
-static const struct {
-    const char *name;
-    const char *reason;
-} verdicts[] = {
-    [SL_VERDICT_VISIBLE] = {"visible", "It is in view"},
-    [SL_VERDICT_HIDDEN] = {"hidden", "It is flagged as hidden, or has been removed"},
-    [SL_VERDICT_OTHER_LAYERS] = {"other-layers", "It has none of the chosen layers"},
-    [SL_VERDICT_OUT_OF_VIEW] = {"out-of-view", "The camera would miss it even with no walls"},
-    [SL_VERDICT_BESIDE_VIEW] = {"beside-view", "The view that gets there passes beside it"},
-    [SL_VERDICT_DOOR_SHUT] = {"door-shut", "is shut"},
-    [SL_VERDICT_PORTAL_UNSEEN] = {"portal-unseen", "is outside the view"},
-    [SL_VERDICT_PORTAL_FACES_AWAY] = {"portal-faces-away", "faces away from the eye"},
-    [SL_VERDICT_NO_WAY] = {"no-way", "No portals or parent flags lead to it"},
-    [SL_VERDICT_EYE_IN_NO_CLUSTER] = {"eye-in-no-cluster",
-                                      "The eye is in no cluster, so it counts as outdoors, and "
-                                      "nothing leads from there to the object"},
+/* By verdict. A stopping portal is named before the reason. */
+static const char *const reasons[] = {
+    [SL_VERDICT_VISIBLE] = "It is in view",
+    [SL_VERDICT_HIDDEN] = "It is flagged as hidden, or has been removed",
+    [SL_VERDICT_OTHER_LAYERS] = "It has none of the chosen layers",
+    [SL_VERDICT_OUT_OF_VIEW] = "The camera would miss it even with no walls",
+    [SL_VERDICT_BESIDE_VIEW] = "The view that gets there passes beside it",
+    [SL_VERDICT_DOOR_SHUT] = "is shut",
+    [SL_VERDICT_PORTAL_UNSEEN] = "is outside the view",
+    [SL_VERDICT_PORTAL_FACES_AWAY] = "faces away from the eye",
+    [SL_VERDICT_NO_WAY] = "No portals or parent flags lead to it",
+    [SL_VERDICT_EYE_IN_NO_CLUSTER] =
+        "The eye is in no cluster, so it counts as outdoors, and nothing leads from there to it",
 };
 
 static void write_explanation(FILE *words, const cli_run *run, const sl_visible_query *view,
@@ -69,7 +65,7 @@ static void write_explanation(FILE *words, const cli_run *run, const sl_visible_
         write_portal(words, run, result->stopping_portal);
         fputs(", which ", words);
     }
-    fprintf(words, "%s.", verdicts[result->verdict].reason);
+    fprintf(words, "%s.", reasons[result->verdict]);
     if (result->verdict >= SL_VERDICT_DOOR_SHUT && result->home_count > 0) {
         for (size_t i = 0; i < result->home_count; i++) {
             fputs(i == 0 ? " The object is in " : " and ", words);
@@ -82,11 +78,9 @@ static void write_explanation(FILE *words, const cli_run *run, const sl_visible_
 }
 
 static sl_status explain(cli_run *run, const sl_explain_query *query, sl_error *error) {
-    size_t index = sl_batch_add_explain(cli_new_request(run), query);
     sl_explain_result result;
-    SL_TRY(cli_ask(run, error));
-    SL_TRY(sl_batch_get_explain(run->batch, index, &result, error));
-    if ((size_t)result.verdict >= sizeof verdicts / sizeof verdicts[0]) {
+    SL_TRY(cli_ask_query(run, &sl_explain_operation, query, &result, error));
+    if ((size_t)result.verdict >= sizeof reasons / sizeof *reasons) {
         return SL_FAIL(error, SL_UNSUPPORTED,
                        "the daemon gave verdict %d, which this version does not know",
                        (int)result.verdict);
@@ -103,7 +97,7 @@ static sl_status explain(cli_run *run, const sl_explain_query *query, sl_error *
     cli_put_text(&run->table, is_mover ? "mover" : "object");
     cli_put_id(&run->table, is_mover ? query->mover : (uint64_t)query->object);
     cli_put_text(&run->table, cli_object_name(run, query->object));
-    cli_put_text(&run->table, verdicts[result.verdict].name);
+    cli_put_text(&run->table, cli_word(&sl_verdict_words, result.verdict));
     cli_put_text(&run->table, text);
     free(text);
     return SL_OK;
@@ -114,17 +108,19 @@ static sl_status run_explain(cli_run *run, sl_error *error) {
         SL_TRY(cli_require(&run->arguments, "object", "explain, without --mover,", error));
     }
     sl_explain_query query = {0};
-    SL_TRY(cli_option_ids(run, "mover", error));
-    SL_TRY(cli_visible_query(run, &query.view, error));
-    SL_TRY(cli_objects(run, "object", error));
+    sl_objects subjects;
+    SL_TRY(cli_option_ids(run, "mover", &subjects.movers, &subjects.mover_count, error));
+    SL_TRY(cli_read_query(run, &sl_explain_operation, NULL, &query, error));
+    SL_TRY(cli_describe(run, error));
+    SL_TRY(cli_objects(run, "object", &subjects.objects, &subjects.object_count, error));
     cli_table_columns(&run->table, "kind,index,name,verdict,explanation");
-    for (size_t i = 0; i < run->objects.count; i++) {
-        query.object = run->objects.items[i];
+    for (size_t i = 0; i < subjects.object_count; i++) {
+        query.object = subjects.objects[i];
         SL_TRY(explain(run, &query, error));
     }
     query.object = SL_MOVER;
-    for (size_t i = 0; i < run->option_ids.count; i++) {
-        query.mover = run->option_ids.items[i];
+    for (size_t i = 0; i < subjects.mover_count; i++) {
+        query.mover = subjects.movers[i];
         SL_TRY(explain(run, &query, error));
     }
     return SL_OK;

@@ -1,8 +1,6 @@
 #include "command.h"
 #include "fail.h"
 
-#include <string.h>
-
 static void put_floor(cli_run *run, const sl_ground_result *result, size_t floor) {
     cli_put_floats(&run->table, &result->heights[floor], 1);
     if (result->normals) {
@@ -26,7 +24,7 @@ static void put_point(cli_run *run, const sl_ground_result *result, size_t point
         (result->probe_heights ? SL_PROBE_COUNT - 1U : 0U) + (result->stale ? 1U : 0U);
     do {
         cli_put_integer(table, (int64_t)index);
-        cli_put_text(table, cli_ground_status_name(status));
+        cli_put_text(table, cli_word(&sl_ground_status_words, status));
         if ((status == SL_GROUND_FOUND || status == SL_GROUND_BLOCKED) && floor < end) {
             put_floor(run, result, floor);
         } else {
@@ -40,26 +38,6 @@ static void put_point(cli_run *run, const sl_ground_result *result, size_t point
             cli_put_integer(table, result->stale[point]);
         }
     } while (++floor < end);
-}
-
-static sl_status read_query(cli_run *run, sl_ground_query *query, sl_error *error) {
-    const cli_arguments *arguments = &run->arguments;
-    int pick = SL_PICK_HIGHEST;
-    size_t count = 0;
-    cli_floors floors;
-    SL_TRY(cli_choice(arguments, "pick", &pick, error));
-    SL_TRY(cli_read_rows(run, (const char *[]){"x", "y", "z", NULL}, &count, error));
-    SL_TRY(cli_floor_rules(run, &floors, error));
-    *query = (sl_ground_query){
-        .count = count,
-        .pick = (sl_ground_pick)pick,
-        .normals = cli_has(arguments, "normals"),
-        .ids = cli_has(arguments, "ids"),
-        CLI_FLOOR_FIELDS(floors),
-    };
-    SL_TRY(cli_optional(arguments, "above", &query->above, error));
-    SL_TRY(cli_optional(arguments, "below", &query->below, error));
-    return cli_floats(arguments, "probe-radius", &query->probe_radius, 1, error);
 }
 
 static sl_status add_columns(cli_run *run, const sl_ground_query *query, sl_error *error) {
@@ -77,30 +55,23 @@ static sl_status add_columns(cli_run *run, const sl_ground_query *query, sl_erro
 }
 
 static sl_status run_ground(cli_run *run, sl_error *error) {
-    sl_ground_query query;
+    sl_ground_query query = {0};
     uint32_t *memories = NULL;
-    SL_TRY(read_query(run, &query, error));
-    size_t count = query.count;
-    SL_TRY(cli_load_memories(run, count, &memories, error));
+    SL_TRY(cli_read_query(run, &sl_ground_operation, cli_point_columns, &query, error));
+    SL_TRY(cli_load_memories(run, query.count, &memories, error));
+    query.points = run->numbers.items;
+    query.memories = memories;
     SL_TRY(add_columns(run, &query, error));
-    /* Even no rows make a request, so that a wrong world or option is reported. */
-    for (size_t first = 0; first == 0 || first < count; first += CLI_ROWS_PER_REQUEST) {
-        query.points = run->numbers.items + 3 * first;
-        query.memories = memories ? memories + SL_MEMORY_WORDS * first : NULL;
-        query.count = cli_share(count - first, CLI_ROWS_PER_REQUEST);
-        size_t index = sl_batch_add_ground(cli_new_request(run), &query);
+    for (size_t first = 0; first == 0 || first < query.count; first += CLI_ROWS_PER_REQUEST) {
         sl_ground_result result;
-        SL_TRY(cli_ask(run, error));
-        SL_TRY(sl_batch_get_ground(run->batch, index, &result, error));
+        SL_TRY(cli_ask_slice(run, &sl_ground_operation, &query, first, CLI_ROWS_PER_REQUEST,
+                             &result, error));
         for (size_t point = 0; point < result.count; point++) {
             put_point(run, &result, point, first + point);
         }
-        if (memories && result.memories) {
-            memcpy(memories + SL_MEMORY_WORDS * first, result.memories,
-                   result.count * SL_MEMORY_WORDS * sizeof *memories);
-        }
+        cli_keep_memories(memories, first, result.memories, result.count);
     }
-    return cli_save_memories(run, count, memories, error);
+    return cli_save_memories(run, query.count, memories, error);
 }
 
 static const sl_option options[] = {

@@ -9,10 +9,8 @@ enum {
 };
 
 static sl_status run_instances(cli_run *run, sl_error *error) {
-    size_t index = sl_batch_add_instances(cli_new_request(run));
     sl_instances_result result;
-    SL_TRY(cli_ask(run, error));
-    SL_TRY(sl_batch_get_instances(run->batch, index, &result, error));
+    SL_TRY(cli_ask_query(run, &sl_instances_operation, NULL, &result, error));
 
     cli_table *table = &run->table;
     cli_table_columns(table, "name,world,lasting,idle,shut_doors,movers,viewers,bytes,hash");

@@ -1,11 +1,6 @@
 #include "command.h"
 #include "fail.h"
 
-static const char *status_name(uint8_t status) {
-    static const char *const names[] = {"by-cluster", "by-ground", "invalid"};
-    return status <= SL_LOCATE_INVALID ? names[status] : "unknown";
-}
-
 /* A row for each of the point's clusters, or one to say that it is invalid. */
 static void put_point(cli_run *run, const sl_locate_result *result, size_t point, size_t index) {
     cli_table *table = &run->table;
@@ -13,7 +8,7 @@ static void put_point(cli_run *run, const sl_locate_result *result, size_t point
     size_t end = result->first_clusters[point + 1];
     do {
         cli_put_integer(table, (int64_t)index);
-        cli_put_text(table, status_name(result->statuses[point]));
+        cli_put_text(table, cli_word(&sl_locate_status_words, result->statuses[point]));
         if (next < end) {
             cli_put_integer(table, result->systems[point]);
             cli_put_text(table, cli_system_name(run, result->systems[point]));
@@ -26,17 +21,15 @@ static void put_point(cli_run *run, const sl_locate_result *result, size_t point
 }
 
 static sl_status run_locate(cli_run *run, sl_error *error) {
-    size_t count = 0;
-    SL_TRY(cli_read_rows(run, (const char *[]){"x", "y", "z", NULL}, &count, error));
+    sl_locate_query query = {0};
+    SL_TRY(cli_read_query(run, &sl_locate_operation, cli_point_columns, &query, error));
+    query.points = run->numbers.items;
     SL_TRY(cli_describe(run, error));
     cli_table_columns(&run->table, "index,status,system,system_name,cluster,cluster_name");
-    for (size_t first = 0; first < count; first += CLI_ROWS_PER_REQUEST) {
-        sl_locate_query query = {run->numbers.items + 3 * first,
-                                 cli_share(count - first, CLI_ROWS_PER_REQUEST)};
-        size_t index = sl_batch_add_locate(cli_new_request(run), &query);
+    for (size_t first = 0; first < query.count; first += CLI_ROWS_PER_REQUEST) {
         sl_locate_result result;
-        SL_TRY(cli_ask(run, error));
-        SL_TRY(sl_batch_get_locate(run->batch, index, &result, error));
+        SL_TRY(cli_ask_slice(run, &sl_locate_operation, &query, first, CLI_ROWS_PER_REQUEST,
+                             &result, error));
         for (size_t point = 0; point < result.count; point++) {
             put_point(run, &result, point, first + point);
         }

@@ -2,9 +2,8 @@
 #include "fail.h"
 
 static sl_status run_locks(cli_run *run, sl_error *error) {
-    sl_locks_update update;
-    SL_TRY(cli_option_indices(run, "unlock", &update.unlock, &update.unlock_count, error));
-    SL_TRY(cli_option_indices(run, "lock", &update.lock, &update.lock_count, error));
+    sl_locks_update update = {0};
+    SL_TRY(cli_read_query(run, &sl_set_locks_operation, NULL, &update, error));
     sl_batch *batch = cli_new_request(run);
     if (update.lock_count + update.unlock_count > 0) {
         SL_TRY(cli_require(&run->arguments, "instance", "locking or unlocking", error));

@@ -1,6 +1,8 @@
 #include "command.h"
 #include "fail.h"
 
+#include <string.h>
+
 #define SHAPE_OPTIONS                                                                              \
     "position", "rotation", "scale", "box", "mesh", "flags", "layers", "surface", "system"
 
@@ -21,10 +23,8 @@ static void put_mover(cli_run *run, const sl_movers_result *result, size_t i) {
 
 static sl_status list(cli_run *run, sl_error *error) {
     SL_TRY(cli_describe(run, error));
-    size_t index = sl_batch_add_movers(cli_new_request(run));
     sl_movers_result result;
-    SL_TRY(cli_ask(run, error));
-    SL_TRY(sl_batch_get_movers(run->batch, index, &result, error));
+    SL_TRY(cli_ask_query(run, &sl_movers_operation, NULL, &result, error));
     cli_table_columns(&run->table,
                       "kind,id,mesh,x,y,z,system,flags,layers,min_x,min_y,min_z,max_x,max_y,max_z");
     for (size_t i = 0; i < result.count; i++) {
@@ -48,13 +48,21 @@ typedef struct shape {
     sl_optional_index system;
 } shape;
 
-static sl_status take_one(const cli_indices *chosen, const char *option, int32_t *index,
+/* With no such option, or with "none" where nothing has that name, the index is SL_NONE. */
+static sl_status read_one(cli_run *run, const char *option, bool is_surface, int32_t *index,
                           sl_error *error) {
-    if (chosen->count > 1) {
+    const int32_t *chosen = NULL;
+    size_t count = 0;
+    sl_status status =
+        (is_surface ? cli_surfaces : cli_objects)(run, option, &chosen, &count, error);
+    bool is_none = is_surface && status == SL_NOT_FOUND &&
+                   strcmp(cli_text(&run->arguments, option), "none") == 0;
+    SL_TRY(is_none ? SL_OK : status);
+    if (count > 1) {
         return SL_FAIL(error, SL_INVALID, "--%s takes one, but names %zu; give an index", option,
-                       chosen->count);
+                       count);
     }
-    *index = chosen->count ? chosen->items[0] : SL_NONE;
+    *index = count ? chosen[0] : SL_NONE;
     return SL_OK;
 }
 
@@ -68,10 +76,8 @@ static sl_status read_shape(cli_run *run, shape *given, sl_error *error) {
     SL_TRY(cli_object_flags(run, &given->flags, error));
     SL_TRY(cli_layers(run, &given->layers, error));
     SL_TRY(cli_system(run, &given->system, error));
-    SL_TRY(cli_objects(run, "mesh", error));
-    SL_TRY(cli_surfaces(run, "surface", error));
-    SL_TRY(take_one(&run->objects, "mesh", &given->mesh, error));
-    return take_one(&run->surfaces, "surface", &given->surface, error);
+    SL_TRY(read_one(run, "mesh", false, &given->mesh, error));
+    return read_one(run, "surface", true, &given->surface, error);
 }
 
 static sl_status fill_columns(cli_run *run, sl_movers_update *update, sl_error *error) {
@@ -91,15 +97,6 @@ static sl_status fill_columns(cli_run *run, sl_movers_update *update, sl_error *
     return fill.out_of_memory ? SL_FAIL_MEMORY(error) : SL_OK;
 }
 
-static sl_status take_named_objects(cli_run *run, sl_movers_update *update, sl_error *error) {
-    SL_TRY(cli_objects(run, "object", error));
-    update->count = run->objects.count;
-    update->objects = sl_pool_copy(&run->pool, run->objects.items, update->count, sizeof(int32_t));
-    run->objects.count = 0; /* --mesh lists its own. */
-    return update->objects ? SL_OK : SL_FAIL_MEMORY(error);
-}
-
-/* What is changed: the objects or ids that the options name, or else the rows. */
 static sl_status take_items(cli_run *run, sl_movers_update *update, sl_error *error) {
     static const char *const placed[] = {"id", "x", "y", "z", NULL};
     static const char *const named[] = {"id", NULL};
@@ -119,12 +116,9 @@ static sl_status take_items(cli_run *run, sl_movers_update *update, sl_error *er
     }
     SL_TRY(cli_exclude(arguments, "object", (const char *[]){"id", NULL}, error));
     if (cli_has(arguments, "object")) {
-        return take_named_objects(run, update, error);
+        return cli_objects(run, "object", &update->objects, &update->count, error);
     }
-    SL_TRY(cli_option_ids(run, "id", error));
-    update->ids = run->option_ids.items;
-    update->count = run->option_ids.count;
-    return SL_OK;
+    return cli_option_ids(run, "id", &update->ids, &update->count, error);
 }
 
 /* All rows go in one request, so that no other client sees half of them. */
@@ -134,10 +128,8 @@ static sl_status change(cli_run *run, sl_update_action action, sl_error *error) 
     if (action != SL_UPDATE_REMOVE) {
         SL_TRY(fill_columns(run, &update, error));
     }
-    size_t index = sl_batch_add_set_movers(cli_new_request(run), &update);
     sl_update_result result;
-    SL_TRY(cli_ask(run, error));
-    SL_TRY(sl_batch_get_set_movers(run->batch, index, &result, error));
+    SL_TRY(cli_ask_query(run, &sl_set_movers_operation, &update, &result, error));
     cli_table_columns(&run->table, "id,status");
     for (size_t i = 0; i < result.count; i++) {
         cli_put_id(&run->table, update.objects ? (uint64_t)update.objects[i] : update.ids[i]);
@@ -171,7 +163,7 @@ static const sl_option options[] = {
      .help = "sight, movement, ground, solid (those three), two-sided,\n"
              "sight-by-layer, unclustered, hidden or none, the default."},
     {"layers", "LAYER,...", "By name or bit number. Default: the first.", .repeats = true},
-    {"surface", "SURFACE", .help = "Of a box, by name or index. Default: no surface."},
+    {"surface", "SURFACE", .help = "Of a box, by name or index. Default: none."},
     {"system", "SYSTEM", .help = "By name or index, or outdoors. Default: as 'sightline locate'."},
     {0},
 };

@@ -8,21 +8,6 @@ enum {
     MATRIX_POINTS = 2048
 };
 
-static const char *const line_columns[] = {"x1", "y1", "z1", "x2", "y2", "z2", NULL};
-static const char *const point_columns[] = {"x", "y", "z", NULL};
-
-static const char *status_name(uint8_t status) {
-    static const char *const names[] = {"clear", "blocked", "invalid"};
-    return status <= SL_SIGHT_INVALID ? names[status] : "unknown";
-}
-
-static sl_status ask(cli_run *run, const sl_sight_query *query, sl_sight_result *result,
-                     sl_error *error) {
-    size_t index = sl_batch_add_sight(cli_new_request(run), query);
-    SL_TRY(cli_ask(run, error));
-    return sl_batch_get_sight(run->batch, index, result, error);
-}
-
 static void put_hit(cli_run *run, const sl_sight_result *result, size_t i) {
     cli_put_floats(&run->table, &result->fractions[i], 1);
     if (result->statuses[i] == SL_SIGHT_BLOCKED) {
@@ -45,7 +30,6 @@ static sl_status answer_lines(cli_run *run, sl_sight_query query, size_t count, 
         cli_table_columns(&run->table, "door");
         SL_TRY(cli_describe(run, error));
     }
-    /* Even no rows make a request, so that a wrong world or door is reported. */
     size_t first = 0;
     do {
         query.count = cli_share(count - first, CLI_ROWS_PER_REQUEST);
@@ -60,10 +44,10 @@ static sl_status answer_lines(cli_run *run, sl_sight_query query, size_t count, 
             query.targets = targets;
         }
         sl_sight_result result;
-        SL_TRY(ask(run, &query, &result, error));
+        SL_TRY(cli_ask_query(run, &sl_sight_operation, &query, &result, error));
         for (size_t i = 0; i < result.count; i++) {
             cli_put_integer(&run->table, (int64_t)(first + i));
-            cli_put_text(&run->table, status_name(result.statuses[i]));
+            cli_put_text(&run->table, cli_word(&sl_sight_status_words, result.statuses[i]));
             if (query.hits) {
                 put_hit(run, &result, i);
             }
@@ -76,14 +60,14 @@ static sl_status answer_lines(cli_run *run, sl_sight_query query, size_t count, 
 static void put_pair(cli_run *run, size_t from, size_t to, uint8_t status) {
     cli_put_integer(&run->table, (int64_t)from);
     cli_put_integer(&run->table, (int64_t)to);
-    cli_put_text(&run->table, status_name(status));
+    cli_put_text(&run->table, cli_word(&sl_sight_status_words, status));
 }
 
 static sl_status answer_matrix(cli_run *run, sl_sight_query query, size_t count, sl_error *error) {
     query.origins = run->numbers.items;
     query.count = count;
     sl_sight_result result;
-    SL_TRY(ask(run, &query, &result, error));
+    SL_TRY(cli_ask_query(run, &sl_sight_operation, &query, &result, error));
     for (size_t from = 0; from < count; from++) {
         for (size_t to = from + 1; to < count; to++) {
             bool sees = result.matrix[from * result.row_bytes + to / 8] >> (to % 8) & 1;
@@ -111,7 +95,7 @@ static sl_status answer_all_pairs(cli_run *run, sl_sight_query query, size_t cou
             query.targets = run->numbers.items + 3 * first;
             query.count = cli_share(count - first, CLI_ROWS_PER_REQUEST);
             sl_sight_result result;
-            SL_TRY(ask(run, &query, &result, error));
+            SL_TRY(cli_ask_query(run, &sl_sight_operation, &query, &result, error));
             for (size_t i = 0; i < result.count; i++) {
                 put_pair(run, from, first + i, result.statuses[i]);
             }
@@ -123,22 +107,19 @@ static sl_status answer_all_pairs(cli_run *run, sl_sight_query query, size_t cou
 static sl_status run_sight(cli_run *run, sl_error *error) {
     const cli_arguments *arguments = &run->arguments;
     float origin[3] = {0};
-    sl_sight_query query = {.origins = origin, .hits = cli_has(arguments, "hit")};
+    sl_sight_query query = {.origins = origin};
     SL_TRY(cli_exclude(arguments, "all-pairs", (const char *[]){"from", "hit", NULL}, error));
     SL_TRY(cli_floats(arguments, "from", origin, 3, error));
-    SL_TRY(cli_doors(run, &query.shut, error));
     if (cli_has(arguments, "from")) {
         query.form = SL_SIGHT_ONE_TO_MANY;
     } else if (cli_has(arguments, "all-pairs")) {
         query.form = SL_SIGHT_ALL_PAIRS;
     }
-    size_t count = 0;
-    SL_TRY(cli_read_rows(run, query.form == SL_SIGHT_PAIRS ? line_columns : point_columns, &count,
-                         error));
-    SL_TRY(cli_layers(run, &query.layers, error));
-    SL_TRY(cli_ignored(run, &query.ignored, error));
-    return query.form == SL_SIGHT_ALL_PAIRS ? answer_all_pairs(run, query, count, error)
-                                            : answer_lines(run, query, count, error);
+    SL_TRY(cli_read_query(run, &sl_sight_operation,
+                          query.form == SL_SIGHT_PAIRS ? cli_line_columns : cli_point_columns,
+                          &query, error));
+    return query.form == SL_SIGHT_ALL_PAIRS ? answer_all_pairs(run, query, query.count, error)
+                                            : answer_lines(run, query, query.count, error);
 }
 
 static const sl_option options[] = {

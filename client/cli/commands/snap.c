@@ -2,13 +2,9 @@
 #include "fail.h"
 
 static sl_status run_snap(cli_run *run, sl_error *error) {
-    size_t count = 0;
-    cli_floors floors;
-    SL_TRY(cli_read_rows(run, (const char *[]){"x", "y", "z", NULL}, &count, error));
-    SL_TRY(cli_floor_rules(run, &floors, error));
-    sl_snap_query query = {CLI_FLOOR_FIELDS(floors)};
-    SL_TRY(cli_optional(&run->arguments, "distance", &query.distance, error));
-    query.through_walls = cli_has(&run->arguments, "through-walls");
+    sl_snap_query query = {0};
+    SL_TRY(cli_read_query(run, &sl_snap_operation, cli_point_columns, &query, error));
+    query.points = run->numbers.items;
     cli_table *table = &run->table;
     cli_table_columns(table, "index,status,x,y,z,distance");
     bool ids = cli_has(&run->arguments, "ids");
@@ -16,16 +12,13 @@ static sl_status run_snap(cli_run *run, sl_error *error) {
         SL_TRY(cli_describe(run, error));
         cli_id_columns(run);
     }
-    for (size_t first = 0; first == 0 || first < count; first += CLI_WALKS_PER_REQUEST) {
-        query.points = run->numbers.items + 3 * first;
-        query.count = cli_share(count - first, CLI_WALKS_PER_REQUEST);
-        size_t index = sl_batch_add_snap(cli_new_request(run), &query);
+    for (size_t first = 0; first == 0 || first < query.count; first += CLI_WALKS_PER_REQUEST) {
         sl_snap_result result;
-        SL_TRY(cli_ask(run, error));
-        SL_TRY(sl_batch_get_snap(run->batch, index, &result, error));
+        SL_TRY(cli_ask_slice(run, &sl_snap_operation, &query, first, CLI_WALKS_PER_REQUEST, &result,
+                             error));
         for (size_t i = 0; i < result.count; i++) {
             cli_put_integer(table, (int64_t)(first + i));
-            cli_put_text(table, cli_ground_status_name(result.statuses[i]));
+            cli_put_text(table, cli_word(&sl_ground_status_words, result.statuses[i]));
             cli_put_floats(table, &result.points[3 * i], 3);
             cli_put_floats(table, &result.distances[i], 1);
             if (ids) {

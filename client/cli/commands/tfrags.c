@@ -47,23 +47,18 @@ static void add_point_columns(cli_table *table, int point_count) {
 
 static sl_status run_tfrags(cli_run *run, sl_error *error) {
     const cli_arguments *arguments = &run->arguments;
-    sl_tfrags_query query = {.vertices = cli_has(arguments, "triangles")};
+    sl_tfrags_query query = {0};
     bool corners = cli_has(arguments, "corners");
     bool minis = cli_has(arguments, "mini-spheres");
-    size_t left = 0;
-    int lod = 0;
     SL_TRY(cli_exclude(arguments, "triangles", (const char *[]){"corners", "mini-spheres", NULL},
                        error));
     SL_TRY(cli_exclude(arguments, "mini-spheres", (const char *[]){"corners", NULL}, error));
     SL_TRY(cli_has(arguments, "lod") ? cli_require(arguments, "triangles", "--lod", error) : SL_OK);
-    SL_TRY(cli_choice(arguments, "lod", &lod, error));
-    query.lod = (uint32_t)lod;
-    SL_TRY(cli_count(arguments, "first", &query.first, error));
-    SL_TRY(cli_count(arguments, "count", &left, error));
+    SL_TRY(cli_read_query(run, &sl_tfrags_operation, NULL, &query, error));
     SL_TRY(cli_describe(run, error));
     size_t total = run->description.tfrag_count;
     size_t remaining = query.first < total ? total - query.first : 0;
-    left = left == 0 || left > remaining ? remaining : left;
+    size_t left = query.count == 0 || query.count > remaining ? remaining : query.count;
 
     cli_table *table = &run->table;
     cli_table_columns(
@@ -73,10 +68,8 @@ static sl_status run_tfrags(cli_run *run, sl_error *error) {
     add_point_columns(table, query.vertices ? 3 : corners ? 8 : 0);
     do {
         query.count = cli_share(left, TFRAGS_PER_REQUEST);
-        size_t index = sl_batch_add_tfrags(cli_new_request(run), &query);
         sl_tfrags_result result;
-        SL_TRY(cli_ask(run, error));
-        SL_TRY(sl_batch_get_tfrags(run->batch, index, &result, error));
+        SL_TRY(cli_ask_query(run, &sl_tfrags_operation, &query, &result, error));
         for (size_t i = 0; i < result.count; i++) {
             if (query.vertices) {
                 put_triangles(table, &result, i, query.first + i);

@@ -14,10 +14,9 @@ typedef struct view_rows {
 
 /* Fills the cells up to the kind. */
 static cli_table *begin_row(view_rows *view, const char *kind) {
-    static const char *const statuses[] = {"exact", "widened", "invalid"};
     cli_table *table = &view->run->table;
     cli_put_id(table, view->id);
-    cli_put_text(table, view->status <= SL_VIEW_INVALID ? statuses[view->status] : "unknown");
+    cli_put_text(table, cli_word(&sl_view_status_words, view->status));
     if (view->watching) {
         cli_put_text(table, view->change);
     }
@@ -61,30 +60,17 @@ static void put_view(cli_run *run, uint64_t id, const sl_views_result *seen,
     }
 }
 
-static sl_status read_query(cli_run *run, bool watching, sl_views_query *query, sl_error *error) {
-    *query = (sl_views_query){.clusters = cli_has(&run->arguments, "clusters")};
-    SL_TRY(cli_doors(run, &query->shut, error));
-    SL_TRY(cli_camera_rows(run, watching, &query->cameras, error));
-    SL_TRY(cli_describe(run, error));
-    return cli_layers(run, &query->layers, error);
-}
-
-static sl_views_query share_from(sl_views_query query, size_t first) {
-    query.cameras = cli_cameras_from(query.cameras, first);
-    return query;
-}
-
 static sl_status run_views(cli_run *run, sl_error *error) {
-    sl_views_query all;
-    SL_TRY(read_query(run, false, &all, error));
+    sl_views_query query = {0};
+    SL_TRY(cli_camera_rows(run, false, &query.cameras, error));
+    SL_TRY(cli_read_query(run, &sl_views_operation, NULL, &query, error));
+    SL_TRY(cli_describe(run, error));
     cli_table_columns(&run->table, "view,status,kind,index,name");
-    for (size_t first = 0; first == 0 || first < all.cameras.count;
+    for (size_t first = 0; first == 0 || first < query.cameras.count;
          first += CLI_CAMERAS_PER_REQUEST) {
-        sl_views_query query = share_from(all, first);
-        size_t index = sl_batch_add_views(cli_new_request(run), &query);
         sl_views_result result;
-        SL_TRY(cli_ask(run, error));
-        SL_TRY(sl_batch_get_views(run->batch, index, &result, error));
+        SL_TRY(cli_ask_slice(run, &sl_views_operation, &query, first, CLI_CAMERAS_PER_REQUEST,
+                             &result, error));
         for (size_t i = 0; i < result.count; i++) {
             put_view(run, first + i, &result, NULL, i);
         }
@@ -93,25 +79,21 @@ static sl_status run_views(cli_run *run, sl_error *error) {
 }
 
 static sl_status run_watch(cli_run *run, sl_error *error) {
-    sl_views_query all;
+    sl_watch_query query = {0};
     SL_TRY(cli_require(&run->arguments, "instance", "watch", error));
-    SL_TRY(cli_option_ids(run, "forget", error));
-    SL_TRY(read_query(run, true, &all, error));
+    SL_TRY(cli_camera_rows(run, true, &query.views.cameras, error));
+    SL_TRY(cli_read_query(run, &sl_watch_operation, NULL, &query, error));
+    SL_TRY(cli_describe(run, error));
+    query.viewers = run->row_ids.items;
     cli_table_columns(&run->table, "viewer,status,change,kind,index,name");
-    for (size_t first = 0; first == 0 || first < all.cameras.count;
+    for (size_t first = 0; first == 0 || first < query.views.cameras.count;
          first += CLI_CAMERAS_PER_REQUEST) {
-        sl_watch_query query = {
-            .views = share_from(all, first),
-            .viewers = run->row_ids.items + first,
-            .forgotten = run->option_ids.items,
-            .forgotten_count = first == 0 ? run->option_ids.count : 0,
-        };
-        size_t index = sl_batch_add_watch(cli_new_request(run), &query);
         sl_watch_result result;
-        SL_TRY(cli_ask(run, error));
-        SL_TRY(sl_batch_get_watch(run->batch, index, &result, error));
+        SL_TRY(cli_ask_slice(run, &sl_watch_operation, &query, first, CLI_CAMERAS_PER_REQUEST,
+                             &result, error));
+        query.forgotten_count = 0;
         for (size_t i = 0; i < result.entered.count; i++) {
-            put_view(run, query.viewers[i], &result.entered, &result.left, i);
+            put_view(run, query.viewers[first + i], &result.entered, &result.left, i);
         }
     }
     return SL_OK;

@@ -16,22 +16,12 @@ void cli_note_widened(bool widened) {
     }
 }
 
-sl_status cli_visible_query(cli_run *run, sl_visible_query *query, sl_error *error) {
-    *query = (sl_visible_query){0};
-    SL_TRY(cli_camera(&run->arguments, &query->camera, error));
-    SL_TRY(cli_doors(run, &query->shut, error));
-    SL_TRY(cli_describe(run, error));
-    SL_TRY(cli_layers(run, &query->layers, error));
-    return cli_system(run, &query->system, error);
-}
-
 static sl_status run_visible(cli_run *run, sl_error *error) {
-    sl_visible_query query;
-    SL_TRY(cli_visible_query(run, &query, error));
-    size_t index = sl_batch_add_visible(cli_new_request(run), &query);
+    sl_visible_query query = {0};
+    SL_TRY(cli_read_query(run, &sl_visible_operation, NULL, &query, error));
+    SL_TRY(cli_describe(run, error));
     sl_visible_result result;
-    SL_TRY(cli_ask(run, error));
-    SL_TRY(sl_batch_get_visible(run->batch, index, &result, error));
+    SL_TRY(cli_ask_query(run, &sl_visible_operation, &query, &result, error));
 
     cli_table *table = &run->table;
     cli_table_columns(table, "kind,index,name,start");

@@ -1,13 +1,9 @@
 #include "command.h"
 #include "fail.h"
 
-#include <string.h>
-
 static void begin_row(cli_table *table, size_t index, uint8_t status, const float *point) {
-    static const char *const names[] = {"reached",   "wall",    "ledge", "slope",   "surface",
-                                        "no-ground", "invalid", "limit", "bad-mesh"};
     cli_put_integer(table, (int64_t)index);
-    cli_put_text(table, status <= SL_WALK_BAD_MESH ? names[status] : "unknown");
+    cli_put_text(table, cli_word(&sl_walk_status_words, status));
     cli_put_floats(table, point, 3);
 }
 
@@ -66,64 +62,36 @@ static sl_status add_columns(cli_run *run, const sl_walk_query *query, sl_error 
 }
 
 static sl_status read_query(cli_run *run, sl_walk_query *query, sl_error *error) {
-    const cli_arguments *arguments = &run->arguments;
-    size_t count = 0;
     size_t start_triangle = 0;
-    cli_floors floors;
-    SL_TRY(cli_exclude(arguments, "paths", (const char *[]){"ids", NULL}, error));
-    SL_TRY(cli_count(arguments, "start-triangle", &start_triangle, error));
-    SL_TRY(cli_read_rows(run, (const char *[]){"x1", "y1", "z1", "x2", "y2", "z2", NULL}, &count,
-                         error));
-    SL_TRY(cli_floor_rules(run, &floors, error));
-    cli_filler fill = {run, count, false};
+    SL_TRY(cli_exclude(&run->arguments, "paths", (const char *[]){"ids", NULL}, error));
+    SL_TRY(cli_count(&run->arguments, "start-triangle", &start_triangle, error));
+    SL_TRY(cli_read_query(run, &sl_walk_operation, cli_line_columns, query, error));
+    cli_filler fill = {run, query->count, false};
     int32_t triangle = (int32_t)start_triangle;
-    *query = (sl_walk_query){
-        .starts = cli_take_columns(run, count, 0, 3),
-        .targets = cli_take_columns(run, count, 3, 3),
-        .count = count,
-        .slide = cli_has(arguments, "slide"),
-        .paths = cli_has(arguments, "paths"),
-        .ids = cli_has(arguments, "ids"),
-        .start_triangles = CLI_REPEAT(&fill, "start-triangle", triangle),
-        CLI_FLOOR_FIELDS(floors),
-    };
-    if (!query->starts || !query->targets || fill.out_of_memory) {
-        return SL_FAIL_MEMORY(error);
-    }
-    SL_TRY(cli_floats(arguments, "step", &query->step, 1, error));
-    SL_TRY(cli_optional(arguments, "drop", &query->drop, error));
-    SL_TRY(cli_floats(arguments, "height", &query->height, 1, error));
-    SL_TRY(cli_floats(arguments, "radius", &query->radius, 1, error));
-    SL_TRY(cli_doors(run, &query->shut, error));
-    return cli_ignored(run, &query->ignored, error);
+    query->starts = cli_take_columns(run, query->count, 0, 3);
+    query->targets = cli_take_columns(run, query->count, 3, 3);
+    query->start_triangles = CLI_REPEAT(&fill, "start-triangle", triangle);
+    return !query->starts || !query->targets || fill.out_of_memory ? SL_FAIL_MEMORY(error) : SL_OK;
 }
 
 static sl_status run_walk(cli_run *run, sl_error *error) {
-    sl_walk_query all;
+    sl_walk_query query = {0};
     uint32_t *memories = NULL;
-    SL_TRY(read_query(run, &all, error));
-    SL_TRY(cli_load_memories(run, all.count, &memories, error));
-    SL_TRY(add_columns(run, &all, error));
-    for (size_t first = 0; first == 0 || first < all.count; first += CLI_WALKS_PER_REQUEST) {
-        sl_walk_query query = all; /* Every row has the same start triangle. */
-        query.starts += 3 * first;
-        query.targets += 3 * first;
-        query.memories = memories ? memories + SL_MEMORY_WORDS * first : NULL;
-        query.count = cli_share(all.count - first, CLI_WALKS_PER_REQUEST);
-        size_t index = sl_batch_add_walk(cli_new_request(run), &query);
+    SL_TRY(read_query(run, &query, error));
+    SL_TRY(cli_load_memories(run, query.count, &memories, error));
+    query.memories = memories;
+    SL_TRY(add_columns(run, &query, error));
+    for (size_t first = 0; first == 0 || first < query.count; first += CLI_WALKS_PER_REQUEST) {
         sl_walk_result result;
-        SL_TRY(cli_ask(run, error));
-        SL_TRY(sl_batch_get_walk(run->batch, index, &result, error));
+        SL_TRY(cli_ask_slice(run, &sl_walk_operation, &query, first, CLI_WALKS_PER_REQUEST, &result,
+                             error));
         for (size_t i = 0; i < result.count; i++) {
             query.paths ? put_path(&run->table, &result, i, first + i)
                         : put_walker(run, &result, i, first + i);
         }
-        if (memories && result.memories) {
-            memcpy(memories + SL_MEMORY_WORDS * first, result.memories,
-                   result.count * SL_MEMORY_WORDS * sizeof *memories);
-        }
+        cli_keep_memories(memories, first, result.memories, result.count);
     }
-    return cli_save_memories(run, all.count, memories, error);
+    return cli_save_memories(run, query.count, memories, error);
 }
 
 static const sl_option options[] = {
