@@ -13,7 +13,7 @@ file(MAKE_DIRECTORY ${built_data})
 file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/page ${built_page} SYMBOLIC)
 install(DIRECTORY page/ DESTINATION ${page_dir} PATTERN *.d.ts EXCLUDE)
 
-add_library(sightline-viewer STATIC bridge.c files.c from_json.c server.c to_json.c)
+add_library(sightline-viewer STATIC bridge.c files.c from_json.c peer.c server.c to_json.c)
 target_include_directories(sightline-viewer INTERFACE .. PRIVATE ../c)
 target_link_libraries(sightline-viewer PUBLIC sightline-client PRIVATE sightline-proto PkgConfig::VIEWER)
 target_compile_definitions(sightline-viewer PRIVATE PAGE_FROM_PROGRAMS="${page_from_programs}"

@@ -3,6 +3,7 @@
 #include "bridge.h"
 #include "fail.h"
 #include "files.h"
+#include "peer.h"
 
 #include <arpa/inet.h>
 #include <errno.h>
@@ -19,6 +20,7 @@ enum {
 struct viewer_server {
     struct MHD_Daemon *http;
     viewer_bridge bridge;
+    bool same_user_only;
 };
 
 /* A request's body, as it arrives. */
@@ -52,6 +54,24 @@ static bool is_from_our_page(struct MHD_Connection *connection, bool posts) {
     return is_loopback(host) &&
            (origin ? strncmp(origin, "http://", scheme) == 0 && strcmp(origin + scheme, host) == 0
                    : !posts);
+}
+
+/* A token, or a socket file's permissions, may let this user in and keep others out. */
+static bool is_restricted(const sl_client_options *daemon) {
+    const char *address = daemon->address ? daemon->address : getenv("SIGHTLINE_SERVER");
+    return daemon->token || (address && strncmp(address, "unix:", strlen("unix:")) == 0);
+}
+
+/* Gives a connection a context if its user may use the viewer. */
+static void admit(void *server, struct MHD_Connection *connection, void **context,
+                  enum MHD_ConnectionNotificationCode event) {
+    if (event == MHD_CONNECTION_NOTIFY_STARTED) {
+        int socket =
+            MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
+        bool admitted =
+            !((viewer_server *)server)->same_user_only || viewer_peer_is_same_user(socket);
+        *context = admitted ? server : NULL;
+    }
 }
 
 static enum MHD_Result respond(struct MHD_Connection *connection, unsigned code,
@@ -126,6 +146,11 @@ static enum MHD_Result take_request(void *server, struct MHD_Connection *connect
     bool posts = strcmp(method, MHD_HTTP_METHOD_POST) == 0;
     body *received = *context;
     if (!received) {
+        if (!MHD_get_connection_info(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)
+                 ->socket_context) {
+            return refuse(connection, MHD_HTTP_FORBIDDEN,
+                          "this viewer answers only the user who started it");
+        }
         if (!is_from_our_page(connection, posts)) {
             return refuse(connection, MHD_HTTP_FORBIDDEN,
                           "the viewer answers only its own page, at 127.0.0.1 or localhost");
@@ -171,14 +196,15 @@ sl_status viewer_start(const sl_client_options *daemon, int timeout_ms, uint16_t
         return SL_FAIL_MEMORY(error);
     }
     made->bridge = (viewer_bridge){.daemon = *daemon, .timeout_ms = timeout_ms};
+    made->same_user_only = is_restricted(daemon);
     made->bridge.daemon.reconnect_ms = -1; /* The page says that it is gone, and asks again. */
     struct sockaddr_in loopback = {
         .sin_family = AF_INET, .sin_port = htons(*port), .sin_addr = {htonl(INADDR_LOOPBACK)}};
-    made->http =
-        MHD_start_daemon(MHD_USE_AUTO_INTERNAL_THREAD, *port, NULL, NULL, take_request, made,
-                         MHD_OPTION_SOCK_ADDR, &loopback, MHD_OPTION_NOTIFY_COMPLETED, end_request,
-                         NULL, MHD_OPTION_CONNECTION_LIMIT, (unsigned)MAX_CONNECTIONS,
-                         MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)IDLE_SECONDS, MHD_OPTION_END);
+    made->http = MHD_start_daemon(
+        MHD_USE_AUTO_INTERNAL_THREAD, *port, NULL, NULL, take_request, made, MHD_OPTION_SOCK_ADDR,
+        &loopback, MHD_OPTION_NOTIFY_CONNECTION, admit, made, MHD_OPTION_NOTIFY_COMPLETED,
+        end_request, NULL, MHD_OPTION_CONNECTION_LIMIT, (unsigned)MAX_CONNECTIONS,
+        MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)IDLE_SECONDS, MHD_OPTION_END);
     if (!made->http) {
         const char *cause = strerror(errno);
         free(made);

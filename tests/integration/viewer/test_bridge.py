@@ -2,7 +2,9 @@
 
 import http.client
 import json
+import os
 import subprocess
+import sys
 from urllib.parse import urlsplit
 
 import numpy as np
@@ -121,6 +123,25 @@ def test_it_passes_on_the_token_and_outlives_the_daemon(tmp_path, monkeypatch):
         assert fetch(viewer, "/ask", asked).status == 502
         with start_daemon(*arguments, listen=daemon.address):
             assert answer(fetch(viewer, "/ask", asked))["result"] == before["result"]
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can act as another user")
+@pytest.mark.parametrize("guard, status", [("none", 200), ("token", 403), ("socket file", 403)])
+def test_it_lends_other_users_no_access_that_they_lack(guard, status, tmp_path, monkeypatch):
+    (tmp_path / "tokens").write_text(f"read {'r' * 16}\n")
+    if guard == "token":
+        monkeypatch.setenv("SIGHTLINE_TOKEN", "r" * 16)
+    tokens = ["--token-file", tmp_path / "tokens"] if guard == "token" else []
+    listen = f"unix:{tmp_path}/socket" if guard == "socket file" else "127.0.0.1:0"
+    script = """import http.client, sys
+connection = http.client.HTTPConnection(sys.argv[1], timeout=60)
+connection.request("POST", "/ask", sys.argv[2], {"Origin": "http://" + sys.argv[1]})
+print(connection.getresponse().status)"""
+    asked = question("doors", {}, world="sample")
+    with start_daemon(*tokens, SAMPLE, listen=listen) as daemon, start_viewer(daemon) as viewer:
+        assert fetch(viewer, "/ask", asked).status == 200
+        command = [sys.executable, "-I", "-c", script, urlsplit(viewer.address).netloc, asked]
+        assert int(subprocess.check_output(command, user=65534, cwd="/", timeout=60)) == status
 
 
 def test_the_address_names_the_world(daemon):
