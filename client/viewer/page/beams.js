@@ -84,8 +84,8 @@ export class Beams {
     return { planes, faces: facesOf(planes, room.around) };
   }
 
-  /** Takes a TraceResult, or null to draw nothing, and the pose that it was asked for. */
-  draw(trace, pose) {
+  /** Takes a TraceResult, or null to draw nothing, the pose that it was asked for, and a light. */
+  draw(trace, pose, lightColour) {
     const { level } = this;
     const { eye } = pose;
     const [sides, rays, windows, lit] = [[], [], [], []];
@@ -106,7 +106,7 @@ export class Beams {
       }
     }
     const strength = fading(views.length);
-    this.light.draw(lit);
+    this.light.draw(lit, lightColour);
     this.sides.draw(sides, strength ** 2);
     this.rays.draw(rays, strength ** 1.5);
     this.windows.draw(windows, strength ** 2);

@@ -4,7 +4,7 @@ import { boxAt } from './level.js';
 import * as palette from './palette.js';
 import { facesOf } from './polygons.js';
 import { fading, Ink } from './ink.js';
-import { cutaway } from './stage.js';
+import { cutaway, INSET_ONLY } from './stage.js';
 import { Sphere, Vector3 } from './three.js';
 
 export class Cells {
@@ -19,7 +19,8 @@ export class Cells {
     this.portalEdges = new Ink('lines', palette.PORTAL, { cut: true });
     this.openFaces = new Ink('faces', palette.OPEN, { opacity: 0.3, cut: true });
     this.openEdges = new Ink('lines', palette.OPEN, { buried: 0.3, cut: true });
-    this.shutFaces = new Ink('faces', palette.SHUT, { buried: 0.2, everywhere: true });
+    this.shutFaces = new Ink('faces', palette.SHUT, { buried: 0.2, cut: true });
+    this.shutFacesInInset = new Ink('faces', palette.SHUT, { layer: INSET_ONLY });
   }
 
   #facesOf(cluster) {
@@ -68,9 +69,10 @@ export class Cells {
     this.openFaces.draw(polygons(false));
     this.openEdges.draw(polygons(false));
     this.shutFaces.draw(polygons(true));
+    this.shutFacesInInset.draw(polygons(true));
   }
 
-  /** The nearest door along the ray, even behind a wall. Those that are cut away come last. */
+  /** The nearest door along the ray, even behind a wall. What is cut away does not count. */
   pickDoor(ray) {
     const hits = this.level.doors.flatMap((door) => {
       const [first, ...rest] = this.level.corners(door);
@@ -78,9 +80,9 @@ export class Cells {
       const met = rest
         .slice(1)
         .some((corner, i) => ray.intersectTriangle(first, rest[i], corner, false, point));
-      const cutOff = cutaway.distanceToPoint(point) < 0;
-      return met ? [{ door, cutOff, distance: point.distanceTo(ray.origin) }] : [];
+      const shown = met && cutaway.distanceToPoint(point) >= 0;
+      return shown ? [{ door, distance: point.distanceTo(ray.origin) }] : [];
     });
-    return hits.sort((a, b) => a.cutOff - b.cutOff || a.distance - b.distance)[0]?.door;
+    return hits.sort((a, b) => a.distance - b.distance)[0]?.door;
   }
 }

@@ -3,8 +3,9 @@
 export const NONE = -1;
 export const OUTDOORS = -1;
 export const MOVER = -2;
-export const ObjectFlag = { GROUND: 4, HIDDEN: 16, MOVABLE: 32 };
+export const ObjectFlag = { BLOCKS_SIGHT: 1, GROUND: 4, HIDDEN: 16, MOVABLE: 32 };
 export const DOOR_FLAG = 1;
+export const PICK_ALL = 3;
 
 /** The world is no longer the one whose indices the page holds. */
 export class Reloaded extends Error {}

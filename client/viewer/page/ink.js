@@ -25,12 +25,12 @@ export function fading(count) {
 export class Ink {
   /**
    * `buried` is the opacity where the level is in front, and `cut` makes it follow the cutaway.
-   * It shows only in the outside picture, unless `everywhere`.
+   * `layer` says which pictures show it.
    */
   constructor(
     kind,
     color,
-    { opacity = 1, buried = 0, size = 12, cut = false, everywhere = false } = {},
+    { opacity = 1, buried = 0, size = 12, cut = false, layer = OUTSIDE_ONLY } = {},
   ) {
     const [Part, Material, settings] = {
       faces: [
@@ -55,7 +55,7 @@ export class Ink {
       .filter((pass) => pass.opacity > 0)
       .map((pass) => new Part(undefined, new Material({ ...common, ...settings, ...pass })));
     for (const part of this.parts) {
-      part.layers.set(everywhere ? 0 : OUTSIDE_ONLY);
+      part.layers.set(layer);
       part.renderOrder = { faces: 2, lines: 3, dots: 4 }[kind];
       scene.add(part);
     }

@@ -1,4 +1,6 @@
 // The pointer and the keyboard.
+import { fields } from './fields.js';
+import { routeKey, trackFocus } from './focus.js';
 import { element } from './panel.js';
 import { onPage, rayThrough } from './stage.js';
 import { Plane, Vector3 } from './three.js';
@@ -100,10 +102,7 @@ function listenToKeys(current) {
   }
 
   addEventListener('keydown', (event) => {
-    const typing = document.activeElement.matches(
-      'select, input:not([type="checkbox"], [type="radio"])',
-    );
-    if (typing || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (event.ctrlKey || event.metaKey || event.altKey || routeKey(event) !== 'scene') return;
     fast = event.shiftKey;
     if (/^(Key[WASDQE]|Arrow\w+|Page\w+)$/.test(event.code)) {
       event.preventDefault();
@@ -126,27 +125,17 @@ function listenToKeys(current) {
 }
 
 function listenToPanel(current) {
-  for (const id of ['eye', 'forward']) {
-    element(id).addEventListener('input', ({ target }) => {
-      const values = target.value
-        .replace(/[()[\]]/g, '')
-        .trim()
-        .split(/\s*[,;\s]\s*/)
-        .map(parseFloat);
-      const valid = values.length === 3 && values.every((value) => Math.abs(value) <= 2 ** 30);
-      target.setCustomValidity(valid ? '' : 'Give three numbers.');
-      if (valid && id === 'eye') current()?.probe.eye.fromArray(values);
-      if (valid && id === 'forward') current()?.probe.lookAlong(new Vector3(...values));
-    });
-  }
+  const { eye, forward, far, lodBase } = fields;
+  eye.input.addEventListener('input', () => eye.read() && current()?.probe.moveTo(eye.value));
+  forward.input.addEventListener(
+    'input',
+    () => forward.read() && current()?.probe.lookAlong(forward.value),
+  );
+  for (const field of [far, lodBase]) field.input.addEventListener('input', () => field.read());
   for (const input of document.querySelectorAll('input')) {
     input.addEventListener('input', () => current()?.configure());
   }
   element('colouring').addEventListener('change', () => current()?.configure());
-  for (const list of document.querySelectorAll('select')) {
-    // Otherwise the keys that move the probe would go on changing it.
-    list.addEventListener('change', () => element('canvas').focus());
-  }
   element('frame-probe').addEventListener('click', () => current()?.frameProbe());
   element('frame-world').addEventListener('click', () => current()?.frameWorld());
 }
@@ -156,4 +145,5 @@ export function listen(current) {
   listenToPointer(current);
   listenToKeys(current);
   listenToPanel(current);
+  trackFocus();
 }

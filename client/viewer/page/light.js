@@ -1,6 +1,5 @@
 // Brightens whatever lies inside some closed volumes, by the method of stencil shadows: a surface is
 // inside when more back faces than front faces lie behind it.
-import { LIGHT } from './palette.js';
 import { packFaces } from './polygons.js';
 import { OUTSIDE_ONLY, replaceGeometry, scene } from './stage.js';
 import * as THREE from './three.js';
@@ -17,7 +16,6 @@ const PASSES = [
   },
   { colorWrite: false, side: THREE.FrontSide, stencilZFail: THREE.DecrementWrapStencilOp },
   {
-    color: LIGHT,
     side: THREE.BackSide,
     depthTest: false,
     stencilFunc: THREE.NotEqualStencilFunc,
@@ -39,7 +37,8 @@ export class Light {
   });
 
   /** Takes the volumes' faces, anticlockwise from outside. */
-  draw(faces) {
+  draw(faces, colour) {
+    Object.assign(this.parts.at(-1).material, { color: new THREE.Color(colour) });
     const position = [packFaces(faces), 3];
     for (const part of this.parts) replaceGeometry(part, { position });
   }

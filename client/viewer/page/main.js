@@ -15,6 +15,8 @@ const parameters = new URLSearchParams(location.search);
 const chosen = { world: parameters.get('world') ?? '', instance: parameters.get('instance') ?? '' };
 
 let session = null;
+/** The chosen instance, or empty while the daemon does not have it. */
+let followed = '';
 /** The names that the session was loaded for. Null when it must be loaded again. */
 let loaded = null;
 let lastWorld = null;
@@ -39,12 +41,36 @@ async function rest(milliseconds) {
   awake = false;
 }
 
+function writeAddress() {
+  const given = Object.entries(chosen).filter(([, name]) => name);
+  history.replaceState(null, '', `?${new URLSearchParams(given)}`);
+}
+
+/** An instance has one world, so it overrules a world that was named beside it. */
+function resolveNames(worlds, instances) {
+  const { world, instance } = chosen;
+  const instanceWorld = instances.worlds[instances.names.indexOf(instance)];
+  chosen.world = instanceWorld ?? (world || (worlds[0] ?? ''));
+  if (instance && !instanceWorld) {
+    panel.say(
+      'notice',
+      `The daemon has no instance “${instance}”. Until it does, this is the world alone.`,
+    );
+  } else if (world && world !== chosen.world) {
+    panel.say('notice', `“${instance}” is an instance of “${chosen.world}”, not of “${world}”.`);
+    writeAddress();
+  } else if (followed !== instance) {
+    panel.say('notice', '');
+  }
+  followed = instanceWorld ? instance : '';
+}
+
 async function list() {
   const { names: worlds } = await new daemon.Source().ask('worlds');
   const instances = await new daemon.Source().ask('instances');
   ['worlds', 'instances'].forEach((name) => daemon.times.delete(name));
   lastListed = performance.now();
-  chosen.world ||= instances.worlds[instances.names.indexOf(chosen.instance)] ?? worlds[0] ?? '';
+  resolveNames(worlds, instances);
   const own = instances.names.filter((_, i) => instances.worlds[i] === chosen.world);
   // What has gone stays on offer, so that the page takes it up again if it comes back.
   const choices = (names, current) =>
@@ -54,31 +80,37 @@ async function list() {
   if (!chosen.world) throw new Error('The daemon serves no world yet.');
 }
 
-async function load({ world, instance }) {
+async function load(world, instance) {
+  // Another world's picture must not stay under this name if the load fails.
+  if (world !== lastWorld) {
+    session?.close();
+    session = lastWorld = null;
+    document.title = `${world} · Sightline`;
+  }
   const source = new daemon.Source(world, instance);
   const report = (part, fraction) => panel.showProgress(`Loading ${world}: ${part}`, fraction);
   const level = await loadLevel(source, report);
   report('the scene', 0.9);
   const opening = await chooseOpening(source, level);
-  const before = lastWorld === world ? session : null;
-  session?.navigation.dispose();
+  const before = session;
+  before?.close();
   session = new Session(source, level, before?.probe ?? opening, wake);
   if (before) session.resume(before);
   session.configure();
   if (!before) await session.start();
   session.configure();
   [lastWorld, lastFollowed] = [world, -Infinity];
-  document.title = `${world} · Sightline`;
 }
 
 async function update() {
   if (performance.now() - lastListed >= CHECK_MS) await list();
-  const wanted = JSON.stringify(chosen);
+  const wanted = JSON.stringify([chosen.world, followed]);
   if (wanted !== loaded) {
-    await load({ ...chosen });
+    loaded = null;
+    await load(chosen.world, followed);
     loaded = wanted;
   }
-  if (performance.now() - lastFollowed >= (chosen.instance ? FOLLOW_MS : CHECK_MS)) {
+  if (performance.now() - lastFollowed >= (followed ? FOLLOW_MS : CHECK_MS)) {
     await session.follow();
     lastFollowed = performance.now();
   }
@@ -91,6 +123,8 @@ async function run() {
       await update();
       panel.say('trouble', '');
     } catch (error) {
+      lastListed = lastFollowed = -Infinity;
+      session?.invalidate();
       if (error instanceof daemon.Reloaded) {
         loaded = null;
         continue;
@@ -102,17 +136,14 @@ async function run() {
       continue;
     }
     panel.showProgress('');
-    await rest(chosen.instance ? FOLLOW_MS : CHECK_MS);
+    await rest(followed ? FOLLOW_MS : CHECK_MS);
   }
 }
 
 function choose(names) {
   Object.assign(chosen, names);
-  history.replaceState(
-    null,
-    '',
-    `?${new URLSearchParams(Object.entries(chosen).filter(([, name]) => name))}`,
-  );
+  writeAddress();
+  panel.say('notice', '');
   lastListed = -Infinity;
   wake();
 }

@@ -4,14 +4,17 @@ import { Color } from './three.js';
 export const SKY = 0x10141c;
 export const PROBE_SKY = 0x35527a;
 export const UNSEEN = 0x3a4464;
-export const SEEN = 0xe8a33d;
+export const SEEN = 0xe07c2c;
 export const SCENERY_SEEN = 0x86878c;
 export const LANDSCAPE_SEEN = 0x5f7662;
 export const LOOSE_UNSEEN = 0x8a70d8;
-export const LOOSE_SEEN = 0xffee70;
+export const LOOSE_SEEN = 0x8fe03a;
 export const CHOSEN = 0xff7ad9;
 export const VIEW = 0x3fd0f0;
-export const LIGHT = 0x70c8e8;
+// A light multiplies a colour by 1 + itself. The result must not resemble another in the legend, so
+// the colourings that use every hue have a white light.
+export const VIEW_LIGHT = 0x4888b8;
+export const WHITE_LIGHT = 0x484848;
 export const CLUSTER = 0x8794ad;
 export const REACHED = 0xffffff;
 export const PORTAL = 0x8fa2ff;

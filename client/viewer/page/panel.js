@@ -29,7 +29,6 @@ export function say(id, text) {
 
 export function settings() {
   const chosen = (name) => document.querySelector(`[name="${name}"]:checked`).getAttribute('value');
-  const positive = (id) => (element(id).valueAsNumber > 0 ? element(id).valueAsNumber : undefined);
   return {
     views: element('views').checked,
     portals: element('portals').checked,
@@ -42,8 +41,6 @@ export function settings() {
     flying: chosen('navigation') === 'fly',
     colouring: element('colouring').value,
     fovDegrees: element('fov').valueAsNumber,
-    far: positive('far'),
-    lodBase: positive('lod-base'),
   };
 }
 
@@ -98,14 +95,16 @@ export function showDoors(shut, locked) {
   }
 }
 
-export function showProbe(probe) {
-  for (const id of ['eye', 'forward']) {
-    if (document.activeElement !== element(id)) {
-      element(id).value = numbers(probe[id]);
-      element(id).setCustomValidity('');
-    }
-  }
-  element('fov-shown').value = `${probe.fovDegrees}°`;
+/** Removes what was said of a world that is no longer shown. */
+export function clearWorld() {
+  for (const id of ['contents', 'legend', 'times']) element(id).replaceChildren();
+  element('warnings').hidden = element('door-section').hidden = true;
+  clearAnswers();
+}
+
+export function clearAnswers() {
+  say('seen', '');
+  say('answer', '');
 }
 
 export function showLegend(entries) {

@@ -1,4 +1,5 @@
 // The probe: the camera whose view the daemon is asked about.
+import { PICK_ALL } from './daemon.js';
 import { VIEW } from './palette.js';
 import { Ink } from './ink.js';
 import { probeCamera } from './stage.js';
@@ -7,17 +8,31 @@ import { Vector3 } from './three.js';
 const ASPECT = 16 / 9;
 const STEEPEST = 1.5;
 
+// In eye heights. The stride is short enough that stairs rise by less than a step in one.
+const STRIDE = 0.2;
+const HIGHEST_STEP = 0.6;
+const DEEPEST_DROP = 1;
+
+const MAX_STRIDES_PER_SLIDE = 256;
+const MAX_POINTS_PER_QUERY = 4096;
+
 export class Probe {
   fovDegrees = 90;
   far = undefined;
-  /** Set when it has moved sideways, until it has been put back at its height over the ground. */
-  unsettled = false;
+  /** The points that it has slid through since it last followed the ground. */
+  #path = [];
+  /** Whether `height` is out of date, because the eye was put somewhere or raised. */
+  #unmeasured = true;
+  #raised = false;
 
   constructor(level, { eye, forward }) {
     this.level = level;
     this.eye = eye;
     this.forward = forward;
+    /** Of the eye over the floor. */
     this.height = level.eyeHeight;
+    /** How far over a clicked floor it is put. Only raising it changes that. */
+    this.standingHeight = level.eyeHeight;
     this.body = new Ink('dots', VIEW, { size: 22, buried: 1 });
     this.tip = new Ink('dots', 0xffffff, { size: 13, buried: 1 });
     this.lines = new Ink('lines', 0xffffff, { buried: 0.6 });
@@ -58,22 +73,71 @@ export class Probe {
     return level.lengthSq() > 1e-9 ? level.normalize() : new Vector3(1, 0, 0);
   }
 
+  moveTo(point) {
+    this.eye.copy(point);
+    this.#path = [];
+    this.#unmeasured = true;
+    this.#raised = false;
+  }
+
   slide(offset) {
+    const strides = Math.ceil(offset.length() / (STRIDE * this.level.eyeHeight));
+    const count = Math.min(strides, MAX_STRIDES_PER_SLIDE);
+    for (let i = 1; i <= count; i++) {
+      this.#path.push(this.eye.clone().addScaledVector(offset, i / count));
+    }
     this.eye.add(offset);
-    this.unsettled = true;
   }
 
   raise(distance) {
-    this.height = Math.max(this.height + distance, this.level.eyeHeight / 10);
     this.eye.addScaledVector(this.level.up, distance);
+    this.height += distance;
+    this.#unmeasured = this.#raised = true;
   }
 
-  /** Follows stairs and slopes, and hovers over anything deeper. */
+  /** Brings the eye and its height up to date with the ground. */
   async settle(source) {
-    this.unsettled = false;
-    const below = this.height + this.level.eyeHeight;
-    const { heights } = await source.ask('ground', { points: this.eye.toArray(), below });
-    if (!isNaN(heights[0])) this.eye.setComponent(this.level.upAxis, heights[0] + this.height);
+    while (this.#path.length > MAX_POINTS_PER_QUERY) await this.#followGround(source);
+    if (this.#path.length > 0) await this.#followGround(source);
+    if (this.#unmeasured) await this.#measure(source);
+  }
+
+  /**
+   * Takes stairs and slopes, and hovers over anything deeper. Every stride is followed, so the
+   * result does not depend on how often answers come.
+   */
+  async #followGround(source) {
+    const { up, eyeHeight } = this.level;
+    const path = this.#path;
+    const points = path.slice(0, MAX_POINTS_PER_QUERY);
+    if (this.#unmeasured) await this.#measure(source);
+    const { heights, first_floors: firsts } = await source.ask('ground', {
+      points: points.flatMap((point) => point.toArray()),
+      pick: PICK_ALL,
+    });
+    // It has been put somewhere else in the meantime.
+    if (path !== this.#path) return;
+    path.splice(0, points.length);
+    const start = this.eye.dot(up) - this.height;
+    let feet = start;
+    for (let i = 0; i < points.length; i++) {
+      const floors = heights.subarray(firsts[i], firsts[i + 1]);
+      const floor = floors.find((height) => height <= feet + HIGHEST_STEP * eyeHeight);
+      if (floor >= feet - DEEPEST_DROP * eyeHeight) feet = floor;
+    }
+    this.eye.addScaledVector(up, feet - start);
+  }
+
+  /** Finds the floor under the eye, where it was before it slid. With none, it hovers. */
+  async #measure(source) {
+    const { up, upAxis, eyeHeight } = this.level;
+    const path = this.#path;
+    const point = (path[0] ?? this.eye).clone().setComponent(upAxis, this.eye.dot(up));
+    const { heights } = await source.ask('ground', { points: point.toArray() });
+    if (path !== this.#path) return;
+    this.height = isNaN(heights[0]) ? eyeHeight : this.eye.dot(up) - heights[0];
+    if (this.#raised) this.standingHeight = this.height;
+    this.#unmeasured = point.dot(up) !== this.eye.dot(up);
   }
 
   draw() {

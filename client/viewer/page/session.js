@@ -4,7 +4,9 @@ import { Cells } from './cells.js';
 import { Clouds } from './clouds.js';
 import { colourings } from './colouring.js';
 import { OUTDOORS, times } from './daemon.js';
+import { fields } from './fields.js';
 import { Navigation } from './navigation.js';
+import { VIEW_LIGHT, WHITE_LIGHT } from './palette.js';
 import * as panel from './panel.js';
 import { Probe } from './probe.js';
 import { Solids } from './solids.js';
@@ -33,7 +35,6 @@ export class Session {
 
   /** `wake` is called when there is something new to ask. */
   constructor(source, level, opening, wake) {
-    clearStage();
     this.source = source;
     this.level = level;
     this.wake = wake;
@@ -63,20 +64,36 @@ export class Session {
     const ownLods = level.description.tfrag_blocks?.lod_bases.some((base) => !isNaN(base));
     panel.element('cutaway').checked = indoors;
     panel.element('portals').checked = few;
-    panel.element('far').value = '';
-    panel.element('lod-base').value = ownLods ? '' : Number((level.size / 25).toPrecision(2));
+    fields.far.set('');
+    fields.lodBase.set(ownLods ? '' : String(Number((level.size / 25).toPrecision(2))));
     if (indoors) this.frameProbe();
     else this.frameWorld();
   }
 
-  /** Carries the camera and the shut doors over a reload. */
-  resume({ navigation, probe, ownShut, level: before }) {
+  /** Carries the camera, the shut doors and the tools' clicks over a reload. */
+  resume({ navigation, probe, tools, ownShut, level: before }) {
+    const { level } = this;
     const names = new Set([...ownShut].map((door) => before.portals.names[door]));
-    this.ownShut = new Set(
-      this.level.doors.filter((door) => names.has(this.level.portals.names[door])),
-    );
-    this.probe.height = probe.height;
+    const renumbered = before.portals.names.join() !== level.portals.names.join();
+    const wasShut = (door) =>
+      renumbered ? names.has(level.portals.names[door]) : ownShut.has(door);
+    this.ownShut = new Set(level.doors.filter(wasShut));
+    this.probe.standingHeight = probe.standingHeight;
+    for (const name in tools) this.tools[name].resume(tools[name]);
     this.navigation.distance = navigation.distance;
+  }
+
+  /** Removes the world from the page. */
+  close() {
+    this.navigation.dispose();
+    clearStage();
+    panel.clearWorld();
+  }
+
+  /** Withdraws the answers, which may no longer hold, until they have been asked again. */
+  invalidate() {
+    this.#stale = true;
+    panel.clearAnswers();
   }
 
   frameProbe() {
@@ -112,7 +129,7 @@ export class Session {
     panel.say('hint', this.tool.hint);
     this.settings = settings;
     this.probe.fovDegrees = settings.fovDegrees;
-    this.probe.far = settings.far;
+    this.probe.far = fields.far.value;
     this.navigation.setFlying(settings.flying);
     this.solids.configure(settings);
     this.cells.configure(settings);
@@ -133,7 +150,9 @@ export class Session {
     cutaway.setComponents(0, 0, 0, 1);
     if (this.settings.cutaway) cutaway.set(level.up.clone().negate(), top);
     probe.draw();
-    panel.showProbe(probe);
+    fields.eye.show(panel.numbers(probe.eye));
+    fields.forward.show(panel.numbers(probe.forward));
+    panel.element('fov-shown').value = `${probe.fovDegrees}°`;
   }
 
   /** Reads the instance's doors and movers. It also finds out that the world was reloaded. */
@@ -155,35 +174,30 @@ export class Session {
   async refresh() {
     const [stale, cameraMoved] = [this.#stale, this.#cameraMoved];
     this.#stale = this.#cameraMoved = false;
-    try {
-      if (stale) await this.#look();
-      if (stale || cameraMoved) {
-        await this.clouds.refresh(this.source, this.settings.clouds);
-        await this.probeClouds.refresh(this.source, this.settings.clouds);
-        panel.showTimes(times);
-      }
-    } catch (error) {
-      this.#stale = true;
-      throw error;
+    if (stale) await this.#look();
+    if (stale || cameraMoved) {
+      await this.clouds.refresh(this.source, this.settings.clouds);
+      await this.probeClouds.refresh(this.source, this.settings.clouds);
+      panel.showTimes(times);
     }
   }
 
   async #look() {
     const { source, level, probe, solids, settings, tool, shut } = this;
-    if (probe.unsettled) await probe.settle(source);
+    await probe.settle(source);
     // The probe may move on while the answers come.
     const pose = { eye: probe.eye.clone(), forward: probe.forward.clone(), far: probe.far };
     const view = { camera: probe.camera, shut };
     const visible = await source.ask('visible', view);
     const trace = settings.views ? await source.ask('trace', view) : null;
     const clip = ['clip', 'lod'].includes(settings.colouring)
-      ? await source.ask('clip', { camera: view.camera, lod_base: settings.lodBase })
+      ? await source.ask('clip', { camera: view.camera, lod_base: fields.lodBase.value })
       : null;
     const answer = await tool.answer(this);
 
     const allShut = new Set([...this.ownShut, ...this.instanceShut]);
     this.#drawProbe();
-    this.beams.draw(trace, pose);
+    this.beams.draw(trace, pose, settings.colouring === 'visible' ? VIEW_LIGHT : WHITE_LIGHT);
     this.cells.highlight(settings.clusters ? visible.clusters : []);
     this.cells.setShut(allShut);
     panel.showDoors(allShut, this.instanceShut);

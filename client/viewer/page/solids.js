@@ -23,6 +23,7 @@ class Heap {
 
   constructor(level, paint, options) {
     this.level = level;
+    this.walkableOnly = Boolean(options?.stripesOnly);
     this.material = paint.material(options);
     this.mesh = new THREE.Mesh(undefined, this.material);
     this.mesh.onBeforeRender = (_renderer, _scene, eye) => {
@@ -65,28 +66,49 @@ class Heap {
     }
     this.pieces = pieces;
     this.position = position;
+    this.traits = traits;
     replaceGeometry(this.mesh, { position: [position, 3], keys: [keys, 3], traits: [traits, 2] });
   }
 
-  /** Adds what the ray meets, of all that is drawn. */
-  cast(ray, hits) {
-    const { position } = this;
-    const culled = this.material.side === THREE.FrontSide;
+  /** Gives what the ray meets. With `asDrawn`, it passes through whatever the picture leaves out. */
+  cast(ray, asDrawn) {
+    const { position, traits } = this;
+    const hits = [];
+    const culled = asDrawn && this.material.side === THREE.FrontSide;
     const [face, point] = [new THREE.Triangle(), new THREE.Vector3()];
-    for (const { box, start, vertices, cut, key } of this.pieces) {
+    for (const { box, start, vertices, cut, key, flags } of this.pieces) {
       if (!ray.intersectsBox(box)) continue;
       for (let at = 3 * start; at < 3 * start + vertices.length; at += 9) {
         face.a.fromArray(position, at);
         face.b.fromArray(position, at + 3);
         face.c.fromArray(position, at + 6);
         if (!ray.intersectTriangle(face.a, face.b, face.c, culled, point)) continue;
-        if (cut && cutaway.distanceToPoint(point) < 0) continue;
+        if (asDrawn && cut && cutaway.distanceToPoint(point) < 0) continue;
+        if (asDrawn && this.walkableOnly && !traits[(2 * at) / 3 + 1]) continue;
         const normal = face.getNormal(new THREE.Vector3());
         if (normal.dot(ray.direction) > 0) normal.negate();
-        hits.push({ key, normal, point: point.clone(), distance: point.distanceTo(ray.origin) });
+        hits.push({
+          key,
+          flags,
+          normal,
+          point: point.clone(),
+          distance: point.distanceTo(ray.origin),
+        });
       }
     }
+    return hits;
   }
+}
+
+/** The bounds of each system's objects, extended upward without end. */
+function buildingBounds({ objects, upAxis }) {
+  const boxes = new Map();
+  objects.systems.forEach((system, i) => {
+    const box = boxAt(objects.bounds, i);
+    box.max.setComponent(upAxis, Infinity);
+    if (system !== OUTDOORS) boxes.set(system, boxes.get(system)?.union(box) ?? box);
+  });
+  return [...boxes.values()];
 }
 
 export class Solids {
@@ -98,7 +120,7 @@ export class Solids {
     this.level = level;
     this.paint = new Paint(level);
     // The cutaway spares the landscape around buildings.
-    this.hasIndoors = objects.systems.some((system) => system !== OUTDOORS);
+    this.buildings = buildingBounds(level);
     /** Objects much larger than a person, such as terrain and walls. They are usually visible. */
     this.scenery = new Set(
       [...objects.names.keys()].filter(
@@ -108,6 +130,7 @@ export class Solids {
     this.fixed = new Heap(level, this.paint);
     this.moving = new Heap(level, this.paint);
     this.hiddenGround = new Heap(level, this.paint, { stripesOnly: true });
+    this.hiddenMovingGround = new Heap(level, this.paint, { stripesOnly: true });
 
     const indices = [...objects.names.keys()].filter(
       (i) => !(objects.flags[i] & ObjectFlag.MOVABLE),
@@ -126,10 +149,14 @@ export class Solids {
     this.hiddenGround.fill(indices.filter(hidden).map((i) => this.#piece(i)));
   }
 
+  #isCut(system) {
+    return system !== OUTDOORS || this.buildings.length === 0;
+  }
+
   #piece(object) {
     const { objects, vertices, eyeHeight } = this.level;
     const [first, count] = [objects.first_triangles[object], objects.triangle_counts[object]];
-    const cut = objects.systems[object] !== OUTDOORS || !this.hasIndoors;
+    const cut = this.#isCut(objects.systems[object]);
     if (count === 0) {
       const matrix = filling(boxAt(objects.bounds, object), eyeHeight / 4);
       return { key: object, cut, vertices: DIAMOND, matrix };
@@ -163,9 +190,14 @@ export class Solids {
       );
       if (shape.matrix) matrix.multiply(shape.matrix);
       const key = own ? object : objects.names.length + this.moverIds.push(movers.ids[i]) - 1;
-      return { vertices: shape.vertices, matrix, key, flags: movers.flags[i] };
+      // One that is outdoors on a roof or a balcony would be left floating too.
+      const middle = boxAt(movers.bounds, i).getCenter(new THREE.Vector3());
+      const cut =
+        this.#isCut(movers.systems[i]) || this.buildings.some((box) => box.containsPoint(middle));
+      return { vertices: shape.vertices, matrix, key, cut, flags: movers.flags[i] };
     });
-    this.moving.fill(pieces);
+    this.moving.fill(pieces.filter(({ flags }) => !(flags & ObjectFlag.HIDDEN)));
+    this.hiddenMovingGround.fill(pieces.filter(({ flags }) => flags & ObjectFlag.HIDDEN));
   }
 
   /** The object or mover that has a key, as ExplainQuery names it. */
@@ -176,17 +208,32 @@ export class Solids {
 
   configure({ backs, walkable }) {
     this.fixed.material.side = backs ? THREE.DoubleSide : THREE.FrontSide;
-    this.hiddenGround.mesh.visible = walkable;
+    this.hiddenGround.mesh.visible = this.hiddenMovingGround.mesh.visible = walkable;
     this.paint.uniforms.showsWalkable.value = walkable;
     redraw();
   }
 
   /** The nearest `point` that is drawn along the ray, with its `normal` and `key`. */
   pick(ray) {
-    const hits = [];
-    for (const heap of [this.fixed, this.moving, this.hiddenGround]) {
-      if (heap.mesh.visible) heap.cast(ray, hits);
-    }
+    const hits = this.#heaps
+      .filter((heap) => heap.mesh.visible)
+      .flatMap((heap) => heap.cast(ray, true));
     return hits.sort((a, b) => a.distance - b.distance)[0];
+  }
+
+  /** From a point on a floor up to the next floor or ceiling, even one that is cut away. */
+  headroom(point) {
+    const { up, eyeHeight } = this.level;
+    const lift = eyeHeight / 100;
+    const ray = new THREE.Ray(point.clone().addScaledVector(up, lift), up);
+    const distances = this.#heaps
+      .flatMap((heap) => heap.cast(ray, false))
+      .filter(({ flags }) => flags & (ObjectFlag.BLOCKS_SIGHT | ObjectFlag.GROUND))
+      .map(({ distance }) => distance);
+    return lift + Math.min(...distances);
+  }
+
+  get #heaps() {
+    return [this.fixed, this.moving, this.hiddenGround, this.hiddenMovingGround];
   }
 }

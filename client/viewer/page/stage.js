@@ -2,7 +2,8 @@
 import { PROBE_SKY, SKY } from './palette.js';
 import * as THREE from './three.js';
 
-/** Camera layers. What is on neither shows in both pictures. */
+// Camera layers.
+export const BOTH_PICTURES = 0;
 export const OUTSIDE_ONLY = 1;
 export const INSET_ONLY = 2;
 
@@ -63,6 +64,7 @@ export function clearStage() {
     part.material?.dispose();
   });
   scene.remove(...scene.children);
+  redraw();
 }
 
 export function rayThrough({ clientX, clientY }) {

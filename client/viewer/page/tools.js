@@ -1,21 +1,24 @@
 // What a click does. A tool takes the `click`, and its `answer` is asked again after each change,
 // so that it follows the probe, the doors and the movers.
-import { MOVER, NONE } from './daemon.js';
+import { MOVER, NONE, PICK_ALL } from './daemon.js';
 import * as palette from './palette.js';
 import { number, numbers } from './panel.js';
 import { mean, pointAt, rod } from './polygons.js';
 import { Ink } from './ink.js';
+import { BOTH_PICTURES, OUTSIDE_ONLY } from './stage.js';
 
 const SIGHT_CLEAR = 0;
-const PICK_ALL = 3;
 
-const isFloor = (level, { normal }) => normal.dot(level.up) > 0.5;
+const isFloor = (level, normal) => normal.dot(level.up) > 0.5;
 
-/** At a height over a floor, or just off a wall. */
-function standOff(level, hit, height) {
-  return isFloor(level, hit)
-    ? hit.point.clone().addScaledVector(level.up, height)
-    : hit.point.clone().addScaledVector(hit.normal, level.eyeHeight / 10);
+/** A point just off a wall, or over a floor: at the probe's height, if the ceiling allows it. */
+function standOff({ level, probe, solids }, { point, normal }) {
+  const least = level.eyeHeight / 10;
+  if (!isFloor(level, normal)) return point.clone().addScaledVector(normal, least);
+  const headroom = solids.headroom(point);
+  const wanted = Math.max(probe.standingHeight, least);
+  const height = wanted < headroom - least ? wanted : Math.min(level.eyeHeight, 0.8 * headroom);
+  return point.clone().addScaledVector(level.up, height);
 }
 
 function whatWasMet(level, result, item) {
@@ -32,7 +35,7 @@ class Tool {
   }
 
   ink(kind, colour, options) {
-    this.inks.push(new Ink(kind, colour, { buried: 0.5, everywhere: true, ...options }));
+    this.inks.push(new Ink(kind, colour, { buried: 0.5, layer: BOTH_PICTURES, ...options }));
     return this.inks.at(-1);
   }
 
@@ -44,6 +47,9 @@ class Tool {
   clear() {
     this.inks.forEach((ink) => ink.draw([]));
   }
+
+  /** Takes over what was clicked with the same tool, before the world was loaded again. */
+  resume() {}
 
   async answer() {
     return '';
@@ -58,7 +64,7 @@ class ProbeTool extends Tool {
     const hit = solids.pick(ray);
     if (!hit) return;
     if (shiftKey) probe.lookAlong(hit.point.clone().sub(probe.eye));
-    else probe.eye.copy(standOff(this.level, hit, probe.height));
+    else probe.moveTo(standOff(this.session, hit));
   }
 }
 
@@ -100,13 +106,18 @@ class SightTool extends Tool {
     const hit = this.session.solids.pick(ray);
     if (!hit) return;
     if (this.ends.length === 2) this.clear();
-    this.ends = [...this.ends, standOff(this.level, hit, this.session.probe.height)];
+    this.ends = [...this.ends, standOff(this.session, hit)];
     this.dots.draw(this.ends);
   }
 
   clear() {
     super.clear();
     this.ends = [];
+  }
+
+  resume({ ends }) {
+    this.ends = ends;
+    this.dots.draw(ends);
   }
 
   async answer({ source, shut }) {
@@ -126,12 +137,13 @@ class SightTool extends Tool {
     this.blockedPart.draw(this.path([stop, to]));
     this.impact.draw(clear ? [] : [stop]);
     const length = number(from.distanceTo(to));
-    if (clear) return `Clear, for all its length of ${length}.`;
+    const line = `From ${numbers(from)} to ${numbers(to)}.`;
+    if (clear) return `${line}\nClear, for all its length of ${length}.`;
     const blocker =
       result.doors[0] === NONE
         ? whatWasMet(level, result, 0)
         : `the door ${level.name('portals', result.doors[0])}`;
-    return `Blocked by ${blocker}\nat ${numbers(stop)}, after ${number(from.distanceTo(stop))} of ${length}.`;
+    return `${line}\nBlocked by ${blocker}\nat ${numbers(stop)}, after ${number(from.distanceTo(stop))} of ${length}.`;
   }
 }
 
@@ -144,12 +156,16 @@ class GroundTool extends Tool {
 
   click(ray) {
     const hit = this.session.solids.pick(ray);
-    this.point = hit && standOff(this.level, hit, this.session.probe.height);
+    this.point = hit && standOff(this.session, hit);
   }
 
   clear() {
     super.clear();
     this.point = undefined;
+  }
+
+  resume({ point }) {
+    this.point = point;
   }
 
   async answer({ source }) {
@@ -187,12 +203,13 @@ const VERDICTS = [
   (portal) => `is not visible: the next portal, ${portal}, is out of view`,
   (portal) => `is not visible: the portal ${portal} faces away`,
   () => 'is not visible: no portals lead to it',
+  () => 'is not visible: the eye is in no cluster, and nothing leads there from outdoors',
 ];
 
 class ExplainTool extends Tool {
   hint = 'Click an object, to learn why the probe sees it or does not.';
-  chain = this.ink('faces', palette.CHOSEN, { everywhere: false });
-  steps = this.ink('dots', palette.CHOSEN, { buried: 1, everywhere: false });
+  chain = this.ink('faces', palette.CHOSEN, { layer: OUTSIDE_ONLY });
+  steps = this.ink('dots', palette.CHOSEN, { buried: 1, layer: OUTSIDE_ONLY });
   stop = this.ink('faces', palette.SHUT, { opacity: 0.6, buried: 0.4 });
 
   click(ray) {
@@ -204,6 +221,15 @@ class ExplainTool extends Tool {
   clear() {
     super.clear();
     this.subject = undefined;
+  }
+
+  resume({ subject, level: before }) {
+    const name = before.objects.names[subject?.object];
+    const { names } = this.level.objects;
+    // A reload may have renumbered the objects.
+    const object = names[subject?.object] === name ? subject?.object : names.indexOf(name);
+    if (subject?.mover) this.subject = subject;
+    else if (object >= 0) this.subject = { object };
   }
 
   async answer({ source, shut, probe, solids }) {

@@ -1,12 +1,16 @@
 """`sightline view`, and its page in headless Chromium."""
 
 import contextlib
+import io
 import os
 import shutil
 
+import numpy as np
 from harness import PROGRAMS, Server
+from PIL import Image
 from selenium import webdriver
 from selenium.common.exceptions import TimeoutException
+from selenium.webdriver import Keys
 from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.ui import Select, WebDriverWait
@@ -30,10 +34,11 @@ class Page:
             service=Service(shutil.which("chromedriver")), options=options
         )
         size = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False}
+        self.driver.set_script_timeout(120)
         self.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", size)
 
-    def open(self, viewer):
-        self.driver.get(viewer.address)
+    def open(self, viewer, query=None):
+        self.driver.get(f"{viewer.address.split('?')[0]}?{query}" if query else viewer.address)
         self.wait(lambda: not self.find("#loading").is_displayed())
         assert self.text("#trouble") == ""
 
@@ -63,6 +68,17 @@ class Page:
                     input.dispatchEvent(new Event('input', {bubbles: true}));"""
         self.driver.execute_script(script, selector, text)
 
+    def value(self, selector):
+        return self.find(selector).get_attribute("value")
+
+    def eye(self):
+        return [float(part) for part in self.value("#eye").split(",")]
+
+    def type_into(self, selector, *keys):
+        """Replaces a field's text with the keyboard, which leaves the focus there."""
+        self.find(selector).click()
+        self.find(selector).send_keys(Keys.CONTROL, "a", Keys.NULL, *keys)
+
     def select(self, selector, value):
         Select(self.find(selector)).select_by_value(value)
 
@@ -74,6 +90,33 @@ class Page:
         webdriver.ActionChains(self.driver).key_down(key).perform()
         yield
         webdriver.ActionChains(self.driver).key_up(key).perform()
+
+    def hold_until(self, code, condition):
+        """Holds a key until a condition on the eye's x, y and z holds. The page itself lets go, so
+        the overshoot is one frame on any machine."""
+        script = f"""const [code, done] = arguments;
+            dispatchEvent(new KeyboardEvent('keydown', {{code}}));
+            (function check() {{
+              const [x, y, z] = document.getElementById('eye').value.split(',').map(Number);
+              if (!({condition})) return requestAnimationFrame(check);
+              done(dispatchEvent(new KeyboardEvent('keyup', {{code}})));
+            }})();"""
+        self.driver.execute_async_script(script, code)
+
+    def colours_at(self, *points):
+        picture = Image.open(io.BytesIO(self.driver.get_screenshot_as_png())).convert("RGB")
+        return [np.array(picture.getpixel(self.place_of(point))) for point in points]
+
+    def look_at(self, point, offset):
+        """Puts the outside camera at that offset from the point."""
+        script = """const [point, offset, done] = arguments;
+                    import('./stage.js').then(({camera, redraw}) => {
+                      camera.position.fromArray(point.map((at, axis) => at + offset[axis]));
+                      camera.lookAt(...point);
+                      camera.updateMatrixWorld();
+                      done(redraw());
+                    });"""
+        self.driver.execute_async_script(script, point, offset)
 
     def place_of(self, point):
         """Where a point of the world is on the page."""

@@ -1,25 +1,16 @@
 """The page, used as a person would use it."""
 
-import io
 import re
 
 import numpy as np
 import pytest
-from browser import Page, start_viewer
+from browser import start_viewer
 from harness import SAMPLE, start_daemon, two_rooms
-from PIL import Image
 from selenium.webdriver import Keys
 
 import sightline as sl
 
 MARKUP = "<img src=x>"
-
-
-@pytest.fixture(scope="module")
-def page():
-    opened = Page()
-    yield opened
-    opened.driver.quit()
 
 
 @pytest.fixture(scope="module")
@@ -42,21 +33,16 @@ def west(page, viewer):
     assert page.errors() == []
 
 
-def colour_at(page, point):
-    picture = Image.open(io.BytesIO(page.driver.get_screenshot_as_png())).convert("RGB")
-    return np.array(picture.getpixel(page.place_of(point)))
-
-
 def test_a_click_on_the_door_puts_out_the_light_behind_it(west, rooms):
     seen = len(rooms.visible(sl.Camera((-5, 0, 1), (1, 0, 0))).objects)
     west.expect("#seen", f"sees {seen} of 7 objects, through 2 clusters")
     in_beam, beside = (3, -0.5, 0), (3, -3, 0)
-    west.wait(lambda: colour_at(west, in_beam)[2] > colour_at(west, beside)[2] + 50)
+    west.wait(lambda: np.subtract(*west.colours_at(in_beam, beside))[2] > 50)
     west.press("2")
     west.click_at((0, 0, 1))
     west.expect("#answer", f"“{MARKUP}” is shut")
     west.expect("#seen", "through 1 cluster.")
-    west.wait(lambda: abs(colour_at(west, in_beam) - colour_at(west, beside)).max() < 5)
+    west.wait(lambda: abs(np.subtract(*west.colours_at(in_beam, beside))).max() < 5)
 
     west.press("5")
     west.click_at((5, 0, 1))
@@ -81,7 +67,7 @@ def test_sight_lines_and_dropped_points(west):
 def test_the_probe_is_placed_and_dragged(west):
     west.click_at((3, 2, 0))
     west.expect("#seen", "From “east”")
-    eye = [float(part) for part in west.find("#eye").get_attribute("value").split(",")]
+    eye = west.eye()
     assert eye[:2] == pytest.approx([3, 2], abs=0.2)
     west.click_at(eye, drag_to=(-4, 2, eye[2]))
     west.expect("#seen", "From “west”")
@@ -89,8 +75,8 @@ def test_the_probe_is_placed_and_dragged(west):
 
 def test_keys_walk_the_probe_and_fly_the_camera(west):
     with west.holding(Keys.ARROW_UP):
-        west.wait(lambda: not west.find("#eye").get_attribute("value").startswith("-5,"))
-    x, y, _ = map(float, west.find("#eye").get_attribute("value").split(","))
+        west.wait(lambda: not west.value("#eye").startswith("-5,"))
+    x, y, _ = west.eye()
     assert x > -5 and y == 0
 
     west.find("label:has([value=fly])").click()
@@ -131,7 +117,7 @@ def test_the_sample_through_a_reload_and_the_daemons_end(page):
             assert page.errors() == []
             client.upload("sample", two_rooms())
         page.expect("#contents", "6 triangles, 2 clusters, 1 portal")
-        assert page.find("#eye").get_attribute("value") == "0, -12, 1.7"
+        assert page.value("#eye") == "0, -12, 1.7"
         daemon.stop()
         page.expect("#trouble", "The daemon is gone")
         with start_daemon(SAMPLE, listen=daemon.address):
