@@ -1,4 +1,4 @@
-"""Compiles sightline.proto to a descriptor set, which suits every version of the runtime."""
+"""Runs generate.py as a part of the build."""
 
 import shutil
 import subprocess
@@ -12,6 +12,7 @@ from setuptools.command.sdist import sdist
 HERE = Path(__file__).resolve().parent
 IN_SDIST = (HERE / "PKG-INFO").exists()
 SCHEMA = (HERE if IN_SDIST else HERE.parents[1] / "proto") / "sightline.proto"
+GENERATOR = HERE / "generate.py"
 # Without one, pip fetches the copy in grpcio-tools for the length of the build.
 PROTOC = shutil.which("protoc")
 
@@ -20,21 +21,14 @@ class BuildWithSchema(build_py):
     def run(self) -> None:
         super().run()
         root = HERE / "src" if self.editable_mode else Path(self.build_lib)
-        subprocess.run(
-            [
-                *([PROTOC] if PROTOC else [sys.executable, "-m", "grpc_tools.protoc"]),
-                f"--proto_path={SCHEMA.parent}",
-                f"--descriptor_set_out={root / 'sightline' / 'schema.binpb'}",
-                SCHEMA.name,
-            ],
-            check=True,
-        )
+        subprocess.run([sys.executable, GENERATOR, SCHEMA, root / "sightline"], check=True)
 
 
 class SourceWithSchema(sdist):
     def make_release_tree(self, base_dir: str, files: list[str]) -> None:
         super().make_release_tree(base_dir, files)
         shutil.copy(SCHEMA, base_dir)
+        shutil.copy(GENERATOR, base_dir)
 
 
 setup(

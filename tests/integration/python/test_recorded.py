@@ -22,7 +22,8 @@ def without_hashes(reply):
 
 
 def test_recorded_requests_get_their_recorded_replies():
-    _, *exchanges = Path(__file__).with_name("recorded_frames.txt").read_text().strip().split("\n\n")
+    recording = Path(__file__).with_name("recorded_frames.txt")
+    _, *exchanges = recording.read_text().strip().split("\n\n")
     assert len(exchanges) >= 7
     with start_daemon(SAMPLE) as daemon:
         host, port = daemon.address.split(":")

@@ -1,6 +1,6 @@
 """From dictionaries of fields to the bytes of messages.
 
-An encoding is a list of pieces. Fields may come in any order, so a large column stays a piece of
+An encoding is a list of chunks. Fields may come in any order, so a large column stays a chunk of
 its own all the way to the socket, and is not copied again at each level of nesting.
 """
 
@@ -13,7 +13,7 @@ from . import _arguments, _schema
 from ._arguments import Fields
 from .errors import InvalidError
 
-Pieces = list[bytes]
+Chunks = list[bytes]
 
 _LARGE_BYTES = 1 << 14
 _LENGTH_DELIMITED = 2
@@ -28,16 +28,16 @@ def _varint(value: int) -> bytes:
     return bytes(encoded)
 
 
-def delimit(tag: bytes, pieces: Pieces) -> Pieces:
-    """Puts the tag and then their length before the pieces."""
-    size = sum(map(len, pieces))
+def delimit(tag: bytes, chunks: Chunks) -> Chunks:
+    """Puts the tag and then their length before the chunks."""
+    size = sum(map(len, chunks))
     head = tag + _varint(size)
-    return [head, *pieces] if size >= _LARGE_BYTES else [b"".join([head, *pieces])]
+    return [head, *chunks] if size >= _LARGE_BYTES else [b"".join([head, *chunks])]
 
 
-def nest(field: FieldDescriptor, pieces: Pieces) -> Pieces:
-    """Makes the pieces the value of a field of the message around them."""
-    return delimit(_varint(field.number << 3 | _LENGTH_DELIMITED), pieces)
+def nest(field: FieldDescriptor, chunks: Chunks) -> Chunks:
+    """Makes the chunks the value of a field of the message around them."""
+    return delimit(_varint(field.number << 3 | _LENGTH_DELIMITED), chunks)
 
 
 def _choice(field: Any, word: str) -> int:
@@ -78,7 +78,7 @@ def _convert_all(descriptor: Any, fields: Fields) -> Fields:
     }
 
 
-def _blame(message_class: Any, fields: Fields, cause: Exception) -> InvalidError:
+def _name_wrong_field(message_class: Any, fields: Fields, cause: Exception) -> InvalidError:
     """The runtime does not say which field it refused, so try each alone."""
     for name, value in fields.items():
         try:
@@ -88,18 +88,18 @@ def _blame(message_class: Any, fields: Fields, cause: Exception) -> InvalidError
     return InvalidError(str(cause))
 
 
-def encode(message_name: str, fields: Fields) -> Pieces:
+def encode(message_name: str, fields: Fields) -> Chunks:
     """A field that is None is left out. Arrays are copied, so the caller may reuse them."""
     message_class = _schema.messages[message_name]
     descriptor = message_class.DESCRIPTOR
     small: Fields = {}
-    pieces: Pieces = []
+    chunks: Chunks = []
     for name, value in _convert_all(descriptor, fields).items():
         if isinstance(value, bytes) and len(value) >= _LARGE_BYTES:
-            pieces += nest(descriptor.fields_by_name[name], [value])
+            chunks += nest(descriptor.fields_by_name[name], [value])
         else:
             small[name] = value
     try:
-        return [message_class(**small).SerializeToString(), *pieces]
+        return [message_class(**small).SerializeToString(), *chunks]
     except (TypeError, ValueError) as cause:
-        raise _blame(message_class, small, cause) from None
+        raise _name_wrong_field(message_class, small, cause) from None

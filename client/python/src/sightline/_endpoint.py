@@ -69,7 +69,7 @@ class BaseClient(Operations, ABC):
         other.world, other.instance, other.world_hash = world or self.world, instance, 0
         return other
 
-    def _request(self, batch: Batch) -> _encoding.Pieces:
+    def _request(self, batch: Batch) -> _encoding.Chunks:
         if batch._is_about_the_daemon():
             # Naming a world that is not there would fail them.
             return _frames.request(batch._begin())

@@ -24,9 +24,9 @@ def exception(error: _schema.Message) -> errors.Error:
     return _EXCEPTIONS.get(error.code, errors.Error)(error.message)
 
 
-def request(operations: _encoding.Pieces, **fields: str | None) -> _encoding.Pieces:
-    pieces = _encoding.encode("Request", fields) + operations
-    return _encoding.delimit(b"", pieces)
+def request(operations: _encoding.Chunks, **fields: str | None) -> _encoding.Chunks:
+    chunks = _encoding.encode("Request", fields) + operations
+    return _encoding.delimit(b"", chunks)
 
 
 def take_reply(received: bytearray, address: str) -> _schema.Message | None:

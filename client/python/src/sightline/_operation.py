@@ -24,11 +24,11 @@ _OPERATIONS = _schema.messages["Request"].DESCRIPTOR.fields_by_name["operations"
 @dataclass(frozen=True)
 class Operation(Generic[T]):
     kind: str
-    pieces: _encoding.Pieces  # As one entry of Request.operations.
+    chunks: _encoding.Chunks  # As one entry of Request.operations.
     read: Callable[[_schema.Message], T]
 
     def then(self, convert: Callable[[T], U]) -> "Operation[U]":
-        return Operation(self.kind, self.pieces, lambda message: convert(self.read(message)))
+        return Operation(self.kind, self.chunks, lambda message: convert(self.read(message)))
 
 
 def custom(kind: str, read: Callable[[_schema.Message], T], /, **fields: Any) -> Operation[T]:

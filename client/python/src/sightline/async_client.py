@@ -28,9 +28,9 @@ class _Link(asyncio.Protocol):
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self.transport = cast(asyncio.WriteTransport, transport)
 
-    def send(self, request: _encoding.Pieces) -> asyncio.Future[_schema.Message]:
+    def send(self, request: _encoding.Chunks) -> asyncio.Future[_schema.Message]:
         self.waiting.append(asyncio.get_running_loop().create_future())
-        self.transport.writelines([piece for piece in request if piece])
+        self.transport.writelines([chunk for chunk in request if chunk])
         return self.waiting[-1]
 
     def data_received(self, data: bytes) -> None:
@@ -78,7 +78,7 @@ class _Connection:
             link.send([endpoint.greeting]).cancel()
         return link
 
-    async def call(self, request: _encoding.Pieces) -> _schema.Message:
+    async def call(self, request: _encoding.Chunks) -> _schema.Message:
         async with self.connecting:
             if self.closed:
                 raise self.endpoint.closed()

@@ -3,6 +3,7 @@
 from typing import Any, Generic, TypeVar, cast
 
 from . import _frames, _schema
+from ._generated import ABOUT_THE_DAEMON
 from ._operation import Operation
 from .errors import Error, InvalidError, ProtocolError
 from .operations import Operations
@@ -68,14 +69,13 @@ class Batch(Operations):
         return self._pending[-1]
 
     def _is_about_the_daemon(self) -> bool:
-        kinds = "worlds", "instances", "stats"
-        return all(pending._operation.kind in kinds for pending in self._pending)
+        return all(pending._operation.kind in ABOUT_THE_DAEMON for pending in self._pending)
 
     def _begin(self) -> list[bytes]:
         """Forgets the last answers, so that a failure cannot leave them looking fresh."""
         for pending in self._pending:
             pending._answered, pending._result, pending._error = False, None, None
-        return [piece for pending in self._pending for piece in pending._operation.pieces]
+        return [chunk for pending in self._pending for chunk in pending._operation.chunks]
 
     def _finish(self, reply: _schema.Message, check: bool) -> None:
         if reply.HasField("error"):

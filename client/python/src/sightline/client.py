@@ -59,8 +59,8 @@ class _Link:
             events & selectors.EVENT_READ for _, events in self.selector.select(0)
         )
 
-    def queue(self, request: _encoding.Pieces) -> None:
-        self.unsent.extend(memoryview(piece) for piece in request if piece)
+    def queue(self, request: _encoding.Chunks) -> None:
+        self.unsent.extend(memoryview(chunk) for chunk in request if chunk)
         self.unanswered += 1
 
     def _write(self) -> None:
@@ -118,7 +118,7 @@ class _Connection:
             self.link.close()
         self.link = None
 
-    def call(self, request: _encoding.Pieces, timeout: float | None) -> _schema.Message:
+    def call(self, request: _encoding.Chunks, timeout: float | None) -> _schema.Message:
         with self.lock:
             if self.closed:
                 raise self.endpoint.closed()

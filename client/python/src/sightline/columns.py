@@ -16,15 +16,10 @@ T = TypeVar("T")
 
 # An annotation is the shape of one item or, for Runs, the column whose division they share.
 Floats = NDArray[np.float32]
-Points = Annotated[Floats, (3,)]
-Quadruples = Annotated[Floats, (4,)]
-Boxes = Annotated[Floats, (6,)]
-Triangles = Annotated[Floats, (3, 3)]
+Doubles = NDArray[np.float64]
 Indices = NDArray[np.int32]
 Counts = NDArray[np.uint32]
-Masks = NDArray[np.uint32]
 Ids = NDArray[np.uint64]
-Memories = Annotated[NDArray[np.uint32], (8,)]
 Bytes = NDArray[np.uint8]
 Booleans = NDArray[np.bool_]
 
@@ -73,7 +68,7 @@ def _reader(name: str, hint: Any, divided_like: str = "") -> Callable[[_schema.M
         return lambda message: Runs(
             column(message, f"first_{divided_like or name}"), values(message)
         )
-    if hint in (Floats, Indices, Counts, Ids, Bytes):
+    if hint in (Floats, Doubles, Indices, Counts, Ids, Bytes):
         return lambda message: column(message, name)
     if is_dataclass(hint):
         return lambda message: read(typing.cast(Any, hint), getattr(message, name))

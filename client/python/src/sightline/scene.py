@@ -55,7 +55,7 @@ class Scene:
         layer_names: Sequence[str] = (),
     ) -> None:
         # Messages in a row read as one, so the scene grows a part at a time.
-        self._pieces: _encoding.Pieces = []
+        self._pieces: _encoding.Chunks = []
         self._counts = Counter[str]()
         self._vertices: list[NDArray[Any]] = [np.empty((0, 3), np.float32)]
         self._indices: list[NDArray[Any]] = [np.empty((0, 3), _INDEX)]

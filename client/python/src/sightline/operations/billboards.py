@@ -2,19 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from enum import IntEnum
-from typing import Annotated, Literal
+from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from .._arguments import DoorsLike, Fields, doors, each, octets, point, rows, shared_length
+from .._generated import BillboardSet, SortedBillboards
 from .._operation import Operation, custom, query
 from ..cameras import Camera, MatrixCamera
-from ..columns import Bytes, Counts, Floats, Indices, Points, Quadruples, column
-
-Pairs = Annotated[Floats, (2,)]
-Colors = Annotated[Bytes, (4,)]
+from ..columns import Bytes, column
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,44 +39,6 @@ class Billboards:
         if "colors" in given:
             fields["colors"] = octets("colors", np.broadcast_to(given["colors"], (count, 4)))
         return fields
-
-
-class BillboardStatus(IntEnum):
-    DRAWN = 0
-    DROPPED = 1
-    INVALID = 2
-
-
-@dataclass(frozen=True, eq=False)
-class SortedBillboards:
-    """Those to draw, in order. The mesh is in camera space, with four vertices for each."""
-
-    indices: Indices
-    depths: Floats
-    sets: Indices
-    """Empty unless they come from several. NONE stands for the query's own."""
-    statuses: Bytes
-    """For each of the query's own, in their order."""
-    widened: bool
-    positions: Points
-    atlas_coordinates: Pairs
-    colors: Colors
-    mesh_indices: Annotated[Counts, (3,)]
-
-
-@dataclass(frozen=True, eq=False)
-class BillboardMembers:
-    count: int
-    pivots: Points
-    sizes: Pairs
-    atlas_rectangles: Quadruples
-    colors: Colors
-
-
-@dataclass(frozen=True, eq=False)
-class BillboardSet:
-    indices: Indices
-    members: BillboardMembers
 
 
 def billboards(

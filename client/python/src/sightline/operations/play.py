@@ -1,8 +1,6 @@
 """Instances, with their doors and moving objects."""
 
 import math
-from dataclasses import dataclass
-from enum import IntEnum
 from typing import Literal
 
 import numpy as np
@@ -10,38 +8,9 @@ from numpy.typing import ArrayLike
 
 from .. import _arguments, columns
 from .._arguments import DoorsLike, each
+from .._generated import Doors
 from .._operation import Operation, command, custom, query
-from ..columns import Booleans, Boxes, Bytes, Ids, Indices, Masks, Points, Quadruples
-
-
-@dataclass(frozen=True, eq=False)
-class Doors:
-    portals: Indices
-    shut: Booleans
-
-
-class UpdateStatus(IntEnum):
-    DONE = 0
-    UNKNOWN = 1
-    INVALID = 2
-
-
-@dataclass(frozen=True, eq=False)
-class Movers:
-    """The world's movable objects, then the movers."""
-
-    objects: Indices
-    """MOVER for a mover."""
-    ids: Ids
-    positions: Points
-    rotations: Quadruples
-    scales: Points
-    boxes: Boxes
-    meshes: Indices
-    flags: Masks
-    layers: Masks
-    systems: Indices
-    bounds: Boxes
+from ..columns import Bytes, Indices
 
 
 def create_instance(*, lasting: bool = False, idle_seconds: float = 0) -> Operation[None]:
@@ -53,29 +22,14 @@ def create_instance(*, lasting: bool = False, idle_seconds: float = 0) -> Operat
     return command("create_instance", lasting=lasting, idle_ms=math.ceil(1000 * idle_seconds))
 
 
-def reset_instance() -> Operation[None]:
-    """Undoes every change to the instance."""
-    return command("reset_instance")
-
-
-def drop_instance() -> Operation[None]:
-    """Ends the instance."""
-    return command("drop_instance")
-
-
 def doors(which: DoorsLike | None = None) -> Operation[Doors]:
     """Which doors are shut. By default it lists them all."""
     return query("doors", Doors, doors=_arguments.doors(which))
 
 
-def set_doors(*, open: DoorsLike | None = None, shut: DoorsLike | None = None) -> Operation[None]:
-    """Opens and shuts the instance's doors. If one is unknown, none changes."""
-    return command("set_doors", open=_arguments.doors(open), shut=_arguments.doors(shut))
-
-
-def movers() -> Operation[Movers]:
-    """Where the moving objects are."""
-    return query("movers", Movers)
+def locks() -> Operation[Indices]:
+    """The triangles of an FF7 field that the instance has locked."""
+    return custom("locks", lambda message: columns.column(message, "triangles"))
 
 
 def set_movers(

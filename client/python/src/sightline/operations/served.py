@@ -1,49 +1,12 @@
 """What the daemon serves. These need no world."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
-from .._operation import Operation, command, custom, query
-from ..columns import Booleans, Bytes, Counts, Ids, column
+from .._operation import Operation, command, custom
+from ..columns import column
 
 # Small enough that the daemon's other clients are not held up by one.
 _SLICE_BYTES = 1 << 18
-
-
-@dataclass(frozen=True, eq=False)
-class Worlds:
-    names: list[str]
-    hashes: Ids
-    up_axes: Bytes
-    """An Axis for each."""
-    triangle_counts: Counts
-    object_counts: Counts
-    cluster_counts: Counts
-    portal_counts: Counts
-    tfrag_counts: Counts
-
-
-@dataclass(frozen=True, eq=False)
-class Instances:
-    names: list[str]
-    worlds: list[str]
-    world_hashes: Ids
-    lasting: Booleans
-    idle_ms: Ids
-    shut_door_counts: Counts
-    mover_counts: Counts
-    viewer_counts: Counts
-    memory_bytes: Ids
-
-
-def worlds() -> Operation[Worlds]:
-    """The worlds that the daemon serves."""
-    return query("worlds", Worlds)
-
-
-def instances() -> Operation[Instances]:
-    """The instances of every world."""
-    return query("instances", Instances)
 
 
 def stats() -> Operation[dict[str, float]]:

@@ -2,48 +2,16 @@
 
 import math
 from dataclasses import dataclass
-from enum import IntEnum
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from .. import _schema, columns
 from .._arguments import DoorsLike, doors, each, point, rows, selection
+from .._generated import Sight, SightStatus
 from .._operation import Operation, custom, query
-from ..columns import Booleans, Bytes, Floats, Ids, Indices, Points
+from ..columns import Booleans, Bytes
 from ..errors import InvalidError
-
-
-class SightStatus(IntEnum):
-    CLEAR = 0
-    BLOCKED = 1
-    INVALID = 2
-
-
-@dataclass(frozen=True, eq=False)
-class Sight:
-    """An item for each line. All but `statuses` are empty without `hits`."""
-
-    statuses: Bytes
-    fractions: Floats
-    """0 at the origin, 1 at the target, and NaN where nothing was hit."""
-    normals: Points
-    """Turned toward the origin."""
-    objects: Indices
-    triangles: Indices
-    surfaces: Indices
-    doors: Indices
-    """The portal, where the hit is on a shut door."""
-    movers: Ids
-    """If the instance has movers: the id where the object is MOVER."""
-
-    @property
-    def clear(self) -> Booleans:
-        return np.asarray(self.statuses == SightStatus.CLEAR)
-
-    @property
-    def blocked(self) -> Booleans:
-        return np.asarray(self.statuses == SightStatus.BLOCKED)
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,61 +1,15 @@
 """Terrain fragments (tfrags), and which of them a camera draws."""
 
-from dataclasses import dataclass
-from enum import IntEnum
-from typing import Annotated, Literal
+from typing import Literal
 
 from numpy.typing import ArrayLike
 
 from .._arguments import DoorsLike, doors, each
+from .._generated import Clip, ClipViews, Tfrags
 from .._operation import Operation, query
 from ..cameras import Camera, MatrixCamera
-from ..columns import Booleans, Bytes, Counts, Floats, Indices, Quadruples, Runs, Triangles
 
 Preset = Literal["ratchet", "ratchet-pal"]
-
-
-class DrawMode(IntEnum):
-    CULLED = 0
-    CLIPPED = 2
-    LOD2 = 6
-    LOD1_COLLAPSING = 8
-    LOD1_MORPHING = 10
-    LOD0_COLLAPSING = 14
-    LOD0_MORPHING = 16
-    LOD0 = 20
-
-
-@dataclass(frozen=True, eq=False)
-class Clip:
-    """An item for each tfrag that is not culled."""
-
-    tfrags: Indices
-    modes: Bytes
-    lods: Bytes
-    widened: bool
-
-
-@dataclass(frozen=True, eq=False)
-class ClipViews:
-    statuses: Bytes
-    """A ViewStatus for each camera."""
-    tfrags: Runs[Indices]
-    modes: Annotated[Runs[Bytes], "tfrags"]
-    lods: Annotated[Runs[Bytes], "tfrags"]
-
-
-@dataclass(frozen=True, eq=False)
-class Tfrags:
-    spheres: Quadruples
-    corners: Annotated[Floats, (8, 3)]
-    triangles: Runs[Indices]
-    vertices: Annotated[Runs[Triangles], "triangles"]
-    triangle_counts: Annotated[Counts, (3,)]
-    """At each LOD."""
-    base_only: Booleans
-    mini_spheres: Runs[Quadruples]
-    mini_distances: Annotated[Runs[Floats], "mini_spheres"]
-    mini_textures: Annotated[Runs[Bytes], "mini_spheres"]
 
 
 def clip(
