@@ -15,7 +15,7 @@ typedef struct sl_arena {
     bool over_limit; /* Why an allocation has failed since the last reset. */
     bool out_of_memory;
     struct sl_arena_chunk *chunks;
-    size_t expected_bytes; /* What the last message needed, when it outgrew one chunk. */
+    size_t expected_bytes; /* The least size of a new chunk. A reset sets it from what was used. */
 } sl_arena;
 
 /* Aligned to 8 bytes and not cleared. NULL on failure, and never for a count of zero. */

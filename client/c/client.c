@@ -52,7 +52,8 @@ static sl_status link_outcome(const sl_client *client, sl_error *error) {
 
 /* Waits for something to do, and does it. Reading stops once the batch, if any, is answered. */
 static void pump(sl_client *client, const sl_batch *batch, sl_deadline deadline) {
-    /* A read's own time-out is only as fine as the kernel's tick, so it is not for the last part.
+    /* A blocking read saves a call of poll, but its time-out is only as fine as the kernel's tick.
+     * So poll is used close to the deadline.
      */
     if (sl_client_events(client) == SL_EVENT_READ &&
         deadline > sl_deadline_after(2 * SL_READ_WAIT_MS)) {
@@ -78,7 +79,7 @@ static void pump(sl_client *client, const sl_batch *batch, sl_deadline deadline)
     sl_link_reconnect(client);
 }
 
-/* A wrong token is better found now than with the first batch. */
+/* Waits for the reply to the token, so that connecting fails if it is wrong. */
 static sl_status await_token_reply(sl_client *client, sl_deadline deadline, sl_error *error) {
     sl_link_start(client);
     sl_link_reconnect(client);
@@ -161,7 +162,7 @@ sl_status sl_client_send(sl_client *client, sl_batch *batch, sl_error *error) {
         return sl_batch_outcome(batch, error);
     }
     if (TAILQ_EMPTY(&client->pending) && client->attempt_count > 0) {
-        client->last_chance = sl_deadline_after(client->reconnect_ms);
+        client->reconnect_deadline = sl_deadline_after(client->reconnect_ms);
     }
     sl_batch_enqueue(batch, &client->pending, 0);
     batch->transmitted = false;
@@ -194,7 +195,8 @@ sl_status sl_client_wait(sl_client *client, sl_batch *batch, int timeout_ms, sl_
     }
     sl_deadline deadline = sl_deadline_after(timeout_ms);
     while (sl_batch_pending(batch)) {
-        /* The name may have moved. Looking it up can block, so only a caller who waits does. */
+        /* The host's name may now have another address. Looking it up can block, so only a caller
+         * who waits does. */
         if (client->state == SL_LINK_BACKING_OFF && client->attempt_count > 0 &&
             sl_deadline_left_ms(deadline) != 0 && client->next_step <= deadline) {
             sl_address_resolve(client->address, &client->addresses, NULL);

@@ -14,7 +14,8 @@
 enum {
     READ_BYTES = 64 << 10,
     ID_FIELD_BYTES = 11, /* A tag and a 64-bit varint. */
-    /* A reply's decoded size over its limit. Columns take 1; a description's names take more. */
+    /* A decoded reply may take this many times reply_bytes. Columns keep their size, but names
+     * grow. */
     DECODED_GROWTH = 4,
     DECODED_SLACK_BYTES = 16 << 20, /* For the structs of many small results. */
 };
@@ -108,8 +109,8 @@ void sl_link_await(sl_client *client) {
 }
 
 /* Returns the number of bytes that the socket took. */
-static size_t transmit(sl_client *client, struct iovec *pieces, size_t count) {
-    struct msghdr message = {.msg_iov = pieces, .msg_iovlen = count};
+static size_t transmit(sl_client *client, struct iovec *parts, size_t count) {
+    struct msghdr message = {.msg_iov = parts, .msg_iovlen = count};
     ssize_t size = sendmsg(client->descriptor, &message, MSG_NOSIGNAL | MSG_DONTWAIT);
     if (size >= 0 || errno == EAGAIN) {
         return size > 0 ? (size_t)size : 0;
@@ -127,8 +128,8 @@ static size_t transmit(sl_client *client, struct iovec *pieces, size_t count) {
 void sl_link_flush(sl_client *client) {
     size_t taken = 1;
     while (taken > 0 && is_good(client) && sl_buffer_size(&client->unsent) > 0) {
-        struct iovec piece = {sl_buffer_front(&client->unsent), sl_buffer_size(&client->unsent)};
-        taken = transmit(client, &piece, 1);
+        struct iovec part = {sl_buffer_front(&client->unsent), sl_buffer_size(&client->unsent)};
+        taken = transmit(client, &part, 1);
         sl_buffer_consume(&client->unsent, taken);
     }
 }
@@ -144,19 +145,19 @@ static void write_request(sl_client *client, const sl_buffer *fields) {
     size_t prefix_bytes = sl_frame_write_prefix(head, (uint32_t)(id_bytes + body_bytes));
     memcpy(head + prefix_bytes, id, id_bytes);
 
-    struct iovec pieces[] = {
+    struct iovec parts[] = {
         {head, prefix_bytes + id_bytes},
         {sl_buffer_front(fields), body_bytes},
     };
     sl_link_flush(client);
     bool is_next = is_good(client) && sl_buffer_size(&client->unsent) == 0;
-    size_t taken = is_next ? transmit(client, pieces, 2) : 0;
+    size_t taken = is_next ? transmit(client, parts, 2) : 0;
     for (size_t i = 0; i < 2 && is_good(client); i++) {
-        size_t skipped = taken < pieces[i].iov_len ? taken : pieces[i].iov_len;
+        size_t skipped = taken < parts[i].iov_len ? taken : parts[i].iov_len;
         taken -= skipped;
-        if (skipped < pieces[i].iov_len &&
-            !sl_buffer_append(&client->unsent, (uint8_t *)pieces[i].iov_base + skipped,
-                              pieces[i].iov_len - skipped)) {
+        if (skipped < parts[i].iov_len &&
+            !sl_buffer_append(&client->unsent, (uint8_t *)parts[i].iov_base + skipped,
+                              parts[i].iov_len - skipped)) {
             (void)SL_FAIL_MEMORY(&client->failure);
         }
     }

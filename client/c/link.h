@@ -43,7 +43,7 @@ struct sl_client {
     uint64_t socket_count;
     size_t attempt_count; /* Since a batch was last answered. */
     sl_deadline next_step;
-    sl_deadline last_chance;
+    sl_deadline reconnect_deadline;
 };
 
 /* These are for a link that is up. They report into `failure`, and do nothing once it is set. */

@@ -39,13 +39,14 @@ void sl_link_give_up(sl_client *client) {
     }
 }
 
-/* A batch that was itself the cause would only end the next connection too. */
+/* Fails the batches that must not be sent again: one that caused the loss, which would end the next
+ * connection too, and those that may already have changed something. */
 static void fail_unrepeatable(sl_client *client) {
     const sl_error *cause = &client->failure;
-    bool has_culprit = cause->status != SL_IO && cause->status != SL_TIMEOUT;
+    bool has_bad_request = cause->status != SL_IO && cause->status != SL_TIMEOUT;
     for (sl_batch *batch = TAILQ_FIRST(&client->pending), *next; batch; batch = next) {
         next = TAILQ_NEXT(batch, link);
-        if (has_culprit && batch->id == client->answered_count + 1) {
+        if (has_bad_request && batch->id == client->answered_count + 1) {
             batch->failure = *cause;
             sl_batch_dequeue(batch);
         } else if (batch->transmitted && batch->changes_state) {
@@ -62,22 +63,22 @@ static void fail_unrepeatable(sl_client *client) {
 static void back_off(sl_client *client) {
     size_t attempts = client->attempt_count;
     if (attempts == 0) {
-        client->last_chance = sl_deadline_after(client->reconnect_ms);
+        client->reconnect_deadline = sl_deadline_after(client->reconnect_ms);
     }
     int delay_ms =
         attempts ? FIRST_DELAY_MS << (attempts < MOST_DOUBLINGS ? attempts : MOST_DOUBLINGS) : 0;
     delay_ms -= (int)(sl_deadline_after(0) / 1000 % (delay_ms / 2 + 1));
-    client->next_step = earlier(sl_deadline_after(delay_ms), client->last_chance);
+    client->next_step = earlier(sl_deadline_after(delay_ms), client->reconnect_deadline);
     client->state = SL_LINK_BACKING_OFF;
 }
 
 static void recover(sl_client *client) {
-    bool is_hopeless = client->reconnect_ms < 0 || client->failure.status == SL_DENIED ||
-                       (client->attempt_count > 0 && has_passed(client->last_chance));
+    bool gives_up = client->reconnect_ms < 0 || client->failure.status == SL_DENIED ||
+                    (client->attempt_count > 0 && has_passed(client->reconnect_deadline));
     if (client->failure.status != SL_DENIED) {
         fail_unrepeatable(client);
     }
-    if (is_hopeless || TAILQ_EMPTY(&client->pending)) {
+    if (gives_up || TAILQ_EMPTY(&client->pending)) {
         sl_link_give_up(client);
     } else {
         close_socket(client);

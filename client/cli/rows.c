@@ -30,7 +30,7 @@ typedef struct reader {
     SL_ARRAY(char *) lines;
     cli_fields fields;
     bool has_header;
-    cli_header header; /* Without one, the places of the first row's numbers. */
+    cli_header header; /* With no header, it holds the places of the first row's numbers. */
 } reader;
 
 /* `line` counts from 0. */
@@ -38,7 +38,8 @@ typedef struct reader {
     SL_FAIL((self)->error, SL_INVALID, "%.200s:%zu: " format, (self)->name, (size_t)(line) + 1,    \
             __VA_ARGS__)
 
-/* A spaced # after a digit, outside quotes. Any other may be part of a label, as in "door #3". */
+/* A comment is a # that follows a digit and a space, outside quotes. Any other # may be part of a
+ * label, as in "door #3". */
 static void cut_comment_after_data(char *line) {
     for (char *mark = line; *(mark += strcspn(mark, "#\"")) == '#'; mark++) {
         char *end = mark;
@@ -222,7 +223,7 @@ static sl_status find_table(reader *self, size_t *first_row) {
             *first_row = line + 1;
             return SL_OK;
         }
-        /* A damaged first row is not a title. It still gives way to a header further down. */
+        /* A damaged row counts as the first row and not as a title, unless a header follows it. */
         if (*first_row == none && !commented && looks_like_row(self, found)) {
             *first_row = line;
             table = found;

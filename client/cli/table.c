@@ -174,7 +174,7 @@ void cli_put_text(cli_table *table, const char *text) {
     free(roomy);
 }
 
-/* Spaces are owed rather than written, so that no line ends in them. */
+/* Padding is written only when a cell follows it, so that no line ends in spaces. */
 static void write_aligned(const cli_table *table, size_t position, const char *text,
                           size_t *owed_spaces) {
     const cli_column *column = &table->columns[position];

@@ -12,8 +12,9 @@ enum {
 typedef struct sl_job {
     /* The queue does not touch the job after this call has begun. */
     void (*run)(struct sl_job *self, sl_worker_context *context);
-    /* Small requests are about. The thread then offers its core after the job, or else a network
-     * thread that wakes on that core would wait milliseconds for the kernel to preempt it. */
+    /* Other clients are sending small requests. The thread then offers its core after the job, or
+     * else a network thread that wakes on that core would wait milliseconds for the kernel to
+     * preempt it. */
     bool is_contended;
     STAILQ_ENTRY(sl_job) in_queue;
 } sl_job;

@@ -19,7 +19,7 @@ typedef enum sl_offload_state {
 
 /* One for each session. Its fields are private. Do not move it. */
 typedef struct sl_offload {
-    sl_job job; /* First, so that it leads back to the whole. */
+    sl_job job; /* First, so that a pointer to it is one to this struct. */
     sl_task *task;
     sl_waker connection;
 

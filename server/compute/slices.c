@@ -21,7 +21,7 @@ enum {
 
 /* A slice's result, copied out of the scratch. */
 typedef struct partial_result {
-    sl_any_result result; /* First, so that either address gives the other. */
+    sl_any_result result; /* First, so that a pointer to it is one to this struct. */
     sl_arena arena;
 } partial_result;
 

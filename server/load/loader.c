@@ -145,7 +145,7 @@ static void reload_world(sl_loader *self, source *from) {
     malloc_trim(0);
 }
 
-/* A load can fail for a passing reason, so one that did is tried again even if nothing changed. */
+/* A failure may be temporary, so a failed load is tried again even if no file has changed. */
 static void reload_on_request(sl_loader *self) {
     sl_notify("RELOADING=1");
     sl_log(SL_LOG_INFO, "reloading on SIGHUP");
@@ -174,7 +174,7 @@ static void reload_settled(sl_loader *self) {
     }
 }
 
-/* False if it is only time for another look. */
+/* False if the wait ended because it is time to check the files for changes. */
 static bool await_request(sl_loader *self) {
     struct timespec end;
     clock_gettime(CLOCK_REALTIME, &end);

@@ -38,7 +38,7 @@ void sl_stamps_add(sl_stamps *stamps, const char *path) {
     }
     struct timespec changed = {0};
     uint64_t seen = digest(path, &changed);
-    /* The reader runs ahead of us, so of a file this new it may have read another version. */
+    /* If the file changed after reading began, the reader may have seen an earlier version. */
     bool is_new = changed.tv_sec != stamps->began.tv_sec
                       ? changed.tv_sec > stamps->began.tv_sec && changed.tv_sec <= time(NULL) + 1
                       : changed.tv_nsec >= stamps->began.tv_nsec;

@@ -153,7 +153,8 @@ void sl_channel_flush(sl_channel *self) {
         return;
     }
     self->sent_ms = sl_channel_now_ms(self);
-    /* While its replies were held up, so was the rest of its frame. */
+    /* Nothing is read while replies are backed up, so that time does not count against the frame
+     * time-out. */
     self->request_ms = sl_channel_is_backed_up(self) ? self->sent_ms : self->request_ms;
     ssize_t sent =
         size ? send(self->descriptor, sl_buffer_front(&self->output), size, MSG_NOSIGNAL) : 0;

@@ -15,18 +15,19 @@ typedef enum sl_channel_state {
     SL_CLOSED,    /* Waiting for libuv to release the handles. */
 } sl_channel_state;
 
-/* A connection as a whole, of which the set sees only the base. */
+/* A connection with its socket and buffers. The thread's scheduler, in turns.h, sees only `base`.
+ */
 typedef struct sl_channel {
     sl_connection base;
     int descriptor;
     uv_poll_t poll;
-    int events; /* That the poll is for. */
+    int events; /* What `poll` is waiting for. */
     uv_timer_t timer;
     uint64_t timer_ms;   /* When it is due. */
     sl_session *session; /* NULL once nothing more will be answered. */
 
     sl_channel_state state;
-    sl_service_step step; /* The session's last. */
+    sl_service_step step; /* What the session last returned. */
     bool read_was_full;
     bool socket_is_full;
     bool client_finished;
@@ -89,6 +90,6 @@ void sl_channel_set_timer(sl_channel *self);
 /* connection.c */
 
 /* Every event ends here: send what can be sent, then choose what to wait for. */
-void sl_channel_settle(sl_channel *self);
+void sl_channel_update(sl_channel *self);
 
 #endif

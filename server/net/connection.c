@@ -34,7 +34,8 @@ static void finish_input(sl_channel *self) {
     }
 }
 
-/* Leaves the step SL_STEP_ANSWERED only if there may be more to answer. */
+/* Answers requests for one turn. If the step is SL_STEP_ANSWERED afterwards, more may be waiting.
+ */
 static void answer_requests(sl_channel *self) {
     uint64_t start_ns = sl_now_ns();
     uint64_t end_ns = start_ns + sl_turns_begin(&self->base);
@@ -71,7 +72,7 @@ static void take_turn(sl_connection *base) {
     if (self->state == SL_SERVING) {
         answer_requests(self);
     }
-    sl_channel_settle(self);
+    sl_channel_update(self);
 }
 
 static void on_ready(uv_poll_t *poll, int status, int events);
@@ -98,13 +99,13 @@ static void on_ready(uv_poll_t *poll, int status, int events) {
         sl_channel_discard_input(self);
     }
     if (self->base.queued) {
-        sl_channel_settle(self);
+        sl_channel_update(self);
     } else {
         take_turn(&self->base);
     }
 }
 
-void sl_channel_settle(sl_channel *self) {
+void sl_channel_update(sl_channel *self) {
     sl_channel_flush(self);
     if (self->state == SL_FLUSHING && sl_buffer_size(&self->output) == 0) {
         shutdown(self->descriptor, SHUT_WR);
@@ -120,7 +121,8 @@ void sl_channel_settle(sl_channel *self) {
         (self->step == SL_STEP_ANSWERED && !sl_channel_is_backed_up(self))) {
         sl_turns_enqueue(&self->base);
     }
-    /* Changing the poll costs system calls, so input is only switched off once some is unwanted. */
+    /* Changing the poll costs system calls, so reading is switched off only when unwanted input
+     * arrives. */
     poll_for(self, (sl_channel_wants_input(self) ? UV_READABLE : self->events & UV_READABLE) |
                        (self->socket_is_full ? UV_WRITABLE : 0));
     sl_channel_set_timer(self);
@@ -183,5 +185,5 @@ void sl_connection_open(sl_connections *owner, int descriptor) {
     self->bytes_to_accept = SL_UNLIMITED;
     self->state_ms = self->request_ms = sl_channel_now_ms(self);
     LIST_INSERT_HEAD(&owner->all, &self->base, in_all);
-    sl_channel_settle(self);
+    sl_channel_update(self);
 }

@@ -13,8 +13,8 @@ void sl_connection_drain(sl_connection *connection);
 /* Closes it at once, whatever is unanswered or unsent. */
 void sl_connection_abort(sl_connection *connection, const sl_error *cause);
 
-/* Frees the buffers that are empty. Returns how well it deserves to be closed for its memory: the
- * bytes that it holds, times how long it has been holding them. */
+/* Frees the buffers that are empty. Returns bytes held * milliseconds held. When the daemon is at
+ * its limit on buffered bytes, the connection with the highest figure is closed first. */
 uint64_t sl_connection_trim(sl_connection *connection);
 
 #endif

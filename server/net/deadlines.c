@@ -57,7 +57,7 @@ static void on_timer(uv_timer_t *timer) {
     } else if (due.quiet_ms <= now) {
         sl_connection_trim(&self->base);
     }
-    sl_channel_settle(self);
+    sl_channel_update(self);
 }
 
 static uint64_t earlier(uint64_t a, uint64_t b) {

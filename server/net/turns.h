@@ -11,7 +11,7 @@
 #include <sys/queue.h>
 #include <uv.h>
 
-/* What the set knows of a connection. */
+/* What the scheduler needs of a connection. The rest is in channel.h. */
 typedef struct sl_connection {
     struct sl_connections *owner;
     void (*take_turn)(struct sl_connection *self);
@@ -55,7 +55,7 @@ void sl_turns_dequeue(sl_connection *connection);
 /* Any thread may call it, to enqueue the connection. */
 sl_waker sl_turns_waker(sl_connection *connection);
 
-/* Once its waker can no longer be called: undoes a call that has yet to take effect. */
+/* Cancels a wake-up that has yet to take effect. Call it once the waker can no longer be called. */
 void sl_turns_forget_waking(sl_connection *connection);
 
 /* Turns are long, which is efficient, unless another client has lately sent a small request and so

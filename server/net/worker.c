@@ -12,7 +12,7 @@ enum {
 };
 
 struct sl_worker {
-    sl_connections connections; /* First, so that it leads back to the worker. */
+    sl_connections connections; /* First, so that a pointer to it is one to the worker. */
     uv_loop_t loop;
     uv_thread_t thread;
     uv_timer_t heartbeat;

@@ -1,4 +1,4 @@
-/* Telling systemd how the daemon stands, if it asked. */
+/* Reporting the daemon's state to systemd, if NOTIFY_SOCKET is set. */
 #ifndef SL_NOTIFY_H
 #define SL_NOTIFY_H
 

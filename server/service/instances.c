@@ -22,7 +22,7 @@ typedef struct sl_named_instance {
     bool writing;
     TAILQ_HEAD(, sl_lock_request) queue;
 
-    bool ended; /* It has left the table, and goes with its last holder. */
+    bool ended; /* It has left the table, and is freed when its last holder unlocks it. */
     struct sl_named_instance *next_unused;
     char name[];
 } named_instance;

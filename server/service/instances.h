@@ -29,7 +29,8 @@ typedef struct sl_lock_request {
     /* For its request to use, while it is held. */
     sl_instance *instance;
     sl_served_world *world;
-    uint64_t instance_id; /* Random, so that no namesake has it, even in another daemon. */
+    uint64_t instance_id; /* Random, so that another instance of the same name has another, even in
+                             another daemon. */
 
     /* Private. */
     sl_lock_state state;

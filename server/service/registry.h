@@ -44,7 +44,8 @@ sl_status sl_registry_add(sl_registry *registry, const char *name, sl_world *wor
 sl_status sl_registry_replace(sl_registry *registry, const char *name, sl_world *world,
                               sl_error *error);
 
-/* Frees the worlds that have ended. That is slow, so it is not left to whichever request was last.
+/* Frees the worlds that have ended. That is slow, so the request that drops the last reference
+ * leaves it to this call.
  */
 void sl_registry_sweep(sl_registry *registry);
 

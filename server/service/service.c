@@ -22,7 +22,7 @@ struct sl_service {
 };
 
 struct sl_session {
-    sl_task task; /* First, so that it leads back to the session. */
+    sl_task task; /* First, so that a pointer to it is one to the session. */
     sl_session_state state;
     sl_offload offload;
     const sl_host *host;

@@ -1,8 +1,8 @@
 /* The bytes of one connection, through the frame decoder and the service. */
-#include "converse.h"
 #include "frame.h"
 #include "libfuzzer.h"
 #include "mutate.h"
+#include "replay.h"
 
 #include <string.h>
 
@@ -11,7 +11,7 @@ enum {
 };
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
-    converse(bytes, size);
+    replay_frames(bytes, size);
     return 0;
 }
 

@@ -3,7 +3,7 @@
  *     fuzz_reader --write=FILE --load=FILE [libFuzzer's arguments]
  *
  * Each input is written to the first file. The second is the same, or one that refers to it. */
-#include "insist.h"
+#include "fuzz_assert.h"
 #include "libfuzzer.h"
 
 #include <sightline/formats.h>
@@ -30,8 +30,8 @@ int LLVMFuzzerInitialize(int *argument_count, char ***arguments) {
         written_path = strncmp(argument, "--write=", 8) == 0 ? argument + 8 : written_path;
         loaded_path = strncmp(argument, "--load=", 7) == 0 ? argument + 7 : loaded_path;
     }
-    INSIST(written_path && loaded_path);
-    INSIST(sl_scratch_create(SL_VECTOR_AUTO, &scratch, NULL) == SL_OK);
+    FUZZ_ASSERT(written_path && loaded_path);
+    FUZZ_ASSERT(sl_scratch_create(SL_VECTOR_AUTO, &scratch, NULL) == SL_OK);
     return 0;
 }
 
@@ -45,22 +45,22 @@ static void query(const sl_world *world) {
         .origins = points, .targets = points + 3 * POINTS / 2, .count = POINTS / 2};
     sl_sight_result sight;
     uint8_t there[POINTS / 2];
-    INSIST(sl_world_sight(world, scratch, &line, &sight, NULL) == SL_OK);
+    FUZZ_ASSERT(sl_world_sight(world, scratch, &line, &sight, NULL) == SL_OK);
     memcpy(there, sight.statuses, sizeof there);
     sl_sight_query back = {
         .origins = line.targets, .targets = line.origins, .count = line.count, .hits = true};
-    INSIST(sl_world_sight(world, scratch, &back, &sight, NULL) == SL_OK);
-    INSIST(memcmp(there, sight.statuses, sizeof there) == 0);
+    FUZZ_ASSERT(sl_world_sight(world, scratch, &back, &sight, NULL) == SL_OK);
+    FUZZ_ASSERT(memcmp(there, sight.statuses, sizeof there) == 0);
 
     sl_ground_query floors = {
         .points = points, .count = POINTS, .pick = SL_PICK_ALL, .normals = true, .ids = true};
-    INSIST(sl_world_ground(world, scratch, &floors, &(sl_ground_result){0}, NULL) == SL_OK);
+    FUZZ_ASSERT(sl_world_ground(world, scratch, &floors, &(sl_ground_result){0}, NULL) == SL_OK);
 
     sl_views_query views = {
         .cameras = {.shared.kind = SL_CAMERA_ALL_ROUND, .count = POINTS, .eyes = points}};
-    INSIST(sl_world_views(world, scratch, &views, &(sl_views_result){0}, NULL) == SL_OK);
-    INSIST(sl_world_clip(world, scratch, &(sl_clip_query){.camera.forward = {1, 0, 0}},
-                         &(sl_clip_result){0}, NULL) == SL_OK);
+    FUZZ_ASSERT(sl_world_views(world, scratch, &views, &(sl_views_result){0}, NULL) == SL_OK);
+    FUZZ_ASSERT(sl_world_clip(world, scratch, &(sl_clip_query){.camera.forward = {1, 0, 0}},
+                              &(sl_clip_result){0}, NULL) == SL_OK);
 }
 
 static void export_and_read_back(const sl_scene *scene) {
@@ -73,9 +73,9 @@ static void export_and_read_back(const sl_scene *scene) {
     if (sl_scene_read("exported.json", NULL, &copy, &error) != SL_OK) {
         fprintf(stderr, "%s\n", error.message);
     }
-    INSIST(copy && copy->object_count == scene->object_count &&
-           copy->cluster_count == scene->cluster_count &&
-           copy->portal_count == scene->portal_count);
+    FUZZ_ASSERT(copy && copy->object_count == scene->object_count &&
+                copy->cluster_count == scene->cluster_count &&
+                copy->portal_count == scene->portal_count);
     sl_scene_destroy(copy);
     remove("exported.obj");
     remove("exported.json");
@@ -118,11 +118,11 @@ static void write_input(const uint8_t *bytes, size_t size) {
     }
     remove(written_path); /* Overwriting a file makes some file systems wait for the disk. */
     FILE *file = fopen(written_path, "wb");
-    INSIST(file);
+    FUZZ_ASSERT(file);
     for (int i = 0; i < (is_map ? FF7_BLOCKS : 1); i++) {
-        INSIST(fwrite(bytes, 1, size, file) == size);
+        FUZZ_ASSERT(fwrite(bytes, 1, size, file) == size);
     }
-    INSIST(fclose(file) == 0);
+    FUZZ_ASSERT(fclose(file) == 0);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
@@ -134,7 +134,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     if (status == SL_OK && count_triangles(scene) <= MAX_BUILT_TRIANGLES) {
         status = sl_world_create(scene, &world, &error);
     }
-    INSIST(status == SL_OK || (error.status == status && strstr(error.message, ": ")));
+    FUZZ_ASSERT(status == SL_OK || (error.status == status && strstr(error.message, ": ")));
     if (world) {
         query(world);
         if (sl_world_describe(world)->hash % 8 == 0) {

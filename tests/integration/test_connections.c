@@ -189,22 +189,22 @@ static void sigterm_does_not_wait_for_ever_on_a_client_that_does_not_read(void *
 
 static void many_connections_on_several_threads_get_their_own_replies(void **state) {
     (void)state;
-    static raw_socket crowd[200];
+    static raw_socket sockets[200];
     test_daemon daemon = daemon_start(WORDS("--threads", "4", "--up", "z", wall_world()));
-    for (size_t i = 0; i < COUNT_OF(crowd); i++) {
-        crowd[i] = raw_connect(daemon.address);
+    for (size_t i = 0; i < COUNT_OF(sockets); i++) {
+        sockets[i] = raw_connect(daemon.address);
     }
     for (size_t round = 0; round < 10; round++) {
-        for (size_t i = 0; i < COUNT_OF(crowd); i++) {
-            put_ground(&crowd[i], round + i, 1 + i);
-            raw_send(&crowd[i]);
+        for (size_t i = 0; i < COUNT_OF(sockets); i++) {
+            put_ground(&sockets[i], round + i, 1 + i);
+            raw_send(&sockets[i]);
         }
-        for (size_t i = 0; i < COUNT_OF(crowd); i++) {
-            expect_ground(&crowd[i], round + i, 1 + i);
+        for (size_t i = 0; i < COUNT_OF(sockets); i++) {
+            expect_ground(&sockets[i], round + i, 1 + i);
         }
     }
-    for (size_t i = 0; i < COUNT_OF(crowd); i++) {
-        raw_close(&crowd[i]);
+    for (size_t i = 0; i < COUNT_OF(sockets); i++) {
+        raw_close(&sockets[i]);
     }
     daemon_stop(&daemon);
 }

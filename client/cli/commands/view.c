@@ -27,7 +27,7 @@ static sl_status run_view(cli_run *run, sl_error *error) {
     if (asked_port > UINT16_MAX) {
         return SL_FAIL(error, SL_INVALID, "--port takes at most %d", UINT16_MAX);
     }
-    /* A wrong address or name is better told here than on the page. */
+    /* Report a wrong address or world here, before the page opens. */
     sl_batch *batch = cli_new_request(run);
     size_t check =
         run->world || run->instance ? sl_batch_add_movers(batch) : sl_batch_add_worlds(batch);

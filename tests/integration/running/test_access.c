@@ -1,5 +1,5 @@
 /* Who may connect, and what each token allows. */
-#include "operator.h"
+#include "fixture.h"
 
 #include <signal.h>
 #include <string.h>
@@ -67,7 +67,7 @@ static void a_stranger_gets_few_bytes_and_little_time(void **state) {
     serve_with_tokens("100ms");
     raw_socket silent = raw_connect(served.address);
     expect_closing(&silent, SL_TIMEOUT, "token time-out, 100 ms");
-    clear_up(state);
+    tear_down(state);
 
     serve_with_tokens("60s");
     raw_socket greedy = raw_connect(served.address);

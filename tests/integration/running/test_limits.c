@@ -1,11 +1,11 @@
 /* Each limit has a flag and a refusal that names it, and time-outs end what would never end. */
-#include "operator.h"
+#include "fixture.h"
 
 #include <string.h>
 #include <sys/resource.h>
 
 static void serve_with(const char *flag, const char *value) {
-    clear_up(NULL);
+    tear_down(NULL);
     serve(WORDS(flag, value, "--threads", "1", "--up", "z", write_floor(3)));
 }
 

@@ -1,6 +1,6 @@
 /* Seeing inside: metrics, health checks, the log, systemd's notices and the commands for people. */
 #include "address.h"
-#include "operator.h"
+#include "fixture.h"
 
 #include <poll.h>
 #include <signal.h>
@@ -129,7 +129,7 @@ static void systemd_is_told_of_each_stage(void **state) {
     reload();
     expect_notice(descriptor, "RELOADING=1");
     expect_notice(descriptor, "READY=1");
-    clear_up(state);
+    tear_down(state);
     expect_notice(descriptor, "STOPPING=1");
     close(descriptor);
 }

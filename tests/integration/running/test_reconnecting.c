@@ -1,5 +1,5 @@
 /* The C client outlives its daemon, and says what has changed. */
-#include "operator.h"
+#include "fixture.h"
 
 #include <poll.h>
 #include <signal.h>
@@ -149,7 +149,7 @@ static void attempts_slow_down_when_each_is_cut_off(void **state) {
     close(listener);
 }
 
-#define CONNECTED(test) cmocka_unit_test_setup_teardown(test, start, clear_up)
+#define CONNECTED(test) cmocka_unit_test_setup_teardown(test, start, tear_down)
 
 int main(void) {
     const struct CMUnitTest tests[] = {

@@ -1,5 +1,5 @@
 /* The child that reads files, and reloading. */
-#include "operator.h"
+#include "fixture.h"
 
 #include <signal.h>
 #include <string.h>
@@ -100,7 +100,7 @@ static void a_reader_killed_in_mid_load_leaves_the_daemon_serving(void **state) 
 
 static void sigterm_does_not_wait_for_a_reader(void **state) {
     pid_t reader = hold_up_a_reload();
-    clear_up(state);
+    tear_down(state);
     assert_int_equal(kill(reader, 0), -1);
 }
 

@@ -1,7 +1,7 @@
 /* The daemon under load, on the loopback address. With SIGHTLINE_TEST_FULL set, each test runs at
  * its full size, which takes about 25 minutes. An argument picks tests by a pattern. */
-#include "crowd.h"
-#include "operator.h"
+#include "fixture.h"
+#include "load_generator.h"
 #include "support/random.h"
 
 #include <poll.h>
@@ -62,17 +62,17 @@ static void upload_terrain(const char *name, size_t side) {
 
 static void players_are_served_beside_an_upload_large_batches_and_a_deaf_client(void **state) {
     serve_floor();
-    static crowd players = {served.address, .client_count = 200, .interval_ms = 16,
-                            .ground_count = 1};
-    static crowd bulk = {served.address, .client_count = 1, .line_count = 100000};
+    static load_generator players = {served.address, .client_count = 200, .interval_ms = 16,
+                                     .ground_count = 1};
+    static load_generator bulk = {served.address, .client_count = 1, .line_count = 100000};
     raw_socket deaf = start_never_reading("floor");
-    crowd_start(&players);
-    crowd_start(&bulk);
+    load_generator_start(&players);
+    load_generator_start(&bulk);
     upload_terrain("terrain", sized(70, 708));
-    crowd_await(&players, sized(20, 600));
-    crowd_await(&bulk, 2);
-    crowd_stop(&players);
-    crowd_stop(&bulk);
+    load_generator_await(&players, sized(20, 600));
+    load_generator_await(&bulk, 2);
+    load_generator_stop(&players);
+    load_generator_stop(&bulk);
     raw_close(&deaf);
     assert_true(statistic("helped_slices_total") > 0);
     assert_peak_under(sized(100, 600));
@@ -80,15 +80,15 @@ static void players_are_served_beside_an_upload_large_batches_and_a_deaf_client(
 
 static void thousands_of_connections_get_right_answers(void **state) {
     serve_floor();
-    static crowd many = {served.address, .interval_ms = 100, .ground_count = 7};
+    static load_generator many = {served.address, .interval_ms = 100, .ground_count = 7};
     many.client_count = sized(500, 5000);
-    crowd_start(&many);
-    crowd_await(&many, 1);
+    load_generator_start(&many);
+    load_generator_await(&many, 1);
     time_t start = time(NULL);
-    crowd_await(&many, sized(3, 600));
+    load_generator_await(&many, sized(3, 600));
     print_message("%zu rounds in %d s\n", (size_t)many.round_count, (int)(time(NULL) - start));
     assert_near(statistic("connections"), (double)many.client_count + 1, 0);
-    crowd_stop(&many);
+    load_generator_stop(&many);
     assert_peak_under(128);
 }
 
@@ -109,17 +109,17 @@ static void misbehave(int descriptor, size_t manner, size_t size, rng *random) {
 
 static void garbage_leaves_the_daemon_answering_and_small(void **state) {
     serve_floor();
-    static crowd honest = {served.address, .client_count = 4, .interval_ms = 10,
-                           .line_count = 4096};
+    static load_generator honest = {served.address, .client_count = 4, .interval_ms = 10,
+                                    .line_count = 4096};
     static raw_socket rabble[600];
     rng random = rng_seeded(600);
-    crowd_start(&honest);
+    load_generator_start(&honest);
     for (size_t i = 0; i < COUNT_OF(rabble); i++) {
         rabble[i] = raw_connect(served.address);
         misbehave(rabble[i].descriptor, i % 3, sized(3 * MIB / 2, 13 * MIB), &random);
     }
-    crowd_await(&honest, 5);
-    crowd_stop(&honest);
+    load_generator_await(&honest, 5);
+    load_generator_stop(&honest);
     assert_true(statistic("errors_total{code=\"limit\"}") > 200);
     assert_peak_under(256);
     for (size_t i = 0; i < COUNT_OF(rabble); i++) {
@@ -136,15 +136,15 @@ static void change_floor(size_t version) {
 
 static void reloads_lose_no_request_and_mix_no_versions(void **state) {
     serve_floor();
-    static crowd askers = {served.address, .client_count = 8, .ground_count = 30000,
-                           .line_count = 100};
-    crowd_start(&askers);
+    static load_generator askers = {served.address, .client_count = 8, .ground_count = 30000,
+                                    .line_count = 100};
+    load_generator_start(&askers);
     size_t count = sized(10, 100);
     for (size_t version = 1; version <= count; version++) {
         change_floor(version);
-        crowd_await(&askers, 2);
+        load_generator_await(&askers, 2);
     }
-    crowd_stop(&askers);
+    load_generator_stop(&askers);
     for (size_t version = 1; version <= count; version++) {
         assert_int_equal(askers.hashes[version] != 0, version % 3 != 0);
     }
@@ -164,13 +164,13 @@ static void do_a_bit_of_everything(size_t step, rng *random) {
 /* The least of each stretch is compared, since buffers come and go. */
 static void memory_stays_flat(void **state) {
     serve_floor();
-    static crowd players = {served.address, .client_count = 20, .interval_ms = 20,
-                            .ground_count = 50, .plays = true};
-    static crowd bulk = {served.address, .client_count = 1, .interval_ms = 200,
-                         .line_count = 20000};
+    static load_generator players = {served.address, .client_count = 20, .interval_ms = 20,
+                                     .ground_count = 50, .plays = true};
+    static load_generator bulk = {served.address, .client_count = 1, .interval_ms = 200,
+                                  .line_count = 20000};
     rng random = rng_seeded(20);
-    crowd_start(&players);
-    crowd_start(&bulk);
+    load_generator_start(&players);
+    load_generator_start(&bulk);
     double least_mib[10];
     size_t steps = sized(1, 60);
     time_t start = time(NULL);
@@ -179,7 +179,7 @@ static void memory_stays_flat(void **state) {
         for (size_t step = stretch * steps; step < (stretch + 1) * steps; step++) {
             do_a_bit_of_everything(step, &random);
             do {
-                crowd_await(&players, 2);
+                load_generator_await(&players, 2);
             } while ((size_t)(time(NULL) - start) < sized(0, 2 * (step + 1)));
             double mib = statistic("resident_memory_bytes") / MIB;
             least_mib[stretch] = mib < least_mib[stretch] ? mib : least_mib[stretch];
@@ -187,8 +187,8 @@ static void memory_stays_flat(void **state) {
         print_message("%.1f MiB after %.0f requests\n", least_mib[stretch],
                       statistic("requests_total"));
     }
-    crowd_stop(&players);
-    crowd_stop(&bulk);
+    load_generator_stop(&players);
+    load_generator_stop(&bulk);
     assert_near(statistic("instances"), 0, 0);
     assert_true(SANITIZED || least_mib[9] < least_mib[2] + (double)sized(8, 2));
 }

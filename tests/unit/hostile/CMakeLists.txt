@@ -5,7 +5,7 @@ target_compile_options(test-failing-allocator PRIVATE -fno-builtin)
 target_compile_definitions(test-failing-allocator PRIVATE _GNU_SOURCE)
 
 # Shared with the fuzz targets.
-add_library(test-hostile STATIC converse.c mutate.c)
+add_library(test-hostile STATIC replay.c mutate.c)
 target_include_directories(test-hostile PUBLIC . ../..)
 target_compile_definitions(test-hostile PRIVATE SIGHTLINE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(test-hostile PUBLIC sightline-service sightline-formats)

@@ -1,8 +1,8 @@
 /* Requests made at random from the schema. Those that are accepted seed the fuzzer. */
 #include "codec.h"
 #include "codec/scene.h"
-#include "converse.h"
 #include "mutate.h"
+#include "replay.h"
 #include "support/check.h"
 #include "support/files.h"
 
@@ -37,7 +37,7 @@ static bool is_accepted(const sl_wire_request *request) {
     sl_buffer_truncate(&frames, 0);
     append_frame(&frames, &first.base);
     append_frame(&frames, &request->base);
-    conversation outcome = converse(sl_buffer_front(&frames), sl_buffer_size(&frames));
+    replay_outcome outcome = replay_frames(sl_buffer_front(&frames), sl_buffer_size(&frames));
     assert_int_equal(outcome.replies, 2);
     return outcome.refusals == 0;
 }

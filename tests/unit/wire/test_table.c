@@ -66,11 +66,11 @@ static void json_keeps_any_name(void **state) {
     const char *names[] = {"=\"a\"\\\n\x7f\xc3\xa9", "caf\xe9"};
     json_t *rows = json_loads(written(CLI_JSON, names, (float[]){1, INFINITY}, 2), 0, NULL);
     const char *valid = NULL;
-    const char *mended = NULL;
-    require(json_unpack(rows, "[{s:s}, {s:s, s:n}]", "name", &valid, "name", &mended, "height") ==
-            0);
+    const char *sanitized = NULL;
+    require(json_unpack(rows, "[{s:s}, {s:s, s:n}]", "name", &valid, "name", &sanitized,
+                        "height") == 0);
     assert_string_equal(valid, names[0]);
-    assert_string_equal(mended, "caf\xef\xbf\xbd");
+    assert_string_equal(sanitized, "caf\xef\xbf\xbd");
     json_decref(rows);
 }
 

@@ -54,7 +54,7 @@ class _Link:
         self.socket.close()
 
     def ended_while_idle(self) -> bool:
-        """With no request open, only the end of the connection can be there to read."""
+        """With no request open, the socket is readable only if the connection has ended."""
         return self.unanswered == 0 and any(
             events & selectors.EVENT_READ for _, events in self.selector.select(0)
         )

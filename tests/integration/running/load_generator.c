@@ -1,4 +1,4 @@
-#include "crowd.h"
+#include "load_generator.h"
 
 #include "fail.h"
 #include "harness/live.h"
@@ -16,7 +16,8 @@ static bool is_over_floor(size_t number, size_t item) {
     return (number + item) % 7 < 4;
 }
 
-static size_t ask(const crowd *self, size_t number, sl_batch *asking, float *tops, float *bottoms) {
+static size_t ask(const load_generator *self, size_t number, sl_batch *asking, float *tops,
+                  float *bottoms) {
     for (size_t i = 0; i < self->ground_count || i < self->line_count; i++) {
         tops[3 * i] = bottoms[3 * i] = is_over_floor(number, i) ? (float)(i % 100) : -1;
         tops[3 * i + 1] = bottoms[3 * i + 1] = (float)(number % 100);
@@ -43,7 +44,7 @@ static size_t ask(const crowd *self, size_t number, sl_batch *asking, float *top
     return first;
 }
 
-static sl_status check(crowd *self, size_t number, sl_batch *answered, size_t first) {
+static sl_status check(load_generator *self, size_t number, sl_batch *answered, size_t first) {
     sl_ground_result ground, last;
     sl_sight_result sight;
     SL_TRY(sl_batch_get_ground(answered, first, &ground, &self->failure));
@@ -66,7 +67,7 @@ static sl_status check(crowd *self, size_t number, sl_batch *answered, size_t fi
                     : SL_FAIL(&self->failure, SL_INVALID, "client %zu got a wrong answer", number);
 }
 
-static sl_status keep_asking(crowd *self, member *members, float *tops, float *bottoms) {
+static sl_status keep_asking(load_generator *self, member *members, float *tops, float *bottoms) {
     sl_client_options options = {self->address, .connect_timeout_ms = PATIENCE_MS,
                                  .reconnect_ms = -1};
     for (size_t i = 0; i < self->client_count; i++) {
@@ -95,7 +96,7 @@ static sl_status keep_asking(crowd *self, member *members, float *tops, float *b
 }
 
 static void *run(void *context) {
-    crowd *self = context;
+    load_generator *self = context;
     size_t value_count = 3 * (self->ground_count + self->line_count);
     member *members = calloc(self->client_count, sizeof *members);
     float *points = calloc(2 * value_count, sizeof *points);
@@ -113,11 +114,11 @@ static void *run(void *context) {
     return NULL;
 }
 
-void crowd_start(crowd *self) {
+void load_generator_start(load_generator *self) {
     require(pthread_create(&self->thread, NULL, run, self) == 0);
 }
 
-void crowd_await(crowd *self, size_t round_count) {
+void load_generator_await(load_generator *self, size_t round_count) {
     for (size_t last = self->round_count + round_count; self->round_count < last;) {
         size_t seen = self->round_count;
         for (int waited_ms = 0; self->round_count == seen && seen < last;) {
@@ -127,7 +128,7 @@ void crowd_await(crowd *self, size_t round_count) {
     }
 }
 
-void crowd_stop(crowd *self) {
+void load_generator_stop(load_generator *self) {
     self->stopping = true;
     pthread_join(self->thread, NULL);
     assert_ok(self->status, &self->failure);

@@ -1,7 +1,7 @@
 /* Clients on threads of their own, which check every answer. They expect the world "floor" to be
  * one level floor at a whole height, and a height to go with one hash alone. */
-#ifndef TEST_CROWD_H
-#define TEST_CROWD_H
+#ifndef TEST_LOAD_GENERATOR_H
+#define TEST_LOAD_GENERATOR_H
 
 #include <sightline/client.h>
 
@@ -12,7 +12,7 @@ enum {
     MOST_HEIGHTS = 128
 };
 
-typedef struct crowd {
+typedef struct load_generator {
     const char *address;
     size_t client_count;
     int interval_ms; /* Between one client's requests. */
@@ -28,14 +28,14 @@ typedef struct crowd {
     atomic_bool stopping;
     _Atomic sl_status status;
     sl_error failure;
-} crowd;
+} load_generator;
 
-void crowd_start(crowd *self);
+void load_generator_start(load_generator *self);
 
 /* Waits for that many more rounds. */
-void crowd_await(crowd *self, size_t round_count);
+void load_generator_await(load_generator *self, size_t round_count);
 
 /* Fails the test if any request failed or had a wrong answer. */
-void crowd_stop(crowd *self);
+void load_generator_stop(load_generator *self);
 
 #endif

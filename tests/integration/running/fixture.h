@@ -1,6 +1,6 @@
 /* What the tests of a running daemon share. They use the globals of harness/live.h. */
-#ifndef TEST_OPERATOR_H
-#define TEST_OPERATOR_H
+#ifndef TEST_RUNNING_FIXTURE_H
+#define TEST_RUNNING_FIXTURE_H
 
 #include "harness/live.h"
 #include "harness/raw.h"
@@ -12,9 +12,9 @@ extern sl_error error;
 void serve(const char *const *arguments);
 
 /* A fixture for after any test. */
-int clear_up(void **state);
+int tear_down(void **state);
 
-#define RUNNING(test) cmocka_unit_test_teardown(test, clear_up)
+#define RUNNING(test) cmocka_unit_test_teardown(test, tear_down)
 
 /* Writes floor.obj all at once: a floor at that height over 0..100 by 0..100, for --up z. */
 const char *write_floor(int height);

@@ -1,4 +1,4 @@
-#include "operator.h"
+#include "fixture.h"
 
 #include <fcntl.h>
 #include <signal.h>
@@ -14,7 +14,7 @@ void serve(const char *const *arguments) {
     batch = new_batch(NULL);
 }
 
-int clear_up(void **state) {
+int tear_down(void **state) {
     sl_batch_destroy(batch);
     sl_client_destroy(client);
     batch = NULL;

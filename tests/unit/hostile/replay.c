@@ -1,7 +1,7 @@
-#include "converse.h"
+#include "replay.h"
 
 #include "frame.h"
-#include "insist.h"
+#include "fuzz_assert.h"
 #include "ops/log.h"
 #include "service/service.h"
 
@@ -19,9 +19,9 @@ static void release_worlds(void) {
 
 static void make_worlds(void) {
     sl_scene *scene = NULL;
-    INSIST(sl_scene_read(SIGHTLINE_SOURCE_DIR "/deploy/sample/sample.json", NULL, &scene, NULL) ==
-           SL_OK);
-    INSIST(sl_world_create(scene, &sample, NULL) == SL_OK);
+    FUZZ_ASSERT(sl_scene_read(SIGHTLINE_SOURCE_DIR "/deploy/sample/sample.json", NULL, &scene,
+                              NULL) == SL_OK);
+    FUZZ_ASSERT(sl_world_create(scene, &sample, NULL) == SL_OK);
     sl_scene_destroy(scene);
 
     static const float corners[] = {-6, -6, 0, 8, 8, 2, 8, -6, 1, -6, -6, 0, -6, 8, 1, 8, 8, 2};
@@ -32,14 +32,14 @@ static void make_worlds(void) {
     sl_scene square = {.objects = &walkmesh,
                        .object_count = 1,
                        .ff7 = {.kind = SL_FF7_FIELD, .links = links, .link_count = 6}};
-    INSIST(sl_world_create(&square, &field, NULL) == SL_OK);
+    FUZZ_ASSERT(sl_world_create(&square, &field, NULL) == SL_OK);
     atexit(release_worlds);
     sl_log_configure(SL_LOG_ERROR, false);
 }
 
 void append_frame(sl_buffer *output, const ProtobufCMessage *message) {
     size_t size_before = sl_buffer_size(output);
-    INSIST(sl_frame_begin(output) && sl_message_append(output, message, SIZE_MAX) == SL_OK);
+    FUZZ_ASSERT(sl_frame_begin(output) && sl_message_append(output, message, SIZE_MAX) == SL_OK);
     sl_frame_end(output, size_before);
 }
 
@@ -58,23 +58,23 @@ static sl_limits low_limits(void) {
     return limits;
 }
 
-static void count_refusal(conversation *outcome, const sl_wire_error *error) {
+static void count_refusal(replay_outcome *outcome, const sl_wire_error *error) {
     if (error) {
-        INSIST(error->code != 0 && *error->message);
+        FUZZ_ASSERT(error->code != 0 && *error->message);
         outcome->refusals++;
     }
 }
 
-static void take_reply(conversation *outcome, sl_buffer *output, bool closing) {
+static void take_reply(replay_outcome *outcome, sl_buffer *output, bool closing) {
     sl_frame frame;
     sl_arena arena = {.limit_bytes = 1 << 28};
     ProtobufCMessage *message = NULL;
-    INSIST(sl_frame_peek(output, UINT32_MAX, &frame) == SL_FRAME_WHOLE);
-    INSIST(frame.frame_bytes == sl_buffer_size(output));
-    INSIST(sl_message_decode(&sightline__v1__reply__descriptor, frame.message, frame.message_bytes,
-                             &arena, &message, NULL) == SL_OK);
+    FUZZ_ASSERT(sl_frame_peek(output, UINT32_MAX, &frame) == SL_FRAME_WHOLE);
+    FUZZ_ASSERT(frame.frame_bytes == sl_buffer_size(output));
+    FUZZ_ASSERT(sl_message_decode(&sightline__v1__reply__descriptor, frame.message,
+                                  frame.message_bytes, &arena, &message, NULL) == SL_OK);
     const sl_wire_reply *reply = (const sl_wire_reply *)message;
-    INSIST(reply->closing == closing);
+    FUZZ_ASSERT(reply->closing == closing);
     count_refusal(outcome, reply->error);
     for (size_t i = 0; i < reply->n_results; i++) {
         count_refusal(outcome, (const sl_wire_error *)sl_message_member(
@@ -90,7 +90,8 @@ static void wake(void *woken) {
 }
 
 /* Returns whether the connection is still open. */
-static bool answer_all(conversation *outcome, sl_session *session, sl_buffer *input, sem_t *woken) {
+static bool answer_all(replay_outcome *outcome, sl_session *session, sl_buffer *input,
+                       sem_t *woken) {
     sl_buffer output = {0};
     sl_error error;
     sl_service_step step = SL_STEP_ANSWERED;
@@ -102,12 +103,12 @@ static bool answer_all(conversation *outcome, sl_session *session, sl_buffer *in
             take_reply(outcome, &output, step == SL_STEP_CLOSE);
         }
     }
-    INSIST(sl_buffer_size(&output) == 0);
+    FUZZ_ASSERT(sl_buffer_size(&output) == 0);
     sl_buffer_free(&output);
     return step != SL_STEP_CLOSE;
 }
 
-conversation converse(const uint8_t *bytes, size_t size) {
+replay_outcome replay_frames(const uint8_t *bytes, size_t size) {
     if (!sample) {
         make_worlds();
     }
@@ -117,20 +118,21 @@ conversation converse(const uint8_t *bytes, size_t size) {
     sl_error error;
     sem_t woken;
     sem_init(&woken, 0, 0);
-    INSIST(sl_host_open(&host, &limits, &error) == SL_OK);
-    INSIST(sl_registry_add(host.registry, "sample", sample, &error) == SL_OK);
-    INSIST(sl_registry_add(host.registry, "field", field, &error) == SL_OK);
-    INSIST(sl_service_create(&host, &service, &error) == SL_OK);
+    FUZZ_ASSERT(sl_host_open(&host, &limits, &error) == SL_OK);
+    FUZZ_ASSERT(sl_registry_add(host.registry, "sample", sample, &error) == SL_OK);
+    FUZZ_ASSERT(sl_registry_add(host.registry, "field", field, &error) == SL_OK);
+    FUZZ_ASSERT(sl_service_create(&host, &service, &error) == SL_OK);
     sl_session *session = sl_session_create(service, (sl_waker){wake, &woken});
-    INSIST(session);
+    FUZZ_ASSERT(session);
 
-    conversation outcome = {0};
+    replay_outcome outcome = {0};
     sl_buffer input = {0};
-    const size_t cuts[] = {0, size / 2, size};
+    const size_t read_ends[] = {0, size / 2, size};
     bool open = true;
     for (int i = 0; i < 2 && open; i++) {
-        INSIST(cuts[i] == cuts[i + 1] ||
-               sl_buffer_append(&input, bytes + cuts[i], cuts[i + 1] - cuts[i]));
+        FUZZ_ASSERT(
+            read_ends[i] == read_ends[i + 1] ||
+            sl_buffer_append(&input, bytes + read_ends[i], read_ends[i + 1] - read_ends[i]));
         open = answer_all(&outcome, session, &input, &woken);
     }
     sl_buffer_free(&input);
