@@ -5,7 +5,9 @@
 #include <stdlib.h>
 
 enum {
-    WALL_DEGREES = 80
+    WALL_DEGREES = 80,
+    DISC_ANGLES = 64,
+    DISC_RINGS = 4,
 };
 
 /* Here z is up, whatever the world's axes. */
@@ -58,26 +60,53 @@ static bool is_near(const oracle *twin, const oracle_triangle *triangle, oracle_
            (high.y >= a.y - margin || high.y >= b.y - margin);
 }
 
-static trip pack(const oracle *twin, const oracle_walker *walker, oracle_point a, oracle_point b) {
-    trip way = {walker, malloc((twin->triangle_count + 1) * sizeof(face)), 0};
-    if (!way.faces) {
+static void *allocate(size_t count, size_t bytes) {
+    void *items = calloc(count + 1, bytes);
+    if (!items) {
         abort();
     }
+    return items;
+}
+
+oracle oracle_around(const oracle *twin, oracle_point point, double distance) {
+    oracle near = *twin;
+    near.triangles = allocate(twin->triangle_count, sizeof *near.triangles);
+    near.triangle_count = 0;
+    point = z_up(twin, point);
+    for (size_t i = 0; i < twin->triangle_count; i++) {
+        if (is_near(twin, &twin->triangles[i], point, point, distance)) {
+            near.triangles[near.triangle_count++] = twin->triangles[i];
+        }
+    }
+    return near;
+}
+
+static bool is_beside(const face *next, oracle_point a, oracle_point b, double margin) {
+    oracle_point way = minus(b, a);
+    int sides = 0;
+    for (int i = 0; i < 3; i++) {
+        double aside = outer(way, minus(next->corners[i], a)).z / hypot(way.x, way.y);
+        sides += (aside > margin) - (aside < -margin);
+    }
+    return abs(sides) == 3;
+}
+
+/* The faces that may come within the margin of the line, as seen from above. */
+static trip pack(const oracle *twin, const oracle_walker *walker, oracle_point a, oracle_point b,
+                 double margin) {
+    trip way = {walker, allocate(twin->triangle_count, sizeof(face)), 0};
     for (size_t i = 0; i < twin->triangle_count; i++) {
         const oracle_triangle *triangle = &twin->triangles[i];
-        if (!is_near(twin, triangle, a, b, walker->pace + walker->overhang)) {
+        if (triangle->door != SL_NONE || !is_near(twin, triangle, a, b, margin)) {
             continue;
         }
-        face *added = &way.faces[way.count++];
+        face *added = &way.faces[way.count];
         *added = face_of(twin, triangle);
-        if (triangle->door != SL_NONE) {
-            added->is_ground = false;
-            added->blocks = walker->doors_are_shut;
-        }
         added->is_allowed = walker->surface_count == 0;
         for (size_t j = 0; j < walker->surface_count; j++) {
             added->is_allowed |= walker->surfaces[j] == triangle->surface;
         }
+        way.count += !is_beside(added, a, b, margin);
     }
     return way;
 }
@@ -127,9 +156,10 @@ static const face *obstacle_in(const trip *way, oracle_point a, oracle_point b, 
     return NULL;
 }
 
+/* Of floors that are within a quarter of the skin in height, the first wins. */
 static foothold highest_floor(const trip *way, oracle_point p, double low, double high) {
     const oracle_walker *walker = way->walker;
-    double steepest = fmin(WALL_DEGREES, walker->hides_slopes ? walker->max_slope_degrees : 90);
+    double steepest = fmin(WALL_DEGREES, walker->max_slope_degrees);
     foothold best = {NULL, -INFINITY};
     for (const face *next = way->faces; next < way->faces + way->count; next++) {
         bool inside = next->is_ground;
@@ -140,8 +170,7 @@ static foothold highest_floor(const trip *way, oracle_point p, double low, doubl
                      -1e-9 * next->normal.z - overhang * hypot(edge.x, edge.y);
         }
         double height = p.z - inner(minus(p, next->corners[0]), next->normal) / next->normal.z;
-        if (inside && height >= low && height <= high &&
-            height > best.height + 1e-5 * walker->height) {
+        if (inside && height >= low && height <= high && height > best.height + walker->skin / 4) {
             best = (foothold){next, height};
         }
     }
@@ -156,12 +185,13 @@ static sl_walk_status objection_to(const trip *way, const face *floor) {
                                                              : SL_WALK_REACHED;
 }
 
-/* One tiny step. `feet` stay at the height of the last firm ground. */
+/* One tiny step. `feet` stay at the height of the last walkable ground. */
 static sl_walk_status take_step(const trip *way, oracle_point *feet, oracle_point next,
-                                foothold *under) {
+                                oracle_point heading, foothold *under) {
     const oracle_walker *walker = way->walker;
     double level = feet->z;
-    const face *met = obstacle_in(way, *feet, next, level + walker->step, level + walker->height);
+    oracle_point front = plus(next, times(walker->skin, heading));
+    const face *met = obstacle_in(way, *feet, front, level + walker->step, level + walker->height);
     if (met) {
         return SL_WALK_WALL;
     }
@@ -172,13 +202,6 @@ static sl_walk_status take_step(const trip *way, oracle_point *feet, oracle_poin
         foothold same =
             highest_floor(&(trip){walker, (face *)under->on, 1}, next, -INFINITY, INFINITY);
         found = same.on && same.height > found.height ? same : found;
-    }
-    if (found.on && behind == SL_WALK_REACHED && walker->hides_slopes) {
-        foothold same =
-            highest_floor(&(trip){walker, (face *)under->on, 1}, next, -INFINITY, INFINITY);
-        bool hides = same.on && objection_to(way, found.on) == SL_WALK_SLOPE &&
-                     found.height < same.height + walker->overhang / 8;
-        found = hides ? same : found;
     }
     if (!found.on) {
         return highest_floor(way, next, level, level + walker->height).on ? SL_WALK_WALL
@@ -194,50 +217,108 @@ static sl_walk_status take_step(const trip *way, oracle_point *feet, oracle_poin
     double height = objection == SL_WALK_REACHED ? found.height : level;
     met = obstacle_in(way, next, next, height + walker->step, fmax(level, height) + walker->height);
     if (met) {
-        return height < level - walker->pace * 6 ? SL_WALK_LEDGE : SL_WALK_WALL;
+        return height < level - walker->precision * 6 ? SL_WALK_LEDGE : SL_WALK_WALL;
     }
     *feet = at_height(next, height);
     *under = found;
     return SL_WALK_REACHED;
 }
 
+typedef struct journey {
+    const trip *way;
+    oracle_point start, heading;
+    double distance;
+    oracle_point feet;
+    foothold under;
+} journey;
+
+/* The next place just before or just past any face's edge, so that no sliver is stepped over. */
+static double next_edge(const journey *now) {
+    double next = INFINITY;
+    for (const face *each = now->way->faces; each < now->way->faces + now->way->count; each++) {
+        for (int i = 0; i < 3; i++) {
+            oracle_point from = minus(each->corners[i], now->start);
+            oracle_point to = minus(each->corners[(i + 1) % 3], now->start);
+            double before = outer(now->heading, from).z;
+            double after = outer(now->heading, to).z;
+            if (before * after <= 0 && before != after) {
+                double at = inner(plus(from, times(before / (before - after), minus(to, from))),
+                                  now->heading);
+                double before_edge = at - now->way->walker->precision / 2;
+                at = before_edge > now->distance ? before_edge
+                                                 : at + now->way->walker->precision / 2;
+                next = at > now->distance ? fmin(next, at) : next;
+            }
+        }
+    }
+    return next;
+}
+
+/* Takes the longest step, up to `last`, in which nothing changes, or else a very short one. */
+static sl_walk_status advance(journey *now, double last) {
+    const oracle_walker *walker = now->way->walker;
+    double to = fmin(fmin(now->distance + walker->pace, last), next_edge(now));
+    for (;;) {
+        journey next = *now;
+        next.distance = to;
+        sl_walk_status status =
+            take_step(now->way, &next.feet, plus(now->start, times(to, now->heading)), now->heading,
+                      &next.under);
+        if (to - now->distance <= walker->precision ||
+            (status == SL_WALK_REACHED && next.under.on == now->under.on)) {
+            *now = next;
+            return status;
+        }
+        to = (now->distance + to) / 2;
+    }
+}
+
+/* Walks until it is past `length` and on walkable ground. From a bevel it goes on for up to a
+ * step's length, to see whether it would get over. */
 static oracle_walk_end travel(const trip *way, oracle_point start, oracle_point heading,
                               double length) {
     const oracle_walker *walker = way->walker;
     foothold under = highest_floor(way, start, start.z - fmax(walker->drop, walker->height),
                                    start.z + walker->step);
     if (!under.on) {
-        return (oracle_walk_end){SL_WALK_NO_GROUND, start};
+        return (oracle_walk_end){SL_WALK_NO_GROUND, start, 0};
     }
-    oracle_point feet = at_height(start, under.height);
-    oracle_walk_end end = {objection_to(way, under.on), feet};
-    oracle_point goal = feet;
-    bool is_on_slope = end.status == SL_WALK_SLOPE; /* At any time since the last firm ground. */
-    size_t steps = (size_t)ceil(length / walker->pace);
-    double pace = length / (double)steps;
-    /* On a bevel it goes on past the goal, to see whether it would get over. */
-    for (size_t i = 1; end.status != SL_WALK_SURFACE && steps > 0; i++) {
-        double before = under.height;
-        end.status = take_step(way, &feet, plus(start, times((double)i * pace, heading)), &under);
+    journey now = {way, start, heading, 0, at_height(start, under.height), under};
+    oracle_walk_end end = {objection_to(way, under.on), now.feet, INFINITY};
+    oracle_point goal = now.feet;
+    sl_walk_status at_goal = SL_WALK_REACHED; /* It may not end more than a step down a cliff. */
+    double run = INFINITY;
+    bool is_on_slope = end.status == SL_WALK_SLOPE; /* At any time since walkable ground. */
+    while (end.status != SL_WALK_SURFACE) {
+        double before = now.under.height;
+        double from = now.distance;
+        end.status = advance(&now, now.distance < length ? length : INFINITY);
         if (end.status != SL_WALK_REACHED) {
             break;
         }
-        goal = i == steps ? at_height(feet, under.height) : goal;
-        end.status = objection_to(way, under.on);
+        end.status = objection_to(way, now.under.on);
         is_on_slope = end.status == SL_WALK_SLOPE || (is_on_slope && end.status != SL_WALK_REACHED);
-        if (end.status == SL_WALK_REACHED) {
-            end.point = i < steps ? feet : goal;
+        bool falls = end.status == SL_WALK_WALL && now.under.height < before;
+        sl_walk_status refusal = falls ? SL_WALK_LEDGE : end.status;
+        if (now.distance == length) {
+            goal = at_height(now.feet, now.under.height);
+            at_goal = fabs(goal.z - now.feet.z) > walker->step ? refusal : SL_WALK_REACHED;
         }
-        if (i >= steps &&
-            (end.status == SL_WALK_REACHED || (double)(i - steps) * pace > walker->step)) {
-            end.status =
-                end.status == SL_WALK_WALL && under.height < before ? SL_WALK_LEDGE : end.status;
+        bool is_unbroken =
+            end.status == SL_WALK_REACHED &&
+            fabs(now.under.height - before) <= 6 * (now.distance - from) + walker->skin;
+        run = is_unbroken ? run + now.distance - from : 0;
+        if (end.status == SL_WALK_REACHED && at_goal == SL_WALK_REACHED) {
+            end.run = run;
+            end.point = now.distance < length ? now.feet : goal;
+        }
+        if (now.distance >= length &&
+            (end.status == SL_WALK_REACHED || now.distance - length > walker->step)) {
+            end.status = end.status == SL_WALK_REACHED ? at_goal : refusal;
             break;
         }
     }
-    if (is_on_slope) {
-        end.status = SL_WALK_SLOPE;
-    }
+    end.status = is_on_slope ? SL_WALK_SLOPE : end.status;
     return end;
 }
 
@@ -246,27 +327,42 @@ oracle_walk_end oracle_tiptoe(const oracle *twin, const oracle_walker *walker, o
     start = z_up(twin, start);
     oracle_point move = at_height(minus(z_up(twin, target), start), 0);
     double length = sqrt(inner(move, move));
-    oracle_point heading = length > 0 ? unit(move) : move;
-    trip way = pack(twin, walker, start, plus(start, times(length + walker->step, heading)));
+    oracle_point heading = unit(move);
+    trip way = pack(twin, walker, start, plus(start, times(length + walker->step, heading)),
+                    walker->pace + walker->overhang);
+
     oracle_walk_end end = travel(&way, start, heading, length);
     free(way.faces);
     end.point = in_world(twin, end.point);
     return end;
 }
 
-bool oracle_wall_between(const oracle *twin, oracle_point from, oracle_point to) {
+bool oracle_is_between(const oracle *twin, uint32_t flags, oracle_point from, oracle_point to) {
     from = z_up(twin, from);
     to = z_up(twin, to);
     for (size_t i = 0; i < twin->triangle_count; i++) {
-        if (twin->triangles[i].door == SL_NONE && is_near(twin, &twin->triangles[i], from, to, 0)) {
-            face wall = face_of(twin, &twin->triangles[i]);
-            if (wall.blocks && fabs(wall.degrees - 90) < 90 - WALL_DEGREES &&
-                pierces(from, to, wall.corners)) {
-                return true;
-            }
+        const oracle_triangle *triangle = &twin->triangles[i];
+        if (triangle->door == SL_NONE && (triangle->flags & flags) &&
+            is_near(twin, triangle, from, to, 0) &&
+            pierces(from, to, face_of(twin, triangle).corners)) {
+            return true;
         }
     }
     return false;
+}
+
+sl_walk_status oracle_footing(const oracle *twin, const oracle_walker *walker, oracle_point point,
+                              double margin) {
+    point = z_up(twin, point);
+    trip way = pack(twin, walker, point, point, walker->overhang);
+    sl_walk_status best = SL_WALK_NO_GROUND;
+    for (face *next = way.faces; next < way.faces + way.count && best != SL_WALK_REACHED; next++) {
+        if (highest_floor(&(trip){walker, next, 1}, point, point.z - margin, point.z + margin).on) {
+            best = objection_to(&way, next);
+        }
+    }
+    free(way.faces);
+    return best;
 }
 
 static double distance_to_edge(oracle_point p, oracle_point a, oracle_point b) {
@@ -274,6 +370,42 @@ static double distance_to_edge(oracle_point p, oracle_point a, oracle_point b) {
     double part = fmin(1, fmax(0, inner(minus(p, a), edge) / inner(edge, edge)));
     oracle_point gap = minus(p, plus(a, times(part, edge)));
     return sqrt(inner(gap, gap));
+}
+
+static bool disc_touches(const face *floor, oracle_point centre, double radius) {
+    bool inside = true;
+    for (int i = 0; i < 3; i++) {
+        oracle_point from = at_height(floor->corners[i], centre.z);
+        oracle_point to = at_height(floor->corners[(i + 1) % 3], centre.z);
+        if (distance_to_edge(centre, from, to) < radius) {
+            return true;
+        }
+        inside &= outer(minus(to, from), minus(centre, from)).z >= 0;
+    }
+    return inside;
+}
+
+bool oracle_disc_fits(const oracle *twin, const oracle_walker *walker, oracle_point point,
+                      double diameter, double down) {
+    point = z_up(twin, point);
+    trip way = pack(twin, walker, point, point, diameter);
+    bool fits = false;
+    for (int i = 0; i < DISC_ANGLES * DISC_RINGS && !fits; i++) {
+        int ring = i / DISC_ANGLES;
+        double angle = 2 * acos(-1) * i / DISC_ANGLES;
+        double offset = (diameter / 2 - walker->overhang) * (1 - (double)ring / DISC_RINGS);
+        oracle_point centre = plus(point, times(offset, (oracle_point){cos(angle), sin(angle), 0}));
+        fits = true;
+        for (const face *next = way.faces; next < way.faces + way.count && fits; next++) {
+            const oracle_point *c = next->corners;
+            fits = !next->is_ground || objection_to(&way, next) != SL_WALK_REACHED ||
+                   fmax(c[0].z, fmax(c[1].z, c[2].z)) < point.z - down ||
+                   fmin(c[0].z, fmin(c[1].z, c[2].z)) > point.z + walker->step ||
+                   !disc_touches(next, centre, diameter / 2);
+        }
+    }
+    free(way.faces);
+    return fits;
 }
 
 double oracle_ground_distance(const oracle *twin, oracle_point point, double max_slope_degrees) {

@@ -1,31 +1,46 @@
-/* A walker that takes tiny steps, and the nearest ground by looking at all of it. */
+/* A walker that takes tiny steps, and plain tests of the places where walks and snaps end. */
 #ifndef ORACLE_WALK_H
 #define ORACLE_WALK_H
 
 #include "oracle/oracle.h"
 
-/* It has no radius. */
+/* It keeps no distance from walls, and falls into every gap. */
 typedef struct oracle_walker {
     double step, drop, height;
     double max_slope_degrees;
     const int32_t *surfaces; /* As in a query. */
     size_t surface_count;
-    bool doors_are_shut;
-    double pace;       /* The length of one tiny step. */
-    double overhang;   /* How far past its edges a floor carries. */
-    bool hides_slopes; /* A steep face has no overhang, and does not count within one. */
+    double pace;      /* The length of a tiny step. */
+    double precision; /* A step in which anything changes is halved until it is this short. */
+    double overhang;  /* How far past its edges walkable ground carries. */
+    double skin;      /* How far short of a wall it stops. */
 } oracle_walker;
 
 typedef struct oracle_walk_end {
     sl_walk_status status;
     oracle_point point;
+    double run; /* How far it had come since its last step up, fall or stride. */
 } oracle_walk_end;
 
+/* The start must be on a floor, with nothing between that and the walker's head. */
 oracle_walk_end oracle_tiptoe(const oracle *twin, const oracle_walker *walker, oracle_point start,
                               oracle_point target);
 
-/* Whether an upright triangle that blocks movement crosses the line. */
-bool oracle_wall_between(const oracle *twin, oracle_point from, oracle_point to);
+/* A copy with only the triangles within a level distance of the point. Free its triangles. */
+oracle oracle_around(const oracle *twin, oracle_point point, double distance);
+
+/* Whether a triangle with any of the flags crosses the line. Doors are open. */
+bool oracle_is_between(const oracle *twin, uint32_t flags, oracle_point from, oracle_point to);
+
+/* Of the ground straight over or under the point and within `margin` of its height: SL_WALK_REACHED
+ * if the walker may stand on any, else what is wrong with it, or SL_WALK_NO_GROUND. */
+sl_walk_status oracle_footing(const oracle *twin, const oracle_walker *walker, oracle_point point,
+                              double margin);
+
+/* Whether a level disc that holds the point, and the overhang around it, can miss all walkable
+ * ground from `down` below the point to a step above it. It tries a few hundred places. */
+bool oracle_disc_fits(const oracle *twin, const oracle_walker *walker, oracle_point point,
+                      double diameter, double down);
 
 /* To the nearest ground that is no steeper than that. Infinite if there is none. */
 double oracle_ground_distance(const oracle *twin, oracle_point point, double max_slope_degrees);

@@ -2,7 +2,12 @@
  *
  * A walker goes straight toward its target, as seen from above, on the highest ground within its
  * step and drop. Its body reaches from its step to its height, and is stopped by whatever blocks
- * movement and by shut doors. It crosses cracks no wider than the world's tolerance. */
+ * movement and by shut doors. It crosses cracks no wider than the world's tolerance, and crosses or
+ * stands over any gap that is narrower than its radius. Anywhere else, a ground query finds the
+ * floor at its end.
+ *
+ * A walker that stands on a floor and does not move stays on it, unless a mover lifts it. One that
+ * starts inside a mover, under a low ceiling or too near a wall can walk out. */
 #ifndef SIGHTLINE_WALK_H
 #define SIGHTLINE_WALK_H
 
@@ -11,7 +16,7 @@
 
 /* After a slide, it tells what last stood in the way. */
 typedef enum sl_walk_status {
-    SL_WALK_REACHED = 0,
+    SL_WALK_REACHED = 0,   /* A target in a crack is moved onto the floor beside it. */
     SL_WALK_WALL = 1,      /* Also a lintel, a low ceiling, a shut door or a locked triangle. */
     SL_WALK_LEDGE = 2,     /* The ground ends, or falls by more than the drop. */
     SL_WALK_SLOPE = 3,     /* The ground is too steep. */
@@ -28,7 +33,8 @@ enum {
 
 /* Lengths are in the world's units, and not negative. */
 typedef struct sl_walk_query {
-    const float *starts;  /* The feet. They settle by up to the height or the drop. */
+    const float
+        *starts; /* The feet. They settle up by the step, or down by the height or the drop. */
     const float *targets; /* Their heights play no part. */
     size_t count;
     float step;             /* The most that it climbs at once. */
@@ -48,7 +54,8 @@ typedef struct sl_walk_query {
     sl_objects ignored; /* By every walker. Unknown ids and SL_NONE match nothing. */
     sl_objects bodies;  /* Each list is empty or has an entry for each walker, which it ignores. */
 
-    bool remember; /* As in sl_ground_query. */
+    /* As in sl_ground_query, except that a floor within a step of the feet wins over a memory. */
+    bool remember;
     const uint32_t *memories;
 
     sl_ff7_options ff7;
@@ -85,14 +92,16 @@ typedef struct sl_walk_result {
     const uint32_t *terrains;
 } sl_walk_result;
 
-/* The nearest point on the ground, in all three dimensions. It may lie behind a wall. Of equally
- * near ones, that on the first triangle in the scene wins. */
+/* The nearest point on the ground, in all three dimensions, with nothing that blocks movement in
+ * between. Shut doors and movers are in the way, except for a mover that holds the point. A floor
+ * does not hide itself, so a point that has sunk under one comes back up. Of equally near points,
+ * that on the first triangle in the scene wins. By FF7's rules nothing is in the way. */
 typedef struct sl_snap_query {
     const float *points;
     size_t count;
     sl_optional_float distance;          /* Not negative. Default unlimited. */
     sl_optional_float max_slope_degrees; /* These are as in sl_ground_query. */
-    sl_optional_mask layers;
+    sl_optional_mask layers;             /* Other objects are neither ground nor in the way. */
     const int32_t *surfaces;
     size_t surface_count;
     sl_ff7_options ff7;

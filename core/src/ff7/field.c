@@ -100,7 +100,7 @@ static sl_found search(const sl_ff7_rules *rules, sl_whole_point point, sl_floor
     sl_solids_begin(&near, rules->world->solids, (sl_box){{x, y, -INFINITY}, {x, y, INFINITY}});
     sl_found best = {SL_GROUND_NONE, 0, SL_NONE};
     int64_t least = INT64_MAX;
-    for (sl_solids_run run; (run = sl_solids_next(&near, work)).count > 0;) {
+    for (sl_solids_run run; (run = sl_solids_next(&near, NULL, work)).count > 0;) {
         for (uint32_t i = 0; i < run.count; i++) {
             sl_found found = {SL_GROUND_FOUND, 0, run.faces[i]};
             if (!competes(rules, found.triangle, point, &found.height) ||
@@ -196,7 +196,7 @@ static void arrive(sl_walker *walker, sl_walk_end *end, sl_vec3 point, placed fl
     sl_vec3_store(end->point, (sl_vec3){point.x, point.y, floor.height});
     end->face = floor.triangle;
     sl_memory_note(&walker->memory, floor.triangle);
-    sl_walker_pass(walker, end->point);
+    sl_walker_add_path_point(walker, end->point);
 }
 
 static placed find_start(sl_walker *walker, const sl_ff7_rules *rules, const float start[3],
@@ -234,7 +234,7 @@ sl_walk_end sl_field_walk(sl_walker *walker, const sl_ff7_rules *rules, const fl
     int64_t frames = (int64_t)sl_max(ceil(length / stride), length > 0);
     sl_vec3 drift = {0, 0, 0}; /* From the straight line, by turning. */
     for (int64_t i = 1; i <= frames; i++) {
-        if (sl_walker_is_spent(walker)) {
+        if (sl_walker_must_stop(walker)) {
             end.status = SL_WALK_LIMIT;
             break;
         }

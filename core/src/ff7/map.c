@@ -97,7 +97,7 @@ static sl_found try_stored(const site *at, const sl_memory *memory) {
             covers(at, &at->rules->world->ff7->triangles[triangle]) &&
             find_height(at, triangle, &height) &&
             sl_ff7_is_in_range(&at->rules->stored, at->level, height)) {
-            found = judge(at, triangle, height, memory->habits & SL_HABIT_ON_BRIDGE);
+            found = judge(at, triangle, height, memory->ff7_state & SL_HABIT_ON_BRIDGE);
         }
     }
     return found;
@@ -158,7 +158,7 @@ sl_found sl_map_look_up(const sl_ff7_rules *rules, sl_whole_point point, sl_memo
             return stored;
         }
     }
-    sl_found found = search(&at, memory && (memory->habits & SL_HABIT_ON_BRIDGE), all, work);
+    sl_found found = search(&at, memory && (memory->ff7_state & SL_HABIT_ON_BRIDGE), all, work);
     if (memory && found.triangle != SL_NONE) {
         memmove(memory->slots + 1, memory->slots, sizeof memory->slots - sizeof *memory->slots);
         memory->slots[0] = sl_slot_of(found.triangle, at.tile);

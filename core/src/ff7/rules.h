@@ -114,9 +114,9 @@ static inline sl_found sl_ff7_look_up(const sl_ff7_rules *rules, const float poi
 /* Notes in the memory whether its walker now stands on a bridge. */
 static inline void sl_ff7_stand_on(sl_memory *memory, const sl_ff7 *ff7, int32_t triangle) {
     uint32_t type = ff7->triangles[triangle].terrain & SL_TERRAIN_TYPE;
-    memory->habits &= ~(uint32_t)(SL_HABIT_ON_BRIDGE | SL_HABIT_ON_WUTAI_BRIDGE);
+    memory->ff7_state &= ~(uint32_t)(SL_HABIT_ON_BRIDGE | SL_HABIT_ON_WUTAI_BRIDGE);
     if (type == SL_COREL_BRIDGE || type == SL_WUTAI_BRIDGE) {
-        memory->habits |=
+        memory->ff7_state |=
             SL_HABIT_ON_BRIDGE | (type == SL_WUTAI_BRIDGE ? SL_HABIT_ON_WUTAI_BRIDGE : 0);
     }
 }

@@ -84,8 +84,8 @@ static bool probe_cell(frame *step) {
 }
 
 static void spread_fans(frame *step, sl_whole_point from, int32_t dx, int32_t dz) {
-    bool other = step->walker->memory.habits & SL_HABIT_OTHER_FAN;
-    bool wide = step->rules->options->wide_fans || (step->walker->memory.habits & SL_HABIT_WIDE);
+    bool other = step->walker->memory.ff7_state & SL_HABIT_OTHER_FAN;
+    bool wide = step->rules->options->wide_fans || (step->walker->memory.ff7_state & SL_HABIT_WIDE);
     for (int fan = 0; fan < FANS; fan++) {
         for (int k = 0; k < CANDIDATES; k++) {
             const int32_t *turn = turns[wide ? 2 * k : k];
@@ -112,7 +112,7 @@ static const candidate *run_frame(frame *step, sl_whole_point from, int32_t dx, 
     spread_fans(step, from, dx, dz);
     while (probe_cell(step)) {
     }
-    uint32_t *habits = &step->walker->memory.habits;
+    uint32_t *habits = &step->walker->memory.ff7_state;
     *habits -= *habits & SL_HABIT_WAIT ? 1 << SL_HABIT_WAIT_SHIFT : 0;
     const candidate *taken = first_good(step->fans[0]);
     if (!taken && !(*habits & SL_HABIT_WAIT) && (taken = first_good(step->fans[1]))) {
@@ -130,7 +130,7 @@ static void arrive(sl_walker *walker, sl_walk_end *end, sl_whole_point point, in
     end->point[1] = (float)point.y;
     end->point[2] = (float)point.z;
     end->face = triangle;
-    sl_walker_pass(walker, end->point);
+    sl_walker_add_path_point(walker, end->point);
 }
 
 /* The game does not look at where a step starts. This only tells what a refused walker stands on,
@@ -168,7 +168,7 @@ sl_walk_end sl_map_walk(sl_walker *walker, const sl_ff7_rules *rules, const floa
     double stride = rules->options->stride > 0 ? rules->options->stride : DEFAULT_STRIDE;
     int64_t frames = (int64_t)sl_max(ceil(sqrt((double)(dx * dx + dz * dz)) / stride), 1);
     for (int64_t i = 0; i < frames; i++) {
-        if (sl_walker_is_spent(walker)) {
+        if (sl_walker_must_stop(walker)) {
             end.status = SL_WALK_LIMIT;
             break;
         }

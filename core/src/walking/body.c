@@ -3,8 +3,8 @@
 #include "walking/body.h"
 
 enum {
-    MAX_CORNERS = 8, /* Two cuts of a triangle leave five, or six if rounding bends it. */
-    MAX_SHELTERS = 8 /* A body that overlaps more walls than this is stuck. */
+    MAX_CORNERS = 8,   /* Two cuts of a triangle leave five, or six if rounding bends it. */
+    MAX_SEPARATORS = 8 /* A body that overlaps more walls than this is stuck. */
 };
 
 typedef struct polygon {
@@ -12,36 +12,40 @@ typedef struct polygon {
     int count;
 } polygon;
 
-/* A wall that the body overlaps and is not nearing. Nothing behind it can come any closer. */
-typedef struct shelter {
-    sl_vec3 normal;
+/* The plane of a wall that the body overlaps and is not moving toward. Nothing behind that plane
+ * can come any closer, so it is ignored. */
+typedef struct separator {
+    sl_contact contact;
     double offset;
-} shelter;
+} separator;
 
-typedef struct sweeping {
+typedef struct sweep_state {
     sl_walker *walker;
     const sl_sweep *sweep;
-    shelter shelters[MAX_SHELTERS];
-    int shelter_count;
-} sweeping;
+    separator separators[MAX_SEPARATORS];
+    int separator_count;
+} sweep_state;
 
-/* Keeps the part where side * (z - level) is not negative. */
-static void cut(polygon *kept, const polygon *whole, double level, double side) {
-    kept->count = 0;
-    for (int i = 0, last = whole->count - 1; i < whole->count; last = i++) {
-        double before = side * (whole->corners[last].z - level);
+/* Keeps the part where side * (z - level) is not negative. sl_polygon_clip would do, but this is
+ * an eighth of a walk's time. */
+static inline void cut(polygon *kept, const polygon *whole, double level, double side) {
+    int count = 0;
+    const sl_vec3 *last = &whole->corners[whole->count > 0 ? whole->count - 1 : 0];
+    for (int i = 0; i < whole->count; last = &whole->corners[i++]) {
+        double before = side * (last->z - level);
         double after = side * (whole->corners[i].z - level);
         if ((before < 0) != (after < 0)) {
-            kept->corners[kept->count++] =
-                sl_lerp(whole->corners[last], whole->corners[i], before / (before - after));
+            kept->corners[count++] = sl_lerp(*last, whole->corners[i], before / (before - after));
         }
         if (after >= 0) {
-            kept->corners[kept->count++] = whole->corners[i];
+            kept->corners[count++] = whole->corners[i];
         }
     }
+    kept->count = count;
 }
 
-/* Measures its heights from the ground. False if no part of it is at the body's. */
+/* Copies the obstacle with its heights measured from the ground. False if all of it is under or
+ * over the body. */
 static inline bool shear(polygon *outline, const sl_obstacle *obstacle, const sl_sweep *sweep) {
     double lowest = INFINITY;
     double highest = -INFINITY;
@@ -63,21 +67,22 @@ static bool cut_to_body(polygon *outline, const sl_sweep *sweep) {
     return outline->count > 0;
 }
 
-/* An upright wall's outline holds nothing, though rounding may give it some area. */
+/* Whether the point is inside the outline. An upright wall's outline has no inside, even if
+ * rounding gives it some area. */
 static bool holds(const polygon *outline, sl_vec3 point, double rounding) {
     double least = INFINITY;
     double greatest = -INFINITY;
     double area = 0;
-    double girth = 0;
+    double perimeter = 0;
     for (int i = 0, last = outline->count - 1; i < outline->count; last = i++) {
         sl_vec3 edge = sl_sub(outline->corners[i], outline->corners[last]);
         double side = sl_cross(edge, sl_sub(point, outline->corners[last])).z;
         least = sl_min(least, side);
         greatest = sl_max(greatest, side);
         area += side;
-        girth += fabs(edge.x) + fabs(edge.y);
+        perimeter += fabs(edge.x) + fabs(edge.y);
     }
-    return (least >= 0 || greatest <= 0) && fabs(area) > rounding * girth;
+    return (least >= 0 || greatest <= 0) && fabs(area) > rounding * perimeter;
 }
 
 /* Where the disc first touches, from a place at which it does not. Infinite if it never does. */
@@ -124,12 +129,12 @@ static inline bool is_out_of_reach(const sl_obstacle *obstacle, const sl_sweep *
     return false;
 }
 
-static bool is_sheltered(const sweeping *state, const polygon *outline) {
-    for (int i = 0; i < state->shelter_count; i++) {
+static bool is_separated(const sweep_state *state, const polygon *outline) {
+    for (int i = 0; i < state->separator_count; i++) {
         bool behind = true;
         for (int j = 0; j < outline->count; j++) {
-            behind &= sl_plan_dot(outline->corners[j], state->shelters[i].normal) <=
-                      state->shelters[i].offset;
+            behind &= sl_plan_dot(outline->corners[j], state->separators[i].contact.normal) <=
+                      state->separators[i].offset;
         }
         if (behind) {
             return true;
@@ -138,7 +143,7 @@ static bool is_sheltered(const sweeping *state, const polygon *outline) {
     return false;
 }
 
-static sl_vec3 nearest_to(const sweeping *state, const polygon *outline, sl_vec3 centre) {
+static sl_vec3 nearest_to(const sweep_state *state, const polygon *outline, sl_vec3 centre) {
     return holds(outline, centre, state->walker->skin * 0x1p-12)
                ? centre
                : sl_nearest_on_outline(outline->corners, outline->count, centre);
@@ -146,7 +151,7 @@ static sl_vec3 nearest_to(const sweeping *state, const polygon *outline, sl_vec3
 
 /* The obstacle that it overlaps most or else touches first, with how far it goes until then. An
  * overlap counts as less than 0. */
-static sl_obstacle *find_first(const sweeping *state, sl_strip *strip, double *travel) {
+static sl_obstacle *find_first(const sweep_state *state, sl_strip *strip, double *travel) {
     const sl_sweep *sweep = state->sweep;
     double radius = sweep->radius - state->walker->skin / 2;
     sl_vec3 centre = {sweep->from, 0, 0};
@@ -160,7 +165,7 @@ static sl_obstacle *find_first(const sweeping *state, sl_strip *strip, double *t
             obstacle->last < sweep->from - radius ||
             (obstacle->climbable && sweep->passes_climbable) || !shear(&outline, obstacle, sweep) ||
             is_out_of_reach(obstacle, sweep, radius) || !cut_to_body(&outline, sweep) ||
-            is_sheltered(state, &outline)) {
+            is_separated(state, &outline)) {
             continue;
         }
         state->walker->work += 8;
@@ -180,8 +185,8 @@ static sl_obstacle *find_first(const sweeping *state, sl_strip *strip, double *t
     return first;
 }
 
-/* Returns the centre's distance from the obstacle. */
-static double describe(const sweeping *state, sl_contact *contact, bool overlaps) {
+/* Fills in the rest of a contact from its obstacle and distance. */
+static void describe(const sweep_state *state, sl_contact *contact, bool overlaps) {
     const sl_sweep *sweep = state->sweep;
     double skin = state->walker->skin;
     polygon outline;
@@ -190,12 +195,12 @@ static double describe(const sweeping *state, sl_contact *contact, bool overlaps
     sl_vec3 centre = {contact->distance, 0, 0};
     contact->point = nearest_to(state, &outline, centre);
     sl_vec3 away = sl_sub(centre, contact->point);
-    double gap = sl_plan_length(away);
+    contact->gap = sl_plan_length(away);
     contact->normal = sl_plan_direction(away);
-    if (gap < skin / 8) {
+    if (contact->gap < skin / 8) {
         /* Only a wall's winding can tell which side of it the walker is on. */
         sl_vec3 front = sl_corners_normal(contact->obstacle->corners);
-        bool upright = fabs(front.z) < SL_SHEER_UPNESS * sl_length(front);
+        bool upright = fabs(front.z) < SL_WALL_NORMAL_UP * sl_length(front);
         contact->normal =
             sweep->at_start && upright ? sl_plan_direction(front) : (sl_vec3){-1, 0, 0};
     }
@@ -205,14 +210,28 @@ static double describe(const sweeping *state, sl_contact *contact, bool overlaps
         overlaps || sl_plan_length(sl_sub(nearest_to(state, &outline, start), start)) <= wider;
     contact->stop = near ? sweep->from - skin
                          : sl_min(first_touch(&outline, sweep->from, wider), contact->distance);
-    return gap;
 }
 
-sl_contact sl_body_sweep(sl_walker *walker, sl_strip *strip, const sl_sweep *sweep) {
-    sweeping state;
+static sl_contact find_opposite(const sweep_state *state, const sl_contact *contact) {
+    sl_contact nearest = {.gap = state->sweep->radius - state->walker->skin};
+    for (int i = 0; i < state->separator_count; i++) {
+        sl_contact other = state->separators[i].contact;
+        /* The walls of a square corner are not opposite, even after rounding. */
+        if (sl_plan_dot(other.normal, contact->normal) < -0.01) {
+            other.distance = contact->distance;
+            describe(state, &other, true);
+            nearest = other.gap < nearest.gap ? other : nearest;
+        }
+    }
+    return nearest;
+}
+
+sl_contact sl_body_sweep(sl_walker *walker, sl_strip *strip, const sl_sweep *sweep,
+                         sl_contact *opposite) {
+    sweep_state state;
     state.walker = walker;
     state.sweep = sweep;
-    state.shelter_count = 0;
+    state.separator_count = 0;
     for (;;) {
         double travel;
         sl_contact contact = {.obstacle = find_first(&state, strip, &travel)};
@@ -220,13 +239,16 @@ sl_contact sl_body_sweep(sl_walker *walker, sl_strip *strip, const sl_sweep *swe
             return contact;
         }
         contact.distance = sweep->from + sl_max(travel, 0);
-        double gap = describe(&state, &contact, travel < 0);
-        if (travel >= 0 || contact.normal.x < -0x1p-30 || state.shelter_count == MAX_SHELTERS) {
+        describe(&state, &contact, travel < 0);
+        if (travel >= 0 || contact.normal.x < -0x1p-30 || state.separator_count == MAX_SEPARATORS) {
+            if (opposite) {
+                *opposite = find_opposite(&state, &contact);
+            }
             return contact;
         }
         /* The wall's other triangles may stand out from this one by rounding. */
-        double unevenness = sl_min(walker->skin, sl_max(gap / 2, walker->skin / 8));
-        state.shelters[state.shelter_count++] =
-            (shelter){contact.normal, sl_plan_dot(contact.point, contact.normal) + unevenness};
+        double unevenness = sl_min(walker->skin, sl_max(contact.gap / 2, walker->skin / 8));
+        state.separators[state.separator_count++] =
+            (separator){contact, sl_plan_dot(contact.point, contact.normal) + unevenness};
     }
 }

@@ -20,9 +20,12 @@ typedef struct sl_contact {
     double stop;           /* A little earlier, so that rounding cannot take it inside. */
     sl_vec3 point;
     sl_vec3 normal;
+    double gap; /* From the centre to the point. */
 } sl_contact;
 
-/* A body that already overlaps something may move so long as it gets no nearer to it. */
-sl_contact sl_body_sweep(sl_walker *walker, sl_strip *strip, const sl_sweep *sweep);
+/* A body that already overlaps something may move so long as it gets no nearer to it. `opposite`
+ * may be NULL. It gets the nearest obstacle on the other side that the body still overlaps. */
+sl_contact sl_body_sweep(sl_walker *walker, sl_strip *strip, const sl_sweep *sweep,
+                         sl_contact *opposite);
 
 #endif

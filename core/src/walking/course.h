@@ -12,18 +12,23 @@ typedef struct sl_stop {
 } sl_stop;
 
 /* Walks the strip's line, and leaves its legs in the strip: at least one, unless the status is
- * SL_WALK_NO_GROUND or the walker is spent. They may run past the stop, and the stop may lie past
- * firm ground. `at_start` is for the first line of a walk. */
+ * SL_WALK_NO_GROUND or SL_WALK_LIMIT. They may run past the stop, and the stop may lie past
+ * walkable ground. `at_start` is for the first line of a walk. */
 sl_stop sl_course_follow(sl_walker *walker, sl_strip *strip, bool at_start);
 
-/* How a walker with no radius would fare on another line. */
-sl_walk_status sl_course_scout(sl_walker *walker, sl_line line);
+/* The status that a walker would get on another line, if it kept no distance from walls. */
+sl_walk_status sl_course_try(sl_walker *walker, sl_line line);
 
-/* The stop for stepping from one span onto another that is not firm or, with NULL, onto none. */
+/* Whether there is ground within a step of feet at that point in plan. */
+bool sl_course_has_floor(sl_walker *walker, sl_vec3 feet);
+
+/* The stop for stepping from one span onto another that is not walkable or, with NULL, onto none.
+ */
 sl_stop sl_course_refuse(const sl_walker *walker, const sl_strip *strip, const sl_span *from,
                          const sl_span *onto, double distance);
 
-/* Moves an end that is only on its face's fringe onto the face, unless something is in the way. */
-void sl_leave_fringe(sl_walker *walker, sl_walk_end *end);
+/* Moves an end that is only within an edge margin onto a floor. False if something is in the way.
+ * The strip must hold what is around the end. */
+bool sl_leave_crack(sl_walker *walker, const sl_strip *strip, bool prefers_ahead, sl_walk_end *end);
 
 #endif

@@ -31,17 +31,12 @@ typedef struct sl_face_identity {
     uint64_t mover;
 } sl_face_identity;
 
-/* Of a moving object's facet. */
-static inline sl_face_identity sl_facet_identify(const sl_world *world, const sl_facet *facet) {
-    return (sl_face_identity){sl_facet_object(world, facet), facet->index,
-                              sl_facet_surface(world, facet), SL_NONE, facet->mover->id};
-}
-
 static inline sl_face_identity sl_face_identify(const sl_world *world, const sl_scratch *scratch,
                                                 int32_t face) {
     const sl_facet *facet = sl_face_facet(world, scratch, face);
     if (facet) {
-        return sl_facet_identify(world, facet);
+        return (sl_face_identity){sl_facet_object(world, facet), facet->index,
+                                  sl_facet_surface(world, facet), SL_NONE, facet->mover->id};
     }
     if (face >= 0) {
         return (sl_face_identity){world->triangle_objects[face], face,

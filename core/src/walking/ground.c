@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-typedef struct grounding {
+typedef struct ground_run {
     const sl_world *world;
     sl_scratch *scratch;
     sl_columns *columns;
@@ -25,19 +25,19 @@ typedef struct grounding {
     float *probe_heights;
     uint32_t *memories;
     uint8_t *stale;
-} grounding;
+} ground_run;
 
 typedef struct answer {
     sl_ground_status status;
     sl_floor floor;
-    bool is_plain; /* The rest of it is in the plain result. */
+    bool is_plain; /* Its ids and normal are in the plain result. */
 } answer;
 
 static bool remembers(const sl_ground_query *query) {
     return query->remember || query->memories;
 }
 
-static void place_probe(const grounding *run, size_t item, size_t probe, float point[3]) {
+static void place_probe(const ground_run *run, size_t item, size_t probe, float point[3]) {
     memcpy(point, &run->query->points[3 * item], 3 * sizeof *point);
     if (probe > 0) {
         int axis = probe <= 2 ? 0 : 3 - run->axes.up;
@@ -45,7 +45,7 @@ static void place_probe(const grounding *run, size_t item, size_t probe, float p
     }
 }
 
-static sl_status ask_plainly(grounding *run, sl_error *error) {
+static sl_status run_plain_query(ground_run *run, sl_error *error) {
     sl_ground_query query = *run->query;
     query.ids |= remembers(&query);
     query.probe_radius = 0;
@@ -65,7 +65,7 @@ static sl_status ask_plainly(grounding *run, sl_error *error) {
     return sl_world_ground(run->world, run->scratch, &query, &run->plain, error);
 }
 
-static void take_floor_columns(grounding *run, size_t count) {
+static void take_floor_columns(ground_run *run, size_t count) {
     const sl_ground_query *query = run->query;
     run->heights = sl_columns_take(run->columns, count, sizeof(float));
     run->normals = sl_columns_take_if(run->columns, query->normals, 3 * count, sizeof(float));
@@ -77,7 +77,7 @@ static void take_floor_columns(grounding *run, size_t count) {
                            count, sizeof(uint32_t));
 }
 
-static inline void write_own_floor(const grounding *run, size_t index, sl_floor floor) {
+static inline void write_own_floor(const ground_run *run, size_t index, sl_floor floor) {
     const sl_world *world = run->world;
     run->heights[index] = floor.height;
     if (run->normals) {
@@ -101,7 +101,7 @@ static inline void write_own_floor(const grounding *run, size_t index, sl_floor 
     }
 }
 
-static void copy_plain_floor(const grounding *run, size_t item) {
+static void copy_plain_floor(const ground_run *run, size_t item) {
     const sl_ground_result *plain = &run->plain;
     size_t from = item * run->probes;
     run->heights[item] = plain->heights[from];
@@ -120,7 +120,7 @@ static sl_floor floor_of(sl_found found) {
     return (sl_floor){found.triangle == SL_NONE ? NAN : (float)found.height, found.triangle};
 }
 
-static answer ask_game(grounding *run, const float point[3], sl_memory *memory) {
+static answer ask_ff7(ground_run *run, const float point[3], sl_memory *memory) {
     if (!sl_point_is_valid(point)) {
         return (answer){SL_GROUND_INVALID, {NAN, SL_NONE}, false};
     }
@@ -132,13 +132,13 @@ static answer ask_game(grounding *run, const float point[3], sl_memory *memory) 
     return (answer){found.status, floor_of(found), false};
 }
 
-static bool is_moving(const grounding *run, size_t index) {
+static bool is_moving(const ground_run *run, size_t index) {
     int32_t object = run->plain.objects[index];
     return object == SL_MOVER || (object >= 0 && sl_object_has_left(run->world, object));
 }
 
 /* The outer probes keep to the storey that the centre was recalled on. */
-static answer ask_world(grounding *run, size_t index, const float point[3], sl_memory *memory,
+static answer ask_world(ground_run *run, size_t index, const float point[3], sl_memory *memory,
                         const answer *centre) {
     const sl_ground_result *plain = &run->plain;
     answer usual = {plain->statuses[index], {plain->heights[index], SL_NONE}, true};
@@ -158,7 +158,8 @@ static answer ask_world(grounding *run, size_t index, const float point[3], sl_m
     return (answer){SL_GROUND_FOUND, known, false};
 }
 
-static void note_floor(const grounding *run, size_t item, const answer *centre, sl_memory *memory) {
+static void note_floor(const ground_run *run, size_t item, const answer *centre,
+                       sl_memory *memory) {
     size_t index = item * run->probes;
     if (run->ff7.applies) {
         if (run->statuses[item] == SL_GROUND_FOUND) {
@@ -172,7 +173,7 @@ static void note_floor(const grounding *run, size_t item, const answer *centre, 
     }
 }
 
-static sl_ground_status probe_around(grounding *run, size_t item, const answer *centre,
+static sl_ground_status probe_around(ground_run *run, size_t item, const answer *centre,
                                      sl_memory *memory) {
     sl_ground_status verdict = centre->status;
     /* On a world map every probe changes the memory, as in the game. In a field none does. */
@@ -184,7 +185,7 @@ static sl_ground_status probe_around(grounding *run, size_t item, const answer *
         place_probe(run, item, probe, point);
         if (probe > 0 && run->ff7.applies) {
             sl_memory spare = copy;
-            found = ask_game(run, point, memory && !run->world->ff7->chunks ? &spare : memory);
+            found = ask_ff7(run, point, memory && !run->world->ff7->chunks ? &spare : memory);
         } else if (probe > 0) {
             found = ask_world(run, index, point, memory, centre);
         }
@@ -197,14 +198,14 @@ static sl_ground_status probe_around(grounding *run, size_t item, const answer *
     return verdict;
 }
 
-static void answer_item(grounding *run, size_t item) {
+static void answer_item(ground_run *run, size_t item) {
     const float *point = &run->query->points[3 * item];
     sl_memory held;
     sl_memory *memory = run->memories ? &held : NULL;
     if (memory) {
         run->stale[item] = !sl_memory_read(memory, run->world, run->query->memories, item);
     }
-    answer centre = run->ff7.applies ? ask_game(run, point, memory)
+    answer centre = run->ff7.applies ? ask_ff7(run, point, memory)
                                      : ask_world(run, item * run->probes, point, memory, NULL);
     run->statuses[item] =
         (uint8_t)(run->probes > 1 ? probe_around(run, item, &centre, memory) : centre.status);
@@ -219,7 +220,7 @@ static void answer_item(grounding *run, size_t item) {
     }
 }
 
-static size_t answer_flock(grounding *run, size_t first) {
+static size_t answer_packet(ground_run *run, size_t first) {
     size_t count = run->query->count - first;
     count = count < SL_MAP_FLOCK ? count : SL_MAP_FLOCK;
     sl_found founds[SL_MAP_FLOCK];
@@ -231,7 +232,7 @@ static size_t answer_flock(grounding *run, size_t first) {
     return count;
 }
 
-static sl_status pick_floors(grounding *run, sl_error *error) {
+static sl_status pick_floors(ground_run *run, sl_error *error) {
     size_t count = run->query->count;
     take_floor_columns(run, count);
     run->probe_statuses =
@@ -244,10 +245,11 @@ static sl_status pick_floors(grounding *run, sl_error *error) {
     if (run->columns->out_of_memory) {
         return SL_FAIL_MEMORY(error);
     }
-    bool flocks = run->ff7.applies && run->world->ff7->chunks && run->probes == 1 && !run->memories;
+    bool in_packets =
+        run->ff7.applies && run->world->ff7->chunks && run->probes == 1 && !run->memories;
     for (size_t i = 0; i < count && run->work <= SL_MAX_QUERY_WORK;) {
-        if (flocks) {
-            i += answer_flock(run, i);
+        if (in_packets) {
+            i += answer_packet(run, i);
         } else {
             answer_item(run, i++);
         }
@@ -263,7 +265,7 @@ static int by_falling_height(const void *left, const void *right) {
 }
 
 /* Sorts the floors from `first` on, and keeps one of each height. */
-static void tidy_floors(sl_floor_list *floors, size_t first) {
+static void sort_floors(sl_floor_list *floors, size_t first) {
     qsort(floors->items + first, floors->count - first, sizeof(sl_floor), by_falling_height);
     size_t kept = first;
     for (size_t i = first; i < floors->count; i++) {
@@ -274,7 +276,7 @@ static void tidy_floors(sl_floor_list *floors, size_t first) {
     floors->count = kept;
 }
 
-static sl_status list_floors(grounding *run, uint32_t *firsts, sl_error *error) {
+static sl_status list_floors(ground_run *run, uint32_t *firsts, sl_error *error) {
     sl_floor_list *floors = &run->scratch->walking->floors;
     floors->count = firsts[0] = 0;
     for (size_t i = 0; i < run->query->count; i++) {
@@ -285,7 +287,7 @@ static sl_status list_floors(grounding *run, uint32_t *firsts, sl_error *error) 
         }
         if (sl_point_is_valid(point)) {
             sl_ff7_look_up(&run->ff7, point, NULL, floors, &run->work);
-            tidy_floors(floors, firsts[i]);
+            sort_floors(floors, firsts[i]);
             run->statuses[i] = floors->count > firsts[i] ? SL_GROUND_FOUND : SL_GROUND_NONE;
         }
         firsts[i + 1] = (uint32_t)floors->count;
@@ -328,12 +330,12 @@ sl_status sl_walker_ground(const sl_world *world, sl_scratch *scratch, const sl_
                            sl_ground_result *result, sl_error *error) {
     *result = (sl_ground_result){0};
     SL_TRY(check_query(query, error));
-    grounding run = {world,
-                     scratch,
-                     &scratch->columns,
-                     query,
-                     sl_plan_axes_for(world->description.up),
-                     .probes = query->probe_radius > 0 ? SL_PROBE_COUNT : 1};
+    ground_run run = {world,
+                      scratch,
+                      &scratch->columns,
+                      query,
+                      sl_plan_axes_for(world->description.up),
+                      .probes = query->probe_radius > 0 ? SL_PROBE_COUNT : 1};
     sl_ground_rules rules;
     SL_TRY(sl_ground_rules_from(&rules, world, scratch, query, error));
     SL_TRY(sl_ff7_rules_from(&run.ff7, world, query, &rules, false, error));
@@ -342,7 +344,7 @@ sl_status sl_walker_ground(const sl_world *world, sl_scratch *scratch, const sl_
         return SL_FAIL_MEMORY(error);
     }
     sl_columns_reset(&scratch->columns);
-    SL_TRY(run.ff7.applies ? SL_OK : ask_plainly(&run, error));
+    SL_TRY(run.ff7.applies ? SL_OK : run_plain_query(&run, error));
     run.statuses = sl_columns_take(run.columns, query->count, 1);
     uint32_t *firsts = sl_columns_take_if(run.columns, query->pick == SL_PICK_ALL, query->count + 1,
                                           sizeof *firsts);

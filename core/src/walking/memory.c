@@ -6,8 +6,8 @@
 _Static_assert(sizeof(sl_memory) == (SL_MEMORY_WORDS - 1) * sizeof(uint32_t),
                "the last word is the check");
 
-/* It tells another world's memory, or a damaged one. Someone can still compute it, so nothing but
- * the walker's own answer may depend on it. An empty memory is all zeros in every world. */
+/* A checksum that detects a damaged memory, or one from another world. A client can compute it, so
+ * only that walker's own answer may depend on it. An empty memory is all zeros in every world. */
 static uint32_t check_of(const sl_world *world, const uint32_t *words) {
     uint64_t check = world->description.hash;
     uint32_t any = 0;
@@ -25,14 +25,14 @@ bool sl_memory_read(sl_memory *memory, const sl_world *world, const uint32_t *co
         return true;
     }
     const uint32_t *words = &column[SL_MEMORY_WORDS * item];
-    bool sound = words[SL_MEMORY_WORDS - 1] == check_of(world, words);
+    bool is_valid = words[SL_MEMORY_WORDS - 1] == check_of(world, words);
     for (int i = 0; i < SL_MEMORY_SLOTS; i++) {
-        sound &= sl_slot_triangle(words[i]) < (int32_t)world->description.triangle_count;
+        is_valid &= sl_slot_triangle(words[i]) < (int32_t)world->description.triangle_count;
     }
-    if (sound) {
+    if (is_valid) {
         memcpy(memory, words, sizeof *memory);
     }
-    return sound;
+    return is_valid;
 }
 
 void sl_memory_write(uint32_t *column, size_t item, const sl_world *world,
@@ -73,7 +73,7 @@ sl_floor sl_floor_near(const sl_world *world, const sl_ground_rules *rules, cons
     sl_solids_search search;
     sl_solids_begin(&search, world->solids, column);
     sl_floor best = {INFINITY, SL_NONE};
-    for (sl_solids_run run; (run = sl_solids_next(&search, work)).count > 0;) {
+    for (sl_solids_run run; (run = sl_solids_next(&search, NULL, work)).count > 0;) {
         for (uint32_t i = 0; i < run.count; i++) {
             sl_floor floor = {allowed_height(world, rules, run.faces[i], point), run.faces[i]};
             double gain = fabs(best.height - height) - fabs(floor.height - height);
@@ -105,11 +105,11 @@ sl_floor sl_memory_recall(const sl_memory *memory, const sl_world *world,
         if (i == 0) {
             return floor;
         }
-        /* One large triangle can lie before a bridge and under it too, so an older one yields to
-         * a floor that carries on better from the newest. */
+        /* One large triangle can lie both before a bridge and under it. So an older triangle loses
+         * to a floor that is nearer in height to the newest. */
         double level = height_toward(world, newest, point);
-        sl_floor rival = sl_floor_near(world, rules, point, level, work);
-        return fabs(rival.height - level) < fabs(floor.height - level) ? rival : floor;
+        sl_floor other = sl_floor_near(world, rules, point, level, work);
+        return fabs(other.height - level) < fabs(floor.height - level) ? other : floor;
     }
     return (sl_floor){NAN, SL_NONE};
 }

@@ -13,7 +13,7 @@ typedef struct sl_memory {
     /* Newest first. 0 is empty; otherwise one more than a triangle. The top bits tell which copy of
      * it, where an FF7 map repeats. */
     uint32_t slots[SL_MEMORY_SLOTS];
-    uint32_t habits; /* What an FF7 walker keeps between frames. Any value is harmless. */
+    uint32_t ff7_state; /* What an FF7 walker keeps between frames. Any value is harmless. */
 } sl_memory;
 
 static inline uint32_t sl_slot_of(int32_t triangle, uint32_t tile) {

@@ -9,7 +9,7 @@ static bool lies_between(sl_vec3 point, sl_vec3 from, sl_vec3 to, double margin)
     return sl_length(sl_sub(offset, sl_scale(way, part))) <= margin;
 }
 
-void sl_walker_pass(sl_walker *walker, const float point[3]) {
+void sl_walker_add_path_point(sl_walker *walker, const float point[3]) {
     sl_walking *walking = walker->scratch->walking;
     if (!walker->query->paths) {
         return;
@@ -20,7 +20,7 @@ void sl_walker_pass(sl_walker *walker, const float point[3]) {
     }
     float *end = walking->points.items + walking->points.count;
     size_t count = walking->points.count / 3 - walker->first_point;
-    /* The new point takes the place of a last one that adds nothing. */
+    /* The new point replaces the last one if that lies on the straight way to it. */
     bool replaces = false;
     if (count > 0) {
         sl_vec3 last = sl_vec3_load(end - 3);

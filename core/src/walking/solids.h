@@ -8,7 +8,8 @@
 enum {
     SL_SOLIDS_WIDTH = 4,
     SL_SOLIDS_COUNT_BITS = 4,
-    /* Below this depth runs are simply halved, which 2^28 items survive for 14 more levels. */
+    /* Below this depth a run is split into equal parts, so 2^28 items need at most 14 more levels.
+     */
     SL_SOLIDS_SORTED_DEPTH = 24,
     SL_SOLIDS_STACK = SL_SOLIDS_WIDTH * (SL_SOLIDS_SORTED_DEPTH + 14),
 };
@@ -24,8 +25,9 @@ typedef struct sl_solids_node {
     uint32_t children[SL_SOLIDS_WIDTH];
 } sl_solids_node;
 
-/* Faces are numbered: first the world's triangles, and on from there those of moving objects that
- * the query has met, in scratch->facets. The doors' triangles count down from this. */
+/* A face is a triangle that walk or snap has met. The world's triangles have their own numbers,
+ * and those of moving objects follow, in the order of scratch->facets. Door triangle i has the
+ * number SL_FIRST_DOOR_FACE - i. */
 enum {
     SL_FIRST_DOOR_FACE = -2
 };
@@ -63,12 +65,46 @@ static inline void sl_solids_begin(sl_solids_search *search, const sl_solids *so
         search->box.min[axis] = sl_maxf(box.min[axis], -2 * SL_MAX_COORDINATE);
         search->box.max[axis] = sl_minf(box.max[axis], 2 * SL_MAX_COORDINATE);
     }
+
     search->waiting = 1;
     search->stack[0] = 0;
 }
 
-/* The next leaf that touches the box, or an empty run at the end. Adds its steps to `work`. */
-static inline sl_solids_run sl_solids_next(sl_solids_search *search, uint64_t *work) {
+/* What lies within the radius, along each axis, of from + t / inverse for t from 0 to 1. */
+typedef struct sl_thick_segment {
+    double from[3], inverse[3], radius;
+} sl_thick_segment;
+
+static inline sl_thick_segment sl_thick_segment_of(const float from[3], const float to[3],
+                                                   double radius) {
+    sl_thick_segment segment = {.radius = radius};
+    for (int axis = 0; axis < 3; axis++) {
+        double length = (double)to[axis] - from[axis];
+        segment.from[axis] = from[axis];
+        segment.inverse[axis] = length != 0 ? 1 / length : 0x1p200;
+    }
+    return segment;
+}
+
+/* The slab test. */
+static inline bool sl_solids_segment_touches(const sl_thick_segment *segment,
+                                             const sl_solids_node *node, int child) {
+    double first = 0;
+    double last = 1;
+    for (int axis = 0; axis < 3; axis++) {
+        double from = segment->from[axis];
+        double low = (node->min[axis][child] - segment->radius - from) * segment->inverse[axis];
+        double high = (node->max[axis][child] + segment->radius - from) * segment->inverse[axis];
+        first = sl_max(first, sl_min(low, high));
+        last = sl_min(last, sl_max(low, high));
+    }
+    return first <= last;
+}
+
+/* The next leaf that touches the box and the segment, which may be NULL, or an empty run at the
+ * end. Adds its steps to `work`. */
+static inline sl_solids_run sl_solids_next(sl_solids_search *search,
+                                           const sl_thick_segment *segment, uint64_t *work) {
     size_t waiting = search->waiting;
     while (waiting > 0) {
         uint32_t child = search->stack[--waiting];
@@ -83,6 +119,9 @@ static inline sl_solids_run sl_solids_next(sl_solids_search *search, uint64_t *w
         for (int axis = 0; axis < 3; axis++) {
             touches &= (node->min[axis] <= search->box.max[axis]) &
                        (node->max[axis] >= search->box.min[axis]);
+        }
+        for (int i = 0; segment && i < SL_SOLIDS_WIDTH; i++) {
+            touches[i] = touches[i] && sl_solids_segment_touches(segment, node, i);
         }
         for (int i = 0; i < SL_SOLIDS_WIDTH; i++) {
             search->stack[waiting] = node->children[i];

@@ -99,8 +99,10 @@ static sl_walk_end walk_item(sl_walker *walker, const sl_ff7_rules *ff7, size_t 
     walker->work = 0;
     walker->scratch->facets.count = 0;
     walker->first_point = walker->scratch->walking->points.count / 3;
-    walker->body_object = query->bodies.object_count > 0 ? query->bodies.objects[item] : SL_NONE;
-    walker->body_mover = query->bodies.mover_count > 0 ? &query->bodies.movers[item] : NULL;
+    walker->filter.body_object =
+        query->bodies.object_count > 0 ? query->bodies.objects[item] : SL_NONE;
+    walker->filter.enclosures->count = 0;
+    walker->filter.body_mover = query->bodies.mover_count > 0 ? &query->bodies.movers[item] : NULL;
     if (!sl_point_is_valid(start) || !sl_point_is_valid(target)) {
         return (sl_walk_end){SL_WALK_INVALID, {NAN, NAN, NAN}, SL_NONE, SL_NONE, {0, 0, 0}};
     }
@@ -149,9 +151,9 @@ static sl_status walk_all(sl_walker *walker, const sl_ff7_rules *ff7, const walk
     }
     uint64_t work = 0;
     for (size_t i = 0; i < query->count; i++) {
-        bool sound = sl_memory_read(&walker->memory, walker->world, query->memories, i);
+        bool is_valid = sl_memory_read(&walker->memory, walker->world, query->memories, i);
         if (out->stale) {
-            out->stale[i] = !sound;
+            out->stale[i] = !is_valid;
         }
         sl_walk_end end = walk_item(walker, ff7, i);
         if (walker->out_of_memory) {
@@ -190,6 +192,13 @@ sl_status sl_world_walk(const sl_world *world, sl_scratch *scratch, const sl_wal
         !take_ignored(walking, world, &query->ignored) || !SL_RESERVE(walking->points, 3)) {
         return SL_FAIL_MEMORY(error);
     }
+    walker.filter = (sl_face_filter){
+        world,
+        scratch,
+        walker.rules.layers,
+        .ignored_objects = query->ignored.object_count > 0 ? &walking->ignored_objects : NULL,
+        .ignored_movers = &walking->ignored_movers,
+        .enclosures = &walking->enclosures};
     SL_TRY(walk_all(&walker, &ff7, &out, error));
     *result = (sl_walk_result){.count = query->count,
                                .statuses = out.statuses,

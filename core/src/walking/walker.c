@@ -6,25 +6,28 @@ enum {
     MAX_RETREATS = 6,
 };
 
-/* The highest floor at a float point that is where the leg says the feet are, with its exact
- * height. NULL if the point is only in a fringe; its height is then the leg's. */
+/* Finds the highest floor at a float point that agrees with the leg's height, and sets the point's
+ * height to the floor's exact one. Where there is none the height is the leg's, and the result is
+ * the leg's span if that is a bridge, and otherwise NULL. */
 static const sl_span *find_floor(sl_walker *walker, sl_strip *strip, const sl_leg *leg,
                                  double distance, float point[3]) {
     double level = sl_span_footing_height(&leg->span, distance);
     if (distance < strip->first || distance > strip->last ||
-        fabs(level - strip->level) > strip->leeway) {
+        fabs(level - strip->level) > strip->height_range) {
         sl_strip_cover(strip, walker, distance, level, distance);
     }
     const sl_span *best = NULL;
     float highest = -INFINITY;
     for (size_t i = 0; i < strip->spans.count; i++) {
         const sl_span *span = &strip->spans.items[i];
-        if (distance < span->loose_first || distance > span->loose_last) {
+        if (distance < span->padded_first || distance > span->padded_last ||
+            (leg->span.is_bridge && span->footing != SL_FOOTING_WALKABLE)) {
             continue;
         }
         const sl_triangle *triangle = sl_face_triangle(walker->world, walker->scratch, span->face);
         float height = sl_floor_height(triangle, walker->axes, point);
-        if (fabs(height - level) <= walker->allowance + span->give + leg->span.give &&
+        if (fabs(height - level) <=
+                walker->height_tolerance + span->height_error + leg->span.height_error &&
             (!best || height > highest ||
              (height == highest &&
               sl_face_precedes(walker->world, walker->scratch, span->face, best->face)))) {
@@ -33,8 +36,8 @@ static const sl_span *find_floor(sl_walker *walker, sl_strip *strip, const sl_le
         }
     }
     point[walker->axes.up] = best ? highest : (float)level + 0.0F;
-    walker->is_on_fringe = !best;
-    return best;
+
+    return best || !leg->span.is_bridge ? best : &leg->span;
 }
 
 /* Drops the legs that begin at or past a distance, but never the first. */
@@ -55,31 +58,73 @@ static const sl_span *stand_at(sl_walker *walker, sl_strip *strip, double distan
     return floor;
 }
 
-/* Puts a walker that was stopped on firm ground itself, not on a fringe or in mid-stride, so that
- * a ground query finds it there. */
-static void retreat(sl_walker *walker, sl_strip *strip, double distance, sl_walk_end *end) {
-    const sl_leg *leg = leg_at(strip, distance);
-    while (leg->span.footing != SL_FOOTING_FIRM && distance > 0) {
-        distance = leg->from - walker->skin;
-        leg = leg_at(strip, distance);
+/* Where the line was last on walkable ground at the leg's height, up to a distance. The leg's edge
+ * margin may have carried the walker over smaller triangles. */
+static double last_floor(const sl_walker *walker, const sl_strip *strip, const sl_leg *leg,
+                         double distance) {
+    if (!(leg->span.first < leg->span.last)) {
+        return distance;
     }
+    double last = distance < leg->span.first ? leg->from : sl_max(leg->span.last, leg->from);
+    for (size_t i = 0; i < strip->spans.count; i++) {
+        const sl_span *span = &strip->spans.items[i];
+        if (span->footing == SL_FOOTING_WALKABLE && span->first < span->last && span->last > last &&
+            span->last < distance &&
+            fabs(sl_span_height(span, span->last) - sl_span_height(&leg->span, span->last)) <=
+                walker->height_tolerance) {
+            last = span->last;
+        }
+    }
+    return sl_min(distance, last);
+}
+
+/* Puts a walker that was stopped on walkable ground itself, not in an edge margin or in mid-stride,
+ * so that a ground query finds it there. It goes back a leg at a time, at worst to its start. */
+static void retreat(sl_walker *walker, sl_strip *strip, double distance, sl_walk_end *end) {
     double back = walker->skin;
-    for (int i = 0; i < MAX_RETREATS; i++) {
+    for (int tries = 1;; tries++) {
+        const sl_leg *leg = leg_at(strip, distance);
+        while (leg->span.footing != SL_FOOTING_WALKABLE && distance > 0) {
+            distance = leg->from - walker->skin;
+            leg = leg_at(strip, distance);
+        }
         const sl_span *floor = stand_at(walker, strip, sl_max(distance, 0), end);
-        if ((floor && floor->footing == SL_FOOTING_FIRM) || distance <= 0) {
+        if (sl_walker_must_stop(walker) || (floor && floor->footing == SL_FOOTING_WALKABLE)) {
             return;
         }
-        leg = leg_at(strip, distance);
-        if (leg->span.first < leg->span.last) {
-            double firm =
-                distance < leg->span.first ? leg->from : sl_max(leg->span.last, leg->from);
-            distance = sl_min(distance, firm);
+        /* A walker that has gone along a crack leaves it sideways. */
+        if ((!floor && (tries >= MAX_RETREATS || distance <= 0) &&
+             sl_leave_crack(walker, strip, false, end)) ||
+            distance <= 0) {
+            return;
         }
+        distance = last_floor(walker, strip, leg, distance);
         distance -= back;
         back *= 2;
     }
 }
 
+/* The last leg on walkable ground, or else the first of all. */
+static const sl_leg *takeoff_leg(const sl_strip *strip) {
+    const sl_leg *leg = &strip->legs.items[strip->legs.count - 1];
+    while (leg > strip->legs.items && leg->span.footing != SL_FOOTING_WALKABLE) {
+        leg--;
+    }
+    return leg;
+}
+
+/* A walk may end on steep ground only if that is a bevel: it is within a step of the walkable
+ * ground behind, and a walker that starts there gets off it by going on. */
+static bool is_on_bevel(sl_walker *walker, const sl_strip *strip, const sl_walk_end *end) {
+    const sl_leg *takeoff = takeoff_leg(strip);
+    sl_vec3 feet = sl_to_plan(walker->axes, end->point);
+    double climb = feet.z - sl_span_footing_height(&takeoff->span, takeoff->to);
+    sl_line onward = {feet, strip->line.direction, 2 * walker->edge_margin};
+    return fabs(climb) <= sl_walker_knee(walker) + takeoff->span.height_error &&
+           sl_course_try(walker, onward) == SL_WALK_REACHED;
+}
+
+/* Sets the end for a stop. A target that turns out to be no place to stand changes the stop. */
 static void land(sl_walker *walker, sl_strip *strip, sl_stop *stop, const float target[3],
                  sl_walk_end *end) {
     if (stop->status == SL_WALK_REACHED) {
@@ -87,27 +132,31 @@ static void land(sl_walker *walker, sl_strip *strip, sl_stop *stop, const float 
         leg->to = stop->distance;
         memcpy(end->point, target, sizeof end->point);
         const sl_span *floor = find_floor(walker, strip, leg, stop->distance, end->point);
-        end->face = floor ? floor->face : leg->span.face;
-        if (!floor || floor->footing == SL_FOOTING_FIRM || leg->span.footing != SL_FOOTING_FIRM ||
-            stop->distance < leg->span.last) {
-            return;
+        sl_span under = floor ? *floor : leg->span;
+        end->face = under.face;
+        if (under.footing == SL_FOOTING_WALKABLE) {
+            if (floor || sl_leave_crack(walker, strip, stop->distance > 0, end) ||
+                stop->distance == 0) {
+                return;
+            }
+            *stop = sl_course_refuse(walker, strip, &leg->span, NULL, stop->distance);
+        } else {
+            bool may_stay = under.footing == SL_FOOTING_FORBIDDEN
+                                ? leg->span.footing == SL_FOOTING_FORBIDDEN
+                                : floor && is_on_bevel(walker, strip, end);
+            if (may_stay || stop->distance == 0) {
+                return;
+            }
+            const sl_leg *takeoff = takeoff_leg(strip);
+            *stop = sl_course_refuse(walker, strip, &takeoff->span, &under, takeoff->to);
         }
-        /* Only the fringe got it here, so the course has not yet judged this floor. */
-        sl_line onward = {
-            sl_line_point(&strip->line, stop->distance, sl_span_height(&leg->span, stop->distance)),
-            strip->line.direction, 2 * walker->fringe};
-        if (floor->footing != SL_FOOTING_FORBIDDEN &&
-            sl_course_scout(walker, onward) == SL_WALK_REACHED) {
-            return;
-        }
-        *stop = sl_course_refuse(walker, strip, &leg->span, floor, stop->distance);
     }
     bool at_edge = stop->status == SL_WALK_SURFACE || stop->status == SL_WALK_LEDGE;
     retreat(walker, strip, stop->distance - (at_edge ? walker->skin : 0), end);
 }
 
 /* Rounds off the digits that are only noise, so that an edge at 0 is given as 0. */
-static sl_vec3 tidied(sl_vec3 v, double grain) {
+static sl_vec3 rounded(sl_vec3 v, double grain) {
     return (sl_vec3){rint(v.x / grain) * grain, rint(v.y / grain) * grain,
                      rint(v.z / grain) * grain};
 }
@@ -116,11 +165,12 @@ static void pass_on_line(sl_walker *walker, const sl_strip *strip, const sl_span
                          double distance) {
     float point[3];
     sl_vec3 exact = sl_line_point(&strip->line, distance, sl_span_height(span, distance));
-    sl_from_plan(point, walker->axes, tidied(exact, sl_rounding_slack((float)walker->skin) * 128));
-    sl_walker_pass(walker, point);
+    sl_from_plan(point, walker->axes, rounded(exact, sl_rounding_slack((float)walker->skin) * 128));
+    sl_walker_add_path_point(walker, point);
 }
 
-/* A triangle that moves is nothing to come back to, nor is whatever lies under it. */
+/* Stepping onto a mover clears the memory, since the mover may carry the walker to another storey.
+ */
 static void remember(sl_walker *walker, int32_t face) {
     if (sl_face_facet(walker->world, walker->scratch, face)) {
         walker->memory = (sl_memory){0};
@@ -133,7 +183,7 @@ static void record(sl_walker *walker, const sl_strip *strip, const sl_walk_end *
     double passed = 0;
     for (size_t i = 0; i < strip->legs.count; i++) {
         const sl_leg *leg = &strip->legs.items[i];
-        /* The path turns at the triangles' own edges, not where their fringes end. */
+        /* The path turns at the triangles' own edges, not where their margins end. */
         double from = sl_max(passed, leg->span.first);
         double to = sl_min(leg->to, leg->span.last);
         if (from < to) {
@@ -145,7 +195,7 @@ static void record(sl_walker *walker, const sl_strip *strip, const sl_walk_end *
             passed = to;
         }
     }
-    sl_walker_pass(walker, end->point);
+    sl_walker_add_path_point(walker, end->point);
     remember(walker, end->face);
 }
 
@@ -164,7 +214,7 @@ static double walk_line(sl_walker *walker, const float target[3], bool at_start,
     }
     if (at_start && walker->query->paths) {
         end->point[walker->axes.up] = (float)strip->legs.items[0].span.height + 0.0F;
-        sl_walker_pass(walker, end->point);
+        sl_walker_add_path_point(walker, end->point);
     }
     land(walker, strip, &stop, target, end);
     if (walker->query->paths || walker->query->remember || walker->query->memories) {
@@ -173,7 +223,7 @@ static double walk_line(sl_walker *walker, const float target[3], bool at_start,
     if (at_start || stop.status != SL_WALK_REACHED) {
         end->status = stop.status;
         end->cause = stop.cause;
-        end->normal = sl_line_unturn(&strip->line, stop.normal);
+        end->normal = sl_line_to_plan(&strip->line, stop.normal);
     }
     return stop.status == SL_WALK_REACHED ? INFINITY : strip->legs.items[strip->legs.count - 1].to;
 }
@@ -185,10 +235,10 @@ static void slide(sl_walker *walker, const float target[3], sl_walk_end *end) {
         sl_vec3 rest = sl_sub(sl_to_plan(walker->axes, target), here);
         sl_vec3 tangent = {-end->normal.y, end->normal.x, 0};
         double along = sl_plan_dot(rest, tangent);
-        if (fabs(along) < 2 * walker->fringe) {
+        if (fabs(along) < 2 * walker->edge_margin) {
             return;
         }
-        /* Bearing away a little keeps rounding from ever taking it nearer. */
+        /* It aims a little away from the wall, so that rounding never takes it nearer. */
         sl_vec3 aim =
             sl_add(sl_add(here, sl_scale(tangent, along)), sl_scale(end->normal, walker->skin / 2));
         float point[3];
@@ -197,7 +247,7 @@ static void slide(sl_walker *walker, const float target[3], sl_walk_end *end) {
         if (gone == INFINITY) {
             return;
         }
-        idle = gone < walker->fringe ? idle + 1 : 0;
+        idle = gone < walker->edge_margin ? idle + 1 : 0;
     }
 }
 
@@ -209,28 +259,53 @@ static void choose_margins(sl_walker *walker, const float start[3], const float 
     size = sl_maxf(size, sl_minf(far, sl_maxf(sl_box_size(&description->bounds), 2 * size)));
     double slack = sl_rounding_slack(size);
     walker->skin = sl_max(description->tolerance / 10, slack);
-    walker->fringe = sl_max(description->tolerance / 2, 2 * slack);
-    walker->allowance = 2 * walker->fringe;
+    walker->edge_margin = sl_max(description->tolerance / 2, 2 * slack);
+    walker->height_tolerance = 2 * walker->edge_margin;
+}
+
+/* A remembered floor gives the start its height, unless there is ground within a step of the feet.
+ */
+static void recall_height(sl_walker *walker, float feet[3], const float target[3]) {
+    float *height = &feet[walker->axes.up];
+    sl_floor known =
+        sl_memory_recall(&walker->memory, walker->world, &walker->rules, feet, &walker->work);
+    if (known.triangle != SL_NONE && known.height != *height &&
+        !sl_course_has_floor(walker, sl_to_plan(walker->axes, feet))) {
+        *height = known.height;
+        choose_margins(walker, feet, target);
+    }
+}
+
+static bool has_moved(const sl_walker *walker, const float from[3], const float to[3]) {
+    return sl_plan_length(sl_sub(sl_to_plan(walker->axes, to), sl_to_plan(walker->axes, from))) > 0;
+}
+
+/* A walker that stepped up at its start, and then got nowhere, stays on the floor that it was on.
+ */
+static void undo_rise(sl_walker *walker, const float feet[3], sl_walk_end *end) {
+    sl_walk_end still = *end;
+    memcpy(still.point, feet, sizeof still.point);
+    walker->scratch->walking->points.count = 3 * walker->first_point;
+    walk_line(walker, feet, true, &still);
+    memcpy(end->point, still.point, sizeof end->point);
+    end->face = still.face;
 }
 
 sl_walk_end sl_walker_go(sl_walker *walker, const float start[3], const float target[3]) {
-    sl_walk_end end = {
-        SL_WALK_NO_GROUND, {start[0], start[1], start[2]}, SL_NONE, SL_NONE, {0, 0, 0}};
+    float feet[3] = {start[0], start[1], start[2]};
+    choose_margins(walker, feet, target);
+    walker->has_ducked = walker->has_risen = false;
     if (walker->memory.slots[0] != 0) {
-        sl_floor known =
-            sl_memory_recall(&walker->memory, walker->world, &walker->rules, start, &walker->work);
-        end.point[walker->axes.up] =
-            known.triangle == SL_NONE ? start[walker->axes.up] : known.height;
+        recall_height(walker, feet, target);
     }
-    choose_margins(walker, end.point, target);
-    walker->is_on_fringe = false;
+    sl_walk_end end = {SL_WALK_NO_GROUND, {feet[0], feet[1], feet[2]}, SL_NONE, SL_NONE, {0, 0, 0}};
     walk_line(walker, target, true, &end);
     if (walker->query->slide && end.status != SL_WALK_REACHED) {
         slide(walker, target, &end);
     }
-    if (walker->is_on_fringe && !sl_walker_is_spent(walker)) {
-        sl_leave_fringe(walker, &end);
+    if (walker->has_risen && end.status != SL_WALK_REACHED && !has_moved(walker, feet, end.point)) {
+        undo_rise(walker, feet, &end);
     }
-    end.normal = tidied(end.normal, 0x1p-26);
+    end.normal = rounded(end.normal, 0x1p-26);
     return end;
 }

@@ -20,7 +20,12 @@ static void free_strip(sl_strip *strip) {
 void sl_walking_free(sl_walking *walking) {
     if (walking) {
         free_strip(&walking->way);
-        free_strip(&walking->scout);
+        free_strip(&walking->trial);
+        free(walking->edges.items);
+        free(walking->edge_keys.items);
+        free(walking->enclosures.items);
+        free(walking->candidates.items);
+        free(walking->corners.items);
         sl_marks_free(&walking->ignored_objects);
         free(walking->ignored_movers.items);
         free(walking->points.items);

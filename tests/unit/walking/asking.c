@@ -7,6 +7,25 @@ stage set;
 static SL_ARRAY(sl_instance *) instances;
 static sl_world *loaded;
 
+void box_triangles(sl_box box, float vertices[12 * 9]) {
+    static const int faces[6][4] = {{0, 4, 6, 2}, {1, 3, 7, 5}, {0, 1, 5, 4},
+                                    {2, 6, 7, 3}, {0, 2, 3, 1}, {4, 5, 7, 6}};
+    static const int fan[6] = {0, 1, 2, 0, 2, 3};
+
+    for (int i = 0; i < 36; i++) {
+        for (int axis = 0; axis < 3; axis++) {
+            vertices[3 * i + axis] =
+                (faces[i / 6][fan[i % 6]] >> axis & 1 ? box.max : box.min)[axis];
+        }
+    }
+}
+
+sl_object *stage_box(sl_box box) {
+    float vertices[12 * 9];
+    box_triangles(box, vertices);
+    return stage_triangles(&set, vertices, 12);
+}
+
 sl_instance *new_instance(sl_world *world) {
     sl_instance *instance;
     assert_int_equal(sl_instance_create(world, NULL, &instance, NULL), SL_OK);

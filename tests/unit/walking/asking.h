@@ -73,6 +73,12 @@ static inline memory memory_from(const uint32_t *words) {
 /* Each test has an empty stage, and may make an instance of its world. Both are freed for it. */
 extern stage set;
 
+/* Writes a box's twelve triangles, with their fronts outward. */
+void box_triangles(sl_box box, float vertices[12 * 9]);
+
+/* Adds the six faces of a box to the stage, as one solid object. */
+sl_object *stage_box(sl_box box);
+
 sl_instance *new_instance(sl_world *world);
 
 /* Adds a box with the given flags. */

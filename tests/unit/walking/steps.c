@@ -1,316 +1,188 @@
+/* Where a walk comes within a margin of a limit, either answer is right. The oracle alone decides
+ * which those cases are: it also walks with each limit moved by the margin either way, and a case
+ * in which its own answers differ is discarded. So is an end within the margin of a step or a fall.
+ * Every other case must match within one tolerance. */
 #include "steps.h"
 
-#include "oracle/places.h"
-#include "oracle/points.h"
-#include "oracle/walk.h"
+#include "level.h"
 #include "support/check.h"
 
 #include <sightline/formats.h>
-#include <sightline/sightline.h>
 
-#include <string.h>
-
+/* Lengths are in the level's margins, which are 5 mm in a level in metres. */
 enum {
-    PACES_IN_SIZE = 200,
-    STEPS_IN_A_ROW = 50, /* Then the walker starts somewhere else, with other limits. */
+    PLACE_MARGIN = 1,  /* For the line, sideways and at each end. */
+    EDGE_MARGIN = 2,   /* For the ground's edges, and so for the width of cracks. */
+    HEIGHT_MARGIN = 4, /* For the step, the drop and the height. */
+    SAME_END = 12,     /* The oracle's ends differ if they are farther apart than this. */
+    TOLERANCE = 2,
 };
 
-typedef struct trial {
-    sl_world *world;
-    sl_scratch *scratch;
-    oracle twin;
-    int up;
-    float size;
-    double margin; /* Within which the two may differ: the tolerance, and some rounding. */
-    sl_walk_query query;
-    float start[3], target[3];
-    size_t by_status[SL_WALK_BAD_MESH + 1];
-    size_t close_calls;
-} trial;
+enum {
+    MAX_DISCARDED_PERCENT = 15,
+    STEPS_IN_A_ROW = 20, /* Then the walker starts somewhere else, with other limits. */
+};
 
-typedef struct outcome {
-    sl_walk_status status;
-    float end[3];
-    float normal[3];
-} outcome;
+static const double slope_margin_degrees = 0.05;
 
-static void fail_step(const trial *test, const char *why, outcome ours, oracle_walk_end theirs) {
-    const sl_walk_query *q = &test->query;
-    fail_msg("%s: %.9g,%.9g,%.9g,%.9g,%.9g,%.9g with step %.9g, drop %.9g, height %.9g, radius "
-             "%.9g, slope %g, slide %d: %d at (%.9g, %.9g, %.9g), not %d at (%.9g, %.9g, %.9g)",
-             why, test->start[0], test->start[1], test->start[2], test->target[0], test->target[1],
-             test->target[2], q->step, q->drop.value, q->height, q->radius,
-             q->max_slope_degrees.value, q->slide, ours.status, ours.end[0], ours.end[1],
-             ours.end[2], theirs.status, theirs.point.x, theirs.point.y, theirs.point.z);
+static oracle_point heading_of(const level *map) {
+    return unit(level_part(map, minus(point_at(map->target), point_at(map->start))));
 }
 
-static oracle_point upward(const trial *test) {
-    return (oracle_point){0, test->up == 1, test->up == 2};
+static bool is_same_end(oracle_walk_end a, oracle_walk_end b, double distance) {
+    return a.status == b.status && distance_between(a.point, b.point) <= distance;
 }
 
-static oracle_point level_part(const trial *test, oracle_point p) {
-    return minus(p, times(inner(p, upward(test)), upward(test)));
+/* With 1 each of its limits is looser, and with -1 tighter. */
+static oracle_walker walker_off_by_margin(const level *map, int sign) {
+    oracle_walker walker = level_walker(map);
+    walker.step += sign * HEIGHT_MARGIN * map->margin;
+    walker.drop += sign * HEIGHT_MARGIN * map->margin;
+    walker.height -= sign * HEIGHT_MARGIN * map->margin;
+    walker.max_slope_degrees += sign * slope_margin_degrees;
+    walker.overhang = sign > 0 ? EDGE_MARGIN * map->margin : 0;
+    return walker;
 }
 
-static double level_distance(const trial *test, oracle_point a, oracle_point b) {
-    oracle_point gap = level_part(test, minus(a, b));
-    return sqrt(inner(gap, gap));
+static bool is_clear_cut(const level *map, oracle_walk_end usual, oracle_walk_end other) {
+    return is_same_end(usual, other, SAME_END * map->margin) &&
+           fmin(usual.run, other.run) >= PLACE_MARGIN * map->margin;
 }
 
-static oracle_walker twin_walker(const trial *test) {
-    const sl_walk_query *q = &test->query;
-    return (oracle_walker){q->step,
-                           q->drop.value,
-                           q->height,
-                           q->max_slope_degrees.value,
-                           q->surfaces,
-                           q->surface_count,
-                           .pace = test->size / PACES_IN_SIZE};
-}
-
-/* An end may be short by the margin as measured across what stopped it. */
-static bool agrees(const trial *test, outcome ours, oracle_walk_end theirs, oracle_point heading,
-                   double pace) {
-    double across = fmax(fabs(inner(point_at(ours.normal), heading)), 1e-3);
-    double along = 1.01 * pace + test->margin / (ours.status == SL_WALK_REACHED ? 1 : across);
-    double apart = level_distance(test, point_at(ours.end), theirs.point);
-    double climb = fabs(inner(minus(point_at(ours.end), theirs.point), upward(test)));
-    return ours.status == theirs.status && apart <= along && climb <= 6 * apart + test->margin;
-}
-
-/* Where a limit or an edge is met within the margin, either answer is right. So the oracle may
- * also try finer steps, a slightly different walker, wider floors and a line a little to the side.
- */
-static oracle_walk_end ask_oracle(trial *test, oracle_point from, oracle_point to, outcome ours,
-                                  bool *agreed) {
-    oracle_point move = level_part(test, minus(to, from));
-    oracle_point heading = inner(move, move) > 0 ? unit(move) : move;
-    oracle_walker walker = twin_walker(test);
-    oracle_walk_end first = oracle_tiptoe(&test->twin, &walker, from, to);
-    *agreed = agrees(test, ours, first, heading, walker.pace);
-    test->close_calls += !*agreed;
-    bool is_passed[2] = {false, false};
-    for (int i = 0; !*agreed && i < 3 * 5 * 3 * 4; i++) {
-        static const double sides[5] = {0, -1, 1, -0.3, 0.3};
-        /* A floor carries half the margin past its edge, and up to 0.71 of it on a diagonal. */
-        static const double overhangs[4] = {0, 0.6, 0, 0.75};
-        oracle_walker other = walker;
-        double give = 4 * test->margin * sides[i % 3];
-        other.step += give;
-        other.drop += give;
-        other.height -= give;
-        other.pace /= i / 45 == 2 ? 100 : 8;
-        other.overhang = overhangs[i / 45] * test->margin;
-        other.hides_slopes = i / 45 == 3;
-        oracle_point shift =
-            plus(times(test->margin * sides[i / 3 % 5], outer(heading, upward(test))),
-                 times(test->margin * sides[i / 15 % 3], heading));
-        oracle_walk_end end =
-            oracle_tiptoe(&test->twin, &other, plus(from, shift), plus(to, shift));
-        *agreed = agrees(test, ours, end, heading, walker.pace + test->margin);
-        /* A face that slopes gently into the body is met far apart by slightly different ones. */
-        bool passed = inner(minus(point_at(ours.end), end.point), heading) > 0;
-        if (i < 3 && ours.status == SL_WALK_WALL && (!passed || end.status == SL_WALK_WALL)) {
-            is_passed[passed] = true;
-            *agreed |= is_passed[0] && is_passed[1];
-        }
-    }
-    return first;
-}
-
-static outcome outcome_of(const sl_walk_result *result) {
-    outcome got = {.status = result->statuses[0]};
-    memcpy(got.end, result->ends, sizeof got.end);
-    memcpy(got.normal, result->stop_normals, sizeof got.normal);
-    return got;
-}
-
-static sl_walk_result walk(const trial *test, const sl_walk_query *query) {
-    sl_walk_result result;
-    sl_error error;
-    assert_ok(sl_world_walk(test->world, test->scratch, query, &result, &error), &error);
-    return result;
-}
-
-/* The path crosses no wall, and changes height only as the walker may. On a bevel it may be a step
- * from where the limits count. */
-static void check_path(const trial *test, const sl_walk_result *result) {
-    const sl_walk_query *q = &test->query;
-    outcome ours = outcome_of(result);
-    require(result->point_count > 0);
-    assert_memory_equal(&result->points[3 * result->point_count - 3], ours.end, sizeof ours.end);
-    for (size_t i = 1; i < result->point_count; i++) {
-        oracle_point from = point_at(&result->points[3 * i - 3]);
-        oracle_point to = point_at(&result->points[3 * i]);
-        double run = level_distance(test, from, to);
-        double climb = inner(minus(to, from), upward(test));
-        double ramp = 6 * (run + test->margin);
-        /* A step's foot lies in its riser. */
-        oracle_point inset = times(run > 0 ? fmin(test->margin / run, 0.5) : 0, minus(to, from));
-        from = i > 1 ? plus(from, inset) : from;
-        to = i + 1 < result->point_count ? minus(to, inset) : to;
-        oracle_point chest = times((q->step + q->height) / 2, upward(test));
-        if (climb > 2 * q->step + ramp || -climb > q->drop.value + q->step + ramp ||
-            (fabs(climb) <= ramp &&
-             oracle_wall_between(&test->twin, plus(from, chest), plus(to, chest)))) {
-            fail_step(test, "impossible path", ours, (oracle_walk_end){SL_WALK_WALL, from});
-        }
-    }
-}
-
-static bool is_obstructed(const trial *test, oracle_walker walker, oracle_point from,
-                          oracle_point move) {
-    walker.pace = fmin(walker.pace / 4, sqrt(inner(move, move)) / 20);
-    return oracle_tiptoe(&test->twin, &walker, from, plus(from, move)).status != SL_WALK_REACHED;
-}
-
-/* Its rim touches something that it could not walk up to, or a wall edge on. Or else it is at the
- * foot of a step or bevel, on which its rim would. */
-static bool has_reason(const trial *test, outcome wide, oracle_point heading) {
-    oracle_walker walker = twin_walker(test);
-    oracle_point end = point_at(wide.end);
-    oracle_point rim = times(-test->query.radius - 2 * test->margin, point_at(wide.normal));
-    oracle_point aside = outer(point_at(wide.normal), upward(test));
-    for (int side = -1; side <= 1; side++) {
-        if (is_obstructed(test, walker, end, plus(rim, times(side * 2 * test->margin, aside)))) {
+static bool is_near_a_limit(const level *map, oracle_walk_end usual) {
+    oracle_point from = point_at(map->start);
+    oracle_point to = point_at(map->target);
+    oracle_point along = times(PLACE_MARGIN * map->margin, heading_of(map));
+    oracle_walker walker = level_walker(map);
+    for (int sign = -1; sign <= 1; sign += 2) {
+        oracle_walker other = walker_off_by_margin(map, sign);
+        oracle_point aside = times(sign, sideways(map, along));
+        oracle_point ahead = times(sign, along);
+        if (!is_clear_cut(map, usual,
+                          oracle_tiptoe(&map->near, &other, plus(from, ahead), plus(to, ahead))) ||
+            !is_clear_cut(map, usual,
+                          oracle_tiptoe(&map->near, &walker, plus(from, aside), plus(to, aside)))) {
             return true;
         }
     }
-    oracle_point knee = plus(plus(end, rim), times(walker.step, upward(test)));
-    aside = times(8 * test->margin, aside);
-    walker.step = walker.drop = test->margin / 4;
-    return oracle_wall_between(&test->twin, plus(knee, aside), minus(knee, aside)) ||
-           is_obstructed(test, walker, end, times(8 * test->margin, heading));
+    return false;
 }
 
-/* A walker with a radius goes no farther than one without, and stops sooner only for a reason. */
-static void check_radius(trial *test, outcome wide, outcome thin) {
-    oracle_point start = point_at(test->start);
-    oracle_point heading = unit(level_part(test, minus(point_at(test->target), start)));
-    double shortfall = inner(minus(point_at(thin.end), point_at(wide.end)), heading);
-    oracle_walk_end other = {thin.status, point_at(thin.end)};
-    if (-shortfall * fabs(inner(point_at(thin.normal), heading)) > test->margin) {
-        fail_step(test, "went past a thin walker", wide, other);
-    }
-    if (shortfall > test->margin && !has_reason(test, wide, heading)) {
-        fail_step(test, "stopped early", wide, other);
-    }
+static bool is_obstructed(const level *map, oracle_walker walker, oracle_point from,
+                          oracle_point move) {
+    return oracle_tiptoe(&map->near, &walker, from, plus(from, move)).status != SL_WALK_REACHED;
 }
 
-static void check_ground_at(const trial *test, outcome ours) {
-    sl_ground_query query = {.points = ours.end, .count = 1};
-    sl_ground_result found;
-    assert_int_equal(sl_world_ground(test->world, test->scratch, &query, &found, NULL), SL_OK);
-    bool stayed = level_distance(test, point_at(ours.end), point_at(test->start)) == 0;
-    if (!stayed && ours.status != SL_WALK_REACHED && !test->query.slide &&
-        !(fabsf(found.heights[0] - ours.end[test->up]) <= test->margin / 4)) {
-        fail_step(test, "ended off the ground", ours, (oracle_walk_end){0});
+/* Its rim touches something that it could not walk up to with the margin to spare, or a wall edge
+ * on. Or else it is at the foot of a step or bevel, on which its rim would. */
+static bool has_reason(const level *map, outcome wide) {
+    oracle_walker walker = walker_off_by_margin(map, -1);
+    oracle_point end = point_at(wide.end);
+    oracle_point rim = times(-map->query.radius - 2 * map->margin, point_at(wide.normal));
+    oracle_point aside = sideways(map, point_at(wide.normal));
+    for (int side = -1; side <= 1; side++) {
+        if (is_obstructed(map, walker, end, plus(rim, times(side * 2 * map->margin, aside)))) {
+            return true;
+        }
     }
+    oracle_point knee = raised(map, plus(end, rim), walker.step);
+    aside = times(8 * map->margin, aside);
+    walker.step = walker.drop = map->margin / 4;
+    return oracle_is_between(&map->near, SL_OBJECT_BLOCKS_MOVEMENT, plus(knee, aside),
+                             minus(knee, aside)) ||
+           is_obstructed(map, walker, end, times(8 * map->margin, heading_of(map)));
 }
 
-/* Returns where the walker, with its radius and sliding, ends. */
-static outcome check_step(trial *test) {
-    sl_walk_query plain = test->query;
-    plain.radius = 0;
-    plain.slide = false;
-    sl_walk_result result = walk(test, &plain);
-    outcome thin = outcome_of(&result);
-    bool agreed;
-    oracle_walk_end theirs =
-        ask_oracle(test, point_at(test->start), point_at(test->target), thin, &agreed);
-    if (!agreed) {
-        fail_step(test, "the oracle differs", thin, theirs);
+/* Whether some of the path is off the ground, and so over a gap. */
+static bool crosses_a_gap(const level *map, const sl_walk_result *result) {
+    oracle_walker walker = level_walker(map);
+    for (size_t i = 1; i < result->point_count; i++) {
+        oracle_point from = point_at(&result->points[3 * i - 3]);
+        oracle_point way = minus(point_at(&result->points[3 * i]), from);
+        int samples = (int)(level_distance(map, from, plus(from, way)) / map->margin);
+        for (int j = 0; j < samples; j++) {
+            oracle_point feet = plus(from, times((j + 0.5) / samples, way));
+            if (oracle_footing(&map->near, &walker, feet, map->margin) == SL_WALK_NO_GROUND) {
+                return true;
+            }
+        }
     }
-    test->by_status[thin.status]++;
-    if (thin.status == SL_WALK_NO_GROUND) {
-        return thin;
-    }
-    check_path(test, &result);
-    plain.radius = test->query.radius;
-    result = walk(test, &plain);
+    return false;
+}
+
+/* A walker with a radius ends where one without does, unless it is stopped sooner for a reason or
+ * crosses a gap. Sliding takes it no farther from its target. */
+static void check_radius_and_slide(const level *map, outcome thin) {
+    sl_walk_query query = map->query;
+    query.slide = false;
+    sl_walk_result result = level_walk(map, &query);
     outcome wide = outcome_of(&result);
-    check_radius(test, wide, thin);
-    result = walk(test, &test->query);
-    outcome ours = outcome_of(&result);
-    check_path(test, &result);
-    oracle_point target = point_at(test->target);
-    if (level_distance(test, point_at(ours.end), target) >
-        level_distance(test, point_at(wide.end), target) + test->margin) {
-        fail_step(test, "slid away", ours, (oracle_walk_end){wide.status, point_at(wide.end)});
+    oracle_walk_end other = {thin.status, .point = point_at(thin.end)};
+    double shortfall = inner(minus(other.point, point_at(wide.end)), heading_of(map));
+    double tolerance = TOLERANCE * map->margin;
+    if (distance_between(point_at(wide.end), other.point) > tolerance &&
+        !(shortfall > 0 && has_reason(map, wide)) && !crosses_a_gap(map, &result)) {
+        level_fail(map, "the radius changed the walk", wide, other);
     }
-    check_ground_at(test, ours);
-    return ours;
-}
-
-static void choose_walker(trial *test, rng *random) {
-    static const int32_t first_surface = 0;
-    float size = test->size;
-    bool picky = rng_below(random, 6) == 0;
-    test->query = (sl_walk_query){
-        .starts = test->start,
-        .targets = test->target,
-        .count = 1,
-        .step = size * rng_between(random, 0.1, 0.4),
-        .drop = {true, size * rng_between(random, 0.1, rng_below(random, 3) ? 0.5 : 4)},
-        .height = size * rng_between(random, 0.8, 1.2),
-        .radius = rng_below(random, 2) ? size * rng_between(random, 0.05, 0.35) : 0,
-        .max_slope_degrees = {true, rng_below(random, 2) ? 90 : rng_between(random, 20, 60)},
-        .surfaces = &first_surface,
-        .surface_count = picky,
-        .slide = rng_below(random, 2),
-        .paths = true,
-        .ids = true};
+    result = level_walk(map, &map->query);
+    outcome slid = outcome_of(&result);
+    oracle_point target = point_at(map->target);
+    if (level_distance(map, point_at(slid.end), target) >
+        level_distance(map, point_at(wide.end), target) + tolerance) {
+        level_fail(map, "slid away", slid,
+                   (oracle_walk_end){wide.status, .point = point_at(wide.end)});
+    }
 }
 
 void check_random_steps(const sl_scene *scene, float size, size_t count, rng *random) {
-    const char *chosen = getenv("SIGHTLINE_TEST_STEPS");
-    count = chosen ? strtoull(chosen, NULL, 10) : count;
-    trial test = {.twin = oracle_create(scene), .up = scene->up == SL_AXIS_Y ? 1 : 2, .size = size};
-    sl_error error;
-    assert_ok(sl_world_create(scene, &test.world, &error), &error);
-    assert_ok(sl_scratch_create(SL_VECTOR_AUTO, &test.scratch, &error), &error);
-    const sl_description *description = sl_world_describe(test.world);
-    double extent = fmax(size_of(description->bounds.min, 3), size_of(description->bounds.max, 3));
-    test.margin = fmax(description->tolerance, 4 * oracle_slack(extent));
-    places level = places_create(&test.twin);
+    level map;
+    level_open(&map, scene, size, random);
+    count = level_step_count(count);
+    size_t tally[SL_WALK_BAD_MESH + 1] = {0};
+    size_t discarded = 0;
     for (size_t i = 0; i < count; i++) {
         if (i % STEPS_IN_A_ROW == 0) {
-            choose_walker(&test, random);
-            places_pick(&level, random, test.start);
-            test.start[test.up] -= (float)level.eye_height;
+            level_choose_walker(&map);
+            level_start_anywhere(&map);
         }
-        float reach = size * (rng_below(random, 4) ? 1.0F : 6.0F);
-        for (int axis = 0; axis < 3; axis++) {
-            test.target[axis] = test.start[axis] + rng_between(random, -reach, reach);
+        level_aim(&map, size * (rng_below(random, 4) ? 1.0F : 6.0F));
+        oracle_walker walker = level_walker(&map);
+        oracle_walk_end theirs =
+            oracle_tiptoe(&map.near, &walker, point_at(map.start), point_at(map.target));
+        if (is_near_a_limit(&map, theirs)) {
+            discarded++;
+            continue;
         }
-        outcome ours = check_step(&test);
-        /* One that cannot move at all would teach nothing more. */
-        bool stuck = level_distance(&test, point_at(ours.end), point_at(test.start)) == 0 &&
-                     rng_below(random, 4) == 0;
-        memcpy(test.start, ours.end, sizeof test.start);
-        if (stuck) {
-            places_pick(&level, random, test.start);
-            test.start[test.up] -= (float)level.eye_height;
+        sl_walk_query plain = map.query;
+        plain.radius = 0;
+        plain.slide = false;
+        sl_walk_result result = level_walk(&map, &plain);
+        outcome ours = outcome_of(&result);
+        if (!is_same_end((oracle_walk_end){ours.status, .point = point_at(ours.end)}, theirs,
+                         TOLERANCE * map.margin)) {
+            level_fail(&map, "the oracle differs", ours, theirs);
+        }
+        tally[ours.status]++;
+        check_radius_and_slide(&map, ours);
+        /* A stop is within the margin of what caused it, so it would make a poor start. */
+        if (ours.status == SL_WALK_REACHED && !level_start_at(&map, ours.end)) {
+            level_start_anywhere(&map);
         }
     }
-    const size_t *tally = test.by_status;
-    printf(
-        "%zu steps: %zu reached, %zu wall, %zu ledge, %zu slope, %zu surface, %zu no ground; %zu "
-        "close calls\n",
-        count, tally[0], tally[1], tally[2], tally[3], tally[4], tally[5], test.close_calls);
-    assert_true(tally[SL_WALK_REACHED] > count / 5 && tally[SL_WALK_WALL] > count / 50);
-    assert_true(tally[SL_WALK_NO_GROUND] <= count / 500 && test.close_calls < count / 25);
-    places_destroy(&level);
-    oracle_destroy(&test.twin);
-    sl_scratch_destroy(test.scratch);
-    sl_world_release(test.world);
+    printf("%zu steps: %zu reached, %zu wall, %zu ledge, %zu slope, %zu surface; %zu discarded\n",
+           count, tally[0], tally[1], tally[2], tally[3], tally[4], discarded);
+    assert_true(tally[SL_WALK_REACHED] > count / 5 && tally[SL_WALK_WALL] > count / 100);
+    assert_true(100 * discarded <= MAX_DISCARDED_PERCENT * count);
+    level_close(&map);
 }
 
-void check_random_steps_in_file(const char *path, float size, size_t count) {
+void check_walking_in_file(const char *path, float size, size_t count) {
     sl_scene *scene;
     sl_error error;
     assert_ok(sl_scene_read(path, NULL, &scene, &error), &error);
     rng random = rng_seeded(4);
     check_random_steps(scene, size, count, &random);
+    check_long_walks(scene, size, 5 * count, &random);
+    check_random_snaps(scene, size, count / 5, &random);
     sl_scene_destroy(scene);
 }

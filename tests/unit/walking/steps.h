@@ -1,4 +1,4 @@
-/* Sending a walker on random steps through a level, and checking each against the oracle. */
+/* Property tests of walking in a level. `size` is about a person's height there. */
 #ifndef TEST_STEPS_H
 #define TEST_STEPS_H
 
@@ -6,9 +6,18 @@
 
 #include <sightline/scene.h>
 
-/* `size` is about a person's height there. SIGHTLINE_TEST_STEPS replaces the count. */
+/* Takes random steps, and compares each with the oracle's. */
 void check_random_steps(const sl_scene *scene, float size, size_t count, rng *random);
 
-void check_random_steps_in_file(const char *path, float size, size_t count);
+/* Sends walkers on long random walks. None may ever be inside a solid, pass through one, stand on
+ * ground that it is not allowed, or be unable to leave. */
+void check_long_walks(const sl_scene *scene, float size, size_t count, rng *random);
+
+/* Snaps random points. Nothing may lie between a point and its answer, and no ground that is nearer
+ * may be in plain view. */
+void check_random_snaps(const sl_scene *scene, float size, size_t count, rng *random);
+
+/* All three, with five times the count in long walks and a fifth of it in snaps. */
+void check_walking_in_file(const char *path, float size, size_t count);
 
 #endif

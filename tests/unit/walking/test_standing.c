@@ -1,65 +1,5 @@
-/* Snap, radial probes and walker memory. */
+/* Radial probes and walker memory. */
 #include "asking.h"
-#include "oracle/points.h"
-#include "oracle/walk.h"
-#include "support/random.h"
-
-static void snap_finds_the_nearest_ground(void **state) {
-    stage_surfaces(&set, 2);
-    stage_floor(&set, 0, 10, 0, 10, 0);
-    stage_floor(&set, 0, 10, 0, 10, 3)->surface = 1;
-    stage_wall(&set, 12, 0, 10, 0, 3);
-    sl_world *world = stage_world(&set);
-    sl_snap_result result = snap(world, (sl_snap_query){0}, FLOATS(13, 4, 7));
-    assert_point(result.points, 10, 4, 3);
-    assert_near(result.distances[0], 5, 0);
-    assert_int_equal(result.surfaces[0], 1);
-    assert_int_equal(snap(world, (sl_snap_query){0}, FLOATS(5, 5, 1.5F)).triangles[0], 0);
-    sl_snap_query query = {.count = 3, .distance = {true, 5}};
-    result = snap(world, query, FLOATS(13, 4, 7, 13, 4, 7.1F, NAN, 0, 0));
-    assert_memory_equal(result.statuses,
-                        ((uint8_t[]){SL_GROUND_FOUND, SL_GROUND_NONE, SL_GROUND_INVALID}), 3);
-    assert_true(isnan(result.points[3]) && isnan(result.distances[1]));
-    query = (sl_snap_query){.surfaces = (const int32_t[]){0}, .surface_count = 1};
-    assert_point(snap(world, query, FLOATS(13, 4, 7)).points, 10, 4, 0);
-
-    sl_instance *instance = new_instance(world);
-    put_mover(instance, 7, SL_OBJECT_SOLID, (sl_box){{13, 0, 0}, {15, 2, 6}});
-    result = snap(sl_instance_world(instance), (sl_snap_query){0}, FLOATS(13, 4, 7));
-    assert_point(result.points, 13, 2, 6);
-    assert_int_equal(result.movers[0], 7);
-}
-
-static void snapped_points_are_nearest_and_on_the_ground(void **state) {
-    rng random = rng_seeded(5);
-    for (int i = 0; i < 300; i++) {
-        float corners[9];
-        for (int j = 0; j < 9; j++) {
-            corners[j] = j < 3 ? rng_between(&random, 100, 140)
-                               : corners[j % 3] + rng_between(&random, -4, 4);
-        }
-        stage_triangles(&set, corners, 1);
-    }
-    sl_world *world = stage_world(&set);
-    oracle twin = oracle_create(&set.scene);
-    for (int i = 0; i < 300; i++) {
-        float point[3];
-        for (int axis = 0; axis < 3; axis++) {
-            point[axis] = rng_between(&random, 90, 150);
-        }
-        float slope = i % 2 ? 90 : 40;
-        sl_snap_result result =
-            snap(world, (sl_snap_query){.max_slope_degrees = {true, slope}}, point);
-        assert_near(result.distances[0], oracle_ground_distance(&twin, point_at(point), slope),
-                    1e-3);
-        int32_t triangle = result.triangles[0];
-        memcpy(point, result.points, sizeof point);
-        sl_ground_result floor = ground(world, (sl_ground_query){.ids = true}, point);
-        assert_int_equal(floor.triangles[0], triangle);
-        assert_near(floor.heights[0], point[2], 0);
-    }
-    oracle_destroy(&twin);
-}
 
 static void probes_give_one_verdict(void **state) {
     stage_ramp(&set, 0, 10, 0, 10, 0, 5);
@@ -109,7 +49,7 @@ static void memory_keeps_a_walker_on_a_bridge_or_under_it(void **state) {
     assert_near(recall(world, &under, FLOATS(8, 5, 50)), 0, 0);
     assert_near(recall(world, &under, FLOATS(8, 0, 50)), 0, 0);
     sl_walk_query query = {.memories = under.words};
-    assert_end(walk(world, query, FLOATS(8, 0, 3), FLOATS(9, 0, 3)), SL_WALK_REACHED, 9, 0, 0);
+    assert_end(walk(world, query, FLOATS(8, 0, 50), FLOATS(9, 0, 3)), SL_WALK_REACHED, 9, 0, 0);
 
     /* The floor is still among the six, and lies under every point. */
     query = (sl_walk_query){.remember = true};
@@ -121,6 +61,29 @@ static void memory_keeps_a_walker_on_a_bridge_or_under_it(void **state) {
                         FLOATS(3, 3, 3, 3, 3), 5 * sizeof(float));
     sl_ground_query limited = {.memories = over.words, .above = {true, 1}};
     assert_near(ground(world, limited, FLOATS(5.5F, 0, 0)).heights[0], 0, 0);
+}
+
+static void a_floor_within_a_step_wins_over_a_memory(void **state) {
+    sl_instance *instance = new_instance(stage_bridge());
+    const sl_world *world = sl_instance_world(instance);
+    memory under = {0};
+    recall(world, &under, FLOATS(8, 0, 0));
+    sl_walk_query query = {.step = 0.5F, .height = 1.8F, .radius = 0.3F, .memories = under.words};
+    for (int i = -2; i <= 2; i++) {
+        const float *feet = FLOATS(8, 0, 3 + 0.25F * (float)i);
+        assert_end(walk(world, query, feet, FLOATS(9, 0, 0)), SL_WALK_REACHED, 9, 0, 3);
+    }
+    assert_end(walk(world, query, FLOATS(8, 0, 2), FLOATS(9, 0, 0)), SL_WALK_REACHED, 9, 0, 0);
+    put_mover(instance, 1, SL_OBJECT_SOLID, (sl_box){{0, 4, 5}, {2, 6, 6}});
+    put_mover(instance, 2, SL_OBJECT_SOLID, (sl_box){{2.1F, 4, 5}, {4, 6, 6}});
+    assert_end(walk(world, query, FLOATS(1, 5, 6), FLOATS(3, 5, 0)), SL_WALK_REACHED, 3, 5, 6);
+    assert_end(walk(world, query, FLOATS(2.05F, 5, 6), FLOATS(3, 5, 0)), SL_WALK_REACHED, 3, 5, 6);
+
+    memory over = {0};
+    recall(world, &over, FLOATS(8.5F, 0.5F, 3));
+    query.memories = over.words;
+    assert_end(walk(world, query, FLOATS(8.5F, 0.5F, 0), FLOATS(9, 0, 0)), SL_WALK_REACHED, 9, 0,
+               0);
 }
 
 static void memory_holds_six_triangles(void **state) {
@@ -197,11 +160,11 @@ static void bad_options_fail_the_call(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        staged_test(snap_finds_the_nearest_ground),
-        staged_test(snapped_points_are_nearest_and_on_the_ground),
+
         staged_test(probes_give_one_verdict),
         staged_test(probes_follow_the_up_axis),
         staged_test(memory_keeps_a_walker_on_a_bridge_or_under_it),
+        staged_test(a_floor_within_a_step_wins_over_a_memory),
         staged_test(memory_holds_six_triangles),
         staged_test(stale_and_forged_memories_are_ignored),
         staged_test(memory_yields_to_an_instance),

@@ -11,32 +11,32 @@ typedef struct site {
     double placement[12];
 } site;
 
-static void add_quad(site *level, const float corners[12], uint32_t flags, uint16_t surface) {
-    sl_object *object = stage_polygon(&level->set, corners, 4);
-    object->placement = level->placement;
+static void add_quad(site *made, const float corners[12], uint32_t flags, uint16_t surface) {
+    sl_object *object = stage_polygon(&made->set, corners, 4);
+    object->placement = made->placement;
     object->flags = flags;
     object->surface = surface;
 }
 
 /* Strips that are cut at different places, so that every seam is a T-junction. */
-static void add_floor(site *level) {
+static void add_floor(site *made) {
     for (int row = 0; row < 10; row++) {
         float y = (float)(4 * row);
         float next = 0;
         while (next < 40) {
             float x = next;
-            next = fminf(x + rng_between(&level->random, 1, 8), 40);
-            if (rng_below(&level->random, 20) > 0) {
-                add_quad(level, FLOATS(x, y, 0, next, y, 0, next, y + 4, 0, x, y + 4, 0),
-                         SL_OBJECT_SOLID, rng_below(&level->random, 8) == 0);
+            next = fminf(x + rng_between(&made->random, 1, 8), 40);
+            if (rng_below(&made->random, 20) > 0) {
+                add_quad(made, FLOATS(x, y, 0, next, y, 0, next, y + 4, 0, x, y + 4, 0),
+                         SL_OBJECT_SOLID, rng_below(&made->random, 8) == 0);
             }
         }
     }
 }
 
 /* A block with a sloping top and sides that may lean. It may float, as a deck or lintel. */
-static void add_block(site *level) {
-    rng *random = &level->random;
+static void add_block(site *made) {
+    rng *random = &made->random;
     float x = rng_between(random, 0, 40);
     float y = rng_between(random, 0, 40);
     float base = rng_below(random, 4) ? 0 : rng_between(random, 0.5, 3);
@@ -61,24 +61,25 @@ static void add_block(site *level) {
         for (int i = 0; i < 12; i++) {
             quad[i] = corners[faces[face][i / 3]][i % 3];
         }
-        add_quad(level, quad, flags, 0);
+        add_quad(made, quad, flags, 0);
     }
 }
 
 static void walk_through(double scale, double offset, uint64_t seed) {
     double cosine = scale * cos(0.4);
     double sine = scale * sin(0.4);
-    site level = {
-        .random = rng_seeded(seed),
-        .placement = {cosine, -sine, 0, offset, sine, cosine, 0, -offset, 0, 0, scale, 0}};
-    level.set.scene.tolerance = (float)(0.005 * scale);
-    stage_surfaces(&level.set, 2);
-    add_floor(&level);
+    site made = {.random = rng_seeded(seed),
+                 .placement = {cosine, -sine, 0, offset, sine, cosine, 0, -offset, 0, 0, scale, 0}};
+    made.set.scene.tolerance = (float)(0.005 * scale);
+    stage_surfaces(&made.set, 2);
+    add_floor(&made);
     for (int i = 0; i < 70; i++) {
-        add_block(&level);
+        add_block(&made);
     }
-    check_random_steps(&level.set.scene, (float)(1.8 * scale), 1200, &level.random);
-    stage_free(&level.set);
+    check_random_steps(&made.set.scene, (float)(1.8 * scale), 1200, &made.random);
+    check_long_walks(&made.set.scene, (float)(1.8 * scale), 4000, &made.random);
+    check_random_snaps(&made.set.scene, (float)(1.8 * scale), 200, &made.random);
+    stage_free(&made.set);
 }
 
 static void walks_agree_with_tiny_steps(void **state) {

@@ -224,6 +224,60 @@ static void a_leaning_cliff_does_not_lengthen_the_drop(void **state) {
     assert_end(walk(world, query, FLOATS(-2, 0, 5), FLOATS(2, 4, 0)), SL_WALK_LEDGE, 0, 2, 5);
 }
 
+/* Half way down the steep face is a tread that is too thin to stand on. */
+static void a_walker_that_is_stopped_goes_back_to_walkable_ground(void **state) {
+    stage_floor(&set, -5, 0, -5, 5, 2);
+    stage_ramp(&set, 0, 0.1F, -5, 5, 2, 1.6F);
+    stage_floor(&set, 0.1F, 0.10001F, -5, 5, 1.6F);
+    stage_ramp(&set, 0.1F, 0.5F, -5, 5, 1.6F, 0);
+    stage_floor(&set, 0, 5, -5, 5, 0);
+    sl_world *world = stage_world(&set);
+    sl_walk_query query = person;
+    query.drop = (sl_optional_float){true, INFINITY};
+    query.max_slope_degrees = (sl_optional_float){true, 46};
+    assert_end(walk(world, query, FLOATS(-1, 0, 2), FLOATS(0.3F, 0, 0)), SL_WALK_SLOPE, 0, 0, 2);
+}
+
+static void it_does_not_end_half_way_down_a_leaning_cliff(void **state) {
+    stage_floor(&set, -5, 0, -5, 5, 3);
+    stage_ramp(&set, 0, 0.3F, -5, 5, 3, 0);
+    stage_floor(&set, 0.3F, 5, -5, 5, 0);
+    sl_world *world = stage_world(&set);
+    sl_walk_query query = person;
+    query.drop = (sl_optional_float){true, INFINITY};
+    assert_end(walk(world, query, FLOATS(-1, 0, 3), FLOATS(0.2F, 0, 0)), SL_WALK_LEDGE, 0, 0, 3);
+    assert_end(walk(world, query, FLOATS(-1, 0, 3), FLOATS(1, 0, 0)), SL_WALK_REACHED, 1, 0, 0);
+}
+
+static void it_does_not_stride_up_into_a_ceiling(void **state) {
+    stage_floor(&set, -5, 0, -5, 5, 0);
+    stage_ramp(&set, 0, 0.02F, -5, 5, 0, 0.2F);
+    stage_floor(&set, 0.02F, 5, -5, 5, 0.2F);
+    stage_box((sl_box){{-5, -5, 1.9F}, {5, 5, 2}});
+    assert_end(walk(stage_world(&set), person, FLOATS(-1, 0, 0), FLOATS(0.021F, 0, 0)),
+               SL_WALK_WALL, 0, 0, 0);
+}
+
+/* The slab is no ground. Its top is 4 mm over the step from the mat, and 24 from the floor. */
+static void the_step_is_met_to_within_the_tolerance(void **state) {
+    stage_floor(&set, -5, 5, -5, 5, 0);
+    stage_floor(&set, -5, 0, -5, 5, 0.02F);
+    stage_box((sl_box){{-2, -2, 0}, {2, 2, 0.524F}})->flags = SL_OBJECT_BLOCKS_MOVEMENT;
+    sl_world *world = stage_world(&set);
+    assert_end(walk(world, person, FLOATS(-3, 0, 0.02F), FLOATS(1, 0, 0)), SL_WALK_LEDGE, 0, 0,
+               0.02F);
+    assert_end(walk(world, person, FLOATS(3, 0, 0), FLOATS(1, 0, 0)), SL_WALK_WALL, 2, 0, 0);
+}
+
+static void a_floor_behind_a_wall_does_not_carry_it_along(void **state) {
+    stage_floor(&set, -5, 0, -5, 0, 0);
+    stage_floor(&set, -5, 0, 2, 5, 0);
+    stage_floor(&set, 0, 5, -5, 5, 0);
+    stage_wall(&set, 0, -5, 5, 0, 3);
+    assert_end(walk(stage_world(&set), wide(0, true), FLOATS(-1, -4, 0), FLOATS(9, 4, 0)),
+               SL_WALK_LEDGE, 0, 0, 0);
+}
+
 static void surfaces_and_layers_choose_the_ground(void **state) {
     stage_surfaces(&set, 2);
     stage_floor(&set, 2, 3, -5, 5, 0)->surface = 1;
@@ -447,6 +501,11 @@ int main(void) {
         staged_test(a_slope_behind_a_kerb_is_the_reason_however_the_kerb_leans),
         staged_test(a_leaning_wall_is_not_climbed),
         staged_test(a_leaning_cliff_does_not_lengthen_the_drop),
+        staged_test(a_walker_that_is_stopped_goes_back_to_walkable_ground),
+        staged_test(it_does_not_end_half_way_down_a_leaning_cliff),
+        staged_test(it_does_not_stride_up_into_a_ceiling),
+        staged_test(the_step_is_met_to_within_the_tolerance),
+        staged_test(a_floor_behind_a_wall_does_not_carry_it_along),
         staged_test(surfaces_and_layers_choose_the_ground),
         staged_test(cracks_neither_stop_nor_swallow_it),
         staged_test(no_step_ends_where_the_next_would_fall_off_a_ledge),

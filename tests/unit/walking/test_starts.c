@@ -1,0 +1,163 @@
+/* Walkers that start where they do not fit. */
+#include "asking.h"
+
+static const sl_walk_query person = {
+    .step = 0.5F, .height = 1.8F, .radius = 0.3F, .ids = true, .paths = true};
+
+static void assert_stays(const sl_world *world, const float *feet) {
+    assert_end(walk(world, person, feet, feet), SL_WALK_REACHED, feet[0], feet[1], feet[2]);
+}
+
+static void a_walker_that_does_not_move_stays_on_its_floor(void **state) {
+    stage_floor(&set, -9, 9, -9, 9, 0);
+    stage_floor(&set, 0, 2, 0, 2, 0.4F);
+    stage_wall(&set, 0.9F, 0, 2, 0, 3);
+    stage_box((sl_box){{4, 0, 0}, {6, 2, 0.3F}});
+    sl_world *world = stage_world(&set);
+    assert_stays(world, FLOATS(1, 1, 0));
+    assert_stays(world, FLOATS(1, 1, 0.4F));
+    assert_stays(world, FLOATS(5, 1, 0));
+    assert_end(walk(world, person, FLOATS(1, 1, 0), FLOATS(0, 1, 0)), SL_WALK_WALL, 1, 1, 0);
+    /* Feet that are inside a low solid go up onto it as they move, or if they are on no floor. */
+    assert_end(walk(world, person, FLOATS(5, 1, 0), FLOATS(5.1F, 1, 0)), SL_WALK_REACHED, 5.1F, 1,
+               0.3F);
+    assert_end(walk(world, person, FLOATS(5, 1, 0.1F), FLOATS(5, 1, 0)), SL_WALK_REACHED, 5, 1,
+               0.3F);
+}
+
+static void it_walks_out_from_under_shelves(void **state) {
+    stage_floor(&set, -9, 9, -9, 9, 0);
+    for (int i = 1; i < 6; i++) {
+        stage_floor(&set, 0, 2, 0, 2, 0.4F * (float)i);
+    }
+    stage_box((sl_box){{0, 3, 0.3F}, {2, 5, 0.4F}});
+    stage_box((sl_box){{0, 6, 0.7F}, {2, 8, 0.8F}});
+    stage_wall(&set, -1, -9, 9, 0, 3);
+    sl_world *world = stage_world(&set);
+    for (int i = 0; i < 3; i++) {
+        float y = 1.2F + 3 * (float)i;
+        float here[3] = {1, y, 0};
+        assert_end(walk(world, person, here, FLOATS(-3, y, 0)), SL_WALK_WALL, -0.7F, y, 0);
+        assert_end(walk(world, person, here, FLOATS(4, y, 0)), SL_WALK_REACHED, 4, y, 0);
+        for (int j = 1; j <= 40; j++) {
+            float x = 1 + 0.047F * (float)j;
+            sl_walk_result result = walk(world, person, here, FLOATS(x, y, 0));
+            assert_end(result, SL_WALK_REACHED, x, y, 0);
+            memcpy(here, result.ends, sizeof here);
+        }
+    }
+    assert_end(walk(world, person, FLOATS(4, 7, 0), FLOATS(1, 7, 0)), SL_WALK_WALL, 2.3F, 7, 0);
+}
+
+static void a_rising_lift_takes_it_up(void **state) {
+    stage_floor(&set, -9, 9, -9, 9, 0);
+    sl_instance *instance = new_instance(stage_world(&set));
+    put_mover(instance, 1, SL_OBJECT_SOLID, (sl_box){{0, 0, -1}, {2, 2, 0.1F}});
+    put_mover(instance, 2, SL_OBJECT_SOLID, (sl_box){{4, 0, 0.3F}, {6, 2, 0.4F}});
+    const sl_world *world = sl_instance_world(instance);
+    assert_end(walk(world, person, FLOATS(1, 1, 0), FLOATS(1, 1, 0)), SL_WALK_REACHED, 1, 1, 0.1F);
+    assert_stays(world, FLOATS(5, 1, 0));
+}
+
+static void it_walks_out_of_any_mover(void **state) {
+    stage_floor(&set, -9, 9, -9, 9, 0);
+    stage_wall(&set, 6, -9, 9, 0, 3);
+    sl_world *loaded = stage_world(&set);
+    const sl_box boxes[] = {{{-0.3F, -0.3F, 0}, {0.3F, 0.3F, 1.8F}},
+                            {{-2, -2, -1}, {2, 2, 5}},
+                            {{-1, -1, 0}, {1, 1, 1}},
+                            {{-1, -1, 1}, {1, 1, 4}},
+                            {{0, -0.3F, 0}, {0.6F, 0.3F, 1.8F}},
+                            {{-0.02F, -2, 0}, {0.02F, 2, 3}}};
+    for (size_t i = 0; i < 2 * COUNT_OF(boxes); i++) {
+        sl_instance *instance = new_instance(loaded);
+        const sl_world *world = sl_instance_world(instance);
+        put_mover(instance, 1, i % 2 ? SL_OBJECT_SOLID : SL_OBJECT_BLOCKS_MOVEMENT, boxes[i / 2]);
+        for (int j = 0; j < 8; j++) {
+            const float *target = FLOATS(4 * cosf((float)j), 4 * sinf((float)j), 0);
+            assert_end(walk(world, person, FLOATS(0, 0, 0), target), SL_WALK_REACHED, target[0],
+                       target[1], 0);
+        }
+        assert_end(walk(world, person, FLOATS(0, 0, 0), FLOATS(8, 0, 0)), SL_WALK_WALL, 5.7F, 0, 0);
+        assert_end(walk(world, person, FLOATS(-4, 0, 0), FLOATS(4, 0, 0)), SL_WALK_WALL,
+                   boxes[i / 2].min[0] - 0.3F, 0, 0);
+    }
+}
+
+/* One mesh with two separate pillars. */
+static void leaving_one_part_of_a_mover_does_not_lead_through_another(void **state) {
+    stage_floor(&set, -9, 9, -9, 9, 0);
+    float vertices[2][12 * 9];
+    for (int i = 0; i < 2; i++) {
+        float x = 4 * (float)i;
+        box_triangles((sl_box){{x - 1, -1, 0}, {x + 1, 1, 3}}, vertices[i]);
+    }
+    stage_triangles(&set, (const float *)vertices, 24)->flags |= SL_OBJECT_MOVABLE;
+    sl_instance *instance = new_instance(stage_world(&set));
+    sl_update_result moved;
+    sl_movers_update push = {SL_UPDATE_MOVE, 1, .objects = (const int32_t[]){1},
+                             .positions = FLOATS(0, 3, 0)};
+    assert_int_equal(sl_instance_set_movers(instance, scratch, &push, &moved, NULL), SL_OK);
+    const sl_world *world = sl_instance_world(instance);
+    assert_end(walk(world, person, FLOATS(0, 3, 0), FLOATS(8, 3, 0)), SL_WALK_WALL, 2.7F, 3, 0);
+    assert_end(walk(world, person, FLOATS(2, 3, 0), FLOATS(-8, 3, 0)), SL_WALK_WALL, 1.3F, 3, 0);
+}
+
+static void bots_that_share_a_spawn_all_get_away(void **state) {
+    enum {
+        BOTS = 16
+    };
+    stage_floor(&set, -99, 99, -99, 99, 0);
+    sl_instance *instance = new_instance(stage_world(&set));
+    float feet[BOTS][3] = {{0}};
+    float targets[BOTS][3] = {{0}};
+    uint64_t ids[BOTS];
+    sl_walk_query query = person;
+    query.count = BOTS;
+    query.slide = true;
+    query.bodies = (sl_objects){.movers = ids, .mover_count = BOTS};
+    for (int tick = 0; tick < 40; tick++) {
+        for (int i = 0; i < BOTS; i++) {
+            ids[i] = (uint64_t)i + 1;
+            const float *at = feet[i];
+            put_mover(
+                instance, ids[i], SL_OBJECT_BLOCKS_MOVEMENT,
+                (sl_box){{at[0] - 0.3F, at[1] - 0.3F, 0}, {at[0] + 0.3F, at[1] + 0.3F, 1.8F}});
+            targets[i][0] = at[0] + 0.1F * cosf(0.39F * (float)i);
+            targets[i][1] = at[1] + 0.1F * sinf(0.39F * (float)i);
+        }
+        memcpy(feet, walk(sl_instance_world(instance), query, feet[0], targets[0]).ends,
+               sizeof feet);
+    }
+    for (int i = 0; i < BOTS; i++) {
+        assert_true(hypotf(feet[i][0], feet[i][1]) > 3);
+    }
+}
+
+static void it_gets_along_a_slot_that_is_narrower_than_its_body(void **state) {
+    stage_floor(&set, -9, 9, -9, 9, 0);
+    stage_box((sl_box){{-2, -2, 0}, {0, 2, 3}});
+    stage_box((sl_box){{0.4F, -2, 0}, {2, 2, 3}});
+    sl_world *world = stage_world(&set);
+    sl_walk_query query = person;
+    query.slide = true;
+    for (int i = 1; i < 8; i++) {
+        const float *start = FLOATS(0.05F * (float)i, 0, 0);
+        assert_true(walk(world, query, start, FLOATS(1, 5, 0)).ends[1] > 2);
+    }
+    assert_int_equal(walk(world, person, FLOATS(0.2F, 5, 0), FLOATS(0.2F, 0, 0)).statuses[0],
+                     SL_WALK_WALL);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        staged_test(a_walker_that_does_not_move_stays_on_its_floor),
+        staged_test(it_walks_out_from_under_shelves),
+        staged_test(a_rising_lift_takes_it_up),
+        staged_test(it_walks_out_of_any_mover),
+        staged_test(leaving_one_part_of_a_mover_does_not_lead_through_another),
+        staged_test(bots_that_share_a_spawn_all_get_away),
+        staged_test(it_gets_along_a_slot_that_is_narrower_than_its_body),
+    };
+    return run_on_every_path(tests);
+}
