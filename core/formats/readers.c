@@ -2,6 +2,7 @@
 
 #include "common/input.h"
 #include "common/plain_locale.h"
+#include "common/roles.h"
 #include "common/walk_meshes.h"
 #include "fail.h"
 #include "ff7/ff7.h"
@@ -83,6 +84,9 @@ sl_status sl_scene_read(const char *path, const sl_read_options *options, sl_sce
     } else if (format) {
         sl_format_read(format, draft);
         sl_settle_ground(draft, 0, draft->objects.count, "");
+        if (format->kind == SL_FORMAT_MESH || format->kind == SL_FORMAT_SCENE) {
+            sl_role_check_porches(draft);
+        }
         if (draft->has_mesh_files && sl_ok(&draft->error)) {
             sl_judge_orientation(draft, format->kind == SL_FORMAT_WORLD);
             sl_draft_finish(draft);

@@ -10,8 +10,8 @@ typedef struct sl_collada {
     sl_draft *draft;
     xmlDoc *xml;
     const xmlNode *root;
-    sl_names ids; /* By an element's name and id, into `identified`. */
-    SL_ARRAY(const xmlNode *) identified;
+    sl_names ids;                      /* By an element's name and id, into `identified`. */
+    SL_ARRAY(const void *) identified; /* Elements. */
 } sl_collada;
 
 typedef SL_ARRAY(double) sl_collada_numbers;

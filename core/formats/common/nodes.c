@@ -140,7 +140,7 @@ void sl_nodes_add_part(sl_nodes *nodes, const char *name, const sl_placement *pl
     }
 }
 
-void sl_nodes_declare_up(sl_nodes *nodes, char axis) {
+void sl_nodes_declare_up(sl_nodes *nodes, int axis) {
     sl_draft *draft = nodes->draft;
     if (!axis) {
         sl_draft_warn(draft, draft->scene.source,

@@ -66,7 +66,7 @@ void sl_nodes_add_part(sl_nodes *nodes, const char *name, const sl_placement *pl
                        sl_node_mesh mesh, const json_t *extras);
 
 /* Takes the up axis that the file declares: 'Y', 'Z', or 0 for any other. */
-void sl_nodes_declare_up(sl_nodes *nodes, char axis);
+void sl_nodes_declare_up(sl_nodes *nodes, int axis);
 
 /* Reports a file that gave no parts, and frees what the draft has not kept. */
 void sl_nodes_finish(sl_nodes *nodes);

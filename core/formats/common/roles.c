@@ -124,3 +124,19 @@ void sl_role_add_unnamed(sl_draft *draft, const sl_object *mesh) {
     object.name = sl_draft_text(draft, "%.*s", (int)(strrchr(file, '.') - file), file);
     add_object(draft, object, SL_ROLE_SOLID);
 }
+
+void sl_role_check_porches(sl_draft *draft) {
+    bool has_rooms = draft->portals.count > 0;
+    for (size_t i = 0; i < draft->clusters.count; i++) {
+        has_rooms |= draft->clusters.items[i].flags != SL_CLUSTER_PORCH;
+    }
+    if (draft->clusters.count > 0 && !has_rooms) {
+        const sl_cluster *porch = draft->clusters.items;
+        sl_report(
+            &draft->error, SL_INVALID, porch->source,
+            "the name \"%.40s-porch\" makes a cluster, which blocks nothing, yet the file has no "
+            "rooms or portals. If that is an accident, rename it, as to \"%.40s_porch\". If it is "
+            "meant, add its portal, or serve it through a world file",
+            porch->name, porch->name);
+    }
+}

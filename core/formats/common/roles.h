@@ -37,6 +37,10 @@ void sl_role_add(sl_draft *draft, const sl_object *mesh);
 /* Adds a solid object named after the file, since "moon-walk.obj" is not meant as a role. */
 void sl_role_add_unnamed(sl_draft *draft, const sl_object *mesh);
 
+/* Refuses a file whose only sign of rooms is a porch, which must then be a solid's ordinary name.
+ */
+void sl_role_check_porches(sl_draft *draft);
+
 /* What a name ends with. Empty for a solid. */
 const char *sl_role_ending(sl_role role);
 

@@ -44,10 +44,10 @@ static sl_gltf_accessor apply_sparse(sl_gltf *gltf, const sl_json *sparse, sl_gl
     locate(gltf, &value_node, &values);
     size_t size = element_bytes(&base);
     uint8_t *copy = sl_gltf_allocate(gltf, base.count, size);
-    for (size_t i = 0; copy && base.stride && i < base.count; i++) {
+    for (size_t i = 0; copy && base.data && base.stride && i < base.count; i++) {
         memcpy(copy + i * size, base.data + i * base.stride, size);
     }
-    for (size_t i = 0; copy && i < count; i++) {
+    for (size_t i = 0; copy && indices.data && values.data && i < count; i++) {
         double index = 0;
         sl_gltf_element(&indices, i, &index);
         if (!sl_is_index(index, base.count)) {

@@ -118,8 +118,8 @@ static void check_elements(sl_draft *draft, sl_ply_header *header) {
     }
 }
 
-/* Binary data may begin with a line feed, so one after a carriage return counts as part of the
- * line's end only if the first line ends so too. */
+/* Binary data may begin with a line feed, so one after a carriage return is part of the
+ * line's end unless the first line ends with a carriage return alone. */
 static const char *next_line(const char *text, bool pairs) {
     text += strcspn(text, "\r\n");
     return text + (*text != 0) + (pairs && *text == '\r' && text[1] == '\n');
@@ -127,7 +127,8 @@ static const char *next_line(const char *text, bool pairs) {
 
 sl_ply_header sl_ply_read_header(sl_draft *draft, const char *text) {
     sl_ply_header header = {.is_text = true};
-    bool pairs = strncmp(text + strcspn(text, "\r\n"), "\r\n", 2) == 0;
+    const char *ending = text + strcspn(text, "\r\n");
+    bool pairs = ending[0] != '\r' || ending[1] == '\n';
     const char *at = sl_skip_spaces(text);
     for (at = strncasecmp(at, "ply", 3) == 0 ? at : ""; *at && sl_ok(&draft->error);
          at = next_line(at, pairs)) {

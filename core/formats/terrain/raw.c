@@ -22,7 +22,7 @@ typedef struct raw_file {
 typedef struct roughness {
     double bend;   /* The mean second difference between neighbours. */
     double spread; /* The mean difference between samples that are far apart. */
-    size_t absurd; /* Floats that are far too large or too small to be heights. */
+    size_t absurd; /* The percentage that are far too large or small to be heights. */
 } roughness;
 
 /* NaN for a hole. */
@@ -42,10 +42,11 @@ static roughness measure(const raw_file *file, bool big_endian) {
     size_t count = file->columns * file->rows;
     size_t far = file->rows / 3 * file->columns + file->columns / 3;
     roughness found = {0};
+    size_t tried = 0;
     size_t bends = 0;
     size_t spreads = 0;
     /* An odd stride through a large map meets every column, and costs no more than a small map. */
-    for (size_t i = 0; i < count; i += count >> 16 | 1) {
+    for (size_t i = 0; i < count; i += count >> 16 | 1, tried++) {
         double here = sample_at(file, i, big_endian);
         const size_t steps[2] = {1, file->columns};
         const bool inside[2] = {i % file->columns + 2 < file->columns,
@@ -60,7 +61,7 @@ static roughness measure(const raw_file *file, bool big_endian) {
         add_to_mean(&found.spread, &spreads, here - sample_at(file, (i + far) % count, big_endian));
         found.absurd += here != 0 && (fabs(here) < 1e-20 || fabs(here) > 1e20);
     }
-    found.absurd = 100 * found.absurd / (count / (count >> 16 | 1));
+    found.absurd = tried ? 100 * found.absurd / tried : 0;
     return found;
 }
 

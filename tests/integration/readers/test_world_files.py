@@ -101,6 +101,11 @@ def test_a_small_walk_mesh_that_was_meant_survives_export(tmp_path):
     assert list(load(tmp_path / "copy.json").world.objects.flags) == [3, 20]
 
 
+def test_a_porch_with_no_rooms_is_refused(tmp_path):
+    text = square("street", 0, 20) + square("front-porch", 0, 2)
+    assert 'rename it, as to "front_porch"' in refusal(write(tmp_path / "town.obj", text))
+
+
 def hills(side):
     x, z = np.meshgrid(np.linspace(0, 3, side), np.linspace(0, 2, side))
     return np.sin(x) * np.cos(z)

@@ -49,7 +49,7 @@ static void running_out_of_memory_fails_cleanly(void **state) {
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         assert_survives_lack_of_memory(copy_of(names[i]).path);
     }
-    copy_of("floats.r32");
+    write_file("floats.r32", (const float[16]){1, 2, NAN, 4, 5, 6}, 16 * sizeof(float));
     assert_survives_lack_of_memory(copy_of("floats.json").path);
     write_text("panes.obj", "v 0 0 0\nv 0 0 1\nv 1 0 0\nf 1 2 3\nusemtl glass\nf 1 3 2\n");
     assert_survives_lack_of_memory(write_json(
