@@ -192,17 +192,17 @@ def test_a_mirrored_skin_keeps_its_floor_facing_up(gltf, tmp_path):
 
 
 def test_meshes_that_share_an_accessor_cost_only_their_own_size(gltf, tmp_path):
-    vertices, faces = terrain(300)
+    vertices, faces = terrain(200)
     positions = gltf.accessor(vertices)
     for face in faces[::100]:
         gltf.root(mesh=gltf.mesh(positions, face, "u4"))
-    level = load(gltf.save(tmp_path), "--max-reader-memory", "200M")
+    level = load(gltf.save(tmp_path), "--max-reader-memory", "50M")
     assert_same(level.triangles, vertices[faces[::100]])
 
 
 def test_a_mesh_that_is_placed_many_times_is_sent_once(gltf, tmp_path):
-    mesh = gltf.mesh(gltf.accessor(np.resize(VERTICES, (30000, 3))), np.arange(30000))
-    for _ in range(40):
+    mesh = gltf.mesh(gltf.accessor(np.resize(VERTICES, (60000, 3))), np.zeros(60000))
+    for _ in range(30):
         gltf.root(mesh=mesh)
     assert check(gltf.save(tmp_path), "--max-reader-memory", "16M").returncode == 0
 

@@ -79,10 +79,10 @@ def test_obj_groups_that_interleave_cost_only_their_size(tmp_path):
 
 
 def test_an_obj_terrain_with_a_group_for_each_column_costs_only_its_size(tmp_path):
-    side = 300
+    side = 200
     lines = [f"v {i % side} 0 {i // side}\n" for i in range(side * side)]
     for column in range(1, side):
         corners = range(column, side * (side - 1), side)
         lines += [f"g {column}\n", *(f"f {i} {i + side} {i + side + 1} {i + 1}\n" for i in corners)]
-    checked = check(write(tmp_path / "level.obj", "".join(lines)), "--max-reader-memory", "100M")
+    checked = check(write(tmp_path / "level.obj", "".join(lines)), "--max-reader-memory", "50M")
     assert checked.returncode == 0, checked.stderr

@@ -112,18 +112,18 @@ def hills(side):
 
 
 SHAPES = {
-    "hills": lambda random: 30000 + 20000 * hills(65),
+    "hills": lambda random: 30000 + 20000 * hills(33),
     "small": lambda random: 30000 + 9000 * hills(6),
-    "large": lambda random: 30000 + 20000 * hills(513),
-    "low": lambda random: 400 + 300 * hills(65),
-    "rough": lambda random: 30000 + 20000 * hills(65) + random.normal(0, 800, (65, 65)),
+    "large": lambda random: 30000 + 20000 * hills(400),
+    "low": lambda random: 400 + 300 * hills(33),
+    "rough": lambda random: 30000 + 20000 * hills(33) + random.normal(0, 800, (33, 33)),
     "ramp": lambda random: 1000 + 37 * np.indices((33, 33)).sum(axis=0),
-    "island": lambda random: np.maximum(40000 * hills(65) - 25000, 0),
+    "island": lambda random: np.maximum(40000 * hills(33) - 25000, 0),
 }
 UNCLEAR_SHAPES = {
     "flat": lambda random: np.full((9, 9), 1234),
-    "eight bits": lambda random: 256 * np.round(128 + 100 * hills(65)),
-    "eight bits twice": lambda random: 257 * np.round(128 + 100 * hills(65)),
+    "eight bits": lambda random: 256 * np.round(128 + 100 * hills(33)),
+    "eight bits twice": lambda random: 257 * np.round(128 + 100 * hills(33)),
     "noise": lambda random: random.uniform(0, 65535, (33, 33)),
 }
 
