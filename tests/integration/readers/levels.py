@@ -35,13 +35,9 @@ def load(path, *options) -> Level:
         return Level(world, mesh.vertices.astype(float), surfaces)
 
 
-def check(path, *options) -> subprocess.CompletedProcess:
-    command = [PROGRAMS / "sightlined", "--check", *options, path]
-    return subprocess.run(command, capture_output=True, text=True)
-
-
 def refusal(path) -> str:
-    checked = check(path)
+    command = [PROGRAMS / "sightlined", "--check", path]
+    checked = subprocess.run(command, capture_output=True, text=True)
     assert checked.returncode == 1, checked.stdout + checked.stderr
     return checked.stderr
 

@@ -10,7 +10,6 @@ import pytest
 from levels import (
     assert_same,
     assert_same_in_any_order,
-    check,
     generator,
     load,
     moved,
@@ -198,13 +197,6 @@ def test_meshes_that_share_an_accessor_cost_only_their_own_size(gltf, tmp_path):
         gltf.root(mesh=gltf.mesh(positions, face, "u4"))
     level = load(gltf.save(tmp_path), "--max-reader-memory", "50M")
     assert_same(level.triangles, vertices[faces[::100]])
-
-
-def test_a_mesh_that_is_placed_many_times_is_sent_once(gltf, tmp_path):
-    mesh = gltf.mesh(gltf.accessor(np.resize(VERTICES, (60000, 3))), np.zeros(60000))
-    for _ in range(30):
-        gltf.root(mesh=mesh)
-    assert check(gltf.save(tmp_path), "--max-reader-memory", "16M").returncode == 0
 
 
 @pytest.mark.parametrize("suffix", [".gltf", ".glb"])

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from levels import assert_same, check, load, normals, refusal, terrain, write
+from levels import assert_same, load, normals, refusal, terrain, write
 
 VERTICES, FACES = terrain()
 ORDERS = {"ascii": "", "binary_little_endian": "<", "binary_big_endian": ">"}
@@ -84,5 +84,5 @@ def test_an_obj_terrain_with_a_group_for_each_column_costs_only_its_size(tmp_pat
     for column in range(1, side):
         corners = range(column, side * (side - 1), side)
         lines += [f"g {column}\n", *(f"f {i} {i + side} {i + side + 1} {i + 1}\n" for i in corners)]
-    checked = check(write(tmp_path / "level.obj", "".join(lines)), "--max-reader-memory", "50M")
-    assert checked.returncode == 0, checked.stderr
+    level = load(write(tmp_path / "level.obj", "".join(lines)), "--max-reader-memory", "50M")
+    assert_same(normals(level.triangles), [[0, 0.5, 0]] * 2 * (side - 1) ** 2)

@@ -60,6 +60,20 @@ static void nodes_place_shared_meshes_within_their_parents(void **state) {
     assert_string_equal(surface_at(world, XYZ(14, 9, 7)), "mud");
 }
 
+static void a_shared_mesh_is_stored_once(void **state) {
+    write_gltf("{'mesh': 1}, {'mesh': 0}, {'mesh': 1, 'translation': [9, 0, 0]}", "0, 1, 2");
+    load(
+        write_json("twice.json",
+                   "{'version': 1, 'surfaces': ['ice'], 'files': [{'path': 'level.gltf'}, "
+                   "{'path': 'level.gltf', 'overrides': [{'material': 'mud', 'hidden': true}]}]}"));
+    const sl_object *objects = loaded_scene()->objects;
+    for (size_t first = 0; first <= 3; first += 3) {
+        assert_ptr_equal(objects[first].mesh.vertices, objects[2].mesh.vertices);
+        assert_ptr_equal(objects[first].mesh.indices, objects[first + 2].mesh.indices);
+        assert_ptr_equal(objects[first].surfaces, objects[first + 2].surfaces);
+    }
+}
+
 static void a_mirrored_node_keeps_its_floor_facing_up(void **state) {
     load(write_gltf("{'mesh': 0, 'scale': [-2, 1, 1]}", "0"));
     sl_ground_query query = {.max_slope_degrees = {true, 20}};
@@ -299,6 +313,7 @@ static void running_out_of_memory_fails_cleanly(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(nodes_place_shared_meshes_within_their_parents),
+        cmocka_unit_test(a_shared_mesh_is_stored_once),
         cmocka_unit_test(a_mirrored_node_keeps_its_floor_facing_up),
         cmocka_unit_test(a_rounded_quarter_turn_makes_no_floor_of_a_wall),
         cmocka_unit_test(node_names_give_roles),
