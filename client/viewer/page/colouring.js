@@ -1,17 +1,17 @@
-// The ways of colouring the level. Each paints it, and gives the legend.
+// The ways of colouring the level. Each sets the colours and returns its legend.
 import { OUTDOORS } from './daemon.js';
 import * as palette from './palette.js';
 
 const MODE_CLIPPED = 2;
 
-function byVisibility({ level, solids, visible, subject }) {
+function byVisibility({ level, meshes, visible, selection }) {
   const { objects } = level;
   const count = objects.names.length;
-  const moverKeys = new Map(solids.moverIds.map((id, i) => [id, count + i]));
-  const loose = (key) => !(objects.triangle_counts[key] > 0);
-  solids.paint.colourBy('object', count + moverKeys.size, palette.UNSEEN, (set) => {
+  const moverKeys = new Map(meshes.moverIds.map((id, i) => [id, count + i]));
+  const isMarker = (key) => !(objects.triangle_counts[key] > 0);
+  meshes.materials.colourBy('object', count + moverKeys.size, palette.UNSEEN, (set) => {
     for (let key = 0; key < count + moverKeys.size; key++) {
-      if (loose(key)) set(key, palette.LOOSE_UNSEEN);
+      if (isMarker(key)) set(key, palette.MARKER_UNSEEN);
     }
     const seenMovers = Array.from(visible.movers, (id) => moverKeys.get(id)).filter(
       Number.isInteger,
@@ -19,26 +19,26 @@ function byVisibility({ level, solids, visible, subject }) {
     for (const key of [...visible.objects, ...seenMovers]) {
       const scenery =
         objects.systems[key] === OUTDOORS ? palette.LANDSCAPE_SEEN : palette.SCENERY_SEEN;
-      const solid = solids.scenery.has(key) ? scenery : palette.SEEN;
-      set(key, loose(key) ? palette.LOOSE_SEEN : solid);
+      const solid = meshes.scenery.has(key) ? scenery : palette.SEEN;
+      set(key, isMarker(key) ? palette.MARKER_SEEN : solid);
     }
-    const chosen = subject?.mover ? moverKeys.get(BigInt(subject.mover)) : subject?.object;
-    if (chosen !== undefined) set(chosen, palette.CHOSEN);
+    const chosen = selection?.mover ? moverKeys.get(BigInt(selection.mover)) : selection?.object;
+    if (chosen !== undefined) set(chosen, palette.SELECTED);
   });
   return [
     [palette.SEEN, 'seen'],
     [palette.UNSEEN, 'unseen'],
-    [palette.LOOSE_SEEN, 'seen marker'],
-    [palette.LOOSE_UNSEEN, 'unseen marker'],
+    [palette.MARKER_SEEN, 'seen marker'],
+    [palette.MARKER_UNSEEN, 'unseen marker'],
     [palette.SCENERY_SEEN, 'seen building'],
     [palette.LANDSCAPE_SEEN, 'seen landscape'],
   ];
 }
 
 /** `classes` are colours with names, and `classify` gives the class of an item of a ClipResult. */
-function byTfrag({ level, solids, clip }, classes, classify) {
+function byTfrag({ level, meshes, clip }, classes, classify) {
   const counts = classes.map(() => 0);
-  solids.paint.colourBy('tfrag', level.description.tfrag_count, palette.UNSEEN, (set) => {
+  meshes.materials.colourBy('tfrag', level.description.tfrag_count, palette.UNSEEN, (set) => {
     clip.tfrags.forEach((tfrag, i) => {
       counts[classify(i)]++;
       set(tfrag, classes[classify(i)][0]);
@@ -50,9 +50,9 @@ function byTfrag({ level, solids, clip }, classes, classify) {
   ];
 }
 
-function bySurface({ level, solids }) {
+function bySurface({ level, meshes }) {
   const legend = level.description.surface_names.map((name, i) => [palette.surfaceColour(i), name]);
-  solids.paint.colourBy('surface', legend.length, palette.LOOSE_UNSEEN, (set) => {
+  meshes.materials.colourBy('surface', legend.length, palette.MARKER_UNSEEN, (set) => {
     legend.forEach(([colour], surface) => set(surface, colour));
   });
   return legend;

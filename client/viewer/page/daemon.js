@@ -7,13 +7,13 @@ export const ObjectFlag = { BLOCKS_SIGHT: 1, GROUND: 4, HIDDEN: 16, MOVABLE: 32 
 export const DOOR_FLAG = 1;
 export const PICK_ALL = 3;
 
-/** The world is no longer the one whose indices the page holds. */
+/** Thrown when the world has been reloaded, so that the indices on the page are out of date. */
 export class Reloaded extends Error {}
 
 /** The latest round trip of each operation, in microseconds. */
 export const times = new Map();
 
-/** When the question that is still open was asked, or null. */
+/** When the pending request was sent, or null if there is none. */
 export let waitingSince = null;
 
 const COLUMN_TYPES = {
@@ -37,8 +37,8 @@ async function post(question) {
   }
 }
 
-/** Asks about one world or instance, and holds its answers to one version of the world. */
-export class Source {
+/** Queries one world or instance. It throws Reloaded if the world's hash changes. */
+export class WorldClient {
   hash = null;
 
   constructor(world, instance) {

@@ -1,37 +1,37 @@
-// The text fields that hold numbers. Wrong text gets a message, and the last right value stays.
-import { element, say } from './panel.js';
+// The text fields that hold numbers. Invalid text gets a message, and the last valid value stays.
+import { element, setText } from './panel.js';
 import { Vector3 } from './three.js';
 
 const DECIMAL = /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i;
 const MAX_COORDINATE = 2 ** 30;
 
-class WrongText extends Error {}
+class InvalidText extends Error {}
 
-/** Rounds it as the daemon will, so that 1e-60 counts as zero. */
+/** The daemon takes 32-bit floats, in which 1e-60 is zero. */
 const isZero = (value) => Math.fround(value) === 0;
 
 function parseNumber(text) {
-  if (!DECIMAL.test(text)) throw new WrongText(`“${text}” is not a number.`);
-  if (Math.abs(Number(text)) > MAX_COORDINATE) throw new WrongText(`${text} is beyond ±2^30.`);
+  if (!DECIMAL.test(text)) throw new InvalidText(`“${text}” is not a number.`);
+  if (Math.abs(Number(text)) > MAX_COORDINATE) throw new InvalidText(`${text} is beyond ±2^30.`);
   return Number(text);
 }
 
 function parsePoint(text) {
   const parts = text.replace(/^[([]\s*|\s*[)\]]$/g, '').split(/\s*[,;\s]\s*/);
-  if (parts.length !== 3 || parts.includes('')) throw new WrongText('give three numbers.');
+  if (parts.length !== 3 || parts.includes('')) throw new InvalidText('give three numbers.');
   return new Vector3(...parts.map(parseNumber));
 }
 
 function parseDirection(text) {
   const direction = parsePoint(text);
-  if (direction.toArray().every(isZero)) throw new WrongText('three zeros are no direction.');
+  if (direction.toArray().every(isZero)) throw new InvalidText('three zeros are no direction.');
   return direction;
 }
 
 function parseOptionalLength(text) {
   if (text === '') return undefined;
   const length = parseNumber(text);
-  if (length < 0 || isZero(length)) throw new WrongText('give a number above 0.');
+  if (length < 0 || isZero(length)) throw new InvalidText('give a number above 0.');
   return length;
 }
 
@@ -39,28 +39,28 @@ class Field {
   /** What was wrong with the text, or empty. */
   error = '';
   #shown = '';
-  #rightText = '';
+  #validText = '';
 
   constructor(id, label, parse) {
     this.input = element(id);
     this.label = label;
     this.parse = parse;
-    /** The last right value. */
+    /** The last valid value. */
     this.value = undefined;
     this.input.addEventListener(
       'keydown',
-      ({ code }) => code === 'Escape' && this.set(this.#rightText),
+      ({ code }) => code === 'Escape' && this.set(this.#validText),
     );
   }
 
-  /** Takes up what was typed, and returns whether it is right. */
+  /** Parses the text, and returns whether it is valid. */
   read() {
     try {
       this.value = this.parse(this.input.value.trim());
-      this.#rightText = this.input.value;
+      this.#validText = this.input.value;
       this.#setError('');
     } catch (error) {
-      if (!(error instanceof WrongText)) throw error;
+      if (!(error instanceof InvalidText)) throw error;
       this.#setError(`${this.label}: ${error.message}`);
     }
     return !this.error;
@@ -71,7 +71,7 @@ class Field {
     this.read();
   }
 
-  /** Follows a value that also changes elsewhere. Wrong text stays until that value changes. */
+  /** Shows a value that changed elsewhere. Invalid text stays until that value changes. */
   show(text) {
     if (document.activeElement === this.input || (this.error && text === this.#shown)) {
       this.#shown = text;
@@ -84,7 +84,7 @@ class Field {
     this.error = error;
     this.input.setCustomValidity(error);
     const errors = Object.values(fields).map((field) => field.error);
-    say('field-errors', errors.filter(Boolean).join('\n'));
+    setText('field-errors', errors.filter(Boolean).join('\n'));
   }
 }
 

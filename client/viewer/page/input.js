@@ -2,7 +2,7 @@
 import { fields } from './fields.js';
 import { routeKey, trackFocus } from './focus.js';
 import { element } from './panel.js';
-import { onPage, rayThrough } from './stage.js';
+import { toScreen, pickRay } from './renderer.js';
 import { Plane, Vector3 } from './three.js';
 
 const GRAB_PIXELS = 14;
@@ -25,7 +25,7 @@ const pixelsBetween = (a, b) => Math.hypot(a.x - b.x, a.y - b.y);
 function handleUnder(event, session) {
   if (!session || session.settings.tool !== 'probe') return undefined;
   return ['eye', 'aim'].find(
-    (handle) => pixelsBetween(onPage(session.probe[handle]), event) < GRAB_PIXELS,
+    (handle) => pixelsBetween(toScreen(session.probe[handle]), event) < GRAB_PIXELS,
   );
 }
 
@@ -33,7 +33,7 @@ function dragHandle(event, session, handle) {
   const { probe, level } = session;
   const plane = new Plane().setFromNormalAndCoplanarPoint(level.up, probe[handle]);
   drag(event, (moved) => {
-    const point = rayThrough(moved).intersectPlane(plane, new Vector3());
+    const point = pickRay(moved).intersectPlane(plane, new Vector3());
     if (!point) return;
     const offset = point.sub(probe.eye).projectOnPlane(level.up);
     if (handle === 'eye') probe.slide(offset);
@@ -61,7 +61,7 @@ function listenToPointer(current) {
     if (!session) return;
     session.navigation.controls.enabled = true;
     if (pressed && event.button === 0 && pixelsBetween(pressed, event) < CLICK_PIXELS) {
-      session.tool.click(rayThrough(event), event);
+      session.tool.click(pickRay(event), event);
       session.changed();
     }
   });
@@ -82,13 +82,18 @@ function listenToKeys(current) {
   function step(now) {
     const session = current();
     const seconds = Math.min(Math.max(now - before, 8) / 1000, 0.1) * (fast ? 3 : 1);
-    const flight = new Vector3(axis('KeyA', 'KeyD'), axis('KeyQ', 'KeyE'), axis('KeyW', 'KeyS'));
+    const cameraMove = new Vector3(
+      axis('KeyA', 'KeyD'),
+      axis('KeyQ', 'KeyE'),
+      axis('KeyW', 'KeyS'),
+    );
     const [turn, ahead, rise] = [
       axis('ArrowRight', 'ArrowLeft'),
       axis('ArrowDown', 'ArrowUp'),
       axis('PageDown', 'PageUp'),
     ];
-    if (flight.lengthSq() > 0) session?.navigation.move(flight.multiplyScalar(0.6 * seconds));
+    if (cameraMove.lengthSq() > 0)
+      session?.navigation.move(cameraMove.multiplyScalar(0.6 * seconds));
     if (session && (turn || ahead || rise)) {
       const { probe, level } = session;
       probe.turn(1.6 * turn * seconds, 0);

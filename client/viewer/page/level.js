@@ -1,11 +1,11 @@
 // A world's description and geometry, fetched from the daemon.
 import { DOOR_FLAG, MOVER, OUTDOORS } from './daemon.js';
-import { planeOf, pointAt, run } from './polygons.js';
+import { planeOf, pointAt, pointsOfItem } from './polygons.js';
 import { Box3, Plane, Vector3 } from './three.js';
 
 const TRIANGLES_PER_REQUEST = 1 << 16;
 const TFRAGS_PER_REQUEST = 1 << 10;
-const MOST_TRIANGLES = 1 << 23;
+const MAX_TRIANGLES = 1 << 23;
 const AXIS_Y = 1;
 
 export function boxAt(bounds, index) {
@@ -14,7 +14,7 @@ export function boxAt(bounds, index) {
 
 class Level {
   /** The bounds of the tfrags that have no triangles, which are drawn as boxes. */
-  bareTfrags = new Map();
+  emptyTfrags = new Map();
   #portalPlanes = [];
 
   constructor(description, shapes) {
@@ -30,7 +30,10 @@ class Level {
     this.vertices = new Float32Array(9 * description.triangle_count);
     this.triangleSurfaces = new Int32Array(description.triangle_count);
     this.triangleTfrags = new Int32Array(description.triangle_count).fill(-1);
-    /** Of a person's eyes. A world has no unit, so this is a guess that sizes what is drawn. */
+    /**
+     * The height of a person's eyes. A world has no unit, so this is a guess. It scales overlays
+     * and speeds.
+     */
     this.eyeHeight = 1;
   }
 
@@ -39,7 +42,7 @@ class Level {
   }
 
   corners(portal) {
-    return run(this.shapes.first_corners, this.shapes.corners, portal);
+    return pointsOfItem(this.shapes.first_corners, this.shapes.corners, portal);
   }
 
   portalPlane(portal) {
@@ -55,7 +58,7 @@ class Level {
   }
 
   /** The planes of a box a little larger than the world. */
-  limits() {
+  boundingPlanes() {
     const { min, max } = this.box.clone().expandByScalar(this.eyeHeight / 2);
     return [0, 1, 2].flatMap((axis) => [
       new Plane(new Vector3().setComponent(axis, 1), -max.getComponent(axis)),
@@ -63,7 +66,7 @@ class Level {
     ]);
   }
 
-  /** For people. `kind` is objects, clusters or portals. */
+  /** A part's name for display. `kind` is objects, clusters or portals. */
   name(kind, index, mover) {
     if (kind === 'objects' && index === MOVER) return `mover ${mover}`;
     if (kind === 'clusters' && index === OUTDOORS) return 'outdoors';
@@ -73,38 +76,38 @@ class Level {
 }
 
 /** Calls `report` with what it is fetching, and the fraction of all that is done. */
-export async function loadLevel(source, report) {
+export async function loadLevel(client, report) {
   report('the description', 0);
-  const description = await source.ask('describe');
+  const description = await client.ask('describe');
   const { triangle_count: triangles, tfrag_count: tfrags } = description;
-  if (triangles > MOST_TRIANGLES) {
+  if (triangles > MAX_TRIANGLES) {
     throw new Error(
-      `The world has ${triangles} triangles. The viewer's limit is ${MOST_TRIANGLES}.`,
+      `The world has ${triangles} triangles. The viewer's limit is ${MAX_TRIANGLES}.`,
     );
   }
-  const level = new Level(description, await source.ask('shapes'));
+  const level = new Level(description, await client.ask('shapes'));
 
   for (let first = 0; first < triangles; first += TRIANGLES_PER_REQUEST) {
     report('triangles', 0.1 + (0.6 * first) / triangles);
-    const part = await source.ask('triangles', { first, count: TRIANGLES_PER_REQUEST });
+    const part = await client.ask('triangles', { first, count: TRIANGLES_PER_REQUEST });
     level.vertices.set(part.vertices, 9 * first);
     level.triangleSurfaces.set(part.surfaces, first);
   }
   for (let first = 0; first < tfrags; first += TFRAGS_PER_REQUEST) {
     report('tfrags', 0.7 + (0.2 * first) / tfrags);
-    const part = await source.ask('tfrags', { first, count: TFRAGS_PER_REQUEST });
+    const part = await client.ask('tfrags', { first, count: TFRAGS_PER_REQUEST });
     for (let i = 0; i + 1 < part.first_triangles.length; i++) {
       const members = part.triangles.subarray(part.first_triangles[i], part.first_triangles[i + 1]);
       members.forEach((triangle) => (level.triangleTfrags[triangle] = first + i));
       if (members.length === 0) {
-        level.bareTfrags.set(
+        level.emptyTfrags.set(
           first + i,
           new Box3().setFromArray(part.corners.subarray(24 * i, 24 * i + 24)),
         );
       }
     }
   }
-  level.bareTfrags.forEach((bounds) => level.box.union(bounds));
+  level.emptyTfrags.forEach((bounds) => level.box.union(bounds));
   level.eyeHeight = level.size / 50;
   return level;
 }

@@ -2,14 +2,14 @@
 import * as daemon from './daemon.js';
 import { listen } from './input.js';
 import { loadLevel } from './level.js';
-import { chooseOpening } from './opening.js';
+import { chooseStartPose } from './start-pose.js';
 import * as panel from './panel.js';
 import { Session } from './session.js';
-import { openStage } from './stage.js';
+import { createRenderer } from './renderer.js';
 
 const FOLLOW_MS = 50;
 const CHECK_MS = 1000;
-const PATIENCE_MS = 3000;
+const SLOW_REPLY_MS = 3000;
 
 const parameters = new URLSearchParams(location.search);
 const chosen = { world: parameters.get('world') ?? '', instance: parameters.get('instance') ?? '' };
@@ -31,7 +31,7 @@ function wake() {
   interrupt();
 }
 
-async function rest(milliseconds) {
+async function sleep(milliseconds) {
   if (!awake) {
     await new Promise((resolve) => {
       interrupt = resolve;
@@ -46,37 +46,41 @@ function writeAddress() {
   history.replaceState(null, '', `?${new URLSearchParams(given)}`);
 }
 
-/** An instance has one world, so it overrules a world that was named beside it. */
+/** An instance belongs to one world, which is shown even if the address names another. */
 function resolveNames(worlds, instances) {
   const { world, instance } = chosen;
   const instanceWorld = instances.worlds[instances.names.indexOf(instance)];
   chosen.world = instanceWorld ?? (world || (worlds[0] ?? ''));
   if (instance && !instanceWorld) {
-    panel.say(
+    panel.setText(
       'notice',
       `The daemon has no instance “${instance}”. Until it does, this is the world alone.`,
     );
   } else if (world && world !== chosen.world) {
-    panel.say('notice', `“${instance}” is an instance of “${chosen.world}”, not of “${world}”.`);
+    panel.setText(
+      'notice',
+      `“${instance}” is an instance of “${chosen.world}”, not of “${world}”.`,
+    );
     writeAddress();
   } else if (followed !== instance) {
-    panel.say('notice', '');
+    panel.setText('notice', '');
   }
   followed = instanceWorld ? instance : '';
 }
 
 async function list() {
-  const { names: worlds } = await new daemon.Source().ask('worlds');
-  const instances = await new daemon.Source().ask('instances');
+  const { names: worlds } = await new daemon.WorldClient().ask('worlds');
+  const instances = await new daemon.WorldClient().ask('instances');
   ['worlds', 'instances'].forEach((name) => daemon.times.delete(name));
   lastListed = performance.now();
   resolveNames(worlds, instances);
   const own = instances.names.filter((_, i) => instances.worlds[i] === chosen.world);
-  // What has gone stays on offer, so that the page takes it up again if it comes back.
+  // A name that the daemon no longer has stays in the list, so that it is loaded again if it
+  // returns.
   const choices = (names, current) =>
     [...new Set([...names, current])].filter(Boolean).map((name) => [name, name]);
-  panel.offer('world', choices(worlds, chosen.world), chosen.world);
-  panel.offer('instance', [['', 'none'], ...choices(own, chosen.instance)], chosen.instance);
+  panel.setOptions('world', choices(worlds, chosen.world), chosen.world);
+  panel.setOptions('instance', [['', 'none'], ...choices(own, chosen.instance)], chosen.instance);
   if (!chosen.world) throw new Error('The daemon serves no world yet.');
 }
 
@@ -87,14 +91,14 @@ async function load(world, instance) {
     session = lastWorld = null;
     document.title = `${world} · Sightline`;
   }
-  const source = new daemon.Source(world, instance);
+  const client = new daemon.WorldClient(world, instance);
   const report = (part, fraction) => panel.showProgress(`Loading ${world}: ${part}`, fraction);
-  const level = await loadLevel(source, report);
+  const level = await loadLevel(client, report);
   report('the scene', 0.9);
-  const opening = await chooseOpening(source, level);
+  const startPose = await chooseStartPose(client, level);
   const before = session;
   before?.close();
-  session = new Session(source, level, before?.probe ?? opening, wake);
+  session = new Session(client, level, before?.probe ?? startPose, wake);
   if (before) session.resume(before);
   session.configure();
   if (!before) await session.start();
@@ -121,7 +125,7 @@ async function run() {
   for (;;) {
     try {
       await update();
-      panel.say('trouble', '');
+      panel.setText('trouble', '');
     } catch (error) {
       lastListed = lastFollowed = -Infinity;
       session?.invalidate();
@@ -129,21 +133,21 @@ async function run() {
         loaded = null;
         continue;
       }
-      panel.say('trouble', error.message);
+      panel.setText('trouble', error.message);
       panel.showProgress('');
       awake = false;
-      await rest(CHECK_MS);
+      await sleep(CHECK_MS);
       continue;
     }
     panel.showProgress('');
-    await rest(followed ? FOLLOW_MS : CHECK_MS);
+    await sleep(followed ? FOLLOW_MS : CHECK_MS);
   }
 }
 
 function choose(names) {
   Object.assign(chosen, names);
   writeAddress();
-  panel.say('notice', '');
+  panel.setText('notice', '');
   lastListed = -Infinity;
   wake();
 }
@@ -156,15 +160,15 @@ panel
   .addEventListener('change', ({ target }) => choose({ instance: target.value }));
 listen(() => session);
 setInterval(() => {
-  if (daemon.waitingSince !== null && performance.now() - daemon.waitingSince > PATIENCE_MS) {
-    panel.say('trouble', 'The daemon is not answering.\nStill waiting…');
+  if (daemon.waitingSince !== null && performance.now() - daemon.waitingSince > SLOW_REPLY_MS) {
+    panel.setText('trouble', 'The daemon is not answering.\nStill waiting…');
   }
 }, CHECK_MS);
 
 try {
-  openStage();
+  createRenderer();
   run();
 } catch (error) {
   panel.showProgress('');
-  panel.say('trouble', `The viewer needs WebGL: ${error.message}`);
+  panel.setText('trouble', `The viewer needs WebGL: ${error.message}`);
 }

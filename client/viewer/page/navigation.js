@@ -1,5 +1,5 @@
-// Moving the outside camera: orbiting a point, or flying.
-import { camera, redraw } from './stage.js';
+// Moving the main camera: orbiting a point, or flying.
+import { camera, redraw } from './renderer.js';
 import { OrbitControls, Vector3 } from './three.js';
 
 const canvas = document.querySelector('canvas');
@@ -9,7 +9,7 @@ export class Navigation {
 
   constructor(level, onMove) {
     this.level = level;
-    /** From the camera to what it turns about, when it is not flying. It also sets the speed. */
+    /** The distance from the camera to the orbit target. It also sets the speed. */
     this.distance = level.size;
     camera.up.copy(level.up);
     this.controls = new OrbitControls(camera, canvas);
@@ -32,7 +32,7 @@ export class Navigation {
     this.controls.dispose();
   }
 
-  /** Flying is orbiting a point just ahead of the lens. */
+  /** Flying uses the orbit controls too, with the target just in front of the camera. */
   setFlying(flying) {
     const { controls } = this;
     this.flying = flying;
@@ -64,7 +64,7 @@ export class Navigation {
     this.setFlying(this.flying);
   }
 
-  /** To the right, up and back, in distances to the point of interest. Orbiting keeps level. */
+  /** Moves right, up and back, in units of `distance`. When orbiting, back is horizontal. */
   move({ x, y, z }) {
     const { up } = this.level;
     const right = new Vector3(1, 0, 0).applyQuaternion(camera.quaternion);

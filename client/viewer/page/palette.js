@@ -7,9 +7,9 @@ export const UNSEEN = 0x3a4464;
 export const SEEN = 0xe07c2c;
 export const SCENERY_SEEN = 0x86878c;
 export const LANDSCAPE_SEEN = 0x5f7662;
-export const LOOSE_UNSEEN = 0x8a70d8;
-export const LOOSE_SEEN = 0x8fe03a;
-export const CHOSEN = 0xff7ad9;
+export const MARKER_UNSEEN = 0x8a70d8;
+export const MARKER_SEEN = 0x8fe03a;
+export const SELECTED = 0xff7ad9;
 export const VIEW = 0x3fd0f0;
 // A light multiplies a colour by 1 + itself. The result must not resemble another in the legend, so
 // the colourings that use every hue have a white light.
@@ -24,7 +24,7 @@ export const DRAWN = 0x63b7ea;
 export const CLIPPED = 0xff8a3d;
 export const LODS = [0xf7e069, 0x4fbf8b, 0x5b6fe0];
 
-/** Golden steps of hue keep neighbours far apart. */
+/** Hues step by the golden ratio, so that consecutive surfaces look different. */
 export function surfaceColour(surface) {
   return new Color()
     .setHSL((0.25 + surface * 0.618034) % 1, 0.45, 0.55 + 0.08 * (surface % 3))

@@ -1,12 +1,12 @@
 // The page's text and controls. Names come from level files, so they are only ever set as text.
 
-/** @returns {any} Of whichever kind the page gives that id. */
+/** @returns {any} The type depends on the id. */
 export const element = (id) => document.getElementById(id);
 
-function make(tag, ...children) {
-  const made = document.createElement(tag);
-  made.append(...children);
-  return made;
+function createElement(tag, ...children) {
+  const created = document.createElement(tag);
+  created.append(...children);
+  return created;
 }
 
 export function number(value) {
@@ -22,9 +22,9 @@ export function counted(count, noun) {
 }
 
 /** Leaves unchanged text alone, so that it can be selected. */
-export function say(id, text) {
+export function setText(id, text) {
   if (element(id).textContent !== text)
-    element(id).replaceChildren(...(text ? [make('span', text)] : []));
+    element(id).replaceChildren(...(text ? [createElement('span', text)] : []));
 }
 
 export function settings() {
@@ -45,7 +45,7 @@ export function settings() {
 }
 
 /** Takes pairs of a value and its label. An unchanged list is left alone, since it may be open. */
-export function offer(id, choices, chosen) {
+export function setOptions(id, choices, chosen) {
   const select = element(id);
   const shown = Array.from(select.options, (option) => [option.value, option.textContent]);
   if (JSON.stringify(shown) !== JSON.stringify(choices)) {
@@ -67,23 +67,23 @@ export function showContents(level) {
     counted(clusters.names.length, 'cluster'),
     counted(portals.names.length, 'portal'),
   ];
-  say('contents', parts.join(', '));
+  setText('contents', parts.join(', '));
   element('warnings').hidden = warnings.length === 0;
   element('warnings').firstElementChild.textContent = counted(warnings.length, 'warning');
   element('warnings').lastElementChild.replaceChildren(
-    ...warnings.map((warning) => make('li', warning)),
+    ...warnings.map((warning) => createElement('li', warning)),
   );
 }
 
 export function listDoors(level, toggle) {
   element('door-section').hidden = level.doors.length === 0;
   const labels = level.doors.map((door) => {
-    const box = Object.assign(make('input'), {
+    const box = Object.assign(createElement('input'), {
       type: 'checkbox',
       value: door,
       onchange: () => toggle(door),
     });
-    return make('label', box, ' ', level.portals.names[door] || `portal ${door}`);
+    return createElement('label', box, ' ', level.portals.names[door] || `portal ${door}`);
   });
   element('doors').replaceChildren(...labels);
 }
@@ -95,7 +95,7 @@ export function showDoors(shut, locked) {
   }
 }
 
-/** Removes what was said of a world that is no longer shown. */
+/** Clears the panel when a world is no longer shown. */
 export function clearWorld() {
   for (const id of ['contents', 'legend', 'times']) element(id).replaceChildren();
   element('warnings').hidden = element('door-section').hidden = true;
@@ -103,15 +103,15 @@ export function clearWorld() {
 }
 
 export function clearAnswers() {
-  say('seen', '');
-  say('answer', '');
+  setText('seen', '');
+  setText('answer', '');
 }
 
 export function showLegend(entries) {
   const items = entries.map(([colour, name]) => {
-    const swatch = make('i');
+    const swatch = createElement('i');
     swatch.style.background = `#${colour.toString(16).padStart(6, '0')}`;
-    return make('li', swatch, name);
+    return createElement('li', swatch, name);
   });
   element('legend').replaceChildren(...items);
 }
@@ -119,8 +119,8 @@ export function showLegend(entries) {
 export function showTimes(times) {
   const duration = (micro) => (micro < 1000 ? `${micro} µs` : `${(micro / 1000).toFixed(1)} ms`);
   const rows = [...times].flatMap(([name, micro]) => [
-    make('dt', name),
-    make('dd', duration(micro)),
+    createElement('dt', name),
+    createElement('dd', duration(micro)),
   ]);
   element('times').replaceChildren(...rows);
 }

@@ -5,18 +5,18 @@ export function pointAt(triples, index) {
   return new Vector3().fromArray(triples, 3 * index);
 }
 
-/** The points of one item in a column that `firsts` divides. */
-export function run(firsts, triples, item) {
+/** Returns the points from firsts[item] up to firsts[item + 1]. */
+export function pointsOfItem(firsts, triples, item) {
   const points = [];
   for (let i = firsts[item]; i < firsts[item + 1]; i++) points.push(pointAt(triples, i));
   return points;
 }
 
-export function mean(points) {
+export function centroid(points) {
   return points.reduce((sum, point) => sum.add(point), new Vector3()).divideScalar(points.length);
 }
 
-/** Its front is the side from which the corners run anticlockwise. */
+/** A polygon's plane, which faces the side from which the corners run anticlockwise. */
 export function planeOf(corners) {
   const normal = new Vector3();
   const offsets = corners.map((corner) => corner.clone().sub(corners[0]));
@@ -71,7 +71,7 @@ export function facesOf(planes, { center, radius }) {
 }
 
 /** The four sides of a bar between two points, since WebGL's lines are only a pixel wide. */
-export function rod(from, to, radius) {
+export function tube(from, to, radius) {
   const along = to.clone().sub(from).normalize();
   const around = square(along, radius);
   return around.map((offset, i) => {

@@ -1,17 +1,17 @@
 // The probe: the camera whose view the daemon is asked about.
 import { PICK_ALL } from './daemon.js';
 import { VIEW } from './palette.js';
-import { Ink } from './ink.js';
-import { probeCamera } from './stage.js';
+import { Overlay } from './overlays.js';
+import { probeCamera } from './renderer.js';
 import { Vector3 } from './three.js';
 
 const ASPECT = 16 / 9;
-const STEEPEST = 1.5;
+const MAX_PITCH = 1.5;
 
-// In eye heights. The stride is short enough that stairs rise by less than a step in one.
+// These are in eye heights. Within one stride, stairs rise by less than MAX_STEP.
 const STRIDE = 0.2;
-const HIGHEST_STEP = 0.6;
-const DEEPEST_DROP = 1;
+const MAX_STEP = 0.6;
+const MAX_DROP = 1;
 
 const MAX_STRIDES_PER_SLIDE = 256;
 const MAX_POINTS_PER_QUERY = 4096;
@@ -29,21 +29,23 @@ export class Probe {
     this.level = level;
     this.eye = eye;
     this.forward = forward;
-    /** Of the eye over the floor. */
+    /** The height of the eye over the floor. */
     this.height = level.eyeHeight;
-    /** How far over a clicked floor it is put. Only raising it changes that. */
+    /**
+     * The height at which a click puts it over a floor. Only raising or lowering it changes this.
+     */
     this.standingHeight = level.eyeHeight;
-    this.body = new Ink('dots', VIEW, { size: 22, buried: 1 });
-    this.tip = new Ink('dots', 0xffffff, { size: 13, buried: 1 });
-    this.lines = new Ink('lines', 0xffffff, { buried: 0.6 });
+    this.body = new Overlay('points', VIEW, { size: 22, occludedOpacity: 1 });
+    this.tip = new Overlay('points', 0xffffff, { size: 13, occludedOpacity: 1 });
+    this.lines = new Overlay('lines', 0xffffff, { occludedOpacity: 0.6 });
   }
 
-  /** The handle by which it is turned. */
+  /** The position of the handle that turns it. */
   get aim() {
     return this.eye.clone().addScaledVector(this.forward, 1.5 * this.level.eyeHeight);
   }
 
-  /** As the protocol has it. */
+  /** The Camera message for queries. */
   get camera() {
     const perspective = {
       eye: this.eye.toArray(),
@@ -59,11 +61,11 @@ export class Probe {
     if (direction.lengthSq() > 0) this.forward.copy(direction).normalize();
   }
 
-  /** In radians, to the left and upward. */
+  /** Turns left by `yaw` and up by `pitch`, in radians. */
   turn(yaw, pitch) {
     const { up } = this.level;
     const rise = Math.PI / 2 - this.forward.angleTo(up);
-    const kept = Math.max(-STEEPEST, Math.min(STEEPEST, rise + pitch));
+    const kept = Math.max(-MAX_PITCH, Math.min(MAX_PITCH, rise + pitch));
     const level = this.heading().applyAxisAngle(up, yaw);
     this.forward.copy(level.multiplyScalar(Math.cos(kept)).addScaledVector(up, Math.sin(kept)));
   }
@@ -96,44 +98,44 @@ export class Probe {
   }
 
   /** Brings the eye and its height up to date with the ground. */
-  async settle(source) {
-    while (this.#path.length > MAX_POINTS_PER_QUERY) await this.#followGround(source);
-    if (this.#path.length > 0) await this.#followGround(source);
-    if (this.#unmeasured) await this.#measure(source);
+  async settle(client) {
+    while (this.#path.length > MAX_POINTS_PER_QUERY) await this.#followGround(client);
+    if (this.#path.length > 0) await this.#followGround(client);
+    if (this.#unmeasured) await this.#measure(client);
   }
 
   /**
-   * Takes stairs and slopes, and hovers over anything deeper. Every stride is followed, so the
-   * result does not depend on how often answers come.
+   * Follows stairs and slopes, and keeps its height over a deeper drop. Every stride is tested, so
+   * the result does not depend on the frame rate.
    */
-  async #followGround(source) {
+  async #followGround(client) {
     const { up, eyeHeight } = this.level;
     const path = this.#path;
     const points = path.slice(0, MAX_POINTS_PER_QUERY);
-    if (this.#unmeasured) await this.#measure(source);
-    const { heights, first_floors: firsts } = await source.ask('ground', {
+    if (this.#unmeasured) await this.#measure(client);
+    const { heights, first_floors: firsts } = await client.ask('ground', {
       points: points.flatMap((point) => point.toArray()),
       pick: PICK_ALL,
     });
-    // It has been put somewhere else in the meantime.
+    // The probe was moved elsewhere while the query was pending.
     if (path !== this.#path) return;
     path.splice(0, points.length);
     const start = this.eye.dot(up) - this.height;
     let feet = start;
     for (let i = 0; i < points.length; i++) {
       const floors = heights.subarray(firsts[i], firsts[i + 1]);
-      const floor = floors.find((height) => height <= feet + HIGHEST_STEP * eyeHeight);
-      if (floor >= feet - DEEPEST_DROP * eyeHeight) feet = floor;
+      const floor = floors.find((height) => height <= feet + MAX_STEP * eyeHeight);
+      if (floor >= feet - MAX_DROP * eyeHeight) feet = floor;
     }
     this.eye.addScaledVector(up, feet - start);
   }
 
-  /** Finds the floor under the eye, where it was before it slid. With none, it hovers. */
-  async #measure(source) {
+  /** Measures `height` at the start of the path. With no floor there, it is the default height. */
+  async #measure(client) {
     const { up, upAxis, eyeHeight } = this.level;
     const path = this.#path;
     const point = (path[0] ?? this.eye).clone().setComponent(upAxis, this.eye.dot(up));
-    const { heights } = await source.ask('ground', { points: point.toArray() });
+    const { heights } = await client.ask('ground', { points: point.toArray() });
     if (path !== this.#path) return;
     this.height = isNaN(heights[0]) ? eyeHeight : this.eye.dot(up) - heights[0];
     if (this.#raised) this.standingHeight = this.height;

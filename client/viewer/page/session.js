@@ -1,7 +1,7 @@
-// One loaded world on the page: what is asked after each change, and who draws the answers.
-import { Beams } from './beams.js';
-import { Cells } from './cells.js';
-import { Clouds } from './clouds.js';
+// One loaded world: it queries the daemon after each change, and has the results drawn.
+import { Frusta } from './frusta.js';
+import { Clusters } from './clusters.js';
+import { Billboards } from './billboards.js';
 import { colourings } from './colouring.js';
 import { OUTDOORS, times } from './daemon.js';
 import { fields } from './fields.js';
@@ -9,24 +9,24 @@ import { Navigation } from './navigation.js';
 import { VIEW_LIGHT, WHITE_LIGHT } from './palette.js';
 import * as panel from './panel.js';
 import { Probe } from './probe.js';
-import { Solids } from './solids.js';
+import { Meshes } from './meshes.js';
 import {
   camera,
-  clearStage,
+  clearScene,
   cutaway,
   INSET_ONLY,
-  OUTSIDE_ONLY,
+  MAIN_ONLY,
   probeCamera,
   redraw,
-} from './stage.js';
+} from './renderer.js';
 import { Vector3 } from './three.js';
 import { makeTools } from './tools.js';
 
-/** With more, drawing them all hides the level, so they start switched off. */
-const FEW_CELLS = 60;
+/** More portals than this would hide the level. */
+const MAX_PORTALS_SHOWN_AT_START = 60;
 
 export class Session {
-  /** Doors shut on this page alone. They travel with each query. */
+  /** Doors shut on this page alone. They are sent with each query. */
   ownShut = new Set();
   instanceShut = new Set();
   #stale = true;
@@ -34,16 +34,16 @@ export class Session {
   #liveState = '';
 
   /** `wake` is called when there is something new to ask. */
-  constructor(source, level, opening, wake) {
-    this.source = source;
+  constructor(client, level, startPose, wake) {
+    this.client = client;
     this.level = level;
     this.wake = wake;
-    this.probe = new Probe(level, opening);
-    this.solids = new Solids(level);
-    this.cells = new Cells(level);
-    this.beams = new Beams(level);
-    this.clouds = new Clouds(level, camera, OUTSIDE_ONLY);
-    this.probeClouds = new Clouds(level, probeCamera, INSET_ONLY);
+    this.probe = new Probe(level, startPose);
+    this.meshes = new Meshes(level);
+    this.clusters = new Clusters(level);
+    this.frusta = new Frusta(level);
+    this.billboards = new Billboards(level, camera, MAIN_ONLY);
+    this.insetBillboards = new Billboards(level, probeCamera, INSET_ONLY);
     this.tools = makeTools(this);
     this.navigation = new Navigation(level, () => {
       this.#cameraMoved = true;
@@ -53,14 +53,14 @@ export class Session {
     panel.listDoors(level, (door) => this.toggleDoor(door));
   }
 
-  /** Sets what suits this world. */
+  /** Chooses the initial settings and camera for this world. */
   async start() {
     const { level } = this;
-    const { start_clusters: starts } = await this.source.ask('visible', {
+    const { start_clusters: starts } = await this.client.ask('visible', {
       camera: this.probe.camera,
     });
     const indoors = starts[0] !== OUTDOORS;
-    const few = level.portals.names.length <= FEW_CELLS;
+    const few = level.portals.names.length <= MAX_PORTALS_SHOWN_AT_START;
     const ownLods = level.description.tfrag_blocks?.lod_bases.some((base) => !isNaN(base));
     panel.element('cutaway').checked = indoors;
     panel.element('portals').checked = few;
@@ -86,11 +86,11 @@ export class Session {
   /** Removes the world from the page. */
   close() {
     this.navigation.dispose();
-    clearStage();
+    clearScene();
     panel.clearWorld();
   }
 
-  /** Withdraws the answers, which may no longer hold, until they have been asked again. */
+  /** Clears the answers, which may be out of date, until they are queried again. */
   invalidate() {
     this.#stale = true;
     panel.clearAnswers();
@@ -116,28 +116,28 @@ export class Session {
     this.changed();
   }
 
-  /** The doors to add to the instance's, as a query names them. */
+  /** The `shut` field of a query. The daemon adds the instance's own shut doors. */
   get shut() {
     return { portals: [...this.ownShut] };
   }
 
-  /** Takes up the panel's settings. */
+  /** Applies the panel's settings. */
   configure() {
     const settings = panel.settings();
     this.tool = this.tools[settings.tool];
     Object.values(this.tools).forEach((tool) => tool !== this.tool && tool.clear());
-    panel.say('hint', this.tool.hint);
+    panel.setText('hint', this.tool.hint);
     this.settings = settings;
     this.probe.fovDegrees = settings.fovDegrees;
     this.probe.far = fields.far.value;
     this.navigation.setFlying(settings.flying);
-    this.solids.configure(settings);
-    this.cells.configure(settings);
+    this.meshes.configure(settings);
+    this.clusters.configure(settings);
     times.clear();
     this.changed();
   }
 
-  /** Shows at once what needs no answer, and has the rest asked. */
+  /** Redraws the probe at once, and schedules new queries. */
   changed() {
     this.#stale = true;
     this.#drawProbe();
@@ -155,65 +155,65 @@ export class Session {
     panel.element('fov-shown').value = `${probe.fovDegrees}°`;
   }
 
-  /** Reads the instance's doors and movers. It also finds out that the world was reloaded. */
+  /** Reads the instance's doors and movers. This is also how a reload of the world is noticed. */
   async follow() {
-    const doors = await this.source.ask('doors');
-    const movers = await this.source.ask('movers');
+    const doors = await this.client.ask('doors');
+    const movers = await this.client.ask('movers');
     const state = [doors.shut, ...Object.values(movers)].join('/');
     if (state !== this.#liveState) {
       this.#liveState = state;
       this.instanceShut = new Set(doors.portals.filter((_, i) => doors.shut[i]));
-      this.solids.setMovers(movers);
+      this.meshes.setMovers(movers);
       this.#stale = true;
     }
-    // An instance may move its clouds too.
-    this.#cameraMoved ||= Boolean(this.source.names.instance);
+    // An instance may move its billboards too.
+    this.#cameraMoved ||= Boolean(this.client.names.instance);
   }
 
-  /** Asks whatever is out of date. */
+  /** Repeats the queries whose results are out of date. */
   async refresh() {
     const [stale, cameraMoved] = [this.#stale, this.#cameraMoved];
     this.#stale = this.#cameraMoved = false;
-    if (stale) await this.#look();
+    if (stale) await this.#queryAndDraw();
     if (stale || cameraMoved) {
-      await this.clouds.refresh(this.source, this.settings.clouds);
-      await this.probeClouds.refresh(this.source, this.settings.clouds);
+      await this.billboards.refresh(this.client, this.settings.clouds);
+      await this.insetBillboards.refresh(this.client, this.settings.clouds);
       panel.showTimes(times);
     }
   }
 
-  async #look() {
-    const { source, level, probe, solids, settings, tool, shut } = this;
-    await probe.settle(source);
+  async #queryAndDraw() {
+    const { client, level, probe, meshes, settings, tool, shut } = this;
+    await probe.settle(client);
     // The probe may move on while the answers come.
     const pose = { eye: probe.eye.clone(), forward: probe.forward.clone(), far: probe.far };
     const view = { camera: probe.camera, shut };
-    const visible = await source.ask('visible', view);
-    const trace = settings.views ? await source.ask('trace', view) : null;
+    const visible = await client.ask('visible', view);
+    const trace = settings.views ? await client.ask('trace', view) : null;
     const clip = ['clip', 'lod'].includes(settings.colouring)
-      ? await source.ask('clip', { camera: view.camera, lod_base: fields.lodBase.value })
+      ? await client.ask('clip', { camera: view.camera, lod_base: fields.lodBase.value })
       : null;
     const answer = await tool.answer(this);
 
     const allShut = new Set([...this.ownShut, ...this.instanceShut]);
     this.#drawProbe();
-    this.beams.draw(trace, pose, settings.colouring === 'visible' ? VIEW_LIGHT : WHITE_LIGHT);
-    this.cells.highlight(settings.clusters ? visible.clusters : []);
-    this.cells.setShut(allShut);
+    this.frusta.draw(trace, pose, settings.colouring === 'visible' ? VIEW_LIGHT : WHITE_LIGHT);
+    this.clusters.highlight(settings.clusters ? visible.clusters : []);
+    this.clusters.setShut(allShut);
     panel.showDoors(allShut, this.instanceShut);
     panel.showLegend(
-      colourings[settings.colouring]({ level, solids, visible, clip, subject: tool.subject }),
+      colourings[settings.colouring]({ level, meshes, visible, clip, selection: tool.selection }),
     );
-    panel.say('answer', answer);
-    panel.say('seen', this.#summarise(visible));
+    panel.setText('answer', answer);
+    panel.setText('seen', this.#summarise(visible));
     redraw();
   }
 
   #summarise({ objects, movers, clusters, start_clusters: starts, widened }) {
-    const { level, solids } = this;
+    const { level, meshes } = this;
     const parts = [`${objects.length} of ${panel.counted(level.objects.names.length, 'object')}`];
-    if (solids.moverIds.length)
-      parts.push(`${movers.length} of ${panel.counted(solids.moverIds.length, 'mover')}`);
+    if (meshes.moverIds.length)
+      parts.push(`${movers.length} of ${panel.counted(meshes.moverIds.length, 'mover')}`);
     if (level.clusters.names.length === 0) {
       return `It sees ${parts.join(' and ')}. With no clusters, walls hide nothing.`;
     }

@@ -1,54 +1,56 @@
-// What a click does. A tool takes the `click`, and its `answer` is asked again after each change,
-// so that it follows the probe, the doors and the movers.
+// The tools. Each handles a `click`. Its `answer` is called again after each change, so that it
+// follows the probe, the doors and the movers.
 import { MOVER, NONE, PICK_ALL } from './daemon.js';
 import * as palette from './palette.js';
 import { number, numbers } from './panel.js';
-import { mean, pointAt, rod } from './polygons.js';
-import { Ink } from './ink.js';
-import { BOTH_PICTURES, OUTSIDE_ONLY } from './stage.js';
+import { centroid, pointAt, tube } from './polygons.js';
+import { Overlay } from './overlays.js';
+import { BOTH_VIEWPORTS, MAIN_ONLY } from './renderer.js';
 
 const SIGHT_CLEAR = 0;
 
 const isFloor = (level, normal) => normal.dot(level.up) > 0.5;
 
 /** A point just off a wall, or over a floor: at the probe's height, if the ceiling allows it. */
-function standOff({ level, probe, solids }, { point, normal }) {
+function offsetFromSurface({ level, probe, meshes }, { point, normal }) {
   const least = level.eyeHeight / 10;
   if (!isFloor(level, normal)) return point.clone().addScaledVector(normal, least);
-  const headroom = solids.headroom(point);
+  const headroom = meshes.headroom(point);
   const wanted = Math.max(probe.standingHeight, least);
   const height = wanted < headroom - least ? wanted : Math.min(level.eyeHeight, 0.8 * headroom);
   return point.clone().addScaledVector(level.up, height);
 }
 
-function whatWasMet(level, result, item) {
+function describeHit(level, result, item) {
   const name = level.name('objects', result.objects[item], result.movers[item]);
   return `${name} (${level.description.surface_names[result.surfaces[item]]})`;
 }
 
 class Tool {
-  inks = [];
+  overlays = [];
 
   constructor(session) {
     this.session = session;
     this.level = session.level;
   }
 
-  ink(kind, colour, options) {
-    this.inks.push(new Ink(kind, colour, { buried: 0.5, layer: BOTH_PICTURES, ...options }));
-    return this.inks.at(-1);
+  overlay(kind, colour, options) {
+    this.overlays.push(
+      new Overlay(kind, colour, { occludedOpacity: 0.5, layer: BOTH_VIEWPORTS, ...options }),
+    );
+    return this.overlays.at(-1);
   }
 
   /** The faces of a thick line through the points. */
   path(points) {
-    return points.slice(1).flatMap((point, i) => rod(points[i], point, this.level.eyeHeight / 35));
+    return points.slice(1).flatMap((point, i) => tube(points[i], point, this.level.eyeHeight / 35));
   }
 
   clear() {
-    this.inks.forEach((ink) => ink.draw([]));
+    this.overlays.forEach((overlay) => overlay.draw([]));
   }
 
-  /** Takes over what was clicked with the same tool, before the world was loaded again. */
+  /** Copies the clicks of the same tool from before a reload. */
   resume() {}
 
   async answer() {
@@ -60,11 +62,11 @@ class ProbeTool extends Tool {
   hint = 'Click to stand the probe there, or Shift-click to aim it. Its two dots can be dragged.';
 
   click(ray, { shiftKey }) {
-    const { probe, solids } = this.session;
-    const hit = solids.pick(ray);
+    const { probe, meshes } = this.session;
+    const hit = meshes.pick(ray);
     if (!hit) return;
     if (shiftKey) probe.lookAlong(hit.point.clone().sub(probe.eye));
-    else probe.moveTo(standOff(this.session, hit));
+    else probe.moveTo(offsetFromSurface(this.session, hit));
   }
 }
 
@@ -74,7 +76,7 @@ class DoorTool extends Tool {
     : 'This world has no doors.';
 
   click(ray) {
-    this.door = this.session.cells.pickDoor(ray);
+    this.door = this.session.clusters.pickDoor(ray);
     if (this.door !== undefined) this.session.toggleDoor(this.door);
   }
 
@@ -97,17 +99,17 @@ class DoorTool extends Tool {
 class SightTool extends Tool {
   hint = 'Click two points. One on a floor is lifted to the height of the probe.';
   ends = [];
-  dots = this.ink('dots', 0xffffff);
-  clearPart = this.ink('faces', palette.OPEN);
-  blockedPart = this.ink('faces', palette.SHUT);
-  impact = this.ink('dots', palette.SHUT, { size: 16, buried: 1 });
+  endPoints = this.overlay('points', 0xffffff);
+  clearPart = this.overlay('faces', palette.OPEN);
+  blockedPart = this.overlay('faces', palette.SHUT);
+  impact = this.overlay('points', palette.SHUT, { size: 16, occludedOpacity: 1 });
 
   click(ray) {
-    const hit = this.session.solids.pick(ray);
+    const hit = this.session.meshes.pick(ray);
     if (!hit) return;
     if (this.ends.length === 2) this.clear();
-    this.ends = [...this.ends, standOff(this.session, hit)];
-    this.dots.draw(this.ends);
+    this.ends = [...this.ends, offsetFromSurface(this.session, hit)];
+    this.endPoints.draw(this.ends);
   }
 
   clear() {
@@ -117,14 +119,14 @@ class SightTool extends Tool {
 
   resume({ ends }) {
     this.ends = ends;
-    this.dots.draw(ends);
+    this.endPoints.draw(ends);
   }
 
-  async answer({ source, shut }) {
+  async answer({ client, shut }) {
     const { level, ends } = this;
     const [from, to] = ends;
     if (!to) return from ? `From ${numbers(from)}. Click the other end.` : '';
-    const result = await source.ask('sight', {
+    const result = await client.ask('sight', {
       origins: from.toArray(),
       targets: to.toArray(),
       hits: true,
@@ -141,7 +143,7 @@ class SightTool extends Tool {
     if (clear) return `${line}\nClear, for all its length of ${length}.`;
     const blocker =
       result.doors[0] === NONE
-        ? whatWasMet(level, result, 0)
+        ? describeHit(level, result, 0)
         : `the door ${level.name('portals', result.doors[0])}`;
     return `${line}\nBlocked by ${blocker}\nat ${numbers(stop)}, after ${number(from.distanceTo(stop))} of ${length}.`;
   }
@@ -149,14 +151,14 @@ class SightTool extends Tool {
 
 class GroundTool extends Tool {
   hint = 'Click to drop a point: from the height of the probe over a floor, or from a wall.';
-  start = this.ink('dots', 0xffffff);
-  fall = this.ink('faces', 0xffffff);
-  landing = this.ink('dots', palette.OPEN, { size: 16, buried: 1 });
-  lower = this.ink('dots', palette.OPEN, { size: 9 });
+  start = this.overlay('points', 0xffffff);
+  fall = this.overlay('faces', 0xffffff);
+  landing = this.overlay('points', palette.OPEN, { size: 16, occludedOpacity: 1 });
+  lower = this.overlay('points', palette.OPEN, { size: 9 });
 
   click(ray) {
-    const hit = this.session.solids.pick(ray);
-    this.point = hit && standOff(this.session, hit);
+    const hit = this.session.meshes.pick(ray);
+    this.point = hit && offsetFromSurface(this.session, hit);
   }
 
   clear() {
@@ -168,10 +170,10 @@ class GroundTool extends Tool {
     this.point = point;
   }
 
-  async answer({ source }) {
+  async answer({ client }) {
     const { level, point } = this;
     const query = { points: point?.toArray(), pick: PICK_ALL, above: 0, normals: true, ids: true };
-    const result = point && (await source.ask('ground', query));
+    const result = point && (await client.ask('ground', query));
     if (!point || point !== this.point) {
       super.clear();
       return '';
@@ -188,11 +190,11 @@ class GroundTool extends Tool {
     const below = others.length
       ? `\nFloors below: ${Array.from(result.heights.slice(1), number).join(', ')}`
       : '';
-    return `Lands at ${numbers(first)} on ${whatWasMet(level, result, 0)}, which slopes ${slope}°.${below}`;
+    return `Lands at ${numbers(first)} on ${describeHit(level, result, 0)}, which slopes ${slope}°.${below}`;
   }
 }
 
-/** By Verdict. Each is given the name of the portal that stopped the walk. */
+/** Indexed by Verdict. Each takes the name of the portal that stopped the traversal. */
 const VERDICTS = [
   () => 'is visible',
   () => 'is hidden by its flags, or has been removed',
@@ -208,56 +210,58 @@ const VERDICTS = [
 
 class ExplainTool extends Tool {
   hint = 'Click an object, to learn why the probe sees it or does not.';
-  chain = this.ink('faces', palette.CHOSEN, { layer: OUTSIDE_ONLY });
-  steps = this.ink('dots', palette.CHOSEN, { buried: 1, layer: OUTSIDE_ONLY });
-  stop = this.ink('faces', palette.SHUT, { opacity: 0.6, buried: 0.4 });
+  chain = this.overlay('faces', palette.SELECTED, { layer: MAIN_ONLY });
+  steps = this.overlay('points', palette.SELECTED, { occludedOpacity: 1, layer: MAIN_ONLY });
+  stop = this.overlay('faces', palette.SHUT, { opacity: 0.6, occludedOpacity: 0.4 });
 
   click(ray) {
-    const { solids } = this.session;
-    const hit = solids.pick(ray);
-    this.subject = hit && hit.key !== NONE ? solids.subject(hit.key) : undefined;
+    const { meshes } = this.session;
+    const hit = meshes.pick(ray);
+    this.selection = hit && hit.key !== NONE ? meshes.selection(hit.key) : undefined;
   }
 
   clear() {
     super.clear();
-    this.subject = undefined;
+    this.selection = undefined;
   }
 
-  resume({ subject, level: before }) {
-    const name = before.objects.names[subject?.object];
+  resume({ selection, level: before }) {
+    const name = before.objects.names[selection?.object];
     const { names } = this.level.objects;
     // A reload may have renumbered the objects.
-    const object = names[subject?.object] === name ? subject?.object : names.indexOf(name);
-    if (subject?.mover) this.subject = subject;
-    else if (object >= 0) this.subject = { object };
+    const object = names[selection?.object] === name ? selection?.object : names.indexOf(name);
+    if (selection?.mover) this.selection = selection;
+    else if (object >= 0) this.selection = { object };
   }
 
-  async answer({ source, shut, probe, solids }) {
-    const { level, subject } = this;
-    const present = subject && !(subject.mover && !solids.moverIds.includes(BigInt(subject.mover)));
+  async answer({ client, shut, probe, meshes }) {
+    const { level, selection } = this;
+    const present =
+      selection && !(selection.mover && !meshes.moverIds.includes(BigInt(selection.mover)));
     const result =
       present &&
-      (await source.ask('explain', { view: { camera: probe.camera, shut }, ...subject }));
-    if (!result || subject !== this.subject) {
+      (await client.ask('explain', { view: { camera: probe.camera, shut }, ...selection }));
+    if (!result || selection !== this.selection) {
       super.clear();
-      return subject && !present ? `Mover ${subject.mover} has been removed.` : '';
+      return selection && !present ? `Mover ${selection.mover} has been removed.` : '';
     }
     const passed = [...result.portals]
       .filter((portal) => portal !== NONE)
       .map((portal) => level.corners(portal));
     const stopped = result.stopping_portal === NONE ? [] : [level.corners(result.stopping_portal)];
-    const way = [probe.eye, ...[...passed, ...stopped].map(mean)];
-    this.chain.draw(this.path(way));
-    this.steps.draw(way.slice(1));
+    const route = [probe.eye, ...[...passed, ...stopped].map(centroid)];
+    this.chain.draw(this.path(route));
+    this.steps.draw(route.slice(1));
     this.stop.draw(stopped);
 
     const names = (clusters) => Array.from(clusters, (cluster) => level.name('clusters', cluster));
-    const few = (list) => (list.length > 6 ? [...list.slice(0, 3), '…', ...list.slice(-2)] : list);
-    const name = level.name('objects', subject.object ?? MOVER, subject.mover);
+    const shorten = (list) =>
+      list.length > 6 ? [...list.slice(0, 3), '…', ...list.slice(-2)] : list;
+    const name = level.name('objects', selection.object ?? MOVER, selection.mover);
     return [
       `${name} ${VERDICTS[result.verdict](level.name('portals', result.stopping_portal))}.`,
-      result.homes.length && `It is in ${few(names(result.homes)).join(', ')}.`,
-      result.clusters.length && `The view goes ${few(names(result.clusters)).join(' → ')}.`,
+      result.homes.length && `It is in ${shorten(names(result.homes)).join(', ')}.`,
+      result.clusters.length && `The view goes ${shorten(names(result.clusters)).join(' → ')}.`,
     ]
       .filter(Boolean)
       .join('\n');

@@ -110,7 +110,7 @@ class Page:
     def look_at(self, point, offset):
         """Puts the outside camera at that offset from the point."""
         script = """const [point, offset, done] = arguments;
-                    import('./stage.js').then(({camera, redraw}) => {
+                    import('./renderer.js').then(({camera, redraw}) => {
                       camera.position.fromArray(point.map((at, axis) => at + offset[axis]));
                       camera.lookAt(...point);
                       camera.updateMatrixWorld();
@@ -121,8 +121,8 @@ class Page:
     def place_of(self, point):
         """Where a point of the world is on the page."""
         script = """const [point, done] = arguments;
-                    Promise.all([import('./stage.js'), import('./three.js')]).then(
-                      ([{onPage}, {Vector3}]) => done(onPage(new Vector3(...point))));"""
+                    Promise.all([import('./renderer.js'), import('./three.js')]).then(
+                      ([{toScreen}, {Vector3}]) => done(toScreen(new Vector3(...point))));"""
         place = self.driver.execute_async_script(script, point)
         return round(place["x"]), round(place["y"])
 

@@ -1,5 +1,5 @@
 // Billboards, drawn from the mesh that the daemon sorts for a camera.
-import { replaceGeometry, scene } from './stage.js';
+import { replaceGeometry, scene } from './renderer.js';
 import * as THREE from './three.js';
 
 // A world has no textures, so every cell of a 2 by 2 atlas is a soft puff.
@@ -10,24 +10,24 @@ const material = () =>
     vertexShader: `
       attribute vec4 tint;
       varying vec4 colour;
-      varying vec2 place;
+      varying vec2 atlasPosition;
       void main() {
         colour = tint;
-        place = uv;
+        atlasPosition = uv;
         gl_Position = projectionMatrix * modelViewMatrix * vec4(position, 1.0);
       }`,
     fragmentShader: `
       varying vec4 colour;
-      varying vec2 place;
+      varying vec2 atlasPosition;
       void main() {
-        vec2 offset = 2.0 * fract(2.0 * place) - 1.0;
-        float lumps = 0.03 * sin(7.0 * atan(offset.y, offset.x) + dot(floor(2.0 * place), vec2(1.0, 2.5)));
-        float density = 1.0 - smoothstep(0.2, 0.92, length(offset) * (1.0 + lumps));
+        vec2 offset = 2.0 * fract(2.0 * atlasPosition) - 1.0;
+        float ripple = 0.03 * sin(7.0 * atan(offset.y, offset.x) + dot(floor(2.0 * atlasPosition), vec2(1.0, 2.5)));
+        float density = 1.0 - smoothstep(0.2, 0.92, length(offset) * (1.0 + ripple));
         gl_FragColor = vec4(colour.rgb * (0.92 - 0.12 * offset.y), colour.a * density);
       }`,
   });
 
-export class Clouds {
+export class Billboards {
   constructor(level, camera, layer) {
     this.sets = level.description.billboard_sets?.names ?? [];
     this.camera = camera;
@@ -37,7 +37,7 @@ export class Clouds {
     scene.add(this.mesh);
   }
 
-  async refresh(source, wanted) {
+  async refresh(client, wanted) {
     const { camera, mesh, sets } = this;
     if (!wanted || sets.length === 0) {
       mesh.visible = false;
@@ -51,7 +51,7 @@ export class Clouds {
       forward: axis(2).negate().toArray(),
       up: axis(1).toArray(),
     };
-    const sorted = await source.ask('billboards', { camera: { perspective }, sets, mesh: true });
+    const sorted = await client.ask('billboards', { camera: { perspective }, sets, mesh: true });
     replaceGeometry(mesh, {
       position: [sorted.positions, 3],
       uv: [sorted.atlas_coordinates, 2],

@@ -1,26 +1,30 @@
-// Clusters, portals and doors.
+// The overlays of clusters, portals and doors.
 import { OUTDOORS } from './daemon.js';
 import { boxAt } from './level.js';
 import * as palette from './palette.js';
 import { facesOf } from './polygons.js';
-import { fading, Ink } from './ink.js';
-import { cutaway, INSET_ONLY } from './stage.js';
+import { opacityForCount, Overlay } from './overlays.js';
+import { cutaway, INSET_ONLY } from './renderer.js';
 import { Sphere, Vector3 } from './three.js';
 
-export class Cells {
+export class Clusters {
   #faces = new Map();
   #drawn = new Set();
 
   constructor(level) {
     this.level = level;
-    this.clusters = new Ink('lines', palette.CLUSTER, { opacity: 0.6, cut: true });
-    this.reached = new Ink('lines', palette.REACHED, { opacity: 0.8, buried: 0.15, cut: true });
-    this.portalFaces = new Ink('faces', palette.PORTAL, { opacity: 0.14, cut: true });
-    this.portalEdges = new Ink('lines', palette.PORTAL, { cut: true });
-    this.openFaces = new Ink('faces', palette.OPEN, { opacity: 0.3, cut: true });
-    this.openEdges = new Ink('lines', palette.OPEN, { buried: 0.3, cut: true });
-    this.shutFaces = new Ink('faces', palette.SHUT, { buried: 0.2, cut: true });
-    this.shutFacesInInset = new Ink('faces', palette.SHUT, { layer: INSET_ONLY });
+    this.clusterEdges = new Overlay('lines', palette.CLUSTER, { opacity: 0.6, cutAway: true });
+    this.reachedEdges = new Overlay('lines', palette.REACHED, {
+      opacity: 0.8,
+      occludedOpacity: 0.15,
+      cutAway: true,
+    });
+    this.portalFaces = new Overlay('faces', palette.PORTAL, { opacity: 0.14, cutAway: true });
+    this.portalEdges = new Overlay('lines', palette.PORTAL, { cutAway: true });
+    this.openFaces = new Overlay('faces', palette.OPEN, { opacity: 0.3, cutAway: true });
+    this.openEdges = new Overlay('lines', palette.OPEN, { occludedOpacity: 0.3, cutAway: true });
+    this.shutFaces = new Overlay('faces', palette.SHUT, { occludedOpacity: 0.2, cutAway: true });
+    this.shutFacesInInset = new Overlay('faces', palette.SHUT, { layer: INSET_ONLY });
   }
 
   #facesOf(cluster) {
@@ -35,14 +39,14 @@ export class Cells {
     return [...clusters].flatMap((cluster) => this.#facesOf(cluster));
   }
 
-  /** A large level has many of each, so they are built when first wanted. */
+  /** A large level has many clusters and portals, so their overlays are built when first shown. */
   configure({ clusters, portals }) {
     const { level } = this;
     if (clusters && !this.#drawn.has('clusters')) {
       this.#drawn.add('clusters');
-      this.clusters.draw(
+      this.clusterEdges.draw(
         this.#allFaces(level.clusters.names.keys()),
-        fading(level.clusters.names.length) ** 0.3,
+        opacityForCount(level.clusters.names.length) ** 0.3,
       );
     }
     if (portals && !this.#drawn.has('portals')) {
@@ -50,16 +54,16 @@ export class Cells {
       const doors = new Set(level.doors);
       const plain = [...level.portals.names.keys()].filter((portal) => !doors.has(portal));
       const polygons = plain.map((portal) => level.corners(portal));
-      this.portalFaces.draw(polygons, fading(plain.length));
-      this.portalEdges.draw(polygons, fading(plain.length) ** 0.3);
+      this.portalFaces.draw(polygons, opacityForCount(plain.length));
+      this.portalEdges.draw(polygons, opacityForCount(plain.length) ** 0.3);
     }
-    this.clusters.show(clusters);
+    this.clusterEdges.show(clusters);
     this.portalFaces.show(portals);
     this.portalEdges.show(portals);
   }
 
   highlight(clusters) {
-    this.reached.draw(this.#allFaces(clusters.filter((cluster) => cluster !== OUTDOORS)));
+    this.reachedEdges.draw(this.#allFaces(clusters.filter((cluster) => cluster !== OUTDOORS)));
   }
 
   setShut(shut) {

@@ -1,18 +1,18 @@
 // Brightens whatever lies inside some closed volumes, by the method of stencil shadows: a surface is
 // inside when more back faces than front faces lie behind it.
 import { packFaces } from './polygons.js';
-import { OUTSIDE_ONLY, replaceGeometry, scene } from './stage.js';
+import { MAIN_ONLY, replaceGeometry, scene } from './renderer.js';
 import * as THREE from './three.js';
 
-// The level is drawn a little deeper than it is, so that lines on it show. Back faces must follow.
-const DEEPER = { polygonOffset: true, polygonOffsetFactor: 1, polygonOffsetUnits: 4 };
+// The level has a depth bias, so that lines on it show. The back faces need a matching one.
+const DEPTH_BIAS = { polygonOffset: true, polygonOffsetFactor: 1, polygonOffsetUnits: 4 };
 
 const PASSES = [
   {
     colorWrite: false,
     side: THREE.BackSide,
     stencilZFail: THREE.IncrementWrapStencilOp,
-    ...DEEPER,
+    ...DEPTH_BIAS,
   },
   { colorWrite: false, side: THREE.FrontSide, stencilZFail: THREE.DecrementWrapStencilOp },
   {
@@ -26,12 +26,12 @@ const PASSES = [
   },
 ];
 
-export class Light {
+export class LightVolumes {
   parts = PASSES.map((pass, i) => {
     const common = { transparent: true, depthWrite: false, stencilWrite: true };
     const part = new THREE.Mesh(undefined, new THREE.MeshBasicMaterial({ ...common, ...pass }));
     part.renderOrder = i - PASSES.length;
-    part.layers.set(OUTSIDE_ONLY);
+    part.layers.set(MAIN_ONLY);
     scene.add(part);
     return part;
   });

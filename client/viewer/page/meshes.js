@@ -1,90 +1,97 @@
 // The level's objects, and an instance's movers: drawing them, and finding them under the pointer.
 import { MOVER, NONE, ObjectFlag, OUTDOORS } from './daemon.js';
 import { boxAt } from './level.js';
-import { Paint } from './paint.js';
+import { LevelMaterials } from './material.js';
 import { pointAt } from './polygons.js';
-import { camera, cutaway, redraw, replaceGeometry, scene } from './stage.js';
+import { camera, cutaway, redraw, replaceGeometry, scene } from './renderer.js';
 import * as THREE from './three.js';
 
-const WALKABLE_UPNESS = Math.cos((50 * Math.PI) / 180);
+const MIN_WALKABLE_COSINE = Math.cos((50 * Math.PI) / 180);
 
 // Both fill the box from -0.5 to 0.5.
 const CUBE = new THREE.BoxBufferGeometry().toNonIndexed().attributes.position.array;
 const DIAMOND = new THREE.OctahedronBufferGeometry(0.5).attributes.position.array;
 
-function filling(box, least) {
-  const size = box.getSize(new THREE.Vector3()).max(new THREE.Vector3(least, least, least));
+function fitToBox(box, minSize) {
+  const size = box.getSize(new THREE.Vector3()).max(new THREE.Vector3(minSize, minSize, minSize));
   return new THREE.Matrix4().scale(size).setPosition(box.getCenter(new THREE.Vector3()));
 }
 
-/** Pieces joined into one mesh. Each has `vertices`, a `key`, and perhaps a `matrix`. */
-class Heap {
-  pieces = [];
+/**
+ * Parts merged into one mesh, for one draw call. Each has `vertices`, a `key` and an optional
+ * `matrix`.
+ */
+class Batch {
+  parts = [];
 
-  constructor(level, paint, options) {
+  constructor(level, materials, options) {
     this.level = level;
     this.walkableOnly = Boolean(options?.stripesOnly);
-    this.material = paint.material(options);
+    this.material = materials.material(options);
     this.mesh = new THREE.Mesh(undefined, this.material);
     this.mesh.onBeforeRender = (_renderer, _scene, eye) => {
       const { normal, constant } = cutaway;
       const plane = eye === camera ? [...normal.toArray(), constant] : [0, 0, 0, 1];
-      paint.uniforms.cutaway.value.fromArray(plane);
+      materials.uniforms.cutaway.value.fromArray(plane);
       Object.assign(this.material, { uniformsNeedUpdate: true });
     };
     scene.add(this.mesh);
   }
 
-  fill(pieces) {
+  fill(parts) {
     const { level } = this;
-    const count = pieces.reduce((sum, piece) => sum + piece.vertices.length / 3, 0);
+    const count = parts.reduce((sum, part) => sum + part.vertices.length / 3, 0);
     const [position, keys] = [new Float32Array(3 * count), new Float32Array(3 * count)];
-    const traits = new Uint8Array(2 * count);
+    const vertexFlags = new Uint8Array(2 * count);
     const [face, normal] = [new THREE.Triangle(), new THREE.Vector3()];
     const corners = [face.a, face.b, face.c];
     let vertex = 0;
-    for (const piece of pieces) {
-      const { vertices, matrix, key, flags, cut, first, tfrag = NONE } = piece;
+    for (const part of parts) {
+      const { vertices, matrix, key, flags, cutAway, first, tfrag = NONE } = part;
       const order = matrix?.determinant() < 0 ? [0, 2, 1] : [0, 1, 2];
-      piece.start = vertex;
-      piece.box = new THREE.Box3();
+      part.start = vertex;
+      part.box = new THREE.Box3();
       for (let i = 0; i < vertices.length / 9; i++) {
         corners.forEach((corner, j) => corner.fromArray(vertices, 9 * i + 3 * order[j]));
         if (matrix) corners.forEach((corner) => corner.applyMatrix4(matrix));
         const walkable =
-          flags & ObjectFlag.GROUND && face.getNormal(normal).dot(level.up) > WALKABLE_UPNESS;
+          flags & ObjectFlag.GROUND && face.getNormal(normal).dot(level.up) > MIN_WALKABLE_COSINE;
         for (const corner of corners) {
-          piece.box.expandByPoint(corner);
+          part.box.expandByPoint(corner);
           corner.toArray(position, 3 * vertex);
           keys[3 * vertex] = key;
           keys[3 * vertex + 1] = level.triangleTfrags[first + i] ?? tfrag;
           keys[3 * vertex + 2] = level.triangleSurfaces[first + i] ?? NONE;
-          traits[2 * vertex] = cut;
-          traits[2 * vertex++ + 1] = Number(walkable);
+          vertexFlags[2 * vertex] = cutAway;
+          vertexFlags[2 * vertex++ + 1] = Number(walkable);
         }
       }
     }
-    this.pieces = pieces;
+    this.parts = parts;
     this.position = position;
-    this.traits = traits;
-    replaceGeometry(this.mesh, { position: [position, 3], keys: [keys, 3], traits: [traits, 2] });
+    this.vertexFlags = vertexFlags;
+    replaceGeometry(this.mesh, {
+      position: [position, 3],
+      keys: [keys, 3],
+      vertexFlags: [vertexFlags, 2],
+    });
   }
 
-  /** Gives what the ray meets. With `asDrawn`, it passes through whatever the picture leaves out. */
+  /** Returns the ray's hits. With `asDrawn`, it skips whatever is not drawn. */
   cast(ray, asDrawn) {
-    const { position, traits } = this;
+    const { position, vertexFlags } = this;
     const hits = [];
     const culled = asDrawn && this.material.side === THREE.FrontSide;
     const [face, point] = [new THREE.Triangle(), new THREE.Vector3()];
-    for (const { box, start, vertices, cut, key, flags } of this.pieces) {
+    for (const { box, start, vertices, cutAway, key, flags } of this.parts) {
       if (!ray.intersectsBox(box)) continue;
       for (let at = 3 * start; at < 3 * start + vertices.length; at += 9) {
         face.a.fromArray(position, at);
         face.b.fromArray(position, at + 3);
         face.c.fromArray(position, at + 6);
         if (!ray.intersectTriangle(face.a, face.b, face.c, culled, point)) continue;
-        if (asDrawn && cut && cutaway.distanceToPoint(point) < 0) continue;
-        if (asDrawn && this.walkableOnly && !traits[(2 * at) / 3 + 1]) continue;
+        if (asDrawn && cutAway && cutaway.distanceToPoint(point) < 0) continue;
+        if (asDrawn && this.walkableOnly && !vertexFlags[(2 * at) / 3 + 1]) continue;
         const normal = face.getNormal(new THREE.Vector3());
         if (normal.dot(ray.direction) > 0) normal.negate();
         hits.push({
@@ -111,15 +118,15 @@ function buildingBounds({ objects, upAxis }) {
   return [...boxes.values()];
 }
 
-export class Solids {
-  /** A mover's key follows those of the objects. */
+export class Meshes {
+  /** The key of moverIds[i] is the number of objects + i. An object's key is its index. */
   moverIds = [];
 
   constructor(level) {
     const { objects } = level;
     this.level = level;
-    this.paint = new Paint(level);
-    // The cutaway spares the landscape around buildings.
+    this.materials = new LevelMaterials(level);
+    // The cutaway removes buildings, but not the landscape around them.
     this.buildings = buildingBounds(level);
     /** Objects much larger than a person, such as terrain and walls. They are usually visible. */
     this.scenery = new Set(
@@ -127,44 +134,44 @@ export class Solids {
         (i) => boxAt(objects.bounds, i).getSize(new THREE.Vector3()).length() > 6 * level.eyeHeight,
       ),
     );
-    this.fixed = new Heap(level, this.paint);
-    this.moving = new Heap(level, this.paint);
-    this.hiddenGround = new Heap(level, this.paint, { stripesOnly: true });
-    this.hiddenMovingGround = new Heap(level, this.paint, { stripesOnly: true });
+    this.staticBatch = new Batch(level, this.materials);
+    this.moverBatch = new Batch(level, this.materials);
+    this.hiddenGround = new Batch(level, this.materials, { stripesOnly: true });
+    this.hiddenMovingGround = new Batch(level, this.materials, { stripesOnly: true });
 
     const indices = [...objects.names.keys()].filter(
       (i) => !(objects.flags[i] & ObjectFlag.MOVABLE),
     );
     const hidden = (index) => objects.flags[index] & ObjectFlag.HIDDEN;
-    const bareTfrags = [...level.bareTfrags].map(([tfrag, box]) => ({
+    const emptyTfrags = [...level.emptyTfrags].map(([tfrag, box]) => ({
       vertices: CUBE,
-      matrix: filling(box, 0),
+      matrix: fitToBox(box, 0),
       key: NONE,
       tfrag,
     }));
-    this.fixed.fill([
-      ...indices.filter((i) => !hidden(i)).map((i) => this.#piece(i)),
-      ...bareTfrags,
+    this.staticBatch.fill([
+      ...indices.filter((i) => !hidden(i)).map((i) => this.#part(i)),
+      ...emptyTfrags,
     ]);
-    this.hiddenGround.fill(indices.filter(hidden).map((i) => this.#piece(i)));
+    this.hiddenGround.fill(indices.filter(hidden).map((i) => this.#part(i)));
   }
 
   #isCut(system) {
     return system !== OUTDOORS || this.buildings.length === 0;
   }
 
-  #piece(object) {
+  #part(object) {
     const { objects, vertices, eyeHeight } = this.level;
     const [first, count] = [objects.first_triangles[object], objects.triangle_counts[object]];
-    const cut = this.#isCut(objects.systems[object]);
+    const cutAway = this.#isCut(objects.systems[object]);
     if (count === 0) {
-      const matrix = filling(boxAt(objects.bounds, object), eyeHeight / 4);
-      return { key: object, cut, vertices: DIAMOND, matrix };
+      const matrix = fitToBox(boxAt(objects.bounds, object), eyeHeight / 4);
+      return { key: object, cutAway, vertices: DIAMOND, matrix };
     }
     const flags = objects.flags[object];
     return {
       key: object,
-      cut,
+      cutAway,
       flags,
       first,
       vertices: vertices.subarray(9 * first, 9 * (first + count)),
@@ -175,13 +182,13 @@ export class Solids {
   setMovers(movers) {
     const { objects, eyeHeight } = this.level;
     this.moverIds = [];
-    const pieces = [...movers.objects].map((object, i) => {
+    const parts = [...movers.objects].map((object, i) => {
       const own = object !== MOVER;
       const mesh = own ? object : movers.meshes[i];
       const shape =
         mesh === NONE
-          ? { vertices: CUBE, matrix: filling(boxAt(movers.boxes, i), eyeHeight / 10) }
-          : this.#piece(mesh);
+          ? { vertices: CUBE, matrix: fitToBox(boxAt(movers.boxes, i), eyeHeight / 10) }
+          : this.#part(mesh);
       const rotation = new THREE.Quaternion().fromArray(movers.rotations, 4 * i).normalize();
       const matrix = new THREE.Matrix4().compose(
         pointAt(movers.positions, i),
@@ -190,50 +197,50 @@ export class Solids {
       );
       if (shape.matrix) matrix.multiply(shape.matrix);
       const key = own ? object : objects.names.length + this.moverIds.push(movers.ids[i]) - 1;
-      // One that is outdoors on a roof or a balcony would be left floating too.
+      // A mover on a roof or a balcony is outdoors, but would be left floating if it were not cut.
       const middle = boxAt(movers.bounds, i).getCenter(new THREE.Vector3());
-      const cut =
+      const cutAway =
         this.#isCut(movers.systems[i]) || this.buildings.some((box) => box.containsPoint(middle));
-      return { vertices: shape.vertices, matrix, key, cut, flags: movers.flags[i] };
+      return { vertices: shape.vertices, matrix, key, cutAway, flags: movers.flags[i] };
     });
-    this.moving.fill(pieces.filter(({ flags }) => !(flags & ObjectFlag.HIDDEN)));
-    this.hiddenMovingGround.fill(pieces.filter(({ flags }) => flags & ObjectFlag.HIDDEN));
+    this.moverBatch.fill(parts.filter(({ flags }) => !(flags & ObjectFlag.HIDDEN)));
+    this.hiddenMovingGround.fill(parts.filter(({ flags }) => flags & ObjectFlag.HIDDEN));
   }
 
   /** The object or mover that has a key, as ExplainQuery names it. */
-  subject(key) {
+  selection(key) {
     const mover = this.moverIds[key - this.level.objects.names.length];
     return mover === undefined ? { object: key } : { mover: String(mover) };
   }
 
   configure({ backs, walkable }) {
-    this.fixed.material.side = backs ? THREE.DoubleSide : THREE.FrontSide;
+    this.staticBatch.material.side = backs ? THREE.DoubleSide : THREE.FrontSide;
     this.hiddenGround.mesh.visible = this.hiddenMovingGround.mesh.visible = walkable;
-    this.paint.uniforms.showsWalkable.value = walkable;
+    this.materials.uniforms.showsWalkable.value = walkable;
     redraw();
   }
 
   /** The nearest `point` that is drawn along the ray, with its `normal` and `key`. */
   pick(ray) {
-    const hits = this.#heaps
-      .filter((heap) => heap.mesh.visible)
-      .flatMap((heap) => heap.cast(ray, true));
+    const hits = this.#batches
+      .filter((batch) => batch.mesh.visible)
+      .flatMap((batch) => batch.cast(ray, true));
     return hits.sort((a, b) => a.distance - b.distance)[0];
   }
 
-  /** From a point on a floor up to the next floor or ceiling, even one that is cut away. */
+  /** The distance from a point on a floor up to the next surface, even one that is cut away. */
   headroom(point) {
     const { up, eyeHeight } = this.level;
     const lift = eyeHeight / 100;
     const ray = new THREE.Ray(point.clone().addScaledVector(up, lift), up);
-    const distances = this.#heaps
-      .flatMap((heap) => heap.cast(ray, false))
+    const distances = this.#batches
+      .flatMap((batch) => batch.cast(ray, false))
       .filter(({ flags }) => flags & (ObjectFlag.BLOCKS_SIGHT | ObjectFlag.GROUND))
       .map(({ distance }) => distance);
     return lift + Math.min(...distances);
   }
 
-  get #heaps() {
-    return [this.fixed, this.moving, this.hiddenGround, this.hiddenMovingGround];
+  get #batches() {
+    return [this.staticBatch, this.moverBatch, this.hiddenGround, this.hiddenMovingGround];
   }
 }

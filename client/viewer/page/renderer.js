@@ -1,10 +1,10 @@
-// The canvas, with the camera that looks on from outside and the inset of what the probe sees.
+// The canvas and its two viewports: the main camera's, and the inset with the probe's view.
 import { PROBE_SKY, SKY } from './palette.js';
 import * as THREE from './three.js';
 
 // Camera layers.
-export const BOTH_PICTURES = 0;
-export const OUTSIDE_ONLY = 1;
+export const BOTH_VIEWPORTS = 0;
+export const MAIN_ONLY = 1;
 export const INSET_ONLY = 2;
 
 const canvas = document.querySelector('canvas');
@@ -15,30 +15,30 @@ let drawing = false;
 export const scene = new THREE.Scene();
 export const camera = new THREE.PerspectiveCamera(50);
 export const probeCamera = new THREE.PerspectiveCamera();
-camera.layers.enable(OUTSIDE_ONLY);
+camera.layers.enable(MAIN_ONLY);
 probeCamera.layers.enable(INSET_ONLY);
 
-/** What lies behind it is cut away, in the outside picture. */
+/** In the main viewport, whatever lies behind this plane is cut away. */
 export const cutaway = new THREE.Plane();
 
-function picture(eye, sky, frame) {
+function renderViewport(eye, background, frame) {
   const whole = canvas.getBoundingClientRect();
   const { left, bottom, width, height } = frame.getBoundingClientRect();
-  const place = new THREE.Vector4(left - whole.left, whole.bottom - bottom, width, height);
-  renderer.setViewport(place);
-  renderer.setScissor(place);
-  renderer.setClearColor(sky);
+  const viewport = new THREE.Vector4(left - whole.left, whole.bottom - bottom, width, height);
+  renderer.setViewport(viewport);
+  renderer.setScissor(viewport);
+  renderer.setClearColor(background);
   eye.updateProjectionMatrix();
   renderer.render(scene, eye);
 }
 
 function draw() {
   drawing = false;
-  picture(camera, SKY, canvas);
-  picture(probeCamera, PROBE_SKY, inset);
+  renderViewport(camera, SKY, canvas);
+  renderViewport(probeCamera, PROBE_SKY, inset);
 }
 
-/** Nothing is drawn while nothing changes. */
+/** Requests one frame. Frames are drawn only after a change. */
 export function redraw() {
   if (!drawing && renderer) {
     drawing = true;
@@ -46,7 +46,7 @@ export function redraw() {
   }
 }
 
-export function openStage() {
+export function createRenderer() {
   renderer = new THREE.WebGLRenderer({ canvas, antialias: true });
   renderer.setScissorTest(true);
   renderer.localClippingEnabled = true;
@@ -58,7 +58,7 @@ export function openStage() {
   canvas.addEventListener('webglcontextrestored', redraw);
 }
 
-export function clearStage() {
+export function clearScene() {
   scene.traverse((/** @type {any} */ part) => {
     part.geometry?.dispose();
     part.material?.dispose();
@@ -67,16 +67,16 @@ export function clearStage() {
   redraw();
 }
 
-export function rayThrough({ clientX, clientY }) {
+export function pickRay({ clientX, clientY }) {
   const { left, top, width, height } = canvas.getBoundingClientRect();
   const caster = new THREE.Raycaster();
-  const place = { x: (2 * (clientX - left)) / width - 1, y: 1 - (2 * (clientY - top)) / height };
-  caster.setFromCamera(place, camera);
+  const position = { x: (2 * (clientX - left)) / width - 1, y: 1 - (2 * (clientY - top)) / height };
+  caster.setFromCamera(position, camera);
   return caster.ray;
 }
 
-/** Where a point of the world is on the page. */
-export function onPage(point) {
+/** A world point's position on the page, in CSS pixels. */
+export function toScreen(point) {
   const { left, top, width, height } = canvas.getBoundingClientRect();
   const { x, y } = point.clone().project(camera);
   return { x: left + ((x + 1) * width) / 2, y: top + ((1 - y) * height) / 2 };
