@@ -89,6 +89,17 @@ static void find_crossing(leak_search *search, const sight_line *line, sl_leak *
     leak->crossing = near;
 }
 
+/* Whether the line is in no cluster at its crossing, even if for less than the tolerance. */
+static bool passes_outside(const leak_search *search, const sight_line *line, const sl_leak *leak) {
+    const sl_survey *survey = &search->survey;
+    double from[2];
+    double to[2];
+    return leak->from == SL_OUTDOORS || leak->to == SL_OUTDOORS ||
+           !sl_survey_cluster_span(survey, leak->from, line->eye, line->direction, from) ||
+           !sl_survey_cluster_span(survey, leak->to, line->eye, line->direction, to) ||
+           to[0] - from[1] > search->clearance / 1000;
+}
+
 static bool has_clearance(leak_search *search, const sight_line *line) {
     sl_vec3 offset = sl_scale(sl_perpendicular(line->direction), search->clearance);
     for (int i = 0; i < 4; i++, offset = sl_cross(line->direction, offset)) {
@@ -187,7 +198,7 @@ static bool compare(leak_search *search, sight_line *line, sl_vec3 *exit) {
     } else if (leaks || ends_outdoors) {
         find_crossing(search, line, &leak);
     }
-    if (search->is_compiled && (leak.from == SL_OUTDOORS || leak.to == SL_OUTDOORS)) {
+    if (search->is_compiled && passes_outside(search, line, &leak)) {
         return false;
     }
     if (leaks && has_clearance(search, line)) {

@@ -4,6 +4,10 @@
 
 #define MAX_SLOPE_DEGREES 50
 
+enum {
+    OBJECTS_PER_STEP = 32 /* Testing this many bounding boxes takes about as long as a step. */
+};
+
 double sl_survey_diagonal(const sl_box *box) {
     return sl_length(sl_sub(sl_vec3_load(box->max), sl_vec3_load(box->min)));
 }
@@ -31,7 +35,7 @@ void sl_survey_close(sl_survey *survey) {
 }
 
 uint64_t sl_survey_work(const sl_survey *survey) {
-    return survey->queries + sl_scratch_steps(survey->scratch) +
+    return survey->work + sl_scratch_steps(survey->scratch) +
            sl_scratch_steps(survey->view_scratch);
 }
 
@@ -60,7 +64,7 @@ sl_vec3 sl_survey_heading(const sl_survey *survey, double angle) {
 
 /* Counts a query, and gives the place for its error. */
 static sl_error *ask(sl_survey *survey) {
-    survey->queries++;
+    survey->work++;
     return survey->error.status == SL_OK ? &survey->error : NULL;
 }
 
@@ -111,17 +115,39 @@ bool sl_survey_drop(sl_survey *survey, sl_vec3 *point, double below, double radi
     return true;
 }
 
+static sl_plane plane_at(const sl_survey *survey, size_t index) {
+    const double *plane = survey->shapes.planes + 4 * index;
+    return (sl_plane){{plane[0], plane[1], plane[2]}, plane[3]};
+}
+
 bool sl_survey_cluster_holds(const sl_survey *survey, int32_t cluster, sl_vec3 point,
                              double margin) {
     const uint32_t *first = survey->shapes.first_planes + cluster;
     for (size_t i = first[0]; i < first[1]; i++) {
-        const double *plane = survey->shapes.planes + 4 * i;
-        if (sl_plane_distance((sl_plane){{plane[0], plane[1], plane[2]}, plane[3]}, point) >
-            margin) {
+        if (sl_plane_distance(plane_at(survey, i), point) > margin) {
             return false;
         }
     }
     return first[0] < first[1];
+}
+
+bool sl_survey_cluster_span(const sl_survey *survey, int32_t cluster, sl_vec3 origin,
+                            sl_vec3 direction, double span[2]) {
+    const uint32_t *first = survey->shapes.first_planes + cluster;
+    span[0] = -INFINITY;
+    span[1] = INFINITY;
+    for (size_t i = first[0]; i < first[1]; i++) {
+        double distance = sl_plane_distance(plane_at(survey, i), origin);
+        double rate = sl_dot(plane_at(survey, i).normal, direction);
+        if (rate < 0) {
+            span[0] = sl_max(span[0], -distance / rate);
+        } else if (rate > 0) {
+            span[1] = sl_min(span[1], -distance / rate);
+        } else if (distance > 0) {
+            return false;
+        }
+    }
+    return span[0] < span[1];
 }
 
 size_t sl_survey_locate(sl_survey *survey, sl_vec3 point, const int32_t **clusters) {
@@ -146,6 +172,11 @@ sl_visible_result sl_survey_look(sl_survey *survey, const sl_camera *camera) {
         SL_OK) {
         return (sl_visible_result){0};
     }
-    survey->queries += result.object_count;
+    /* Steps leave out the objects that a view tests. Outdoors may hold them all. */
+    size_t objects = survey->description->object_count;
+    size_t tested = result.cluster_count > 0 && result.clusters[0] == SL_OUTDOORS
+                        ? objects
+                        : objects * result.cluster_count / survey->description->cluster_count;
+    survey->work += result.object_count + tested / OBJECTS_PER_STEP;
     return result;
 }

@@ -20,7 +20,7 @@ typedef struct sl_survey {
     sl_scratch *shapes_scratch;
 
     uint64_t random;
-    uint64_t queries;
+    uint64_t work;  /* Besides the steps that the scratches count. */
     sl_error error; /* The first failure. A query that fails finds nothing. */
 } sl_survey;
 
@@ -61,6 +61,10 @@ bool sl_survey_drop(sl_survey *survey, sl_vec3 *point, double below, double radi
 /* Whether the point is in the cluster, or no more than `margin` outside its faces. */
 bool sl_survey_cluster_holds(const sl_survey *survey, int32_t cluster, sl_vec3 point,
                              double margin);
+
+/* The distances along a line at which it enters and leaves the cluster. Returns whether it does. */
+bool sl_survey_cluster_span(const sl_survey *survey, int32_t cluster, sl_vec3 origin,
+                            sl_vec3 direction, double span[2]);
 
 /* The clusters that a mover at the point would be in, or SL_OUTDOORS. There is at least one. */
 size_t sl_survey_locate(sl_survey *survey, sl_vec3 point, const int32_t **clusters);

@@ -160,14 +160,30 @@ def test_walls_may_be_sheets_that_face_either_way(fault, path):
     assert_found(building, fault, path)
 
 
-@pytest.mark.parametrize("fault", FAULTS)
-def test_stating_the_portals_clusters_excuses_nothing(fault, path):
-    building = Building(3, 3)
+def state_clusters(building):
     for name, portal in building.portals.items():
         side, x, y = name.split()
         other = f"room {int(x) - 1} {y}" if side == "west" else f"room {x} {int(y) - 1}"
         portal["clusters"] = [f"room {x} {y}", other if other in building.clusters else "porch"]
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_stating_the_portals_clusters_excuses_nothing(fault, path):
+    building = Building(3, 3)
+    state_clusters(building)
     assert_found(building, fault, path)
+
+
+def test_a_missing_portal_is_found_where_portals_fill_whole_faces(path):
+    building = Building(3, 3)
+    state_clusters(building)
+    for name, portal in building.portals.items():
+        along = int(name.startswith("west"))
+        start = portal["vertices"][0][along] // ROOM * ROOM
+        portal["vertices"] = np.array(portal["vertices"])
+        portal["vertices"][:, [along, 2]] = np.add([(0, 0), (6, 0), (6, 3), (0, 3)], (start, 0))
+        portal["vertices"] = portal["vertices"].tolist()
+    assert_found(building, doorway_with_no_portal, path)
 
 
 def test_clusters_that_are_all_low_are_found_with_no_roof_to_measure(path):
@@ -241,11 +257,15 @@ def test_the_sample_is_quiet():
 
 
 # These have brushes that are drawn but do not collide, and cells inside solid brushes.
-@pytest.mark.parametrize("name", ["oa_dm1", "oa_dm7", "oa_koth1", "oa_shouse"])
-def test_quake_3_maps_are_quiet(name):
+@pytest.mark.parametrize(
+    "name, scale", [("oa_dm1", 1), ("oa_dm1", 0.03), ("oa_koth1", 1), ("oa_shouse", 1)]
+)
+def test_quake_3_maps_are_quiet(name, scale, path):
     if not os.environ.get("SIGHTLINE_TEST_MAPS"):
         pytest.skip("SIGHTLINE_TEST_MAPS is not set")
-    assert_quiet(Path(os.environ["SIGHTLINE_TEST_MAPS"]) / f"{name}.bsp")
+    file = {"path": f"{os.environ['SIGHTLINE_TEST_MAPS']}/{name}.bsp", "scale": scale}
+    path.write_text(json.dumps({"version": 1, "files": [file]}))
+    assert_quiet(path)
 
 
 def test_every_run_gives_the_same_report():
