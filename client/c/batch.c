@@ -196,13 +196,18 @@ uint64_t sl_batch_world_hash(const sl_batch *batch) {
     return batch->reply ? batch->reply->world_hash : 0;
 }
 
-sl_status sl_batch_get_message(const sl_batch *batch, size_t index, const sl_operation *operation,
-                               ProtobufCMessage **result, sl_error *error) {
+static sl_status check_index(const sl_batch *batch, size_t index, sl_error *error) {
     SL_TRY(sl_batch_outcome(batch, error));
     if (index >= batch->reply->n_results) {
         return SL_FAIL(error, SL_INVALID, "there is no operation %zu in a batch of %zu", index,
                        batch->reply->n_results);
     }
+    return SL_OK;
+}
+
+sl_status sl_batch_get_message(const sl_batch *batch, size_t index, const sl_operation *operation,
+                               ProtobufCMessage **result, sl_error *error) {
+    SL_TRY(check_index(batch, index, error));
     if (asked_at(batch, index)->operation != operation) {
         return SL_FAIL(error, SL_INVALID, "operation %zu is %s, not %s", index,
                        asked_at(batch, index)->operation->name, operation->name);
@@ -230,8 +235,7 @@ sl_status sl_batch_get(sl_batch *batch, size_t index, const sl_operation *operat
 }
 
 sl_status sl_batch_get_status(sl_batch *batch, size_t index, sl_error *error) {
-    const sl_operation *operation =
-        index < operation_count(batch) ? asked_at(batch, index)->operation : NULL;
     ProtobufCMessage *result = NULL;
-    return sl_batch_get_message(batch, index, operation, &result, error);
+    SL_TRY(check_index(batch, index, error));
+    return sl_batch_get_message(batch, index, asked_at(batch, index)->operation, &result, error);
 }

@@ -3,7 +3,7 @@
 #include "schema.h"
 
 #define FOR_EACH_OPERATION(each, self)                                                             \
-    for (const field *each = (self)->operations->fields;                                           \
+    for (const field *(each) = (self)->operations->fields;                                         \
          (each) < (self)->operations->fields + (self)->operations->field_count; (each)++)
 
 /* The text, unless the message is empty and so has no struct. */

@@ -15,9 +15,10 @@ static void schedule(sl_offload *self) {
 
 static void end_turn(sl_offload *self, sl_task_state outcome) {
     size_t bytes = sl_task_bytes(self->task);
+    self->progress.is_decoded = true;
     bool has_ended = outcome == SL_TASK_DONE || outcome == SL_TASK_FAILED;
-    if (has_ended || bytes > self->task_bytes + REPORTED_BYTES) {
-        self->task_bytes = bytes;
+    if (has_ended || bytes > self->progress.task_bytes + REPORTED_BYTES) {
+        self->progress.task_bytes = bytes;
         self->connection.wake(self->connection.context);
     }
     if (has_ended) {
@@ -75,7 +76,7 @@ sl_waker sl_offload_init(sl_offload *offload, sl_task *task, sl_waker connection
 void sl_offload_start(sl_offload *offload) {
     pthread_mutex_lock(&offload->lock);
     offload->job.is_contended = offload->task->call.is_contended;
-    offload->task_bytes = sl_task_bytes(offload->task);
+    offload->progress = (sl_offload_progress){.task_bytes = sl_task_bytes(offload->task)};
     schedule(offload);
     pthread_mutex_unlock(&offload->lock);
 }
@@ -91,11 +92,11 @@ sl_task_state sl_offload_poll(sl_offload *offload, sl_error *error) {
     return outcome;
 }
 
-size_t sl_offload_task_bytes(sl_offload *offload) {
+sl_offload_progress sl_offload_get_progress(sl_offload *offload) {
     pthread_mutex_lock(&offload->lock);
-    size_t bytes = offload->task_bytes;
+    sl_offload_progress progress = offload->progress;
     pthread_mutex_unlock(&offload->lock);
-    return bytes;
+    return progress;
 }
 
 void sl_offload_abandon(sl_offload *offload, void (*discard)(sl_task *task)) {

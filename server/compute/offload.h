@@ -17,6 +17,11 @@ typedef enum sl_offload_state {
     SL_OFFLOAD_SUSPENDED,
 } sl_offload_state;
 
+typedef struct sl_offload_progress {
+    bool is_decoded;   /* The task no longer needs its frame. */
+    size_t task_bytes; /* As sl_task_bytes lately gave them. */
+} sl_offload_progress;
+
 /* One for each session. Its fields are private. Do not move it. */
 typedef struct sl_offload {
     sl_job job; /* First, so that a pointer to it is one to this struct. */
@@ -26,7 +31,7 @@ typedef struct sl_offload {
     pthread_mutex_t lock; /* Guards the rest. */
     sl_offload_state state;
     bool woken; /* Since its turn began. */
-    size_t task_bytes;
+    sl_offload_progress progress;
     sl_task_state outcome;
     sl_error failure;
     void (*discard)(sl_task *task); /* Set once the task is abandoned. */
@@ -42,8 +47,8 @@ void sl_offload_start(sl_offload *offload);
 /* SL_TASK_SUSPENDED while the task is away, and then how it ended. */
 sl_task_state sl_offload_poll(sl_offload *offload, sl_error *error);
 
-/* What sl_task_bytes lately gave for the task that is away. */
-size_t sl_offload_task_bytes(sl_offload *offload);
+/* For a task that has been started. */
+sl_offload_progress sl_offload_get_progress(sl_offload *offload);
 
 /* Never waits. `discard` is called at once, or by a compute thread after the task's present turn.
  * The connection's waker is not called after this returns. */

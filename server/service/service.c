@@ -3,6 +3,7 @@
 #include "clock.h"
 #include "compute/offload.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -115,7 +116,7 @@ static bool has_task(const sl_session *session) {
 
 size_t sl_session_bytes(sl_session *session) {
     if (session->is_offloaded) {
-        return sl_offload_task_bytes(&session->offload) + session->kept_input.capacity;
+        return sl_offload_get_progress(&session->offload).task_bytes + session->kept_input.capacity;
     }
     return has_task(session) ? sl_task_bytes(&session->task) : 0;
 }
@@ -184,18 +185,16 @@ static sl_task_state offload(sl_session *session, sl_buffer *input) {
     return SL_TASK_SUSPENDED;
 }
 
+/* The input comes back as soon as it is decoded, so that its memory can be given up. */
 static sl_task_state poll_offloaded(sl_session *session, sl_buffer *input, sl_error *error) {
     sl_task_state state = sl_offload_poll(&session->offload, error);
     session->is_offloaded = state == SL_TASK_SUSPENDED;
-    sl_buffer *kept = &session->kept_input;
-    if (!session->is_offloaded && kept->block) {
-        sl_buffer_consume(kept, session->task.frame.frame_bytes);
-        if (!sl_buffer_append(kept, sl_buffer_front(input), sl_buffer_size(input))) {
-            state = sl_task_fail_for_memory(error);
-        }
+    if (session->kept_input.block && sl_offload_get_progress(&session->offload).is_decoded) {
+        assert(sl_buffer_size(input) == 0);
         sl_buffer_free(input);
-        *input = *kept;
-        *kept = (sl_buffer){0};
+        *input = session->kept_input;
+        session->kept_input = (sl_buffer){0};
+        sl_buffer_consume(input, session->task.frame.frame_bytes);
     }
     return state;
 }

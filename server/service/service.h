@@ -40,7 +40,8 @@ typedef enum sl_service_step {
     SL_STEP_ANSWERED,    /* One request's reply joined the output. */
     SL_STEP_NEEDS_INPUT, /* The input holds no whole frame. */
     /* A request waits for another thread. Call again promptly after the
-     * waker's call, since it may by then hold an instance. Calling earlier does no harm. */
+     * waker's call, since it may by then hold an instance. Calling earlier does no harm. The
+     * session may have borrowed the input, so add nothing to it until the request is answered. */
     SL_STEP_SUSPENDED,
     SL_STEP_YIELDED, /* A request has had its turn. Call again, with the same input, later. */
     SL_STEP_CLOSE,   /* Send the output, then close. The error says why. */

@@ -136,6 +136,21 @@ static void a_large_frame_leaves_its_thread_before_it_is_decoded(void **state) {
     assert_int_equal(step(sliced.session), SL_STEP_ANSWERED);
 }
 
+static void a_large_frame_is_given_up_once_it_is_decoded(void **state) {
+    fixture_add_compute_threads(&sliced, 0);
+    add_large_query(request(NULL), 0, MOST_QUERY_ITEMS, &seeded);
+    add_large_query(batch, 8, 32 * 100, &seeded); /* More than one long turn. */
+    fixture_put(&sliced, batch);
+    assert_int_equal(step(sliced.session), SL_STEP_SUSPENDED);
+    assert_null(sliced.input.block);
+    assert_true(run_job());
+    assert_int_equal(step(sliced.session), SL_STEP_SUSPENDED);
+    assert_true(sliced.input.block && sl_buffer_size(&sliced.input) == 0);
+    sl_buffer_free(&sliced.input);
+    assert_int_equal(fixture_work(&sliced), SL_STEP_ANSWERED);
+    assert_string_equal(error_of(fixture_reply(&sliced), 1), "");
+}
+
 static void a_large_frame_that_cannot_be_decoded_closes(void **state) {
     fixture_add_compute_threads(&sliced, 0);
     add_large_query(request(NULL), 0, 1000, &seeded);
@@ -303,6 +318,7 @@ int main(void) {
         WITH_FIXTURES(every_kind_gives_the_same_bytes_in_slices),
         WITH_FIXTURES(other_threads_give_the_same_bytes),
         WITH_FIXTURES(a_large_frame_leaves_its_thread_before_it_is_decoded),
+        WITH_FIXTURES(a_large_frame_is_given_up_once_it_is_decoded),
         WITH_FIXTURES(a_large_frame_that_cannot_be_decoded_closes),
         WITH_FIXTURES(a_long_request_leaves_only_a_thread_that_others_wait_for),
         WITH_FIXTURES(an_offloaded_request_waits_for_its_instance_without_a_thread),
