@@ -98,6 +98,10 @@ typedef struct sl_layout {
     size_t bytes;                  /* Of the struct. A message with no fields has none. */
     const sl_field *fields;        /* Arrays come last. */
     size_t field_count;
+    /* It has no handwritten codec and no nested message. In a query, a struct of zeros and a
+     * message that is left out then stand for each other, which spares small requests a walk of the
+     * fields. */
+    bool is_flat;
 
     bool has_items;
     size_t items_offset;

@@ -86,6 +86,11 @@ sl_status sl_message_check(const ProtobufCMessage *message, sl_error *error) {
         return SL_FAIL(error, SL_UNSUPPORTED, "%s has field %u, which this version does not know",
                        type->short_name, message->unknown_fields[0].tag);
     }
+    /* Going straight to its one member spares every operation a look at all the kinds. */
+    if (type == &sightline__v1__operation__descriptor) {
+        unsigned kind = ((const sl_wire_operation *)message)->kind_case;
+        return kind ? sl_message_check(sl_message_member(message, kind), error) : SL_OK;
+    }
     for (unsigned i = 0; i < type->n_fields; i++) {
         const ProtobufCFieldDescriptor *field = &type->fields[i];
         if (field->type == PROTOBUF_C_TYPE_ENUM ||

@@ -100,6 +100,9 @@ static sl_status take_array(const sl_layout *layout, const sl_field *field,
 /* A message that was left out has its defaults. */
 static sl_status take_message(const sl_layout *layout, const ProtobufCMessage *wire, void *value,
                               sl_codec codec) {
+    if (!wire && layout->is_flat && !codec.is_reply) {
+        return SL_OK;
+    }
     wire = wire ? wire : layout->empty;
     return layout->from_wire ? layout->from_wire(wire, value, codec)
                              : sl_fields_from_wire(layout, wire, value, codec);

@@ -19,15 +19,13 @@ static sl_status make_message(const sl_layout *layout, const void *value, Protob
                            : sl_fields_to_wire(layout, value, *wire, codec);
 }
 
-static sl_status put_message(const sl_field *field, const void *value, ProtobufCMessage **wire,
+/* A query leaves out a part that says nothing. Clients count on every part of a result. */
+static sl_status put_message(const sl_layout *layout, const void *value, ProtobufCMessage **wire,
                              sl_codec codec) {
-    SL_TRY(make_message(field->layout, value, wire, codec));
-    /* A query leaves out a part that says nothing. Clients count on every part of a result. */
-    if (!codec.is_reply &&
-        memcmp(*wire, field->layout->empty, (*wire)->descriptor->sizeof_message) == 0) {
-        *wire = NULL;
-    }
-    return SL_OK;
+    static const unsigned char zeros[sizeof(sl_any_query)];
+    bool is_left_out =
+        !codec.is_reply && layout->is_flat && memcmp(value, zeros, layout->bytes) == 0;
+    return is_left_out ? SL_OK : make_message(layout, value, wire, codec);
 }
 
 static sl_status convert_texts(const char *name, sl_field_values *values, sl_codec codec) {
@@ -86,7 +84,7 @@ static sl_status put_field(const sl_field *field, const ProtobufCFieldDescriptor
         return SL_OK;
     case SL_FIELD_MESSAGE:
         codec.name = descriptor->name;
-        return put_message(field, member, target, codec);
+        return put_message(field->layout, member, target, codec);
     default:
         return put_array(field, descriptor, value, wire, codec);
     }

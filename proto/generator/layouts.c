@@ -281,7 +281,12 @@ static void print_layout(const schema *self, const message *owner) {
                "    return sl_%s_from_wire(wire, value, codec);\n}\n",
                name, name, name, name);
     }
-    printf("const sl_layout sl_%s_layout = {.empty = &%s_empty.base", name, name);
+    bool is_flat = !is_custom;
+    FOR_EACH_FIELD(each, owner) {
+        is_flat &= !each->message;
+    }
+    printf("const sl_layout sl_%s_layout = {.empty = &%s_empty.base, .is_flat = %d", name, name,
+           is_flat);
     if (owner->field_count > 0) {
         printf(", .bytes = sizeof(%s)", owner->c_type);
     }

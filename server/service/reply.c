@@ -65,22 +65,17 @@ static sl_wire_error error_to_wire(const sl_error *cause) {
     return wire;
 }
 
-static sl_status append_fields(sl_reply *reply, sl_wire_reply *fields, size_t output_limit_bytes,
-                               sl_arena *arena) {
-    if (!sanitize(&fields->base, arena)) {
-        return SL_NO_MEMORY;
-    }
-    return sl_message_append(reply->output, &fields->base, output_limit_bytes);
-}
-
 static sl_status append_result(sl_reply *reply, unsigned kind, ProtobufCMessage *member,
                                size_t output_limit_bytes, sl_arena *arena) {
+    if (!sanitize(member, arena)) {
+        return SL_NO_MEMORY;
+    }
     sl_wire_result result = SIGHTLINE__V1__RESULT__INIT;
     sl_message_set_member(&result.base, kind, member);
     sl_wire_reply fields = SIGHTLINE__V1__REPLY__INIT;
     fields.results = (sl_wire_result *[]){&result};
     fields.n_results = 1;
-    return append_fields(reply, &fields, output_limit_bytes, arena);
+    return sl_message_append(reply->output, &fields.base, output_limit_bytes);
 }
 
 bool sl_reply_begin(sl_reply *reply, sl_buffer *output, size_t limit_bytes) {
@@ -117,7 +112,8 @@ bool sl_reply_end(sl_reply *reply, sl_wire_reply fields, const sl_error *cause, 
         wire = error_to_wire(cause);
         fields.error = &wire;
     }
-    if (append_fields(reply, &fields, SIZE_MAX, arena) != SL_OK) {
+    if ((cause && !sanitize(&wire.base, arena)) ||
+        sl_message_append(reply->output, &fields.base, SIZE_MAX) != SL_OK) {
         return false;
     }
     sl_frame_end(reply->output, reply->size_before);
