@@ -288,16 +288,29 @@ static oracle_walk_end travel(const trip *way, oracle_point start, oracle_point 
     oracle_point goal = now.feet;
     sl_walk_status at_goal = SL_WALK_REACHED; /* It may not end more than a step down a cliff. */
     double run = INFINITY;
+    double lowest = INFINITY;
     bool is_on_slope = end.status == SL_WALK_SLOPE; /* At any time since walkable ground. */
     while (end.status != SL_WALK_SURFACE) {
         double before = now.under.height;
         double from = now.distance;
+        double level = now.feet.z;
+        bool was_on_slope = is_on_slope;
         end.status = advance(&now, now.distance < length ? length : INFINITY);
         if (end.status != SL_WALK_REACHED) {
             break;
         }
         end.status = objection_to(way, now.under.on);
         is_on_slope = end.status == SL_WALK_SLOPE || (is_on_slope && end.status != SL_WALK_REACHED);
+        /* Having fallen down a leaning wall, it climbs no more than a step from the bottom. */
+        if (end.status == SL_WALK_REACHED && lowest < level - walker->step &&
+            now.under.height > lowest + walker->step) {
+            end.status = SL_WALK_LEDGE;
+            is_on_slope = was_on_slope;
+            break;
+        }
+        lowest = end.status == SL_WALK_REACHED ? INFINITY
+                 : end.status == SL_WALK_WALL  ? fmin(lowest, now.under.height)
+                                               : lowest;
         bool falls = end.status == SL_WALK_WALL && now.under.height < before;
         sl_walk_status refusal = falls ? SL_WALK_LEDGE : end.status;
         if (now.distance == length) {

@@ -7,7 +7,7 @@
  * floor at its end.
  *
  * A walker that stands on a floor and does not move stays on it, unless a mover lifts it. One that
- * starts inside a mover, under a low ceiling or too near a wall can walk out. */
+ * starts inside a mover, under a low ceiling, too near a wall or on a steep face can walk out. */
 #ifndef SIGHTLINE_WALK_H
 #define SIGHTLINE_WALK_H
 

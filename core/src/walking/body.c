@@ -198,11 +198,11 @@ static void describe(const sweep_state *state, sl_contact *contact, bool overlap
     contact->gap = sl_plan_length(away);
     contact->normal = sl_plan_direction(away);
     if (contact->gap < skin / 8) {
-        /* Only a wall's winding can tell which side of it the walker is on. */
+        /* Only a face's winding can tell which side of it the walker is on. */
         sl_vec3 front = sl_corners_normal(contact->obstacle->corners);
-        bool upright = fabs(front.z) < SL_WALL_NORMAL_UP * sl_length(front);
+        bool is_level = sl_plan_length(front) <= 0x1p-10 * fabs(front.z);
         contact->normal =
-            sweep->at_start && upright ? sl_plan_direction(front) : (sl_vec3){-1, 0, 0};
+            sweep->at_start && !is_level ? sl_plan_direction(front) : (sl_vec3){-1, 0, 0};
     }
     double wider = sweep->radius + skin / 2;
     sl_vec3 start = {sweep->from, 0, 0};

@@ -1,38 +1,10 @@
 /* The rules for steps and slopes. The walker keeps to one span until that ends or another rises
  * above it. It strides over steep ground with its body level, and that succeeds if walkable ground
  * comes within a step. It crosses a narrow gap on a span that is made up for it, a bridge. */
-#include "walking/course.h"
-
 #include "walking/body.h"
-#include "walking/gaps.h"
-
-typedef struct course {
-    sl_walker *walker;
-    sl_strip *strip;
-    bool at_start;
-    double distance;
-    double height; /* Of the feet; while striding, where they left walkable ground. */
-    /* The walker's own, unless it is ducking. Then they are lower until it reaches `duck_last`. */
-    double step, head, duck_last;
-    sl_span span;
-    /* On a stride or a bridge: the ground that it left, or the first span of all, and where. */
-    sl_span takeoff;
-    double takeoff_distance;
-    sl_span bevel; /* The steep span that the stride is blamed on. */
-    double stride_end;
-    bool has_fallen; /* Onto the present span, and not yet gone on from there. */
-} course;
+#include "walking/course_state.h"
 
 static const sl_stop reached = {SL_WALK_REACHED, 0, SL_NONE, {0, 0, 0}};
-
-/* Floors this near in height are one floor. */
-static double tie_of(const sl_walker *walker) {
-    return walker->skin / 4;
-}
-
-static double knee_of(const course *way) {
-    return way->step + way->walker->height_tolerance;
-}
 
 static bool precedes(const sl_walker *walker, const sl_span *a, const sl_span *b) {
     return sl_face_precedes(walker->world, walker->scratch, a->face, b->face);
@@ -43,12 +15,12 @@ static bool covers(const sl_span *span, double distance) {
 }
 
 /* The edge margin is wider than the gap kept from walls, so it can reach through one. */
-static bool is_behind_wall(const course *way, const sl_span *span) {
+static bool is_behind_wall(const sl_course *way, const sl_span *span) {
     sl_walker *walker = way->walker;
     sl_vec3 corners[3];
     sl_line_transform(corners, &way->strip->line, walker->axes,
                       sl_face_triangle(walker->world, walker->scratch, span->face));
-    sl_vec3 body = {way->distance, 0, way->height + (knee_of(way) + way->head) / 2};
+    sl_vec3 body = {way->distance, 0, way->height + (sl_course_knee(way) + way->head) / 2};
     sl_vec3 move = sl_sub(sl_nearest_on_outline(corners, 3, body), body);
     move.z = 0;
     return sl_plan_length(move) > walker->skin / 4 &&
@@ -56,10 +28,7 @@ static bool is_behind_wall(const course *way, const sl_span *span) {
                            sl_add(move, sl_scale(sl_plan_direction(move), walker->skin / 4)));
 }
 
-/* The highest floor from `down` below the feet to `up` above them, or NULL. A span whose edge
- * margin alone holds the walker loses to one at its height that is really there. It counts at
- * another height than the feet's only if the walker is about to enter it. */
-static const sl_span *choose(const course *way, double down, double up) {
+const sl_span *sl_course_choose(const sl_course *way, double down, double up) {
     sl_walker *walker = way->walker;
     double distance = way->distance;
     const sl_span *best = NULL;
@@ -81,8 +50,11 @@ static const sl_span *choose(const course *way, double down, double up) {
         }
         double rank =
             inside ? climb : sl_min(climb, 0) - walker->height_tolerance - span->height_error;
-        bool is_better = !best || rank > best_rank + tie_of(walker) / 2 ||
-                         (rank >= best_rank - tie_of(walker) / 2 && precedes(walker, span, best));
+        bool forbids = best && (span->footing == SL_FOOTING_FORBIDDEN) !=
+                                   (best->footing == SL_FOOTING_FORBIDDEN);
+        double tie = sl_walker_tie(walker) / (forbids ? 16 : 2);
+        bool is_better = !best || rank > best_rank + tie ||
+                         (rank >= best_rank - tie && precedes(walker, span, best));
         if (is_better && (inside || !is_behind_wall(way, span))) {
             best = span;
             best_rank = rank;
@@ -101,7 +73,7 @@ static void keep_positive(double *from, double *to, double value, double rise) {
 }
 
 /* The first floor to come above the present one, within a step, before `end`, which it lowers. */
-static const sl_span *find_higher_floor(const course *way, const sl_sweep *body, double *end) {
+static const sl_span *find_higher_floor(const sl_course *way, const sl_sweep *body, double *end) {
     sl_walker *walker = way->walker;
     const sl_span *higher = NULL;
     walker->work += way->strip->spans.count;
@@ -114,10 +86,13 @@ static const sl_span *find_higher_floor(const course *way, const sl_sweep *body,
         }
         /* A forbidden floor also counts where it ties and comes first, as for the ground query. */
         bool wins_ties = span->footing == SL_FOOTING_FORBIDDEN &&
-                         span->last - from > tie_of(walker) && precedes(walker, span, &way->span);
-        /* The walker stops well before the tie, so that it does not start its next walk in it. */
-        double near_tie = span->rise > way->span.rise ? tie_of(walker) : tie_of(walker) / 4;
-        double lead = wins_ties ? -near_tie : tie_of(walker);
+                         span->last - from > sl_walker_tie(walker) &&
+                         precedes(walker, span, &way->span);
+        /* The walker stops a little before such a tie, and may always walk away from one. */
+        wins_ties &= span->rise > way->span.rise ||
+                     sl_span_height(span, span->last) >
+                         sl_span_height(&way->span, span->last) - sl_walker_tie(walker);
+        double lead = wins_ties ? -sl_walker_tie(walker) : sl_walker_tie(walker);
         keep_positive(&from, &to, span->height - way->span.height - lead,
                       span->rise - way->span.rise);
         if (from < to) {
@@ -138,74 +113,24 @@ static const sl_span *find_higher_floor(const course *way, const sl_sweep *body,
     return higher;
 }
 
-/* The normal, turned against the line, of the edge at which it leaves or else enters the span. */
-static sl_vec3 edge_normal(const sl_walker *walker, const sl_strip *strip, const sl_span *span,
-                           bool leaving) {
-    sl_vec3 corners[3];
-    sl_line_transform(corners, &strip->line, walker->axes,
-                      sl_face_triangle(walker->world, walker->scratch, span->face));
-    double side = leaving ? 1 : -1;
-    double first = INFINITY;
-    sl_vec3 normal = {-1, 0, 0};
-    for (int i = 0, last = 2; i < 3; last = i++) {
-        sl_vec3 edge = sl_plan_direction(sl_sub(corners[i], corners[last]));
-        /* The skin keeps an edge that the line runs along from counting as crossed. */
-        double inside = edge.y * corners[i].x - edge.x * corners[i].y + walker->skin / 4;
-        if (side * edge.y > 0 && inside / fabs(edge.y) < first) {
-            first = inside / fabs(edge.y);
-            normal = (sl_vec3){-side * edge.y, side * edge.x, 0};
-        }
-    }
-    return normal;
-}
-
-static sl_vec3 gradient_of(const sl_walker *walker, const sl_strip *strip, const sl_span *span) {
-    sl_vec3 corners[3];
-    sl_line_transform(corners, &strip->line, walker->axes,
-                      sl_face_triangle(walker->world, walker->scratch, span->face));
-    sl_vec3 normal = sl_corners_normal(corners);
-    return sl_scale(normal, -1 / normal.z);
-}
-
-sl_stop sl_course_refuse(const sl_walker *walker, const sl_strip *strip, const sl_span *from,
-                         const sl_span *onto, double distance) {
-    sl_stop stop = {SL_WALK_LEDGE, distance, SL_NONE, {-1, 0, 0}};
-    if (onto && (onto->footing != SL_FOOTING_WALL || onto->rise > 0)) {
-        stop.cause = onto->face;
-        stop.status = onto->footing == SL_FOOTING_FORBIDDEN ? SL_WALK_SURFACE
-                      : onto->footing == SL_FOOTING_STEEP   ? SL_WALK_SLOPE
-                                                            : SL_WALK_WALL;
-    }
-    if (!onto || (distance >= from->last && !from->is_bridge)) {
-        stop.normal = edge_normal(walker, strip, from, true);
-    } else if (distance > onto->first && onto->rise > from->rise && !from->is_bridge) {
-        /* It comes up through this floor. */
-        stop.normal = sl_plan_direction(
-            sl_sub(gradient_of(walker, strip, from), gradient_of(walker, strip, onto)));
-    } else if (onto->face != from->face) {
-        stop.normal = edge_normal(walker, strip, onto, false);
-    }
-    return stop;
-}
-
-static bool is_striding(const course *way) {
+static bool is_striding(const sl_course *way) {
     return way->span.footing != SL_FOOTING_WALKABLE;
 }
 
 /* A short bridge that leads to no ground, such as one across the inner corner of a ledge, is not
  * stopped on. */
-static bool is_on_short_bridge(const course *way) {
+static bool is_on_short_bridge(const sl_course *way) {
     return way->span.is_bridge && !way->takeoff.is_bridge &&
            way->distance - way->takeoff_distance <= way->walker->query->radius;
 }
 
-static sl_stop refuse_stride(const course *way) {
+static sl_stop refuse_stride(const sl_course *way) {
     return sl_course_refuse(way->walker, way->strip, &way->takeoff, &way->bevel,
                             way->takeoff_distance);
 }
 
 /* Tries walking from where the body is at the contact to the point that it touches. */
-static sl_walk_status try_toward(const course *way, const sl_sweep *body,
+static sl_walk_status try_toward(const sl_course *way, const sl_sweep *body,
                                  const sl_contact *contact) {
     const sl_line *line = &way->strip->line;
     sl_line toward = {
@@ -222,7 +147,7 @@ static sl_walk_status try_toward(const course *way, const sl_sweep *body,
 
 /* Shortens the sweep to where the body's rim touches a wall. Whatever the centre could walk up to
  * is a stair or a ramp, and is passed over. */
-static sl_stop sweep_rim(const course *way, sl_sweep *body) {
+static sl_stop sweep_rim(const sl_course *way, sl_sweep *body) {
     sl_walker *walker = way->walker;
     sl_sweep wide = *body;
     wide.radius = way->strip->radius;
@@ -248,7 +173,7 @@ static sl_stop sweep_rim(const course *way, sl_sweep *body) {
     return reached;
 }
 
-static sl_stop sweep_body(const course *way, sl_sweep body) {
+static sl_stop sweep_body(const sl_course *way, sl_sweep body) {
     sl_stop stop = way->strip->radius > way->walker->skin ? sweep_rim(way, &body) : reached;
     /* The centre is stopped by everything, even by what the rim passed over. */
     sl_contact centre = sl_body_sweep(way->walker, way->strip, &body, NULL);
@@ -258,24 +183,24 @@ static sl_stop sweep_body(const course *way, sl_sweep body) {
     return stop;
 }
 
-static sl_sweep body_of(const course *way) {
+static sl_sweep body_of(const sl_course *way) {
     bool level = is_striding(way);
     return (sl_sweep){.from = way->distance,
                       .to = way->distance,
                       .height = level ? way->height : way->span.height,
                       .rise = level ? 0 : way->span.rise,
-                      .bottom = knee_of(way),
+                      .bottom = sl_course_knee(way),
                       .top = way->head,
                       .radius = way->walker->skin,
                       .at_start = way->at_start && way->distance == 0};
 }
 
-static sl_stop refuse_edge(const course *way) {
+static sl_stop refuse_edge(const sl_course *way) {
     const sl_span *from = is_striding(way) ? &way->takeoff : &way->span;
     sl_stop stop = sl_course_refuse(way->walker, way->strip, from, NULL, way->distance);
     /* Ground that does not block movement is a wall all the same, if it is too high to step on. */
-    const sl_span *high = choose(way, 0, way->head);
-    if (high && sl_span_height(high, way->distance) > way->height + knee_of(way)) {
+    const sl_span *high = sl_course_choose(way, 0, way->head);
+    if (high && sl_span_height(high, way->distance) > way->height + sl_course_knee(way)) {
         stop.status = SL_WALK_WALL;
         stop.cause = high->face;
     }
@@ -283,7 +208,7 @@ static sl_stop refuse_edge(const course *way) {
 }
 
 /* Goes over to another span, or says why it cannot. */
-static sl_stop step_onto(course *way, sl_span next) {
+static sl_stop step_onto(sl_course *way, sl_span next) {
     sl_walker *walker = way->walker;
     if (next.footing == SL_FOOTING_FORBIDDEN && is_on_short_bridge(way)) {
         return sl_course_refuse(walker, way->strip, &way->takeoff, &next, way->takeoff_distance);
@@ -293,6 +218,13 @@ static sl_stop step_onto(course *way, sl_span next) {
                                 &next, way->distance);
     }
     double height = sl_span_height(&next, way->distance);
+    /* A leaning wall may have taken it down by more than a step, and then it cannot step back up.
+     */
+    if (is_striding(way) && next.footing == SL_FOOTING_WALKABLE && !next.is_bridge &&
+        way->stride_lowest < way->height - sl_course_knee(way) &&
+        height > way->stride_lowest + sl_course_knee(way)) {
+        return sl_course_refuse(walker, way->strip, &way->takeoff, NULL, way->takeoff_distance);
+    }
     bool starts_stride = next.footing != SL_FOOTING_WALKABLE && !is_striding(way);
     if (starts_stride ? !is_on_short_bridge(way)
                       : next.is_bridge && !way->span.is_bridge && !is_striding(way)) {
@@ -301,6 +233,7 @@ static sl_stop step_onto(course *way, sl_span next) {
     }
     if (starts_stride) {
         way->bevel = next;
+        way->stride_lowest = way->height;
     } else if (next.footing == SL_FOOTING_STEEP && way->bevel.footing == SL_FOOTING_WALL) {
         /* The walker got over the leaning kerb, so the slope behind it is to blame. */
         way->bevel = next;
@@ -330,7 +263,7 @@ static double height_within(const sl_span *span, double distance) {
 }
 
 /* How far a stride can go on the present span before that is too far above or below the feet. */
-static double stride_limit(const course *way) {
+static double stride_limit(const sl_course *way) {
     const sl_walker *walker = way->walker;
     const sl_span *span = &way->span;
     double step = way->step;
@@ -338,7 +271,7 @@ static double stride_limit(const course *way) {
     double error = span->first < span->last ? sl_min(span->height_error, way->takeoff.height_error)
                                             : span->height_error;
     double lowest = way->height - down - walker->height_tolerance - error;
-    double highest = way->height + knee_of(way) + error;
+    double highest = way->height + sl_course_knee(way) + error;
     double height = height_within(span, way->distance);
     if (height < lowest || height > highest) {
         return way->distance;
@@ -353,20 +286,20 @@ static double stride_limit(const course *way) {
 }
 
 /* Where the feet leave the heights for which the strip was gathered. */
-static double strip_limit(const course *way, double rise) {
+static double strip_limit(const sl_course *way, double rise) {
     const sl_strip *strip = way->strip;
     double room = strip->height_range - copysign(1, rise) * (way->height - strip->level);
     return room < fabs(rise) * (strip->last - way->distance) ? way->distance + room / fabs(rise)
                                                              : strip->last;
 }
 
-static bool is_at_feet(const course *way, const sl_span *span, double height) {
+static bool is_at_feet(const sl_course *way, const sl_span *span, double height) {
     return height >= way->height - way->walker->height_tolerance - span->height_error -
                          way->span.height_error;
 }
 
 /* The lowest that the span is on the rest of the line, if the walker would stride over it. */
-static double bottom_of(const course *way, const sl_span *span) {
+static double bottom_of(const sl_course *way, const sl_span *span) {
     double here = height_within(span, way->distance);
     bool strides = span->footing == SL_FOOTING_STEEP || span->footing == SL_FOOTING_WALL;
     return strides ? sl_min(here, height_within(span, span->last)) : here;
@@ -374,33 +307,34 @@ static double bottom_of(const course *way, const sl_span *span) {
 
 /* Ground must be in front of this plane to be a side of a gap whose bottom is `under`. Otherwise
  * the floor at the foot of any step, as it rises a little, would make a gap with the step. */
-static sl_plane gap_bottom(const course *way, const sl_span *under) {
+static sl_plane gap_bottom(const sl_course *way, const sl_span *under) {
     double tolerance = way->walker->height_tolerance;
     if (!under) {
         return (sl_plane){{0, 0, 0}, 1};
     }
     double bottom = bottom_of(way, under);
     if (under->footing == SL_FOOTING_STEEP || under->footing == SL_FOOTING_WALL) {
-        return (sl_plane){{0, 0, 1}, -sl_max(bottom + 2 * tolerance, way->height - knee_of(way))};
+        return (sl_plane){{0, 0, 1},
+                          -sl_max(bottom + 2 * tolerance, way->height - sl_course_knee(way))};
     }
-    sl_vec3 gradient = gradient_of(way->walker, way->strip, under);
+    sl_vec3 gradient = sl_span_gradient(way->walker, way->strip, under);
     double depth = sl_max(sl_min(way->height - bottom, way->step) / 2, tolerance);
     return (sl_plane){{-gradient.x, -gradient.y, 1}, -under->height - depth};
 }
 
-/* Whether going onto `under`, which may be NULL, would be a fall into a narrow gap. Its sides may
- * be `down` below the feet. */
-static sl_gap find_gap(const course *way, const sl_span *under, double down, bool at_start) {
+sl_gap sl_course_find_gap(const sl_course *way, const sl_span *under, double down, bool at_start) {
     sl_walker *walker = way->walker;
     if (walker->query->radius <= 4 * walker->edge_margin ||
         (under && is_at_feet(way, under, bottom_of(way, under)))) {
         return (sl_gap){0};
     }
-    sl_gap_query query = {&way->strip->line,
+    bool has_left_ground = !at_start && !is_striding(way) && !way->span.is_bridge;
+    sl_gap_query query = {way->strip,
+                          has_left_ground ? &way->span : NULL,
                           way->distance,
                           way->height,
                           way->height - down - walker->height_tolerance,
-                          way->height + knee_of(way),
+                          way->height + sl_course_knee(way),
                           gap_bottom(way, under),
                           at_start};
     sl_gap gap = sl_find_gap(walker, &query);
@@ -417,7 +351,7 @@ static sl_gap find_gap(const course *way, const sl_span *under, double down, boo
 }
 
 /* At the open end of a gap the hole's own normal is given, so that a slide gets across. */
-static sl_stop refuse_hole(const course *way, const sl_gap *gap, sl_stop stop) {
+static sl_stop refuse_hole(const sl_course *way, const sl_gap *gap, sl_stop stop) {
     if (gap->is_between_corners || !is_on_short_bridge(way)) {
         stop.normal = gap->normal;
         return stop;
@@ -425,17 +359,18 @@ static sl_stop refuse_hole(const course *way, const sl_gap *gap, sl_stop stop) {
     return sl_course_refuse(way->walker, way->strip, &way->takeoff, NULL, way->takeoff_distance);
 }
 
-static sl_stop change_span(course *way, const sl_span *higher) {
+static sl_stop change_span(sl_course *way, const sl_span *higher) {
     const sl_walker *walker = way->walker;
-    const sl_span *next = choose(way, walker->drop, way->step);
+    const sl_span *next = sl_course_choose(way, walker->drop, way->step);
     /* A forbidden floor was found a little before it ties. */
-    double lead = (higher && higher->footing == SL_FOOTING_FORBIDDEN ? -2 : 0.5) * tie_of(walker);
+    double lead =
+        (higher && higher->footing == SL_FOOTING_FORBIDDEN ? -2 : 0.5) * sl_walker_tie(walker);
     if (higher &&
         (!next || !covers(next, way->distance) ||
          sl_span_height(next, way->distance) < sl_span_height(higher, way->distance) - lead)) {
         next = higher;
     }
-    sl_gap gap = higher ? (sl_gap){0} : find_gap(way, next, walker->drop, false);
+    sl_gap gap = higher ? (sl_gap){0} : sl_course_find_gap(way, next, walker->drop, false);
     next = gap.is_narrow ? &gap.bridge : next;
     sl_stop stop = next ? step_onto(way, *next) : refuse_edge(way);
     return stop.status == SL_WALK_LEDGE && way->span.is_bridge && sl_plan_length(gap.normal) > 0
@@ -443,45 +378,14 @@ static sl_stop change_span(course *way, const sl_span *higher) {
                : stop;
 }
 
-/* Anything nearer the feet than this is taken for part of the floor. */
-static double floor_thickness(const sl_walker *walker) {
-    return 4 * walker->height_tolerance;
-}
-
-/* Fits the body under the lowest ceiling that is more than `lowest` over the feet, or gives it its
- * full size if there is none. */
-static void duck(course *way, double lowest) {
-    sl_walker *walker = way->walker;
-    way->step = walker->query->step;
-    way->head = sl_walker_head(walker);
-    way->duck_last = INFINITY;
-    sl_ceiling ceiling = sl_strip_ceiling(way->strip, walker, way->distance, way->height + lowest,
-                                          way->height + way->head - walker->skin, false);
-    if (ceiling.height == INFINITY) {
-        return;
-    }
-    double clearance = ceiling.height - way->height;
-    double over_knee = clearance - knee_of(way);
-    if (over_knee > 0 && over_knee < walker->height_tolerance && lowest >= knee_of(way)) {
-        /* Rounding has taken it just into the top of something that it was stepping through. */
-        way->step += over_knee + walker->skin;
-        way->head = sl_max(way->head, knee_of(way) + walker->skin);
-    } else {
-        way->step = sl_min(way->step, clearance / 2);
-        way->head = sl_max(clearance - walker->skin / 4, knee_of(way) + walker->skin);
-    }
-    way->duck_last = ceiling.last;
-    walker->has_ducked = true;
-}
-
 /* Walks one leg. Returns whether the course goes on. */
-static bool advance(course *way, sl_stop *stop) {
+static bool advance(sl_course *way, sl_stop *stop) {
     sl_walker *walker = way->walker;
     sl_strip *strip = way->strip;
     double goal = is_striding(way) ? stride_limit(way) : strip->line.length;
     sl_strip_cover(strip, walker, way->distance, way->height, strip->line.length);
     if (way->distance >= way->duck_last) {
-        duck(way, knee_of(way));
+        sl_course_duck(way, sl_course_knee(way));
     }
     sl_sweep body = body_of(way);
     body.to = sl_min(sl_min(goal, way->span.padded_last),
@@ -500,6 +404,10 @@ static bool advance(course *way, sl_stop *stop) {
     }
     way->distance = body.to;
     way->has_fallen = false;
+    if (way->span.footing == SL_FOOTING_WALL) {
+        way->stride_lowest = sl_min(way->stride_lowest, sl_min(height_within(&way->span, body.from),
+                                                               height_within(&way->span, body.to)));
+    }
     way->height = body.height + body.rise * body.to;
     if (way->distance >= goal && !higher) {
         *stop = is_striding(way) ? refuse_stride(way) : reached;
@@ -518,90 +426,21 @@ static bool advance(course *way, sl_stop *stop) {
     return stop->status == SL_WALK_REACHED;
 }
 
-/* Whether a walker that stands on one floor goes up onto another that is over its feet. It does
- * if its feet are inside a low solid, such as a rug or a rising lift, but not if they are under a
- * shelf. Only a mover lifts a walker that is not going anywhere. */
-static bool may_rise(const course *way, const sl_span *top) {
-    sl_walker *walker = way->walker;
-    const sl_strip *strip = way->strip;
-    if (sl_face_facet(walker->world, walker->scratch, top->face)) {
-        return sl_strip_ceiling(strip, walker, 0, way->height + floor_thickness(walker),
-                                top->height, true)
-                   .height == INFINITY;
-    }
-    return strip->line.length > 0 &&
-           sl_strip_ceiling(strip, walker, 0, way->height + floor_thickness(walker),
-                            top->height + tie_of(walker), true)
-                   .height == INFINITY &&
-           sl_strip_ceiling(strip, walker, 0, top->height + knee_of(way), top->height + way->head,
-                            false)
-                   .height == INFINITY;
-}
-
-/* Sets the span to the ground at the start, which may be `down` below the feet. */
-static bool find_ground(course *way, double down) {
-    const sl_span *floor = choose(way, down, way->step);
-    sl_gap gap = find_gap(way, floor, down, true);
-    if (gap.is_narrow || floor) {
-        way->span = gap.is_narrow ? gap.bridge : *floor;
-    }
-    return gap.is_narrow || floor;
-}
-
-/* Puts the walker on the ground at the start of its line, with a body that fits there. */
-static bool settle(course *way) {
-    sl_walker *walker = way->walker;
-    /* A bridge must be found again as it was found on the way here, so the drop comes first. */
-    double height = walker->query->height;
-    if (!find_ground(way, walker->drop) &&
-        !(way->at_start && height > walker->drop && find_ground(way, height))) {
-        return false;
-    }
-    bool stays = false;
-    if ((way->at_start || walker->has_ducked) && way->span.height > way->height + tie_of(walker)) {
-        sl_span top = way->span;
-        way->span.height_error = 0;
-        const sl_span *standing = choose(way, 0, 0);
-        bool is_another = standing && standing->face != top.face &&
-                          standing->height < top.height - tie_of(walker);
-        stays = is_another && !may_rise(way, &top);
-        way->span = stays ? *standing : top;
-
-        walker->has_risen |= is_another && !stays;
-    }
-    way->takeoff = way->bevel = way->span;
-    way->height = way->span.height;
-    if (way->at_start) {
-        sl_vec3 feet = way->strip->line.origin;
-        walker->out_of_memory |=
-            !sl_find_enclosures(&walker->filter, feet, way->height + knee_of(way),
-                                way->height + way->head, &walker->work);
-        if (walker->filter.enclosures->count > 0) {
-            sl_strip_begin(way->strip, walker, way->strip->line, way->strip->radius);
-            sl_strip_cover(way->strip, walker, 0, way->height, way->strip->line.length);
-        }
-    }
-    if (stays || walker->has_ducked) {
-        duck(way, stays ? floor_thickness(walker) : knee_of(way));
-    }
-    return true;
-}
-
-static course begin(sl_walker *walker, sl_strip *strip, bool at_start) {
+static sl_course begin(sl_walker *walker, sl_strip *strip, bool at_start) {
     sl_strip_cover(strip, walker, 0, strip->line.origin.z, strip->line.length);
-    return (course){walker,
-                    strip,
-                    at_start,
-                    .height = strip->line.origin.z,
-                    .step = walker->query->step,
-                    .head = sl_walker_head(walker),
-                    .duck_last = INFINITY,
-                    .span.face = SL_NONE};
+    return (sl_course){walker,
+                       strip,
+                       at_start,
+                       .height = strip->line.origin.z,
+                       .step = walker->query->step,
+                       .head = sl_walker_head(walker),
+                       .duck_last = INFINITY,
+                       .span.face = SL_NONE};
 }
 
 static sl_stop follow(sl_walker *walker, sl_strip *strip, bool at_start) {
-    course way = begin(walker, strip, at_start);
-    if (sl_walker_must_stop(walker) || !settle(&way)) {
+    sl_course way = begin(walker, strip, at_start);
+    if (sl_walker_must_stop(walker) || !sl_course_settle(&way)) {
         return (sl_stop){
             sl_walker_must_stop(walker) ? SL_WALK_LIMIT : SL_WALK_NO_GROUND, 0, SL_NONE, {0, 0, 0}};
     }
@@ -623,20 +462,13 @@ static sl_stop follow(sl_walker *walker, sl_strip *strip, bool at_start) {
     return stop;
 }
 
-/* Few walks start under a low ceiling, so it is looked for only once the walker is found stuck. */
+/* Few walks start in a bad place, so that is looked into only once the walker is found stuck. */
 sl_stop sl_course_follow(sl_walker *walker, sl_strip *strip, bool at_start) {
     sl_stop stop = follow(walker, strip, at_start);
-    if (!at_start || walker->has_ducked || stop.status == SL_WALK_REACHED || stop.distance > 0 ||
-        strip->legs.count == 0) {
+    if (!at_start || stop.status == SL_WALK_REACHED || stop.distance > 0 ||
+        strip->legs.count == 0 || !sl_allow_way_out(walker, strip)) {
         return stop;
     }
-    double feet = strip->legs.items[0].span.height;
-    if (sl_strip_ceiling(strip, walker, 0, feet + sl_walker_knee(walker),
-                         feet + sl_walker_head(walker) - walker->skin, false)
-            .height == INFINITY) {
-        return stop;
-    }
-    walker->has_ducked = true;
     sl_strip_begin(strip, walker, strip->line, strip->radius);
     return follow(walker, strip, true);
 }
@@ -650,6 +482,6 @@ sl_walk_status sl_course_try(sl_walker *walker, sl_line line) {
 bool sl_course_has_floor(sl_walker *walker, sl_vec3 feet) {
     sl_strip *trial = &walker->scratch->walking->trial;
     sl_strip_begin(trial, walker, (sl_line){feet, {1, 0, 0}, 0}, 0);
-    course way = begin(walker, trial, false);
-    return find_ground(&way, way.step);
+    sl_course way = begin(walker, trial, false);
+    return sl_course_find_ground(&way, way.step);
 }

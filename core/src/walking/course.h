@@ -22,6 +22,9 @@ sl_walk_status sl_course_try(sl_walker *walker, sl_line line);
 /* Whether there is ground within a step of feet at that point in plan. */
 bool sl_course_has_floor(sl_walker *walker, sl_vec3 feet);
 
+/* How much the span's face rises for each unit along the line, in x, and to its left, in y. */
+sl_vec3 sl_span_gradient(const sl_walker *walker, const sl_strip *strip, const sl_span *span);
+
 /* The stop for stepping from one span onto another that is not walkable or, with NULL, onto none.
  */
 sl_stop sl_course_refuse(const sl_walker *walker, const sl_strip *strip, const sl_span *from,

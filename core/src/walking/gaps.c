@@ -11,6 +11,7 @@
 
 enum {
     MAX_CORNERS = 6, /* Of a triangle that has been cut three times. */
+    CELLS_ACROSS = 4,
     INDEX_BITS = 24, /* The limit on work keeps the edges fewer than 2^24. */
 };
 
@@ -21,7 +22,7 @@ typedef struct gap_search {
     sl_vec3 point;
     double disc; /* The disc's radius. */
     bool is_on_ground;
-    double hole_first; /* Where the line first enters a hole. */
+    double hole_first; /* Where the line first enters a hole, or else leaves the gap. */
     sl_gap gap;
 } gap_search;
 
@@ -43,7 +44,7 @@ static bool add_side(void *context, const sl_face *face) {
     const sl_gap_query *query = search->query;
     sl_vec3 whole[MAX_CORNERS];
     sl_vec3 kept[MAX_CORNERS];
-    sl_line_transform(whole, query->line, walker->axes, face->triangle);
+    sl_line_transform(whole, &query->strip->line, walker->axes, face->triangle);
     if (sl_walker_footing(walker, sl_corners_normal(whole), face->surface) != SL_FOOTING_WALKABLE) {
         return true;
     }
@@ -71,7 +72,7 @@ static bool add_side(void *context, const sl_face *face) {
 
 static void gather_sides(gap_search *search) {
     const sl_gap_query *query = search->query;
-    sl_overlap overlap = {sl_line_box(query->line, search->walker->axes, query->distance,
+    sl_overlap overlap = {sl_line_box(&query->strip->line, search->walker->axes, query->distance,
                                       query->distance + 2 * search->disc, 2 * search->disc,
                                       query->lowest, query->highest),
                           .flags = SL_OBJECT_GROUND, .context = search,
@@ -99,8 +100,7 @@ static sl_vec3 outward(const sl_ground_edge *edge) {
     return sl_plan_direction((sl_vec3){edge->to.y - edge->from.y, edge->from.x - edge->to.x, 0});
 }
 
-static bool disc_fits(const gap_search *search, sl_vec3 centre) {
-    double least = search->disc - search->walker->skin / 4;
+static bool is_clear(const gap_search *search, sl_vec3 centre, double least) {
     for (size_t i = 0; i < search->edges->count; i++) {
         search->walker->work++;
         if (squared_distance(&search->edges->items[i], centre) < least * least) {
@@ -108,6 +108,10 @@ static bool disc_fits(const gap_search *search, sl_vec3 centre) {
         }
     }
     return true;
+}
+
+static bool disc_fits(const gap_search *search, sl_vec3 centre) {
+    return is_clear(search, centre, search->disc - search->walker->skin / 4);
 }
 
 /* The usual case, a plain ledge: the disc fits straight out from the nearest ground. */
@@ -230,11 +234,59 @@ static void try_two_edges(gap_search *search, const sl_ground_edge *a, const sl_
     }
 }
 
+/* A line that runs within the edge margin can also enter a hole by drawing away from a single edge
+ * or corner. */
+static void try_leaving(gap_search *search, const sl_ground_edge *edge) {
+    double past = search->walker->edge_margin * (1 + 0x1p-6);
+    sl_vec3 out = outward(edge);
+    if (out.x > 0) {
+        sl_vec3 point = {(sl_plan_dot(edge->from, out) + past) / out.x, 0, 0};
+        double fraction = fraction_along(edge, point);
+        if (fraction >= 0 && fraction <= 1) {
+            try_disc(search, sl_add(point, sl_scale(out, search->disc - past)), false);
+        }
+    }
+    if (fabs(edge->from.y) < past) {
+        sl_vec3 away = {sqrt(past * past - edge->from.y * edge->from.y), -edge->from.y, 0};
+        try_disc(search, sl_add(edge->from, sl_scale(away, search->disc / past)), false);
+    }
+}
+
+/* Moves the edges that a disc in a hole may touch to the front, and returns their count. The places
+ * for its centre are divided into cells, and a cell that is all too near the ground is ruled out.
+ * On a fine grating that leaves none. */
+static size_t select_edges(gap_search *search) {
+    sl_ground_edge *edges = search->edges->items;
+    double side = 2 * search->disc / CELLS_ACROSS;
+    double half_diagonal = side * 0.71;
+    double reach = search->disc + half_diagonal;
+    int columns = CELLS_ACROSS + (int)ceil((search->hole_first - search->point.x) / side);
+    size_t selected = 0;
+    for (int cell = 0; cell < columns * CELLS_ACROSS; cell++) {
+        int column = cell / CELLS_ACROSS;
+        sl_vec3 centre = {search->point.x - search->disc + side * (column + 0.5),
+                          side * (cell % CELLS_ACROSS + 0.5) - search->disc, 0};
+        if (!is_clear(search, centre, search->disc - half_diagonal - search->walker->skin)) {
+            continue;
+        }
+        for (size_t i = selected; i < search->edges->count; i++) {
+            if (squared_distance(&edges[i], centre) <= reach * reach) {
+                sl_ground_edge edge = edges[i];
+                edges[i] = edges[selected];
+                edges[selected++] = edge;
+            }
+        }
+    }
+    return selected;
+}
+
 /* Every corner of the ground's outline is the start of one of its edges. */
 static void find_first_hole(gap_search *search) {
     const sl_ground_edge *edges = search->edges->items;
-    for (size_t i = 0; i < search->edges->count && !sl_walker_must_stop(search->walker); i++) {
+    size_t count = select_edges(search);
+    for (size_t i = 0; i < count && !sl_walker_must_stop(search->walker); i++) {
         search->walker->work += i;
+        try_leaving(search, &edges[i]);
         for (size_t j = 0; j < i; j++) {
             try_two_edges(search, &edges[i], &edges[j]);
             try_edge_and_corner(search, &edges[i], edges[j].from);
@@ -283,7 +335,7 @@ static const sl_ground_edge *carrying_side(const gap_search *search) {
 /* It is level across the gap, and rises with the side along it. */
 static sl_span bridge_beside(const gap_search *search, const sl_ground_edge *side) {
     double first = search->point.x;
-    double last = far_side(search, search->hole_first);
+    double last = search->hole_first;
     sl_vec3 along = sl_sub(side->to, side->from);
     double rate = along.x / sl_plan_dot(along, along); /* Of the fraction along the side. */
     double rise = is_alongside(search, side) ? rate * along.z : 0;
@@ -302,19 +354,52 @@ static sl_span bridge_beside(const gap_search *search, const sl_ground_edge *sid
                      .is_bridge = true};
 }
 
+/* A disc of radius r reaches at most w^2 / 8r between two points of ground that are w apart. If
+ * that is within the edge margin, no search is needed. This is how most planks are crossed. */
+static bool is_short_hop(const sl_walker *walker, const sl_gap_query *query, sl_span *bridge) {
+    const sl_span *left = query->left;
+    double widest = sqrt(4 * walker->query->radius * walker->edge_margin);
+    double last = INFINITY;
+    for (size_t i = 0; i < query->strip->spans.count; i++) {
+        const sl_span *span = &query->strip->spans.items[i];
+        sl_vec3 entry = {span->first, 0, sl_span_height(span, span->first)};
+        if (span->footing == SL_FOOTING_WALKABLE && span->first > query->distance &&
+            span->first < span->last && entry.z >= query->lowest && entry.z <= query->highest &&
+            sl_plane_distance(query->bottom, entry) >= 0) {
+            last = sl_min(last, span->first);
+        }
+    }
+    *bridge = (sl_span){query->distance,
+                        last,
+                        query->distance,
+                        last,
+                        .height = sl_span_height(left, left->last),
+                        .face = left->face,
+                        .footing = SL_FOOTING_WALKABLE,
+                        .is_bridge = true};
+    return left->first < left->last &&
+           last - left->last <= sl_min(widest, walker->query->radius / 2);
+}
+
 sl_gap sl_find_gap(sl_walker *walker, const sl_gap_query *query) {
     gap_search search = {walker,
                          query,
                          &walker->scratch->walking->edges,
                          {query->distance, 0, query->feet},
                          walker->query->radius / 2,
-                         .hole_first = query->distance + walker->query->radius,
+
                          .gap.normal = {-1, 0, 0}};
+    if (query->left && is_short_hop(walker, query, &search.gap.bridge)) {
+        search.gap.is_narrow = true;
+        return search.gap;
+    }
     gather_sides(&search);
     if (search.is_on_ground || sl_walker_must_stop(walker) || is_plain_ledge(&search)) {
         return search.gap;
     }
     drop_shared_edges(&search);
+    double far = far_side(&search, query->distance + walker->query->radius);
+    search.hole_first = sl_max(far, query->distance + walker->skin / 4);
     find_first_hole(&search);
     const sl_ground_edge *side = carrying_side(&search);
     search.gap.is_narrow = side && search.hole_first > query->distance + walker->skin / 8;

@@ -6,7 +6,8 @@
 
 /* A place on a line with no floor at the feet. All is in the line's frame. */
 typedef struct sl_gap_query {
-    const sl_line *line;
+    const sl_strip *strip;
+    const sl_span *left; /* The walkable ground that the walker has just left, or NULL. */
     double distance;
     double feet;
     double lowest, highest; /* The heights at which ground counts as a side of the gap. */

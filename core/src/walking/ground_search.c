@@ -83,11 +83,12 @@ static void push_polygon(sl_ground_search *search, int32_t face, sl_vec3 normal,
         push(search, (sl_snap_candidate){sl_dot(gap, gap), 0, face,
                                          (uint32_t)walking->corners.count, (uint32_t)count});
         walking->corners.count += count;
+        search->is_too_large |= walking->corners.count > SL_MAX_SEARCH_CORNERS;
     }
 }
 
 static bool can_go_on(const sl_ground_search *search) {
-    return !search->out_of_memory && search->work <= SL_MAX_QUERY_WORK;
+    return !search->out_of_memory && !search->is_too_large && search->work <= SL_MAX_QUERY_WORK;
 }
 
 static bool push_face(void *context, const sl_face *face) {

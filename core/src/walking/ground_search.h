@@ -4,6 +4,10 @@
 
 #include "walking/shadows.h"
 
+enum {
+    SL_MAX_SEARCH_CORNERS = 1 << 22 /* Of all the polygons that are queued for one point. */
+};
+
 typedef struct sl_ground_search {
     const sl_face_filter *filter;
     const sl_ground_rules *rules;
@@ -13,6 +17,7 @@ typedef struct sl_ground_search {
     const void *context;
     uint64_t work; /* A search gives up past SL_MAX_QUERY_WORK. */
     bool out_of_memory;
+    bool is_too_large; /* It gave up at SL_MAX_SEARCH_CORNERS. */
 
     sl_vec3 point;
     /* The best so far. Start with the limit on the distance, squared, and SL_NONE. */

@@ -180,6 +180,12 @@ sl_status sl_world_snap(const sl_world *world, sl_scratch *scratch, const sl_sna
         if (run.search.out_of_memory) {
             return SL_FAIL_MEMORY(error);
         }
+        if (run.search.is_too_large) {
+            return SL_FAIL(error, SL_LIMIT,
+                           "the ground around point %zu has more than %d corners to search, which "
+                           "is the limit; give a shorter distance",
+                           i, SL_MAX_SEARCH_CORNERS);
+        }
         SL_TRY(sl_check_work(run.search.work, error));
         distances[i] =
             statuses[i] == SL_GROUND_FOUND

@@ -72,7 +72,9 @@ __attribute__((noinline)) static void add_span(const gathering *gather, const sl
         return;
     }
     span.footing = sl_walker_footing(walker, normal, surface);
-    if (span.footing == SL_FOOTING_WALL) {
+    if (span.footing == SL_FOOTING_STEEP && walker->is_stranded && span.rise <= 0) {
+        span.footing = SL_FOOTING_WALKABLE;
+    } else if (span.footing == SL_FOOTING_WALL) {
         double two_sides = sl_plan_length(sl_sub(corners[1], corners[0])) +
                            sl_plan_length(sl_sub(corners[2], corners[0]));
         /* One this thin from above is upright but for rounding. Its neighbours' margins cover it.

@@ -61,6 +61,12 @@ typedef struct sl_ceiling {
 sl_ceiling sl_strip_ceiling(const sl_strip *strip, sl_walker *walker, double distance,
                             double lowest, double highest, bool must_face_down);
 
+/* The same, at the line's origin. */
+static inline bool sl_strip_has_ceiling(const sl_strip *strip, sl_walker *walker, double lowest,
+                                        double highest, bool must_face_down) {
+    return sl_strip_ceiling(strip, walker, 0, lowest, highest, must_face_down).height < INFINITY;
+}
+
 /* Whether an obstacle crosses a short move from a point, in the line's frame. */
 bool sl_strip_blocks(const sl_strip *strip, sl_walker *walker, sl_vec3 from, sl_vec3 move);
 

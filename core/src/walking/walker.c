@@ -1,4 +1,5 @@
 /* One walk: its lines, the exact place where each ends, and what it passed. */
+#include "walking/body.h"
 #include "walking/course.h"
 
 enum {
@@ -58,6 +59,40 @@ static const sl_span *stand_at(sl_walker *walker, sl_strip *strip, double distan
     return floor;
 }
 
+/* The body was swept along the leg's plane. Within the edge margin the real floor can be a little
+ * higher or lower, so this looks at what the centre is inside of there. */
+static sl_contact contact_at_end(sl_walker *walker, sl_strip *strip, const sl_leg *leg,
+                                 const sl_walk_end *end) {
+    double height = end->point[walker->axes.up];
+    if (walker->has_ducked || leg->to <= 0 ||
+        fabs(height - sl_span_height(&leg->span, leg->to)) <= walker->skin / 2) {
+        return (sl_contact){0};
+    }
+    sl_sweep body = {leg->to,
+                     leg->to,
+                     height,
+                     .bottom = sl_walker_knee(walker),
+                     .top = sl_walker_head(walker),
+                     .radius = walker->skin};
+    return sl_body_sweep(walker, strip, &body, NULL);
+}
+
+/* A stop before overhanging ground that it may not stand on can round to just under that. */
+static bool is_under_barrier(const sl_walker *walker, const sl_strip *strip, const float feet[3]) {
+    for (size_t i = 0; i < strip->spans.count && !walker->has_ducked; i++) {
+        const sl_span *span = &strip->spans.items[i];
+        if (span->footing != SL_FOOTING_WALKABLE) {
+            const sl_triangle *triangle =
+                sl_face_triangle(walker->world, walker->scratch, span->face);
+            double climb = sl_floor_height(triangle, walker->axes, feet) - feet[walker->axes.up];
+            if (climb > walker->height_tolerance && climb <= sl_walker_knee(walker)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 /* Where the line was last on walkable ground at the leg's height, up to a distance. The leg's edge
  * margin may have carried the walker over smaller triangles. */
 static double last_floor(const sl_walker *walker, const sl_strip *strip, const sl_leg *leg,
@@ -68,11 +103,11 @@ static double last_floor(const sl_walker *walker, const sl_strip *strip, const s
     double last = distance < leg->span.first ? leg->from : sl_max(leg->span.last, leg->from);
     for (size_t i = 0; i < strip->spans.count; i++) {
         const sl_span *span = &strip->spans.items[i];
-        if (span->footing == SL_FOOTING_WALKABLE && span->first < span->last && span->last > last &&
-            span->last < distance &&
-            fabs(sl_span_height(span, span->last) - sl_span_height(&leg->span, span->last)) <=
+        double own_last = sl_min(span->last, distance);
+        if (span->footing == SL_FOOTING_WALKABLE && span->first < own_last && own_last > last &&
+            fabs(sl_span_height(span, own_last) - sl_span_height(&leg->span, own_last)) <=
                 walker->height_tolerance) {
-            last = span->last;
+            last = own_last;
         }
     }
     return sl_min(distance, last);
@@ -89,7 +124,9 @@ static void retreat(sl_walker *walker, sl_strip *strip, double distance, sl_walk
             leg = leg_at(strip, distance);
         }
         const sl_span *floor = stand_at(walker, strip, sl_max(distance, 0), end);
-        if (sl_walker_must_stop(walker) || (floor && floor->footing == SL_FOOTING_WALKABLE)) {
+        if (sl_walker_must_stop(walker) || (floor && floor->footing == SL_FOOTING_WALKABLE &&
+                                            !contact_at_end(walker, strip, leg, end).obstacle &&
+                                            !is_under_barrier(walker, strip, end->point))) {
             return;
         }
         /* A walker that has gone along a crack leaves it sideways. */
@@ -124,35 +161,44 @@ static bool is_on_bevel(sl_walker *walker, const sl_strip *strip, const sl_walk_
            sl_course_try(walker, onward) == SL_WALK_REACHED;
 }
 
-/* Sets the end for a stop. A target that turns out to be no place to stand changes the stop. */
+/* Sets the end to the target. Returns what is wrong with standing there, if anything. */
+static sl_stop stand_at_target(sl_walker *walker, sl_strip *strip, const float target[3],
+                               sl_walk_end *end) {
+    double distance = strip->line.length;
+    const sl_stop reached = {SL_WALK_REACHED, distance, SL_NONE, {0, 0, 0}};
+    sl_leg *leg = leg_at(strip, distance);
+    leg->to = distance;
+    memcpy(end->point, target, sizeof end->point);
+    const sl_span *floor = find_floor(walker, strip, leg, distance, end->point);
+    sl_span under = floor ? *floor : leg->span;
+    end->face = under.face;
+    if (under.footing != SL_FOOTING_WALKABLE) {
+        bool may_stay = under.footing == SL_FOOTING_FORBIDDEN
+                            ? leg->span.footing == SL_FOOTING_FORBIDDEN
+                            : floor && is_on_bevel(walker, strip, end);
+        const sl_leg *takeoff = takeoff_leg(strip);
+        return may_stay || distance == 0
+                   ? reached
+                   : sl_course_refuse(walker, strip, &takeoff->span, &under, takeoff->to);
+    }
+    if (!floor && !sl_leave_crack(walker, strip, distance > 0, end) && distance > 0) {
+        return sl_course_refuse(walker, strip, &leg->span, NULL, distance);
+    }
+    sl_contact contact = contact_at_end(walker, strip, leg, end);
+    return contact.obstacle
+               ? (sl_stop){SL_WALK_WALL, distance, contact.obstacle->face, contact.normal}
+               : reached;
+}
+
 static void land(sl_walker *walker, sl_strip *strip, sl_stop *stop, const float target[3],
                  sl_walk_end *end) {
     if (stop->status == SL_WALK_REACHED) {
-        sl_leg *leg = leg_at(strip, stop->distance);
-        leg->to = stop->distance;
-        memcpy(end->point, target, sizeof end->point);
-        const sl_span *floor = find_floor(walker, strip, leg, stop->distance, end->point);
-        sl_span under = floor ? *floor : leg->span;
-        end->face = under.face;
-        if (under.footing == SL_FOOTING_WALKABLE) {
-            if (floor || sl_leave_crack(walker, strip, stop->distance > 0, end) ||
-                stop->distance == 0) {
-                return;
-            }
-            *stop = sl_course_refuse(walker, strip, &leg->span, NULL, stop->distance);
-        } else {
-            bool may_stay = under.footing == SL_FOOTING_FORBIDDEN
-                                ? leg->span.footing == SL_FOOTING_FORBIDDEN
-                                : floor && is_on_bevel(walker, strip, end);
-            if (may_stay || stop->distance == 0) {
-                return;
-            }
-            const sl_leg *takeoff = takeoff_leg(strip);
-            *stop = sl_course_refuse(walker, strip, &takeoff->span, &under, takeoff->to);
-        }
+        *stop = stand_at_target(walker, strip, target, end);
     }
-    bool at_edge = stop->status == SL_WALK_SURFACE || stop->status == SL_WALK_LEDGE;
-    retreat(walker, strip, stop->distance - (at_edge ? walker->skin : 0), end);
+    if (stop->status != SL_WALK_REACHED) {
+        bool at_edge = stop->status == SL_WALK_SURFACE || stop->status == SL_WALK_LEDGE;
+        retreat(walker, strip, stop->distance - (at_edge ? walker->skin : 0), end);
+    }
 }
 
 /* Rounds off the digits that are only noise, so that an edge at 0 is given as 0. */
@@ -183,9 +229,15 @@ static void record(sl_walker *walker, const sl_strip *strip, const sl_walk_end *
     double passed = 0;
     for (size_t i = 0; i < strip->legs.count; i++) {
         const sl_leg *leg = &strip->legs.items[i];
-        /* The path turns at the triangles' own edges, not where their margins end. */
+        /* The path turns at the triangles' own edges, unless the leg ran a long way in the margin.
+         */
+        double long_way = 8 * walker->edge_margin;
         double from = sl_max(passed, leg->span.first);
         double to = sl_min(leg->to, leg->span.last);
+        if (leg->to - leg->from - sl_max(to - from, 0) > long_way) {
+            from = sl_max(passed, sl_min(from, leg->from));
+            to = leg->to;
+        }
         if (from < to) {
             if (walker->query->paths) {
                 pass_on_line(walker, strip, &leg->span, from);
@@ -294,7 +346,7 @@ static void undo_rise(sl_walker *walker, const float feet[3], sl_walk_end *end) 
 sl_walk_end sl_walker_go(sl_walker *walker, const float start[3], const float target[3]) {
     float feet[3] = {start[0], start[1], start[2]};
     choose_margins(walker, feet, target);
-    walker->has_ducked = walker->has_risen = false;
+    walker->has_ducked = walker->has_risen = walker->is_stranded = false;
     if (walker->memory.slots[0] != 0) {
         recall_height(walker, feet, target);
     }

@@ -129,6 +129,7 @@ typedef struct sl_walker {
     double height_tolerance; /* In comparing heights with the step and the drop. */
     bool has_ducked;         /* It started under something lower than its head. */
     bool has_risen;          /* It stood on one floor at the start, and stepped up onto another. */
+    bool is_stranded; /* It started far from walkable ground on a steep face, so it may go down. */
     uint64_t work;
     size_t first_point; /* Of its path, in walking->points. */
     sl_memory memory;

@@ -74,10 +74,12 @@ bool level_start_at(level *map, const float start[3]) {
 
 void level_start_anywhere(level *map) {
     float start[3];
+    oracle_walker walker = level_walker(map);
     do {
         places_pick(&map->standing, map->random, start);
         start[map->up] -= (float)map->standing.eye_height;
-    } while (!level_start_at(map, start));
+    } while (!level_start_at(map, start) ||
+             oracle_footing(&map->near, &walker, point_at(start), map->margin) == SL_WALK_SLOPE);
 }
 
 void level_aim(level *map, float reach) {

@@ -41,7 +41,7 @@ void level_choose_walker(level *map);
 /* Moves the start. Returns whether the walker's centre has room to stand there. */
 bool level_start_at(level *map, const float start[3]);
 
-/* Moves the start to a random place that has such room. */
+/* Moves the start to a random place that has such room, and is not too steep. */
 void level_start_anywhere(level *map);
 
 /* Sets a target at most that far from the start along each axis, and at most 6 sizes. */

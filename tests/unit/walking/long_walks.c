@@ -119,6 +119,20 @@ static bool can_leave(const level *map, const float start[3]) {
     return false;
 }
 
+static bool body_fits(const level *map) {
+    oracle_point middle = raised(map, point_at(map->start), map->query.height / 2);
+    oracle_point across = {map->query.radius, 0, 0};
+    for (int i = 0; i < WAYS_OUT; i++) {
+        double angle = 2 * acos(-1) * i / WAYS_OUT;
+        oracle_point rim =
+            plus(times(cos(angle), across), times(sin(angle), sideways(map, across)));
+        if (is_blocked(map, middle, plus(middle, rim))) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static void start_walk(level *map) {
     level_choose_walker(map);
     map->query.drop.value = rng_below(map->random, 4) ? map->query.drop.value : INFINITY;
@@ -131,7 +145,7 @@ static void start_walk(level *map) {
         walker = level_walker(map);
     } while (oracle_footing(&map->near, &walker, point_at(map->start), map->margin) !=
                  SL_WALK_REACHED ||
-             !can_leave(map, map->start));
+             !body_fits(map) || !can_leave(map, map->start));
 }
 
 void check_long_walks(const sl_scene *scene, float size, size_t count, rng *random) {

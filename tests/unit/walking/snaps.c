@@ -37,7 +37,10 @@ static bool is_in_plain_view(const level *map, oracle_point from, oracle_point t
     oracle_point across = {2 * map->margin, 0, 0};
     bool is_clear = !is_hidden(map, from, to, map->margin / 64);
     for (int i = 0; i < 4 && is_clear; i++, across = sideways(map, across)) {
-        is_clear = !is_blocked(map, from, raised(map, plus(to, across), 12 * map->margin));
+        is_clear =
+            !is_blocked(map, from, raised(map, plus(to, across), 12 * map->margin)) &&
+            !is_hidden(map, raised(map, plus(from, across), i % 2 ? map->margin : -map->margin), to,
+                       map->margin / 64);
     }
     return is_clear;
 }

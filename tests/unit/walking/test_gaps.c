@@ -116,6 +116,19 @@ static void it_crosses_tiles_and_a_grating(void **state) {
     }
 }
 
+static void a_fine_grating_is_within_one_walks_work(void **state) {
+    for (int i = 0; i < 200; i++) {
+        float at = 0.02F * (float)i;
+        stage_floor(&set, at, at + 0.005F, 0, 4, 0);
+        stage_floor(&set, 0, 4, at, at + 0.005F, 0);
+    }
+    sl_world *world = stage_world(&set);
+    sl_walk_query query = jumper();
+    query.radius = 0.5F;
+    assert_crosses(world, query, FLOATS(0.013F, 0.012F, 0), FLOATS(3.9F, 3.1F, 0), 1);
+    assert_crosses(world, query, FLOATS(0.013F, 0.012F, 0), FLOATS(3.9F, 0.012F, 0), 9);
+}
+
 static void it_climbs_open_stairs(void **state) {
     stage_floor(&set, -5, 9, -5, 5, 0);
     for (int i = 0; i < 10; i++) {
@@ -219,6 +232,7 @@ int main(void) {
         staged_test(it_crosses_planks_over_anything),
         staged_test(the_radius_is_the_limit_from_any_heading),
         staged_test(it_crosses_tiles_and_a_grating),
+        staged_test(a_fine_grating_is_within_one_walks_work),
         staged_test(it_climbs_open_stairs),
         staged_test(it_follows_a_gap_up_a_ramp),
         staged_test(it_crosses_a_groove_with_steep_sides),

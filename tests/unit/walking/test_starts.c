@@ -49,6 +49,38 @@ static void it_walks_out_from_under_shelves(void **state) {
     assert_end(walk(world, person, FLOATS(4, 7, 0), FLOATS(1, 7, 0)), SL_WALK_WALL, 2.3F, 7, 0);
 }
 
+static void it_cannot_creep_under_a_sloping_ceiling(void **state) {
+    stage_floor(&set, 0, 10, -5, 5, 0);
+    stage_ramp(&set, 10, 0, -5, 5, 1, 3);
+    sl_world *world = stage_world(&set);
+    for (int i = 0; i < 40; i++) {
+        float x = 6 + 0.0731F * (float)i;
+        float here[3] = {x, 0, 0};
+        for (int j = 0; j < 100; j++) {
+            memcpy(here, walk(world, person, here, FLOATS(10, 0, 0)).ends, sizeof here);
+        }
+        assert_near(here[0], x, 0.03);
+        assert_end(walk(world, person, here, FLOATS(1, 0, 0)), SL_WALK_REACHED, 1, 0, 0);
+    }
+}
+
+static void it_can_go_down_a_steep_face_but_not_up(void **state) {
+    stage_floor(&set, -9, 0, -5, 5, 0);
+    stage_ramp(&set, 0, 4, -5, 5, 0, 8);
+    stage_floor(&set, 4, 9, -5, 5, 8);
+    sl_world *world = stage_world(&set);
+    sl_walk_query query = person;
+    query.max_slope_degrees = (sl_optional_float){true, 45};
+    float here[3] = {3, 0, 6};
+    assert_end(walk(world, query, here, FLOATS(5, 0, 0)), SL_WALK_SLOPE, 3, 0, 6);
+    assert_end(walk(world, query, here, FLOATS(-2, 1, 0)), SL_WALK_REACHED, -2, 1, 0);
+    for (int i = 0; i < 100; i++) {
+        memcpy(here, walk(world, query, here, FLOATS(here[0] - 0.04F, 0, 0)).ends, sizeof here);
+    }
+    assert_point(here, -1, 0, 0);
+    assert_end(walk(world, query, FLOATS(5, 0, 8), FLOATS(3, 0, 0)), SL_WALK_SLOPE, 4, 0, 8);
+}
+
 static void a_rising_lift_takes_it_up(void **state) {
     stage_floor(&set, -9, 9, -9, 9, 0);
     sl_instance *instance = new_instance(stage_world(&set));
@@ -153,6 +185,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         staged_test(a_walker_that_does_not_move_stays_on_its_floor),
         staged_test(it_walks_out_from_under_shelves),
+        staged_test(it_cannot_creep_under_a_sloping_ceiling),
+        staged_test(it_can_go_down_a_steep_face_but_not_up),
         staged_test(a_rising_lift_takes_it_up),
         staged_test(it_walks_out_of_any_mover),
         staged_test(leaving_one_part_of_a_mover_does_not_lead_through_another),

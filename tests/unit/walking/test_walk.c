@@ -249,6 +249,17 @@ static void it_does_not_end_half_way_down_a_leaning_cliff(void **state) {
     assert_end(walk(world, query, FLOATS(-1, 0, 3), FLOATS(1, 0, 0)), SL_WALK_REACHED, 1, 0, 0);
 }
 
+/* The line runs along a wall that leans over a pit. */
+static void a_leaning_wall_does_not_carry_it_over_a_pit(void **state) {
+    stage_floor(&set, -5, 5, -5, 0, 0);
+    stage_floor(&set, -5, 5, 4, 9, 0);
+    stage_ramp(&set, 0, 1, 0, 4, 4, -6);
+    sl_walk_query query = person;
+    query.drop = (sl_optional_float){true, INFINITY};
+    assert_end(walk(stage_world(&set), query, FLOATS(0.8F, -1, 0), FLOATS(0.8F, 6, 0)),
+               SL_WALK_LEDGE, 0.8F, 0, 0);
+}
+
 static void it_does_not_stride_up_into_a_ceiling(void **state) {
     stage_floor(&set, -5, 0, -5, 5, 0);
     stage_ramp(&set, 0, 0.02F, -5, 5, 0, 0.2F);
@@ -503,6 +514,7 @@ int main(void) {
         staged_test(a_leaning_cliff_does_not_lengthen_the_drop),
         staged_test(a_walker_that_is_stopped_goes_back_to_walkable_ground),
         staged_test(it_does_not_end_half_way_down_a_leaning_cliff),
+        staged_test(a_leaning_wall_does_not_carry_it_over_a_pit),
         staged_test(it_does_not_stride_up_into_a_ceiling),
         staged_test(the_step_is_met_to_within_the_tolerance),
         staged_test(a_floor_behind_a_wall_does_not_carry_it_along),
