@@ -2,6 +2,7 @@
 #include "readers.h"
 
 #include "geometry.h"
+#include "morph.h"
 #include "skin.h"
 #include "transform.h"
 
@@ -17,44 +18,58 @@ typedef struct collada_reader {
     sl_nodes tree;
 } collada_reader;
 
-/* The <mesh> of an instance, under any controllers. `skin` gets the <skin> among them, or NULL. */
-static const xmlNode *mesh_of(const sl_collada *document, const xmlNode *instance,
-                              const xmlNode **skin) {
-    *skin = NULL;
+/* What an instance shows. Any of these may be NULL. */
+typedef struct shown_mesh {
+    const xmlNode *mesh, *morph, *skin;
+} shown_mesh;
+
+static shown_mesh mesh_of(const sl_collada *document, const xmlNode *instance) {
+    shown_mesh shown = {0};
     if (sl_collada_is(instance, "instance_geometry")) {
-        return sl_collada_child(sl_collada_follow(document, instance, "url", "geometry"), "mesh");
+        shown.mesh =
+            sl_collada_child(sl_collada_follow(document, instance, "url", "geometry"), "mesh");
     }
     if (!sl_collada_is(instance, "instance_controller")) {
-        return NULL;
+        return shown;
     }
     const xmlNode *controller = sl_collada_follow(document, instance, "url", "controller");
     for (int i = 0; controller && i < MAX_CONTROLLERS; i++) {
-        const xmlNode *own_skin = sl_collada_child(controller, "skin");
-        const xmlNode *deformer = own_skin ? own_skin : sl_collada_child(controller, "morph");
-        const char *url = sl_collada_attribute(deformer, "source");
+        const xmlNode *skin = sl_collada_child(controller, "skin");
+        const xmlNode *morph = sl_collada_child(controller, "morph");
+        const char *url = sl_collada_attribute(skin ? skin : morph, "source");
         const xmlNode *geometry = sl_collada_find(document, "geometry", url);
-        *skin = *skin ? *skin : own_skin;
+        shown.skin = shown.skin ? shown.skin : skin;
+        shown.morph = shown.morph ? shown.morph : morph;
         if (geometry) {
-            return sl_collada_child(geometry, "mesh");
+            shown.mesh = sl_collada_child(geometry, "mesh");
+            return shown;
         }
         controller = sl_collada_find(document, "controller", url);
     }
     sl_collada_fail(document, instance, "its controller leads to no geometry");
-    return NULL;
+    return shown;
+}
+
+static void add_mesh(collada_reader *reader, const xmlNode *instance, shown_mesh shown) {
+    size_t first_vertex = reader->tree.vertices.count / 3;
+    sl_collada_add_mesh(&reader->document, &reader->tree, instance, shown.mesh);
+    if (shown.morph) {
+        sl_collada_apply_morph(&reader->document, shown.morph, &reader->tree, first_vertex);
+    }
 }
 
 /* Joins the meshes of the node's instances that have no skin. */
 static sl_node_mesh read_meshes(collada_reader *reader, const xmlNode *node) {
     const sl_collada *document = &reader->document;
-    const xmlNode *skin = NULL;
     bool has_meshes = false;
     for (const xmlNode *each = sl_collada_child(node, NULL); each;
          each = sl_collada_next(each, NULL)) {
-        const xmlNode *mesh = mesh_of(document, each, &skin);
-        if (mesh && !skin) {
+        shown_mesh shown = mesh_of(document, each);
+        if (shown.mesh && !shown.skin) {
             has_meshes = true;
-            sl_nodes_add_key(&reader->tree, (uintptr_t)mesh);
-            for (const xmlNode *part = sl_collada_child(mesh, NULL); part;
+            sl_nodes_add_key(&reader->tree, (uintptr_t)shown.mesh);
+            sl_nodes_add_key(&reader->tree, (uintptr_t)shown.morph);
+            for (const xmlNode *part = sl_collada_child(shown.mesh, NULL); part;
                  part = sl_collada_next(part, NULL)) {
                 sl_nodes_add_key(&reader->tree,
                                  (uintptr_t)sl_collada_material(document, each, part));
@@ -67,9 +82,9 @@ static sl_node_mesh read_meshes(collada_reader *reader, const xmlNode *node) {
     }
     for (const xmlNode *each = sl_collada_child(node, NULL); each;
          each = sl_collada_next(each, NULL)) {
-        const xmlNode *mesh = mesh_of(document, each, &skin);
-        if (mesh && !skin) {
-            sl_collada_add_mesh(document, &reader->tree, each, mesh);
+        shown_mesh shown = mesh_of(document, each);
+        if (shown.mesh && !shown.skin) {
+            add_mesh(reader, each, shown);
         }
     }
     return sl_nodes_keep_mesh(&reader->tree);
@@ -85,11 +100,11 @@ static void add_parts(collada_reader *reader, const xmlNode *node, const sl_plac
         sl_nodes_add_part(&reader->tree, name, placement, rigid, NULL);
     }
     for (; instance; instance = sl_collada_next(instance, "instance_controller")) {
-        const xmlNode *skin = NULL;
-        const xmlNode *mesh = mesh_of(document, instance, &skin);
-        if (mesh && skin) {
-            sl_collada_add_mesh(document, &reader->tree, instance, mesh);
-            bool mirrored = sl_collada_apply_skin(document, instance, skin, &reader->tree.vertices);
+        shown_mesh shown = mesh_of(document, instance);
+        if (shown.mesh && shown.skin) {
+            add_mesh(reader, instance, shown);
+            bool mirrored =
+                sl_collada_apply_skin(document, instance, shown.skin, &reader->tree.vertices);
             sl_node_mesh skinned = sl_nodes_keep_mesh(&reader->tree);
             skinned.mesh.clockwise ^= mirrored;
             sl_nodes_add_part(&reader->tree, name, NULL, skinned, NULL);
@@ -121,7 +136,7 @@ static void add_node(collada_reader *reader, const xmlNode *node, const sl_place
 static void read_asset(collada_reader *reader) {
     const xmlNode *asset = sl_collada_child(reader->document.root, "asset");
     const char *axis = sl_collada_text(sl_collada_child(asset, "up_axis"));
-    sl_nodes_declare_up(&reader->tree, *axis == 'X' ? 0 : *axis == 'Z' ? 'Z' : 'Y');
+    sl_nodes_declare_up(&reader->tree, *axis == 'X' ? 0 : *axis == 'Z' ? 2 : 1, false);
 
     char metres[64];
     snprintf(metres, sizeof metres, "%s",

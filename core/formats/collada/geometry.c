@@ -191,6 +191,12 @@ const xmlNode *sl_collada_material(const sl_collada *document, const xmlNode *in
                            bound ? sl_collada_attribute(bound, "target") : symbol);
 }
 
+void sl_collada_add_vertices(const sl_collada *document, sl_nodes *tree, const xmlNode *mesh) {
+    mesh_reader reader = {.document = document, .tree = tree, .error = &document->draft->error};
+    add_vertices(&reader, mesh);
+    free(reader.numbers.items);
+}
+
 void sl_collada_add_mesh(const sl_collada *document, sl_nodes *tree, const xmlNode *instance,
                          const xmlNode *mesh) {
     mesh_reader reader = {.document = document, .tree = tree, .error = &document->draft->error};

@@ -9,6 +9,9 @@
 const xmlNode *sl_collada_material(const sl_collada *document, const xmlNode *instance,
                                    const xmlNode *primitive);
 
+/* Adds only the vertices of a <mesh>, which may be NULL. */
+void sl_collada_add_vertices(const sl_collada *document, sl_nodes *tree, const xmlNode *mesh);
+
 /* Adds a <mesh> to the tree's mesh in the making. */
 void sl_collada_add_mesh(const sl_collada *document, sl_nodes *tree, const xmlNode *instance,
                          const xmlNode *mesh);

@@ -2,6 +2,7 @@
 
 #include "common/nodes.h"
 #include "common/numbers.h"
+#include "common/skinning.h"
 #include "transform.h"
 
 typedef struct skin_reader {
@@ -78,11 +79,10 @@ static bool move_vertices(skin_reader *reader, const xmlNode *element, sl_vertic
     size_t weight_offset = sl_collada_size(
         document, sl_collada_child_with(element, "input", "semantic", "WEIGHT"), "offset", 0);
     size_t stride = sl_collada_stride(document, element);
-    double mirroring = 0;
+    double handedness = 0;
     for (size_t vertex = 0, at = 0; 3 * vertex < vertices->count; vertex++) {
         sl_vec3 position = sl_vec3_load(vertices->items + 3 * vertex);
-        sl_vec3 moved = {0, 0, 0};
-        double total = 0;
+        sl_skinned_vertex skinned = {0};
         double count = vertex < reader->counts.count ? reader->counts.items[vertex] : 0;
         for (size_t i = 0; (double)i < count; i++, at += stride) {
             const double *pair =
@@ -96,15 +96,13 @@ static bool move_vertices(skin_reader *reader, const xmlNode *element, sl_vertic
                                             ? &reader->bind_shape
                                             : &reader->joints.items[(size_t)pair[joint_offset]];
             double weight = reader->weights.items[(size_t)pair[weight_offset]];
-            moved = sl_add(moved, sl_scale(sl_placement_point(joint, position), weight));
-            total += weight;
-            mirroring += copysign(weight, sl_placement_determinant(joint));
+            sl_skin_add_joint(&skinned, position, joint, weight);
         }
         sl_vec3_store(vertices->items + 3 * vertex,
-                      total != 0 ? sl_scale(moved, 1 / total)
-                                 : sl_placement_point(&reader->bind_shape, position));
+                      sl_skin_position(&skinned, position, &reader->bind_shape));
+        handedness += skinned.handedness;
     }
-    return mirroring < 0;
+    return handedness < 0;
 }
 
 /* The matrix should lead to the scene's space. Since 2.80, Blender's leads to the armature's, which

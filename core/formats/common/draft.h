@@ -31,8 +31,11 @@ typedef struct sl_draft {
     SL_ARRAY(const char *) warnings;
     sl_names surfaces;
     size_t triangle_count;
-    double metres_per_unit; /* 0 if the file declares no unit. */
-    bool has_mesh_files;    /* So its axes and winding may have been misread. */
+    double metres_per_unit;     /* 0 if the file declares no unit. */
+    bool has_mesh_files;        /* So its axes and winding may have been misread. */
+    const double *upright_turn; /* What made Y of an up axis that no world can have, or NULL. */
+    bool is_export;             /* Sightline wrote the file, so no role in it is an accident. */
+    size_t named_porch_count;
 
     sl_pool pool;
     SL_ARRAY(void *) kept;

@@ -118,6 +118,11 @@ void sl_nodes_add_part(sl_nodes *nodes, const char *name, const sl_placement *pl
     if (!sl_ok(&draft->error) || (mesh.mesh.triangle_count == 0 && role == SL_ROLE_SOLID)) {
         return;
     }
+    sl_placement turned;
+    if (draft->upright_turn) {
+        turned = sl_placement_compose(draft->upright_turn, placement ? placement->rows : NULL);
+        placement = &turned;
+    }
     sl_object part = {
         .name = name,
         .source = *name ? sl_draft_text(draft, "%s: node \"%.100s\"", draft->scene.source, name)
@@ -140,13 +145,20 @@ void sl_nodes_add_part(sl_nodes *nodes, const char *name, const sl_placement *pl
     }
 }
 
-void sl_nodes_declare_up(sl_nodes *nodes, int axis) {
+void sl_nodes_declare_up(sl_nodes *nodes, int axis, bool negative) {
+    static const double turns[3][2][12] = {
+        {{0, -1, 0, 0, 1, 0, 0, 0, 0, 0, 1, 0}, {0, 1, 0, 0, -1, 0, 0, 0, 0, 0, 1, 0}},
+        {[1] = {1, 0, 0, 0, 0, -1, 0, 0, 0, 0, -1, 0}},
+        {[1] = {1, 0, 0, 0, 0, 0, -1, 0, 0, 1, 0, 0}},
+    };
     sl_draft *draft = nodes->draft;
-    if (!axis) {
-        sl_draft_warn(draft, draft->scene.source,
-                      "declares an up axis other than +Y or +Z; turn it in a world file");
-    } else if (!draft->options.up_stated) {
-        draft->scene.up = axis == 'Z' ? SL_AXIS_Z : SL_AXIS_Y;
+    if (draft->options.up_stated) {
+        return;
+    }
+    if (axis == 0 || negative) {
+        draft->upright_turn = turns[axis][negative];
+    } else {
+        draft->scene.up = axis == 2 ? SL_AXIS_Z : SL_AXIS_Y;
     }
 }
 

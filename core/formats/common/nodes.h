@@ -34,6 +34,12 @@ bool sl_nodes_enter(sl_nodes *nodes, int depth);
 /* A child's placement in the world. */
 sl_placement sl_nodes_place(const sl_placement *parent, sl_placement own);
 
+/* From a matrix of four columns of four. */
+static inline sl_placement sl_nodes_from_columns(const double *m) {
+    return (sl_placement){
+        {m[0], m[4], m[8], m[12], m[1], m[5], m[9], m[13], m[2], m[6], m[10], m[14]}};
+}
+
 /* A turn about an axis of any length, anticlockwise as seen from its tip. */
 sl_placement sl_nodes_rotation(sl_vec3 axis, double degrees);
 
@@ -65,8 +71,9 @@ uint16_t sl_nodes_surface(sl_nodes *nodes, const char *material);
 void sl_nodes_add_part(sl_nodes *nodes, const char *name, const sl_placement *placement,
                        sl_node_mesh mesh, const json_t *extras);
 
-/* Takes the up axis that the file declares: 'Y', 'Z', or 0 for any other. */
-void sl_nodes_declare_up(sl_nodes *nodes, int axis);
+/* Takes the up axis that the file declares: 0 for X, 1 for Y or 2 for Z. Unless it is +Y or +Z,
+ * the parts that are added from now on are turned so that it is +Y. */
+void sl_nodes_declare_up(sl_nodes *nodes, int axis, bool negative);
 
 /* Reports a file that gave no parts, and frees what the draft has not kept. */
 void sl_nodes_finish(sl_nodes *nodes);

@@ -81,7 +81,8 @@ uint32_t sl_role_flags(sl_role role) {
 }
 
 static void add_object(sl_draft *draft, sl_object object, sl_role role) {
-    object.flags = sl_role_flags(role) | (role == SL_ROLE_MARKER ? 0 : SL_OBJECT_GROUND_UNSTATED) |
+    bool stated = role == SL_ROLE_MARKER || (role == SL_ROLE_WALK && draft->is_export);
+    object.flags = sl_role_flags(role) | (stated ? 0 : SL_OBJECT_GROUND_UNSTATED) |
                    (role == SL_ROLE_WALK ? SL_OBJECT_NAMED_WALK : 0);
     object.layers = sl_draft_layer(draft, SL_DEFAULT_NAME);
     if (object.mesh.triangle_count > 0 && !object.surfaces) {
@@ -100,6 +101,7 @@ void sl_role_add(sl_draft *draft, const sl_object *mesh) {
                       name);
     }
     if (role == SL_ROLE_CLUSTER || role == SL_ROLE_PORCH) {
+        draft->named_porch_count += role == SL_ROLE_PORCH;
         sl_draft_add_cluster(draft, &(sl_cluster){.name = name,
                                                   .source = mesh->source,
                                                   .placement = mesh->placement,
@@ -126,11 +128,8 @@ void sl_role_add_unnamed(sl_draft *draft, const sl_object *mesh) {
 }
 
 void sl_role_check_porches(sl_draft *draft) {
-    bool has_rooms = draft->portals.count > 0;
-    for (size_t i = 0; i < draft->clusters.count; i++) {
-        has_rooms |= draft->clusters.items[i].flags != SL_CLUSTER_PORCH;
-    }
-    if (draft->clusters.count > 0 && !has_rooms) {
+    bool has_rooms = draft->portals.count > 0 || draft->clusters.count > draft->named_porch_count;
+    if (draft->clusters.count > 0 && !has_rooms && !draft->is_export) {
         const sl_cluster *porch = draft->clusters.items;
         sl_report(
             &draft->error, SL_INVALID, porch->source,

@@ -14,6 +14,9 @@ typedef enum sl_role {
     SL_ROLE_DOOR,
 } sl_role;
 
+/* How an exported OBJ file begins. */
+#define SL_EXPORT_MARK "# A Sightline world."
+
 enum {
     SL_OBJECT_WALK = SL_OBJECT_GROUND | SL_OBJECT_HIDDEN,
 

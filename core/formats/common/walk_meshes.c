@@ -53,7 +53,8 @@ static bool walk_meshes_prevail(sl_draft *draft, const sl_object *objects, size_
         if (object->flags & SL_OBJECT_NAMED_WALK) {
             bool stated = !(object->flags & SL_OBJECT_GROUND_UNSTATED);
             named = true;
-            confirmed |= stated && (object->flags & SL_OBJECT_SOLID) == SL_OBJECT_GROUND;
+            confirmed |= stated && (object->flags & SL_OBJECT_GROUND) &&
+                         (object->flags & (SL_OBJECT_SOLID | SL_OBJECT_HIDDEN)) != SL_OBJECT_SOLID;
             unconfirmed = unconfirmed || stated ? unconfirmed : object;
         }
     }

@@ -59,7 +59,7 @@ static void write_obj(sl_export *export) {
     for (size_t i = 0; i < scene->object_count; i++) {
         export->has_walk_meshes |= sl_export_role_of(&scene->objects[i]) == SL_ROLE_WALK;
     }
-    fprintf(export->obj, "# A Sightline world. %c is up.\n", scene->up == SL_AXIS_Y ? 'Y' : 'Z');
+    fprintf(export->obj, SL_EXPORT_MARK " %c is up.\n", scene->up == SL_AXIS_Y ? 'Y' : 'Z');
     for (size_t i = 0; i < scene->cluster_count && sl_ok(error); i++) {
         sl_export_cluster(export, i);
     }

@@ -3,6 +3,7 @@
 
 #include "common/input.h"
 
+#include <limits.h>
 #include <meshoptimizer.h>
 #include <strings.h>
 #include <unistd.h>
@@ -10,7 +11,45 @@
 enum {
     MAX_MESHOPT_RATIO = 64, /* Its codecs spend at least 2 bits on 16 bytes. */
     MAX_MESHOPT_STRIDE = 256,
+    LONG_BASE64 = 256,
 };
+
+#define BASE64_MARK ";base64,"
+
+sl_gltf_bytes sl_gltf_shorten_text(sl_gltf *gltf) {
+    const char *start = (const char *)gltf->text.data;
+    const char *end = start + gltf->text.size;
+    SL_ARRAY(char) copy = {0};
+    sl_error *error = &gltf->draft->error;
+    const char *copied = start;
+    for (const char *at = start; sl_ok(error) && (at = memchr(at, ';', (size_t)(end - at)));) {
+        bool marked = strncmp(at++, BASE64_MARK, strlen(BASE64_MARK)) == 0;
+        const char *digits = at + (marked ? strlen(BASE64_MARK) - 1 : 0);
+        at = marked ? digits + strcspn(digits, "\"\\\n") : at;
+        at = at < end ? at : end;
+        if (at - digits >= LONG_BASE64 && at < end && *at == '"') {
+            size_t kept = (size_t)(digits - copied);
+            if (sl_allocated(error, SL_RESERVE(copy, copy.count + kept + LONG_BASE64))) {
+                memcpy(copy.items + copy.count, copied, kept);
+                copy.count += kept;
+                copy.count +=
+                    (size_t)snprintf(copy.items + copy.count, LONG_BASE64, "@%td", digits - start);
+            }
+            copied = at;
+        }
+    }
+    if (copied == start) {
+        return gltf->text;
+    }
+    size_t size = copy.count + (size_t)(end - copied);
+    uint8_t *shortened = sl_gltf_allocate(gltf, size, 1);
+    if (shortened && copy.items) {
+        memcpy(shortened, copy.items, copy.count);
+        memcpy(shortened + copy.count, copied, (size_t)(end - copied));
+    }
+    free(copy.items);
+    return (sl_gltf_bytes){shortened, size};
+}
 
 static sl_gltf_bytes decode_data_uri(sl_gltf *gltf, const sl_json *buffer, const char *uri) {
     static const char alphabet[] =
@@ -19,11 +58,14 @@ static sl_gltf_bytes decode_data_uri(sl_gltf *gltf, const sl_json *buffer, const
     for (uint8_t i = 0; i < 64; i++) {
         values[(uint8_t)alphabet[i]] = i + 1;
     }
-    const char *text = strstr(uri, ";base64,");
-    text = text ? text + strlen(";base64,") : uri;
-    uint8_t *bytes = sl_gltf_allocate(gltf, strlen(text) / 4 + 1, 3);
+    const char *text = strstr(uri, BASE64_MARK);
+    text = text ? text + strlen(BASE64_MARK) : uri;
+    size_t offset = *text == '@' ? strtoull(text + 1, NULL, 10) : SIZE_MAX;
+    text = offset < gltf->text.size ? (const char *)gltf->text.data + offset : text;
+    const char *end = text + strcspn(text, "=\"");
+    uint8_t *bytes = sl_gltf_allocate(gltf, (size_t)(end - text) / 4 + 1, 3);
     size_t size = 0;
-    for (uint32_t bits = 0, held = 0; bytes && *text && *text != '='; text++) {
+    for (uint32_t bits = 0, held = 0; bytes && text < end; text++) {
         if (!values[(uint8_t)*text]) {
             sl_json_fail(buffer, "uri", SL_INVALID, "its data is not base64");
             return (sl_gltf_bytes){0};
@@ -38,13 +80,28 @@ static sl_gltf_bytes decode_data_uri(sl_gltf *gltf, const sl_json *buffer, const
     return (sl_gltf_bytes){bytes, size};
 }
 
-/* A URI should be escaped, as in "my%20level.bin", but many writers give the file's plain name. */
+/* A URI should be escaped, as in "my%20level.bin", and relative. But many writers give the file's
+ * plain name, and some its path on their own machine, whose leading folders are then dropped. */
+static const char *find_file(sl_draft *draft, const char *uri) {
+    const char *spellings[] = {uri, sl_uri_decode(draft, uri)};
+    for (int i = 0; i < 2; i++) {
+        if (access(sl_path_beside(draft, spellings[i]), F_OK) == 0) {
+            return sl_path_beside(draft, spellings[i]);
+        }
+    }
+    const char *rest = strlen(uri) < PATH_MAX ? spellings[1] : "";
+    while ((rest = strpbrk(rest, "/\\"))) {
+        rest += strspn(rest, "/\\");
+        if (access(sl_path_beside(draft, rest), F_OK) == 0) {
+            return sl_path_beside(draft, rest);
+        }
+    }
+    return sl_path_beside(draft, spellings[1]);
+}
+
 static sl_gltf_bytes load_file(sl_gltf *gltf, const sl_json *buffer, const char *uri) {
     sl_draft *draft = gltf->draft;
-    const char *path = sl_path_beside(draft, uri);
-    if (access(path, F_OK) != 0) {
-        path = sl_path_beside(draft, sl_uri_decode(draft, uri));
-    }
+    const char *path = find_file(draft, uri);
     const char *source = sl_draft_text(draft, "%s: %.200s", sl_json_source(buffer), uri);
     sl_bytes file =
         sl_input_load(&draft->options, &draft->error, path, source, SL_MAX_MESH_FILE_MEBIBYTES);

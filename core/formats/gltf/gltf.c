@@ -13,11 +13,12 @@ enum {
     GLB_BINARY_CHUNK = 0x004E4942,
 };
 
-#define OLD_VERSION "is glTF %.1f, but only 2.0 is read; export it again"
+#define UNKNOWN_VERSION "is glTF %.1f, but only 1.0 and 2.0 are read"
 
 /* Those that are read, and then those that cannot change geometry. A name that ends in an
  * underscore stands for all that begin with it. */
 static const char *const accepted_extensions[] = {
+    "KHR_binary_glTF",
     "KHR_mesh_quantization",
     "KHR_draco_mesh_compression",
     "EXT_meshopt_compression",
@@ -73,6 +74,17 @@ void *sl_gltf_allocate(sl_gltf *gltf, size_t count, size_t item_bytes) {
     return items;
 }
 
+/* Version 1 has no chunks. Its text is followed by padding, and the rest is binary. */
+static sl_gltf_bytes read_version_1_body(sl_gltf *gltf, sl_cursor *cursor) {
+    uint32_t size = sl_cursor_u32(cursor);
+    sl_cursor_u32(cursor); /* The text's format, which is always JSON. */
+    sl_gltf_bytes text = {sl_cursor_take(cursor, size), size};
+    sl_cursor_take(cursor, -size % 4);
+    gltf->binary_chunk =
+        (sl_gltf_bytes){cursor->data + cursor->offset, cursor->size - cursor->offset};
+    return text;
+}
+
 /* Finds the binary chunk, and returns the text. */
 static sl_gltf_bytes read_chunks(sl_gltf *gltf, sl_bytes file) {
     sl_draft *draft = gltf->draft;
@@ -82,10 +94,13 @@ static sl_gltf_bytes read_chunks(sl_gltf *gltf, sl_bytes file) {
                         .error = &draft->error,
                         .offset = 4};
     uint32_t version = sl_cursor_u32(&cursor);
-    if (version != 2) {
-        sl_report(&draft->error, SL_UNSUPPORTED, cursor.source, OLD_VERSION, (double)version);
+    if (version != 1 && version != 2) {
+        sl_report(&draft->error, SL_UNSUPPORTED, cursor.source, UNKNOWN_VERSION, (double)version);
     }
     uint32_t length = sl_cursor_u32(&cursor);
+    if (version == 1) {
+        return read_version_1_body(gltf, &cursor);
+    }
     sl_gltf_bytes text = {0};
     while (!gltf->binary_chunk.data && sl_ok(&draft->error) &&
            (!text.data || cursor.offset < length)) {
@@ -120,7 +135,11 @@ static json_t *parse(sl_gltf *gltf, sl_bytes file) {
     while (text.size > 0 && text.data[text.size - 1] == 0) {
         text.size--;
     }
-    return sl_json_parse(gltf->draft, (const char *)text.data, text.size, JSON_ALLOW_NUL);
+    gltf->text = text;
+    text = sl_gltf_shorten_text(gltf);
+    return text.data
+               ? sl_json_parse(gltf->draft, (const char *)text.data, text.size, JSON_ALLOW_NUL)
+               : NULL;
 }
 
 static bool is_accepted(const char *extension) {
@@ -141,8 +160,10 @@ static void read_header(sl_gltf *gltf) {
                                             : json_number_value(stated);
     if (!stated) {
         sl_json_fail(&gltf->root, NULL, SL_INVALID, "is no glTF file: it has no asset.version");
+    } else if (floor(version) == 1) {
+        sl_gltf_upgrade(gltf);
     } else if (floor(version) != 2) {
-        sl_json_fail(&gltf->root, NULL, SL_UNSUPPORTED, OLD_VERSION, version);
+        sl_json_fail(&gltf->root, NULL, SL_UNSUPPORTED, UNKNOWN_VERSION, version);
     }
     const char *generator = json_string_value(json_object_get(asset.value, "generator"));
     gltf->meshes_in_children = generator && strstr(generator, "gltfpack");

@@ -1,4 +1,4 @@
-/* What the parts of the glTF 2.0 reader share. Only what bears on geometry is ever looked at, so
+/* What the parts of the glTF reader share. Only what bears on geometry is ever looked at, so
  * nothing else in a file can fail its load. */
 #ifndef SL_GLTF_H
 #define SL_GLTF_H
@@ -26,7 +26,7 @@ typedef struct sl_gltf {
     sl_draft *draft;
     sl_nodes tree;
     sl_pool pool;
-    sl_gltf_bytes binary_chunk;
+    sl_gltf_bytes text, binary_chunk;
     bool meshes_in_children; /* A tool may have moved each mesh into an unnamed child node. */
     sl_json root, accessors, buffers, views, materials, meshes, nodes, skins;
 
@@ -49,7 +49,16 @@ size_t sl_gltf_size(const sl_json *node, const char *key);
 /* Zeroed memory that lasts as long as the reader, or NULL after any failure. */
 void *sl_gltf_allocate(sl_gltf *gltf, size_t count, size_t item_bytes);
 
+/* version_1.c */
+
+/* Rewrites the root of a glTF 1.0 file as 2.0. */
+void sl_gltf_upgrade(sl_gltf *gltf);
+
 /* buffers.c */
+
+/* A copy of the JSON in which each long run of base64 is only "@" and its offset in `gltf->text`.
+ * The parser would take several times as long over it as decoding does. */
+sl_gltf_bytes sl_gltf_shorten_text(sl_gltf *gltf);
 
 /* The bytes of the node's "bufferView", decompressed. `stride` may be NULL. */
 sl_gltf_bytes sl_gltf_view(sl_gltf *gltf, const sl_json *node, size_t *stride);

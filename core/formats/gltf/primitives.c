@@ -2,6 +2,7 @@
 #include "gltf.h"
 
 #include "common/numbers.h"
+#include "common/skinning.h"
 #include "draco.h"
 
 #include <stdlib.h>
@@ -32,7 +33,7 @@ typedef struct primitive_reader {
     sl_gltf_accessor joints[MAX_JOINT_SETS];
     sl_gltf_accessor weights[MAX_JOINT_SETS];
     size_t joint_set_count;
-    double mirroring; /* Negative if the skin mirrors most vertices. */
+    double handedness; /* Negative if the skin mirrors most vertices. */
 } primitive_reader;
 
 static sl_gltf_accessor from_draco(sl_draco_values values, bool normalized) {
@@ -102,11 +103,9 @@ static void read_joint_sets(primitive_reader *reader) {
     }
 }
 
-/* Weights are rounded, so they are divided by their sum. */
 static sl_vec3 skin(primitive_reader *reader, size_t vertex, sl_vec3 position) {
     const sl_gltf_pose *pose = reader->pose;
-    sl_vec3 moved = {0, 0, 0};
-    double total = 0;
+    sl_skinned_vertex skinned = {0};
     for (size_t set = 0; set < reader->joint_set_count; set++) {
         double joints[4] = {0};
         double weights[4] = {0};
@@ -117,14 +116,13 @@ static sl_vec3 skin(primitive_reader *reader, size_t vertex, sl_vec3 position) {
                 sl_json_fail(reader->node, NULL, SL_INVALID, "vertex %zu uses joint %g of %zu",
                              vertex, joints[i], pose->joint_count);
             } else if (weights[i] != 0) {
-                const sl_placement *joint = &pose->joints[(size_t)joints[i]];
-                moved = sl_add(moved, sl_scale(sl_placement_point(joint, position), weights[i]));
-                total += weights[i];
-                reader->mirroring += copysign(weights[i], sl_placement_determinant(joint));
+                sl_skin_add_joint(&skinned, position, &pose->joints[(size_t)joints[i]], weights[i]);
             }
         }
     }
-    return total != 0 ? sl_scale(moved, 1 / total) : sl_placement_point(pose->joints, position);
+    position = sl_skin_position(&skinned, position, pose->joints);
+    reader->handedness += skinned.handedness;
+    return position;
 }
 
 static sl_vec3 vector_at(const sl_gltf_accessor *accessor, size_t index) {
@@ -179,7 +177,7 @@ static void add_triangles(primitive_reader *reader, int mode, uint16_t surface) 
     for (size_t i = 0; i < count && sl_ok(error); i++) {
         uint32_t corners[3];
         for (size_t k = 0; k < 3; k++) {
-            size_t place = place_of(mode, i, reader->mirroring < 0 ? (3 - k) % 3 : k);
+            size_t place = place_of(mode, i, reader->handedness < 0 ? (3 - k) % 3 : k);
             corners[k] = first + (few ? (uint32_t)place : vertex_at(reader, place));
         }
         sl_nodes_add_face(tree, corners, 3, surface);

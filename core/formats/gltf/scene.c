@@ -1,11 +1,6 @@
 /* The default scene's tree of nodes, with their skins and instances. */
 #include "gltf.h"
 
-static sl_placement from_columns(const double *m) {
-    return (sl_placement){
-        {m[0], m[4], m[8], m[12], m[1], m[5], m[9], m[13], m[2], m[6], m[10], m[14]}};
-}
-
 /* A quaternion that was rounded is no longer of length 1, and would scale too. */
 static sl_placement from_parts(const double move[3], const double turn[4], const double scale[3]) {
     double length = hypot(hypot(turn[0], turn[1]), hypot(turn[2], turn[3]));
@@ -21,7 +16,7 @@ static sl_placement own_placement(const sl_json *node) {
     if (sl_json_has(node, "matrix")) {
         double columns[16] = {0};
         sl_json_numbers(node, "matrix", columns, 16);
-        return from_columns(columns);
+        return sl_nodes_from_columns(columns);
     }
     double move[3] = {0, 0, 0};
     double turn[4] = {0, 0, 0, 1};
@@ -81,7 +76,7 @@ static void read_skin(sl_gltf *gltf, const sl_json *skin, sl_gltf_pose *pose) {
         if (inverses.data) {
             sl_gltf_element(&inverses, i, columns);
         }
-        joints[i] = sl_nodes_place(&joint, from_columns(columns));
+        joints[i] = sl_nodes_place(&joint, sl_nodes_from_columns(columns));
     }
     pose->joints = joints;
     pose->joint_count = count;

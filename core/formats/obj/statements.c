@@ -1,6 +1,7 @@
 #include "statements.h"
 
 #include "common/input.h"
+#include "common/roles.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -119,6 +120,10 @@ static char *read_statement(sl_obj_statements *statements) {
     statements->line = statements->lines_read + 1;
     char *end = read_line(statements, statements->text);
     char *statement = skip_blanks(statements->text + sl_text_mark_length(statements->text));
+    if (statements->line == 1) {
+        statements->draft->is_export =
+            strncmp(statement, SL_EXPORT_MARK, strlen(SL_EXPORT_MARK)) == 0;
+    }
     for (char *line = statement;; end = read_line(statements, line)) {
         end = find_comment(statement, line, end);
         while (end > line && is_blank(end[-1])) {

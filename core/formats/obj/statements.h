@@ -6,7 +6,7 @@
 
 typedef struct sl_obj_statements {
     FILE *file;
-    const sl_draft *draft;
+    sl_draft *draft;
     const char *source;
     sl_error *error;
     char *text;

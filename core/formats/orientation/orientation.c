@@ -70,13 +70,20 @@ static bool looks_reversed(sl_draft *draft, const sl_shape_survey *shape, int up
     sl_probe_hits hits = sl_survey_probe(draft, shape, up);
     double width = sl_max(shape->size[(up + 1) % 3], shape->size[(up + 2) % 3]);
     size_t votes[VOTE_COUNT] = {0};
+    bool only_blocks = shape->closed;
     for (size_t first = 0, end = 0; first < hits.count; first = end) {
         while (end < hits.count && hits.items[end].line == hits.items[first].line) {
             end++;
         }
-        votes[judge_line(hits.items + first, end - first, width)]++;
+        vote cast = judge_line(hits.items + first, end - first, width);
+        votes[cast]++;
+        only_blocks &= cast != VOTE_REVERSED && (cast != VOTE_THICK || end - first == 2);
     }
     free(hits.items);
+    /* Closed blocks with nothing inside them are right as they are. */
+    if (only_blocks) {
+        return false;
+    }
     /* Where solids stand on solids, the thick ones are solids too. */
     size_t reversed =
         votes[VOTE_REVERSED] + (votes[VOTE_STACKED] > votes[VOTE_REVERSED] ? 0 : votes[VOTE_THICK]);

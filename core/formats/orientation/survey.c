@@ -52,6 +52,7 @@ static double greatest(const triangle *face, int axis) {
 typedef struct measuring {
     sl_shape_survey shape;
     double max[3];
+    sl_vec3 normal_sum;
     int up;
 } measuring;
 
@@ -64,6 +65,7 @@ static void measure(void *context, const triangle *face) {
         state->max[axis] = sl_max(state->max[axis], greatest(face, axis));
         state->shape.facing[axis] += weight * normal[axis] * normal[axis];
     }
+    state->normal_sum = sl_add(state->normal_sum, (sl_vec3){normal[0], normal[1], normal[2]});
     state->shape.has_ground |= normal[state->up] > 0;
 }
 
@@ -75,6 +77,8 @@ sl_shape_survey sl_survey_shape(const sl_scene *scene) {
     for (int axis = 0; axis < 3; axis++) {
         state.shape.size[axis] = state.max[axis] - state.shape.min[axis];
     }
+    const double *facing = state.shape.facing;
+    state.shape.closed = sl_length(state.normal_sum) < 1e-4 * (facing[0] + facing[1] + facing[2]);
     for (size_t i = 0; i < scene->object_count; i++) {
         state.shape.clockwise |= scene->objects[i].mesh.clockwise;
     }

@@ -8,6 +8,7 @@ typedef struct sl_shape_survey {
     double min[3];
     double size[3];
     double facing[3]; /* Area, weighted by the square of the normal along each axis. */
+    bool closed;      /* Its faces, weighted by area, point equally in every direction. */
     bool has_ground;
     bool clockwise; /* Some mesh was read so. */
 } sl_shape_survey;

@@ -41,9 +41,14 @@ static void read_binary(sl_nodes *tree, sl_bytes file) {
     sl_nodes_add_part(tree, NULL, NULL, sl_nodes_keep_mesh(tree), NULL);
 }
 
+/* Most words are ruled out by their first letter, which is far quicker than a call. */
+static bool begins_with(const char *text, const char *keyword) {
+    return (*text | ' ') == *keyword && strncasecmp(text, keyword, strlen(keyword)) == 0;
+}
+
 static bool take_keyword(const char **text, const char *keyword) {
     size_t length = strlen(keyword);
-    if (strncasecmp(*text, keyword, length) != 0 ||
+    if (!begins_with(*text, keyword) ||
         ((*text)[length] && !isspace((unsigned char)(*text)[length]))) {
         return false;
     }
@@ -51,9 +56,35 @@ static bool take_keyword(const char **text, const char *keyword) {
     return true;
 }
 
+static bool take_coordinate(const char **text, double *number) {
+    *text = sl_skip_spaces(*text);
+    return sl_take_number(text, number);
+}
+
 static bool take_vertex(const char **text, sl_vec3 *vertex) {
-    return sl_take_number(text, &vertex->x) && sl_take_number(text, &vertex->y) &&
-           sl_take_number(text, &vertex->z);
+    return take_coordinate(text, &vertex->x) && take_coordinate(text, &vertex->y) &&
+           take_coordinate(text, &vertex->z);
+}
+
+static const char *skip_word(const char *text) {
+    while (*text && !isspace((unsigned char)*text)) {
+        text++;
+    }
+    return text;
+}
+
+/* Some writers put a space in it. */
+static bool is_end_of_solid(const char *text) {
+    return begins_with(text, "end") && begins_with(text + 3 + (text[3] == ' '), "solid");
+}
+
+/* A name may have any words, but a file may also be all on one line. */
+static const char *skip_name(const char *text) {
+    while (*(text += strspn(text, " \t")) && !isspace((unsigned char)*text) &&
+           !begins_with(text, "facet") && !is_end_of_solid(text)) {
+        text = skip_word(text);
+    }
+    return text;
 }
 
 /* Reads what follows "solid", and returns what follows its end. Only vertices matter. */
@@ -61,25 +92,25 @@ static const char *read_solid(sl_nodes *tree, const char *start, const char *tex
     sl_draft *draft = tree->draft;
     text += strspn(text, " \t");
     const char *name = sl_draft_text(draft, "%.*s", (int)strcspn(text, " \t\r\n"), text);
-    text += strlen(name);
+    text = skip_name(text + strlen(name));
     sl_vec3 corners[3];
     size_t count = 0;
     const char *problem = NULL;
-    while (!problem && sl_ok(&draft->error) &&
-           strncasecmp(text = sl_skip_spaces(text), "endsolid", 8) != 0) {
+    while (!problem && sl_ok(&draft->error) && !is_end_of_solid(text = sl_skip_spaces(text))) {
         if (take_keyword(&text, "vertex")) {
             problem = count == 3                               ? "a facet has more than 3 vertices"
                       : !take_vertex(&text, &corners[count++]) ? "a vertex needs 3 numbers"
                                                                : NULL;
-        } else if (take_keyword(&text, "endloop")) {
-            problem = count < 3 ? "a facet has fewer than 3 vertices" : NULL;
-            if (!problem) {
+            if (!problem && count == 3) {
                 add_facet(tree, corners);
             }
+        } else if (take_keyword(&text, "endloop") || take_keyword(&text, "endfacet") ||
+                   take_keyword(&text, "facet")) {
+            problem = count % 3 ? "a facet has fewer than 3 vertices" : NULL;
             count = 0;
         } else {
             problem = *text ? NULL : "is cut short: it has no \"endsolid\"";
-            text += *text ? sl_word_length(text) : 0;
+            text = skip_word(text);
         }
     }
     if (problem) {

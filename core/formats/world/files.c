@@ -3,6 +3,7 @@
 
 #include "ff7/ff7.h"
 
+#include "common/placed.h"
 #include "common/roles.h"
 
 /* Quarter turns about X, as Blender's importers and exporters make them. */
@@ -100,6 +101,22 @@ static void place_parts(sl_world_file *world, const sl_json *entry, const placin
     }
 }
 
+/* A file with an unusual up axis was turned upright as it was read. That is undone if its entry
+ * states an axis, or places it so that it stands upright anyway. */
+static const double *undo_upright_turn(sl_world_file *world, const sl_json *entry,
+                                       const double *placement, const double *turn) {
+    const double inverse[12] = {turn[0], turn[4], turn[8], 0,       turn[1],  turn[5],
+                                turn[9], 0,       turn[2], turn[6], turn[10], 0};
+    const double *undone = sl_compose_placements(
+        world->draft, placement, sl_draft_copy(world->draft, inverse, 12, sizeof *inverse));
+    sl_scene systems = {.systems = world->draft->systems.items,
+                        .system_count = world->draft->systems.count};
+    sl_placement whole = sl_placement_in_world(&systems, sl_read_system_of(world, entry), undone);
+    sl_vec3 declared = {whole.rows[1], whole.rows[5], whole.rows[9]};
+    double rise = world->draft->scene.up == SL_AXIS_Y ? declared.y : declared.z;
+    return sl_json_has(entry, "up") || rise > sqrt(0.5) * sl_length(declared) ? undone : placement;
+}
+
 static const double *read_file_placement(sl_world_file *world, const sl_json *entry,
                                          sl_included_file file) {
     sl_axis world_up = world->draft->scene.up;
@@ -108,7 +125,10 @@ static const double *read_file_placement(sl_world_file *world, const sl_json *en
     const double *turn = up == SL_AXIS_Y ? y_up_to_z_up : z_up_to_y_up;
     const double *adapted = sl_compose_placements(world->draft, up == world_up ? NULL : turn,
                                                   sl_unit_conversion(world, entry, file));
-    return sl_compose_placements(world->draft, sl_read_placement(entry), adapted);
+    const double *placement =
+        sl_compose_placements(world->draft, sl_read_placement(entry), adapted);
+    return file.upright_turn ? undo_upright_turn(world, entry, placement, file.upright_turn)
+                             : placement;
 }
 
 /* Its meshes become the ground, in place of the level's objects from `first_object` on. */

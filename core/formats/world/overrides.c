@@ -1,6 +1,9 @@
 /* Overrides, which change the parts of a placed file whose names or materials match a pattern. */
 #include "world_file.h"
 
+#include "common/flags.h"
+#include "common/roles.h"
+
 #include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
@@ -29,12 +32,28 @@ static const char **portal_name(sl_draft *draft, size_t index) {
     return &draft->portals.items[index].name;
 }
 
+static bool is_plain(const char *pattern) {
+    return !strpbrk(pattern, "*?[\\");
+}
+
+/* Whoever gives a walk mesh flags by its own name knows what it is. */
+static bool confirms_walk_mesh(const sl_json *override) {
+    bool has_flags = sl_json_has(override, "ground_of");
+    for (const sl_flag_key *each = sl_object_flag_keys; each->key; each++) {
+        has_flags |= sl_json_has(override, each->key);
+    }
+    return has_flags && is_plain(sl_json_string(override, "object", "*"));
+}
+
 static void edit_object(sl_world_file *world, const sl_json *override, size_t index) {
     sl_object *object = &world->draft->objects.items[index];
     if (sl_json_has(override, "system")) {
         object->system = sl_read_system_of(world, override);
     }
     sl_edit_object(world, override, object);
+    if ((object->flags & SL_OBJECT_NAMED_WALK) && confirms_walk_mesh(override)) {
+        object->flags &= ~(uint32_t)SL_OBJECT_GROUND_UNSTATED;
+    }
 }
 
 static void move_cluster(sl_world_file *world, const sl_json *override, size_t index) {
@@ -103,7 +122,7 @@ static bool apply(sl_world_file *world, const sl_json *override, const part_inde
     const named_part *parts = index->parts;
     size_t count = index->count;
     const char *pattern = sl_json_string(override, kind->selector, "");
-    bool plain = !strpbrk(pattern, "*?[\\");
+    bool plain = is_plain(pattern);
     bool matched = false;
     for (size_t i = plain ? find_first(parts, count, pattern) : 0;
          i < count && sl_spend_edits(world, override, 1); i++) {

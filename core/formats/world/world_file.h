@@ -26,9 +26,10 @@ typedef struct sl_placed_file {
 } sl_placed_file;
 
 typedef struct sl_included_file {
-    const sl_scene *scene;  /* Its objects already use the world's layers and surfaces. */
-    bool follows_world;     /* Its format leaves the up axis open. */
-    double metres_per_unit; /* 0 if it declares no unit. */
+    const sl_scene *scene;      /* Its objects already use the world's layers and surfaces. */
+    bool follows_world;         /* Its format leaves the up axis open. */
+    double metres_per_unit;     /* 0 if it declares no unit. */
+    const double *upright_turn; /* As in its draft. */
 } sl_included_file;
 
 /* Some of a mesh's triangles. They have one surface if `surfaces` is NULL. */

@@ -14,6 +14,7 @@ from levels import (
     rotation,
     scaling,
     translation,
+    world_file,
     write,
 )
 
@@ -154,3 +155,34 @@ def test_sloppy_text_and_broken_effects_do_not_matter(tmp_path, encode):
 )
 def test_a_refusal_names_its_cause(tmp_path, old, new, cause):
     assert cause in refusal(write(tmp_path / "level.dae", collada().replace(old, new)))
+
+
+@pytest.mark.parametrize("method, expected", [("NORMALIZED", 2), ("RELATIVE", 2.25)])
+def test_a_morph_has_its_stored_weights(tmp_path, method, expected):
+    raised = collada(SQUARE + (0, 5, 0)).replace('id="g"', 'id="raised"')
+    library = raised[raised.index("<library_geo") : raised.index("<library_visual")]
+    library += f"""<library_controllers><controller id="c"><morph source="#g" method="{method}">
+        <source id="t"><IDREF_array>g raised</IDREF_array></source>
+        <source id="w"><float_array>0 0.25</float_array></source><targets>
+        <input semantic="MORPH_TARGET" source="#t"/><input semantic="MORPH_WEIGHT" source="#w"/>
+        </targets></morph></controller></library_controllers>"""
+    nodes = '<node><instance_controller url="#c"/></node>' + DECK
+    text = collada(SQUARE + (0, 1, 0), nodes=nodes, libraries=library)
+    level = load(write(tmp_path / "level.dae", text))
+    assert_same(level.triangles_of(0)[..., 1], expected)
+    assert_same(level.triangles_of(1)[..., 1], 1)
+
+
+QUARTER_TURN = {"quaternion": [0, 0, 0.5**0.5, 0.5**0.5]}
+
+
+@pytest.mark.parametrize("keys", [None, {}, QUARTER_TURN, {"system": "turned"}])
+def test_x_up_is_turned_upright_once(tmp_path, keys):
+    floor = SQUARE + (0, 3, 0)
+    asset = "<asset><up_axis>X_UP</up_axis></asset>"
+    text = collada(moved(rotation((0, 0, 1), -90), floor), libraries=asset)
+    path = write(tmp_path / "level.dae", text)
+    if keys is not None:
+        systems = [{"name": "turned"} | QUARTER_TURN]
+        path = world_file(tmp_path, {"path": path.name} | keys, systems=systems)
+    assert_same(load(path).triangles, floor[[[0, 1, 2], [0, 2, 3]]])

@@ -11,11 +11,13 @@ from levels import (
     assert_same,
     generator,
     load,
+    moved,
     placed,
     refusal,
     rotation,
     scaling,
     translation,
+    world_file,
     write,
 )
 
@@ -76,6 +78,7 @@ def properties(values):
 class Fbx:
     def __init__(self, version=7400):
         self.version, self.objects, self.connections, self.defaults = version, [], [], {}
+        self.settings = {}
 
     def add(self, kind, name, subclass, parent, *children):
         number = 2**60 + len(self.objects)  # Too large for a double to tell from the next.
@@ -98,6 +101,7 @@ class Fbx:
         records = [
             record("FBXHeaderExtension", children=[record("FBXVersion", self.version)]),
             record("Definitions", children=[record("ObjectType", "Model", children=[template])]),
+            record("GlobalSettings", children=[properties(self.settings)]),
             record("Objects", children=self.objects),
             record("Connections", children=self.connections),
         ]
@@ -202,3 +206,65 @@ def test_a_wrong_index_is_refused(tmp_path):
     fbx = Fbx()
     fbx.mesh(fbx.model("deck"), TRIANGLE, (0, 1, -4))
     assert "polygon 0 uses vertex 3 of 3" in refusal(fbx.save(tmp_path))
+
+
+def arrays(**values):
+    return [record(key, np.array(value)) for key, value in values.items()]
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_a_skinned_mesh_stands_where_its_bones_put_it(tmp_path, form):
+    fbx = Fbx()
+    model = fbx.model("flag", 0, {"Lcl Translation": (9, 0, 0), "GeometricScaling": (2, 2, 2)})
+    skin = fbx.add("Deformer", "", "Skin", fbx.mesh(model))
+    hip = fbx.model("hip", 0, {"Lcl Rotation": (0, 30, 0)})
+    knee = fbx.model("knee", hip, {"Lcl Translation": (1, 2, 3)})
+    bound = rotation((1, 2, 3), 40) @ translation((0, 1, 0))
+    for bone, indices, weights in (hip, [0, 1], [1.0, 0.1]), (knee, [1], [0.3]):
+        data = arrays(Indexes=indices, Weights=weights, Transform=bound.T)
+        fbx.connect(bone, fbx.add("Deformer", "", "Cluster", skin, *data))
+    by_hip = moved(euler((0, 30, 0)) @ bound, 2 * TRIANGLE)
+    by_knee = moved(euler((0, 30, 0)) @ translation((1, 2, 3)) @ bound, 2 * TRIANGLE)
+    expected = by_hip[0], (by_hip[1] + 3 * by_knee[1]) / 4, 2 * TRIANGLE[2] + (9, 0, 0)
+    assert_same(load(fbx.save(tmp_path, form)).triangles, [expected])
+
+
+@pytest.mark.parametrize(
+    "percent, full_weights, rises, expected",
+    [
+        (0, [100], [4], 0),
+        (25, [100], [4], 1),
+        (25, [50, 50], [4], 0.5),
+        (20, [40, 100], [4, 1], 2),
+        (80, [40, 100], [4, 1], 2),
+        (100, [40, 100], [4, 1], 1),
+    ],
+)
+def test_blend_shapes_have_their_stored_weights(tmp_path, percent, full_weights, rises, expected):
+    fbx = Fbx()
+    shapes = fbx.add("Deformer", "", "BlendShape", fbx.mesh(fbx.model("deck")))
+    data = record("DeformPercent", percent), *arrays(FullWeights=full_weights)
+    channel = fbx.add("Deformer", "", "BlendShapeChannel", shapes, *data)
+    for rise in rises:
+        data = arrays(Indexes=[2, 0], Vertices=[0.0, rise, 0] * 2)
+        fbx.add("Geometry", "", "Shape", channel, *data)
+    assert_same(load(fbx.save(tmp_path)).triangles[0, :, 1], [expected, 0.5, expected])
+
+
+@pytest.mark.parametrize("axis, sign", [(0, 1), (0, -1), (1, -1), (2, -1)])
+def test_any_declared_up_axis_ends_up(tmp_path, axis, sign):
+    fbx = Fbx()
+    fbx.settings = {"UpAxis": axis, "UpAxisSign": sign}
+    floor = np.roll([[0.0, 0, 3], [2, 0, 3], [0, 2, 3]], axis + 1, axis=1) * sign
+    fbx.mesh(fbx.model("deck"), floor[::sign])
+    level = load(fbx.save(tmp_path))
+    assert not level.world.warnings
+    assert_same(level.triangles[..., 1], 3)
+    assert_same(load(world_file(tmp_path, {"path": "level.fbx"}, up="z")).triangles[..., 2], 3)
+
+
+def test_a_lone_cluster_that_is_open_to_its_parent_is_no_accident(tmp_path):
+    fbx = Fbx()
+    model = fbx.model("tent-cluster", 0, {"parent_visible": 1, "visible_from_parent": 1})
+    fbx.mesh(model, np.eye(4)[:, :3], (0, 1, -3, 0, 3, -2, 1, 3, -3, 2, 3, -1))
+    assert load(fbx.save(tmp_path)).world.clusters.names == ["tent"]

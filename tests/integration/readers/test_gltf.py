@@ -2,6 +2,7 @@
 
 import base64
 import json
+import struct
 import subprocess
 
 import numpy as np
@@ -272,7 +273,7 @@ def test_how_a_file_looks_never_matters(gltf, tmp_path):
     [
         (lambda gltf: gltf.update(extensionsRequired=["CESIUM_RTC"]), "extension CESIUM_RTC"),
         (lambda gltf: gltf.update(extensionsRequired=["KHR_materials_displacement"]), "displace"),
-        (lambda gltf: gltf.update(asset={"version": "1.0"}), "is glTF 1.0, but only 2.0"),
+        (lambda gltf: gltf.update(asset={"version": "3.0"}), "is glTF 3.0, but only 1.0 and 2.0"),
         (lambda gltf: gltf["accessors"][0].update(count=9), "indices: index 23 uses vertex 9 of 9"),
         (lambda gltf: gltf["accessors"][0].update(count=26), "accessors[0]: ends at byte 312"),
         (lambda gltf: gltf["accessors"][0].pop("bufferView"), "have no data"),
@@ -284,3 +285,55 @@ def test_a_refusal_names_its_cause(gltf, tmp_path, edit, cause):
     gltf.root(mesh=gltf.mesh())
     edit(gltf)
     assert cause in refusal(gltf.save(tmp_path))
+
+
+@pytest.mark.parametrize("form", ["gltf", "glb"])
+def test_version_1_has_ids_and_strides_in_accessors(gltf, tmp_path, form):
+    gltf.mesh(gltf.accessor(VERTICES, gap=4))
+    in_body = {"buffer": "binary_glTF"}
+    views = {f"view{i}": view | in_body for i, view in enumerate(gltf["bufferViews"])}
+    positions, indices = gltf["accessors"]
+    positions.update(bufferView="view0", byteStride=views["view0"].pop("byteStride"))
+    primitive = {"attributes": {"POSITION": "xyz"}, "indices": "corners"}
+    keys, matrix = random_transform(generator())
+    old = {
+        "asset": {"version": "1.0"},
+        "bufferViews": views,
+        "accessors": {"corners": indices | {"bufferView": "view1"}, "xyz": positions},
+        "materials": {"moss": {}, "sand": {}},
+        "meshes": {
+            name: {"primitives": [primitive | {"material": name}]} for name in ("sand", "moss")
+        },
+        "nodes": {
+            "hill": {"meshes": ["sand"], "children": ["both"], **keys},
+            "both": {"meshes": ["moss", "sand"]},
+        },
+        "skins": {},
+        "scenes": {"unused": {}, "main": {"nodes": ["hill"]}},
+        "scene": "main",
+    }
+    if form == "gltf":
+        uri = "data:application/octet-stream;base64," + base64.b64encode(gltf.data).decode()
+        contents = json.dumps(old | {"buffers": {"binary_glTF": {"uri": uri}}})
+    else:
+        text = json.dumps(old).encode()
+        body = text + bytes(-len(text) % 4) + gltf.data
+        contents = b"glTF" + struct.pack("<4I", 1, 20 + len(body), len(text), 0) + body
+    level = load(write(tmp_path / f"level.{form}", contents))
+    assert level.names == ["hill", "both"]
+    assert level.surfaces[:: len(FACES)] == ["sand", "moss", "sand"]
+    assert_same(level.triangles, np.concatenate([placed(matrix, TRIANGLES)] * 3))
+
+
+@pytest.mark.parametrize("folder", ["C:\\Users\\me\\", "export/", "/nowhere/", "file://"])
+def test_a_buffer_is_found_without_its_writers_folders(gltf, tmp_path, folder):
+    gltf.root(mesh=gltf.mesh())
+    write(tmp_path / "level.bin", gltf.data)
+    gltf["buffers"] = [{"uri": folder + "level.bin"}]
+    assert_same(load(write(tmp_path / "level.gltf", json.dumps(gltf))).triangles, TRIANGLES)
+
+
+def test_base64_may_have_escaped_slashes(gltf, tmp_path):
+    gltf.root(mesh=gltf.mesh())
+    path = gltf.save(tmp_path)
+    assert_same(load(write(path, path.read_text().replace("/", "\\/"))).triangles, TRIANGLES)

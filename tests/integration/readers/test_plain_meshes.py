@@ -86,3 +86,20 @@ def test_an_obj_terrain_with_a_group_for_each_column_costs_only_its_size(tmp_pat
         lines += [f"g {column}\n", *(f"f {i} {i + side} {i + side + 1} {i + 1}\n" for i in corners)]
     level = load(write(tmp_path / "level.obj", "".join(lines)), "--max-reader-memory", "50M")
     assert_same(normals(level.triangles), [[0, 0.5, 0]] * 2 * (side - 1) ** 2)
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda text: text.replace("end", "end "),
+        lambda text: text.replace("outer loop", "").replace("endloop", ""),
+        lambda text: text.replace("ramp", "ramp by vertex colour"),
+        lambda text: text.replace("\n", " "),
+    ],
+)
+def test_text_stl_as_other_writers_spell_it(tmp_path, edit):
+    corners = "vertex 0 0 1\nvertex 2 0 1\nvertex 0 2 1\n"
+    facet = f"facet normal 0 0 1\nouter loop\n{corners}endloop\nendfacet\n"
+    level = load(write(tmp_path / "level.stl", edit(f"solid ramp\n{facet * 2}endsolid ramp\n")))
+    assert level.names == ["ramp"]
+    assert_same(level.triangles, [[[0, 0, 1], [2, 0, 1], [0, 2, 1]]] * 2)

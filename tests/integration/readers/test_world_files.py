@@ -77,6 +77,8 @@ def test_materials_give_their_faces_properties(tmp_path):
     "keys, ground",
     [
         ({"overrides": [{"object": "side", "role": "walk"}]}, ["side"]),
+        ({"overrides": [{"object": "side", "two_sided": True}]}, ["side"]),
+        ({"overrides": [{"object": "side", "ground": True, "blocks_sight": True}]}, ["side"]),
         ({"overrides": [{"object": "side", "role": "solid"}]}, ["street", "kerb", "side"]),
         ({"overrides": [{"object": "street", "ground": True}]}, ["street", "side"]),
         ({"ground": True}, ["street", "kerb", "side"]),
@@ -98,7 +100,14 @@ def test_a_small_walk_mesh_that_was_meant_survives_export(tmp_path):
     with start_daemon(world_file(tmp_path, entry)) as daemon:
         command = [PROGRAMS / "sightline", "export", "world", tmp_path / "copy.obj"]
         subprocess.run([*command, "--server", daemon.address], check=True)
-    assert list(load(tmp_path / "copy.json").world.objects.flags) == [3, 20]
+    for path in tmp_path / "copy.json", tmp_path / "copy.obj":
+        assert list(load(path).world.objects.flags) == [3, 20]
+
+
+def test_an_export_needs_no_override_to_confirm_its_walk_meshes(tmp_path):
+    text = square("street", 0, 20) + square("path-walk", 0, 2)
+    write(tmp_path / "town.obj", "# A Sightline world. Y is up.\n" + text)
+    assert list(load(world_file(tmp_path, {"path": "town.obj"})).world.objects.flags) == [3, 20]
 
 
 def test_a_porch_with_no_rooms_is_refused(tmp_path):
