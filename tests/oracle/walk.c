@@ -281,10 +281,10 @@ static oracle_walk_end travel(const trip *way, oracle_point start, oracle_point 
     foothold under = highest_floor(way, start, start.z - fmax(walker->drop, walker->height),
                                    start.z + walker->step);
     if (!under.on) {
-        return (oracle_walk_end){SL_WALK_NO_GROUND, start, 0};
+        return (oracle_walk_end){SL_WALK_NO_GROUND, .point = start};
     }
     journey now = {way, start, heading, 0, at_height(start, under.height), under};
-    oracle_walk_end end = {objection_to(way, under.on), now.feet, INFINITY};
+    oracle_walk_end end = {objection_to(way, under.on), now.feet, 1, INFINITY};
     oracle_point goal = now.feet;
     sl_walk_status at_goal = SL_WALK_REACHED; /* It may not end more than a step down a cliff. */
     double run = INFINITY;
@@ -294,6 +294,7 @@ static oracle_walk_end travel(const trip *way, oracle_point start, oracle_point 
         double before = now.under.height;
         double from = now.distance;
         double level = now.feet.z;
+        bool was_striding = end.status != SL_WALK_REACHED;
         bool was_on_slope = is_on_slope;
         end.status = advance(&now, now.distance < length ? length : INFINITY);
         if (end.status != SL_WALK_REACHED) {
@@ -317,12 +318,14 @@ static oracle_walk_end travel(const trip *way, oracle_point start, oracle_point 
             goal = at_height(now.feet, now.under.height);
             at_goal = fabs(goal.z - now.feet.z) > walker->step ? refusal : SL_WALK_REACHED;
         }
-        bool is_unbroken =
-            end.status == SL_WALK_REACHED &&
-            fabs(now.under.height - before) <= 6 * (now.distance - from) + walker->skin;
-        run = is_unbroken ? run + now.distance - from : 0;
         if (end.status == SL_WALK_REACHED && at_goal == SL_WALK_REACHED) {
-            end.run = run;
+            double pace = now.distance - from;
+            if (was_striding || fabs(now.under.height - before) > 6 * pace + walker->least_break) {
+                end.run_count++;
+                end.shortest_run = fmin(end.shortest_run, run);
+                run = 0;
+            }
+            run += pace;
             end.point = now.distance < length ? now.feet : goal;
         }
         if (now.distance >= length &&
@@ -331,6 +334,7 @@ static oracle_walk_end travel(const trip *way, oracle_point start, oracle_point 
             break;
         }
     }
+    end.shortest_run = fmin(end.shortest_run, run);
     end.status = is_on_slope ? SL_WALK_SLOPE : end.status;
     return end;
 }

@@ -10,16 +10,19 @@ typedef struct oracle_walker {
     double max_slope_degrees;
     const int32_t *surfaces; /* As in a query. */
     size_t surface_count;
-    double pace;      /* The length of a tiny step. */
-    double precision; /* A step in which anything changes is halved until it is this short. */
-    double overhang;  /* How far past its edges walkable ground carries. */
-    double skin;      /* How far short of a wall it stops. */
+    double pace;        /* The length of a tiny step. */
+    double precision;   /* A step in which anything changes is halved until it is this short. */
+    double overhang;    /* How far past its edges walkable ground carries. */
+    double skin;        /* How far short of a wall it stops. */
+    double least_break; /* A smaller step or fall does not count as one. */
 } oracle_walker;
 
 typedef struct oracle_walk_end {
     sl_walk_status status;
     oracle_point point;
-    double run; /* How far it had come since its last step up, fall or stride. */
+    /* Steps, falls and strides break its way into runs of walkable ground. */
+    int run_count;
+    double shortest_run; /* The first is not measured. */
 } oracle_walk_end;
 
 /* The start must be on a floor, with nothing between that and the walker's head. */

@@ -44,6 +44,9 @@ const sl_span *sl_course_choose(const sl_course *way, double down, double up) {
         double climb = sl_span_height(span, distance) - way->height;
         bool inside = covers(span, distance);
         bool ahead = distance > 0 && distance < span->first && span->first < span->last;
+        if (span->footing == SL_FOOTING_FORBIDDEN && !inside && !ahead && distance > 0) {
+            continue;
+        }
         if (climb < -(inside || ahead || distance == 0 ? down : 0) - error ||
             climb > (inside || ahead ? up : 0) + error) {
             continue;
@@ -159,8 +162,8 @@ static sl_stop sweep_rim(const sl_course *way, sl_sweep *body) {
             rim.obstacle->climbable = true;
         } else if (opposite.obstacle && wide.radius > 2 * walker->skin &&
                    try_toward(way, &wide, &opposite) != SL_WALK_REACHED) {
-            /* Between walls that are too close for it, it keeps only the distance that it has. */
-            wide.radius = sl_max(opposite.gap - walker->skin, walker->skin);
+            /* Between walls that are too close for it, it squeezes through. */
+            wide.radius = sl_max(opposite.gap / 2, walker->skin);
         } else {
             body->to = rim.distance;
             /* A walker that lands too near a wall is not put back on the ledge. */
@@ -293,11 +296,6 @@ static double strip_limit(const sl_course *way, double rise) {
                                                              : strip->last;
 }
 
-static bool is_at_feet(const sl_course *way, const sl_span *span, double height) {
-    return height >= way->height - way->walker->height_tolerance - span->height_error -
-                         way->span.height_error;
-}
-
 /* The lowest that the span is on the rest of the line, if the walker would stride over it. */
 static double bottom_of(const sl_course *way, const sl_span *span) {
     double here = height_within(span, way->distance);
@@ -305,27 +303,38 @@ static double bottom_of(const sl_course *way, const sl_span *span) {
     return strides ? sl_min(here, height_within(span, span->last)) : here;
 }
 
+static bool is_at_feet(const sl_course *way, const sl_span *span, bool at_start) {
+    const sl_walker *walker = way->walker;
+    if (at_start && span->footing != SL_FOOTING_WALKABLE) {
+        return span->height >= way->height - walker->skin;
+    }
+    return bottom_of(way, span) >=
+           way->height - walker->height_tolerance - span->height_error - way->span.height_error;
+}
+
 /* Ground must be in front of this plane to be a side of a gap whose bottom is `under`. Otherwise
  * the floor at the foot of any step, as it rises a little, would make a gap with the step. */
-static sl_plane gap_bottom(const sl_course *way, const sl_span *under) {
+static sl_plane gap_bottom(const sl_course *way, const sl_span *under, bool is_lenient) {
     double tolerance = way->walker->height_tolerance;
     if (!under) {
         return (sl_plane){{0, 0, 0}, 1};
     }
     double bottom = bottom_of(way, under);
+    double step_down = way->height - sl_course_knee(way);
     if (under->footing == SL_FOOTING_STEEP || under->footing == SL_FOOTING_WALL) {
         return (sl_plane){{0, 0, 1},
-                          -sl_max(bottom + 2 * tolerance, way->height - sl_course_knee(way))};
+                          is_lenient ? -step_down : -sl_max(bottom + 2 * tolerance, step_down)};
     }
     sl_vec3 gradient = sl_span_gradient(way->walker, way->strip, under);
-    double depth = sl_max(sl_min(way->height - bottom, way->step) / 2, tolerance);
+    double depth =
+        is_lenient ? tolerance : sl_max(sl_min(way->height - bottom, way->step) / 2, tolerance);
     return (sl_plane){{-gradient.x, -gradient.y, 1}, -under->height - depth};
 }
 
 sl_gap sl_course_find_gap(const sl_course *way, const sl_span *under, double down, bool at_start) {
     sl_walker *walker = way->walker;
     if (walker->query->radius <= 4 * walker->edge_margin ||
-        (under && is_at_feet(way, under, bottom_of(way, under)))) {
+        (under && is_at_feet(way, under, at_start))) {
         return (sl_gap){0};
     }
     bool has_left_ground = !at_start && !is_striding(way) && !way->span.is_bridge;
@@ -335,9 +344,16 @@ sl_gap sl_course_find_gap(const sl_course *way, const sl_span *under, double dow
                           way->height,
                           way->height - down - walker->height_tolerance,
                           way->height + sl_course_knee(way),
-                          gap_bottom(way, under),
+                          gap_bottom(way, under, at_start),
                           at_start};
     sl_gap gap = sl_find_gap(walker, &query);
+    /* The bottom depends on where the walker came from, so feet that are already at the bridge's
+     * height are held to a lenient one. Others are not. */
+    if (at_start && under && gap.is_narrow &&
+        fabs(gap.bridge.height - way->height) > walker->height_tolerance) {
+        query.bottom = gap_bottom(way, under, false);
+        gap = sl_find_gap(walker, &query);
+    }
     /* The bridge also ends where ground that is not walkable begins at its level. */
     for (size_t i = 0; gap.is_narrow && i < way->strip->spans.count; i++) {
         const sl_span *span = &way->strip->spans.items[i];

@@ -72,16 +72,20 @@ __attribute__((noinline)) static void add_span(const gathering *gather, const sl
         return;
     }
     span.footing = sl_walker_footing(walker, normal, surface);
+    /* A sliver that only rounding has given any width is no foothold. A leaning wall must be wider
+     * still. The margins of their neighbours cover them. */
+    double least_width =
+        span.footing == SL_FOOTING_WALL ? walker->edge_margin / 8 : walker->skin / 256;
+    double extent = placed->last - placed->first + fabs(corners[1].y - corners[0].y) +
+                    fabs(corners[2].y - corners[0].y);
+    if (normal.z < 2 * extent * least_width &&
+        normal.z < least_width * (sl_plan_length(sl_sub(corners[1], corners[0])) +
+                                  sl_plan_length(sl_sub(corners[2], corners[0])))) {
+        return;
+    }
     if (span.footing == SL_FOOTING_STEEP && walker->is_stranded && span.rise <= 0) {
         span.footing = SL_FOOTING_WALKABLE;
     } else if (span.footing == SL_FOOTING_WALL) {
-        double two_sides = sl_plan_length(sl_sub(corners[1], corners[0])) +
-                           sl_plan_length(sl_sub(corners[2], corners[0]));
-        /* One this thin from above is upright but for rounding. Its neighbours' margins cover it.
-         */
-        if (normal.z < two_sides * walker->edge_margin / 8) {
-            return;
-        }
         /* A wall has a margin only at its far edge, so that the walker can get clear of it. */
         span.height_error = 0;
         span.padded_first = span.first;

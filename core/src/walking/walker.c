@@ -196,7 +196,7 @@ static void land(sl_walker *walker, sl_strip *strip, sl_stop *stop, const float 
         *stop = stand_at_target(walker, strip, target, end);
     }
     if (stop->status != SL_WALK_REACHED) {
-        bool at_edge = stop->status == SL_WALK_SURFACE || stop->status == SL_WALK_LEDGE;
+        bool at_edge = stop->status != SL_WALK_WALL && stop->status != SL_WALK_LIMIT;
         retreat(walker, strip, stop->distance - (at_edge ? walker->skin : 0), end);
     }
 }

@@ -115,7 +115,8 @@ oracle_walker level_walker(const level *map) {
                            .pace = map->size / PACES_IN_SIZE,
                            .precision = map->margin / 32,
                            .overhang = map->margin / 32,
-                           .skin = map->margin / 10};
+                           .skin = map->margin / 10,
+                           .least_break = 2 * map->margin};
 }
 
 void level_fail(const level *map, const char *why, outcome ours, oracle_walk_end theirs) {

@@ -66,7 +66,7 @@ static void check_not_through(const level *map, const sl_walk_result *result) {
         from = to;
     }
     if (level_distance(map, point_at(map->start), point_at(ours.end)) == 0 && !query->slide &&
-        fabs(map->start[map->up] - ours.end[map->up]) > map->margin) {
+        fabsf(map->start[map->up] - ours.end[map->up]) > map->margin) {
         fail_at(map, "changed height without moving", ours, point_at(map->start));
     }
 }

@@ -1,6 +1,6 @@
 /* Where a walk comes within a margin of a limit, either answer is right. The oracle alone decides
- * which those cases are: it also walks with each limit moved by the margin either way, and a case
- * in which its own answers differ is discarded. So is an end within the margin of a step or a fall.
+ * which cases those are. It also walks with each limit moved by the margin either way, and a case
+ * is discarded if its own walks then differ, or if it stood on a foothold shorter than the margin.
  * Every other case must match within one tolerance. */
 #include "steps.h"
 
@@ -46,7 +46,7 @@ static oracle_walker walker_off_by_margin(const level *map, int sign) {
 
 static bool is_clear_cut(const level *map, oracle_walk_end usual, oracle_walk_end other) {
     return is_same_end(usual, other, SAME_END * map->margin) &&
-           fmin(usual.run, other.run) >= PLACE_MARGIN * map->margin;
+           usual.run_count == other.run_count && usual.shortest_run >= PLACE_MARGIN * map->margin;
 }
 
 static bool is_near_a_limit(const level *map, oracle_walk_end usual) {
@@ -70,7 +70,8 @@ static bool is_near_a_limit(const level *map, oracle_walk_end usual) {
 
 static bool is_obstructed(const level *map, oracle_walker walker, oracle_point from,
                           oracle_point move) {
-    return oracle_tiptoe(&map->near, &walker, from, plus(from, move)).status != SL_WALK_REACHED;
+    oracle_walk_end end = oracle_tiptoe(&map->near, &walker, from, plus(from, move));
+    return end.status != SL_WALK_REACHED || end.shortest_run < PLACE_MARGIN * map->margin;
 }
 
 /* Its rim touches something that it could not walk up to with the margin to spare, or a wall edge

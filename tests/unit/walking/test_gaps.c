@@ -137,19 +137,17 @@ static void it_climbs_open_stairs(void **state) {
         stage_box((sl_box){{x, -1, z - 0.04F}, {i < 9 ? x + 0.22F : 5, 1, z}});
     }
     sl_world *world = stage_world(&set);
-    const sl_walk_query queries[] = {person, jumper()};
     for (int i = 0; i < 4; i++) {
+        sl_walk_query query = i % 2 ? jumper() : person;
         float here[3] = {-1, 0, 0};
         int steps = i < 2 ? 1 : 97;
         for (int j = 1; j <= 2 * steps; j++) {
             float part = (float)(j <= steps ? j : 2 * steps - j) / (float)steps;
-            sl_walk_result result =
-                walk(world, queries[i % 2], here, FLOATS(5 * part - 1, part / 2, 0));
+            sl_walk_result result = walk(world, query, here, FLOATS(5 * part - 1, part / 2, 0));
             assert_int_equal(result.statuses[0], SL_WALK_REACHED);
             memcpy(here, result.ends, sizeof here);
             assert_near(here[2], fminf(fmaxf(here[0] / 1.2F + 0.125F, 0), 2.5F), 0.2);
-            assert_end(walk(world, queries[i % 2], here, here), SL_WALK_REACHED, here[0], here[1],
-                       here[2]);
+            assert_end(walk(world, query, here, here), SL_WALK_REACHED, here[0], here[1], here[2]);
         }
     }
 }
