@@ -31,7 +31,7 @@ static inline long long sl_parse_integer(const char *text, char **end) {
     return start == text ? (long long)number : -(long long)number;
 }
 
-/* Clinger's fast path: one division of exact doubles is correctly rounded. */
+/* Clinger's fast path: one product or quotient of exact doubles is correctly rounded. */
 static inline bool sl_parse_plain_decimal(const char *text, char **end, double *value) {
     static const double tens[SL_EXACT_DIGITS + 1] = {1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
                                                      1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
@@ -40,12 +40,24 @@ static inline bool sl_parse_plain_decimal(const char *text, char **end, double *
     const char *point = sl_parse_digits(start, &number);
     const char *fraction = point + (*point == '.');
     *end = (char *)sl_parse_digits(fraction, &number);
-    size_t decimals = (size_t)(*end - fraction);
-    size_t digits = (size_t)(point - start) + decimals;
-    if (**end >= 'A' || digits == 0 || digits > SL_EXACT_DIGITS) {
+    long long exponent = fraction - *end;
+    size_t digits = (size_t)(point - start) + (size_t)(*end - fraction);
+    if ((**end | ' ') == 'e') {
+        const char *sign = *end + 1;
+        const char *first = sign + (*sign == '-' || *sign == '+');
+        uint64_t stated = 0;
+        *end = (char *)sl_parse_digits(first, &stated);
+        if (*end == first || *end - first > 3) {
+            return false;
+        }
+        exponent += *sign == '-' ? -(long long)stated : (long long)stated;
+    }
+    if (**end >= 'A' || digits == 0 || digits > SL_EXACT_DIGITS ||
+        llabs(exponent) > SL_EXACT_DIGITS) {
         return false;
     }
-    *value = (start == text ? 1 : -1) * ((double)number / tens[decimals]);
+    *value = (start == text ? 1 : -1) *
+             (exponent > 0 ? (double)number * tens[exponent] : (double)number / tens[-exponent]);
     return true;
 }
 

@@ -16,39 +16,38 @@ enum {
 
 #define BASE64_MARK ";base64,"
 
+/* The next long run that ends a string and has no escapes. Without one, it is empty and at `end`.
+ */
+static const char *find_base64(const char *text, const char *end, size_t *length) {
+    while (text < end && (text = memchr(text, ';', (size_t)(end - text)))) {
+        if (strncmp(text++, BASE64_MARK, strlen(BASE64_MARK)) != 0) {
+            continue;
+        }
+        const char *digits = text - 1 + strlen(BASE64_MARK);
+        *length = strcspn(digits, "\"\\\n");
+        text = digits + *length;
+        if (*length >= LONG_BASE64 && text < end && *text == '"') {
+            return digits;
+        }
+    }
+    *length = 0;
+    return end;
+}
+
 sl_gltf_bytes sl_gltf_shorten_text(sl_gltf *gltf) {
     const char *start = (const char *)gltf->text.data;
     const char *end = start + gltf->text.size;
-    SL_ARRAY(char) copy = {0};
-    sl_error *error = &gltf->draft->error;
-    const char *copied = start;
-    for (const char *at = start; sl_ok(error) && (at = memchr(at, ';', (size_t)(end - at)));) {
-        bool marked = strncmp(at++, BASE64_MARK, strlen(BASE64_MARK)) == 0;
-        const char *digits = at + (marked ? strlen(BASE64_MARK) - 1 : 0);
-        at = marked ? digits + strcspn(digits, "\"\\\n") : at;
-        at = at < end ? at : end;
-        if (at - digits >= LONG_BASE64 && at < end && *at == '"') {
-            size_t kept = (size_t)(digits - copied);
-            if (sl_allocated(error, SL_RESERVE(copy, copy.count + kept + LONG_BASE64))) {
-                memcpy(copy.items + copy.count, copied, kept);
-                copy.count += kept;
-                copy.count +=
-                    (size_t)snprintf(copy.items + copy.count, LONG_BASE64, "@%td", digits - start);
-            }
-            copied = at;
-        }
+    char *copy = sl_gltf_allocate(gltf, gltf->text.size + 1, 1);
+    size_t size = 0;
+    for (const char *text = start; copy && text < end;) {
+        size_t length;
+        const char *digits = find_base64(text, end, &length);
+        memcpy(copy + size, text, (size_t)(digits - text));
+        size += (size_t)(digits - text);
+        size += length ? (size_t)snprintf(copy + size, length, "@%td", digits - start) : 0;
+        text = digits + length;
     }
-    if (copied == start) {
-        return gltf->text;
-    }
-    size_t size = copy.count + (size_t)(end - copied);
-    uint8_t *shortened = sl_gltf_allocate(gltf, size, 1);
-    if (shortened && copy.items) {
-        memcpy(shortened, copy.items, copy.count);
-        memcpy(shortened + copy.count, copied, (size_t)(end - copied));
-    }
-    free(copy.items);
-    return (sl_gltf_bytes){shortened, size};
+    return (sl_gltf_bytes){(const uint8_t *)copy, size};
 }
 
 static sl_gltf_bytes decode_data_uri(sl_gltf *gltf, const sl_json *buffer, const char *uri) {

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from levels import assert_same, load, normals, refusal, terrain, write
+from levels import assert_same, generator, load, normals, refusal, terrain, write
 
 VERTICES, FACES = terrain()
 ORDERS = {"ascii": "", "binary_little_endian": "<", "binary_big_endian": ">"}
@@ -103,3 +103,12 @@ def test_text_stl_as_other_writers_spell_it(tmp_path, edit):
     level = load(write(tmp_path / "level.stl", edit(f"solid ramp\n{facet * 2}endsolid ramp\n")))
     assert level.names == ["ramp"]
     assert_same(level.triangles, [[[0, 0, 1], [2, 0, 1], [0, 2, 1]]] * 2)
+
+
+def test_numbers_with_exponents_are_rounded_correctly(tmp_path):
+    random = generator()
+    values = random.uniform(-1, 1, 2700) * 10.0 ** random.integers(-20, 9, 2700)
+    words = [f"{value:.{random.integers(17)}{random.choice(['e', 'E'])}}" for value in values]
+    facets = ("facet\n" + "vertex {} {} {}\n" * 3 + "endfacet\n") * 300
+    level = load(write(tmp_path / "level.stl", f"solid\n{facets.format(*words)}endsolid\n"))
+    assert_same(level.triangles.ravel(), np.float32([float(word) for word in words]), 0)
