@@ -1,11 +1,10 @@
 /* Warnings of a wrong up axis or winding, and that the flag which they name mends it. */
 #include "loading.h"
 
-/* A room of 8 by 4, from height 2 to 5, whose faces look inward. One end is open, since a closed
- * room turned inside out is a block. */
+/* A room of 8 by 4, from height 2 to 5, whose faces look inward. */
 static const char *write_room(bool z_up, bool clockwise) {
-    static const int faces[5][4] = {
-        {1, 5, 6, 2}, {3, 4, 8, 7}, {1, 2, 4, 3}, {5, 7, 8, 6}, {1, 3, 7, 5}};
+    static const int faces[6][4] = {{1, 5, 6, 2}, {3, 4, 8, 7}, {1, 2, 4, 3},
+                                    {5, 7, 8, 6}, {1, 3, 7, 5}, {2, 6, 8, 4}};
     char obj[400] = "";
     for (int i = 0; i < 8; i++) {
         int height = i & 2 ? 5 : 2;
@@ -13,7 +12,7 @@ static const char *write_room(bool z_up, bool clockwise) {
         snprintf(obj + strlen(obj), 20, "v %d %d %d\n", i & 1 ? 8 : 0, z_up ? -depth : height,
                  z_up ? height : depth);
     }
-    for (int i = 0; i < 5; i++) {
+    for (int i = 0; i < 6; i++) {
         snprintf(obj + strlen(obj), 20, "f %d %d %d %d\n", faces[i][0], faces[i][clockwise ? 3 : 1],
                  faces[i][2], faces[i][clockwise ? 1 : 3]);
     }
@@ -77,11 +76,11 @@ static void a_slab_with_a_block_on_it_is_not_doubted(void **state) {
     }
 }
 
-static void a_lone_block_is_doubted_only_with_an_inverted_one_inside(void **state) {
+static void a_lone_cube_is_doubted_only_with_an_inverted_one_inside(void **state) {
     char obj[1000] = "";
-    append_box(obj, XYZ(0, 0, 0), XYZ(8, 3, 4));
+    append_box(obj, XYZ(0, 0, 0), XYZ(4, 4, 4));
     assert_int_equal(load(write_text("block.obj", obj))->warning_count, 0);
-    assert_near(ground_at(XYZ(1, 9, 1)), 3, 0);
+    assert_near(ground_at(XYZ(1, 9, 1)), 4, 0);
     append_box(obj, XYZ(2, 0.5F, 1), XYZ(1, 1, 2));
     assert_warns(load(write_text("furnished.obj", obj)), "try --winding cw");
 }
@@ -98,7 +97,7 @@ int main(void) {
         cmocka_unit_test(a_left_handed_room_names_the_winding),
         cmocka_unit_test(a_world_with_no_ground_names_the_flag_too),
         cmocka_unit_test(a_slab_with_a_block_on_it_is_not_doubted),
-        cmocka_unit_test(a_lone_block_is_doubted_only_with_an_inverted_one_inside),
+        cmocka_unit_test(a_lone_cube_is_doubted_only_with_an_inverted_one_inside),
         cmocka_unit_test(what_a_world_file_spells_out_is_not_doubted),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
