@@ -76,11 +76,16 @@ static void a_slab_with_a_block_on_it_is_not_doubted(void **state) {
     }
 }
 
-static void a_lone_cube_is_doubted_only_with_an_inverted_one_inside(void **state) {
+static void a_lone_cube_is_not_doubted(void **state) {
     char obj[1000] = "";
     append_box(obj, XYZ(0, 0, 0), XYZ(4, 4, 4));
     assert_int_equal(load(write_text("block.obj", obj))->warning_count, 0);
     assert_near(ground_at(XYZ(1, 9, 1)), 4, 0);
+}
+
+static void a_furnished_room_turned_inside_out_is_doubted(void **state) {
+    char obj[1000] = "";
+    append_box(obj, XYZ(0, 0, 0), XYZ(8, 3, 4));
     append_box(obj, XYZ(2, 0.5F, 1), XYZ(1, 1, 2));
     assert_warns(load(write_text("furnished.obj", obj)), "try --winding cw");
 }
@@ -97,7 +102,8 @@ int main(void) {
         cmocka_unit_test(a_left_handed_room_names_the_winding),
         cmocka_unit_test(a_world_with_no_ground_names_the_flag_too),
         cmocka_unit_test(a_slab_with_a_block_on_it_is_not_doubted),
-        cmocka_unit_test(a_lone_cube_is_doubted_only_with_an_inverted_one_inside),
+        cmocka_unit_test(a_lone_cube_is_not_doubted),
+        cmocka_unit_test(a_furnished_room_turned_inside_out_is_doubted),
         cmocka_unit_test(what_a_world_file_spells_out_is_not_doubted),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
