@@ -2,20 +2,46 @@
 
 #include "fail.h"
 
-static void *allocate(void *arena, size_t bytes) {
-    return sl_arena_allocate(arena, 1, bytes);
+#include <string.h>
+
+/* protobuf-c does not merge a message that comes in parts as protobuf says: it drops the earlier
+ * part of a oneof, and the earlier scalars of any other. Either way it frees that part, having
+ * cleared its descriptor, which is its first word. So a freed block that begins with NULL reveals
+ * such a message, at no cost to any other. */
+typedef struct decoding {
+    sl_arena *arena;
+    bool has_parts;
+} decoding;
+
+static void *allocate(void *context, size_t bytes) {
+    decoding *self = context;
+    void *block =
+        sl_arena_allocate(self->arena, 1, bytes < sizeof(void *) ? sizeof(void *) : bytes);
+    if (block) {
+        memset(block, 0xFF, sizeof(void *));
+    }
+    return block;
 }
 
-static void leave_allocated(void *arena, void *allocation) {
-    (void)arena;
-    (void)allocation;
+static void note_freed(void *context, void *block) {
+    decoding *self = context;
+    const void *first_word = NULL;
+    memcpy(&first_word, block, sizeof first_word);
+    self->has_parts |= !first_word;
 }
 
 sl_status sl_message_decode(const ProtobufCMessageDescriptor *type, const uint8_t *bytes,
                             size_t size, sl_arena *arena, ProtobufCMessage **message,
                             sl_error *error) {
-    ProtobufCAllocator allocator = {allocate, leave_allocated, arena};
+    decoding self = {arena, false};
+    ProtobufCAllocator allocator = {allocate, note_freed, &self};
     *message = protobuf_c_message_unpack(type, &allocator, size, bytes);
+    if (*message && self.has_parts) {
+        *message = NULL;
+        return SL_FAIL(error, SL_PROTOCOL,
+                       "a %s sets a single message or a oneof twice; send each in one part",
+                       type->name);
+    }
     if (*message) {
         return SL_OK;
     }

@@ -15,7 +15,8 @@ typedef Sightline__V1__Result sl_wire_result;
 typedef Sightline__V1__Error sl_wire_error;
 
 /* The message lives in the arena, and keeps no pointer into the bytes. Fails with SL_PROTOCOL,
- * with SL_LIMIT when the arena's is passed, or with SL_NO_MEMORY. */
+ * as for a nested message that comes in parts, with SL_LIMIT when the arena's is passed, or with
+ * SL_NO_MEMORY. */
 sl_status sl_message_decode(const ProtobufCMessageDescriptor *type, const uint8_t *bytes,
                             size_t size, sl_arena *arena, ProtobufCMessage **message,
                             sl_error *error);

@@ -91,8 +91,23 @@ static void messages_that_grow_when_decoded_meet_the_limit(void **state) {
 static void quadratic_merging_meets_the_limit(void **state) {
     (void)state;
     sl_error error;
-    assert_ok(decode(SIGHT, BYTES("\x32\x06\x0a\x04\0\0\0\0"), 10, &error), &error);
+    assert_ok(decode(SIGHT, BYTES("\x32\x06\x0a\x04\0\0\0\0"), 1, &error), &error);
     assert_int_equal(decode(SIGHT, BYTES("\x32\x06\x0a\x04\0\0\0\0"), 5000, &error), SL_LIMIT);
+}
+
+static void a_message_in_parts_is_refused_and_other_repeats_are_not(void **state) {
+    (void)state;
+    sl_error error;
+    assert_int_equal(decode(SIGHT, BYTES("\x32\x06\x0a\x04\0\0\0\0"), 2, &error), SL_PROTOCOL);
+    assert_contains(error.message, "twice");
+    /* Sight twice in one operation, and sight then ground. */
+    assert_int_equal(decode(REQUEST, BYTES("\x22\x04\x12\x00\x12\x00"), 1, &error), SL_PROTOCOL);
+    assert_int_equal(decode(REQUEST, BYTES("\x22\x04\x12\x00\x1a\x00"), 1, &error), SL_PROTOCOL);
+    /* The id, an empty world, an instance and an operation, and then columns and a oneof's number.
+     */
+    assert_ok(decode(REQUEST, BYTES("\x08\x00\x12\x00\x1a\x01m\x22\x02\x12\x00"), 500, &error),
+              &error);
+    assert_ok(decode(SIGHT, BYTES("\x12\x08\0\0\0\0\0\0\0\0\x20\x00"), 500, &error), &error);
 }
 
 static void packed_columns_take_only_their_own_size(void **state) {
@@ -148,6 +163,7 @@ int main(void) {
         cmocka_unit_test(like_messages_reuse_the_arenas_memory),
         cmocka_unit_test(messages_that_grow_when_decoded_meet_the_limit),
         cmocka_unit_test(quadratic_merging_meets_the_limit),
+        cmocka_unit_test(a_message_in_parts_is_refused_and_other_repeats_are_not),
         cmocka_unit_test(packed_columns_take_only_their_own_size),
         cmocka_unit_test(damaged_messages_are_told_from_large_ones),
         cmocka_unit_test(unknown_fields_and_enum_numbers_are_unsupported),
