@@ -75,7 +75,8 @@ static sl_status lock_instance(sl_call *call, bool writes, sl_served_world **ser
 sl_status sl_admit(sl_call *call, sl_arena *request_arena, sl_served_world **served,
                    sl_error *error) {
     sl_lock_request *lock = &call->session->lock;
-    sl_access allowed = call->session->credential.access;
+    lock->credential = &call->session->credential;
+    sl_access allowed = lock->credential->access;
     SL_TRY(sl_message_check(&call->request->base, error));
     SL_TRY(read_names(call, (sl_codec){.arena = request_arena, .error = error}));
     needs found = {0};

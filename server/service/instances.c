@@ -14,7 +14,8 @@ typedef struct sl_named_instance {
     sl_served_world *world;
     uint64_t id;
     sl_lifetime lifetime;
-    const sl_lock_request *owner; /* NULL if it is lasting. */
+    const sl_lock_request *maker; /* NULL if it is lasting. */
+    const sl_identity *owner;     /* NULL in a daemon without tokens. */
     uint64_t last_used_ms;
     sl_instance_census census;
 
@@ -89,12 +90,12 @@ static bool has_expired(const named_instance *named) {
            sl_now_ms() - named->last_used_ms > named->lifetime.idle_ms;
 }
 
-/* Ends the expired ones, and the owner's unless that is NULL. */
-static void end_due(sl_instances *self, const sl_lock_request *owner) {
+/* Ends the expired ones, and the maker's unless that is NULL. */
+static void end_due(sl_instances *self, const sl_lock_request *maker) {
     size_t kept = 0;
     for (size_t i = 0; i < self->table.count; i++) {
         named_instance *named = self->table.items[i];
-        if ((owner && named->owner == owner) || has_expired(named)) {
+        if ((maker && named->maker == maker) || has_expired(named)) {
             end(self, named);
         } else {
             self->table.items[kept++] = named;
@@ -175,18 +176,31 @@ static void release(sl_instances *self, sl_lock_request *request) {
     discard_if_unused(self, named);
 }
 
+static bool may_change(const named_instance *named, const sl_credential *credential) {
+    return !credential || credential->access == SL_ACCESS_ADMINISTER ||
+           sl_identities_share_owner(named->owner, credential->identity);
+}
+
 sl_status sl_instances_lock(sl_instances *instances, const char *name, bool writes,
                             sl_lock_request *request, bool *held, sl_error *error) {
     lock(instances);
     size_t position = 0;
     named_instance *named =
         request->state == SL_LOCK_NONE ? find(instances, name, &position) : NULL;
-    if (named) {
+    bool is_denied = named && writes && !may_change(named, request->credential);
+    if (named && !is_denied) {
         request_lock(named, writes, request);
     }
     sl_lock_state state = request->state;
     unlock(instances);
     *held = state == SL_LOCK_HELD;
+    if (is_denied) {
+        return SL_FAIL(
+            error, SL_DENIED,
+            "instance '%.200s' belongs to another token; tokens share instances if their "
+            "lines have the same owner=NAME",
+            name);
+    }
     if (state == SL_LOCK_NONE || state == SL_LOCK_REFUSED) {
         return SL_FAIL(error, SL_NOT_FOUND, "there is no instance '%.200s'", name);
     }
@@ -270,7 +284,8 @@ sl_status sl_instances_add(sl_instances *instances, const char *name, sl_served_
     while (named->id == 0 && getrandom(&named->id, sizeof named->id, 0) > 0) {
     }
     named->lifetime = lifetime;
-    named->owner = lifetime.lasting ? NULL : request;
+    named->maker = lifetime.lasting ? NULL : request;
+    named->owner = request->credential ? request->credential->identity : NULL;
     TAILQ_INIT(&named->queue);
     sl_instance_limits own = {.movers = limits->movers, .viewers = limits->viewers};
     sl_status status = sl_instance_create(world->world, &own, &named->instance, error);
@@ -289,7 +304,7 @@ sl_status sl_instances_add(sl_instances *instances, const char *name, sl_served_
 void sl_instances_drop(sl_instances *instances, sl_lock_request *request) {
     lock(instances);
     size_t position = 0;
-    /* Its owner may have left meanwhile, and another instance may have taken the name. */
+    /* Its maker may have left meanwhile, and another instance may have taken the name. */
     if (find(instances, request->named->name, &position) == request->named) {
         end_at(instances, position);
     }

@@ -7,6 +7,7 @@
 #define SL_INSTANCES_H
 
 #include "service/registry.h"
+#include "service/tokens.h"
 #include "service/waker.h"
 
 #include <sightline/served.h>
@@ -22,10 +23,11 @@ typedef enum sl_lock_state {
     SL_LOCK_REFUSED, /* The instance ended while it waited. */
 } sl_lock_state;
 
-/* A connection has one, and reuses it. It also stands for the connection as the owner of instances
+/* A connection has one, and reuses it. It also stands for the connection as the maker of instances
  * that are not lasting. Begin with zeros and a waker, and do not move it. */
 typedef struct sl_lock_request {
     sl_waker waker;
+    const sl_credential *credential; /* Who asks. NULL may do anything. */
     /* For its request to use, while it is held. */
     sl_instance *instance;
     sl_served_world *world;
@@ -50,7 +52,8 @@ void sl_instances_destroy(sl_instances *instances);
 sl_status sl_instances_add(sl_instances *instances, const char *name, sl_served_world *world,
                            sl_lifetime lifetime, sl_lock_request *request, sl_error *error);
 
-/* Makes the request, or looks again at one that was waiting. `*held` says if it is granted. */
+/* Makes the request, or looks again at one that was waiting. `*held` says if it is granted. Only
+ * the instance's owner and admins may write. */
 sl_status sl_instances_lock(sl_instances *instances, const char *name, bool writes,
                             sl_lock_request *request, bool *held, sl_error *error);
 

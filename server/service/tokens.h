@@ -22,11 +22,19 @@ enum {
     SL_TOKEN_BYTES = 256
 };
 
+/* Stands for one token, through reloads and even after it is withdrawn. It lasts as long as the
+ * tokens do. */
+typedef struct sl_identity sl_identity;
+
+/* Whether they are one token, or the last lines that they had name the same owner. */
+bool sl_identities_share_owner(const sl_identity *a, const sl_identity *b);
+
 /* What a connection has shown. Begin with zeros. */
 typedef struct sl_credential {
     char token[SL_TOKEN_BYTES]; /* Padded with zeros, and not ended by one when it is full. */
     uint64_t version;           /* Of the tokens that it was last found among. 0: it never was. */
     sl_access access;
+    sl_identity *identity; /* NULL in a daemon without tokens. */
 } sl_credential;
 
 /* Checks the token that a request brings or, if that is empty, that the credential still holds. The

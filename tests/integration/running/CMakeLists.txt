@@ -4,6 +4,7 @@ string(COMPARE NOTEQUAL "${SIGHTLINE_SANITIZE}" "" sanitized)
 target_compile_definitions(test-running-fixture PUBLIC _GNU_SOURCE SANITIZED=${sanitized})
 
 sightline_test(access LIBRARIES test-running-fixture)
+target_include_directories(test_access PRIVATE ${PROJECT_SOURCE_DIR}/client/c)
 sightline_test(limits LIBRARIES test-running-fixture)
 sightline_test(monitoring LIBRARIES test-running-fixture)
 sightline_test(reconnecting LIBRARIES test-running-fixture)

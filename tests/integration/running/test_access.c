@@ -1,4 +1,5 @@
 /* Who may connect, and what each token allows. */
+#include "batch.h"
 #include "fixture.h"
 
 #include <signal.h>
@@ -7,6 +8,7 @@
 
 #define READER "reader-0123456789"
 #define PLAYER "player-0123456789"
+#define RIVAL "rival-01234567890"
 #define ADMIN "admin-01234567890"
 
 static const char *write_tokens(const char *text) {
@@ -96,12 +98,72 @@ static void sighup_changes_the_tokens_of_open_connections(void **state) {
     live_refused(SL_DENIED, "not one of the daemon's");
 }
 
+/* Tries every operation that changes an instance. */
+static void assert_changes_are_denied(void) {
+    size_t tried = 0;
+    const ProtobufCMessageDescriptor *type = &sightline__v1__operation__descriptor;
+    for (size_t i = 0; i < type->n_fields; i++) {
+        const sl_operation *operation = sl_operation_find(type->fields[i].id);
+        if (operation->access == SL_ACCESS_PLAY) {
+            bool creates = operation == &sl_create_instance_operation;
+            sl_batch_add(live_request(NULL, "match"), operation, NULL);
+            live_refused(creates ? SL_INVALID : SL_DENIED,
+                         creates ? "already" : "belongs to another token");
+            tried++;
+        }
+    }
+    assert_true(tried >= 8);
+    assert_near(floor_height(NULL, "match"), 3, 0);
+}
+
+static void reset_match(const char *token) {
+    assert_ok(connect_with(token), &error);
+    sl_batch_add_reset_instance(live_request(NULL, "match"));
+    live_call(0);
+}
+
+static void an_instance_belongs_to_its_token_its_owner_and_admins(void **state) {
+    serve_with_tokens("60s");
+    assert_ok(connect_with(PLAYER), &error);
+    live_create(NULL, "match", (sl_lifetime){.lasting = true});
+    write_tokens("admin " ADMIN "\nplay " RIVAL "\nplay " PLAYER "\n");
+    reload();
+    reset_match(PLAYER);
+    reset_match(ADMIN);
+    assert_ok(connect_with(RIVAL), &error);
+    assert_changes_are_denied();
+
+    write_tokens("play " PLAYER " owner=west\nplay " RIVAL " owner=east\n");
+    reload();
+    assert_changes_are_denied();
+    write_tokens("play " PLAYER " owner=west # Old\r\nplay " RIVAL "\tOwner=west\r\n");
+    reload();
+    reset_match(RIVAL);
+    write_tokens("play " RIVAL " owner=west\n");
+    reload();
+    reset_match(RIVAL);
+    write_tokens("play " RIVAL "\n");
+    reload();
+    assert_changes_are_denied();
+
+    write_tokens("play " RIVAL "\nplay " PLAYER "\n");
+    reload();
+    reset_match(PLAYER);
+    sl_batch_add_drop_instance(live_request(NULL, "match"));
+    live_call(0);
+    assert_ok(connect_with(RIVAL), &error);
+    live_create(NULL, "match", (sl_lifetime){.lasting = true});
+    assert_ok(connect_with(PLAYER), &error);
+    assert_changes_are_denied();
+}
+
 static void a_bad_token_file_is_named_and_never_quoted(void **state) {
     static const char *const cases[][2] = {
         {"# none\n", "tokens: the file has no tokens"},
         {READER "\n", "tokens:1: a line is read, play or admin"},
         {"\n" READER " read\n", "tokens:2: a line is read, play or admin"},
         {"read " READER " " PLAYER "\n", "tokens:1: a line is"},
+        {"play " PLAYER " owner=\n", "tokens:1: an owner's name is 1 to 64"},
         {"read a-0123\n", "tokens:1: a token is 16 to 256"},
         {"read " READER "\xC3\xA9\n", "printable ASCII"},
         {"read " READER "\nadmin " READER "\n", "tokens:2: the token is on an earlier line"},
@@ -176,6 +238,7 @@ int main(void) {
         RUNNING(a_wrong_or_missing_token_gets_nothing),
         RUNNING(a_stranger_gets_few_bytes_and_little_time),
         RUNNING(sighup_changes_the_tokens_of_open_connections),
+        RUNNING(an_instance_belongs_to_its_token_its_owner_and_admins),
         RUNNING(a_bad_token_file_is_named_and_never_quoted),
         RUNNING(listening_beyond_the_machine_needs_tokens_or_consent),
         RUNNING(a_unix_socket_serves_and_is_tidied),
