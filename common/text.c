@@ -7,7 +7,7 @@
 #include <unistr.h>
 
 enum {
-    MOST_GROWTH = 4, /* One byte becomes at most \x1b. */
+    MOST_GROWTH = 5, /* One byte becomes at most \\x1b. */
     LONGEST_CHARACTER_BYTES = 4,
 };
 
@@ -15,14 +15,27 @@ static bool controls_display(ucs4_t character) {
     return uc_is_cntrl(character) || uc_is_property_bidi_control(character);
 }
 
-static void copy_text(char *copy, const char *text, bool escape_controls) {
+typedef enum escaping {
+    AS_IT_IS,
+    FOR_DISPLAY,
+    FOR_LABEL,
+} escaping;
+
+static void copy_text(char *copy, const char *text, escaping escapes) {
+    bool is_label = escapes == FOR_LABEL;
     for (size_t left = strlen(text); left > 0;) {
         ucs4_t character = 0;
         size_t used = (size_t)u8_mbtouc(&character, (const uint8_t *)text, left);
         text += used;
         left -= used;
-        if (escape_controls && controls_display(character)) {
-            copy += sprintf(copy, character < 0x100 ? "\\x%02x" : "\\u%04x", character);
+        /* Two names must not share a label, so text that looks like an escape is escaped too. */
+        bool looks_escaped = is_label && character == '\\' && (*text == 'x' || *text == 'u');
+        if (is_label && !looks_escaped &&
+            (character == '\\' || character == '"' || character == '\n')) {
+            copy += sprintf(copy, "\\%c", character == '\n' ? 'n' : (char)character);
+        } else if (looks_escaped || (escapes != AS_IT_IS && controls_display(character))) {
+            copy += sprintf(copy, character < 0x100 ? "%sx%02x" : "%su%04x",
+                            is_label ? "\\\\" : "\\", character);
         } else {
             copy += u8_uctomb((uint8_t *)copy, character, LONGEST_CHARACTER_BYTES);
         }
@@ -37,15 +50,23 @@ bool sl_text_is_valid(const char *text) {
 char *sl_text_printable(const char *text) {
     char *copy = malloc(MOST_GROWTH * strlen(text) + 1);
     if (copy) {
-        copy_text(copy, text, true);
+        copy_text(copy, text, FOR_DISPLAY);
+    }
+    return copy;
+}
+
+static char *copy_to_arena(const char *text, escaping escapes, sl_arena *arena) {
+    char *copy = sl_arena_allocate(arena, strlen(text) + 1, MOST_GROWTH);
+    if (copy) {
+        copy_text(copy, text, escapes);
     }
     return copy;
 }
 
 char *sl_text_sanitize(const char *text, sl_arena *arena) {
-    char *copy = sl_arena_allocate(arena, strlen(text) + 1, MOST_GROWTH);
-    if (copy) {
-        copy_text(copy, text, false);
-    }
-    return copy;
+    return copy_to_arena(text, AS_IT_IS, arena);
+}
+
+char *sl_text_label(const char *text, sl_arena *arena) {
+    return copy_to_arena(text, FOR_LABEL, arena);
 }

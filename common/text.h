@@ -11,6 +11,10 @@ char *sl_text_sanitize(const char *text, sl_arena *arena);
  * written as \x1b or \u202e. NULL when memory ran out. */
 char *sl_text_printable(const char *text);
 
+/* A copy for between the quotes of a Prometheus label. The label's value is the printable text,
+ * except that it keeps its line feeds. NULL when the arena fails. */
+char *sl_text_label(const char *text, sl_arena *arena);
+
 bool sl_text_is_valid(const char *text);
 
 #endif

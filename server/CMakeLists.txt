@@ -6,7 +6,8 @@ add_compile_definitions(_GNU_SOURCE)
 file(GLOB service_sources CONFIGURE_DEPENDS service/*.c service/handlers/*.c compute/*.c)
 set(dispatch ${SIGHTLINE_GENERATED}/sightline.handlers.c)
 set_source_files_properties(${dispatch} PROPERTIES GENERATED ON)
-add_library(sightline-service STATIC ${service_sources} ${dispatch} ops/log.c ops/metrics.c ops/stats.c)
+add_library(sightline-service STATIC ${service_sources} ${dispatch}
+            ops/log.c ops/log_queue.c ops/memory.c ops/metrics.c ops/stats.c)
 target_include_directories(sightline-service PUBLIC .)
 target_link_libraries(sightline-service PUBLIC sightline sightline-proto sightline-text Threads::Threads
                                         PRIVATE sightline-common PkgConfig::SERVER_JANSSON m)

@@ -53,8 +53,15 @@ static sl_status start_monitor(sl_address address, daemon_parts *parts, sl_error
     return SL_OK;
 }
 
+static void log_memory_limits(const sl_limits *limits) {
+    sl_log(SL_LOG_INFO, "memory limits in MiB: worlds %zu, instances %zu, buffers %zu, reader %zu",
+           limits->world_bytes >> 20, limits->instance_bytes >> 20, limits->buffered_bytes >> 20,
+           limits->reader_bytes >> 20);
+}
+
 static sl_status start(const sl_settings *chosen, daemon_parts *parts, sl_error *error) {
     sl_host *host = &parts->host;
+    SL_TRY(sl_log_start(error));
     SL_TRY(sl_host_open(host, &chosen->limits, error));
     if (chosen->token_file) {
         SL_TRY(sl_tokens_load(chosen->token_file, &host->tokens, error));
@@ -62,19 +69,20 @@ static sl_status start(const sl_settings *chosen, daemon_parts *parts, sl_error 
     if (chosen->metrics.count > 0) {
         SL_TRY(start_monitor(chosen->metrics.items[0], parts, error));
     }
-    parts->loader = sl_loader_create(host, chosen->file_options);
+    parts->loader = sl_loader_create(host, chosen->file_options, chosen->watch);
     if (!parts->loader) {
         return SL_FAIL_MEMORY(error);
     }
     for (size_t i = 0; i < chosen->file_count; i++) {
         SL_TRY(sl_loader_add(parts->loader, chosen->files[i], error));
     }
+    log_memory_limits(&chosen->limits);
     malloc_trim(0);
     mallopt(M_MMAP_THRESHOLD, MAPPED_BYTES);
     mallopt(M_TRIM_THRESHOLD, KEPT_HEAP_BYTES);
     SL_TRY(sl_job_queue_create(host, chosen->thread_count, &host->jobs, error));
     SL_TRY(sl_server_start(&chosen->listen, chosen->thread_count, host, &parts->server, error));
-    return sl_loader_start(parts->loader, &reload_requests, chosen->watch, error);
+    return sl_loader_start(parts->loader, &reload_requests, error);
 }
 
 static int serve(const sl_settings *chosen) {
@@ -102,6 +110,7 @@ static int serve(const sl_settings *chosen) {
     sl_monitor_stop(parts.monitor);
     sl_host_close(&parts.host);
     alarm(0);
+    sl_log_flush();
     return status == SL_OK ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 

@@ -39,7 +39,8 @@ spec:
           ports:
             - {name: queries, containerPort: 7370}
             - {name: metrics, containerPort: 9370}
-          # No CPU limit: throttling would stall a caller's tick.
+          # No CPU limit: throttling would stall a caller's tick. The daemon sizes its own limits
+          # from the memory limit: of 1Gi, worlds get 384M, and instances and buffers 128M each.
           resources:
             requests: {cpu: "2", memory: 1Gi}
             limits: {memory: 1Gi}

@@ -6,6 +6,7 @@
 #include "ops/log.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <limits.h>
 #include <poll.h>
 #include <signal.h>
@@ -19,13 +20,17 @@ enum {
     READ_BYTES = 256 << 10,
     LOOK_MS = 100, /* Between looks at the clock and at cancellation. */
     PROGRESS_MS = 1000,
-    EXIT_MS = 1000, /* For a child that has finished to end by itself. */
+    OUTPUT_BYTES = 1024, /* A longer line of its output is logged in parts. */
+    EXIT_MS = 1000,      /* For a child that has finished to end by itself. */
 };
 
 typedef struct child {
     const sl_reading *reading;
     pid_t id;
     int socket;
+    int output; /* A pipe from its standard output and error, or -1 once that has ended. */
+    char line[OUTPUT_BYTES];
+    size_t line_length;
     sl_buffer received;
     sl_buffer scene; /* Its pieces so far. */
     uint64_t reported_ms;
@@ -41,12 +46,17 @@ static void find_program(char path[PATH_MAX]) {
     memcpy(found ? strrchr(path, '/') : path, relative, sizeof relative);
 }
 
-static int spawn(child *self, char *program, int socket) {
+static int spawn(child *self, char *program, int socket, int output) {
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
-    int failure = posix_spawn_file_actions_adddup2(&actions, socket, STDIN_FILENO);
-    failure = failure ? failure
-                      : posix_spawn_file_actions_adddup2(&actions, socket, SL_RECORD_DESCRIPTOR);
+    const int copies[][2] = {{socket, STDIN_FILENO},
+                             {output, STDOUT_FILENO},
+                             {output, STDERR_FILENO},
+                             {socket, SL_RECORD_DESCRIPTOR}};
+    int failure = 0;
+    for (size_t i = 0; i < sizeof copies / sizeof *copies && !failure; i++) {
+        failure = posix_spawn_file_actions_adddup2(&actions, copies[i][0], copies[i][1]);
+    }
     char *arguments[] = {program, (char *)self->reading->path, NULL};
     failure =
         failure ? failure : posix_spawn(&self->id, program, &actions, NULL, arguments, environ);
@@ -54,28 +64,66 @@ static int spawn(child *self, char *program, int socket) {
     return failure;
 }
 
+static void close_if_open(int *descriptor) {
+    if (*descriptor >= 0) {
+        close(*descriptor);
+    }
+    *descriptor = -1;
+}
+
 static sl_status start(child *self, sl_error *error) {
     const sl_reading *reading = self->reading;
     char program[PATH_MAX];
     find_program(program);
-    int ends[2];
-    int failure = socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) == 0 ? 0 : errno;
+    int ends[2] = {-1, -1};
+    int output[2] = {-1, -1};
+    bool opened = socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) == 0 &&
+                  pipe2(output, O_CLOEXEC) == 0 && fcntl(output[0], F_SETFL, O_NONBLOCK) == 0;
+    int failure = opened ? 0 : errno;
     if (!failure) {
         sl_reader_order order = {SIGHTLINE_VERSION, reading->options,
                                  reading->limits->reader_bytes};
         send(ends[0], &order, sizeof order, MSG_NOSIGNAL);
-        failure = spawn(self, program, ends[1]);
-        self->socket = ends[0];
-        close(ends[1]);
-        if (failure) {
-            close(ends[0]);
-        }
+        failure = spawn(self, program, ends[1], output[1]);
     }
+    self->socket = ends[0];
+    self->output = output[0];
+    close_if_open(&ends[1]);
+    close_if_open(&output[1]);
     if (failure) {
+        close_if_open(&self->socket);
+        close_if_open(&self->output);
         return SL_FAIL(error, SL_IO, "%.200s: cannot run the reader %.200s: %s", reading->path,
                        program, strerror(failure));
     }
     return SL_OK;
+}
+
+static void log_line(child *self) {
+    if (self->line_length > 0) {
+        sl_log(SL_LOG_WARNING, "the reader of %s says: %.*s", self->reading->path,
+               (int)self->line_length, self->line);
+    }
+    self->line_length = 0;
+}
+
+/* What the child prints goes through the log, so that it neither waits for the log's reader nor
+ * forges a line. Returns whether more may be waiting. */
+static bool log_output(child *self) {
+    char bytes[PIPE_BUF];
+    ssize_t count = read(self->output, bytes, sizeof bytes);
+    for (ssize_t i = 0; i < count; i++) {
+        if (bytes[i] == '\n' || self->line_length == sizeof self->line) {
+            log_line(self);
+        }
+        if (bytes[i] != '\n') {
+            self->line[self->line_length++] = bytes[i];
+        }
+    }
+    if (count == 0) {
+        close_if_open(&self->output);
+    }
+    return count > 0;
 }
 
 /* Waits until that many bytes have come. */
@@ -93,7 +141,12 @@ static sl_status receive(child *self, size_t size, uint64_t deadline_ms, sl_erro
         if (!sl_buffer_reserve(received, READ_BYTES)) {
             return SL_FAIL_MEMORY(error);
         }
-        if (poll(&(struct pollfd){.fd = self->socket, .events = POLLIN}, 1, LOOK_MS) == 1) {
+        struct pollfd ready[] = {{self->socket, POLLIN, 0}, {self->output, POLLIN, 0}};
+        poll(ready, 2, LOOK_MS);
+        if (ready[1].revents) {
+            log_output(self);
+        }
+        if (ready[0].revents) {
             ssize_t count = read(self->socket, received->block + received->end, READ_BYTES);
             self->silent = count <= 0;
             if (self->silent) {
@@ -178,6 +231,10 @@ sl_status sl_read_in_child(const sl_reading *reading, sl_arena *arena, sl_scene 
     kill(self.id, SIGKILL);
     int ending = 0;
     waitpid(self.id, &ending, 0);
+    while (log_output(&self)) {
+    }
+    log_line(&self);
+    close_if_open(&self.output);
     if (self.silent) {
         explain_silence(reading->path, ending, error);
     }

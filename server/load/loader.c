@@ -4,19 +4,20 @@
 #include "fail.h"
 #include "load/check.h"
 #include "load/stamps.h"
+#include "load/writers.h"
 #include "ops/log.h"
 #include "ops/notify.h"
 #include "world_argument.h"
 
 #include <inttypes.h>
-#include <malloc.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 enum {
-    WATCH_MS = 200,
+    WATCH_MS = 100,
     LEAST_TRIANGLE_BYTES = sizeof(float[9]),
     SLOW_BUILD_TRIANGLES = 1000000,
     NICENESS = 5, /* Added, so that reloading gives way to serving. */
@@ -26,7 +27,9 @@ typedef struct source {
     char *name;
     const char *path;
     sl_stamps stamps;
+    uint64_t hash; /* Of the world that its files last gave, whatever is served now. */
     bool failed;
+    bool is_waiting; /* For a writer, and the log has said so. */
 } source;
 
 struct sl_loader {
@@ -36,6 +39,7 @@ struct sl_loader {
 
     sem_t *requests; /* NULL until the thread has started. */
     bool watches;
+    sl_writers *writers;
     pthread_t thread;
     atomic_bool stopping;
 };
@@ -90,6 +94,37 @@ static void log_loaded(const char *verb, const source *from, const sl_world *wor
     }
 }
 
+static bool has_writer(sl_loader *self, source *from) {
+    const char *open = NULL;
+    for (size_t i = 0; i < from->stamps.files.count; i++) {
+        const char *path = from->stamps.files.items[i].path;
+        open = sl_writers_have_open(self->writers, path) ? path : open;
+    }
+    if (open && !from->is_waiting) {
+        sl_log(SL_LOG_INFO, "world '%s' waits for %s, which is open for writing", from->name, open);
+    }
+    from->is_waiting = open != NULL;
+    return from->is_waiting;
+}
+
+/* Which files a world has is known only once it has been read. */
+static sl_status build_first(sl_loader *self, source *from, sl_world **world, sl_error *error) {
+    if (self->watches && !self->writers) {
+        SL_TRY(sl_writers_create(&self->writers, error));
+    }
+    sl_status status = build(self, from, world, error);
+    while (self->watches && has_writer(self, from)) {
+        sl_world_release(*world);
+        *world = NULL;
+        while (has_writer(self, from)) {
+            usleep(WATCH_MS * 1000);
+        }
+        status = build(self, from, world, error);
+    }
+    from->hash = status == SL_OK ? sl_world_describe(*world)->hash : 0;
+    return status;
+}
+
 sl_status sl_loader_add(sl_loader *loader, const char *argument, sl_error *error) {
     source added = {0};
     added.name = sl_world_argument_split(argument, &added.path);
@@ -98,7 +133,7 @@ sl_status sl_loader_add(sl_loader *loader, const char *argument, sl_error *error
         return SL_FAIL_MEMORY(error);
     }
     sl_world *world = NULL;
-    SL_TRY(build(loader, &loader->sources.items[loader->sources.count - 1], &world, error));
+    SL_TRY(build_first(loader, &loader->sources.items[loader->sources.count - 1], &world, error));
     sl_error cause;
     sl_status status = sl_registry_add(loader->host->registry, added.name, world, &cause);
     if (status == SL_OK) {
@@ -113,20 +148,24 @@ sl_status sl_loader_add(sl_loader *loader, const char *argument, sl_error *error
 
 /* Reloading. */
 
-static bool is_served(const sl_loader *self, const char *name, const sl_world *world) {
-    sl_served_world *served = NULL;
-    sl_registry_find(self->host->registry, name, &served, NULL);
-    bool same = served && sl_world_describe(served->world)->hash == sl_world_describe(world)->hash;
-    sl_served_world_release(served);
-    return same;
+static bool has_settled(sl_loader *self, source *from) {
+    return !has_writer(self, from) &&
+           sl_now_ms() - from->stamps.changed_ms >= self->host->limits->watch_ms;
 }
 
-static void reload_world(sl_loader *self, source *from) {
+static void reload_world(sl_loader *self, source *from, bool is_requested) {
     sl_metrics *metrics = self->host->metrics;
     sl_world *world = NULL;
     sl_error error;
     sl_status status = build(self, from, &world, &error);
-    bool same = status == SL_OK && is_served(self, from->name, world);
+    /* Writing may have begun again during the read, or go on in a file that is new to the world. */
+    if (!is_requested && (sl_stamps_differ(&from->stamps) || !has_settled(self, from))) {
+        from->stamps.is_stale = true;
+        sl_world_release(world);
+        return;
+    }
+    /* Files that give what they gave before must not undo an upload or an unload. */
+    bool same = status == SL_OK && sl_world_describe(world)->hash == from->hash;
     if (status == SL_OK && !same) {
         status = sl_registry_replace(self->host->registry, from->name, world, &error);
     }
@@ -139,10 +178,10 @@ static void reload_world(sl_loader *self, source *from) {
         sl_log(SL_LOG_INFO, "world '%s' is the same as before", from->name);
     } else {
         metrics->reloads++;
+        from->hash = sl_world_describe(world)->hash;
         log_loaded("reloaded", from, world);
     }
     sl_world_release(world);
-    malloc_trim(0);
 }
 
 /* A failure may be temporary, so a failed load is tried again even if no file has changed. */
@@ -156,8 +195,8 @@ static void reload_on_request(sl_loader *self) {
     }
     for (size_t i = 0; i < self->sources.count && !self->stopping; i++) {
         source *each = &self->sources.items[i];
-        if (each->failed || sl_stamps_look(&each->stamps) != SL_FILES_SAME) {
-            reload_world(self, each);
+        if (each->failed || sl_stamps_differ(&each->stamps)) {
+            reload_world(self, each, true);
         }
     }
     sl_log(SL_LOG_INFO, "finished reloading");
@@ -168,8 +207,9 @@ static void reload_on_request(sl_loader *self) {
 
 static void reload_settled(sl_loader *self) {
     for (size_t i = 0; i < self->sources.count && !self->stopping; i++) {
-        if (sl_stamps_look(&self->sources.items[i].stamps) == SL_FILES_CHANGED) {
-            reload_world(self, &self->sources.items[i]);
+        source *each = &self->sources.items[i];
+        if (sl_stamps_differ(&each->stamps) && has_settled(self, each)) {
+            reload_world(self, each, false);
         }
     }
 }
@@ -202,9 +242,8 @@ static void *run(void *loader) {
     return NULL;
 }
 
-sl_status sl_loader_start(sl_loader *loader, sem_t *requests, bool watch, sl_error *error) {
+sl_status sl_loader_start(sl_loader *loader, sem_t *requests, sl_error *error) {
     loader->requests = requests;
-    loader->watches = watch;
     int failure = pthread_create(&loader->thread, NULL, run, loader);
     if (failure) {
         loader->requests = NULL;
@@ -213,11 +252,12 @@ sl_status sl_loader_start(sl_loader *loader, sem_t *requests, bool watch, sl_err
     return SL_OK;
 }
 
-sl_loader *sl_loader_create(const sl_host *host, sl_file_options options) {
+sl_loader *sl_loader_create(const sl_host *host, sl_file_options options, bool watch) {
     sl_loader *loader = calloc(1, sizeof *loader);
     if (loader) {
         loader->host = host;
         loader->options = options;
+        loader->watches = watch;
     }
     return loader;
 }
@@ -236,5 +276,6 @@ void sl_loader_destroy(sl_loader *loader) {
         sl_stamps_free(&loader->sources.items[i].stamps);
     }
     free(loader->sources.items);
+    sl_writers_destroy(loader->writers);
     free(loader);
 }

@@ -9,16 +9,17 @@
 
 typedef struct sl_loader sl_loader;
 
-/* NULL when memory ran out. The host must outlive it. */
-sl_loader *sl_loader_create(const sl_host *host, sl_file_options options);
+/* NULL when memory ran out. The host must outlive it. With `watch`, it looks for changes by itself,
+ * and loads no file that is still being written. */
+sl_loader *sl_loader_create(const sl_host *host, sl_file_options options, bool watch);
 
 /* Reads [NAME=]FILE, builds its world, serves it and logs that. The argument must outlive the
  * loader. */
 sl_status sl_loader_add(sl_loader *loader, const char *argument, sl_error *error);
 
 /* Starts the thread. Whenever the semaphore is posted, which a signal handler may do, it reloads
- * the tokens and the worlds whose files have changed. With `watch` it also looks by itself. */
-sl_status sl_loader_start(sl_loader *loader, sem_t *requests, bool watch, sl_error *error);
+ * the tokens and the worlds whose files have changed. */
+sl_status sl_loader_start(sl_loader *loader, sem_t *requests, sl_error *error);
 
 /* Accepts NULL. Ends any read, but waits for a build that has begun. */
 void sl_loader_destroy(sl_loader *loader);

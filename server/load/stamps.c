@@ -1,5 +1,7 @@
 #include "stamps.h"
 
+#include "clock.h"
+
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -28,6 +30,7 @@ void sl_stamps_begin(sl_stamps *stamps) {
     sl_stamps_free(stamps);
     /* The clock that files' times come from. */
     clock_gettime(CLOCK_REALTIME_COARSE, &stamps->began);
+    stamps->began_ms = sl_now_ms();
 }
 
 void sl_stamps_add(sl_stamps *stamps, const char *path) {
@@ -42,24 +45,31 @@ void sl_stamps_add(sl_stamps *stamps, const char *path) {
     bool is_new = changed.tv_sec != stamps->began.tv_sec
                       ? changed.tv_sec > stamps->began.tv_sec && changed.tv_sec <= time(NULL) + 1
                       : changed.tv_nsec >= stamps->began.tv_nsec;
+    /* A time in the future comes from another machine's clock, and says nothing. */
+    int64_t age_ms = (stamps->began.tv_sec - changed.tv_sec) * 1000 +
+                     (stamps->began.tv_nsec - changed.tv_nsec) / SL_NS_PER_MS;
+    uint64_t changed_ms = is_new ? sl_now_ms()
+                          : age_ms >= 0 && (uint64_t)age_ms < stamps->began_ms
+                              ? stamps->began_ms - (uint64_t)age_ms
+                              : 0;
+    stamps->changed_ms = changed_ms > stamps->changed_ms ? changed_ms : stamps->changed_ms;
     sl_stamp stamp = {strdup(path), is_new ? UNKNOWN : seen, seen};
     if (!stamp.path || !SL_PUSH(stamps->files, stamp)) {
         free(stamp.path);
-        stamps->incomplete = true;
+        stamps->is_stale = true;
     }
 }
 
-sl_file_change sl_stamps_look(sl_stamps *stamps) {
-    bool changed = stamps->incomplete;
-    bool changing = false;
+bool sl_stamps_differ(sl_stamps *stamps) {
+    bool changed = stamps->is_stale;
     for (size_t i = 0; i < stamps->files.count; i++) {
         sl_stamp *stamp = &stamps->files.items[i];
         uint64_t seen = digest(stamp->path, &(struct timespec){0});
         changed |= seen != stamp->read;
-        changing |= seen != stamp->seen;
+        stamps->changed_ms = seen != stamp->seen ? sl_now_ms() : stamps->changed_ms;
         stamp->seen = seen;
     }
-    return changing ? SL_FILES_CHANGING : changed ? SL_FILES_CHANGED : SL_FILES_SAME;
+    return changed;
 }
 
 void sl_stamps_free(sl_stamps *stamps) {

@@ -17,20 +17,18 @@ typedef struct sl_stamp {
 typedef struct sl_stamps {
     SL_ARRAY(sl_stamp) files;
     struct timespec began;
-    bool incomplete; /* Memory ran out, so they always count as changed. */
+    uint64_t began_ms;   /* The same moment, by sl_now_ms. */
+    uint64_t changed_ms; /* When a file last changed, as far as is known, by sl_now_ms. */
+    bool is_stale; /* They differ whatever the files are: memory ran out, or what was read was not
+                      used. */
 } sl_stamps;
 
 /* Forgets the files. Call it just before reading them, and then add each. */
 void sl_stamps_begin(sl_stamps *stamps);
 void sl_stamps_add(sl_stamps *stamps, const char *path);
 
-typedef enum sl_file_change {
-    SL_FILES_SAME,
-    SL_FILES_CHANGED,
-    SL_FILES_CHANGING, /* Since the last look, so they may be half written. */
-} sl_file_change;
-
-sl_file_change sl_stamps_look(sl_stamps *stamps);
+/* Whether any file is not as it was read. */
+bool sl_stamps_differ(sl_stamps *stamps);
 
 void sl_stamps_free(sl_stamps *stamps);
 

@@ -4,6 +4,7 @@
 #include "net/listener.h"
 #include "net/worker.h"
 #include "ops/log.h"
+#include "ops/memory.h"
 #include "ops/notify.h"
 
 #include <errno.h>
@@ -33,6 +34,7 @@ struct sl_server {
     size_t listener_count;
     uv_signal_t stop_signals[2];
     uv_timer_t sweep;
+    sl_trimmer trimmer;
     size_t connection_limit;
     sl_worker *workers[SL_MAX_THREADS];
     size_t worker_count;
@@ -105,6 +107,7 @@ static void on_sweep(uv_timer_t *timer) {
     }
     sl_instances_sweep(self->host->instances);
     sl_registry_sweep(self->host->registry);
+    sl_trim_memory(&self->trimmer, self->host);
 }
 
 static void on_stop_signal(uv_signal_t *handle, int number) {

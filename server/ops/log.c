@@ -1,15 +1,14 @@
 #include "log.h"
 
 #include "clock.h"
+#include "log_queue.h"
 #include "text.h"
 
 #include <jansson.h>
-#include <poll.h>
 #include <stdarg.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 enum {
     LINE_BYTES = 2048, /* A longer message is cut. */
@@ -29,15 +28,19 @@ void sl_log_configure(sl_log_level lowest, bool json) {
     writes_json = json;
 }
 
-static void write_json(const char *stamp, const char *level, const char *message) {
+/* To be freed. NULL when memory ran out. */
+static char *format_line(const char *stamp, const char *level, const char *message) {
+    char *line = NULL;
+    if (!writes_json) {
+        return asprintf(&line, "%s %s: %s\n", stamp, level, message) < 0 ? NULL : line;
+    }
     json_t *object =
         json_pack("{s:s, s:s, s:s}", "time", stamp, "level", level, "message", message);
-    char *line = json_dumps(object, 0);
-    if (line) {
-        fprintf(stderr, "%s\n", line);
-    }
-    free(line);
+    char *json = json_dumps(object, 0);
+    bool formatted = json && asprintf(&line, "%s\n", json) >= 0;
+    free(json);
     json_decref(object);
+    return formatted ? line : NULL;
 }
 
 __attribute__((format(printf, 2, 0))) static void write_line(sl_log_level level, const char *format,
@@ -51,12 +54,12 @@ __attribute__((format(printf, 2, 0))) static void write_line(sl_log_level level,
     strftime(stamp, sizeof stamp, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&now, &utc));
 
     char *printable = sl_text_printable(message);
-    const char *text = printable ? printable : "out of memory";
-    if (writes_json) {
-        write_json(stamp, sl_log_level_name(level), text);
-    } else {
-        fprintf(stderr, "%s %s: %s\n", stamp, sl_log_level_name(level), text);
+    char *line =
+        format_line(stamp, sl_log_level_name(level), printable ? printable : "out of memory");
+    if (line) {
+        sl_log_queue_add(line, level == SL_LOG_ANNOUNCE);
     }
+    free(line);
     free(printable);
 }
 
@@ -69,6 +72,19 @@ void sl_log(sl_log_level level, const char *format, ...) {
     }
 }
 
+static void report_dropped(size_t count) {
+    sl_log(lowest_level > SL_LOG_WARNING ? lowest_level : SL_LOG_WARNING,
+           "lines dropped because the log was not being read: %zu", count);
+}
+
+sl_status sl_log_start(sl_error *error) {
+    return sl_log_queue_start(report_dropped, error);
+}
+
+void sl_log_flush(void) {
+    sl_log_queue_flush();
+}
+
 static bool has_room(void) {
     static _Atomic uint64_t second;
     static atomic_uint lines;
@@ -76,8 +92,7 @@ static bool has_room(void) {
     if (atomic_exchange(&second, now) != now) {
         lines = 0;
     }
-    return lines++ < SPARING_LINES_PER_SECOND &&
-           poll(&(struct pollfd){.fd = STDERR_FILENO, .events = POLLOUT}, 1, 0) == 1;
+    return lines++ < SPARING_LINES_PER_SECOND;
 }
 
 void sl_log_sparingly(sl_log_level level, const char *format, ...) {

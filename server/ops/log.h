@@ -2,7 +2,7 @@
 #ifndef SL_LOG_H
 #define SL_LOG_H
 
-#include <stdbool.h>
+#include <sightline/base.h>
 
 typedef enum sl_log_level {
     SL_LOG_DEBUG,
@@ -17,11 +17,17 @@ const char *sl_log_level_name(sl_log_level level);
 /* Call before any thread starts. The default is text, from info upward. */
 void sl_log_configure(sl_log_level lowest, bool json);
 
+/* From now on, logging never waits for the log's reader. Call before any thread starts. */
+sl_status sl_log_start(sl_error *error);
+
+/* Call before exiting. It waits for at most a second. */
+void sl_log_flush(void);
+
 /* Control characters are escaped, so a name from a file or a client cannot forge a line. */
 __attribute__((format(printf, 2, 3))) void sl_log(sl_log_level level, const char *format, ...);
 
-/* For what clients can cause at will. Rather than flood the log or wait for its reader, it leaves
- * lines out, and later says how many. */
+/* For what clients can cause at will. Rather than flood the log, it leaves lines out, and later
+ * says how many. */
 __attribute__((format(printf, 2, 3))) void sl_log_sparingly(sl_log_level level, const char *format,
                                                             ...);
 

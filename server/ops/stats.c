@@ -2,12 +2,13 @@
 
 #include "clock.h"
 #include "fail.h"
+#include "ops/memory.h"
+#include "text.h"
 
 #include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 /* Adds up one counter over all threads. */
 #define TOTAL(host, counter) total((host), offsetof(sl_counters, counter), 0)
@@ -35,14 +36,7 @@ static void print_single(FILE *stream, const char *name, const char *help, uint6
 
 static void print_labelled(FILE *stream, const char *name, const char *label, const char *text,
                            uint64_t value) {
-    fprintf(stream, "sightline_%s{%s=\"", name, label);
-    for (; *text; text++) {
-        if (strchr("\\\"\n", *text)) {
-            fputc('\\', stream);
-        }
-        fputc(*text == '\n' ? 'n' : *text, stream);
-    }
-    fprintf(stream, "\"} %" PRIu64 "\n", value);
+    fprintf(stream, "sightline_%s{%s=\"%s\"} %" PRIu64 "\n", name, label, text, value);
 }
 
 static void print_by_operation(const sl_host *host, FILE *stream, const char *name,
@@ -112,13 +106,16 @@ static bool print_worlds(const sl_host *host, FILE *stream) {
     sl_arena arena = {.limit_bytes = SIZE_MAX};
     size_t count = 0;
     sl_served_world **worlds = sl_registry_list(host->registry, &arena, &count);
-    bool listed = worlds != NULL;
     print_family(stream, "world_memory_bytes", "Of each world's present version.");
-    for (size_t i = 0; listed && i < count; i++) {
-        print_labelled(stream, "world_memory_bytes", "world", worlds[i]->name,
-                       sl_world_bytes(worlds[i]->world));
+    for (size_t i = 0; worlds && i < count; i++) {
+        const char *label = sl_text_label(worlds[i]->name, &arena);
+        if (label) {
+            print_labelled(stream, "world_memory_bytes", "world", label,
+                           sl_world_bytes(worlds[i]->world));
+        }
         sl_served_world_release(worlds[i]);
     }
+    bool listed = !arena.out_of_memory;
     sl_arena_free(&arena);
     print_single(stream, "all_worlds_memory_bytes", "With old versions that are still in use.",
                  sl_registry_bytes(host->registry));
@@ -131,22 +128,12 @@ static bool print_worlds(const sl_host *host, FILE *stream) {
     return listed;
 }
 
-static uint64_t resident_bytes(void) {
-    char sizes[64] = "";
-    FILE *file = fopen("/proc/self/statm", "re");
-    const char *second = file && fgets(sizes, sizeof sizes, file) ? strchr(sizes, ' ') : NULL;
-    if (file) {
-        fclose(file);
-    }
-    return second ? strtoull(second, NULL, 10) * (uint64_t)sysconf(_SC_PAGESIZE) : 0;
-}
-
 sl_status sl_stats_print(const sl_host *host, FILE *stream, sl_error *error) {
     print_family(stream, "build_info", "The daemon's version.");
     print_labelled(stream, "build_info", "version", SIGHTLINE_VERSION, 1);
     print_single(stream, "uptime_seconds", "Since the daemon started.",
                  (sl_now_ms() - host->metrics->start_ms) / 1000);
-    print_single(stream, "resident_memory_bytes", "Of the whole process.", resident_bytes());
+    print_single(stream, "resident_memory_bytes", "Of the whole process.", sl_resident_bytes());
     bool listed = print_worlds(host, stream);
     print_connections(host, stream);
     print_requests(host, stream);

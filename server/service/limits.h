@@ -33,6 +33,7 @@ typedef struct sl_limits {
     /* For each file. */
     size_t reader_bytes;
     size_t reader_ms;
+    size_t watch_ms; /* For which a world's files must be still before it reloads by itself. */
 
     /* For the daemon. */
     size_t name_bytes; /* Of a world or an instance. */
@@ -46,6 +47,7 @@ typedef struct sl_limits {
     size_t drain_ms;       /* From SIGTERM until connections are closed, answered or not. */
 } sl_limits;
 
+/* For a process with plenty of memory. */
 static const sl_limits sl_default_limits = {
     .frame_bytes = 16 << 20,
     .decoded_bytes = 64 << 20,
@@ -65,6 +67,7 @@ static const sl_limits sl_default_limits = {
     .upload_faces = 1 << 24,
     .reader_bytes = (size_t)8 << 30,
     .reader_ms = 600000,
+    .watch_ms = 2000,
     .name_bytes = 200,
     .worlds = 1 << 10,
     .world_bytes = (size_t)8 << 30,

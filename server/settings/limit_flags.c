@@ -82,6 +82,7 @@ static const limit_flag flags[] = {
     {"send-timeout", AT(send_ms), &durations, PLENTY, "To read replies that are waiting."},
     {"token-timeout", AT(token_ms), &durations, PLENTY, "To show a token."},
     {"stop-timeout", AT(drain_ms), &durations, 86400000, "To answer requests after SIGTERM."},
+    {"watch-delay", AT(watch_ms), &durations, PLENTY, "That files must be still for --watch."},
     {"slow", AT(slow_ms), &durations, PLENTY, "Slower requests are logged."},
 };
 

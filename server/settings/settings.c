@@ -4,12 +4,12 @@
 #include "net/server.h"
 #include "options.h"
 #include "settings/limit_flags.h"
+#include "settings/resources.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <uv.h>
 
 enum {
     HELP_COLUMN = 23
@@ -37,7 +37,7 @@ static const sl_option options[FLAG_COUNT + 1] = {
     [LISTEN_FLAG] = {"listen", "ADDRESS",
                      .help = "HOST:PORT or unix:PATH. May be repeated. Port 0 takes a free one.\n"
                              "Default " SL_DEFAULT_ADDRESS "."},
-    [THREADS_FLAG] = {"threads", "N", .help = "Default: one for each processor."},
+    [THREADS_FLAG] = {"threads", "N", .help = "Default: one for each processor that it may use."},
     [UP_FLAG] = {"up", "y|z", .help = "The up axis. Default: each format's own."},
     [WINDING_FLAG] = {"winding", "ccw|cw",
                       .help = "The order of a face's corners from the front, in mesh files.\n"
@@ -46,7 +46,8 @@ static const sl_option options[FLAG_COUNT + 1] = {
                         .help = "How far outside a cluster still counts as inside. Default 0.005."},
     [WATCH_FLAG] = {"watch", .help = "Reload a world whenever its files change."},
     [TOKEN_FILE_FLAG] = {"token-file", "FILE",
-                         .help = "Require tokens. Each line is read, play or admin, and a token."},
+                         .help = "Require tokens. Each line is read, play or admin, a token,\n"
+                                 "and perhaps owner=NAME."},
     [INSECURE_FLAG] = {"insecure", .help = "Listen beyond this machine without tokens."},
     [METRICS_FLAG] = {"metrics", "ADDRESS",
                       .help = "Serve /metrics, /livez and /readyz over HTTP."},
@@ -68,6 +69,8 @@ void sl_settings_print_help(void) {
     sl_options_print(options, HELP_COLUMN);
     puts("\nLimits:");
     sl_limit_flags_print(stdout);
+    puts("\nThe defaults for memory, buffers and uploads are lower where the process may use less\n"
+         "than 32G. The log gives them at the start.");
     puts("\nExample:\n  sightlined --threads 2 harbour.obj arena=maps/oa_dm1.bsp");
 }
 
@@ -207,11 +210,11 @@ static sl_status check_exposure(const sl_settings *chosen, sl_error *error) {
 }
 
 sl_status sl_settings_parse(int count, char **arguments, sl_settings *settings, sl_error *error) {
-    size_t processors = uv_available_parallelism();
+    size_t processors = sl_usable_processors();
     *settings =
         (sl_settings){.thread_count = processors < SL_MAX_THREADS ? processors : SL_MAX_THREADS,
                       .log_level = SL_LOG_INFO,
-                      .limits = sl_default_limits};
+                      .limits = sl_limits_for_memory(sl_usable_memory_bytes())};
     SL_TRY(take_arguments(count, arguments, settings, error));
     if (settings->action == SL_SHOW_HELP || settings->action == SL_SHOW_VERSION) {
         return SL_OK;

@@ -49,7 +49,7 @@ static void await_height(float height) {
 static void watch_follows_the_files_that_a_world_file_names(void **state) {
     const char *floor = write_floor(1);
     serve(WORDS(
-        "--watch",
+        "--watch", "--watch-delay", "50ms",
         write_text("level.json",
                    "{\"version\": 1, \"up\": \"z\", \"files\": [{\"path\": \"floor.obj\"}]}")));
     write_floor(2);
@@ -59,6 +59,107 @@ static void watch_follows_the_files_that_a_world_file_names(void **state) {
     write_floor(3);
     await_height(3);
     assert_near(statistic("failed_reloads_total"), 1, 0);
+}
+
+#define LOW_FLOOR "v 0 0 5\nv 9 0 5\nv 0 9 5\nf -3 -2 -1\n"
+#define LOWER_FLOOR "v 0 0 4\nv 9 0 4\nv 0 9 4\nf -3 -2 -1\n"
+
+static FILE *begin_writing(const char *path) {
+    FILE *file = fopen(path, "we");
+    require(file && fputs(LOW_FLOOR, file) >= 0 && fflush(file) == 0);
+    return file;
+}
+
+static void finish_writing(FILE *file) {
+    require(fputs(LOWER_FLOOR, file) >= 0 && fclose(file) == 0);
+}
+
+static void assert_watch_waits_for_a_writer(const char *path) {
+    FILE *file = begin_writing(path);
+    await_log("floor.obj, which is open for writing", 1);
+    assert_near(floor_height(NULL, NULL), 1, 0);
+    finish_writing(file);
+    await_height(4);
+    assert_near(statistic("reloads_total"), 1, 0);
+}
+
+static void watch_waits_for_a_file_that_is_held_open(void **state) {
+    const char *path = write_floor(1);
+    serve(WORDS("--watch", "--watch-delay", "1ms", "--up", "z", path));
+    assert_watch_waits_for_a_writer(path);
+}
+
+/* Without the capability, even root gets no lease on another user's file. */
+static void watch_waits_for_another_users_file(void **state) {
+    const char *path = write_floor(1);
+    if (chown(path, 1, 1) != 0) {
+        skip();
+    }
+    served = daemon_await(process_start(WORDS("setpriv", "--bounding-set", "-lease", "--inh-caps",
+                                              "-lease", DAEMON_PROGRAM, "--listen", "127.0.0.1:0"),
+                                        WORDS("--watch", "--watch-delay", "1ms", "--up", "z", path),
+                                        NULL));
+    client = daemon_connect(&served);
+    batch = new_batch(NULL);
+    assert_watch_waits_for_a_writer(path);
+}
+
+static void watch_waits_at_the_start_and_for_a_file_that_is_new_to_the_world(void **state) {
+    static const char format[] = "{\"version\": 1, \"up\": \"z\", \"files\": [{\"path\": \"%s\"}]}";
+    char text[200];
+    snprintf(text, sizeof text, format, "floor.obj");
+    const char *level = write_text("level.json", text);
+    FILE *file = begin_writing(write_floor(1));
+    served.process = process_start(
+        WORDS(DAEMON_PROGRAM, "--listen", "127.0.0.1:0", "--watch", "--watch-delay", "1ms", level),
+        NULL, NULL);
+    await_log("floor.obj, which is open for writing", 1);
+    finish_writing(file);
+    served = daemon_await(served.process);
+    client = daemon_connect(&served);
+    batch = new_batch(NULL);
+    assert_near(floor_height(NULL, NULL), 4, 0);
+
+    file = begin_writing(free_path("parts/new.obj"));
+    snprintf(text, sizeof text, format, "parts/new.obj");
+    write_text("level.json", text);
+    await_log("new.obj, which is open for writing", 1);
+    assert_near(floor_height(NULL, NULL), 4, 0);
+    fputs("v 0 0 2\nv 9 0 2\nv 0 9 2\nf -3 -2 -1\n", file);
+    fclose(file);
+    await_height(2);
+    assert_near(statistic("reloads_total"), 1, 0);
+}
+
+/* The second world's log line shows that the daemon has looked at the first since it changed. */
+static void watch_waits_out_its_delay_after_a_writer_closes(void **state) {
+    const char *other = write_text("other.obj", LOW_FLOOR);
+    serve(WORDS("--watch", "--watch-delay", "1h", "--up", "z", write_floor(1), other));
+    write_floor(2);
+    FILE *file = begin_writing(other);
+    await_log("other.obj, which is open for writing", 1);
+    finish_writing(file);
+    assert_near(statistic("reloads_total"), 0, 0);
+    reload();
+    assert_near(statistic("reloads_total"), 2, 0);
+}
+
+static void only_a_real_change_undoes_an_upload_or_an_unload(void **state) {
+    serve(WORDS("--watch", "--watch-delay", "1ms", "--up", "z", write_floor(1)));
+    char upload[4096];
+    snprintf(upload, sizeof upload, "floor=%s", write_text("other.obj", LOW_FLOOR));
+    assert_int_equal(daemon_command(&served, WORDS("upload", "--up", "z", upload), NULL).status, 0);
+    write_floor(1);
+    await_log("is the same as before", 1);
+    assert_near(floor_height(NULL, NULL), 5, 0);
+
+    assert_ok(sl_client_unload(client, "floor", PATIENCE_MS, &error), &error);
+    write_floor(1);
+    await_log("is the same as before", 2);
+    assert_near(statistic("reloads_total"), 0, 0);
+    write_floor(2);
+    await_log("reloaded world 'floor'", 1);
+    assert_near(floor_height(NULL, NULL), 2, 0);
 }
 
 /* The reader of the second world waits in the middle of loading it anew. */
@@ -155,6 +256,11 @@ int main(void) {
         RUNNING(sighup_reloads_what_changed_and_keeps_what_broke),
         RUNNING(sighup_leaves_unchanged_files_unread),
         RUNNING(watch_follows_the_files_that_a_world_file_names),
+        RUNNING(watch_waits_for_a_file_that_is_held_open),
+        RUNNING(watch_waits_for_another_users_file),
+        RUNNING(watch_waits_at_the_start_and_for_a_file_that_is_new_to_the_world),
+        RUNNING(watch_waits_out_its_delay_after_a_writer_closes),
+        RUNNING(only_a_real_change_undoes_an_upload_or_an_unload),
         RUNNING(a_reader_killed_in_mid_load_leaves_the_daemon_serving),
         RUNNING(sigterm_does_not_wait_for_a_reader),
         RUNNING(a_reader_keeps_to_its_time_and_memory),
