@@ -3,23 +3,24 @@ add_library(sightline-types INTERFACE)
 target_include_directories(sightline-types INTERFACE include)
 
 # Plain geometry, which the readers share.
-add_library(sightline-support OBJECT support/placement.c support/polygon.c)
-target_include_directories(sightline-support PUBLIC support)
-target_link_libraries(sightline-support PUBLIC sightline-common m)
+set(geometry ${CMAKE_CURRENT_SOURCE_DIR}/src/math/placement.c ${CMAKE_CURRENT_SOURCE_DIR}/src/math/polygon.c)
+add_library(sightline-geometry OBJECT ${geometry})
+target_include_directories(sightline-geometry PUBLIC src)
+target_link_libraries(sightline-geometry PUBLIC sightline-common m)
 
 # A file named *_kernel.c is compiled once for each vector path.
 file(GLOB_RECURSE kernels CONFIGURE_DEPENDS src/*_kernel.c)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
-list(REMOVE_ITEM sources ${kernels})
+list(REMOVE_ITEM sources ${kernels} ${geometry})
 
 add_library(sightline ${sources})
 target_include_directories(sightline PRIVATE src)
-target_link_libraries(sightline PUBLIC sightline-types PRIVATE sightline-common sightline-support)
+target_link_libraries(sightline PUBLIC sightline-types PRIVATE sightline-common sightline-geometry)
 
 # Compiles the kernels once more, with the given compiler options.
 function(sightline_vector_path name)
   add_library(sightline-${name} OBJECT ${kernels})
-  target_include_directories(sightline-${name} PRIVATE src support)
+  target_include_directories(sightline-${name} PRIVATE src)
   target_link_libraries(sightline-${name} PRIVATE sightline-common)
   # Vectors that the baseline lacks are only passed to functions that are inlined.
   target_compile_options(sightline-${name} PRIVATE -fno-trapping-math -Wno-psabi ${ARGN})

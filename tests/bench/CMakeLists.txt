@@ -11,7 +11,7 @@ target_link_libraries(bench-detour PRIVATE ${RECAST_LIBRARY} ${DETOUR_LIBRARY})
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_executable(sightline-bench ${sources})
 target_link_libraries(sightline-bench PRIVATE
-  oracle sightline sightline-client sightline-formats sightline-proto sightline-common sightline-support
+  oracle sightline sightline-client sightline-formats sightline-proto sightline-common sightline-geometry
   bench-detour embree PkgConfig::LIBUV Threads::Threads)
 # conda-forge's Embree needs the newer C++ library beside it, which is found only at run time.
 target_link_options(sightline-bench PRIVATE LINKER:--allow-shlib-undefined)

@@ -3,7 +3,7 @@
 #define SL_COLLADA_TRANSFORM_H
 
 #include "document.h"
-#include "placement.h"
+#include "math/placement.h"
 
 /* Within its parent. */
 sl_placement sl_collada_own_placement(const sl_collada *document, const xmlNode *node);

@@ -4,7 +4,7 @@
 #define SL_NODES_H
 
 #include "faces.h"
-#include "placement.h"
+#include "math/placement.h"
 
 enum {
     SL_MAX_MESH_FILE_MEBIBYTES = 2048,

@@ -2,7 +2,7 @@
 #ifndef SL_PLACED_H
 #define SL_PLACED_H
 
-#include "placement.h"
+#include "math/placement.h"
 
 #include <sightline/scene.h>
 

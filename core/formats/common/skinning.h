@@ -2,7 +2,7 @@
 #ifndef SL_SKINNING_H
 #define SL_SKINNING_H
 
-#include "placement.h"
+#include "math/placement.h"
 
 /* Starts as zeros. */
 typedef struct sl_skinned_vertex {

@@ -1,7 +1,7 @@
 /* The mesh of a cluster that is given by planes. Each face is cut from a square by the others. */
 #include "export.h"
 
-#include "polygon.h"
+#include "math/polygon.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #ifndef SL_FBX_TRANSFORM_H
 #define SL_FBX_TRANSFORM_H
 
-#include "placement.h"
+#include "math/placement.h"
 #include "records.h"
 
 /* An object's "Properties70", and those of its class's template. Either may be NULL. */

@@ -3,7 +3,7 @@
 
 #include "appearance.h"
 #include "common/input.h"
-#include "placement.h"
+#include "math/placement.h"
 #include "shape.h"
 
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 #define SL_Q3_HULL_H
 
 #include "map.h"
-#include "polygon.h"
+#include "math/polygon.h"
 
 /* A point this near a plane lies on it. Any more, and real portals start to vanish. */
 #define SL_Q3_EPSILON 0.01

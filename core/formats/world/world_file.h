@@ -3,7 +3,7 @@
 #define SL_WORLD_FILE_H
 
 #include "common/json.h"
-#include "placement.h"
+#include "math/placement.h"
 
 #define SL_PLACEMENT_KEYS "position yaw_degrees quaternion scale matrix"
 #define SL_OBJECT_KEYS                                                                             \

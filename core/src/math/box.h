@@ -1,6 +1,6 @@
 /* Axis-aligned boxes and triangles in single precision. */
-#ifndef SL_BOX_H
-#define SL_BOX_H
+#ifndef SL_MATH_BOX_H
+#define SL_MATH_BOX_H
 
 #include "vec3.h"
 

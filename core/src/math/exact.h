@@ -1,8 +1,8 @@
 /* Determinants of float points. The sign is always exact, and the value is right to 2^-26.
  *
  * Each is computed in doubles, and again without any rounding if too many digits cancelled. */
-#ifndef SL_EXACT_H
-#define SL_EXACT_H
+#ifndef SL_MATH_EXACT_H
+#define SL_MATH_EXACT_H
 
 #include "math/box.h"
 

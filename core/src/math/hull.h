@@ -1,6 +1,6 @@
 /* Convex hulls in the plane. */
-#ifndef SL_HULL_H
-#define SL_HULL_H
+#ifndef SL_MATH_HULL_H
+#define SL_MATH_HULL_H
 
 #include <stddef.h>
 

@@ -1,8 +1,8 @@
 /* How much a placement enlarges things that have a size but no shape. */
-#ifndef SL_STRETCH_H
-#define SL_STRETCH_H
+#ifndef SL_MATH_STRETCH_H
+#define SL_MATH_STRETCH_H
 
-#include "placement.h"
+#include "math/placement.h"
 
 /* No length grows by more than this. It is exact unless the placement shears. */
 static inline double sl_placement_stretch(const sl_placement *placement) {

@@ -4,8 +4,8 @@
  *
  * Paths may round differently, since wide_mul_add fuses where it can. Kernels therefore use these
  * only to filter, with margins, and leave close calls to scalar code that all paths share. */
-#ifndef SL_WIDE_H
-#define SL_WIDE_H
+#ifndef SL_MATH_WIDE_H
+#define SL_MATH_WIDE_H
 
 #include <stdint.h>
 #include <string.h>

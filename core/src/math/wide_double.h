@@ -1,7 +1,7 @@
 /* The vector layer's part for doubles, of which a vector holds half as many. Every path rounds them
  * as scalar code does. */
-#ifndef SL_WIDE_DOUBLE_H
-#define SL_WIDE_DOUBLE_H
+#ifndef SL_MATH_WIDE_DOUBLE_H
+#define SL_MATH_WIDE_DOUBLE_H
 
 #include "math/wide.h"
 

@@ -1,6 +1,6 @@
 /* Four points of a plane with 16-bit coordinates, in the baseline's instructions on every path. */
-#ifndef SL_WIDE_PAIRS_H
-#define SL_WIDE_PAIRS_H
+#ifndef SL_MATH_WIDE_PAIRS_H
+#define SL_MATH_WIDE_PAIRS_H
 
 #include <stdint.h>
 #include <string.h>

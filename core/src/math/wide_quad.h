@@ -1,6 +1,6 @@
 /* Four doubles on every path, for the corners of polygons. Every path gives the same bits. */
-#ifndef SL_WIDE_QUAD_H
-#define SL_WIDE_QUAD_H
+#ifndef SL_MATH_WIDE_QUAD_H
+#define SL_MATH_WIDE_QUAD_H
 
 #include "math/wide.h"
 

@@ -1,6 +1,6 @@
 /* The vector layer's 16-bit part: sixteen lanes on every path. Its sums are exact. */
-#ifndef SL_WIDE_SHORT_H
-#define SL_WIDE_SHORT_H
+#ifndef SL_MATH_WIDE_SHORT_H
+#define SL_MATH_WIDE_SHORT_H
 
 #include "math/wide.h"
 

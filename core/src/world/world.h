@@ -1,12 +1,12 @@
 /* A built world. Everything that it points to lives in its pool. */
-#ifndef SL_WORLD_H
-#define SL_WORLD_H
+#ifndef SL_WORLD_WORLD_H
+#define SL_WORLD_WORLD_H
 
-#include "billboards/sets.h"
-#include "clip/tfrags.h"
-#include "ground/grid.h"
-#include "portals/graph.h"
-#include "sight/tree.h"
+#include "accel/grid.h"
+#include "accel/triangle_tree.h"
+#include "games/billboards/sets.h"
+#include "games/tfrags/tfrags.h"
+#include "world/graph.h"
 
 #include <sightline/sightline.h>
 
@@ -22,13 +22,13 @@ typedef struct sl_door_name {
 typedef struct sl_door_index {
     sl_door_name *names; /* Sorted. */
     size_t count;
-    sl_tree tree;
+    sl_triangle_tree tree;
     int32_t *triangle_portals;
 } sl_door_index;
 
 struct sl_world {
     atomic_size_t *references;
-    const struct sl_changes *changes; /* Set only in an instance's copy. */
+    const struct sl_state *changes; /* Set only in an instance's copy. */
     sl_pool pool;
     sl_description description;
 
@@ -38,9 +38,9 @@ struct sl_world {
 
     sl_graph graph;
     sl_door_index doors;
-    sl_tree sight;
-    sl_tree sight_by_layer;           /* What blocks only the lines that name its layer. */
-    const struct sl_screens *screens; /* NULL if none is worth trying. */
+    sl_triangle_tree sight;
+    sl_triangle_tree sight_by_layer;         /* What blocks only the lines that name its layer. */
+    const struct sl_occluder_cache *screens; /* NULL if none is worth trying. */
     sl_grid ground;
     bool has_tied_ground;
     sl_tfrags tfrags;

@@ -1,0 +1,22 @@
+/* Dividing things in space by their centres. */
+#ifndef SL_ACCEL_CENTROIDS_H
+#define SL_ACCEL_CENTROIDS_H
+
+#include "math/box.h"
+
+typedef struct sl_centroid {
+    float center[3];
+    uint32_t item;
+} sl_centroid;
+
+static inline sl_centroid sl_centroid_of(const sl_box *box, size_t item) {
+    sl_centroid spot = {.item = (uint32_t)item};
+    sl_vec3_store(spot.center, sl_box_center(box));
+    return spot;
+}
+
+/* Reorders two or more spots into two runs that are not empty, and returns the first's length.
+ * Each split halves an extent, so floats allow fewer than a thousand levels. */
+size_t sl_centroids_split(sl_centroid *spots, size_t count);
+
+#endif

@@ -1,0 +1,67 @@
+/* The plan-view index for ground: square grids, nested where triangles are dense. */
+#ifndef SL_ACCEL_GRID_H
+#define SL_ACCEL_GRID_H
+
+#include "math/box.h"
+#include "pool.h"
+
+enum {
+    SL_GRID_BITS = 30,     /* Plan coordinates become integers of this many bits. */
+    SL_GRID_SPOT_BITS = 7, /* A cell has 128 by 128 spots. */
+    SL_GRID_BLOCK = 16,    /* Entries are read this many at a time, so the last may be overread. */
+    SL_GRID_MAX_ENTRIES = (1 << 27) - 1,
+    /* An edge's value at a spot is a * x + b * y + c, modulo 2^16, and rises inward. It is within
+     * this of the true value anywhere in the spot: 127 for the spot's size, and 33 for rounding. */
+    SL_GRID_EDGE_ERROR = 160,
+    /* An entry's 32-bit word is a triangle's index, under its reach: how many entries, from the
+     * start of its block, are not wholly below it. One more than a block stands for any more. */
+    SL_GRID_TRIANGLE_BITS = 26,
+};
+
+/* A cell's entries are stored as these rows of 16-bit words, each as long as the cell's count. They
+ * are sorted by falling top. */
+enum {
+    SL_ROW_TOP, /* As levels. */
+    SL_ROW_BOTTOM,
+    SL_ROW_SLOPES,                      /* For each edge: a in the low byte, and b in the high. */
+    SL_ROW_OFFSETS = SL_ROW_SLOPES + 3, /* For each edge: c. */
+    SL_ROW_TRIANGLES = SL_ROW_OFFSETS + 3, /* One row, of 32-bit words. */
+    SL_GRID_ROWS = SL_ROW_TRIANGLES + 2,
+};
+
+typedef struct sl_grid_cell {
+    uint32_t first;          /* Entry; in a divided cell, the first of its cells. */
+    uint32_t split_bits : 5; /* If not 0, the cell is divided into 2^split_bits squared. */
+    uint32_t count : 27;     /* Of entries. */
+} sl_grid_cell;
+
+/* Which coordinates are the plan's two, right-handed with the third, which is up. */
+typedef struct sl_plan_axes {
+    int across, along, up;
+} sl_plan_axes;
+
+static inline sl_plan_axes sl_plan_axes_for(sl_axis up) {
+    return up == SL_AXIS_Y ? (sl_plan_axes){2, 0, 1} : (sl_plan_axes){0, 1, 2};
+}
+
+typedef struct sl_grid {
+    sl_plan_axes axes;
+    double origin[2];
+    double scale;
+    float middle_height;
+    float levels_per_unit;
+    const sl_grid_cell *cells; /* The first is the root. */
+    const int16_t *words;
+} sl_grid;
+
+/* A height in 16 bits. A greater height never has a lower level. */
+static inline int16_t sl_grid_level(const sl_grid *grid, float height) {
+    float level = (height - grid->middle_height) * grid->levels_per_unit;
+    return (int16_t)sl_minf(sl_maxf(level, INT16_MIN), INT16_MAX);
+}
+
+/* Indexes the chosen triangles, which must face up. Returns false when memory ran out. */
+bool sl_grid_build(sl_grid *grid, sl_pool *pool, sl_axis up, const sl_triangle *triangles,
+                   const uint32_t *chosen, size_t count);
+
+#endif

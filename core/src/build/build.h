@@ -1,0 +1,114 @@
+/* The steps that turn a scene into a world, and what they share. */
+#ifndef SL_BUILD_BUILD_H
+#define SL_BUILD_BUILD_H
+
+#include "array.h"
+#include "fail.h"
+#include "math/placement.h"
+#include "world/world.h"
+
+/* A part of the scene, as messages name it. */
+typedef struct sl_part {
+    const char *kind;
+    size_t index;
+    const char *name;
+    const char *source;
+} sl_part;
+
+#define SL_PART(kind, parts, index)                                                                \
+    ((sl_part){(kind), (index), (parts)[index].name, (parts)[index].source})
+
+typedef struct sl_pair {
+    uint32_t owner;
+    uint32_t item;
+} sl_pair;
+
+typedef SL_ARRAY(sl_pair) sl_pairs;
+
+typedef struct sl_cluster_hull {
+    const sl_vec3 *corners; /* Once for each face that has them. */
+    size_t corner_count;
+} sl_cluster_hull;
+
+typedef struct sl_build {
+    const sl_scene *scene;
+    sl_world *world;
+    sl_error *error;
+    sl_problem_handler *report; /* If set, the build goes on past a bad part. */
+    void *report_context;
+    sl_status first_fault;
+    SL_ARRAY(sl_box) faults; /* Where those parts lie. */
+    sl_pool temporary;       /* Freed when the build ends. */
+    sl_cluster_hull *cluster_hulls;
+    SL_ARRAY(const char *) warnings;
+    SL_ARRAY(sl_triangle) door_triangles;
+    SL_ARRAY(int32_t) door_triangle_portals;
+    uint64_t hash; /* Of what steps have mixed in. */
+} sl_build;
+
+/* Sets the error to "source: kind "name" ..." */
+__attribute__((format(printf, 4, 5))) void sl_build_blame(sl_build *build, sl_status status,
+                                                          sl_part part, const char *format, ...);
+
+#define SL_REFUSE(build, status, ...) (sl_build_blame((build), (status), __VA_ARGS__), (status))
+
+__attribute__((format(printf, 3, 4))) sl_status sl_build_warn(sl_build *build, sl_part part,
+                                                              const char *format, ...);
+
+/* Takes the outcome of one part, and the bounds of that part if any are known. In a check, a fault
+ * is reported and SL_OK returned, so the caller must leave a failed part harmless. */
+sl_status sl_build_go_on(sl_build *build, sl_status status, const sl_box *bounds);
+
+/* Whether a problem there may only follow from one of the first faults reported. */
+bool sl_build_is_near_fault(const sl_build *build, const sl_box *bounds, size_t fault_count);
+
+/* The scene as a whole. */
+sl_part sl_build_whole(const sl_build *build);
+
+/* Copies a name into the world. NULL becomes "". */
+sl_status sl_build_name(sl_build *build, sl_part part, const char *name, const char **copy);
+
+/* Checks the part's system and placement, and gives its placement in the world. */
+sl_status sl_build_placement(sl_build *build, sl_part part, int32_t system, const double *own,
+                             sl_placement *placement);
+
+sl_status sl_build_point(sl_build *build, sl_part part, const sl_placement *placement,
+                         sl_vec3 point, float placed[3]);
+
+/* Places a mesh's triangles, with their fronts anticlockwise. */
+sl_status sl_build_triangles(sl_build *build, sl_part part, const sl_mesh *mesh,
+                             const sl_placement *placement, sl_triangle *triangles);
+
+/* Fails if a pair was not stored, or if overlaps have made too many. */
+sl_status sl_build_check_pairs(sl_build *build, const sl_pairs *pairs, bool stored,
+                               const char *what);
+
+/* Groups pairs by owner, keeping their order. */
+sl_status sl_build_lists(sl_build *build, const sl_pairs *pairs, size_t owner_count,
+                         sl_lists *lists);
+
+/* The world's tolerance, or rounding at the size of the box if that is more. */
+double sl_build_tolerance(const sl_build *build, const sl_box *bounds);
+
+/* Adds a step's own content to the world's hash. */
+void sl_build_mix(sl_build *build, const void *data, size_t size);
+
+/* The steps, in order. */
+sl_status sl_build_systems(sl_build *build);
+sl_status sl_build_objects(sl_build *build);
+sl_status sl_build_clusters(sl_build *build);
+sl_status sl_build_portals(sl_build *build);
+sl_status sl_build_links(sl_build *build);
+sl_status sl_build_advice(sl_build *build);
+sl_status sl_build_order(sl_build *build);
+sl_status sl_build_members(sl_build *build);
+sl_status sl_build_doors(sl_build *build);
+sl_status sl_build_sight(sl_build *build);
+sl_status sl_build_ground(sl_build *build);
+sl_status sl_build_solids(sl_build *build);
+sl_status sl_build_ff7(sl_build *build);
+sl_status sl_build_tfrags(sl_build *build);
+sl_status sl_build_billboards(sl_build *build);
+sl_status sl_build_hash(sl_build *build);
+
+#endif

@@ -1,0 +1,180 @@
+/* The ways out of each cluster: its portals, its parents and its children. */
+#include "build/build.h"
+#include "math/polygon.h"
+
+#include <stdlib.h>
+
+static bool leads_somewhere(const sl_world *world, size_t portal) {
+    const int32_t *clusters = world->description.portals[portal].clusters;
+    return world->graph.portals[portal].corner_count >= 3 && clusters[0] != SL_NONE &&
+           clusters[1] != SL_NONE && clusters[0] != clusters[1] &&
+           world->graph.volumes[clusters[0]].plane_count > 0 &&
+           world->graph.volumes[clusters[1]].plane_count > 0;
+}
+
+/* The face of the cluster that the portal lies in, or NULL. A small portal's own plane is too vague
+ * to test the cluster's far corners against. */
+static const sl_plane *face_holding(const sl_graph *graph, int32_t cluster, uint32_t portal) {
+    const sl_volume_shape *volume = &graph->volumes[cluster];
+    const sl_portal_shape *shape = &graph->portals[portal];
+    const sl_plane *best = NULL;
+    double best_cosine = 0.5;
+    for (const sl_plane *face = volume->planes; face < volume->planes + volume->plane_count;
+         face++) {
+        double cosine = fabs(sl_dot(face->normal, shape->plane.normal));
+        if (cosine > best_cosine && sl_polygon_side(shape->corners, shape->corner_count, *face,
+                                                    volume->tolerance) == SL_SIDE_ON) {
+            best = face;
+            best_cosine = cosine;
+        }
+    }
+    return best;
+}
+
+/* Where the middle of the cluster's extent lies, along the plane's normal. */
+static double offset_from(const sl_build *build, int32_t cluster, sl_plane plane) {
+    const sl_cluster_hull *hull = &build->cluster_hulls[cluster];
+    double low = INFINITY;
+    double high = -INFINITY;
+    for (size_t i = 0; i < hull->corner_count; i++) {
+        low = sl_min(low, sl_plane_distance(plane, hull->corners[i]));
+        high = sl_max(high, sl_plane_distance(plane, hull->corners[i]));
+    }
+    return (low + high) / 2;
+}
+
+static sl_exit exit_through(const sl_build *build, uint32_t portal, int side) {
+    const sl_portal_info *info = &build->world->description.portals[portal];
+    const sl_portal_shape *shape = &build->world->graph.portals[portal];
+    sl_plane plane = shape->plane;
+    double first = offset_from(build, info->clusters[0], plane);
+    double second = offset_from(build, info->clusters[1], plane);
+    bool in_front = side == (second > first);
+    plane = in_front ? plane : sl_plane_flip(plane);
+    const sl_plane *own = face_holding(&build->world->graph, info->clusters[side], portal);
+    const sl_plane *other = face_holding(&build->world->graph, info->clusters[!side], portal);
+    bool on_face = own && sl_dot(own->normal, plane.normal) < 0;
+    return (sl_exit){
+        .plane = on_face ? sl_plane_flip(*own) : plane,
+        .rims = shape->rims,
+        .tolerance = shape->tolerance,
+        .rim_count = (uint16_t)((shape->corner_count + 3) / 4),
+        .portal_plane = shape->plane,
+        .to_parents_view = build->world->description.clusters[info->clusters[!side]].flags &
+                           SL_CLUSTER_VISIBLE_FROM_PARENT,
+        .portal = portal,
+        .neighbor = (uint32_t)info->clusters[!side],
+        .on_face = on_face,
+        .on_neighbor_face = other && sl_dot(other->normal, plane.normal) > 0,
+        .faces_away = !in_front && (info->flags & SL_PORTAL_KEEP_WINDING),
+    };
+}
+
+static sl_status add_rims(sl_build *build) {
+    sl_portal_shape *portals = build->world->graph.portals;
+    size_t count = build->world->description.portal_count;
+    size_t total = 0;
+    for (size_t i = 0; i < count; i++) {
+        total += (portals[i].corner_count + 3) / 4;
+    }
+    sl_edge_packet *rim = sl_pool_allocate(&build->world->pool, total, sizeof *rim);
+    for (size_t i = 0; rim && i < count; i++) {
+        portals[i].rims = rim;
+        for (uint32_t first = 0; first < portals[i].corner_count; first += 4, rim++) {
+            for (uint32_t j = 0; j < 5; j++) {
+                sl_vec3 corner =
+                    portals[i].corners[first + j < portals[i].corner_count ? first + j : 0];
+                rim->x[j] = corner.x;
+                rim->y[j] = corner.y;
+                rim->z[j] = corner.z;
+            }
+        }
+    }
+    return rim ? SL_OK : SL_FAIL_MEMORY(build->error);
+}
+
+static sl_status add_exits(sl_build *build, sl_pairs *pairs) {
+    sl_world *world = build->world;
+    sl_graph *graph = &world->graph;
+    for (uint32_t half = 0; half < 2 * world->description.portal_count; half++) {
+        int32_t cluster = world->description.portals[half / 2].clusters[half % 2];
+        if (leads_somewhere(world, half / 2) &&
+            !SL_PUSH(*pairs, (sl_pair){(uint32_t)cluster, half})) {
+            return SL_FAIL_MEMORY(build->error);
+        }
+    }
+    sl_lists halves;
+    SL_TRY(add_rims(build));
+    SL_TRY(sl_build_lists(build, pairs, graph->outdoors + 1, &halves));
+    graph->exit_starts = halves.starts;
+    graph->exits = sl_pool_allocate(&world->pool, pairs->count, sizeof *graph->exits);
+    if (!graph->exits) {
+        return SL_FAIL_MEMORY(build->error);
+    }
+    for (size_t i = 0; i < pairs->count; i++) {
+        graph->exits[i] = exit_through(build, halves.items[i] / 2, (int)(halves.items[i] % 2));
+    }
+    return SL_OK;
+}
+
+static bool has_separating_face(const sl_volume_shape *volume, const sl_cluster_hull *hull) {
+    for (size_t i = 0; i < volume->plane_count; i++) {
+        sl_plane plane = volume->planes[i];
+        plane.offset -= volume->tolerance;
+        if (sl_polygon_side(hull->corners, hull->corner_count, plane, 0) == SL_SIDE_FRONT) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool link(sl_pairs *pairs, uint32_t child, uint32_t flags, uint32_t parent) {
+    return (!(flags & SL_CLUSTER_PARENT_VISIBLE) || SL_PUSH(*pairs, (sl_pair){child, parent})) &&
+           (!(flags & SL_CLUSTER_VISIBLE_FROM_PARENT) || SL_PUSH(*pairs, (sl_pair){parent, child}));
+}
+
+/* Links to every cluster of the parent system that the child overlaps. Where there is none, the
+ * child stands in that system's own surroundings, so the search goes on upward. */
+static bool link_to_parents(const sl_build *build, uint32_t child, sl_pairs *pairs) {
+    const sl_description *description = &build->world->description;
+    const sl_graph *graph = &build->world->graph;
+    const sl_cluster_info *info = &description->clusters[child];
+    size_t before = pairs->count;
+    for (int32_t system = description->systems[info->system].parent;
+         system != SL_OUTDOORS && pairs->count == before;
+         system = description->systems[system].parent) {
+        uint32_t cursor = 0;
+        int32_t other;
+        while ((other = sl_box_tree_next(&graph->volume_tree, &info->bounds, &cursor)) != SL_NONE) {
+            if (description->clusters[other].system == system &&
+                !has_separating_face(&graph->volumes[other], &build->cluster_hulls[child]) &&
+                !has_separating_face(&graph->volumes[child], &build->cluster_hulls[other]) &&
+                !link(pairs, child, info->flags, (uint32_t)other)) {
+                return false;
+            }
+        }
+    }
+    return pairs->count > before || link(pairs, child, info->flags, graph->outdoors);
+}
+
+static sl_status add_view_takers(sl_build *build, sl_pairs *pairs) {
+    sl_graph *graph = &build->world->graph;
+    for (uint32_t i = 0; i < graph->outdoors; i++) {
+        if (build->world->description.clusters[i].flags != 0) {
+            bool stored = link_to_parents(build, i, pairs);
+            SL_TRY(sl_build_check_pairs(build, pairs, stored, "links between systems"));
+        }
+    }
+    return sl_build_lists(build, pairs, graph->outdoors + 1, &graph->view_takers);
+}
+
+sl_status sl_build_links(sl_build *build) {
+    sl_pairs pairs = {0};
+    sl_status status = add_exits(build, &pairs);
+    pairs.count = 0;
+    if (status == SL_OK) {
+        status = add_view_takers(build, &pairs);
+    }
+    free(pairs.items);
+    return status;
+}

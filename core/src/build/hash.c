@@ -1,0 +1,86 @@
+/* The content hash. It tells one version of a world from another, and is not cryptographic. */
+#include "build/build.h"
+
+static void mix_word(uint64_t *hash, uint64_t word) {
+    *hash = (*hash ^ word) * 0x9E3779B97F4A7C15U;
+    *hash ^= *hash >> 29;
+}
+
+static void mix(uint64_t *hash, const void *data, size_t size) {
+    const char *bytes = data;
+    uint64_t word;
+    mix_word(hash, size);
+    for (; size >= sizeof word; size -= sizeof word, bytes += sizeof word) {
+        memcpy(&word, bytes, sizeof word);
+        mix_word(hash, word);
+    }
+    if (size > 0) {
+        word = 0;
+        memcpy(&word, bytes, size);
+        mix_word(hash, word);
+    }
+}
+
+static void mix_text(uint64_t *hash, const char *text) {
+    mix(hash, text, strlen(text));
+}
+
+static void mix_part(uint64_t *hash, const char *name, int32_t owner, uint32_t flags) {
+    mix_text(hash, name);
+    mix_word(hash, (uint64_t)(uint32_t)owner << 32 | flags);
+}
+
+static void mix_graph(uint64_t *hash, const sl_description *description, const sl_graph *graph) {
+    for (size_t i = 0; i < description->system_count; i++) {
+        mix_part(hash, description->systems[i].name, description->systems[i].parent, 0);
+    }
+    for (size_t i = 0; i < description->cluster_count; i++) {
+        const sl_cluster_info *cluster = &description->clusters[i];
+        mix_part(hash, cluster->name, cluster->system, cluster->flags);
+        mix(hash, graph->volumes[i].planes, graph->volumes[i].plane_count * sizeof(sl_plane));
+    }
+    for (size_t i = 0; i < description->portal_count; i++) {
+        const sl_portal_info *portal = &description->portals[i];
+        mix_part(hash, portal->name, portal->clusters[0], portal->flags);
+        mix_word(hash, (uint32_t)portal->clusters[1]);
+        mix(hash, graph->portals[i].corners, graph->portals[i].corner_count * sizeof(sl_vec3));
+    }
+    size_t list_count = graph->outdoors + 2;
+    mix(hash, graph->members.starts, list_count * sizeof(uint32_t));
+    mix(hash, graph->members.items, graph->members.starts[list_count] * sizeof(uint32_t));
+}
+
+void sl_build_mix(sl_build *build, const void *data, size_t size) {
+    mix(&build->hash, data, size);
+}
+
+sl_status sl_build_hash(sl_build *build) {
+    sl_world *world = build->world;
+    sl_description *description = &world->description;
+    uint64_t hash = build->hash ^ description->up;
+    mix(&hash, &description->tolerance, sizeof description->tolerance);
+    mix(&hash, world->triangles, description->triangle_count * sizeof *world->triangles);
+    mix(&hash, world->triangle_surfaces, description->triangle_count * sizeof(uint16_t));
+    for (size_t i = 0; i < description->object_count; i++) {
+        const sl_object_info *object = &description->objects[i];
+        mix_part(&hash, object->name, object->system, object->flags);
+        mix_word(&hash, (uint64_t)object->layers << 32 | object->triangle_count);
+        mix_word(&hash, (uint64_t)object->ground_of.set << 32 | (uint32_t)object->ground_of.value);
+        mix(&hash, &object->bounds, sizeof object->bounds);
+    }
+    for (size_t i = 0; i < description->surface_count; i++) {
+        mix_text(&hash, description->surface_names[i]);
+    }
+    for (size_t i = 0; i < SL_LAYER_COUNT; i++) {
+        mix_text(&hash, description->layer_names[i]);
+    }
+    mix_graph(&hash, description, &world->graph);
+    if (description->ff7 != SL_FF7_NONE) {
+        const sl_ff7_scene *ff7 = &build->scene->ff7;
+        mix_word(&hash, ff7->kind);
+        mix(&hash, ff7->terrains, ff7->terrain_count * sizeof *ff7->terrains);
+        mix(&hash, ff7->links, ff7->link_count * sizeof *ff7->links);
+    }
+    description->hash = hash ? hash : 1;
+    return SL_OK;
+}

@@ -1,0 +1,172 @@
+#include "build/build.h"
+
+#include <stdlib.h>
+
+static sl_status check_count(sl_build *build, const char *kind, const void *items, size_t count,
+                             int limit) {
+    if (count > (size_t)limit) {
+        return SL_REFUSE(build, SL_LIMIT, sl_build_whole(build), "has %zu %s; the limit is %d",
+                         count, kind, limit);
+    }
+    if (count > 0 && !items) {
+        return SL_REFUSE(build, SL_INVALID, sl_build_whole(build),
+                         "counts %zu %s but points to none", count, kind);
+    }
+    return SL_OK;
+}
+
+static sl_status take_settings(sl_build *build) {
+    const sl_scene *scene = build->scene;
+    SL_TRY(check_count(build, "systems", scene->systems, scene->system_count, SL_MAX_SYSTEMS));
+    SL_TRY(check_count(build, "clusters", scene->clusters, scene->cluster_count, SL_MAX_CLUSTERS));
+    SL_TRY(check_count(build, "portals", scene->portals, scene->portal_count, SL_MAX_PORTALS));
+    SL_TRY(check_count(build, "objects", scene->objects, scene->object_count, SL_MAX_OBJECTS));
+    SL_TRY(check_count(build, "tfrag blocks", scene->tfrag_blocks, scene->tfrag_block_count,
+                       SL_MAX_TFRAG_BLOCKS));
+    SL_TRY(check_count(build, "billboard sets", scene->billboard_sets, scene->billboard_set_count,
+                       SL_MAX_BILLBOARD_SETS));
+    SL_TRY(check_count(build, "surfaces", scene->surface_names, scene->surface_count,
+                       SL_MAX_SURFACES));
+    SL_TRY(check_count(build, "warnings", scene->warnings, scene->warning_count, SL_MAX_OBJECTS));
+    if (scene->up != SL_AXIS_Y && scene->up != SL_AXIS_Z) {
+        return SL_REFUSE(build, SL_INVALID, sl_build_whole(build), "has an unknown up axis, %d",
+                         (int)scene->up);
+    }
+    if (!(scene->tolerance >= 0 && scene->tolerance <= SL_MAX_COORDINATE)) {
+        return SL_REFUSE(build, SL_INVALID, sl_build_whole(build),
+                         "has a tolerance of %g; it must be from 0 to 2^30", scene->tolerance);
+    }
+    sl_description *description = &build->world->description;
+    description->up = scene->up;
+    description->tolerance = scene->tolerance > 0 ? scene->tolerance : SL_DEFAULT_TOLERANCE;
+    description->bounds = sl_box_empty();
+    return SL_OK;
+}
+
+static sl_status take_names(sl_build *build) {
+    const sl_scene *scene = build->scene;
+    sl_world *world = build->world;
+    size_t count = scene->surface_count > 0 ? scene->surface_count : 1;
+    const char **surfaces = sl_pool_allocate(&world->pool, count, sizeof *surfaces);
+    if (!surfaces) {
+        return SL_FAIL_MEMORY(build->error);
+    }
+    surfaces[0] = "default";
+    for (size_t i = 0; i < scene->surface_count; i++) {
+        sl_part part = {"surface", i, NULL, scene->source};
+        SL_TRY(sl_build_name(build, part, scene->surface_names[i], &surfaces[i]));
+    }
+    world->description.surface_names = surfaces;
+    world->description.surface_count = count;
+    for (size_t i = 0; i < SL_LAYER_COUNT; i++) {
+        sl_part part = {"layer", i, NULL, scene->source};
+        SL_TRY(
+            sl_build_name(build, part, scene->layer_names[i], &world->description.layer_names[i]));
+    }
+    for (size_t i = 0; i < scene->warning_count; i++) {
+        const char *text = scene->warnings[i] ? scene->warnings[i] : "";
+        const char *copy = sl_pool_format(&world->pool, "%.*s", SL_MAX_NAME_BYTES, text);
+        if (!copy || !SL_PUSH(build->warnings, copy)) {
+            return SL_FAIL_MEMORY(build->error);
+        }
+    }
+    return SL_OK;
+}
+
+static sl_status finish_description(sl_build *build) {
+    sl_description *description = &build->world->description;
+    if (sl_box_is_empty(&description->bounds)) {
+        description->bounds = (sl_box){0};
+    }
+    description->warning_count = build->warnings.count;
+    description->warnings = sl_pool_copy(&build->world->pool, build->warnings.items,
+                                         build->warnings.count, sizeof *build->warnings.items);
+    return description->warnings ? SL_OK : SL_FAIL_MEMORY(build->error);
+}
+
+typedef struct build_step {
+    sl_status (*run)(sl_build *build);
+    bool finds_problems; /* The others are skipped once a check has found an error. */
+} build_step;
+
+static sl_status run_steps(sl_build *build) {
+    static const build_step steps[] = {
+        {take_settings, true},       {take_names, true},          {sl_build_systems, true},
+        {sl_build_objects, true},    {sl_build_clusters, true},   {sl_build_portals, true},
+        {sl_build_links, true},      {sl_build_advice, true},     {sl_build_order, false},
+        {sl_build_members, false},   {sl_build_doors, false},     {sl_build_sight, false},
+        {sl_build_ground, true},     {sl_build_solids, false},    {sl_build_ff7, false},
+        {sl_build_tfrags, true},     {sl_build_billboards, true}, {sl_build_hash, false},
+        {finish_description, false},
+    };
+    for (size_t i = 0; i < sizeof steps / sizeof *steps; i++) {
+        SL_TRY(steps[i].finds_problems || build->first_fault == SL_OK ? steps[i].run(build)
+                                                                      : SL_OK);
+    }
+    return SL_OK;
+}
+
+/* Leaves build->world for the caller to release, whatever the outcome. */
+static sl_status run_build(sl_build *build) {
+    sl_world *world = calloc(1, sizeof *world);
+    if (!world ||
+        !(world->references = sl_pool_allocate(&world->pool, 1, sizeof *world->references))) {
+        free(world);
+        return SL_FAIL_MEMORY(build->error);
+    }
+    atomic_init(world->references, 1);
+    build->world = world;
+    sl_status status = run_steps(build);
+    for (size_t i = 0; build->report && i < build->warnings.count; i++) {
+        sl_error warning;
+        sl_error_set(&warning, SL_OK, "%s", build->warnings.items[i]);
+        build->report(build->report_context, &warning);
+    }
+    sl_pool_free(&build->temporary);
+    free(build->warnings.items);
+    free(build->faults.items);
+    free(build->door_triangles.items);
+    free(build->door_triangle_portals.items);
+    return status;
+}
+
+sl_status sl_world_create(const sl_scene *scene, sl_world **world, sl_error *error) {
+    sl_build build = {.scene = scene, .error = error};
+    sl_status status = run_build(&build);
+    *world = status == SL_OK ? build.world : NULL;
+    if (status != SL_OK) {
+        sl_world_release(build.world);
+    }
+    return status;
+}
+
+sl_status sl_scene_check(const sl_scene *scene, sl_problem_handler *report, void *context) {
+    sl_error error;
+    sl_build build = {.scene = scene, .error = &error, .report = report, .report_context = context};
+    sl_status status = run_build(&build);
+    sl_world_release(build.world);
+    if (status != SL_OK) {
+        report(context, &error);
+    }
+    return build.first_fault != SL_OK ? build.first_fault : status;
+}
+
+size_t sl_world_bytes(const sl_world *world) {
+    return sizeof *world + world->pool.total_bytes;
+}
+
+sl_world *sl_world_retain(sl_world *world) {
+    atomic_fetch_add_explicit(world->references, 1, memory_order_relaxed);
+    return world;
+}
+
+void sl_world_release(sl_world *world) {
+    if (world && atomic_fetch_sub_explicit(world->references, 1, memory_order_acq_rel) == 1) {
+        sl_pool_free(&world->pool);
+        free(world);
+    }
+}
+
+const sl_description *sl_world_describe(const sl_world *world) {
+    return &world->description;
+}

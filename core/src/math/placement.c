@@ -1,0 +1,63 @@
+#include "math/placement.h"
+
+static sl_vec3 column(const sl_placement *placement, int index) {
+    const double *rows = placement->rows;
+    return (sl_vec3){rows[index], rows[4 + index], rows[8 + index]};
+}
+
+sl_placement sl_placement_compose(const double *outer, const double *inner) {
+    static const double identity[12] = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0};
+    outer = outer ? outer : identity;
+    inner = inner ? inner : identity;
+    sl_placement result;
+    for (int row = 0; row < 12; row += 4) {
+        for (int i = 0; i < 4; i++) {
+            result.rows[row + i] = outer[row] * inner[i] + outer[row + 1] * inner[4 + i] +
+                                   outer[row + 2] * inner[8 + i] + (i == 3 ? outer[row + 3] : 0);
+        }
+    }
+    return result;
+}
+
+sl_placement sl_placement_from_parts(sl_vec3 position, const double rotation[4], sl_vec3 scale) {
+    double x = rotation[0];
+    double y = rotation[1];
+    double z = rotation[2];
+    double w = rotation[3];
+    const double turned[12] = {
+        1 - 2 * (y * y + z * z), 2 * (x * y - w * z),     2 * (x * z + w * y),     position.x,
+        2 * (x * y + w * z),     1 - 2 * (x * x + z * z), 2 * (y * z - w * x),     position.y,
+        2 * (x * z - w * y),     2 * (y * z + w * x),     1 - 2 * (x * x + y * y), position.z,
+    };
+    const double scaled[12] = {[0] = scale.x, [5] = scale.y, [10] = scale.z};
+    return sl_placement_compose(turned, scaled);
+}
+
+sl_vec3 sl_placement_point(const sl_placement *placement, sl_vec3 point) {
+    const double *m = placement->rows;
+    return (sl_vec3){m[0] * point.x + m[1] * point.y + m[2] * point.z + m[3],
+                     m[4] * point.x + m[5] * point.y + m[6] * point.z + m[7],
+                     m[8] * point.x + m[9] * point.y + m[10] * point.z + m[11]};
+}
+
+sl_plane sl_placement_plane(const sl_placement *placement, sl_plane plane) {
+    sl_vec3 x = column(placement, 0);
+    sl_vec3 y = column(placement, 1);
+    sl_vec3 z = column(placement, 2);
+    /* The cofactors are the inverse transpose, times the determinant. */
+    sl_vec3 normal = sl_add(
+        sl_add(sl_scale(sl_cross(y, z), plane.normal.x), sl_scale(sl_cross(z, x), plane.normal.y)),
+        sl_scale(sl_cross(x, y), plane.normal.z));
+    double determinant = sl_placement_determinant(placement);
+    double length = sl_length(normal);
+    if (determinant == 0 || length == 0) {
+        return (sl_plane){{0, 0, 0}, 0};
+    }
+    normal = sl_scale(sl_normalize(normal), determinant < 0 ? -1 : 1);
+    double offset = plane.offset * fabs(determinant) / length;
+    return (sl_plane){normal, offset - sl_dot(normal, column(placement, 3))};
+}
+
+double sl_placement_determinant(const sl_placement *placement) {
+    return sl_dot(column(placement, 0), sl_cross(column(placement, 1), column(placement, 2)));
+}

@@ -1,0 +1,25 @@
+/* Affine placements: three rows of four, applied to (x, y, z, 1). */
+#ifndef SL_MATH_PLACEMENT_H
+#define SL_MATH_PLACEMENT_H
+
+#include "vec3.h"
+
+typedef struct sl_placement {
+    double rows[12];
+} sl_placement;
+
+/* Applies `inner`, then `outer`. Either may be NULL, for no change. */
+sl_placement sl_placement_compose(const double *outer, const double *inner);
+
+/* Scales, then rotates by the quaternion (x, y, z, w), then moves. */
+sl_placement sl_placement_from_parts(sl_vec3 position, const double rotation[4], sl_vec3 scale);
+
+sl_vec3 sl_placement_point(const sl_placement *placement, sl_vec3 point);
+
+/* The result has a unit normal, or a zero one if the placement flattens space. */
+sl_plane sl_placement_plane(const sl_placement *placement, sl_plane plane);
+
+/* Negative when it mirrors. */
+double sl_placement_determinant(const sl_placement *placement);
+
+#endif

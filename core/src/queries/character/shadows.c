@@ -1,0 +1,226 @@
+#include "queries/character/shadows.h"
+
+#include "queries/character/walker.h"
+
+/* In margins, each of which is a fortieth of the world's tolerance. */
+enum {
+    CONTACT = 2, /* A point this near a face's plane touches the face, and is not behind it. */
+    LIFT = 16,   /* A wall must rise this far over the ground, and an eye leaves a face by this. */
+};
+
+typedef struct shadow_search {
+    const sl_viewpoint *view;
+    sl_vec3 up;
+    sl_vec3 point;
+    sl_vec3 sunk_normal; /* Of the point's triangle, if the eye is straight under it. Else zero. */
+    double fraction;     /* Of the way to the point, at which the best face so far lies. */
+    sl_shadow *shadow;
+} shadow_search;
+
+static sl_vec3 up_of(const sl_world *world) {
+    return (sl_vec3){0, world->description.up == SL_AXIS_Y, world->description.up != SL_AXIS_Y};
+}
+
+static sl_plane plane_through(sl_vec3 point, sl_vec3 normal) {
+    return (sl_plane){normal, -sl_dot(normal, point)};
+}
+
+static bool holds(const sl_shadow *shadow, sl_vec3 point) {
+    for (int i = 0; i < shadow->count; i++) {
+        if (!(sl_plane_distance(shadow->planes[i], point) >= 0)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* A triangle, widened by the margin. */
+typedef struct blocker {
+    sl_vec3 normal;
+    sl_vec3 on_edge[3];
+    sl_vec3 along[3];
+    sl_vec3 inward[3];
+} blocker;
+
+static blocker blocker_of(const sl_triangle *triangle, sl_vec3 normal, double margin) {
+    blocker made = {.normal = normal};
+    sl_vec3 corners[3];
+    sl_triangle_load(corners, triangle);
+    for (int i = 0; i < 3; i++) {
+        made.along[i] = sl_normalize(sl_sub(corners[(i + 1) % 3], corners[i]));
+        made.inward[i] = sl_cross(normal, made.along[i]);
+        made.on_edge[i] = sl_sub(corners[i], sl_scale(made.inward[i], margin));
+    }
+    return made;
+}
+
+/* What is behind the face as seen from the eye. `side` is 1 if the eye is in front, else -1. */
+static sl_shadow cone_behind(const blocker *face, const sl_viewpoint *view, double side) {
+    sl_shadow cone = {.count = 4};
+    for (int i = 0; i < 3; i++) {
+        sl_vec3 normal = sl_cross(sl_sub(view->eye, face->on_edge[i]), face->along[i]);
+        cone.planes[i] = plane_through(face->on_edge[i], sl_scale(sl_normalize(normal), side));
+    }
+    cone.planes[3] = plane_through(face->on_edge[0], sl_scale(face->normal, -side));
+    cone.planes[3].offset -= CONTACT * view->margin;
+    return cone;
+}
+
+/* The points that touch the face, or would once they were moved by `lift`. */
+static sl_shadow slab_around(const blocker *face, sl_vec3 lift, double thickness) {
+    sl_shadow slab = {.count = 5};
+    for (int i = 0; i < 3; i++) {
+        slab.planes[i] = plane_through(sl_sub(face->on_edge[i], lift), face->inward[i]);
+    }
+    slab.planes[3] = plane_through(face->on_edge[0], face->normal);
+    slab.planes[4] = sl_plane_flip(slab.planes[3]);
+    slab.planes[3].offset += thickness;
+    slab.planes[4].offset += thickness;
+    return slab;
+}
+
+/* Ground that begins at the back of a wall, or over the edge of a ceiling, touches that face
+ * without being behind it. It is hidden all the same. The side of a box does not hide the edge of
+ * its top, and an eye that has sunk under a floor is not kept down by the floor's other side. */
+static bool hides_by_contact(const shadow_search *search, sl_vec3 normal, double eye_height,
+                             sl_vec3 *lift) {
+    double upness = sl_dot(normal, search->up);
+    bool is_wall = fabs(upness) <= SL_WALL_NORMAL_UP;
+    *lift = sl_scale(search->up, is_wall ? LIFT * search->view->margin : 0);
+    return is_wall ||
+           (upness < 0 && eye_height > 0 && sl_dot(normal, search->sunk_normal) > -0.999);
+}
+
+/* The face nearest the eye wins, since it tends to hide the most. */
+static bool try_face(void *context, const sl_face *face) {
+    shadow_search *search = context;
+    const sl_viewpoint *view = search->view;
+    sl_vec3 normal = sl_normalize(sl_triangle_normal(face->triangle));
+    sl_plane plane = plane_through(sl_vec3_load(face->triangle->vertices[0]), normal);
+    double from = sl_plane_distance(plane, view->eye);
+    double to = sl_plane_distance(plane, search->point);
+    bool touches = fabs(to) <= CONTACT * view->margin;
+    double fraction = touches ? 1 : from / (from - to);
+    sl_vec3 lift;
+    *view->work += 2;
+    if (from == 0 || fraction >= search->fraction ||
+        !(touches ? hides_by_contact(search, normal, from, &lift) : from * to < 0)) {
+        return true;
+    }
+    blocker widened = blocker_of(face->triangle, normal, view->margin);
+    sl_shadow shadow = touches ? slab_around(&widened, lift, CONTACT * view->margin)
+                               : cone_behind(&widened, view, copysign(1, from));
+    if (holds(&shadow, search->point)) {
+        search->fraction = fraction;
+        *search->shadow = shadow;
+    }
+    return true;
+}
+
+static size_t cached_count(const sl_viewpoint *view) {
+    return view->found < SL_CACHED_SHADOWS ? view->found : SL_CACHED_SHADOWS;
+}
+
+static const sl_shadow *find_cached(const sl_viewpoint *view, const sl_vec3 *points, size_t count) {
+    *view->work += cached_count(view) / 4;
+    for (size_t i = 0; i < cached_count(view); i++) {
+        size_t held = 0;
+        while (held < count && holds(&view->cache[i], points[held])) {
+            held++;
+        }
+        if (held == count) {
+            return &view->cache[i];
+        }
+    }
+    return NULL;
+}
+
+bool sl_viewpoint_hides(const sl_viewpoint *view, const sl_vec3 *points, size_t count) {
+    return find_cached(view, points, count) != NULL;
+}
+
+bool sl_find_shadow(sl_viewpoint *view, const sl_triangle *ground, sl_vec3 point,
+                    sl_shadow *shadow) {
+    const sl_shadow *cached = find_cached(view, &point, 1);
+    if (cached) {
+        *shadow = *cached;
+        return true;
+    }
+    const sl_world *world = view->filter->world;
+    sl_plan_axes axes = sl_plan_axes_for(world->description.up);
+    float from[3];
+    float to[3];
+    sl_vec3_store(from, view->eye);
+    sl_vec3_store(to, point);
+    shadow_search search = {view, up_of(world), point, .fraction = INFINITY, .shadow = shadow};
+    if (sl_floor_height(ground, axes, from) >= from[axes.up]) {
+        search.sunk_normal = sl_normalize(sl_triangle_normal(ground));
+    }
+    sl_box box = sl_box_around(view->eye);
+    sl_box_add_point(&box, to);
+    double radius = (LIFT + CONTACT + 1) * view->margin + sl_rounding_slack(sl_box_size(&box));
+    sl_overlap overlap = {sl_box_padded(box, radius), SL_OBJECT_BLOCKS_MOVEMENT, &search,
+                          view->work};
+    sl_thick_segment segment = sl_thick_segment_of(from, to, radius);
+    sl_overlap_faces(view->filter, &overlap, &segment, try_face);
+    /* Whether a contact hides a point depends on the point's triangle, so only cones are kept. */
+    if (search.fraction < 1) {
+        view->cache[view->found++ % SL_CACHED_SHADOWS] = *shadow;
+    }
+    return search.fraction < INFINITY;
+}
+
+/* The faces that the eye lies on. */
+typedef struct contacts {
+    const sl_viewpoint *view;
+    sl_vec3 up;
+    double rounding;
+    sl_vec3 floors, walls, ceilings; /* The sums of their normals. */
+} contacts;
+
+static bool add_contact(void *context, const sl_face *face) {
+    contacts *found = context;
+    sl_vec3 normal = sl_normalize(sl_triangle_normal(face->triangle));
+    blocker widened = blocker_of(face->triangle, normal, found->view->margin);
+    sl_shadow slab = slab_around(&widened, (sl_vec3){0, 0, 0}, found->rounding);
+    if (holds(&slab, found->view->eye)) {
+        double upness = sl_dot(normal, found->up);
+        sl_vec3 *sum = upness > SL_WALL_NORMAL_UP    ? &found->floors
+                       : upness < -SL_WALL_NORMAL_UP ? &found->ceilings
+                                                     : &found->walls;
+        *sum = sl_add(*sum, normal);
+    }
+    return true;
+}
+
+/* A point on a face counts as in front of it. On a floor that is also a ceiling, it is above. */
+static void leave_faces(sl_viewpoint *view, const float point[3]) {
+    contacts found = {view, up_of(view->filter->world),
+                      .rounding = sl_rounding_slack(sl_point_size(point)) / 2};
+    sl_overlap overlap = {sl_box_padded(sl_box_around(view->eye), CONTACT * view->margin),
+                          .flags = SL_OBJECT_BLOCKS_MOVEMENT, .context = &found,
+                          .work = view->work};
+    sl_overlap_faces(view->filter, &overlap, NULL, add_contact);
+    sl_vec3 away =
+        sl_add(sl_normalize(found.walls),
+               sl_normalize(sl_length(found.floors) > 0 ? found.floors : found.ceilings));
+    view->eye = sl_add(view->eye, sl_scale(away, LIFT * view->margin));
+}
+
+bool sl_viewpoint_move(sl_viewpoint *view, const float point[3]) {
+    const sl_description *description = &view->filter->world->description;
+    /* A point far outside the world must not coarsen the answer by more than doubles do. */
+    float size = sl_point_size(point);
+    double rounding = sl_rounding_slack(sl_minf(size, sl_box_size(&description->bounds))) / 2;
+    view->margin = sl_max(description->tolerance / 40, sl_max(rounding, size * 0x1p-40));
+    view->eye = sl_vec3_load(point);
+    view->found = 0;
+    /* Feet on top of a mover are outside it, and feet at the bottom of one are inside. */
+    sl_vec3 plan = sl_to_plan(sl_plan_axes_for(description->up), point);
+    double lifted = plan.z + LIFT * view->margin;
+    if (!sl_find_enclosures(view->filter, plan, lifted, lifted + LIFT * view->margin, view->work)) {
+        return false;
+    }
+    leave_faces(view, point);
+    return true;
+}

@@ -1,0 +1,39 @@
+/* What is hidden from a point by faces that block movement. */
+#ifndef SL_QUERIES_CHARACTER_SHADOWS_H
+#define SL_QUERIES_CHARACTER_SHADOWS_H
+
+#include "queries/character/nearest.h"
+#include "queries/character/overlap.h"
+
+enum {
+    SL_MAX_SHADOW_PLANES = 5,
+    SL_CACHED_SHADOWS = 32,
+};
+
+/* A convex volume that one face hides. It is in front of all the planes, which have unit normals.
+ */
+typedef struct sl_shadow {
+    sl_plane planes[SL_MAX_SHADOW_PLANES];
+    int count;
+} sl_shadow;
+
+typedef struct sl_viewpoint {
+    const sl_face_filter *filter;
+    uint64_t *work;
+    sl_vec3 eye;
+    double margin; /* Each face is widened by this, so that no seam lets anything show. */
+    sl_shadow cache[SL_CACHED_SHADOWS]; /* The latest found, which are tried first. */
+    size_t found;
+} sl_viewpoint;
+
+/* Set the filter and the work first. False when memory ran out. */
+bool sl_viewpoint_move(sl_viewpoint *view, const float point[3]);
+
+/* Whether one of the cached shadows holds all the points. */
+bool sl_viewpoint_hides(const sl_viewpoint *view, const sl_vec3 *points, size_t count);
+
+/* Finds a shadow that holds a point on a ground triangle. False if the point is in plain view. */
+bool sl_find_shadow(sl_viewpoint *view, const sl_triangle *ground, sl_vec3 point,
+                    sl_shadow *shadow);
+
+#endif

@@ -1,0 +1,73 @@
+/* Gathering what lies near a line. */
+#ifndef SL_QUERIES_CHARACTER_STRIP_H
+#define SL_QUERIES_CHARACTER_STRIP_H
+
+#include "queries/character/walker.h"
+
+static inline sl_vec3 sl_line_point(const sl_line *line, double distance, double height) {
+    return (sl_vec3){line->origin.x + line->direction.x * distance,
+                     line->origin.y + line->direction.y * distance, height};
+}
+
+/* Takes a level vector from the line's frame to the plan. */
+static inline sl_vec3 sl_line_to_plan(const sl_line *line, sl_vec3 v) {
+    return (sl_vec3){v.x * line->direction.x - v.y * line->direction.y,
+                     v.x * line->direction.y + v.y * line->direction.x, 0};
+}
+
+/* Takes a triangle from the world to the line's frame. */
+static inline void sl_line_transform(sl_vec3 corners[3], const sl_line *line, sl_plan_axes axes,
+                                     const sl_triangle *triangle) {
+    for (int i = 0; i < 3; i++) {
+        sl_vec3 corner = sl_to_plan(axes, triangle->vertices[i]);
+        double x = corner.x - line->origin.x;
+        double y = corner.y - line->origin.y;
+        corners[i] = (sl_vec3){x * line->direction.x + y * line->direction.y,
+                               y * line->direction.x - x * line->direction.y, corner.z};
+    }
+}
+
+static inline sl_vec3 sl_corners_normal(const sl_vec3 corners[3]) {
+    return sl_cross(sl_sub(corners[1], corners[0]), sl_sub(corners[2], corners[0]));
+}
+
+/* The world's box around a part of the line, with a level margin, between two heights. */
+static inline sl_box sl_line_box(const sl_line *line, sl_plan_axes axes, double first, double last,
+                                 double margin, double lowest, double highest) {
+    sl_vec3 a = sl_line_point(line, first, 0);
+    sl_vec3 b = sl_line_point(line, last, 0);
+    sl_box box;
+    sl_from_plan(box.min, axes,
+                 (sl_vec3){sl_min(a.x, b.x) - margin, sl_min(a.y, b.y) - margin, lowest});
+    sl_from_plan(box.max, axes,
+                 (sl_vec3){sl_max(a.x, b.x) + margin, sl_max(a.y, b.y) + margin, highest});
+    return box;
+}
+
+void sl_strip_begin(sl_strip *strip, const sl_walker *walker, sl_line line, double radius);
+
+/* Makes the strip hold what matters to feet at that place, and for some way on toward the goal.
+ * It may hold less if the walker must stop. */
+void sl_strip_cover(sl_strip *strip, sl_walker *walker, double distance, double height,
+                    double goal);
+
+/* An obstacle, other than a wall, that is straight over a place on the line. */
+typedef struct sl_ceiling {
+    double height; /* Infinite if there is none. */
+    double last;   /* Where the line comes out from under it. */
+} sl_ceiling;
+
+/* The lowest between two heights. */
+sl_ceiling sl_strip_ceiling(const sl_strip *strip, sl_walker *walker, double distance,
+                            double lowest, double highest, bool must_face_down);
+
+/* The same, at the line's origin. */
+static inline bool sl_strip_has_ceiling(const sl_strip *strip, sl_walker *walker, double lowest,
+                                        double highest, bool must_face_down) {
+    return sl_strip_ceiling(strip, walker, 0, lowest, highest, must_face_down).height < INFINITY;
+}
+
+/* Whether an obstacle crosses a short move from a point, in the line's frame. */
+bool sl_strip_blocks(const sl_strip *strip, sl_walker *walker, sl_vec3 from, sl_vec3 move);
+
+#endif

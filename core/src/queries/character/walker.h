@@ -1,0 +1,182 @@
+/* One walker on its way, and the working memory for it. */
+#ifndef SL_QUERIES_CHARACTER_WALKER_H
+#define SL_QUERIES_CHARACTER_WALKER_H
+
+#include "queries/character/memory.h"
+#include "queries/character/nearest.h"
+#include "queries/character/overlap.h"
+#include "queries/character/walking.h"
+
+/* Work is counted in triangles looked at, of which an ordinary step takes a hundred or two. */
+enum {
+    SL_MAX_WALK_WORK = 1 << 20,  /* Past it a walk ends with SL_WALK_LIMIT. */
+    SL_MAX_QUERY_WORK = 1 << 28, /* Past it the query is refused. */
+};
+
+/* A face whose unit normal points up by less is a wall: the cosine of 80 degrees. */
+#define SL_WALL_NORMAL_UP 0.17364817766
+
+typedef enum sl_footing {
+    SL_FOOTING_WALKABLE,
+    SL_FOOTING_FORBIDDEN, /* By its surface. */
+    SL_FOOTING_STEEP,     /* Past the slope limit. */
+    SL_FOOTING_WALL,      /* Steeper than 80 degrees. */
+} sl_footing;
+
+/* A straight line as seen from above. In its frame x is the distance along it, y is to its left,
+ * and z is the height. */
+typedef struct sl_line {
+    sl_vec3 origin;    /* In plan; z is the height of the feet there. */
+    sl_vec3 direction; /* Level, and of unit length. */
+    double length;
+} sl_line;
+
+/* The part of the line that one ground triangle lies under. */
+typedef struct sl_span {
+    double first, last;               /* May be empty. */
+    double padded_first, padded_last; /* With the edge margin, which closes cracks. */
+    double height, rise;              /* At the line's origin, and for each unit along it. */
+    double height_error; /* How much its plane can rise or fall within the edge margin. */
+    int32_t face;
+    sl_footing footing;
+    bool is_bridge; /* It lies over a narrow gap, and the face is at one side of that. */
+} sl_span;
+
+static inline double sl_span_height(const sl_span *span, double distance) {
+    return span->height + span->rise * distance;
+}
+
+/* The same, except that a wall does not go on rising or falling past its edge. */
+static inline double sl_span_footing_height(const sl_span *span, double distance) {
+    return sl_span_height(span, span->footing == SL_FOOTING_WALL ? sl_min(distance, span->last)
+                                                                 : distance);
+}
+
+/* A triangle that blocks movement, in the line's frame. */
+typedef struct sl_obstacle {
+    sl_vec3 corners[3];
+    double first, last; /* Along the line. */
+    double aside;       /* Its distance from the endless line, or less than 0 if it crosses that. */
+    int32_t face;
+    bool climbable; /* Found to be a stair or ramp, which the radius is not kept from. */
+} sl_obstacle;
+
+/* A piece of the way that was walked on one triangle. */
+typedef struct sl_leg {
+    double from, to;
+    sl_span span;
+} sl_leg;
+
+/* What lies near one piece of a line, and the legs walked on the line so far. */
+typedef struct sl_strip {
+    sl_line line;
+    double radius;
+    double first, last;         /* The piece. */
+    double level, height_range; /* It is complete for feet within that range of that level. */
+    double reach;               /* The length to try for the next piece. */
+    SL_ARRAY(sl_span) spans;
+    SL_ARRAY(sl_obstacle) obstacles;
+    SL_ARRAY(sl_leg) legs;
+} sl_strip;
+
+/* In a line's frame, with the ground to its left. */
+typedef struct sl_ground_edge {
+    sl_vec3 from, to;
+    int32_t face;
+} sl_ground_edge;
+
+typedef SL_ARRAY(sl_ground_edge) sl_ground_edges;
+typedef SL_ARRAY(sl_floor) sl_floor_list;
+
+/* What snap has yet to look at: a child in the tree of solids, or a convex part of a face. */
+typedef struct sl_snap_candidate {
+    double squared; /* The least distance that it can have. */
+    uint32_t child;
+    int32_t face;
+    uint32_t first_corner, corner_count; /* The count is 0 for a child. */
+} sl_snap_candidate;
+
+struct sl_walking {
+    sl_strip way;
+    sl_strip trial;        /* For sl_course_try. */
+    sl_ground_edges edges; /* Around a gap. */
+    sl_ids edge_keys;
+    sl_enclosures enclosures;
+    SL_ARRAY(sl_snap_candidate) candidates; /* A binary heap, with the nearest first. */
+    SL_ARRAY(sl_vec3) corners;
+    sl_sparse_set ignored_objects;
+    sl_ids ignored_movers;
+    SL_ARRAY(float) points; /* Triples: paths, or probes. */
+    sl_floor_list floors;
+};
+
+/* The scratch's own. NULL when memory ran out. */
+sl_walking *sl_walking_of(sl_scratch *scratch);
+
+typedef struct sl_walker {
+    const sl_world *world;
+    sl_scratch *scratch;
+    const sl_walk_query *query;
+    sl_ground_rules rules;
+    sl_plan_axes axes;
+    double drop;
+    sl_face_filter filter;
+
+    /* These belong to one item. */
+    /* The gap kept from walls: 4 float steps, or a tenth of the world's tolerance. */
+    double skin;
+    double edge_margin;      /* How far past its edges a floor carries: half the tolerance. */
+    double height_tolerance; /* In comparing heights with the step and the drop. */
+    bool has_ducked;         /* It started under something lower than its head. */
+    bool has_risen;          /* It stood on one floor at the start, and stepped up onto another. */
+    bool is_stranded; /* It started far from walkable ground on a steep face, so it may go down. */
+    uint64_t work;
+    size_t first_point; /* Of its path, in walking->points. */
+    sl_memory memory;
+    bool out_of_memory;
+} sl_walker;
+
+static inline bool sl_walker_must_stop(const sl_walker *walker) {
+    return walker->work > SL_MAX_WALK_WORK || walker->out_of_memory;
+}
+
+/* For ground with that normal, in plan, which need not be of unit length. */
+static inline sl_footing sl_walker_footing(const sl_walker *walker, sl_vec3 normal,
+                                           int32_t surface) {
+    const sl_sparse_set *allowed = walker->rules.surfaces;
+    double length = sl_length(normal);
+    if (normal.z <= SL_WALL_NORMAL_UP * length) {
+        return SL_FOOTING_WALL;
+    }
+    if (allowed && (surface == SL_NONE || !sl_sparse_set_has(allowed, (uint32_t)surface))) {
+        return SL_FOOTING_FORBIDDEN;
+    }
+    return normal.z < walker->rules.min_up * length ? SL_FOOTING_STEEP : SL_FOOTING_WALKABLE;
+}
+
+/* The bottom and top of the body, above the feet. */
+static inline double sl_walker_knee(const sl_walker *walker) {
+    return walker->query->step + walker->height_tolerance;
+}
+
+static inline double sl_walker_head(const sl_walker *walker) {
+    return sl_max(walker->query->height - walker->skin, sl_walker_knee(walker) + walker->skin);
+}
+
+typedef struct sl_walk_end {
+    sl_walk_status status;
+    float point[3];
+    int32_t face;   /* Stood on. */
+    int32_t cause;  /* The face that stopped it, or SL_NONE. */
+    sl_vec3 normal; /* In plan. */
+} sl_walk_end;
+
+/* From a valid start toward a valid target, in a world without FF7's rules. */
+sl_walk_end sl_walker_go(sl_walker *walker, const float start[3], const float target[3]);
+
+/* Adds to the item's path, if the query wants paths. Points in a straight line are merged. */
+void sl_walker_add_path_point(sl_walker *walker, const float point[3]);
+
+sl_status sl_check_work(uint64_t work, sl_error *error);
+
+#endif

@@ -1,0 +1,91 @@
+/* The triangles and shapes queries. */
+#include "base/scratch.h"
+#include "fail.h"
+
+#include <string.h>
+
+sl_status sl_world_triangles(const sl_world *world, sl_scratch *scratch,
+                             const sl_triangles_query *query, sl_triangles_result *result,
+                             sl_error *error) {
+    *result = (sl_triangles_result){0};
+    size_t total = world->description.triangle_count;
+    if (query->first > total) {
+        return SL_FAIL(error, SL_NOT_FOUND, "there is no triangle %zu; the world has %zu",
+                       query->first, total);
+    }
+    size_t remaining = total - query->first;
+    size_t count = query->count == 0 || query->count > remaining ? remaining : query->count;
+    sl_columns_reset(&scratch->columns);
+    int32_t *surfaces = sl_columns_take(&scratch->columns, count, sizeof *surfaces);
+    if (!surfaces) {
+        return SL_FAIL_MEMORY(error);
+    }
+    for (size_t i = 0; i < count; i++) {
+        surfaces[i] = world->triangle_surfaces[query->first + i];
+    }
+    *result =
+        (sl_triangles_result){count, (const float *)(world->triangles + query->first), surfaces};
+    return SL_OK;
+}
+
+static bool list_planes(const sl_graph *graph, sl_columns *columns, sl_shapes_result *result) {
+    size_t count = result->cluster_count;
+    uint32_t *firsts = sl_columns_take(columns, count + 1, sizeof *firsts);
+    if (!firsts) {
+        return false;
+    }
+    firsts[0] = 0;
+    for (size_t i = 0; i < count; i++) {
+        firsts[i + 1] = firsts[i] + (uint32_t)graph->volumes[i].plane_count;
+    }
+    sl_plane *planes = sl_columns_take(columns, firsts[count], sizeof *planes);
+    for (size_t i = 0; planes && i < count; i++) {
+        for (size_t face = 0; face < graph->volumes[i].plane_count; face++) {
+            planes[firsts[i] + face] = graph->volumes[i].planes[face];
+        }
+    }
+    result->first_planes = firsts;
+    result->planes = (const double *)planes;
+    return planes != NULL;
+}
+
+static bool list_corners(const sl_graph *graph, sl_columns *columns, sl_shapes_result *result) {
+    size_t count = result->portal_count;
+    uint32_t *firsts = sl_columns_take(columns, count + 1, sizeof *firsts);
+    if (!firsts) {
+        return false;
+    }
+    firsts[0] = 0;
+    for (size_t i = 0; i < count; i++) {
+        firsts[i + 1] = firsts[i] + graph->portals[i].corner_count;
+    }
+    float(*corners)[3] = sl_columns_take(columns, firsts[count], sizeof *corners);
+    for (size_t i = 0; corners && i < count; i++) {
+        for (size_t next = 0; next < graph->portals[i].corner_count; next++) {
+            sl_vec3 corner = graph->portals[i].corners[next];
+            memcpy(corners[firsts[i] + next],
+                   (float[]){(float)corner.x, (float)corner.y, (float)corner.z}, sizeof *corners);
+        }
+    }
+    result->first_corners = firsts;
+    result->corners = (const float *)corners;
+    return corners != NULL;
+}
+
+sl_status sl_world_shapes(const sl_world *world, sl_scratch *scratch, sl_shapes_result *result,
+                          sl_error *error) {
+    *result = (sl_shapes_result){
+        .cluster_count = world->description.cluster_count,
+        .portal_count = world->description.portal_count,
+        .object_count = world->description.object_count,
+        .first_clusters = world->graph.stated_clusters.starts,
+        .clusters = (const int32_t *)world->graph.stated_clusters.items,
+    };
+    sl_columns_reset(&scratch->columns);
+    if (!list_planes(&world->graph, &scratch->columns, result) ||
+        !list_corners(&world->graph, &scratch->columns, result)) {
+        *result = (sl_shapes_result){0};
+        return SL_FAIL_MEMORY(error);
+    }
+    return SL_OK;
+}
