@@ -15,6 +15,8 @@
 /* Returns the grown items, or the same items with *capacity unchanged when memory ran out. */
 void *sl_array_grow(void *items, size_t *capacity, size_t needed, size_t item_bytes);
 
+#define SL_ARRAY_BYTES(array) ((array).capacity * sizeof *(array).items)
+
 /* These yield false when memory ran out, and evaluate their arguments more than once. */
 
 #define SL_RESERVE(array, needed)                                                                  \

@@ -36,6 +36,7 @@ static const row rows[] = {
     {"threads", row_threads, ON_EACH_LEVEL},
     {"build", row_build, ONCE},
     {"move", row_move, ONCE},
+    {"movers", row_movers, ONCE},
     {"clip-1k", row_clip_1k, ONCE},
     {"clip-100k", row_clip_100k, ONCE},
     {"billboards-10k", row_billboards_10k, ONCE},

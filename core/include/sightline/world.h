@@ -55,8 +55,16 @@ SL_API void sl_scratch_destroy(sl_scratch *scratch);
 /* The path in use; never SL_VECTOR_AUTO. */
 SL_API sl_vector_path sl_scratch_vector_path(const sl_scratch *scratch);
 
-/* Tree nodes, leaves and portal steps visited so far: a measure of work that needs no clock. */
+/* Tree nodes, triangles and portals looked at so far: a measure of work that needs no clock. */
 SL_API uint64_t sl_scratch_steps(const sl_scratch *scratch);
+
+/* To stop the call that is running, fill the error and return its status. */
+typedef sl_status sl_checkpoint(void *context, sl_error *error);
+
+/* Has the scratch's calls run the checkpoint after about every `interval` steps. NULL removes it.
+ */
+SL_API void sl_scratch_set_checkpoint(sl_scratch *scratch, uint64_t interval,
+                                      sl_checkpoint *checkpoint, void *context);
 
 /* A query beyond one of these is refused with SL_LIMIT. */
 enum {

@@ -2,11 +2,11 @@
 
 #include "math/wide.h"
 
-size_t sl_centroids_split(sl_centroid *spots, size_t count) {
+size_t sl_centroids_split(sl_centroid *centroids, size_t count) {
     wide least = wide_splat(INFINITY);
     wide greatest = wide_splat(-INFINITY);
     for (size_t i = 0; i < count; i++) {
-        wide center = (wide)((wide_int)wide_load(&spots[i]) & (wide_int){-1, -1, -1, 0});
+        wide center = (wide)((wide_int)wide_load(&centroids[i]) & (wide_int){-1, -1, -1, 0});
         least = wide_min(least, center);
         greatest = wide_max(greatest, center);
     }
@@ -16,10 +16,10 @@ size_t sl_centroids_split(sl_centroid *spots, size_t count) {
     double middle = ((double)bounds.min[axis] + bounds.max[axis]) / 2;
     size_t low = 0;
     for (size_t i = 0; i < count; i++) {
-        sl_centroid spot = spots[i];
-        spots[i] = spots[low];
-        spots[low] = spot;
-        low += spot.center[axis] < middle;
+        sl_centroid centroid = centroids[i];
+        centroids[i] = centroids[low];
+        centroids[low] = centroid;
+        low += centroid.center[axis] < middle;
     }
     return low > 0 ? low : count / 2;
 }

@@ -10,13 +10,13 @@ typedef struct sl_centroid {
 } sl_centroid;
 
 static inline sl_centroid sl_centroid_of(const sl_box *box, size_t item) {
-    sl_centroid spot = {.item = (uint32_t)item};
-    sl_vec3_store(spot.center, sl_box_center(box));
-    return spot;
+    sl_centroid centroid = {.item = (uint32_t)item};
+    sl_vec3_store(centroid.center, sl_box_center(box));
+    return centroid;
 }
 
-/* Reorders two or more spots into two runs that are not empty, and returns the first's length.
+/* Reorders two or more centroids into two runs that are not empty, and returns the first's length.
  * Each split halves an extent, so floats allow fewer than a thousand levels. */
-size_t sl_centroids_split(sl_centroid *spots, size_t count);
+size_t sl_centroids_split(sl_centroid *centroids, size_t count);
 
 #endif

@@ -1,8 +1,8 @@
 #include "accel/grid.h"
 
 #include "array.h"
+#include "base/sorted_ids.h"
 #include "pages.h"
-#include "queries/lists.h"
 
 #include <sightline/scene.h>
 
@@ -25,7 +25,7 @@ typedef struct grid_builder {
     SL_ARRAY(sl_grid_cell) cells;
     int16_t *words; /* With room for the whole budget, which cells share out among their parts. */
     size_t entry_count;
-    SL_ARRAY(uint64_t) order; /* Of the cell being filled: depth under the sky, and triangle. */
+    SL_ARRAY(uint64_t) order; /* Of the cell being filled: falling top, and triangle. */
 } grid_builder;
 
 /* A square of the integer plan. */
@@ -105,18 +105,18 @@ static void put_edge(const sl_grid *grid, plan_square square, const float *from,
                      int16_t *word, size_t row_length) {
     /* An edge farther from the cell's centre than this misses the cell, and a sum fits 16 bits. */
     const double far = 16400;
-    const double middle_spot = ((1 << SL_GRID_SPOT_BITS) - 1) / 2.0;
+    const double middle_subcell = ((1 << SL_GRID_SUBCELL_BITS) - 1) / 2.0;
     double a = (double)from[grid->axes.along] - to[grid->axes.along];
     double b = (double)to[grid->axes.across] - from[grid->axes.across];
     double scale = INT8_MAX / sl_max(fabs(a), fabs(b));
     double half = 1U << (square.bits - 1);
     double x = square.x + half - (from[grid->axes.across] - grid->origin[0]) * grid->scale;
     double y = square.y + half - (from[grid->axes.along] - grid->origin[1]) * grid->scale;
-    double center = (a * x + b * y) * scale / (1U << (square.bits - SL_GRID_SPOT_BITS));
+    double center = (a * x + b * y) * scale / (1U << (square.bits - SL_GRID_SUBCELL_BITS));
     long slopes[2] = {lrint(a * scale), lrint(b * scale)};
     word[0] = (int16_t)(slopes[1] * 256 + (slopes[0] & 0xFF));
     word[(SL_ROW_OFFSETS - SL_ROW_SLOPES) * row_length] = (int16_t)lrint(
-        sl_min(far, sl_max(-far, center)) - middle_spot * (double)(slopes[0] + slopes[1]));
+        sl_min(far, sl_max(-far, center)) - middle_subcell * (double)(slopes[0] + slopes[1]));
 }
 
 static bool fill_cell(grid_builder *builder, size_t cell, plan_square square,
@@ -159,9 +159,9 @@ static bool fill_cell(grid_builder *builder, size_t cell, plan_square square,
 
 /* Advances the place of each part that a member touches, storing the member there if there are
  * lists. Returns the number of entries, but stops once that passes the budget. */
-static size_t deal(const grid_builder *builder, plan_square square, int split_bits,
-                   const uint32_t *members, size_t count, size_t budget, uint32_t *places,
-                   uint32_t *lists) {
+static size_t distribute(const grid_builder *builder, plan_square square, int split_bits,
+                         const uint32_t *members, size_t count, size_t budget, uint32_t *places,
+                         uint32_t *lists) {
     int side = 1 << split_bits;
     double step = (double)(1U << (square.bits - split_bits));
     size_t total = 0;
@@ -199,7 +199,7 @@ static bool divide(grid_builder *builder, size_t cell, plan_square square, int s
     if (built) {
         builder->cells.count += parts;
         builder->cells.items[cell] = (sl_grid_cell){(uint32_t)first, (uint32_t)split_bits & 31, 0};
-        deal(builder, square, split_bits, members, count, budget, places, lists);
+        distribute(builder, square, split_bits, members, count, budget, places, lists);
     }
     int bits = square.bits - split_bits;
     for (uint32_t i = 0, start = 0; built && i < parts; start = places[i++]) {
@@ -217,7 +217,7 @@ static bool add_cell(grid_builder *builder, size_t cell, plan_square square,
                      const uint32_t *members, size_t count, size_t budget) {
     int split_bits = 0;
     while (count > SL_GRID_BLOCK && split_bits < MAX_SPLIT_BITS &&
-           split_bits < square.bits - SL_GRID_SPOT_BITS &&
+           split_bits < square.bits - SL_GRID_SUBCELL_BITS &&
            (size_t)TRIANGLES_PER_CELL << 2 * split_bits < count) {
         split_bits++;
     }
@@ -226,7 +226,8 @@ static bool add_cell(grid_builder *builder, size_t cell, plan_square square,
         if (!places) {
             return false;
         }
-        size_t total = deal(builder, square, split_bits, members, count, budget, places, NULL);
+        size_t total =
+            distribute(builder, square, split_bits, members, count, budget, places, NULL);
         /* Stacked floors land in every part, and dividing them gains nothing. */
         bool pays = total <= budget && 4 * total <= 3 * count << 2 * split_bits;
         bool built =

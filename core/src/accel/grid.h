@@ -2,16 +2,17 @@
 #ifndef SL_ACCEL_GRID_H
 #define SL_ACCEL_GRID_H
 
-#include "math/box.h"
+#include "math/plan.h"
 #include "pool.h"
 
 enum {
-    SL_GRID_BITS = 30,     /* Plan coordinates become integers of this many bits. */
-    SL_GRID_SPOT_BITS = 7, /* A cell has 128 by 128 spots. */
-    SL_GRID_BLOCK = 16,    /* Entries are read this many at a time, so the last may be overread. */
+    SL_GRID_BITS = 30,        /* Plan coordinates become integers of this many bits. */
+    SL_GRID_SUBCELL_BITS = 7, /* A cell has 128 by 128 subcells. */
+    SL_GRID_BLOCK = 16, /* Entries are read this many at a time, so the last may be overread. */
     SL_GRID_MAX_ENTRIES = (1 << 27) - 1,
-    /* An edge's value at a spot is a * x + b * y + c, modulo 2^16, and rises inward. It is within
-     * this of the true value anywhere in the spot: 127 for the spot's size, and 33 for rounding. */
+    /* An edge's value at a subcell is a * x + b * y + c, modulo 2^16, and rises inward. It is
+     * within this of the true value anywhere in the subcell: 127 for the subcell's size, and 33 for
+     * rounding. */
     SL_GRID_EDGE_ERROR = 160,
     /* An entry's 32-bit word is a triangle's index, under its reach: how many entries, from the
      * start of its block, are not wholly below it. One more than a block stands for any more. */
@@ -34,15 +35,6 @@ typedef struct sl_grid_cell {
     uint32_t split_bits : 5; /* If not 0, the cell is divided into 2^split_bits squared. */
     uint32_t count : 27;     /* Of entries. */
 } sl_grid_cell;
-
-/* Which coordinates are the plan's two, right-handed with the third, which is up. */
-typedef struct sl_plan_axes {
-    int across, along, up;
-} sl_plan_axes;
-
-static inline sl_plan_axes sl_plan_axes_for(sl_axis up) {
-    return up == SL_AXIS_Y ? (sl_plan_axes){2, 0, 1} : (sl_plan_axes){0, 1, 2};
-}
 
 typedef struct sl_grid {
     sl_plan_axes axes;

@@ -35,6 +35,14 @@ static void store_triangle(sl_triangle_leaf *leaf, size_t lane, const sl_triangl
     }
 }
 
+static void store_bounds(sl_triangle_leaf *leaf, size_t lane, sl_box box) {
+    sl_quantized_box steps = sl_leaf_quantize(leaf, &box);
+    for (int axis = 0; axis < 3; axis++) {
+        leaf->bounds[axis][0][lane] = steps.min[axis];
+        leaf->bounds[axis][1][lane] = steps.max[axis];
+    }
+}
+
 void sl_leaf_fill(sl_triangle_leaf *leaf, sl_run run, const sl_triangle *triangles,
                   const uint32_t *layers) {
     *leaf = (sl_triangle_leaf){0};
@@ -46,12 +54,14 @@ void sl_leaf_fill(sl_triangle_leaf *leaf, sl_run run, const sl_triangle *triangl
     }
     leaf->radius = (float)(radius * (1 + 0x1p-22));
     for (size_t lane = 0; lane < run.count; lane++) {
-        uint32_t index = run.fragments[lane].triangle;
+        uint32_t index = run.fragments[lane].item;
         store_triangle(leaf, lane, &triangles[index]);
-        leaf->layers[lane] = layers[index];
+        store_bounds(leaf, lane, sl_triangle_box(&triangles[index]));
+        leaf->layers[lane] = layers ? layers[index] : UINT32_MAX;
         leaf->triangles[lane] = index;
     }
     for (size_t lane = run.count; lane < SL_BVH_WIDTH; lane++) {
         leaf->height[3][lane] = unused_height;
+        leaf->bounds[0][0][lane] = INT8_MAX;
     }
 }

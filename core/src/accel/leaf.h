@@ -1,12 +1,68 @@
-/* Turning triangles into the rows that the kernels test. */
+/* The leaf of a triangle tree. */
 #ifndef SL_ACCEL_LEAF_H
 #define SL_ACCEL_LEAF_H
 
+#include "accel/bvh.h"
 #include "accel/split.h"
-#include "accel/triangle_tree.h"
 
-/* The run has at most SL_BVH_WIDTH triangles, each with some area. */
+/* For rays, each triangle is three affine functions of a point, which is taken from the anchor.
+ * Each function is three slopes and a constant. A triangle that is too small or thin for floats has
+ * zeros, which rule nothing out. */
+typedef struct sl_triangle_leaf {
+    _Alignas(64) float anchor[3];
+    float radius; /* No vertex is farther from the anchor on any axis. */
+    /* For boxes, each triangle's bounds through sl_leaf_quantize. By axis: minimum, maximum. */
+    int8_t bounds[3][2][SL_BVH_WIDTH];
+    /* Over the plane. With |f| for the sum of a function's absolute slopes,
+     * |height| = 1 / (|weights[0]| + |weights[1]|). */
+    _Alignas(64) float height[4][SL_BVH_WIDTH];
+    float weights[2][4][SL_BVH_WIDTH]; /* Barycentric, of the second and third vertices. */
+    uint32_t layers[SL_BVH_WIDTH];     /* 0 where unused. */
+    uint32_t triangles[SL_BVH_WIDTH];
+} sl_triangle_leaf;
+
+/* The run has at most SL_BVH_WIDTH triangles. `layers` is as for the tree. */
 void sl_leaf_fill(sl_triangle_leaf *leaf, sl_run run, const sl_triangle *triangles,
                   const uint32_t *layers);
+
+typedef struct sl_quantized_box {
+    int8_t min[3], max[3];
+} sl_quantized_box;
+
+/* No step decreases as a coordinate grows, so boxes that touch still do once they are quantized. */
+static inline sl_quantized_box sl_leaf_quantize(const sl_triangle_leaf *leaf, const sl_box *box) {
+    float scale = 126 / leaf->radius;
+    float4 anchor;
+    memcpy(&anchor, leaf, sizeof anchor);
+    float4 min = (float4){box->min[0], box->min[1], box->min[2], 0} - anchor;
+    float4 max = (float4){box->max[0], box->max[1], box->max[2], 0} - anchor;
+    int4 low = __builtin_convertvector(float4_clamp(min * scale, 126), int4);
+    int4 high = __builtin_convertvector(float4_clamp(max * scale, 126), int4);
+    return (sl_quantized_box){{(int8_t)low[0], (int8_t)low[1], (int8_t)low[2]},
+                              {(int8_t)high[0], (int8_t)high[1], (int8_t)high[2]}};
+}
+
+/* A bit for each triangle whose bounds may touch the box. */
+static inline uint32_t sl_leaf_touched(const sl_triangle_leaf *leaf, const sl_box *box) {
+    sl_quantized_box steps = sl_leaf_quantize(leaf, box);
+    wide_bytes apart = {0};
+    for (int axis = 0; axis < 3; axis++) {
+        apart |= (wide_load_bytes(leaf->bounds[axis][0]) > steps.max[axis]) |
+                 (wide_load_bytes(leaf->bounds[axis][1]) < steps.min[axis]);
+    }
+    return wide_byte_bits(~apart);
+}
+
+/* Boxes that hold the triangles, measured from the anchor and laid out as a node's. */
+static inline void sl_leaf_bounds(const sl_triangle_leaf *leaf, float bounds[3][2][SL_BVH_WIDTH]) {
+    /* Quantizing moves a coordinate by less than a step, and rounding by a little more. */
+    float step = leaf->radius / 126;
+    for (int axis = 0; axis < 3; axis++) {
+        for (int lane = 0; lane < SL_BVH_WIDTH; lane++) {
+            bounds[axis][0][lane] = ((float)leaf->bounds[axis][0][lane] - 1.01F) * step;
+            bounds[axis][1][lane] = ((float)leaf->bounds[axis][1][lane] + 1.01F) * step;
+        }
+    }
+}
 
 #endif

@@ -1,6 +1,6 @@
 #include "accel/split.h"
 
-#include "accel/triangle_tree.h"
+#include "accel/bvh.h"
 #include "math/wide.h"
 
 enum {

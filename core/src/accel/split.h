@@ -1,4 +1,4 @@
-/* Dividing a run of triangles in two by the surface-area heuristic. */
+/* Dividing a run of boxes in two by the surface-area heuristic. */
 #ifndef SL_ACCEL_SPLIT_H
 #define SL_ACCEL_SPLIT_H
 
@@ -11,12 +11,27 @@ typedef struct sl_bounds {
     sl_point4 min, max;
 } sl_bounds;
 
+/* An item that a tree is being built over. */
 typedef struct sl_fragment {
     float min[3];
-    uint32_t triangle;
+    uint32_t item;
     float max[3];
-    float area;
+    union {
+        float area;      /* Of a triangle. */
+        uint32_t layers; /* Of a dynamic tree's item. */
+    };
 } sl_fragment;
+
+static inline sl_fragment sl_fragment_of(sl_box box, uint32_t item) {
+    return (sl_fragment){
+        {box.min[0], box.min[1], box.min[2]}, item, {box.max[0], box.max[1], box.max[2]}, {0}};
+}
+
+static inline sl_box sl_fragment_box(const sl_fragment *fragment) {
+    const float *min = fragment->min;
+    const float *max = fragment->max;
+    return (sl_box){{min[0], min[1], min[2]}, {max[0], max[1], max[2]}};
+}
 
 typedef struct sl_run {
     sl_fragment *fragments;

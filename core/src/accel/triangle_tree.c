@@ -1,7 +1,6 @@
 #include "accel/triangle_tree.h"
 
 #include "accel/binary_tree.h"
-#include "accel/leaf.h"
 #include "array.h"
 #include "math/exact.h"
 #include "pages.h"
@@ -19,7 +18,7 @@ typedef struct tree_builder {
     /* Most lines of sight are nearly level. While the tree is built, heights are doubled, so that
      * areas count walls for twice as much as floors. */
     sl_point4 stretch;
-    sl_branches branches;
+    sl_binary_tree binary;
     SL_ARRAY(sl_bvh_node) nodes;
     SL_ARRAY(sl_run) leaves;
 } tree_builder;
@@ -38,7 +37,7 @@ static sl_bounds unstretched(const tree_builder *builder, sl_bounds bounds) {
 static bool add_leaf(tree_builder *builder, sl_run run, subtree *made) {
     *made = (subtree){(uint32_t)builder->leaves.count | SL_BVH_LEAF, 0, 0, run.bounds};
     for (size_t i = 0; i < run.count; i++) {
-        made->layers |= builder->layers[run.fragments[i].triangle];
+        made->layers |= builder->layers ? builder->layers[run.fragments[i].item] : UINT32_MAX;
         made->area += run.fragments[i].area;
     }
     run.bounds = unstretched(builder, run.bounds);
@@ -52,27 +51,23 @@ static double density(const subtree *child) {
 
 static void fill_node(const tree_builder *builder, sl_bvh_node *node, const subtree *children,
                       size_t count) {
-    for (size_t lane = 0; lane < SL_BVH_WIDTH; lane++) {
-        bool used = lane < count;
-        sl_bounds bounds = unstretched(builder, children[used ? lane : 0].bounds);
-        for (int axis = 0; axis < 3; axis++) {
-            node->bounds[axis][0][lane] = used ? bounds.min[axis] : INFINITY;
-            node->bounds[axis][1][lane] = used ? bounds.max[axis] : -INFINITY;
-        }
-        node->children[lane] = used ? children[lane].reference : 0;
-        node->layers[lane] = used ? children[lane].layers : 0;
+    sl_bvh_clear_node(node);
+    for (size_t lane = 0; lane < count; lane++) {
+        sl_bounds b = unstretched(builder, children[lane].bounds);
+        sl_box box = {{b.min[0], b.min[1], b.min[2]}, {b.max[0], b.max[1], b.max[2]}};
+        sl_bvh_set_child(node, lane, children[lane].reference, box, children[lane].layers);
     }
 }
 
-static bool add_node(tree_builder *builder, const sl_branch *branch, subtree *made) {
+static bool add_node(tree_builder *builder, const sl_binary_node *branch, subtree *made) {
     *made = (subtree){(uint32_t)builder->nodes.count, 0, 0, branch->run.bounds};
     if (!SL_RESERVE(builder->nodes, builder->nodes.count + 1)) {
         return false;
     }
     builder->nodes.count++;
-    const sl_branch *parts[SL_BVH_WIDTH];
+    const sl_binary_node *parts[SL_BVH_WIDTH];
     subtree children[SL_BVH_WIDTH];
-    size_t count = sl_branches_children(&builder->branches, branch, parts);
+    size_t count = sl_binary_tree_children(&builder->binary, branch, parts);
     for (size_t i = 0; i < count; i++) {
         subtree child;
         if (parts[i]->run.count <= SL_BVH_WIDTH ? !add_leaf(builder, parts[i]->run, &child)
@@ -96,20 +91,21 @@ static size_t gather(const tree_builder *builder, sl_axis up, size_t count,
     const sl_point4 by = builder->stretch;
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
-        sl_vec3 normal =
-            builder->layers[i] ? sl_triangle_normal(&builder->triangles[i]) : (sl_vec3){0};
-        double area = sl_length((sl_vec3){normal.x, normal.y / by[1], normal.z / by[2]});
-        if (area > 0) {
-            sl_box box = sl_triangle_box(&builder->triangles[i]);
-            /* The box must hold any end that rests on the triangle from just beneath it. */
-            if ((up == SL_AXIS_Y ? normal.y : normal.z) > 0) {
-                box.min[up == SL_AXIS_Y ? 1 : 2] -= (float)sl_rounding_slack(2 * sl_box_size(&box));
-            }
-            fragments[kept++] = (sl_fragment){{box.min[0], box.min[1] * by[1], box.min[2] * by[2]},
-                                              (uint32_t)i,
-                                              {box.max[0], box.max[1] * by[1], box.max[2] * by[2]},
-                                              (float)area};
+        if (builder->layers && builder->layers[i] == 0) {
+            continue;
         }
+        sl_vec3 normal = sl_triangle_normal(&builder->triangles[i]);
+        sl_box box = sl_triangle_box(&builder->triangles[i]);
+        int upward = up == SL_AXIS_Y ? 1 : 2;
+        /* The box must hold any end that rests on the triangle from just beneath it. */
+        if ((up == SL_AXIS_Y ? normal.y : normal.z) > 0) {
+            box.min[upward] -= (float)sl_rounding_slack(2 * sl_box_size(&box));
+        }
+        box.min[upward] *= by[upward];
+        box.max[upward] *= by[upward];
+        fragments[kept] = sl_fragment_of(box, (uint32_t)i);
+        fragments[kept++].area =
+            (float)sl_length((sl_vec3){normal.x, normal.y / by[1], normal.z / by[2]});
     }
     return kept;
 }
@@ -117,8 +113,8 @@ static size_t gather(const tree_builder *builder, sl_axis up, size_t count,
 static bool build(sl_triangle_tree *tree, sl_pool *pool, tree_builder *builder, sl_run run) {
     subtree root;
     sl_split_manner manner = run.count > MANY_TRIANGLES ? SL_SPLIT_QUICKLY : SL_SPLIT_THOROUGHLY;
-    if (!sl_branches_build(&builder->branches, run, manner) ||
-        !add_node(builder, builder->branches.items, &root)) {
+    if (!sl_binary_tree_build(&builder->binary, run, manner) ||
+        !add_node(builder, builder->binary.items, &root)) {
         return false;
     }
     sl_triangle_leaf *leaves = sl_pool_allocate(pool, builder->leaves.count, sizeof *leaves);
@@ -134,7 +130,7 @@ static bool build(sl_triangle_tree *tree, sl_pool *pool, tree_builder *builder, 
 
 bool sl_triangle_tree_build(sl_triangle_tree *tree, sl_pool *pool, sl_axis up,
                             const sl_triangle *triangles, const uint32_t *layers, size_t count) {
-    *tree = (sl_triangle_tree){.triangles = triangles, .up = up};
+    *tree = (sl_triangle_tree){0};
     tree_builder builder = {.triangles = triangles, .layers = layers, .stretch = {1, 1, 1, 1}};
     builder.stretch[up == SL_AXIS_Y ? 1 : 2] = 2;
     sl_fragment *fragments = malloc((count + 1) * sizeof *fragments);
@@ -145,7 +141,7 @@ bool sl_triangle_tree_build(sl_triangle_tree *tree, sl_pool *pool, sl_axis up,
     size_t kept = gather(&builder, up, count, fragments);
     bool built = kept == 0 || build(tree, pool, &builder, sl_run_of(fragments, kept));
     free(fragments);
-    free(builder.branches.items);
+    free(builder.binary.items);
     free(builder.nodes.items);
     free(builder.leaves.items);
     return built;

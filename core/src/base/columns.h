@@ -4,8 +4,10 @@
 
 #include "array.h"
 
+#include <string.h>
+
 enum {
-    SL_MAX_COLUMNS = 24
+    SL_MAX_COLUMNS = 32
 };
 
 typedef struct sl_columns {
@@ -22,6 +24,19 @@ static inline void sl_columns_reset(sl_columns *columns) {
 /* Not zeroed, and valid until the next reset. NULL only when memory ran out. */
 void *sl_columns_take(sl_columns *columns, size_t count, size_t item_bytes);
 
+/* NULL for a column that is not wanted. */
+static inline void *sl_columns_take_if(sl_columns *columns, bool wanted, size_t count,
+                                       size_t item_bytes) {
+    return wanted ? sl_columns_take(columns, count, item_bytes) : NULL;
+}
+
 void sl_columns_free(sl_columns *columns);
+
+/* Copies one entry of a caller's column, unless the column is NULL. */
+static inline void sl_column_read(void *entry, const void *column, size_t index, size_t bytes) {
+    if (column) {
+        memcpy(entry, (const char *)column + index * bytes, bytes);
+    }
+}
 
 #endif

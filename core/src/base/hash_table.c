@@ -4,14 +4,14 @@
 #include <string.h>
 
 /* Clients choose the keys. Mixing in the table's address keeps them from choosing collisions. */
-static size_t home_of(const sl_hash_table *table, uint64_t key) {
+static size_t first_place_of(const sl_hash_table *table, uint64_t key) {
     key = (key ^ (uintptr_t)table->entries) * 0x9E3779B97F4A7C15U;
     key = (key ^ key >> 32) * 0x9E3779B97F4A7C15U;
     return (key >> 32) & (table->capacity - 1);
 }
 
 static size_t place_of(const sl_hash_table *table, uint64_t key) {
-    size_t place = home_of(table, key);
+    size_t place = first_place_of(table, key);
     while (table->entries[place].value != SL_NONE && table->entries[place].key != key) {
         place = (place + 1) & (table->capacity - 1);
     }
@@ -53,7 +53,8 @@ void sl_hash_table_set(sl_hash_table *table, uint64_t key, int32_t value) {
     /* Entries that had to pass the removed one move back, so that no search stops short. */
     for (size_t next = (hole + 1) & mask; value == SL_NONE && table->entries[next].value != SL_NONE;
          next = (next + 1) & mask) {
-        if (((next - home_of(table, table->entries[next].key)) & mask) >= ((next - hole) & mask)) {
+        if (((next - first_place_of(table, table->entries[next].key)) & mask) >=
+            ((next - hole) & mask)) {
             table->entries[hole] = table->entries[next];
             table->entries[next].value = SL_NONE;
             hole = next;

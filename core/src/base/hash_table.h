@@ -24,4 +24,8 @@ int32_t sl_hash_table_get(const sl_hash_table *table, uint64_t key);
 /* A new key needs room. A value of SL_NONE removes the key. */
 void sl_hash_table_set(sl_hash_table *table, uint64_t key, int32_t value);
 
+static inline size_t sl_hash_table_bytes(const sl_hash_table *table) {
+    return table->capacity * sizeof *table->entries;
+}
+
 #endif

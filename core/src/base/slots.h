@@ -23,8 +23,7 @@
 
 #define SL_SLOTS_GIVE_BACK(slots, index) ((slots).freed.items[(slots).freed.count++] = (index))
 
-#define SL_SLOTS_BYTES(slots)                                                                      \
-    ((slots).all.capacity * sizeof *(slots).all.items + (slots).freed.capacity * sizeof(int32_t))
+#define SL_SLOTS_BYTES(slots) (SL_ARRAY_BYTES((slots).all) + SL_ARRAY_BYTES((slots).freed))
 
 #define SL_SLOTS_FREE(slots) (free((slots).all.items), free((slots).freed.items))
 

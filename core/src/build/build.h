@@ -32,7 +32,7 @@ typedef struct sl_cluster_hull {
 
 typedef struct sl_build {
     const sl_scene *scene;
-    sl_world *world;
+    sl_world_data *world;
     sl_error *error;
     sl_problem_handler *report; /* If set, the build goes on past a bad part. */
     void *report_context;
@@ -43,8 +43,16 @@ typedef struct sl_build {
     SL_ARRAY(const char *) warnings;
     SL_ARRAY(sl_triangle) door_triangles;
     SL_ARRAY(int32_t) door_triangle_portals;
-    uint64_t hash; /* Of what steps have mixed in. */
+    uint64_t hash; /* Of what the steps have mixed in so far. */
 } sl_build;
+
+/* With `report`, it reports every problem and goes on past a bad part. On failure the world is
+ * NULL. */
+sl_status sl_build_world(const sl_scene *scene, sl_problem_handler *report, void *context,
+                         sl_world_data **world, sl_error *error);
+
+/* Accepts NULL. */
+void sl_world_data_free(sl_world_data *world);
 
 /* Sets the error to "source: kind "name" ..." */
 __attribute__((format(printf, 4, 5))) void sl_build_blame(sl_build *build, sl_status status,
@@ -93,6 +101,10 @@ double sl_build_tolerance(const sl_build *build, const sl_box *bounds);
 /* Adds a step's own content to the world's hash. */
 void sl_build_mix(sl_build *build, const void *data, size_t size);
 
+/* Gives an occluder cache to a world that has its sight tree, if one would pay. `layers` is as for
+ * that tree. Returns false when memory ran out. */
+bool sl_occluder_cache_build(sl_world_data *world, const uint32_t *layers);
+
 /* The steps, in order. */
 sl_status sl_build_systems(sl_build *build);
 sl_status sl_build_objects(sl_build *build);
@@ -103,9 +115,8 @@ sl_status sl_build_advice(sl_build *build);
 sl_status sl_build_order(sl_build *build);
 sl_status sl_build_members(sl_build *build);
 sl_status sl_build_doors(sl_build *build);
-sl_status sl_build_sight(sl_build *build);
+sl_status sl_build_meshes(sl_build *build);
 sl_status sl_build_ground(sl_build *build);
-sl_status sl_build_solids(sl_build *build);
 sl_status sl_build_ff7(sl_build *build);
 sl_status sl_build_tfrags(sl_build *build);
 sl_status sl_build_billboards(sl_build *build);

@@ -41,7 +41,7 @@ static sl_status take_object(sl_build *build, sl_ff7_triangle *triangles, size_t
     for (uint32_t i = 0; i < 3 * object->triangle_count; i++) {
         uint32_t triangle = object->first_triangle + i / 3;
         uint32_t corner = i % 3;
-        const float *vertex = build->world->triangles[triangle].vertices[(3 - corner) % 3];
+        const float *vertex = build->world->mesh.triangles[triangle].vertices[(3 - corner) % 3];
         sl_ff7_triangle *taken = &triangles[triangle];
         if (!narrow(&taken->xz[corner][0], (double)vertex[0] - x) ||
             !narrow(&taken->y[corner], vertex[1]) ||
@@ -56,20 +56,20 @@ static sl_status take_object(sl_build *build, sl_ff7_triangle *triangles, size_t
 }
 
 /* Whether the game's 16-bit differences and 32-bit products are exact all over the chunk. */
-static bool is_tame(const sl_whole_point corners[3]) {
-    bool tame = true;
+static bool is_exact(const sl_whole_point corners[3]) {
+    bool exact = true;
     for (int i = 0; i < 3; i++) {
-        tame &= corners[i].x >= -SL_FF7_CHUNK_SIZE && corners[i].x <= 2 * SL_FF7_CHUNK_SIZE &&
-                corners[i].z >= -SL_FF7_CHUNK_SIZE && corners[i].z <= 2 * SL_FF7_CHUNK_SIZE;
+        exact &= corners[i].x >= -SL_FF7_CHUNK_SIZE && corners[i].x <= 2 * SL_FF7_CHUNK_SIZE &&
+                 corners[i].z >= -SL_FF7_CHUNK_SIZE && corners[i].z <= 2 * SL_FF7_CHUNK_SIZE;
     }
-    return tame;
+    return exact;
 }
 
 static void add_to_bands(uint8_t *bands, int32_t band_bytes, int32_t triangle,
                          const sl_whole_point corners[3]) {
     int32_t turn = sl_gte_normal(corners).y;
-    bool tame = is_tame(corners);
-    if (tame && turn > 0) {
+    bool exact = is_exact(corners);
+    if (exact && turn > 0) {
         return;
     }
     int32_t places[3][SL_BAND_KINDS];
@@ -86,7 +86,7 @@ static void add_to_bands(uint8_t *bands, int32_t band_bytes, int32_t triangle,
             greatest = places[i][kind] > greatest ? places[i][kind] : greatest;
         }
         /* A line covers points past its ends, so it stays only in a band that it runs along. */
-        bool bounded = tame && (turn < 0 || (least == greatest && !is_point));
+        bool bounded = exact && (turn < 0 || (least == greatest && !is_point));
         int32_t first = sl_first_band(kind);
         for (int32_t band = 0; first + band < sl_first_band(kind + 1); band++) {
             if (!bounded || (band >= least >> SL_BAND_BITS && band <= greatest >> SL_BAND_BITS)) {
@@ -98,7 +98,7 @@ static void add_to_bands(uint8_t *bands, int32_t band_bytes, int32_t triangle,
 
 static sl_status build_chunk(sl_build *build, sl_ff7_triangle *triangles, sl_chunk *chunk,
                              size_t index, const layout *map) {
-    sl_world *world = build->world;
+    sl_world_data *world = build->world;
     const sl_object_info *object = &world->description.objects[index];
     int32_t x = (map->first_column + (int32_t)index % map->columns) * SL_FF7_CHUNK_SIZE;
     int32_t z = (map->first_row + (int32_t)index / map->columns) * SL_FF7_CHUNK_SIZE;
@@ -199,7 +199,7 @@ static sl_status check_counts(sl_build *build, const layout *map, size_t triangl
 }
 
 sl_status sl_build_ff7(sl_build *build) {
-    sl_world *world = build->world;
+    sl_world_data *world = build->world;
     sl_ff7_kind kind = build->scene->ff7.kind;
     sl_part whole = sl_build_whole(build);
     if (kind == SL_FF7_NONE) {

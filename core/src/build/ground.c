@@ -25,7 +25,7 @@ static sl_status explain_no_ground(sl_build *build, size_t flagged, size_t facin
 }
 
 sl_status sl_build_ground(sl_build *build) {
-    sl_world *world = build->world;
+    sl_world_data *world = build->world;
     sl_description *description = &world->description;
     uint32_t *chosen = malloc((description->triangle_count + 1) * sizeof *chosen);
     if (!chosen) {
@@ -35,8 +35,8 @@ sl_status sl_build_ground(sl_build *build) {
     size_t flagged = 0;
     size_t facing_down = 0;
     for (size_t i = 0; i < description->triangle_count; i++) {
-        if (description->objects[world->triangle_objects[i]].flags & SL_OBJECT_GROUND) {
-            double up = sl_triangle_upness(&world->triangles[i], description->up);
+        if (description->objects[world->mesh.owners[i]].flags & SL_OBJECT_GROUND) {
+            double up = sl_triangle_upness(&world->mesh.triangles[i], description->up);
             chosen[count] = (uint32_t)i;
             count += up > 0;
             facing_down += up < 0;
@@ -44,8 +44,8 @@ sl_status sl_build_ground(sl_build *build) {
         }
     }
     description->ground_triangle_count = count;
-    bool built = sl_grid_build(&world->ground, &world->pool, description->up, world->triangles,
-                               chosen, count);
+    bool built = sl_grid_build(&world->mesh.grid, &world->pool, description->up,
+                               world->mesh.triangles, chosen, count);
     free(chosen);
     if (!built) {
         return SL_FAIL_MEMORY(build->error);

@@ -1,24 +1,15 @@
 /* The content hash. It tells one version of a world from another, and is not cryptographic. */
 #include "build/build.h"
 
-static void mix_word(uint64_t *hash, uint64_t word) {
-    *hash = (*hash ^ word) * 0x9E3779B97F4A7C15U;
-    *hash ^= *hash >> 29;
-}
+#define XXH_INLINE_ALL
+#include <xxhash.h>
 
 static void mix(uint64_t *hash, const void *data, size_t size) {
-    const char *bytes = data;
-    uint64_t word;
-    mix_word(hash, size);
-    for (; size >= sizeof word; size -= sizeof word, bytes += sizeof word) {
-        memcpy(&word, bytes, sizeof word);
-        mix_word(hash, word);
-    }
-    if (size > 0) {
-        word = 0;
-        memcpy(&word, bytes, size);
-        mix_word(hash, word);
-    }
+    *hash = XXH3_64bits_withSeed(data, size, *hash);
+}
+
+static void mix_word(uint64_t *hash, uint64_t word) {
+    mix(hash, &word, sizeof word);
 }
 
 static void mix_text(uint64_t *hash, const char *text) {
@@ -55,12 +46,12 @@ void sl_build_mix(sl_build *build, const void *data, size_t size) {
 }
 
 sl_status sl_build_hash(sl_build *build) {
-    sl_world *world = build->world;
+    sl_world_data *world = build->world;
     sl_description *description = &world->description;
     uint64_t hash = build->hash ^ description->up;
     mix(&hash, &description->tolerance, sizeof description->tolerance);
-    mix(&hash, world->triangles, description->triangle_count * sizeof *world->triangles);
-    mix(&hash, world->triangle_surfaces, description->triangle_count * sizeof(uint16_t));
+    mix(&hash, world->mesh.triangles, description->triangle_count * sizeof *world->mesh.triangles);
+    mix(&hash, world->mesh.surfaces, description->triangle_count * sizeof(uint16_t));
     for (size_t i = 0; i < description->object_count; i++) {
         const sl_object_info *object = &description->objects[i];
         mix_part(&hash, object->name, object->system, object->flags);

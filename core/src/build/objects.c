@@ -22,9 +22,9 @@ static sl_status place_box(sl_build *build, sl_part part, const sl_box *box,
 static sl_status place_mesh(sl_build *build, sl_part part, const sl_placement *placement,
                             sl_object_info *info) {
     const sl_object *object = &build->scene->objects[part.index];
-    sl_world *world = build->world;
+    sl_world_data *world = build->world;
     SL_TRY(sl_build_triangles(build, part, &object->mesh, placement,
-                              &world->triangles[info->first_triangle]));
+                              &world->mesh.triangles[info->first_triangle]));
     for (size_t i = 0; i < info->triangle_count; i++) {
         size_t triangle = info->first_triangle + i;
         uint16_t surface = object->surfaces ? object->surfaces[i] : object->surface;
@@ -32,12 +32,12 @@ static sl_status place_mesh(sl_build *build, sl_part part, const sl_placement *p
             return SL_REFUSE(build, SL_INVALID, part, "uses surface %d of %zu in triangle %zu",
                              surface, world->description.surface_count, i);
         }
-        world->triangle_objects[triangle] = (int32_t)part.index;
-        world->triangle_surfaces[triangle] = surface;
+        world->mesh.owners[triangle] = (int32_t)part.index;
+        world->mesh.surfaces[triangle] = surface;
         if (object->flags & SL_OBJECT_TWO_SIDED) {
-            sl_triangle_face_up(&world->triangles[triangle], world->description.up);
+            sl_triangle_face_up(&world->mesh.triangles[triangle], world->description.up);
         }
-        sl_box box = sl_triangle_box(&world->triangles[triangle]);
+        sl_box box = sl_triangle_box(&world->mesh.triangles[triangle]);
         sl_box_add_box(&info->bounds, &box);
     }
     return SL_OK;
@@ -98,7 +98,7 @@ static sl_status add_object(sl_build *build, size_t index, sl_object_info *info)
 
 sl_status sl_build_objects(sl_build *build) {
     const sl_scene *scene = build->scene;
-    sl_world *world = build->world;
+    sl_world_data *world = build->world;
     size_t total = 0;
     for (size_t i = 0; i < scene->object_count; i++) {
         if (scene->objects[i].mesh.triangle_count > SL_MAX_TRIANGLES - total) {
@@ -109,10 +109,10 @@ sl_status sl_build_objects(sl_build *build) {
     }
     sl_pool *pool = &world->pool;
     sl_object_info *infos = sl_pool_allocate(pool, scene->object_count, sizeof *infos);
-    world->triangles = sl_pool_allocate(pool, total, sizeof *world->triangles);
-    world->triangle_objects = sl_pool_allocate(pool, total, sizeof *world->triangle_objects);
-    world->triangle_surfaces = sl_pool_allocate(pool, total, sizeof *world->triangle_surfaces);
-    if (!infos || !world->triangles || !world->triangle_objects || !world->triangle_surfaces) {
+    world->mesh.triangles = sl_pool_allocate(pool, total, sizeof *world->mesh.triangles);
+    world->mesh.owners = sl_pool_allocate(pool, total, sizeof *world->mesh.owners);
+    world->mesh.surfaces = sl_pool_allocate(pool, total, sizeof *world->mesh.surfaces);
+    if (!infos || !world->mesh.triangles || !world->mesh.owners || !world->mesh.surfaces) {
         return SL_FAIL_MEMORY(build->error);
     }
     world->description.objects = infos;

@@ -6,8 +6,7 @@ enum {
     MAX_SYSTEM_DEPTH = 256
 };
 
-/* These cut a bad link, so that a check can go on. */
-
+/* Breaks a cycle that it finds, so that a check can go on. */
 static sl_status measure_depth(sl_build *build, sl_system_info *systems, size_t index,
                                uint32_t *depth) {
     *depth = 1;
@@ -42,7 +41,7 @@ static sl_status add_system(sl_build *build, size_t index, sl_system_info *info)
 
 sl_status sl_build_systems(sl_build *build) {
     const sl_scene *scene = build->scene;
-    sl_world *world = build->world;
+    sl_world_data *world = build->world;
     size_t count = scene->system_count > 0 ? scene->system_count : 1;
     sl_system_info *infos = sl_pool_allocate(&world->pool, count, sizeof *infos);
     uint32_t *depths = sl_pool_allocate(&world->pool, count, sizeof *depths);

@@ -45,7 +45,7 @@ static sl_status take_settings(sl_build *build) {
 
 static sl_status take_names(sl_build *build) {
     const sl_scene *scene = build->scene;
-    sl_world *world = build->world;
+    sl_world_data *world = build->world;
     size_t count = scene->surface_count > 0 ? scene->surface_count : 1;
     const char **surfaces = sl_pool_allocate(&world->pool, count, sizeof *surfaces);
     if (!surfaces) {
@@ -91,13 +91,12 @@ typedef struct build_step {
 
 static sl_status run_steps(sl_build *build) {
     static const build_step steps[] = {
-        {take_settings, true},       {take_names, true},          {sl_build_systems, true},
-        {sl_build_objects, true},    {sl_build_clusters, true},   {sl_build_portals, true},
-        {sl_build_links, true},      {sl_build_advice, true},     {sl_build_order, false},
-        {sl_build_members, false},   {sl_build_doors, false},     {sl_build_sight, false},
-        {sl_build_ground, true},     {sl_build_solids, false},    {sl_build_ff7, false},
-        {sl_build_tfrags, true},     {sl_build_billboards, true}, {sl_build_hash, false},
-        {finish_description, false},
+        {take_settings, true},       {take_names, true},        {sl_build_systems, true},
+        {sl_build_objects, true},    {sl_build_clusters, true}, {sl_build_portals, true},
+        {sl_build_links, true},      {sl_build_advice, true},   {sl_build_order, false},
+        {sl_build_members, false},   {sl_build_doors, false},   {sl_build_meshes, false},
+        {sl_build_ground, true},     {sl_build_ff7, false},     {sl_build_tfrags, true},
+        {sl_build_billboards, true}, {sl_build_hash, false},    {finish_description, false},
     };
     for (size_t i = 0; i < sizeof steps / sizeof *steps; i++) {
         SL_TRY(steps[i].finds_problems || build->first_fault == SL_OK ? steps[i].run(build)
@@ -106,67 +105,34 @@ static sl_status run_steps(sl_build *build) {
     return SL_OK;
 }
 
-/* Leaves build->world for the caller to release, whatever the outcome. */
-static sl_status run_build(sl_build *build) {
-    sl_world *world = calloc(1, sizeof *world);
-    if (!world ||
-        !(world->references = sl_pool_allocate(&world->pool, 1, sizeof *world->references))) {
-        free(world);
-        return SL_FAIL_MEMORY(build->error);
-    }
-    atomic_init(world->references, 1);
-    build->world = world;
-    sl_status status = run_steps(build);
-    for (size_t i = 0; build->report && i < build->warnings.count; i++) {
+sl_status sl_build_world(const sl_scene *scene, sl_problem_handler *report, void *context,
+                         sl_world_data **world, sl_error *error) {
+    sl_build build = {scene, calloc(1, sizeof **world), error, report, .report_context = context};
+    sl_status status = build.world ? run_steps(&build) : (sl_status)SL_FAIL_MEMORY(error);
+    for (size_t i = 0; report && i < build.warnings.count; i++) {
         sl_error warning;
-        sl_error_set(&warning, SL_OK, "%s", build->warnings.items[i]);
-        build->report(build->report_context, &warning);
+        sl_error_set(&warning, SL_OK, "%s", build.warnings.items[i]);
+        report(context, &warning);
     }
-    sl_pool_free(&build->temporary);
-    free(build->warnings.items);
-    free(build->faults.items);
-    free(build->door_triangles.items);
-    free(build->door_triangle_portals.items);
-    return status;
-}
-
-sl_status sl_world_create(const sl_scene *scene, sl_world **world, sl_error *error) {
-    sl_build build = {.scene = scene, .error = error};
-    sl_status status = run_build(&build);
+    if (report && status != SL_OK) {
+        report(context, error);
+    }
+    sl_pool_free(&build.temporary);
+    free(build.warnings.items);
+    free(build.faults.items);
+    free(build.door_triangles.items);
+    free(build.door_triangle_portals.items);
+    status = build.first_fault != SL_OK ? build.first_fault : status;
+    if (status != SL_OK) {
+        sl_world_data_free(build.world);
+    }
     *world = status == SL_OK ? build.world : NULL;
-    if (status != SL_OK) {
-        sl_world_release(build.world);
-    }
     return status;
 }
 
-sl_status sl_scene_check(const sl_scene *scene, sl_problem_handler *report, void *context) {
-    sl_error error;
-    sl_build build = {.scene = scene, .error = &error, .report = report, .report_context = context};
-    sl_status status = run_build(&build);
-    sl_world_release(build.world);
-    if (status != SL_OK) {
-        report(context, &error);
-    }
-    return build.first_fault != SL_OK ? build.first_fault : status;
-}
-
-size_t sl_world_bytes(const sl_world *world) {
-    return sizeof *world + world->pool.total_bytes;
-}
-
-sl_world *sl_world_retain(sl_world *world) {
-    atomic_fetch_add_explicit(world->references, 1, memory_order_relaxed);
-    return world;
-}
-
-void sl_world_release(sl_world *world) {
-    if (world && atomic_fetch_sub_explicit(world->references, 1, memory_order_acq_rel) == 1) {
+void sl_world_data_free(sl_world_data *world) {
+    if (world) {
         sl_pool_free(&world->pool);
         free(world);
     }
-}
-
-const sl_description *sl_world_describe(const sl_world *world) {
-    return &world->description;
 }

@@ -1,66 +1,118 @@
 #include "collide/floor.h"
 
-#include "base/scratch.h"
-#include "fail.h"
+#include "collide/grid_cast.h"
+#include "collide/mover_cast.h"
 
-bool sl_ground_rules_allow(const sl_world *world, const sl_ground_rules *rules,
-                           const sl_triangle *triangle, int32_t surface) {
+bool sl_ground_rules_allow(const sl_ground_rules *rules, sl_axis up, const sl_triangle *triangle,
+                           int32_t surface) {
     return (!rules->surfaces ||
             (surface != SL_NONE && sl_sparse_set_has(rules->surfaces, (uint32_t)surface))) &&
-           (rules->min_up <= 0 || sl_triangle_upness(triangle, world->description.up) >=
+           (rules->min_up <= 0 || sl_triangle_upness(triangle, up) >=
                                       rules->min_up * sl_length(sl_triangle_normal(triangle)));
 }
 
-bool sl_ground_allows(const sl_world *world, const sl_ground_rules *rules, uint32_t triangle) {
-    int32_t object = world->triangle_objects[triangle];
-    return (world->description.objects[object].layers & rules->layers) &&
-           !sl_object_has_left(world, object) &&
-           sl_ground_rules_allow(world, rules, &world->triangles[triangle],
-                                 world->triangle_surfaces[triangle]);
+bool sl_ground_allows(const sl_context *context, const sl_ground_rules *rules, int32_t triangle) {
+    const sl_world_data *world = context->world;
+    int32_t object = world->mesh.owners[triangle];
+    const sl_object_info *info = &world->description.objects[object];
+    return (info->layers & rules->layers) && !sl_object_has_moved(context->state, info, object) &&
+           sl_ground_rules_allow(rules, world->description.up, &world->mesh.triangles[triangle],
+                                 world->mesh.surfaces[triangle]);
 }
 
-static sl_status choose_surfaces(const sl_world *world, const sl_ground_query *query,
-                                 sl_sparse_set *surfaces, sl_error *error) {
-    size_t total = world->description.surface_count;
-    if (!sl_sparse_set_reset(surfaces, total)) {
-        return SL_FAIL_MEMORY(error);
+/* The movers' floors at one point go to a list, or else compete with the best so far. */
+typedef struct mover_floors {
+    const sl_ground_rules *rules;
+    const float *point;
+    sl_floor best;
+    sl_floors *all;
+    sl_ground_range range;
+    bool out_of_memory;
+} mover_floors;
+
+static bool try_candidate(void *data, const sl_candidate *candidate) {
+    mover_floors *search = data;
+    sl_axis up = candidate->face.placed->up;
+    if (sl_triangle_upness(candidate->triangle, up) <= 0) {
+        return true;
     }
-    for (size_t i = 0; i < query->surface_count; i++) {
-        if (query->surfaces[i] < 0 || query->surfaces[i] >= (int32_t)total) {
-            return SL_FAIL(error, SL_NOT_FOUND, "there is no surface %d; the world has %zu",
-                           query->surfaces[i], total);
+    sl_floor floor = {sl_floor_height(candidate->triangle, sl_plan_axes_for(up), search->point),
+                      candidate->face};
+    if (!sl_ground_range_holds(&search->range, floor.height) ||
+        !sl_ground_rules_allow(search->rules, up, candidate->triangle,
+                               sl_face_surface(floor.face))) {
+        return true;
+    }
+    if (search->all) {
+        search->out_of_memory = !SL_PUSH(*search->all, floor);
+    } else if (sl_floor_is_better(search->rules->pick, &search->range, floor, search->best)) {
+        search->best = floor;
+    }
+    return !search->out_of_memory;
+}
+
+static void search_movers(const sl_context *context, mover_floors *search) {
+    int up = sl_plan_axes_for(context->world->description.up).up;
+    search->range = sl_ground_range_at(search->rules, search->point, up);
+    float ends[2][3];
+    memcpy(ends[0], search->point, sizeof ends[0]);
+    memcpy(ends[1], search->point, sizeof ends[1]);
+    /* The ray is kept short, since its margins grow with its length. */
+    sl_box bounds = sl_bvh_node_box(sl_dynamic_tree_root(&context->state->movers.tree));
+    ends[0][up] = (float)sl_min(search->range.highest, bounds.max[up]);
+    ends[1][up] = (float)sl_max(search->range.lowest, bounds.min[up]);
+    sl_filter filter = {.flags = SL_OBJECT_GROUND, .layers = search->rules->layers};
+    sl_mover_cast cast = {context, &filter, 0, ends[0], ends[1], INFINITY, try_candidate, search};
+    if (ends[0][up] >= ends[1][up]) {
+        SL_KERNEL(context->scratch->path, sl_cast_movers)(&cast);
+    }
+}
+
+void sl_find_floors(const sl_context *context, const sl_ground_rules *rules, const float *points,
+                    size_t count, const sl_floor_columns *found) {
+    SL_KERNEL(context->scratch->path, sl_grid_pick)(context, rules, points, count, found);
+    const sl_work *work = &context->scratch->work;
+    for (size_t i = 0;
+         sl_has_colliding_movers(context->state) && i < count && !sl_work_is_stopped(work); i++) {
+        if (found->statuses[i] == SL_GROUND_INVALID) {
+            continue;
         }
-        sl_sparse_set_add(surfaces, (uint32_t)query->surfaces[i]);
+        mover_floors search = {rules, &points[3 * i],
+                               .best = {found->heights[i], sl_face_column_get(found->faces, i)}};
+        search_movers(context, &search);
+        found->statuses[i] =
+            search.best.face.triangle == SL_NONE ? SL_GROUND_NONE : SL_GROUND_FOUND;
+        found->heights[i] = search.best.height;
+        sl_face_column_set(found->faces, i, search.best.face);
     }
-    return SL_OK;
 }
 
-sl_status sl_ground_rules_from(sl_ground_rules *rules, const sl_world *world, sl_scratch *scratch,
-                               const sl_ground_query *query, sl_error *error) {
-    if ((unsigned)query->pick > SL_PICK_ALL) {
-        return SL_FAIL(error, SL_UNSUPPORTED, "pick %d is unknown", (int)query->pick);
+static sl_floor pick_one(sl_pick_kernel *pick, const sl_context *context,
+                         const sl_ground_rules *rules, const float point[3]) {
+    uint8_t status;
+    sl_floor floor;
+    pick(context, rules, point, 1,
+         &(sl_floor_columns){&status, &floor.height, {&floor.face.placed, &floor.face.triangle}});
+    return floor;
+}
+
+sl_floor sl_find_floor(const sl_context *context, const sl_ground_rules *rules,
+                       const float point[3]) {
+    return pick_one(sl_find_floors, context, rules, point);
+}
+
+sl_floor sl_find_static_floor(const sl_context *context, const sl_ground_rules *rules,
+                              const float point[3]) {
+    return pick_one(SL_KERNEL(context->scratch->path, sl_grid_pick), context, rules, point);
+}
+
+bool sl_list_floors(const sl_context *context, const sl_ground_rules *rules, const float point[3],
+                    sl_floors *floors) {
+    mover_floors search = {rules, point, .all = floors};
+    search.out_of_memory =
+        !SL_KERNEL(context->scratch->path, sl_grid_list)(context, rules, point, floors);
+    if (!search.out_of_memory && sl_has_colliding_movers(context->state)) {
+        search_movers(context, &search);
     }
-    double default_above = query->pick == SL_PICK_HIGHEST ? 0 : INFINITY;
-    double slope = query->max_slope_degrees.set ? query->max_slope_degrees.value : 90;
-    *rules = (sl_ground_rules){
-        .pick = query->pick,
-        .above = query->above.set ? query->above.value : default_above,
-        .below = query->below.set ? query->below.value : INFINITY,
-        .tolerance = query->above.set ? 0 : world->description.tolerance,
-        .selective = slope < 90 || query->layers.set || query->surface_count > 0 ||
-                     sl_any_object_has_left(world),
-        .layers = query->layers.set ? query->layers.value : UINT32_MAX,
-        .surfaces = query->surface_count > 0 ? &scratch->surfaces : NULL,
-    };
-    if (!(rules->above >= 0 && rules->below >= 0)) {
-        return SL_FAIL(error, SL_INVALID, "above is %g and below is %g; each must be at least 0",
-                       rules->above, rules->below);
-    }
-    if (!(slope >= 0 && slope <= 90)) {
-        return SL_FAIL(error, SL_INVALID, "the slope limit is %g; it must be from 0 to 90 degrees",
-                       slope);
-    }
-    /* The allowance lets a slope of exactly the limit through. */
-    rules->min_up = slope < 90 ? cos(slope * SL_RADIANS_PER_DEGREE) - 0x1p-40 : 0;
-    return rules->surfaces ? choose_surfaces(world, query, &scratch->surfaces, error) : SL_OK;
+    return !search.out_of_memory;
 }

@@ -3,8 +3,9 @@
 #include "collide/wide_hits.h"
 #include "math/wide_short.h"
 
-/* Under a pile lies a window of ranks that are past any limit. */
-WIDE_INLINE uint32_t floor_of(size_t slot) {
+/* Under each slot's stack lies a window of ranks that are past any limit, so that reading a whole
+ * window is always safe. */
+WIDE_INLINE uint32_t bottom_of(size_t slot) {
     return (uint32_t)slot * SL_STACK_SIZE + SL_STACK_WINDOW;
 }
 
@@ -13,7 +14,7 @@ WIDE_INLINE wide_int ranks_of(wide fractions) {
     return (wide_int)wide_max(fractions, wide_splat(0x1p-31F)) >> 12 & UINT16_MAX;
 }
 
-/* Piles up the children that each line at a node touches. */
+/* Pushes the children that each line at a node touches. */
 WIDE_INLINE void step_nodes(wave_state *restrict state, sl_wave *restrict wave,
                             const sl_bvh_node *nodes, uint32_t layers, bool by_layer) {
     for (size_t i = 0, count = state->at_nodes.count; i < count; i++) {
@@ -46,8 +47,7 @@ typedef struct crossing_list {
 
 /* One from each leaf in turn, since most have one or none. */
 WIDE_INLINE void list_crossings(crossing_list *restrict list, const wave_state *state,
-                                sl_wave *wave, const sl_triangle_tree *tree,
-                                verdicts *restrict found) {
+                                sl_wave *wave, const sl_tree_cast *cast, verdicts *restrict found) {
     uint32_t untried[SL_WAVE_LINES];
     size_t count = 0;
     for (uint32_t i = 0; i < state->at_leaves.count; i++) {
@@ -61,8 +61,8 @@ WIDE_INLINE void list_crossings(crossing_list *restrict list, const wave_state *
             uint32_t i = untried[j];
             size_t slot = state->at_leaves.slots[i];
             int lane = __builtin_ctz(found[i].possible);
-            uint32_t triangle = leaf_of(state, tree, slot)->triangles[lane];
-            __builtin_prefetch(tree->triangles[triangle].vertices[1]);
+            uint32_t triangle = leaf_of(state, cast->tree, slot)->triangles[lane];
+            __builtin_prefetch(cast->placed->mesh->triangles[triangle].vertices[1]);
             list->items[listed++] =
                 (crossing){&wave->rays[slot], triangle, found[i].certain >> lane & 1};
             found[i].possible &= found[i].possible - 1;
@@ -74,10 +74,9 @@ WIDE_INLINE void list_crossings(crossing_list *restrict list, const wave_state *
     list->count = listed;
 }
 
-static void measure_exactly(wide_hits *hits, size_t lane, const sl_triangle_tree *tree,
-                            const sl_lines *lines, crossing met) {
-    const sl_triangle *triangle = &tree->triangles[met.triangle];
-    sl_crossing exact = cross_exactly(tree, lines, met.ray, met.triangle);
+static void measure_exactly(wide_hits *hits, size_t lane, const sl_tree_cast *cast, crossing met) {
+    const sl_triangle *triangle = &cast->placed->mesh->triangles[met.triangle];
+    sl_crossing exact = cross_exactly(cast, met.ray, met.triangle);
     hits->fractions[lane] = exact.fraction;
     if (!isnan(hits->fractions[lane])) {
         sl_vec3 normal = sl_crossing_normal(exact, triangle, met.ray->origin, met.ray->target);
@@ -87,54 +86,54 @@ static void measure_exactly(wide_hits *hits, size_t lane, const sl_triangle_tree
     }
 }
 
-WIDE_INLINE void take_hit(const wide_hits *hits, size_t lane, crossing met, const sl_lines *lines,
-                          const sl_hit_columns *best) {
+WIDE_INLINE void take_hit(const wide_hits *hits, size_t lane, crossing met,
+                          const sl_tree_cast *cast, const sl_hit_columns *best) {
     size_t line = met.ray->index;
     float fraction = hits->fractions[lane];
-    bool nearer =
-        fraction < best->fractions[line] ||
-        (fraction == best->fractions[line] && (int32_t)met.triangle < best->triangles[line]);
-    if (nearer && triangle_counts(lines, line, met.triangle)) {
+    sl_face face = {cast->placed, (int32_t)met.triangle};
+    bool nearer = fraction < best->fractions[line] ||
+                  (fraction == best->fractions[line] &&
+                   sl_face_precedes(face, sl_face_column_get(best->faces, line)));
+    if (nearer && cast_accepts(cast, line, met.triangle)) {
         best->statuses[line] = SL_SIGHT_BLOCKED;
         best->fractions[line] = fraction;
         for (size_t axis = 0; axis < 3; axis++) {
             best->normals[3 * line + axis] = hits->normals[axis][lane] + 0.0F;
         }
-        best->triangles[line] = (int32_t)met.triangle;
+        sl_face_column_set(best->faces, line, face);
         met.ray->limit = limit_after(fraction);
     }
 }
 
-static void weigh_crossings(const crossing *crossings, size_t count, const sl_triangle_tree *tree,
-                            const sl_lines *lines, const sl_hit_columns *best) {
+static void weigh_crossings(const crossing *crossings, size_t count, const sl_tree_cast *cast,
+                            const sl_hit_columns *best) {
     const float *triangles[WIDE_LANES];
     const float *ends[WIDE_LANES];
 #pragma GCC unroll 16
     for (size_t lane = 0; lane < WIDE_LANES; lane++) {
         const crossing *met = &crossings[lane < count ? lane : 0];
-        triangles[lane] = (const float *)&tree->triangles[met->triangle];
+        triangles[lane] = (const float *)&cast->placed->mesh->triangles[met->triangle];
         ends[lane] = (const float *)met->ray;
     }
     wide_hits hits;
     measure_hits(&hits, triangles, ends);
     for (size_t lane = 0; lane < count; lane++) {
         if (!crossings[lane].certain || isnan(hits.fractions[lane])) {
-            measure_exactly(&hits, lane, tree, lines, crossings[lane]);
+            measure_exactly(&hits, lane, cast, crossings[lane]);
         }
-        take_hit(&hits, lane, crossings[lane], lines, best);
+        take_hit(&hits, lane, crossings[lane], cast, best);
     }
 }
 
-WIDE_INLINE void step_leaves(const wave_state *state, sl_wave *wave, const sl_triangle_tree *tree,
-                             const sl_lines *lines, const sl_hit_columns *best, bool by_layer) {
+WIDE_INLINE void step_leaves(const wave_state *state, sl_wave *wave, const sl_tree_cast *cast,
+                             const sl_hit_columns *best, bool by_layer) {
     verdicts found[SL_WAVE_LINES];
-    test_leaves(state, wave, tree, lines->layers, by_layer, true, found);
+    test_leaves(state, wave, cast, by_layer, true, found);
     crossing_list list;
-    list_crossings(&list, state, wave, tree, found);
+    list_crossings(&list, state, wave, cast, found);
     for (size_t first = 0; first < list.count; first += WIDE_LANES) {
         size_t left = list.count - first;
-        weigh_crossings(list.items + first, left < WIDE_LANES ? left : WIDE_LANES, tree, lines,
-                        best);
+        weigh_crossings(list.items + first, left < WIDE_LANES ? left : WIDE_LANES, cast, best);
     }
 }
 
@@ -149,8 +148,8 @@ WIDE_INLINE void rank_limits(uint32_t ranks[SL_WAVE_LINES], const sl_wave *wave,
     }
 }
 
-/* A window with nothing within the limit is dropped, and the line rests if more lies under it.
- * The loops are apart so that the compiler can give vectors to those that only compute. */
+/* A window with nothing within the limit is dropped, and the line waits a turn if more lies under
+ * it. The loops are apart so that the compiler can give vectors to those that only compute. */
 WIDE_INLINE void take_nearest_boxes(wave_state *restrict state, sl_wave *restrict wave) {
     size_t count = state->slot_count;
     uint32_t limits[SL_WAVE_LINES];
@@ -163,7 +162,7 @@ WIDE_INLINE void take_nearest_boxes(wave_state *restrict state, sl_wave *restric
     }
     for (size_t slot = 0; slot < count; slot++) {
         uint32_t top = state->tops[slot];
-        bool crowded = top - floor_of(slot) > SL_STACK_CROWDED;
+        bool crowded = top - bottom_of(slot) > SL_STACK_CROWDED;
         places[slot] = top - (crowded ? 1 : SL_STACK_WINDOW - (nearest[slot] >> 16));
     }
     for (size_t slot = 0; slot < count; slot++) {
@@ -176,35 +175,35 @@ WIDE_INLINE void take_nearest_boxes(wave_state *restrict state, sl_wave *restric
         uint32_t top = state->tops[slot];
         uint32_t box = boxes[slot];
         bool taken = (nearest[slot] & UINT16_MAX) <= limits[slot];
-        bool more = top - SL_STACK_WINDOW > floor_of(slot);
-        uint32_t instead = more ? RESTING : FINISHED;
-        uint32_t under = more ? top - SL_STACK_WINDOW : floor_of(slot);
+        bool more = top - SL_STACK_WINDOW > bottom_of(slot);
+        uint32_t instead = more ? WAITING : FINISHED;
+        uint32_t under = more ? top - SL_STACK_WINDOW : bottom_of(slot);
         state->next[slot] = taken ? box : instead;
         state->tops[slot] = taken ? top - 1 : under;
     }
 }
 
-WIDE_INLINE void run_waves(const sl_triangle_tree *tree, const sl_lines *lines, sl_wave *wave,
-                           const sl_hit_columns *best, bool by_layer) {
+WIDE_INLINE void run_waves(const sl_tree_cast *cast, sl_wave *wave, const sl_hit_columns *best,
+                           bool by_layer) {
     wave_state state;
-    wave_begin(&state, lines->count);
+    wave_begin(&state, cast->segments.count);
     for (size_t slot = 0; slot < state.slot_count; slot++) {
-        state.tops[slot] = floor_of(slot);
-        memset(&wave->ranks[floor_of(slot) - SL_STACK_WINDOW], 0xFF,
+        state.tops[slot] = bottom_of(slot);
+        memset(&wave->ranks[bottom_of(slot) - SL_STACK_WINDOW], 0xFF,
                SL_STACK_WINDOW * sizeof *wave->ranks);
     }
-    while (wave_advance(&state, wave, tree, lines, best->statuses, best->fractions)) {
-        step_nodes(&state, wave, tree->nodes, lines->layers, by_layer);
-        step_leaves(&state, wave, tree, lines, best, by_layer);
+    while (wave_advance(&state, wave, cast, best->statuses, best->fractions)) {
+        step_nodes(&state, wave, cast->tree->nodes, cast->layers, by_layer);
+        step_leaves(&state, wave, cast, best, by_layer);
         take_nearest_boxes(&state, wave);
     }
 }
 
-void WIDE_NAME(sl_hit)(const sl_triangle_tree *tree, const sl_lines *lines, sl_wave *wave,
-                       const sl_hit_columns *best) {
-    if (tree->layers & ~lines->layers) {
-        run_waves(tree, lines, wave, best, true);
+void WIDE_NAME(sl_nearest_hit)(const sl_tree_cast *cast, sl_wave *wave,
+                               const sl_hit_columns *best) {
+    if (cast->tree->layers & ~cast->layers) {
+        run_waves(cast, wave, best, true);
     } else {
-        run_waves(tree, lines, wave, best, false);
+        run_waves(cast, wave, best, false);
     }
 }

@@ -1,82 +1,192 @@
 #include "collide/overlap.h"
 
-/* Besides the box's own axes, a line can be parted from it only along their cross products. */
-static bool may_touch(const sl_probe *probe, const sl_box *box) {
-    if (!sl_boxes_touch(&probe->box, box)) {
+#include "collide/local_space.h"
+#include "collide/ray_tests.h"
+
+enum {
+    STEPS_TO_PLACE_A_TRIANGLE = 8
+};
+
+typedef struct overlap {
+    const sl_context *context;
+    const sl_filter *filter;
+    sl_box box;
+    sl_visitor *visit;
+    void *data;
+    const sl_ray *ray; /* If not NULL, what this does not touch may be left out. */
+} overlap;
+
+WIDE_INLINE uint32_t test_ray(const sl_bvh_node *node, const void *ray) {
+    uint32_t touched = 0;
+    for (int lane = 0; lane < SL_BVH_WIDTH; lane += WIDE_LANES) {
+        wide entry;
+        touched |= boxes_touched(node, ray, 1, lane, &entry) << lane;
+    }
+    return touched;
+}
+
+/* In these two, `touched` has a bit for each of the leaf's triangles that is worth a look. */
+
+WIDE_INLINE bool visit_flattened(const overlap *query, const sl_placed_mesh *placed,
+                                 const sl_triangle_leaf *leaf, uint32_t touched) {
+    const sl_collision_mesh *mesh = placed->mesh;
+    /* A first pass with no branches lets the triangles' cache misses overlap. */
+    uint32_t kept[SL_BVH_WIDTH];
+    size_t count = 0;
+    uint64_t steps = 1;
+    for (; touched != 0; touched &= touched - 1, steps++) {
+        uint32_t triangle = leaf->triangles[__builtin_ctz(touched)];
+        __builtin_prefetch(&mesh->owners[triangle]);
+        kept[count] = triangle;
+        count += sl_triangle_touches_box(&mesh->triangles[triangle], &query->box);
+    }
+    bool going = sl_work_add(&query->context->scratch->work, steps);
+    for (size_t i = 0; going && i < count; i++) {
+        sl_face face = {placed, (int32_t)kept[i]};
+        sl_candidate found = {face, &mesh->triangles[kept[i]],
+                              sl_filter_face(query->context, query->filter, 0, face)};
+        going = found.flags == 0 || query->visit(query->data, &found);
+    }
+    return going;
+}
+
+static bool visit_moved(const overlap *query, const sl_placed_mesh *placed,
+                        const sl_triangle_leaf *leaf, uint32_t touched) {
+    bool going = sl_work_add(&query->context->scratch->work,
+                             1 + STEPS_TO_PLACE_A_TRIANGLE * (uint64_t)__builtin_popcount(touched));
+    for (; going && touched != 0; touched &= touched - 1) {
+        sl_face face = {placed, (int32_t)leaf->triangles[__builtin_ctz(touched)]};
+        sl_triangle triangle = sl_place_triangle(placed, face.triangle);
+        going = !sl_triangle_touches_box(&triangle, &query->box) ||
+                query->visit(query->data, &(sl_candidate){face, &triangle, placed->flags});
+    }
+    return going;
+}
+
+/* `box` and `ray` are in the mesh's own space. The ray may be NULL. */
+WIDE_INLINE bool overlap_tree(const overlap *query, const sl_placed_mesh *placed,
+                              const sl_triangle_tree *tree, const sl_box *box, const sl_ray *ray) {
+    sl_bvh_test *test = ray ? test_ray : sl_bvh_test_box;
+    const void *shape = ray ? (const void *)ray : box;
+    sl_bvh_cursor cursor;
+    sl_bvh_begin(&cursor, tree->nodes, test, shape);
+    bool going = true;
+    for (int32_t index; going && (index = sl_bvh_next(&cursor, test, shape)) != SL_NONE;) {
+        const sl_triangle_leaf *leaf = &tree->leaves[index];
+        __builtin_prefetch(leaf->triangles);
+        uint32_t touched = sl_leaf_touched(leaf, box);
+        if (ray && touched != 0) {
+            leaf_ray entered = leaf_ray_of(leaf, ray);
+            touched &= leaf_crossed(&entered, 1, 0, false).possible;
+        }
+        going = placed->mesh->owners ? visit_flattened(query, placed, leaf, touched)
+                                     : visit_moved(query, placed, leaf, touched);
+    }
+    return sl_work_add(&query->context->scratch->work, cursor.steps) && going;
+}
+
+static bool overlap_tree_by_box(const overlap *query, const sl_placed_mesh *placed,
+                                const sl_triangle_tree *tree, sl_box box) {
+    return overlap_tree(query, placed, tree, &box, NULL);
+}
+
+static bool overlap_flattened(const overlap *query, const sl_placed_mesh *placed) {
+    bool going = true;
+    for (int i = 0; going && i < SL_MESH_TREES; i++) {
+        const sl_triangle_tree *tree = &placed->mesh->trees[i];
+        if (sl_filter_needs_tree(query->context, query->filter, placed, i)) {
+            going = query->ray ? overlap_tree(query, placed, tree, &query->box, query->ray)
+                               : overlap_tree_by_box(query, placed, tree, query->box);
+        }
+    }
+    return going;
+}
+
+static bool overlap_mover(void *data, const sl_placed_mesh *placed) {
+    const overlap *query = data;
+    if (!sl_boxes_touch(&placed->bounds, &query->box)) {
+        return true;
+    }
+    sl_box shared = sl_box_intersection(placed->bounds, &query->box);
+    sl_vec3 center = sl_box_center(&shared);
+    sl_local_shape shape = sl_to_local_space(placed, center, center, sl_box_half_size(&shared));
+    sl_box local;
+    for (int axis = 0; axis < 3; axis++) {
+        local.min[axis] = (float)(shape.from[axis] - shape.padding[axis]);
+        local.max[axis] = (float)(shape.from[axis] + shape.padding[axis]);
+    }
+    return overlap_tree_by_box(query, placed, placed->mesh->trees, local);
+}
+
+WIDE_INLINE bool visit_movers(const sl_context *context, const sl_filter *filter, sl_bvh_test *test,
+                              const void *shape, sl_mesh_visitor *visit, void *data) {
+    sl_work *work = &context->scratch->work;
+    sl_bvh_cursor cursor;
+    sl_bvh_begin(&cursor, sl_dynamic_tree_root(&context->state->movers.tree), test, shape);
+    bool going = true;
+    for (int32_t slot; going && (slot = sl_bvh_next(&cursor, test, shape)) != SL_NONE;) {
+        const sl_placed_mesh *placed = &sl_state_mover(context->state, slot)->placed;
+        going = sl_work_add(work, 1) &&
+                (!sl_filter_accepts_mesh(filter, 0, placed) || visit(data, placed));
+    }
+    return sl_work_add(work, cursor.steps) && going;
+}
+
+static bool overlap_world(overlap *query) {
+    const sl_context *context = query->context;
+    if (!overlap_flattened(query, &context->world->placed_static) ||
+        (query->filter->shut_doors && !overlap_flattened(query, &context->world->placed_doors))) {
         return false;
     }
-    if (!probe->from) {
+    if (!sl_has_colliding_movers(context->state)) {
         return true;
     }
-    sl_vec3 line = sl_sub(sl_vec3_load(probe->to), sl_vec3_load(probe->from));
-    sl_vec3 offset = sl_sub(sl_box_center(box), sl_vec3_load(probe->from));
-    sl_vec3 gap = sl_abs(sl_cross(line, offset));
-    double rounding = 0x1p-40 * (sl_largest_coordinate(offset) + sl_box_size(box));
-    sl_vec3 half = sl_add(sl_box_half_size(box), (sl_vec3){rounding, rounding, rounding});
-    line = sl_abs(line);
-    return (gap.x <= half.y * line.z + half.z * line.y) &
-           (gap.y <= half.z * line.x + half.x * line.z) &
-           (gap.z <= half.x * line.y + half.y * line.x);
+    return query->ray
+               ? visit_movers(context, query->filter, test_ray, query->ray, overlap_mover, query)
+               : visit_movers(context, query->filter, sl_bvh_test_box, &query->box, overlap_mover,
+                              query);
 }
 
-static bool visit_box(const sl_probe *probe, const sl_mover *mover) {
-    sl_triangle triangles[SL_BOX_TRIANGLES];
-    sl_mover_box_triangles(mover, triangles);
-    for (int i = 0; i < SL_BOX_TRIANGLES; i++) {
-        if (!probe->visit(probe->context, &(sl_facet){triangles[i], mover, SL_NONE, i})) {
-            return false;
-        }
-    }
-    return true;
+bool sl_overlap_box(const sl_context *context, const sl_filter *filter, sl_box box,
+                    sl_visitor *visit, void *data) {
+    return overlap_world(&(overlap){context, filter, box, visit, data, NULL});
 }
 
-/* Triangles are placed only when a query comes near them, so a move costs the same for any mesh. */
-static bool visit_mesh(const sl_world *world, const sl_probe *probe, const sl_mover *mover) {
-    int32_t first = (int32_t)world->description.objects[mover->state.mesh].first_triangle;
-    for (uint32_t cursor = 0; cursor < mover->mesh_tree.node_count;) {
-        const sl_box_node *node = &mover->mesh_tree.nodes[cursor];
-        sl_box placed = sl_mover_place_box(mover, &node->box);
-        bool touches = may_touch(probe, &placed);
-        cursor = touches ? cursor + 1 : node->end;
-        if (touches && node->item != SL_NONE) {
-            int32_t index = first + node->item;
-            sl_facet facet = {sl_mover_place_triangle(mover, &world->triangles[index]), mover,
-                              index, 0};
-            if (!probe->visit(probe->context, &facet)) {
-                return false;
-            }
-        }
-    }
-    return true;
+bool sl_overlap_mesh(const sl_context *context, const sl_filter *filter,
+                     const sl_placed_mesh *placed, sl_box box, sl_visitor *visit, void *data) {
+    overlap query = {context, filter, box, visit, data, NULL};
+    return placed->mesh->owners ? overlap_flattened(&query, placed) : overlap_mover(&query, placed);
 }
 
-static bool visit_mover(const sl_world *world, const sl_probe *probe, const sl_mover *mover) {
-    if (!(mover->state.flags & probe->flags) || !(mover->state.layers & probe->layers) ||
-        !may_touch(probe, &mover->bounds) ||
-        (probe->ignores && probe->ignores(probe->context, mover))) {
-        return true;
-    }
-    return mover->state.mesh == SL_NONE ? visit_box(probe, mover) : visit_mesh(world, probe, mover);
+bool sl_overlap_segment(const sl_context *context, const sl_filter *filter, const float from[3],
+                        const float to[3], double radius, sl_visitor *visit, void *data) {
+    sl_box box = sl_box_empty();
+    sl_box_add_point(&box, from);
+    sl_box_add_point(&box, to);
+    sl_ray ray;
+    float padding = (float)radius;
+    ray_prepare(&ray, load_point(from), load_point(to));
+    ray_pad(&ray, (float4){padding, padding, padding, 0});
+    ray.limit = 1;
+    return overlap_world(
+        &(overlap){context, filter, sl_box_padded(box, radius), visit, data, &ray});
 }
 
-bool sl_probe_movers(const sl_world *world, const sl_probe *probe) {
-    if (!sl_has_solid_movers(world)) {
-        return true;
-    }
-    const sl_mover_set *crowd = &world->changes->crowd;
-    int32_t stack[SL_MOVING_TREE_MAX_HEIGHT + 1];
-    stack[0] = crowd->solids.root;
-    for (size_t waiting = 1; waiting > 0;) {
-        const sl_moving_node *node = &crowd->solids.nodes.all.items[stack[--waiting]];
-        if (!may_touch(probe, &node->box)) {
-            continue;
-        }
-        if (node->height > 0) {
-            stack[waiting++] = node->children[0];
-            stack[waiting++] = node->children[1];
-        } else if (!visit_mover(world, probe, &crowd->movers.all.items[node->children[0]])) {
-            return false;
-        }
-    }
-    return true;
+typedef struct bounds_test {
+    sl_box box;
+    sl_mesh_visitor *visit;
+    void *data;
+} bounds_test;
+
+/* The tree's boxes may be larger than their movers. */
+static bool visit_if_touching(void *data, const sl_placed_mesh *placed) {
+    const bounds_test *test = data;
+    return !sl_boxes_touch(&placed->bounds, &test->box) || test->visit(test->data, placed);
+}
+
+bool sl_overlap_movers(const sl_context *context, const sl_filter *filter, sl_box box,
+                       sl_mesh_visitor *visit, void *data) {
+    return !sl_has_colliding_movers(context->state) ||
+           visit_movers(context, filter, sl_bvh_test_box, &box, visit_if_touching,
+                        &(bounds_test){box, visit, data});
 }

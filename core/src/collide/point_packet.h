@@ -1,5 +1,5 @@
-/* Finds each point's cell, and sifts the cell's entries in 16 bits, which usually leaves one.
- * Points go in flocks: each pass is a short loop with no branch, so that their cache misses
+/* Finds each point's cell, and filters the cell's entries in 16 bits, which usually leaves one.
+ * Points go in packets: each pass is a short loop with no branch, so that their cache misses
  * overlap. */
 #ifndef SL_COLLIDE_POINT_PACKET_H
 #define SL_COLLIDE_POINT_PACKET_H
@@ -8,20 +8,20 @@
 #include "math/wide_short.h"
 
 enum {
-    FLOCK = 256,
+    PACKET_POINTS = 256,
     LOOK_AHEAD = 12,
     MORE_BLOCKS = 1 << SL_GRID_BLOCK, /* Beside a block's candidates. */
 };
 
-typedef struct flock {
+typedef struct point_packet {
     size_t count;
-    float across[FLOCK], along[FLOCK], level[FLOCK];
-    uint32_t valid[FLOCK];       /* Every bit, or none. */
-    uint32_t x[FLOCK], y[FLOCK]; /* In its cell, from the top bit. */
-    sl_grid_cell cells[FLOCK];
-    int16_t spots[FLOCK];
-    int16_t highest[FLOCK], ceiling[FLOCK], lowest[FLOCK]; /* Levels. */
-} flock;
+    float across[PACKET_POINTS], along[PACKET_POINTS], level[PACKET_POINTS];
+    uint32_t valid[PACKET_POINTS];               /* Every bit, or none. */
+    uint32_t x[PACKET_POINTS], y[PACKET_POINTS]; /* In its cell, from the top bit. */
+    sl_grid_cell cells[PACKET_POINTS];
+    int16_t subcells[PACKET_POINTS];
+    int16_t highest[PACKET_POINTS], ceiling[PACKET_POINTS], lowest[PACKET_POINTS]; /* Levels. */
+} point_packet;
 
 /* A point off the grid takes the nearest cell, where the exact test will refuse it. */
 WIDE_INLINE uint32_t plan_coordinate(const sl_grid *grid, int axis, float value) {
@@ -30,30 +30,31 @@ WIDE_INLINE uint32_t plan_coordinate(const sl_grid *grid, int axis, float value)
            << (32 - SL_GRID_BITS);
 }
 
-WIDE_INLINE void take_points(flock *restrict run, const sl_grid *given,
-                             const sl_ground_rules *rules, const float *restrict points) {
+WIDE_INLINE void take_points(point_packet *restrict packet, const sl_grid *given,
+                             const sl_ground_rules *rules, bool selective,
+                             const float *restrict points) {
     const sl_grid grid = *given;
     bool y_up = grid.axes.up == 1;
     float above = (float)rules->above;
     float below = (float)rules->below;
     float reach = (float)((rules->above + rules->tolerance) * (1 + 0x1p-22));
     /* A ceiling at the bottom keeps any floor from hiding another. */
-    bool only_highest = rules->pick == SL_PICK_HIGHEST && !rules->selective;
+    bool only_highest = rules->pick == SL_PICK_HIGHEST && !selective;
     float to_ceiling = only_highest ? above : -INFINITY;
-    for (size_t i = 0; i < run->count; i++) {
+    for (size_t i = 0; i < packet->count; i++) {
         const float point[3] = {points[3 * i], points[3 * i + 1], points[3 * i + 2]};
         const float sizes[3] = {fabsf(point[0]), fabsf(point[1]), fabsf(point[2])};
-        run->valid[i] = -(uint32_t)sl_point_is_valid(point);
-        run->across[i] = y_up ? point[2] : point[0];
-        run->along[i] = y_up ? point[0] : point[1];
-        run->level[i] = y_up ? point[1] : point[2];
-        run->x[i] = plan_coordinate(&grid, 0, run->across[i]);
-        run->y[i] = plan_coordinate(&grid, 1, run->along[i]);
+        packet->valid[i] = -(uint32_t)sl_point_is_valid(point);
+        packet->across[i] = y_up ? point[2] : point[0];
+        packet->along[i] = y_up ? point[0] : point[1];
+        packet->level[i] = y_up ? point[1] : point[2];
+        packet->x[i] = plan_coordinate(&grid, 0, packet->across[i]);
+        packet->y[i] = plan_coordinate(&grid, 1, packet->along[i]);
         /* Well over the rules' own slack, to cover the rounding of these sums too. */
         float slack = 0x1p-20F * (sizes[0] + sizes[1] + sizes[2]) + 0x1p-120F;
-        run->ceiling[i] = sl_grid_level(&grid, run->level[i] + to_ceiling);
-        run->highest[i] = sl_grid_level(&grid, run->level[i] + slack + reach);
-        run->lowest[i] = sl_grid_level(&grid, run->level[i] - slack - below);
+        packet->ceiling[i] = sl_grid_level(&grid, packet->level[i] + to_ceiling);
+        packet->highest[i] = sl_grid_level(&grid, packet->level[i] + slack + reach);
+        packet->lowest[i] = sl_grid_level(&grid, packet->level[i] - slack - below);
     }
 }
 
@@ -62,40 +63,41 @@ WIDE_INLINE uint32_t part_of(uint32_t bits, uint32_t x, uint32_t y) {
     return (y >> 1 >> (31 - bits) << bits) + (x >> 1 >> (31 - bits));
 }
 
-WIDE_INLINE void find_cells(flock *restrict run, const sl_grid_cell *cells) {
+WIDE_INLINE void find_cells(point_packet *restrict packet, const sl_grid_cell *cells) {
     const sl_grid_cell root = cells[0];
-    uint32_t parts[FLOCK];
-    for (size_t i = 0; i < run->count; i++) {
-        parts[i] = part_of(root.split_bits, run->x[i], run->y[i]) + (root.split_bits != 0);
-        run->x[i] <<= root.split_bits;
-        run->y[i] <<= root.split_bits;
+    uint32_t parts[PACKET_POINTS];
+    for (size_t i = 0; i < packet->count; i++) {
+        parts[i] = part_of(root.split_bits, packet->x[i], packet->y[i]) + (root.split_bits != 0);
+        packet->x[i] <<= root.split_bits;
+        packet->y[i] <<= root.split_bits;
     }
-    uint8_t descending[FLOCK];
+    uint8_t descending[PACKET_POINTS];
     size_t count = 0;
-    for (size_t i = 0; i < run->count; i++) {
-        run->cells[i] = cells[parts[i]];
+    for (size_t i = 0; i < packet->count; i++) {
+        packet->cells[i] = cells[parts[i]];
         descending[count] = (uint8_t)i;
         count += cells[parts[i]].split_bits != 0;
     }
     while (count > 0) {
         for (size_t j = 0; j < count; j++) {
             size_t i = descending[j];
-            uint32_t bits = run->cells[i].split_bits;
-            run->cells[i] = cells[run->cells[i].first + part_of(bits, run->x[i], run->y[i])];
-            run->x[i] <<= bits;
-            run->y[i] <<= bits;
+            uint32_t bits = packet->cells[i].split_bits;
+            packet->cells[i] =
+                cells[packet->cells[i].first + part_of(bits, packet->x[i], packet->y[i])];
+            packet->x[i] <<= bits;
+            packet->y[i] <<= bits;
         }
         size_t deeper = 0;
         for (size_t j = 0; j < count; j++) {
             uint8_t i = descending[j];
             descending[deeper] = i;
-            deeper += run->cells[i].split_bits != 0;
+            deeper += packet->cells[i].split_bits != 0;
         }
         count = deeper;
     }
-    const int shift = 32 - SL_GRID_SPOT_BITS;
-    for (size_t i = 0; i < run->count; i++) {
-        run->spots[i] = (int16_t)(run->y[i] >> shift << 8 | run->x[i] >> shift);
+    const int shift = 32 - SL_GRID_SUBCELL_BITS;
+    for (size_t i = 0; i < packet->count; i++) {
+        packet->subcells[i] = (int16_t)(packet->y[i] >> shift << 8 | packet->x[i] >> shift);
     }
 }
 
@@ -107,9 +109,10 @@ typedef struct block {
     size_t left; /* From its first to the end of the cell. */
 } block;
 
-WIDE_INLINE block block_of(const flock *run, const int16_t *words, size_t i, size_t first) {
-    size_t length = run->cells[i].count;
-    const int16_t *rows = words + (size_t)SL_GRID_ROWS * run->cells[i].first + first;
+WIDE_INLINE block block_of(const point_packet *packet, const int16_t *words, size_t i,
+                           size_t first) {
+    size_t length = packet->cells[i].count;
+    const int16_t *rows = words + (size_t)SL_GRID_ROWS * packet->cells[i].first + first;
     return (block){rows, rows + SL_ROW_TRIANGLES * length + first, length, length - first};
 }
 
@@ -136,32 +139,32 @@ WIDE_INLINE int32_t block_triangle(block entries, uint32_t entry) {
 }
 
 /* A bit for each entry, and chance bits past the cell's end. */
-typedef struct siftings {
+typedef struct entry_bits {
     uint16_t possible;
-    uint16_t sure; /* To hold the point, under its ceiling. */
-} siftings;
+    uint16_t sure; /* Surely holds the point, and is under its ceiling. */
+} entry_bits;
 
-WIDE_INLINE siftings sift(const flock *run, size_t i, block entries) {
-    shorts spot = shorts_splat(run->spots[i]);
+WIDE_INLINE entry_bits filter_entries(const point_packet *packet, size_t i, block entries) {
+    shorts subcell = shorts_splat(packet->subcells[i]);
     shorts edges[3];
     for (size_t j = 0; j < 3; j++) {
-        edges[j] = shorts_line(block_row(entries, SL_ROW_SLOPES + j), spot,
+        edges[j] = shorts_line(block_row(entries, SL_ROW_SLOPES + j), subcell,
                                block_row(entries, SL_ROW_OFFSETS + j));
     }
     shorts inside = shorts_min(edges[0], shorts_min(edges[1], edges[2]));
     shorts tops = block_row(entries, SL_ROW_TOP);
     short_flags possible =
         shorts_at_most(shorts_splat(-SL_GRID_EDGE_ERROR), inside) &
-        shorts_at_most(shorts_splat(run->lowest[i]), tops) &
-        shorts_at_most(block_row(entries, SL_ROW_BOTTOM), shorts_splat(run->highest[i]));
+        shorts_at_most(shorts_splat(packet->lowest[i]), tops) &
+        shorts_at_most(block_row(entries, SL_ROW_BOTTOM), shorts_splat(packet->highest[i]));
     short_flags sure = shorts_below(shorts_splat(SL_GRID_EDGE_ERROR), inside) &
-                       shorts_below(tops, shorts_splat(run->ceiling[i]));
-    return (siftings){short_bits(possible), short_bits(sure)};
+                       shorts_below(tops, shorts_splat(packet->ceiling[i]));
+    return (entry_bits){short_bits(possible), short_bits(sure)};
 }
 
 /* The first sure floor hides whatever lies wholly below it. Returns a bit for each entry that is
  * left, and perhaps MORE_BLOCKS. */
-WIDE_INLINE uint32_t candidates_of(block entries, siftings found) {
+WIDE_INLINE uint32_t candidates_of(block entries, entry_bits found) {
     uint32_t hider = (uint32_t)__builtin_ctz(found.sure | MORE_BLOCKS);
     uint32_t real = (uint32_t)(entries.left <= SL_GRID_BLOCK ? entries.left : SL_GRID_BLOCK + 1);
     uint32_t reach = block_word(entries, hider) >> SL_GRID_TRIANGLE_BITS;

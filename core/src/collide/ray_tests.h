@@ -7,9 +7,6 @@
 #include "math/crossing.h"
 #include "math/wide.h"
 
-typedef float float4 __attribute__((vector_size(16)));
-typedef int32_t int4 __attribute__((vector_size(16)));
-
 enum {
     ROW_BYTES = SL_BVH_WIDTH * sizeof(float)
 };
@@ -24,14 +21,16 @@ WIDE_INLINE sl_ray_extent extent_of(float origin_size, float direction_size) {
     return (sl_ray_extent){length, length + 0.5F * origin_size};
 }
 
-/* Returns false if an end is invalid. */
-WIDE_INLINE bool ray_prepare(sl_ray *ray, const float *from, const float *to) {
-    float4 origin = {from[0], from[1], from[2], 0};
-    float4 target = {to[0], to[1], to[2], 0};
-    int4 valid = (abs4(origin) <= SL_MAX_COORDINATE) & (abs4(target) <= SL_MAX_COORDINATE);
-    if (!(valid[0] & valid[1] & valid[2])) {
-        return false;
-    }
+WIDE_INLINE float4 load_point(const float point[3]) {
+    return (float4){point[0], point[1], point[2], 0};
+}
+
+WIDE_INLINE float largest_of(float4 values) {
+    return sl_maxf(values[0], sl_maxf(values[1], values[2]));
+}
+
+/* The ends must be within 2^33. */
+WIDE_INLINE void ray_prepare(sl_ray *ray, float4 origin, float4 target) {
     float4 direction = target - origin;
     /* A zero becomes a tiny number, which keeps infinities and NaN out of the box test. The slack
      * covers that change, and the rounding of the direction, its inverse and the products. */
@@ -50,11 +49,19 @@ WIDE_INLINE bool ray_prepare(sl_ray *ray, const float *from, const float *to) {
     memcpy(ray->entry_offset, &entry_offset, sizeof entry_offset);
     memcpy(ray->exit_offset, &exit_offset, sizeof exit_offset);
     memcpy(ray->entry_rows, &entry_rows, sizeof entry_rows);
-    float4 lengths = abs4(direction);
-    float4 sizes = abs4(origin);
-    ray->extent = extent_of(sl_maxf(sizes[0], sl_maxf(sizes[1], sizes[2])),
-                            sl_maxf(lengths[0], sl_maxf(lengths[1], lengths[2])));
-    return true;
+    ray->extent = extent_of(largest_of(abs4(origin)), largest_of(abs4(direction)));
+}
+
+/* Thickens the ray: no test then rules out what comes within the padding, along each axis. For a
+ * leaf, a distance d adds 2dL to the weights' margin and dR to the heights'. Its "certain" verdicts
+ * then mean nothing. */
+WIDE_INLINE void ray_pad(sl_ray *ray, float4 padding) {
+    for (int axis = 0; axis < 3; axis++) {
+        ray->entry_offset[axis] -= padding[axis] * fabsf(ray->inverse[axis]);
+        ray->exit_offset[axis] += padding[axis] * fabsf(ray->inverse[axis]);
+    }
+    ray->extent.length += 2 * largest_of(padding);
+    ray->extent.reach += 0x1p20F * largest_of(padding);
 }
 
 /* A little past a hit, so that triangles which tie with it are still found. */
@@ -128,8 +135,9 @@ typedef struct verdicts {
     uint32_t certain;
 } verdicts;
 
-/* Finds where the ray meets each plane, and the weights of that point. It looks as far as the
- * limit. To need no division, the fraction, the point and the weights are all times the rise. */
+/* Finds where the ray meets each plane, up to the limit, and the weights of that point. To avoid a
+ * division, the fraction, the point and the weights are all multiplied by the rise, which is the
+ * change in height from one end to the other. */
 WIDE_INLINE verdicts triangles_crossed(const leaf_ray *ray, float limit, int lane) {
     const sl_triangle_leaf *leaf = ray->leaf;
     wide3 origin = wide3_splat((const float *)&ray->origin);
@@ -163,17 +171,16 @@ WIDE_INLINE verdicts leaf_crossed(const leaf_ray *ray, float limit, uint32_t lay
     return all;
 }
 
-WIDE_INLINE bool triangle_counts(const sl_lines *lines, size_t line, uint32_t triangle) {
-    return !lines->counts || lines->counts(lines->context, line, triangle);
+WIDE_INLINE bool cast_accepts(const sl_tree_cast *cast, size_t item, uint32_t triangle) {
+    return !cast->accepts || cast->accepts(cast->data, item, triangle);
 }
 
-static inline sl_crossing cross_exactly(const sl_triangle_tree *tree, const sl_lines *lines,
-                                        const sl_ray *ray, uint32_t triangle) {
-    sl_crossing crossing =
-        sl_line_crosses(&tree->triangles[triangle], tree->up, ray->origin, ray->target);
+static inline sl_crossing cross_exactly(const sl_tree_cast *cast, const sl_ray *ray,
+                                        uint32_t triangle) {
+    sl_crossing crossing = sl_line_crosses(&cast->placed->mesh->triangles[triangle],
+                                           cast->placed->up, ray->origin, ray->target);
     if (crossing.resting_end && !isnan(crossing.fraction) &&
-        !(lines->is_on_ground &&
-          lines->is_on_ground(lines->context, triangle, crossing.resting_end))) {
+        !(cast->is_on_ground && cast->is_on_ground(cast->data, triangle, crossing.resting_end))) {
         crossing.fraction = NAN;
     }
     return crossing;

@@ -1,31 +1,31 @@
-/* A run of lines against all that can block them: the world, moving objects and shut doors. */
-#ifndef SL_COLLIDE_SEGMENT_H
-#define SL_COLLIDE_SEGMENT_H
+/* Batches of segments against everything that a filter accepts. */
+#ifndef SL_SEGMENT_H
+#define SL_SEGMENT_H
 
-#include "base/scratch.h"
+#include "collide/filter.h"
 
-/* Columns of what to ignore at one end of each line. Either may be NULL. */
-typedef struct sl_end_owners {
-    const int32_t *objects;
-    const uint64_t *movers;
-} sl_end_owners;
+typedef struct sl_segments {
+    const float *origins;
+    size_t origin_step; /* In floats: 3, or 0 when all share one. */
+    const float *targets;
+    size_t count;
+} sl_segments;
 
-/* The shut doors are in scratch->shut, and the objects that all lines ignore in scratch->objects.
- */
-typedef struct sl_sighting {
-    const sl_world *world;
-    sl_scratch *scratch;
-    sl_lines lines;
-    const uint64_t *ignored_movers; /* Sorted. */
-    size_t ignored_mover_count;
-    sl_end_owners at_origins; /* One entry, when the lines share an origin. */
-    sl_end_owners at_targets;
-} sl_sighting;
+/* Where nothing was hit: infinity, three zeros and no face. */
+typedef struct sl_hit_columns {
+    uint8_t *statuses; /* sl_sight_status */
+    float *fractions;
+    float *normals;
+    sl_face_column faces;
+} sl_hit_columns;
 
-void sl_find_blocked(const sl_sighting *run, uint8_t *statuses);
+/* Both return false when memory ran out. */
 
-/* `best->triangles` gets what sl_scratch_triangle takes, and `doors` a triangle of the doors' tree,
- * which then is the nearer. Both are SL_NONE where nothing was hit. False when memory ran out. */
-bool sl_find_hits(const sl_sighting *run, const sl_hit_columns *best, int32_t *doors);
+/* Writes an sl_sight_status for each segment. */
+bool sl_cast_any(const sl_context *context, const sl_filter *filter, sl_segments segments,
+                 uint8_t *statuses);
+
+bool sl_cast_nearest(const sl_context *context, const sl_filter *filter, sl_segments segments,
+                     const sl_hit_columns *hits);
 
 #endif

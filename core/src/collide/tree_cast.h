@@ -1,36 +1,41 @@
-/* Runs of lines against one tree. */
+/* Batches of segments against one tree of a flattened mesh. */
 #ifndef SL_COLLIDE_TREE_CAST_H
 #define SL_COLLIDE_TREE_CAST_H
 
-#include "accel/triangle_tree.h"
+#include "collide/segment.h"
+#include "math/kernel.h"
+#include "world/occluder_cache.h"
 
 enum {
     SL_WAVE_LINES = 64,
-    SL_WAVE_DEPTH = SL_BVH_MAX_DEPTH + 2, /* With a floor, and a spare above the top. */
-    SL_STACK_WINDOW = 8,   /* The nearest box is sought among this many at the top of a pile. */
-    SL_STACK_CROWDED = 64, /* A higher pile gives only its top, so the tree's depth bounds it. */
+    SL_WAVE_DEPTH = SL_BVH_MAX_DEPTH + 2, /* With an entry under the root's and one over the top. */
+    /* The nearest box is sought among this many at the top of a traversal stack. */
+    SL_STACK_WINDOW = 8,
+    /* A higher stack gives only its top, so that the tree's depth bounds its size. */
+    SL_STACK_CROWDED = 64,
     SL_STACK_SIZE = SL_STACK_CROWDED + (SL_BVH_MAX_DEPTH + 3) * SL_BVH_WIDTH,
 };
 
-typedef struct sl_lines {
-    const float *origins;
-    size_t origin_step; /* In floats: 3, or 0 when all share one. */
-    const float *targets;
-    size_t count;
+typedef struct sl_tree_cast {
+    sl_segments segments;
+    const sl_placed_mesh *placed;
+    const sl_triangle_tree *tree;
     uint32_t layers;
-    /* NULL, or says whether a triangle that a line meets may block it. */
-    bool (*counts)(const void *context, size_t line, uint32_t triangle);
+    /* NULL for always, or says whether a triangle that a segment meets may block it. */
+    bool (*accepts)(const void *data, size_t item, uint32_t triangle);
     /* NULL for never, or says whether an end that rests on a triangle is on ground. */
-    bool (*is_on_ground)(const void *context, uint32_t triangle, const float end[3]);
-    const void *context;
-} sl_lines;
+    bool (*is_on_ground)(const void *data, uint32_t triangle, const float end[3]);
+    const void *data;
+    sl_work *work;
+} sl_tree_cast;
 
+/* The sizes that scale the margins of the test against triangles. */
 typedef struct sl_ray_extent {
     float length; /* The direction's largest coordinate. */
-    float reach;  /* That, plus half of the origin's size. */
+    float reach;  /* That, plus half of the origin's. */
 } sl_ray_extent;
 
-/* A line, prepared for the tests against boxes and triangles. */
+/* A segment, prepared for the tests against boxes and triangles. */
 typedef struct sl_ray {
     float origin[4];
     float target[4];
@@ -44,41 +49,29 @@ typedef struct sl_ray {
     uint32_t index;
 } sl_ray;
 
-/* A node with children that a line has yet to open. */
-typedef struct sl_bvh_frame {
-    uint32_t node;
-    uint32_t untried; /* A bit for each child. */
-} sl_bvh_frame;
-
-/* Working memory. */
+/* The working memory of the rays that traverse the tree together. */
 typedef struct sl_wave {
     sl_ray rays[SL_WAVE_LINES];
-    /* For blocked or clear, each line has a stack of forks. */
-    sl_bvh_frame forks[SL_WAVE_DEPTH][SL_WAVE_LINES];
-    /* For hits, it has a pile of the boxes that it has yet to open, ranked by where it enters. */
+    /* For any hit, each ray's traversal stack has nodes with untried children. */
+    sl_bvh_frame frames[SL_WAVE_DEPTH][SL_WAVE_LINES];
+    /* For the nearest hit, it has single boxes, each ranked by where the ray enters it. */
     uint32_t boxes[SL_WAVE_LINES * SL_STACK_SIZE];
     uint16_t ranks[SL_WAVE_LINES * SL_STACK_SIZE];
-    uint64_t steps;
 } sl_wave;
 
 /* Turns SL_SIGHT_CLEAR into SL_SIGHT_BLOCKED or SL_SIGHT_INVALID where that is so. */
-typedef void sl_block_kernel(const sl_triangle_tree *tree, const sl_lines *lines, sl_wave *wave,
-                             uint8_t *statuses);
+typedef void sl_any_hit_kernel(const sl_tree_cast *cast, sl_wave *wave, uint8_t *statuses);
 
-typedef struct sl_hit_columns {
-    uint8_t *statuses;
-    float *fractions;
-    float *normals;
-    int32_t *triangles;
-} sl_hit_columns;
+/* For segments that are not invalid, replaces each hit for which this tree has a better one. */
+typedef void sl_nearest_hit_kernel(const sl_tree_cast *cast, sl_wave *wave,
+                                   const sl_hit_columns *best);
 
-/* For lines that are not invalid, lowers the fraction to that of the nearest hit, and notes its
- * normal and triangle. An equal fraction replaces only a later triangle of this tree. The triangle
- * must start as SL_NONE, and stays so where this tree has nothing nearer. */
-typedef void sl_hit_kernel(const sl_triangle_tree *tree, const sl_lines *lines, sl_wave *wave,
-                           const sl_hit_columns *best);
+/* Makes each status SL_SIGHT_BLOCKED that the cache proves so. All must start as SL_SIGHT_CLEAR. */
+typedef void sl_occluder_kernel(const sl_occluder_cache *cache, const sl_tree_cast *cast,
+                                uint8_t *statuses);
 
-sl_block_kernel sl_block_portable, sl_block_avx2, sl_block_avx512;
-sl_hit_kernel sl_hit_portable, sl_hit_avx2, sl_hit_avx512;
+SL_DECLARE_KERNEL(sl_any_hit_kernel, sl_any_hit);
+SL_DECLARE_KERNEL(sl_nearest_hit_kernel, sl_nearest_hit);
+SL_DECLARE_KERNEL(sl_occluder_kernel, sl_cast_occluders);
 
 #endif

@@ -11,7 +11,7 @@
 enum {
     /* In place of a slot's next box. The root is no one's child. */
     FINISHED = 0,
-    RESTING = INT32_MAX,
+    WAITING = INT32_MAX,
     QUEUE_LINES = 512,
 };
 
@@ -22,7 +22,7 @@ typedef struct slot_list {
 
 typedef struct wave_state {
     uint32_t next[SL_WAVE_LINES];
-    uint32_t tops[SL_WAVE_LINES]; /* Of each slot's stack or pile. An idle slot's is empty. */
+    uint32_t tops[SL_WAVE_LINES]; /* Of each slot's traversal stack. An idle slot's is empty. */
     slot_list at_nodes, at_leaves, idle;
     size_t slot_count;
     uint32_t queue[QUEUE_LINES]; /* Lines to start, from `started` to `queued`. */
@@ -61,15 +61,15 @@ WIDE_INLINE void list_slots(slot_list *list, size_t first, uint32_t chosen) {
 
 /* Sorts the slots by what they do next, and starts lines in the idle ones, at the root. With
  * `fractions`, each line ends there; without, only lines that are clear so far are started. Returns
- * false when all are done. */
-WIDE_INLINE bool wave_advance(wave_state *state, sl_wave *wave, const sl_triangle_tree *tree,
-                              const sl_lines *lines, uint8_t *statuses, const float *fractions) {
+ * false when all are done, or the work is stopped. */
+WIDE_INLINE bool wave_advance(wave_state *state, sl_wave *wave, const sl_tree_cast *cast,
+                              uint8_t *statuses, const float *fractions) {
     state->at_nodes.count = state->at_leaves.count = state->idle.count = 0;
     for (size_t first = 0; first < state->slot_count; first += WIDE_LANES) {
         wide_int next = (wide_int)wide_load(state->next + first);
         uint32_t busy = wide_shares(&next, UINT32_MAX);
         uint32_t leaves = wide_shares(&next, SL_BVH_LEAF);
-        next ^= RESTING;
+        next ^= WAITING;
         list_slots(&state->at_nodes, first, busy & ~leaves & wide_shares(&next, UINT32_MAX));
         list_slots(&state->at_leaves, first, leaves);
         list_slots(&state->idle, first, ~busy & wide_first_lanes(state->slot_count - first));
@@ -77,15 +77,18 @@ WIDE_INLINE bool wave_advance(wave_state *state, sl_wave *wave, const sl_triangl
     size_t idle = state->idle.count;
     size_t at_nodes = state->at_nodes.count;
     while (idle > 0 && (state->started < state->queued ||
-                        fill_queue(state, statuses, lines->count,
+                        fill_queue(state, statuses, cast->segments.count,
                                    fractions ? SL_SIGHT_BLOCKED : SL_SIGHT_CLEAR))) {
         size_t line = state->queue[state->started++];
         uint32_t slot = state->idle.slots[idle - 1];
         sl_ray *ray = &wave->rays[slot];
-        if (!ray_prepare(ray, &lines->origins[lines->origin_step * line],
-                         &lines->targets[3 * line])) {
+        float4 from = load_point(&cast->segments.origins[cast->segments.origin_step * line]);
+        float4 to = load_point(&cast->segments.targets[3 * line]);
+        int4 valid = (abs4(from) <= SL_MAX_COORDINATE) & (abs4(to) <= SL_MAX_COORDINATE);
+        if (!(valid[0] & valid[1] & valid[2])) {
             statuses[line] = SL_SIGHT_INVALID;
-        } else if (tree->nodes) {
+        } else if (cast->tree->nodes) {
+            ray_prepare(ray, from, to);
             ray->index = (uint32_t)line;
             ray->limit = fractions ? limit_after(fractions[line]) : 1;
             state->at_nodes.slots[at_nodes++] = slot;
@@ -93,8 +96,7 @@ WIDE_INLINE bool wave_advance(wave_state *state, sl_wave *wave, const sl_triangl
         }
     }
     state->at_nodes.count = at_nodes;
-    wave->steps += at_nodes + state->at_leaves.count;
-    return idle < state->slot_count;
+    return sl_work_add(cast->work, at_nodes + state->at_leaves.count) && idle < state->slot_count;
 }
 
 WIDE_INLINE const sl_triangle_leaf *leaf_of(const wave_state *state, const sl_triangle_tree *tree,
@@ -104,17 +106,17 @@ WIDE_INLINE const sl_triangle_leaf *leaf_of(const wave_state *state, const sl_tr
 
 /* Gives verdicts in the order of `at_leaves`. Entering the leaves is a pass of its own, which keeps
  * their test short enough for several to overlap. */
-WIDE_INLINE void test_leaves(const wave_state *state, const sl_wave *wave,
-                             const sl_triangle_tree *tree, uint32_t layers, bool by_layer,
-                             bool limited, verdicts *restrict found) {
+WIDE_INLINE void test_leaves(const wave_state *state, const sl_wave *wave, const sl_tree_cast *cast,
+                             bool by_layer, bool limited, verdicts *restrict found) {
     size_t count = state->at_leaves.count;
     leaf_ray entered[SL_WAVE_LINES];
     for (size_t i = 0; i < count; i++) {
         size_t slot = state->at_leaves.slots[i];
-        entered[i] = leaf_ray_of(leaf_of(state, tree, slot), &wave->rays[slot]);
+        entered[i] = leaf_ray_of(leaf_of(state, cast->tree, slot), &wave->rays[slot]);
     }
     for (size_t i = 0; i < count; i++) {
-        found[i] = leaf_crossed(&entered[i], limited ? entered[i].limit : 1, layers, by_layer);
+        found[i] =
+            leaf_crossed(&entered[i], limited ? entered[i].limit : 1, cast->layers, by_layer);
     }
 }
 

@@ -1,4 +1,4 @@
-/* Vectors of points in a camera's terms, and the vector operations that sorting them out takes.
+/* Projecting vectors of points, and the lane operations that the culling kernels share.
  *
  * Nothing here fuses a multiply with an add, so every path rounds alike and needs no margins. */
 #ifndef SL_GAMES_WIDE_FRUSTUM_H
@@ -74,27 +74,27 @@ WIDE_INLINE wide wide3_along(wide3 offset, const float direction[3]) {
     return offset.x * direction[0] + offset.y * direction[1] + offset.z * direction[2];
 }
 
-typedef struct wide_seen {
+typedef struct wide_projected {
     wide x, y; /* On the screen, times the depth. */
     wide depth;
     wide before_near;
     wide past_far;
     wide size; /* The largest coordinate of its offset from the eye. */
-} wide_seen;
+} wide_projected;
 
-WIDE_INLINE wide_seen wide_see(const sl_frustum *frustum, wide3 point) {
+WIDE_INLINE wide_projected wide_project(const sl_frustum *frustum, wide3 point) {
     wide3 offset = wide3_sub(point, wide3_splat(frustum->eye));
-    if (!frustum->plain) {
+    if (!frustum->simple) {
         offset = wide3_sub(offset, wide3_splat(frustum->eye_rest));
     }
     wide depth = wide3_along(offset, frustum->depth);
-    return (wide_seen){
+    return (wide_projected){
         .x = wide3_along(offset, frustum->across),
         .y = wide3_along(offset, frustum->upward),
         .depth = depth,
-        .before_near = (frustum->plain ? -depth : wide3_along(offset, frustum->near_plane)) +
+        .before_near = (frustum->simple ? -depth : wide3_along(offset, frustum->near_plane)) +
                        frustum->near_plane[3],
-        .past_far = (frustum->plain ? depth : wide3_along(offset, frustum->far_plane)) +
+        .past_far = (frustum->simple ? depth : wide3_along(offset, frustum->far_plane)) +
                     frustum->far_plane[3],
         .size = wide3_size(offset),
     };

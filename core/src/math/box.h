@@ -2,6 +2,7 @@
 #ifndef SL_MATH_BOX_H
 #define SL_MATH_BOX_H
 
+#include "math/wide.h"
 #include "vec3.h"
 
 #include <sightline/base.h>
@@ -30,8 +31,7 @@ static inline bool sl_point_is_valid(const float point[3]) {
            (fabsf(point[2]) <= SL_MAX_COORDINATE);
 }
 
-/* The allowance for rounding throughout the queries: 4 float steps at a size that is not negative.
- */
+/* The allowance for rounding in every query: 4 float steps at a size that is not negative. */
 static inline double sl_rounding_slack(float size) {
     uint32_t bits;
     size = sl_maxf(size, 0x1p-126F);
@@ -88,6 +88,15 @@ static inline bool sl_boxes_touch(const sl_box *a, const sl_box *b) {
            b->min[1] <= a->max[1] && a->min[2] <= b->max[2] && b->min[2] <= a->max[2];
 }
 
+/* The boxes must touch. */
+static inline sl_box sl_box_intersection(sl_box box, const sl_box *other) {
+    for (int axis = 0; axis < 3; axis++) {
+        box.min[axis] = sl_maxf(box.min[axis], other->min[axis]);
+        box.max[axis] = sl_minf(box.max[axis], other->max[axis]);
+    }
+    return box;
+}
+
 static inline bool sl_box_contains(const sl_box *outer, const sl_box *inner) {
     return outer->min[0] <= inner->min[0] && outer->min[1] <= inner->min[1] &&
            outer->min[2] <= inner->min[2] && outer->max[0] >= inner->max[0] &&
@@ -132,6 +141,21 @@ static inline sl_box sl_triangle_box(const sl_triangle *triangle) {
         sl_box_add_point(&box, triangle->vertices[i]);
     }
     return box;
+}
+
+/* Whether the triangle's own box does. */
+static inline bool sl_triangle_touches_box(const sl_triangle *triangle, const sl_box *box) {
+    /* The fourth lanes hold a neighbouring number, and are ignored. */
+    float4 a, b, c, min, max;
+    memcpy(&a, (const float *)triangle, sizeof a);
+    memcpy(&b, (const float *)triangle + 3, sizeof b);
+    memcpy(&c, (const float *)triangle + 5, sizeof c);
+    memcpy(&min, (const float *)box, sizeof min);
+    memcpy(&max, (const float *)box + 2, sizeof max);
+    c = __builtin_shufflevector(c, c, 1, 2, 3, 3);
+    max = __builtin_shufflevector(max, max, 1, 2, 3, 3);
+    int4 apart = ((a < min) & (b < min) & (c < min)) | ((a > max) & (b > max) & (c > max));
+    return (apart[0] | apart[1] | apart[2]) == 0;
 }
 
 static inline void sl_triangle_load(sl_vec3 vertices[3], const sl_triangle *triangle) {

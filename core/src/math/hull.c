@@ -6,9 +6,9 @@ static bool precedes(sl_vec2 a, sl_vec2 b) {
     return a.x < b.x || (a.x == b.x && a.y < b.y);
 }
 
-/* Drops the corners after `fixed` that the point makes concave. */
+/* Appends the point, and drops the corners that it makes concave, except the first `fixed`. */
 static size_t extend(sl_vec2 *hull, size_t count, size_t fixed, sl_vec2 point) {
-    while (count > fixed && sl_turn(hull[count - 2], hull[count - 1], point) <= 0) {
+    while (count > fixed && sl_orient2d(hull[count - 2], hull[count - 1], point) <= 0) {
         count--;
     }
     hull[count] = point;

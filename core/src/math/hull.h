@@ -9,7 +9,7 @@ typedef struct sl_vec2 {
 } sl_vec2;
 
 /* Twice the area of the triangle; positive when it runs anticlockwise. */
-static inline double sl_turn(sl_vec2 a, sl_vec2 b, sl_vec2 c) {
+static inline double sl_orient2d(sl_vec2 a, sl_vec2 b, sl_vec2 c) {
     return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
 }
 

@@ -61,3 +61,33 @@ sl_plane sl_placement_plane(const sl_placement *placement, sl_plane plane) {
 double sl_placement_determinant(const sl_placement *placement) {
     return sl_dot(column(placement, 0), sl_cross(column(placement, 1), column(placement, 2)));
 }
+
+double sl_placement_stretch(const sl_placement *placement) {
+    const double *rows = placement->rows;
+    double largest = 0;
+    for (int i = 0; i < 3; i++) {
+        double sum = 0;
+        for (int j = 0; j < 3; j++) {
+            sum += fabs(rows[i] * rows[j] + rows[4 + i] * rows[4 + j] + rows[8 + i] * rows[8 + j]);
+        }
+        largest = sl_max(largest, sum);
+    }
+    return sqrt(largest);
+}
+
+sl_box sl_placement_box(const sl_placement *placement, const sl_box *box) {
+    /* Every step of placing a point is monotonic, so extreme corners give the exact bounds. */
+    sl_box placed;
+    for (int row = 0; row < 3; row++) {
+        const double *factors = &placement->rows[4 * row];
+        double low = 0;
+        double high = 0;
+        for (int axis = 0; axis < 3; axis++) {
+            low += sl_min(factors[axis] * box->min[axis], factors[axis] * box->max[axis]);
+            high += sl_max(factors[axis] * box->min[axis], factors[axis] * box->max[axis]);
+        }
+        placed.min[row] = (float)(low + factors[3]) + 0.0F;
+        placed.max[row] = (float)(high + factors[3]) + 0.0F;
+    }
+    return placed;
+}

@@ -4,6 +4,8 @@
 
 #include "vec3.h"
 
+#include <sightline/base.h>
+
 typedef struct sl_placement {
     double rows[12];
 } sl_placement;
@@ -21,5 +23,11 @@ sl_plane sl_placement_plane(const sl_placement *placement, sl_plane plane);
 
 /* Negative when it mirrors. */
 double sl_placement_determinant(const sl_placement *placement);
+
+/* No length grows by more than this. It is exact unless the placement shears. */
+double sl_placement_stretch(const sl_placement *placement);
+
+/* Holds whatever lies in the box, once that is placed and rounded to floats. */
+sl_box sl_placement_box(const sl_placement *placement, const sl_box *box);
 
 #endif

@@ -34,6 +34,18 @@
 typedef float wide __attribute__((vector_size(4 * WIDE_LANES)));
 typedef int32_t wide_int __attribute__((vector_size(4 * WIDE_LANES)));
 
+/* One point or direction, with a spare lane. */
+typedef float float4 __attribute__((vector_size(16)));
+typedef int32_t int4 __attribute__((vector_size(16)));
+
+/* Brings each lane within the limit of 0. */
+WIDE_INLINE float4 float4_clamp(float4 value, float limit) {
+    float4 most = {limit, limit, limit, limit};
+    int4 is_over = (float4)((int4)value & INT32_MAX) > most;
+    return (float4)((~is_over & (int4)value) |
+                    (is_over & (((int4)value & INT32_MIN) | (int4)most)));
+}
+
 WIDE_INLINE wide wide_load(const void *floats) {
     wide loaded;
     memcpy(&loaded, floats, sizeof loaded);
@@ -250,6 +262,28 @@ WIDE_INLINE wide3 wide3_sub(wide3 a, wide3 b) {
 
 WIDE_INLINE wide wide3_size(wide3 v) {
     return wide_max(wide_abs(v.x), wide_max(wide_abs(v.y), wide_abs(v.z)));
+}
+
+/* Sixteen bytes, on every path. */
+typedef int8_t wide_bytes __attribute__((vector_size(16)));
+
+WIDE_INLINE wide_bytes wide_load_bytes(const int8_t *bytes) {
+    wide_bytes loaded;
+    memcpy(&loaded, bytes, sizeof loaded);
+    return loaded;
+}
+
+/* A bit for each lane of a comparison's result. */
+WIDE_INLINE uint32_t wide_byte_bits(wide_bytes chosen) {
+#ifdef __SSE2__
+    return (uint32_t)_mm_movemask_epi8((__m128i)chosen);
+#else
+    uint32_t bits = 0;
+    for (int lane = 0; lane < 16; lane++) {
+        bits |= (uint32_t)(chosen[lane] & 1) << lane;
+    }
+    return bits;
+#endif
 }
 
 #endif

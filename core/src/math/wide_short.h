@@ -6,8 +6,8 @@
 
 /* Each path defines:
  *   shorts_load, shorts_splat, shorts_min
- *   shorts_line(slopes, spot, c)   a * x + b * y + c modulo 2^16, where a slope's bytes are a and
- *                                  b, and a spot's are x and y, from 0 to 127
+ *   shorts_line(slopes, xy, c)   a * x + b * y + c modulo 2^16, where a slope's bytes are a and
+ *                                  b, and those of xy are x and y, from 0 to 127
  *   shorts_below, shorts_at_most   flags for the lanes where a < b, or a <= b, to combine with &
  *   short_bits(flags)              a bit for each lane
  *   shorts_least(words)            the least of 8 in the low 16 bits, and its first place above
@@ -29,8 +29,8 @@ WIDE_INLINE shorts shorts_min(shorts a, shorts b) {
     return _mm256_min_epi16(a, b);
 }
 
-WIDE_INLINE shorts shorts_line(shorts slopes, shorts spot, shorts offsets) {
-    return _mm256_add_epi16(_mm256_maddubs_epi16(spot, slopes), offsets);
+WIDE_INLINE shorts shorts_line(shorts slopes, shorts xy, shorts offsets) {
+    return _mm256_add_epi16(_mm256_maddubs_epi16(xy, slopes), offsets);
 }
 
 WIDE_INLINE uint32_t shorts_least(const uint16_t words[8]) {
@@ -105,10 +105,10 @@ WIDE_INLINE shorts shorts_min(shorts a, shorts b) {
     return a;
 }
 
-WIDE_INLINE shorts shorts_line(shorts slopes, shorts spot, shorts offsets) {
+WIDE_INLINE shorts shorts_line(shorts slopes, shorts xy, shorts offsets) {
     for (int i = 0; i < 2; i++) {
-        short8 across = ((short8)((word8)slopes.halves[i] << 8) >> 8) * (spot.halves[i] & 0xFF);
-        short8 along = (slopes.halves[i] >> 8) * (spot.halves[i] >> 8);
+        short8 across = ((short8)((word8)slopes.halves[i] << 8) >> 8) * (xy.halves[i] & 0xFF);
+        short8 along = (slopes.halves[i] >> 8) * (xy.halves[i] >> 8);
         offsets.halves[i] = (short8)((word8)offsets.halves[i] + (word8)(across + along));
     }
     return offsets;

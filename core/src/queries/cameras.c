@@ -1,23 +1,16 @@
 /* Columns of cameras. */
+#include "base/columns.h"
 #include "fail.h"
 #include "queries/projection.h"
 
 #include <sightline/world.h>
 
-#include <string.h>
-
-static void take(float *entry, const float *column, size_t index, size_t width) {
-    if (column) {
-        memcpy(entry, &column[width * index], width * sizeof *entry);
-    }
-}
-
 sl_camera sl_cameras_get(const sl_cameras *cameras, size_t index) {
     sl_camera camera = cameras->shared;
-    take(camera.eye, cameras->eyes, index, 3);
-    take(camera.forward, cameras->forwards, index, 3);
-    take(camera.up, cameras->ups, index, 3);
-    take(camera.matrix, cameras->matrices, index, 16);
+    sl_column_read(camera.eye, cameras->eyes, index, sizeof camera.eye);
+    sl_column_read(camera.forward, cameras->forwards, index, sizeof camera.forward);
+    sl_column_read(camera.up, cameras->ups, index, sizeof camera.up);
+    sl_column_read(camera.matrix, cameras->matrices, index, sizeof camera.matrix);
     if (cameras->fovs_degrees) {
         camera.fov_degrees = (sl_optional_float){true, cameras->fovs_degrees[index]};
     }
@@ -32,7 +25,7 @@ sl_status sl_cameras_check(const sl_cameras *cameras, sl_axis up, sl_error *erro
         return SL_FAIL(error, SL_LIMIT, "the query has %zu cameras; the limit is %d",
                        cameras->count, SL_MAX_CAMERAS);
     }
-    /* With sound entries in place of the columns, any fault is in what the cameras share. */
+    /* With valid entries in place of the columns, any fault is in what the cameras share. */
     bool reversed = cameras->shared.depth_range == SL_DEPTH_ONE_TO_ZERO ||
                     cameras->shared.depth_range == SL_DEPTH_ONE_TO_MINUS_ONE;
     /* Symmetric, so that it is a perspective in either layout. */
@@ -40,18 +33,18 @@ sl_status sl_cameras_check(const sl_cameras *cameras, sl_axis up, sl_error *erro
     const float matrix[16] = {[0] = 1, [5] = 1, [10] = -2, [11] = sign, [14] = sign};
     const float zeros[3] = {0, 0, 0};
     sl_vec3 forward = sl_perpendicular(sl_vec3_load(cameras->shared.up));
-    const float sound_forward[3] = {sl_length(forward) > 0 ? (float)forward.x : 1, (float)forward.y,
+    const float valid_forward[3] = {sl_length(forward) > 0 ? (float)forward.x : 1, (float)forward.y,
                                     (float)forward.z};
-    sl_cameras sound = {
+    sl_cameras valid = {
         .shared = cameras->shared,
         .eyes = cameras->eyes ? zeros : NULL,
-        .forwards = cameras->forwards ? sound_forward : NULL,
+        .forwards = cameras->forwards ? valid_forward : NULL,
         .ups = cameras->ups ? zeros : NULL,
         .fovs_degrees = cameras->fovs_degrees ? (const float[]){90} : NULL,
         .distances = cameras->distances ? (const float[]){INFINITY} : NULL,
         .matrices = cameras->matrices ? matrix : NULL,
     };
-    sl_projection lens;
-    sl_camera camera = sl_cameras_get(&sound, 0);
-    return cameras->count == 0 ? SL_OK : sl_projection_from_camera(&lens, &camera, up, error);
+    sl_projection projection;
+    sl_camera camera = sl_cameras_get(&valid, 0);
+    return cameras->count == 0 ? SL_OK : sl_projection_from_camera(&projection, &camera, up, error);
 }

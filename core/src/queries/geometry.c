@@ -1,13 +1,10 @@
 /* The triangles and shapes queries. */
-#include "base/scratch.h"
 #include "fail.h"
+#include "queries/queries.h"
 
-#include <string.h>
-
-sl_status sl_world_triangles(const sl_world *world, sl_scratch *scratch,
-                             const sl_triangles_query *query, sl_triangles_result *result,
-                             sl_error *error) {
-    *result = (sl_triangles_result){0};
+sl_status sl_query_triangles(const sl_context *context, const sl_triangles_query *query,
+                             sl_triangles_result *result, sl_error *error) {
+    const sl_world_data *world = context->world;
     size_t total = world->description.triangle_count;
     if (query->first > total) {
         return SL_FAIL(error, SL_NOT_FOUND, "there is no triangle %zu; the world has %zu",
@@ -15,20 +12,20 @@ sl_status sl_world_triangles(const sl_world *world, sl_scratch *scratch,
     }
     size_t remaining = total - query->first;
     size_t count = query->count == 0 || query->count > remaining ? remaining : query->count;
-    sl_columns_reset(&scratch->columns);
-    int32_t *surfaces = sl_columns_take(&scratch->columns, count, sizeof *surfaces);
+    int32_t *surfaces = sl_columns_take(&context->scratch->columns, count, sizeof *surfaces);
     if (!surfaces) {
         return SL_FAIL_MEMORY(error);
     }
-    for (size_t i = 0; i < count; i++) {
-        surfaces[i] = world->triangle_surfaces[query->first + i];
+    SL_FOR_COUNTED(i, 0, count, &context->scratch->work) {
+        surfaces[i] = world->mesh.surfaces[query->first + i];
     }
-    *result =
-        (sl_triangles_result){count, (const float *)(world->triangles + query->first), surfaces};
+    *result = (sl_triangles_result){count, (const float *)(world->mesh.triangles + query->first),
+                                    surfaces};
     return SL_OK;
 }
 
-static bool list_planes(const sl_graph *graph, sl_columns *columns, sl_shapes_result *result) {
+static bool list_planes(const sl_graph *graph, sl_scratch *scratch, sl_shapes_result *result) {
+    sl_columns *columns = &scratch->columns;
     size_t count = result->cluster_count;
     uint32_t *firsts = sl_columns_take(columns, count + 1, sizeof *firsts);
     if (!firsts) {
@@ -39,7 +36,8 @@ static bool list_planes(const sl_graph *graph, sl_columns *columns, sl_shapes_re
         firsts[i + 1] = firsts[i] + (uint32_t)graph->volumes[i].plane_count;
     }
     sl_plane *planes = sl_columns_take(columns, firsts[count], sizeof *planes);
-    for (size_t i = 0; planes && i < count; i++) {
+    for (size_t i = 0;
+         planes && i < count && sl_work_add(&scratch->work, firsts[i + 1] - firsts[i]); i++) {
         for (size_t face = 0; face < graph->volumes[i].plane_count; face++) {
             planes[firsts[i] + face] = graph->volumes[i].planes[face];
         }
@@ -49,7 +47,8 @@ static bool list_planes(const sl_graph *graph, sl_columns *columns, sl_shapes_re
     return planes != NULL;
 }
 
-static bool list_corners(const sl_graph *graph, sl_columns *columns, sl_shapes_result *result) {
+static bool list_corners(const sl_graph *graph, sl_scratch *scratch, sl_shapes_result *result) {
+    sl_columns *columns = &scratch->columns;
     size_t count = result->portal_count;
     uint32_t *firsts = sl_columns_take(columns, count + 1, sizeof *firsts);
     if (!firsts) {
@@ -60,11 +59,10 @@ static bool list_corners(const sl_graph *graph, sl_columns *columns, sl_shapes_r
         firsts[i + 1] = firsts[i] + graph->portals[i].corner_count;
     }
     float(*corners)[3] = sl_columns_take(columns, firsts[count], sizeof *corners);
-    for (size_t i = 0; corners && i < count; i++) {
+    for (size_t i = 0;
+         corners && i < count && sl_work_add(&scratch->work, firsts[i + 1] - firsts[i]); i++) {
         for (size_t next = 0; next < graph->portals[i].corner_count; next++) {
-            sl_vec3 corner = graph->portals[i].corners[next];
-            memcpy(corners[firsts[i] + next],
-                   (float[]){(float)corner.x, (float)corner.y, (float)corner.z}, sizeof *corners);
+            sl_vec3_store(corners[firsts[i] + next], graph->portals[i].corners[next]);
         }
     }
     result->first_corners = firsts;
@@ -72,8 +70,8 @@ static bool list_corners(const sl_graph *graph, sl_columns *columns, sl_shapes_r
     return corners != NULL;
 }
 
-sl_status sl_world_shapes(const sl_world *world, sl_scratch *scratch, sl_shapes_result *result,
-                          sl_error *error) {
+sl_status sl_query_shapes(const sl_context *context, sl_shapes_result *result, sl_error *error) {
+    const sl_world_data *world = context->world;
     *result = (sl_shapes_result){
         .cluster_count = world->description.cluster_count,
         .portal_count = world->description.portal_count,
@@ -81,10 +79,8 @@ sl_status sl_world_shapes(const sl_world *world, sl_scratch *scratch, sl_shapes_
         .first_clusters = world->graph.stated_clusters.starts,
         .clusters = (const int32_t *)world->graph.stated_clusters.items,
     };
-    sl_columns_reset(&scratch->columns);
-    if (!list_planes(&world->graph, &scratch->columns, result) ||
-        !list_corners(&world->graph, &scratch->columns, result)) {
-        *result = (sl_shapes_result){0};
+    if (!list_planes(&world->graph, context->scratch, result) ||
+        !list_corners(&world->graph, context->scratch, result)) {
         return SL_FAIL_MEMORY(error);
     }
     return SL_OK;

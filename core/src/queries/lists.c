@@ -2,85 +2,66 @@
 
 #include "fail.h"
 
-enum {
-    FEW = 24 /* Up to here, counting the smaller ids sorts faster than a heap, for lack of branches.
-              */
-};
+#include <stdlib.h>
 
-bool sl_append_clusters(const sl_world *world, sl_sparse_set *nodes, sl_indices *clusters) {
-    if (!SL_RESERVE(*clusters, clusters->count + nodes->members.count + 1)) {
+static void free_lists(void *memory) {
+    sl_result_lists *lists = memory;
+    free(lists->objects.items);
+    free(lists->clusters.items);
+    free(lists->movers.items);
+}
+
+sl_result_lists *sl_result_lists_begin(sl_scratch *scratch) {
+    static const sl_workspace_type type = {sizeof(sl_result_lists), free_lists};
+    sl_result_lists *lists = sl_scratch_workspace(scratch, &type);
+    if (!lists || !SL_RESERVE(lists->objects, 1) || !SL_RESERVE(lists->clusters, 1) ||
+        !SL_RESERVE(lists->movers, 1)) {
+        return NULL;
+    }
+    lists->objects.count = lists->clusters.count = lists->movers.count = 0;
+    return lists;
+}
+
+/* Sorting reads every word of bits from the lowest member to the highest. */
+static bool sort_counted(sl_sparse_set *set, sl_work *work) {
+    sl_sparse_set_sort(set);
+    size_t count = set->members.count;
+    int32_t span = count > 0 ? set->members.items[count - 1] - set->members.items[0] : 0;
+    return sl_work_add(work, count + (size_t)span / 64);
+}
+
+bool sl_append_objects(const sl_context *context, sl_sparse_set *objects, sl_result_lists *lists) {
+    size_t count = objects->members.count;
+    if (!SL_RESERVE(lists->objects, lists->objects.count + count) ||
+        !sort_counted(objects, &context->scratch->work)) {
         return false;
     }
-    sl_sparse_set_sort(nodes);
-    if (sl_sparse_set_has(nodes, world->graph.outdoors)) {
-        clusters->items[clusters->count++] = SL_OUTDOORS;
+    memcpy(lists->objects.items + lists->objects.count, objects->members.items,
+           count * sizeof(int32_t));
+    lists->objects.count += count;
+    return true;
+}
+
+bool sl_append_clusters(const sl_context *context, sl_sparse_set *nodes, sl_result_lists *lists) {
+    uint32_t outdoors = context->world->graph.outdoors;
+    if (!SL_RESERVE(lists->clusters, lists->clusters.count + nodes->members.count) ||
+        !sort_counted(nodes, &context->scratch->work)) {
+        return false;
     }
-    for (size_t i = 0; i < nodes->members.count; i++) {
-        clusters->items[clusters->count] = nodes->members.items[i];
-        clusters->count += nodes->members.items[i] < (int32_t)world->graph.outdoors;
+    if (sl_sparse_set_has(nodes, outdoors)) {
+        lists->clusters.items[lists->clusters.count++] = SL_OUTDOORS;
+    }
+    for (size_t i = 0; i < nodes->members.count && nodes->members.items[i] < (int32_t)outdoors;
+         i++) {
+        lists->clusters.items[lists->clusters.count++] = nodes->members.items[i];
     }
     return true;
 }
 
-sl_status sl_explain_list_failure(sl_status status, sl_error *error) {
-    if (status == SL_LIMIT) {
+sl_status sl_result_lists_check(const sl_result_lists *lists, sl_error *error) {
+    if (lists->objects.count + lists->movers.count + lists->clusters.count > SL_MAX_LISTED) {
         return SL_FAIL(error, SL_LIMIT, "the result lists more than %d things, which is the limit",
                        SL_MAX_LISTED);
     }
-    return status == SL_OK ? SL_OK : SL_FAIL_MEMORY(error);
-}
-
-sl_status sl_check_points(const float *points, size_t count, sl_error *error) {
-    if (count > SL_MAX_ITEMS) {
-        return SL_FAIL(error, SL_LIMIT, "the query has %zu points; the limit is %d", count,
-                       SL_MAX_ITEMS);
-    }
-    return count > 0 && !points ? SL_FAIL(error, SL_INVALID, "the query has no points") : SL_OK;
-}
-
-static void sift_down(uint64_t *heap, size_t count, size_t place, uint64_t id) {
-    for (size_t child = 2 * place + 1; child < count; place = child, child = 2 * place + 1) {
-        child += child + 1 < count && heap[child + 1] > heap[child];
-        if (heap[child] <= id) {
-            break;
-        }
-        heap[place] = heap[child];
-    }
-    heap[place] = id;
-}
-
-static void sort_few(uint64_t *ids, size_t count) {
-    uint64_t given[FEW];
-    for (size_t i = 0; i < count; i++) {
-        given[i] = ids[i];
-    }
-    for (size_t i = 0; i < count; i++) {
-        size_t place = 0;
-        for (size_t j = 0; j < count; j++) {
-            place += (given[j] < given[i]) | ((given[j] == given[i]) & (j < i));
-        }
-        ids[place] = given[i];
-    }
-}
-
-void sl_sort_ids(uint64_t *ids, size_t count) {
-    if (count <= FEW) {
-        sort_few(ids, count);
-        return;
-    }
-    for (size_t i = count / 2; i-- > 0;) {
-        sift_down(ids, count, i, ids[i]);
-    }
-    while (count > 1) {
-        uint64_t last = ids[--count];
-        ids[count] = ids[0];
-        sift_down(ids, count, 0, last);
-    }
-}
-
-bool sl_ids_hold(const uint64_t *ids, size_t count, uint64_t id) {
-    for (; count > 1; count -= count / 2) {
-        ids += ids[count / 2] <= id ? count / 2 : 0;
-    }
-    return count == 1 && *ids == id;
+    return SL_OK;
 }

@@ -1,32 +1,27 @@
-/* Results whose length is known only once they are found, and the checks that queries share. */
+/* Results whose length is known only once they are found. */
 #ifndef SL_QUERIES_LISTS_H
 #define SL_QUERIES_LISTS_H
 
 #include "base/sparse_set.h"
-#include "world/world.h"
-
-typedef SL_ARRAY(int32_t) sl_indices;
-typedef SL_ARRAY(uint64_t) sl_ids;
+#include "world/context.h"
 
 typedef struct sl_result_lists {
-    sl_indices objects;
-    sl_indices clusters;
-    sl_ids movers;
+    SL_ARRAY(int32_t) objects;
+    SL_ARRAY(int32_t) clusters;
+    SL_ARRAY(uint64_t) movers;
 } sl_result_lists;
 
-/* Sorts nodes of the portal graph, and appends them as clusters, where the outdoors is -1 and so
- * comes first. False when memory ran out. */
-bool sl_append_clusters(const sl_world *world, sl_sparse_set *nodes, sl_indices *clusters);
+/* The scratch's lists, emptied. Their items are never NULL. NULL when memory ran out. */
+sl_result_lists *sl_result_lists_begin(sl_scratch *scratch);
 
-/* Gives SL_LIMIT and SL_NO_MEMORY their messages. */
-sl_status sl_explain_list_failure(sl_status status, sl_error *error);
+/* These sort the set and append it. False when memory ran out or the call was stopped. */
 
-sl_status sl_check_points(const float *points, size_t count, sl_error *error);
+bool sl_append_objects(const sl_context *context, sl_sparse_set *objects, sl_result_lists *lists);
 
-/* In place, since qsort may allocate. */
-void sl_sort_ids(uint64_t *ids, size_t count);
+/* Takes nodes of the portal graph. The outdoors is -1, and so comes first. */
+bool sl_append_clusters(const sl_context *context, sl_sparse_set *nodes, sl_result_lists *lists);
 
-/* The ids must be sorted. */
-bool sl_ids_hold(const uint64_t *ids, size_t count, uint64_t id);
+/* Refuses lists that pass SL_MAX_LISTED in all. */
+sl_status sl_result_lists_check(const sl_result_lists *lists, sl_error *error);
 
 #endif

@@ -1,7 +1,6 @@
 #include "queries/projection.h"
 
 #include "fail.h"
-#include "math/box.h"
 
 /* Directions whose angle has a smaller sine count as parallel: floats cannot tell them apart. */
 static const double parallel_sine = 0x1p-22;
@@ -33,7 +32,7 @@ static sl_status find_right(const sl_camera *camera, sl_axis world_up, sl_vec3 f
     return SL_OK;
 }
 
-static sl_status from_perspective(sl_projection *lens, const sl_camera *camera, sl_axis up,
+static sl_status from_perspective(sl_projection *projection, const sl_camera *camera, sl_axis up,
                                   sl_error *error) {
     double fov = camera->fov_degrees.set ? camera->fov_degrees.value : 90;
     double aspect = camera->aspect.set ? camera->aspect.value : 16.0 / 9;
@@ -59,27 +58,27 @@ static sl_status from_perspective(sl_projection *lens, const sl_camera *camera, 
     sl_vec3 right;
     SL_TRY(find_right(camera, up, forward, &right, error));
     double half_width = tan(fov / 2 * SL_RADIANS_PER_DEGREE);
-    lens->eye = sl_vec3_load(camera->eye);
-    lens->across = sl_scale(right, 1 / half_width);
-    lens->upward = sl_scale(sl_cross(right, forward), aspect / half_width);
-    lens->depth = forward;
-    lens->near_plane = (sl_plane){sl_scale(forward, -1), near};
-    lens->far_plane = (sl_plane){forward, -far};
+    projection->eye = sl_vec3_load(camera->eye);
+    projection->across = sl_scale(right, 1 / half_width);
+    projection->upward = sl_scale(sl_cross(right, forward), aspect / half_width);
+    projection->depth = forward;
+    projection->near_plane = (sl_plane){sl_scale(forward, -1), near};
+    projection->far_plane = (sl_plane){forward, -far};
     return SL_OK;
 }
 
 /* The plane where the depth after division is `level`, facing greater depths if sign is 1. */
-static sl_plane depth_plane(const sl_projection *lens, const sl_plane rows[4], double level,
+static sl_plane depth_plane(const sl_projection *projection, const sl_plane rows[4], double level,
                             double sign) {
     sl_vec3 normal = sl_sub(rows[2].normal, sl_scale(rows[3].normal, level));
-    return (sl_plane){sl_scale(normal, sign), sign * sl_plane_distance(rows[2], lens->eye)};
+    return (sl_plane){sl_scale(normal, sign), sign * sl_plane_distance(rows[2], projection->eye)};
 }
 
 static sl_plane normalized(sl_plane plane) {
     return (sl_plane){sl_normalize(plane.normal), plane.offset / sl_length(plane.normal)};
 }
 
-static sl_status find_depth_planes(sl_projection *lens, const sl_plane rows[4],
+static sl_status find_depth_planes(sl_projection *projection, const sl_plane rows[4],
                                    sl_depth_range range, sl_error *error) {
     static const double levels[][2] = {
         [SL_DEPTH_MINUS_ONE_TO_ONE] = {-1, 1},
@@ -88,29 +87,30 @@ static sl_status find_depth_planes(sl_projection *lens, const sl_plane rows[4],
         [SL_DEPTH_ONE_TO_MINUS_ONE] = {1, -1},
     };
     double sign = levels[range][1] > levels[range][0] ? 1 : -1;
-    sl_plane near = depth_plane(lens, rows, levels[range][0], -sign);
-    sl_plane far = depth_plane(lens, rows, levels[range][1], sign);
+    sl_plane near = depth_plane(projection, rows, levels[range][0], -sign);
+    sl_plane far = depth_plane(projection, rows, levels[range][1], sign);
     /* Far from the origin, a float matrix holds the eye's own depth only to within this. */
     double rounding =
-        0x1p-21 * (fabs(rows[2].offset) + sl_dot(sl_abs(rows[2].normal), sl_abs(lens->eye)));
-    if (near.offset < -rounding || sl_dot(near.normal, lens->depth) >= 0) {
+        0x1p-21 * (fabs(rows[2].offset) + sl_dot(sl_abs(rows[2].normal), sl_abs(projection->eye)));
+    if (near.offset < -rounding || sl_dot(near.normal, projection->depth) >= 0) {
         return SL_FAIL(error, SL_INVALID,
                        "the matrix's depth runs the other way; check the depth range, and whether "
                        "it is reversed");
     }
     near.offset = sl_max(0, near.offset - rounding);
-    lens->near_plane = normalized(near);
-    /* The far plane is the small difference of two rows. Allow for their rounding, which leaves
-     * none at all when it is very far. */
+    projection->near_plane = normalized(near);
+    /* The far plane is the small difference of two rows, so it is moved out to allow for their
+     * rounding. If the rounding is as large as the difference, there is no far plane. */
     double row_rounding = levels[range][1] != 0 ? 0x1p-22 * sl_length(rows[3].normal) : 0;
-    bool has_far = sl_length(far.normal) > 4 * row_rounding && sl_dot(far.normal, lens->depth) > 0;
-    far.normal = sl_sub(far.normal, sl_scale(lens->depth, row_rounding));
+    bool has_far =
+        sl_length(far.normal) > 4 * row_rounding && sl_dot(far.normal, projection->depth) > 0;
+    far.normal = sl_sub(far.normal, sl_scale(projection->depth, row_rounding));
     far.offset = sl_min(far.offset, 0) - rounding;
-    lens->far_plane = has_far ? normalized(far) : (sl_plane){lens->depth, -INFINITY};
+    projection->far_plane = has_far ? normalized(far) : (sl_plane){projection->depth, -INFINITY};
     return SL_OK;
 }
 
-static sl_status from_matrix(sl_projection *lens, const sl_camera *camera, sl_error *error) {
+static sl_status from_matrix(sl_projection *projection, const sl_camera *camera, sl_error *error) {
     if (camera->depth_range < SL_DEPTH_MINUS_ONE_TO_ONE ||
         camera->depth_range > SL_DEPTH_ONE_TO_MINUS_ONE) {
         return SL_FAIL(error, SL_INVALID, "a matrix camera must name its depth range");
@@ -140,48 +140,50 @@ static sl_status from_matrix(sl_projection *lens, const sl_camera *camera, sl_er
     sl_vec3 sum = sl_add(
         sl_add(sl_scale(sl_cross(y, w), rows[0].offset), sl_scale(sl_cross(w, x), rows[1].offset)),
         sl_scale(sl_cross(x, y), rows[3].offset));
-    lens->eye = sl_scale(sum, -1 / determinant);
-    lens->across = sl_scale(x, 1 / sl_length(w));
-    lens->upward = sl_scale(y, 1 / sl_length(w));
-    lens->depth = sl_normalize(w);
-    return find_depth_planes(lens, rows, camera->depth_range, error);
+    projection->eye = sl_scale(sum, -1 / determinant);
+    projection->across = sl_scale(x, 1 / sl_length(w));
+    projection->upward = sl_scale(y, 1 / sl_length(w));
+    projection->depth = sl_normalize(w);
+    return find_depth_planes(projection, rows, camera->depth_range, error);
 }
 
-static sl_status from_all_round(sl_projection *lens, const sl_camera *camera, sl_error *error) {
-    lens->all_round = true;
-    lens->eye = sl_vec3_load(camera->eye);
-    lens->range = camera->range.set ? camera->range.value : INFINITY;
-    if (!(lens->range >= 0)) {
-        return SL_FAIL(error, SL_INVALID, "the range is %g; it must be at least 0", lens->range);
+static sl_status from_all_round(sl_projection *projection, const sl_camera *camera,
+                                sl_error *error) {
+    projection->all_round = true;
+    projection->eye = sl_vec3_load(camera->eye);
+    projection->range = camera->range.set ? camera->range.value : INFINITY;
+    if (!(projection->range >= 0)) {
+        return SL_FAIL(error, SL_INVALID, "the range is %g; it must be at least 0",
+                       projection->range);
     }
-    sl_projection_turn(lens, 0);
+    sl_projection_set_face(projection, 0);
     return SL_OK;
 }
 
-sl_status sl_projection_from_camera(sl_projection *lens, const sl_camera *camera, sl_axis up,
+sl_status sl_projection_from_camera(sl_projection *projection, const sl_camera *camera, sl_axis up,
                                     sl_error *error) {
-    *lens = (sl_projection){.range = INFINITY};
+    *projection = (sl_projection){.range = INFINITY};
     switch (camera->kind) {
     case SL_CAMERA_PERSPECTIVE:
-        SL_TRY(from_perspective(lens, camera, up, error));
+        SL_TRY(from_perspective(projection, camera, up, error));
         break;
     case SL_CAMERA_MATRIX:
-        SL_TRY(from_matrix(lens, camera, error));
+        SL_TRY(from_matrix(projection, camera, error));
         break;
     case SL_CAMERA_ALL_ROUND:
-        SL_TRY(from_all_round(lens, camera, error));
+        SL_TRY(from_all_round(projection, camera, error));
         break;
     default:
         return SL_FAIL(error, SL_UNSUPPORTED, "camera kind %d is unknown", (int)camera->kind);
     }
-    return check_eye(lens->eye, error);
+    return check_eye(projection->eye, error);
 }
 
-void sl_projection_turn(sl_projection *lens, int face) {
+void sl_projection_set_face(sl_projection *projection, int face) {
     static const sl_vec3 axes[3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
-    lens->depth = sl_scale(axes[face / 2], face % 2 ? -1 : 1);
-    lens->across = axes[(face / 2 + 1) % 3];
-    lens->upward = axes[(face / 2 + 2) % 3];
-    lens->near_plane = (sl_plane){sl_scale(lens->depth, -1), 0};
-    lens->far_plane = (sl_plane){lens->depth, -INFINITY};
+    projection->depth = sl_scale(axes[face / 2], face % 2 ? -1 : 1);
+    projection->across = axes[(face / 2 + 1) % 3];
+    projection->upward = axes[(face / 2 + 2) % 3];
+    projection->near_plane = (sl_plane){sl_scale(projection->depth, -1), 0};
+    projection->far_plane = (sl_plane){projection->depth, -INFINITY};
 }

@@ -2,7 +2,7 @@
 #ifndef SL_QUERIES_PROJECTION_H
 #define SL_QUERIES_PROJECTION_H
 
-#include "vec3.h"
+#include "math/box.h"
 
 #include <sightline/camera.h>
 
@@ -10,9 +10,9 @@ enum {
     SL_ALL_ROUND_FACES = 6
 };
 
-/* Everything but the eye is relative to the eye, which keeps its digits far from the origin. An
- * offset r is at depth w = r . depth, and at (r . across, r . upward) / w on the screen, which runs
- * from -1 to 1. */
+/* The vectors and planes are relative to the eye, which keeps their precision far from the origin.
+ * With r = point - eye, a point's depth is w = r . depth, and its place on the screen is
+ * (r . across, r . upward) / w, each from -1 to 1. */
 typedef struct sl_projection {
     sl_vec3 eye;
     sl_vec3 across;
@@ -25,7 +25,7 @@ typedef struct sl_projection {
 } sl_projection;
 
 /* An all-round camera gives its first face. */
-sl_status sl_projection_from_camera(sl_projection *lens, const sl_camera *camera, sl_axis up,
+sl_status sl_projection_from_camera(sl_projection *projection, const sl_camera *camera, sl_axis up,
                                     sl_error *error);
 
 sl_camera sl_cameras_get(const sl_cameras *cameras, size_t index);
@@ -33,7 +33,12 @@ sl_camera sl_cameras_get(const sl_cameras *cameras, size_t index);
 /* Checks the count, and what all the cameras share. */
 sl_status sl_cameras_check(const sl_cameras *cameras, sl_axis up, sl_error *error);
 
-/* Turns an all-round lens to one face of a cube. */
-void sl_projection_turn(sl_projection *lens, int face);
+/* Points an all-round projection at one face of a cube. */
+void sl_projection_set_face(sl_projection *projection, int face);
+
+static inline bool sl_is_out_of_range(const sl_projection *projection, const sl_box *box) {
+    return projection->range < INFINITY &&
+           sl_box_distance_squared(box, projection->eye) > projection->range * projection->range;
+}
 
 #endif

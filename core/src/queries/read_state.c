@@ -1,75 +1,76 @@
 /* The doors and movers queries, which read an instance's state back. */
-#include "base/scratch.h"
 #include "fail.h"
-#include "queries/doors.h"
-#include "update/instance.h"
+#include "queries/options.h"
+#include "queries/queries.h"
 
-sl_status sl_world_doors(const sl_world *world, sl_scratch *scratch, const sl_doors_query *query,
+static void free_set(void *set) {
+    sl_sparse_set_free(set);
+}
+
+sl_status sl_query_doors(const sl_context *context, const sl_doors_query *query,
                          sl_doors_result *result, sl_error *error) {
-    *result = (sl_doors_result){0};
-    sl_sparse_set *named = &scratch->named_doors;
-    SL_TRY(sl_doors_find(world, &query->doors, named, error));
-    SL_TRY(sl_doors_find_shut(world, &(sl_doors){0}, &scratch->shut, error));
+    const sl_world_data *world = context->world;
+    static const sl_workspace_type type = {sizeof(sl_sparse_set), free_set};
+    sl_sparse_set *named = sl_scratch_workspace(context->scratch, &type);
+    if (!named) {
+        return SL_FAIL_MEMORY(error);
+    }
+    const sl_sparse_set *shut_doors;
+    SL_TRY(sl_doors_find(context, &query->doors, named, error));
+    SL_TRY(sl_doors_find_shut(context, &(sl_doors){0}, &shut_doors, error));
     bool all = named->members.count == 0;
-    for (size_t i = 0; all && i < world->doors.count; i++) {
-        sl_sparse_set_add(named, (uint32_t)world->doors.names[i].portal);
+    SL_FOR_COUNTED(i, 0, all ? world->door_count : 0, &context->scratch->work) {
+        sl_sparse_set_add(named, (uint32_t)world->door_names[i].portal);
     }
     sl_sparse_set_sort(named);
-    sl_columns_reset(&scratch->columns);
-    uint8_t *shut = sl_columns_take(&scratch->columns, named->members.count, 1);
+    uint8_t *shut = sl_columns_take(&context->scratch->columns, named->members.count, 1);
     if (!shut) {
         return SL_FAIL_MEMORY(error);
     }
     for (size_t i = 0; i < named->members.count; i++) {
-        shut[i] = sl_sparse_set_has(&scratch->shut, (uint32_t)named->members.items[i]);
+        shut[i] = sl_sparse_set_has(shut_doors, (uint32_t)named->members.items[i]);
     }
     *result = (sl_doors_result){named->members.count, named->members.items, shut};
     return SL_OK;
 }
 
-static sl_mover current(const sl_world *world, int32_t object, uint64_t id) {
-    int32_t slot = world->changes ? sl_mover_set_find(&world->changes->crowd, object, id) : SL_NONE;
-    if (slot != SL_NONE) {
-        return world->changes->crowd.movers.all.items[slot];
-    }
-    sl_mover mover = sl_mover_default(world, object, id);
-    mover.bounds = mover.state.box;
-    mover.system = world->description.objects[object].system;
-    return mover;
+static sl_mover current(const sl_context *context, int32_t object, uint64_t id) {
+    int32_t slot = sl_mover_set_find(&context->state->movers, object, id);
+    return slot != SL_NONE ? *sl_state_mover(context->state, slot)
+                           : sl_mover_default(&context->world->description, object, id);
 }
 
 /* Writes each one's object and id, and returns their number. */
-static size_t list_movers(const sl_world *world, int32_t *objects, uint64_t *ids) {
+static size_t list_movers(const sl_context *context, int32_t *objects, uint64_t *ids) {
+    const sl_world_data *world = context->world;
     size_t count = 0;
-    for (int32_t i = 0; i < (int32_t)world->description.object_count; i++) {
+    sl_work *work = &context->scratch->work;
+    SL_FOR_COUNTED(i, 0, world->description.object_count, work) {
         if ((world->description.objects[i].flags & SL_OBJECT_MOVABLE) &&
-            current(world, i, 0).present) {
-            objects[count] = i;
+            current(context, (int32_t)i, 0).present) {
+            objects[count] = (int32_t)i;
             ids[count++] = 0;
         }
     }
     size_t first = count;
-    for (size_t i = 0; world->changes && i < world->changes->crowd.movers.all.count; i++) {
-        const sl_mover *mover = &world->changes->crowd.movers.all.items[i];
-        if (mover->present && mover->object == SL_MOVER) {
+    SL_FOR_COUNTED(i, 0, context->state->movers.slots.all.count, work) {
+        const sl_mover *mover = sl_state_mover(context->state, (int32_t)i);
+        if (mover->present && mover->placed.object == SL_MOVER) {
             objects[count] = SL_MOVER;
-            ids[count++] = mover->id;
+            ids[count++] = mover->placed.id;
         }
     }
     sl_sort_ids(ids + first, count - first);
     return count;
 }
 
-sl_status sl_world_movers(const sl_world *world, sl_scratch *scratch, sl_movers_result *result,
-                          sl_error *error) {
-    *result = (sl_movers_result){0};
-    sl_columns *columns = &scratch->columns;
-    sl_columns_reset(columns);
-    size_t most =
-        world->description.object_count + (world->changes ? world->changes->crowd.by_id.count : 0);
+sl_status sl_query_movers(const sl_context *context, sl_movers_result *result, sl_error *error) {
+    const sl_world_data *world = context->world;
+    sl_columns *columns = &context->scratch->columns;
+    size_t most = world->description.object_count + context->state->movers.by_id.count;
     int32_t *objects = sl_columns_take(columns, most, sizeof *objects);
     uint64_t *ids = sl_columns_take(columns, most, sizeof *ids);
-    size_t count = objects && ids ? list_movers(world, objects, ids) : 0;
+    size_t count = objects && ids ? list_movers(context, objects, ids) : 0;
     float *positions = sl_columns_take(columns, 3 * count, sizeof *positions);
     float *rotations = sl_columns_take(columns, 4 * count, sizeof *rotations);
     float *scales = sl_columns_take(columns, 3 * count, sizeof *scales);
@@ -82,19 +83,19 @@ sl_status sl_world_movers(const sl_world *world, sl_scratch *scratch, sl_movers_
     if (columns->out_of_memory) {
         return SL_FAIL_MEMORY(error);
     }
-    for (size_t i = 0; i < count; i++) {
-        sl_mover mover = current(world, objects[i], ids[i]);
-        memcpy(&positions[3 * i], mover.state.position, sizeof mover.state.position);
-        memcpy(&rotations[4 * i], mover.state.rotation, sizeof mover.state.rotation);
-        memcpy(&scales[3 * i], mover.state.scale, sizeof mover.state.scale);
-        boxes[i] = mover.state.mesh == SL_NONE
-                       ? mover.state.box
-                       : world->description.objects[mover.state.mesh].bounds;
-        meshes[i] = mover.state.mesh;
-        flags[i] = mover.state.flags;
-        layers[i] = mover.state.layers;
+    for (size_t i = 0; i < count && sl_work_add(&context->scratch->work, 8); i++) {
+        sl_mover mover = current(context, objects[i], ids[i]);
+        memcpy(&positions[3 * i], mover.position, sizeof mover.position);
+        memcpy(&rotations[4 * i], mover.rotation, sizeof mover.rotation);
+        memcpy(&scales[3 * i], mover.scale, sizeof mover.scale);
+        boxes[i] = mover.mesh_object == SL_NONE
+                       ? mover.placed.box
+                       : world->description.objects[mover.mesh_object].bounds;
+        meshes[i] = mover.mesh_object;
+        flags[i] = mover.placed.flags;
+        layers[i] = mover.placed.layers;
         systems[i] = mover.system;
-        bounds[i] = mover.bounds;
+        bounds[i] = mover.placed.bounds;
     }
     *result = (sl_movers_result){count,
                                  objects,

@@ -1,107 +1,77 @@
-/* An instance's life, and its doors. */
+/* An instance's memory, and its doors. */
 #include "update/instance.h"
 
-#include "base/scratch.h"
 #include "fail.h"
-#include "queries/doors.h"
+#include "games/billboards/sets.h"
+#include "queries/options.h"
+#include "update/mover_set.h"
 
 #include <stdlib.h>
 
-enum {
-    DEFAULT_MOVERS = 1 << 16,
-    DEFAULT_VIEWERS = 1 << 12,
-    DEFAULT_BILLBOARDS = 1 << 20,
-    /* Keeps every slot's index within 31 bits. */
-    MOST_MOVERS = 1 << 22,
-};
+void sl_instance_clear(sl_instance_data *instance) {
+    sl_state *state = &instance->state;
+    free(state->shut_doors.items);
+    free(state->locks.items);
+    sl_state_free_movers(state);
+    sl_changed_sets_free(state->billboards);
 
-sl_status sl_instance_create(sl_world *world, const sl_instance_limits *limits,
-                             sl_instance **instance, sl_error *error) {
-    *instance = NULL;
-    if (limits && (limits->movers > MOST_MOVERS || limits->viewers > MOST_MOVERS)) {
-        return SL_FAIL(error, SL_LIMIT,
-                       "an instance can allow at most %d movers, and as many viewers", MOST_MOVERS);
+    free(instance->meshes.by_object.entries);
+    free(instance->meshes.meshes.items);
+    sl_pool_free(&instance->meshes.pool);
+
+    sl_viewers *viewers = &instance->viewers;
+    for (size_t i = 0; i < viewers->slots.all.count; i++) {
+        free(viewers->slots.all.items[i].objects.items);
+        free(viewers->slots.all.items[i].movers.items);
     }
-    sl_instance *made = calloc(1, sizeof *made);
-    if (!made) {
+    SL_SLOTS_FREE(viewers->slots);
+    free(viewers->by_id.entries);
+    *instance = (sl_instance_data){instance->world, .limits = instance->limits};
+}
+
+size_t sl_instance_bytes(const sl_instance_data *instance) {
+    const sl_state *state = &instance->state;
+    const sl_mover_meshes *meshes = &instance->meshes;
+    const sl_viewers *viewers = &instance->viewers;
+    return SL_ARRAY_BYTES(state->shut_doors) + SL_ARRAY_BYTES(state->locks) +
+           sl_state_mover_bytes(state) + sl_changed_sets_bytes(state->billboards) +
+           sl_hash_table_bytes(&meshes->by_object) + meshes->meshes.capacity * sizeof(void *) +
+           meshes->pool.total_bytes + sl_hash_table_bytes(&viewers->by_id) +
+           SL_SLOTS_BYTES(viewers->slots) + viewers->capacity * sizeof(uint64_t);
+}
+
+typedef struct door_workspace {
+    sl_sparse_set opened, shut;
+} door_workspace;
+
+static void free_door_workspace(void *memory) {
+    door_workspace *sets = memory;
+    sl_sparse_set_free(&sets->opened);
+    sl_sparse_set_free(&sets->shut);
+}
+
+sl_status sl_update_doors(sl_instance_data *instance, sl_scratch *scratch,
+                          const sl_doors_update *update, sl_error *error) {
+    static const sl_workspace_type type = {sizeof(door_workspace), free_door_workspace};
+    door_workspace *sets = sl_scratch_workspace(scratch, &type);
+    if (!sets) {
         return SL_FAIL_MEMORY(error);
     }
-    made->world = sl_world_retain(world);
-    made->view = *world;
-    made->view.changes = &made->changes;
-    made->limits.movers = limits && limits->movers ? limits->movers : DEFAULT_MOVERS;
-    made->limits.viewers = limits && limits->viewers ? limits->viewers : DEFAULT_VIEWERS;
-    made->limits.billboards =
-        limits && limits->billboards ? limits->billboards : DEFAULT_BILLBOARDS;
-    *instance = made;
-    return SL_OK;
-}
-
-void sl_instance_reset(sl_instance *instance) {
-    sl_state *changes = &instance->changes;
-    free(changes->shut_doors.items);
-    free(changes->locks.items);
-    sl_mover_set_free(&changes->crowd);
-    for (size_t i = 0; i < changes->meshes.count; i++) {
-        free(changes->meshes.items[i].nodes);
-    }
-    free(changes->meshes.items);
-    free(changes->meshes_by_object.entries);
-    for (size_t i = 0; i < changes->viewers.all.count; i++) {
-        free(changes->viewers.all.items[i].objects.items);
-        free(changes->viewers.all.items[i].movers.items);
-    }
-    SL_SLOTS_FREE(changes->viewers);
-    free(changes->viewers_by_id.entries);
-    sl_changed_sets_free(&changes->billboards);
-    *changes = (sl_state){0};
-}
-
-void sl_instance_destroy(sl_instance *instance) {
-    if (instance) {
-        sl_instance_reset(instance);
-        sl_world_release(instance->world);
-        free(instance);
-    }
-}
-
-const sl_world *sl_instance_world(const sl_instance *instance) {
-    return &instance->view;
-}
-
-sl_instance_census sl_instance_count(const sl_instance *instance) {
-    const sl_state *changes = &instance->changes;
-    size_t entries = changes->meshes_by_object.capacity + changes->viewers_by_id.capacity;
-    return (sl_instance_census){
-        .shut_doors = changes->shut_doors.count,
-        .movers = changes->crowd.by_id.count,
-        .viewers = changes->viewers_by_id.count,
-        .bytes = sizeof *instance + changes->shut_doors.capacity * sizeof(int32_t) +
-                 changes->locks.capacity + sl_mover_set_bytes(&changes->crowd) +
-                 sl_changed_sets_bytes(&changes->billboards) +
-                 entries * sizeof(sl_hash_table_entry) +
-                 changes->meshes.capacity * sizeof(sl_box_tree) +
-                 2 * changes->mesh_triangles * sizeof(sl_box_node) +
-                 SL_SLOTS_BYTES(changes->viewers) + changes->remembered * sizeof(uint64_t),
-    };
-}
-
-sl_status sl_instance_set_doors(sl_instance *instance, sl_scratch *scratch,
-                                const sl_doors_update *update, sl_error *error) {
-    sl_state *changes = &instance->changes;
-    sl_sparse_set *opened = &scratch->named_doors;
-    sl_sparse_set *shut = &scratch->shut;
-    SL_TRY(sl_doors_find(instance->world, &update->open, opened, error));
-    SL_TRY(sl_doors_find(instance->world, &update->shut, shut, error));
-    for (size_t i = 0; i < changes->shut_doors.count; i++) {
-        if (!sl_sparse_set_has(opened, (uint32_t)changes->shut_doors.items[i])) {
-            sl_sparse_set_add(shut, (uint32_t)changes->shut_doors.items[i]);
+    sl_context context = sl_instance_context(instance, scratch);
+    SL_TRY(sl_doors_find(&context, &update->open, &sets->opened, error));
+    SL_TRY(sl_doors_find(&context, &update->shut, &sets->shut, error));
+    sl_state *state = &instance->state;
+    SL_FOR_COUNTED(i, 0, state->shut_doors.count, &scratch->work) {
+        if (!sl_sparse_set_has(&sets->opened, (uint32_t)state->shut_doors.items[i])) {
+            sl_sparse_set_add(&sets->shut, (uint32_t)state->shut_doors.items[i]);
         }
     }
-    if (!SL_RESERVE(changes->shut_doors, shut->members.count + 1)) {
+    SL_TRY(sl_work_commit(&scratch->work));
+    size_t count = sets->shut.members.count;
+    if (!SL_RESERVE(state->shut_doors, count + 1)) {
         return SL_FAIL_MEMORY(error);
     }
-    changes->shut_doors.count = shut->members.count;
-    memcpy(changes->shut_doors.items, shut->members.items, shut->members.count * sizeof(int32_t));
+    state->shut_doors.count = count;
+    memcpy(state->shut_doors.items, sets->shut.members.items, count * sizeof(int32_t));
     return SL_OK;
 }

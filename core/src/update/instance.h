@@ -1,9 +1,9 @@
-/* What an instance holds, and how queries look at it. */
+/* An instance, and the changes that can be made to it. Each change is the public function of that
+ * name, less what the api layer does for all. */
 #ifndef SL_UPDATE_INSTANCE_H
 #define SL_UPDATE_INSTANCE_H
 
-#include "update/mover_set.h"
-#include "world/world.h"
+#include "world/context.h"
 
 /* What a viewer saw when it last asked. Both lists are ascending. */
 typedef struct sl_viewer {
@@ -11,52 +11,50 @@ typedef struct sl_viewer {
     SL_ARRAY(uint64_t) movers;
 } sl_viewer;
 
-/* Filled with zeros, nothing has changed. */
-typedef struct sl_state {
-    SL_ARRAY(int32_t) shut_doors;
-    SL_ARRAY(uint8_t) locks; /* Empty, or a bit for each triangle of an FF7 field. */
-    sl_mover_set crowd;
+typedef struct sl_viewers {
+    sl_hash_table by_id;
+    SL_SLOTS(sl_viewer) slots;
+    size_t capacity; /* Of all their lists. */
+} sl_viewers;
 
-    /* A tree for each object that has served as a mesh. */
-    sl_hash_table meshes_by_object;
-    SL_ARRAY(sl_box_tree) meshes;
-    size_t mesh_triangles;
+/* A mesh for each object that has moved, or has served as a mover's shape. */
+typedef struct sl_mover_meshes {
+    sl_hash_table by_object;
+    SL_ARRAY(const sl_collision_mesh *) meshes;
+    sl_pool pool;
+    size_t triangle_count;
+} sl_mover_meshes;
 
-    sl_hash_table viewers_by_id;
-    SL_SLOTS(sl_viewer) viewers;
-    size_t remembered; /* The room in all viewers' lists. */
-
-    sl_changed_sets billboards;
-} sl_state;
-
-struct sl_instance {
-    sl_world view; /* A shallow copy of the world, which points to the changes. */
-    sl_world *world;
+typedef struct sl_instance_data {
+    const sl_world_data *world;
     sl_instance_limits limits;
-    sl_state changes;
-};
+    sl_state state; /* What queries see. */
+    sl_mover_meshes meshes;
+    sl_viewers viewers;
+} sl_instance_data;
 
-/* Whether the instance has moved or removed the object, so that the world's own indexes are wrong
- * about it. */
-static inline bool sl_object_has_left(const sl_world *world, int32_t object) {
-    return (world->description.objects[object].flags & SL_OBJECT_MOVABLE) && world->changes &&
-           sl_mover_set_find(&world->changes->crowd, object, 0) != SL_NONE;
+static inline sl_context sl_instance_context(const sl_instance_data *instance,
+                                             sl_scratch *scratch) {
+    return (sl_context){instance->world, &instance->state, scratch};
 }
 
-static inline bool sl_any_object_has_left(const sl_world *world) {
-    return world->changes && world->changes->crowd.by_object.count > 0;
-}
+/* Undoes every change, and gives back its memory. */
+void sl_instance_clear(sl_instance_data *instance);
 
-static inline bool sl_has_solid_movers(const sl_world *world) {
-    return world->changes && world->changes->crowd.solids.leaf_count > 0;
-}
+/* Of its changes. */
+size_t sl_instance_bytes(const sl_instance_data *instance);
 
-/* Whether results need a column of ids. */
-static inline bool sl_has_mover_ids(const sl_world *world) {
-    return world->changes && world->changes->crowd.by_id.count > 0;
-}
-
-/* A movable object as it was loaded, or with SL_MOVER a new mover. It is not posed. */
-sl_mover sl_mover_default(const sl_world *world, int32_t object, uint64_t id);
+sl_status sl_update_doors(sl_instance_data *instance, sl_scratch *scratch,
+                          const sl_doors_update *update, sl_error *error);
+sl_status sl_update_locks(sl_instance_data *instance, const sl_locks_update *update,
+                          sl_error *error);
+sl_status sl_update_movers(sl_instance_data *instance, sl_scratch *scratch,
+                           const sl_movers_update *update, sl_update_result *result,
+                           sl_error *error);
+sl_status sl_update_billboards(sl_instance_data *instance, sl_scratch *scratch,
+                               const sl_billboards_update *update, sl_update_result *result,
+                               sl_error *error);
+sl_status sl_update_watch(sl_instance_data *instance, sl_scratch *scratch,
+                          const sl_watch_query *query, sl_watch_result *result, sl_error *error);
 
 #endif

@@ -4,101 +4,114 @@
 
 #include <stdlib.h>
 
-static bool has_homes(const sl_mover_set *crowd, int32_t home, const int32_t *nodes, size_t count) {
-    const sl_cluster_link *homes = crowd->homes.all.items;
-    for (; count > 0 && home != SL_NONE && homes[home].node == nodes[count - 1]; count--) {
-        home = homes[home].sibling;
+/* A mover's links are in the reverse of the order in which they were given. */
+static bool links_match(const sl_cluster_link *links, int32_t link, const int32_t *nodes,
+                        size_t count) {
+    for (; count > 0 && link != SL_NONE && links[link].node == nodes[count - 1]; count--) {
+        link = links[link].next_of_mover;
     }
-    return count == 0 && home == SL_NONE;
+    return count == 0 && link == SL_NONE;
 }
 
-static void rehouse(sl_mover_set *crowd, int32_t slot, const int32_t *nodes, size_t count) {
-    int32_t *first = &crowd->movers.all.items[slot].first_home;
-    sl_cluster_link *homes = crowd->homes.all.items;
-    if (has_homes(crowd, *first, nodes, count)) {
+static void relink(sl_cluster_links *all, int32_t slot, const int32_t *nodes, size_t count) {
+    int32_t *first = &all->first_by_mover.items[slot];
+    sl_cluster_link *links = all->links.all.items;
+    if (links_match(links, *first, nodes, count)) {
         return;
     }
-    for (; *first != SL_NONE; *first = homes[*first].sibling) {
-        sl_cluster_link home = homes[*first];
-        if (home.next != SL_NONE) {
-            homes[home.next].previous = home.previous;
+    for (; *first != SL_NONE; *first = links[*first].next_of_mover) {
+        sl_cluster_link link = links[*first];
+        if (link.next != SL_NONE) {
+            links[link.next].previous = link.previous;
         }
-        if (home.previous != SL_NONE) {
-            homes[home.previous].next = home.next;
+        if (link.previous != SL_NONE) {
+            links[link.previous].next = link.next;
         } else {
-            sl_hash_table_set(&crowd->first_homes, (uint32_t)home.node, home.next);
+            sl_hash_table_set(&all->first_by_node, (uint32_t)link.node, link.next);
         }
-        SL_SLOTS_GIVE_BACK(crowd->homes, *first);
+        SL_SLOTS_GIVE_BACK(all->links, *first);
     }
     for (size_t i = 0; i < count; i++) {
-        int32_t index = SL_SLOTS_TAKE(crowd->homes);
-        int32_t next = sl_hash_table_get(&crowd->first_homes, (uint32_t)nodes[i]);
-        homes[index] = (sl_cluster_link){nodes[i], slot, SL_NONE, next, *first};
+        int32_t index = SL_SLOTS_TAKE(all->links);
+        int32_t next = sl_hash_table_get(&all->first_by_node, (uint32_t)nodes[i]);
+        links[index] = (sl_cluster_link){nodes[i], slot, SL_NONE, next, *first};
         if (next != SL_NONE) {
-            homes[next].previous = index;
+            links[next].previous = index;
         }
-        sl_hash_table_set(&crowd->first_homes, (uint32_t)nodes[i], index);
+        sl_hash_table_set(&all->first_by_node, (uint32_t)nodes[i], index);
         *first = index;
     }
 }
 
-/* Leaves have room to spare, so that a small move leaves the tree alone. */
-static void replant(sl_mover_set *crowd, int32_t slot) {
-    sl_mover *mover = &crowd->movers.all.items[slot];
-    bool solid = mover->present && (mover->state.flags & SL_OBJECT_PHYSICAL);
-    double room = sl_largest_coordinate(sl_box_half_size(&mover->bounds)) / 4;
-    if (mover->leaf != SL_NONE) {
-        const sl_box *held = &crowd->solids.nodes.all.items[mover->leaf].box;
-        sl_box loosest = sl_box_padded(mover->bounds, 4 * room);
-        if (solid && sl_box_contains(held, &mover->bounds) && sl_box_contains(&loosest, held)) {
-            return;
-        }
-        sl_dynamic_tree_remove(&crowd->solids, mover->leaf);
-    }
-    sl_box box = sl_box_padded(mover->bounds, room);
-    mover->leaf = solid ? sl_dynamic_tree_insert(&crowd->solids, &box, slot) : SL_NONE;
+static bool collides(const sl_mover *mover) {
+    return mover->present && (mover->placed.flags & SL_OBJECT_PHYSICAL);
 }
 
-bool sl_mover_set_put(sl_mover_set *crowd, int32_t slot, const sl_mover *mover,
-                      const int32_t *nodes, size_t node_count) {
-    sl_hash_table *index = mover->object == SL_MOVER ? &crowd->by_id : &crowd->by_object;
-    uint64_t key = mover->object == SL_MOVER ? mover->id : (uint32_t)mover->object;
-    if (!SL_SLOTS_RESERVE(crowd->movers, 1) || !SL_SLOTS_RESERVE(crowd->solids.nodes, 2) ||
-        !SL_SLOTS_RESERVE(crowd->homes, node_count) || !sl_hash_table_reserve(index, 1) ||
-        !sl_hash_table_reserve(&crowd->first_homes, node_count)) {
+/* The tree holds enlarged boxes, so that a small move leaves it alone. Even the tight box holds any
+ * end of a line that rests on the mover from just beneath it. */
+static void update_tree(sl_dynamic_tree *tree, int32_t slot, const sl_placed_mesh *placed,
+                        bool same_layers) {
+    sl_box tight =
+        sl_box_padded(placed->bounds, sl_rounding_slack(2 * sl_box_size(&placed->bounds)));
+    double margin = sl_largest_coordinate(sl_box_half_size(&tight)) / 4;
+    sl_box held = sl_dynamic_tree_box(tree, slot);
+    sl_box loosest = sl_box_padded(tight, 4 * margin);
+    if (!same_layers || !sl_box_contains(&held, &tight) || !sl_box_contains(&loosest, &held)) {
+        sl_dynamic_tree_put(tree, slot, sl_box_padded(tight, margin), placed->layers);
+    }
+}
+
+bool sl_state_put_mover(sl_state *state, int32_t slot, const sl_mover *mover, const int32_t *nodes,
+                        size_t node_count) {
+    sl_mover_set *movers = &state->movers;
+    sl_cluster_links *links = &state->cluster_links;
+    bool by_id = mover->placed.object == SL_MOVER;
+    sl_hash_table *index = by_id ? &movers->by_id : &movers->by_object;
+    uint64_t key = by_id ? mover->placed.id : (uint32_t)mover->placed.object;
+    size_t slot_count = movers->slots.all.count;
+    if (!SL_SLOTS_RESERVE(movers->slots, 1) || !sl_hash_table_reserve(index, 1) ||
+        !SL_SLOTS_RESERVE(links->links, node_count) ||
+        !SL_RESERVE(links->first_by_mover, slot_count + 1) ||
+        !sl_hash_table_reserve(&links->first_by_node, node_count) ||
+        (collides(mover) && !sl_dynamic_tree_prepare(&movers->tree, (int32_t)slot_count))) {
         return false;
     }
-    sl_mover *movers = crowd->movers.all.items;
-    int32_t leaf = slot == SL_NONE ? SL_NONE : movers[slot].leaf;
-    int32_t first_home = slot == SL_NONE ? SL_NONE : movers[slot].first_home;
+    bool same_layers =
+        slot != SL_NONE && sl_state_mover(state, slot)->placed.layers == mover->placed.layers;
     if (slot == SL_NONE) {
-        slot = SL_SLOTS_TAKE(crowd->movers);
+        slot = SL_SLOTS_TAKE(movers->slots);
+        links->first_by_mover.items[slot] = SL_NONE;
         sl_hash_table_set(index, key, slot);
     }
-    movers[slot] = *mover;
-    movers[slot].leaf = leaf;
-    movers[slot].first_home = first_home;
-    replant(crowd, slot);
-    rehouse(crowd, slot, nodes, node_count);
-    if (!mover->present && mover->object == SL_MOVER) {
+    movers->slots.all.items[slot] = *mover;
+    if (collides(mover)) {
+        update_tree(&movers->tree, slot, &mover->placed, same_layers);
+    } else {
+        sl_dynamic_tree_remove(&movers->tree, slot);
+    }
+    relink(links, slot, nodes, node_count);
+    if (!mover->present && by_id) {
         sl_hash_table_set(index, key, SL_NONE);
-        SL_SLOTS_GIVE_BACK(crowd->movers, slot);
+        SL_SLOTS_GIVE_BACK(movers->slots, slot);
     }
     return true;
 }
 
-size_t sl_mover_set_bytes(const sl_mover_set *crowd) {
-    size_t entries =
-        crowd->by_id.capacity + crowd->by_object.capacity + crowd->first_homes.capacity;
-    return SL_SLOTS_BYTES(crowd->movers) + SL_SLOTS_BYTES(crowd->solids.nodes) +
-           SL_SLOTS_BYTES(crowd->homes) + entries * sizeof(sl_hash_table_entry);
+size_t sl_state_mover_bytes(const sl_state *state) {
+    const sl_mover_set *movers = &state->movers;
+    const sl_cluster_links *links = &state->cluster_links;
+    return SL_SLOTS_BYTES(movers->slots) + sl_hash_table_bytes(&movers->by_id) +
+           sl_hash_table_bytes(&movers->by_object) + sl_dynamic_tree_bytes(&movers->tree) +
+           SL_SLOTS_BYTES(links->links) + sl_hash_table_bytes(&links->first_by_node) +
+           SL_ARRAY_BYTES(links->first_by_mover);
 }
 
-void sl_mover_set_free(sl_mover_set *crowd) {
-    SL_SLOTS_FREE(crowd->movers);
-    SL_SLOTS_FREE(crowd->solids.nodes);
-    SL_SLOTS_FREE(crowd->homes);
-    free(crowd->by_id.entries);
-    free(crowd->by_object.entries);
-    free(crowd->first_homes.entries);
+void sl_state_free_movers(sl_state *state) {
+    SL_SLOTS_FREE(state->movers.slots);
+    free(state->movers.by_id.entries);
+    free(state->movers.by_object.entries);
+    sl_dynamic_tree_free(&state->movers.tree);
+    SL_SLOTS_FREE(state->cluster_links.links);
+    free(state->cluster_links.first_by_node.entries);
+    free(state->cluster_links.first_by_mover.items);
 }

@@ -2,36 +2,16 @@
 #include "fail.h"
 #include "queries/visibility/locate.h"
 #include "update/instance.h"
+#include "update/mover_set.h"
 
 #include <stdlib.h>
 
 enum {
     /* In all the objects that one instance uses as meshes. */
-    MAX_MESH_TRIANGLES = 1 << 20
+    MAX_MESH_TRIANGLES = 1 << 20,
+    STEPS_FOR_A_MOVE = 16, /* Besides finding its clusters. */
+    STEPS_TO_INDEX_A_TRIANGLE = 32,
 };
-
-sl_mover sl_mover_default(const sl_world *world, int32_t object, uint64_t id) {
-    sl_mover mover = {
-        .object = object,
-        .id = id,
-        .present = true,
-        .state = {.rotation = {0, 0, 0, 1},
-                  .scale = {1, 1, 1},
-                  .mesh = SL_NONE,
-                  .layers = 1,
-                  .surface = SL_NONE,
-                  .system = SL_AUTOMATIC},
-    };
-    if (object != SL_MOVER) {
-        const sl_object_info *info = &world->description.objects[object];
-        mover.state.box = info->bounds;
-        mover.state.mesh = info->triangle_count > 0 ? object : SL_NONE;
-        /* One with no triangles blocks nothing as loaded, and must not start to. */
-        mover.state.flags = info->flags & ~(info->triangle_count > 0 ? 0U : SL_OBJECT_PHYSICAL);
-        mover.state.layers = info->layers;
-    }
-    return mover;
-}
 
 static sl_status check_index(const char *kind, int32_t index, int32_t least, size_t count,
                              size_t item, sl_error *error) {
@@ -78,8 +58,8 @@ static sl_status check_item(const sl_description *world, const sl_movers_update 
     return SL_OK;
 }
 
-static sl_status check_update(const sl_instance *instance, const sl_movers_update *update,
-                              sl_error *error) {
+static sl_status check_update(const sl_instance_data *instance, sl_work *work,
+                              const sl_movers_update *update, sl_error *error) {
     if ((unsigned)update->action > SL_UPDATE_REMOVE) {
         return SL_FAIL(error, SL_UNSUPPORTED, "action %d is unknown", (int)update->action);
     }
@@ -95,135 +75,159 @@ static sl_status check_update(const sl_instance *instance, const sl_movers_updat
         return SL_FAIL(error, SL_INVALID,
                        "a movable object keeps its own shape; give no boxes or meshes");
     }
-    const sl_mover_set *crowd = &instance->changes.crowd;
-    size_t total = crowd->by_id.count;
-    for (size_t i = 0; i < update->count; i++) {
+    const sl_mover_set *movers = &instance->state.movers;
+    size_t total = movers->by_id.count;
+    SL_FOR_COUNTED(i, 0, update->count, work) {
         SL_TRY(check_item(&instance->world->description, update, i, error));
         total += update->action == SL_UPDATE_ADD && update->ids &&
-                 sl_mover_set_find(crowd, SL_MOVER, update->ids[i]) == SL_NONE;
+                 sl_mover_set_find(movers, SL_MOVER, update->ids[i]) == SL_NONE;
     }
     if (total > instance->limits.movers) {
         return SL_FAIL(error, SL_LIMIT, "%zu movers pass the limit on movers in an instance, %zu",
                        total, instance->limits.movers);
     }
-    return SL_OK;
+    return work->stop.status;
 }
 
-static sl_status index_mesh(sl_instance *instance, int32_t object, sl_error *error) {
-    sl_state *changes = &instance->changes;
-    const sl_object_info *info = &instance->world->description.objects[object];
+/* Gives the object a mesh of its own, unless it has one. */
+static sl_status make_mesh(sl_instance_data *instance, sl_work *work, int32_t object,
+                           sl_error *error) {
+    sl_mover_meshes *meshes = &instance->meshes;
+    const sl_world_data *world = instance->world;
+    const sl_object_info *info = &world->description.objects[object];
     size_t count = info->triangle_count;
-    if (count == 0 || sl_hash_table_get(&changes->meshes_by_object, (uint32_t)object) != SL_NONE) {
+    if (count == 0 || sl_hash_table_get(&meshes->by_object, (uint32_t)object) != SL_NONE) {
         return SL_OK;
     }
-    if (count > SL_MAX_MOVER_TRIANGLES || changes->mesh_triangles + count > MAX_MESH_TRIANGLES) {
+    if (count > SL_MAX_MOVER_TRIANGLES || meshes->triangle_count + count > MAX_MESH_TRIANGLES) {
         return SL_FAIL(
             error, SL_LIMIT,
             "object %d has %zu triangles; the limit is %d in a moving mesh, and %d in all "
             "the different meshes of an instance",
             object, count, SL_MAX_MOVER_TRIANGLES, MAX_MESH_TRIANGLES);
     }
-    sl_box *boxes = malloc(count * sizeof *boxes);
-    sl_box_tree tree = {.nodes = malloc(2 * count * sizeof *tree.nodes)};
-    for (size_t i = 0; boxes && i < count; i++) {
-        boxes[i] = sl_triangle_box(&instance->world->triangles[info->first_triangle + i]);
+    if (!sl_work_add(work, STEPS_TO_INDEX_A_TRIANGLE * count)) {
+        return work->stop.status;
     }
-    bool built = boxes && tree.nodes && sl_box_tree_fill(&tree, boxes, count) &&
-                 sl_hash_table_reserve(&changes->meshes_by_object, 1) &&
-                 SL_PUSH(changes->meshes, tree);
-    free(boxes);
-    if (!built) {
-        free(tree.nodes);
+    sl_collision_mesh *mesh = calloc(1, sizeof *mesh);
+    if (!mesh || !(mesh = sl_pool_adopt(&meshes->pool, mesh, sizeof *mesh))) {
         return SL_FAIL_MEMORY(error);
     }
-    sl_hash_table_set(&changes->meshes_by_object, (uint32_t)object,
-                      (int32_t)changes->meshes.count - 1);
-    changes->mesh_triangles += count;
+    mesh->triangles = world->mesh.triangles + info->first_triangle;
+    mesh->surfaces = world->mesh.surfaces + info->first_triangle;
+    mesh->bounds = info->bounds;
+    if (!sl_triangle_tree_build(mesh->trees, &meshes->pool, world->description.up, mesh->triangles,
+                                NULL, count) ||
+        !sl_hash_table_reserve(&meshes->by_object, 1) || !SL_PUSH(meshes->meshes, mesh)) {
+        return SL_FAIL_MEMORY(error);
+    }
+    sl_hash_table_set(&meshes->by_object, (uint32_t)object, (int32_t)meshes->meshes.count - 1);
+    meshes->triangle_count += count;
     return SL_OK;
 }
 
-static void take(void *entry, const void *column, size_t item, size_t entry_bytes) {
-    if (column) {
-        memcpy(entry, (const char *)column + item * entry_bytes, entry_bytes);
+static void take_columns(const sl_instance_data *instance, const sl_movers_update *update, size_t i,
+                         sl_mover *mover) {
+    sl_placed_mesh *placed = &mover->placed;
+    sl_column_read(mover->position, update->positions, i, sizeof mover->position);
+    sl_column_read(mover->rotation, update->rotations, i, sizeof mover->rotation);
+    sl_column_read(mover->scale, update->scales, i, sizeof mover->scale);
+    sl_column_read(&mover->mesh_object, update->meshes, i, sizeof mover->mesh_object);
+    sl_column_read(&mover->stated_system, update->systems, i, sizeof mover->stated_system);
+    sl_column_read(&placed->box, update->boxes, i, sizeof placed->box);
+    sl_column_read(&placed->flags, update->flags, i, sizeof placed->flags);
+    sl_column_read(&placed->layers, update->layers, i, sizeof placed->layers);
+    sl_column_read(&placed->box_surface, update->surfaces, i, sizeof placed->box_surface);
+    placed->layers += placed->layers == 0;
+    placed->mesh = &instance->world->unit_cube;
+    placed->first_triangle = SL_NONE;
+    if (mover->mesh_object != SL_NONE) {
+        const sl_mover_meshes *meshes = &instance->meshes;
+        placed->mesh =
+            meshes->meshes
+                .items[sl_hash_table_get(&meshes->by_object, (uint32_t)mover->mesh_object)];
+        placed->first_triangle =
+            (int32_t)instance->world->description.objects[mover->mesh_object].first_triangle;
     }
 }
 
-static void take_columns(const sl_instance *instance, const sl_movers_update *update, size_t i,
-                         sl_mover *mover) {
-    sl_mover_state *state = &mover->state;
-    take(state->position, update->positions, i, sizeof state->position);
-    take(state->rotation, update->rotations, i, sizeof state->rotation);
-    take(state->scale, update->scales, i, sizeof state->scale);
-    take(&state->box, update->boxes, i, sizeof state->box);
-    take(&state->mesh, update->meshes, i, sizeof state->mesh);
-    take(&state->flags, update->flags, i, sizeof state->flags);
-    take(&state->layers, update->layers, i, sizeof state->layers);
-    take(&state->surface, update->surfaces, i, sizeof state->surface);
-    take(&state->system, update->systems, i, sizeof state->system);
-    state->layers += state->layers == 0;
-    if (state->mesh != SL_NONE) {
-        const sl_state *changes = &instance->changes;
-        int32_t tree = sl_hash_table_get(&changes->meshes_by_object, (uint32_t)state->mesh);
-        mover->mesh_tree = changes->meshes.items[tree];
+/* False if its numbers are invalid. */
+static bool pose(sl_mover *mover) {
+    const float *given = mover->rotation;
+    const sl_box *box = &mover->placed.box;
+    double length =
+        sqrt(sl_dot(sl_vec3_load(given), sl_vec3_load(given)) + (double)given[3] * given[3]);
+    bool valid = length > 0 && isfinite(length) && sl_point_is_valid(mover->position) &&
+                 sl_point_is_valid(mover->scale) && sl_point_is_valid(box->min) &&
+                 sl_point_is_valid(box->max) && sl_boxes_touch(box, box);
+    if (!valid) {
+        return false;
     }
+    const double rotation[4] = {given[0] / length, given[1] / length, given[2] / length,
+                                given[3] / length};
+    sl_placed_mesh_pose(&mover->placed, sl_vec3_load(mover->position), rotation,
+                        sl_vec3_load(mover->scale));
+    return sl_box_size(&mover->placed.bounds) <= SL_MAX_COORDINATE;
 }
 
 /* False when memory ran out. */
-static bool apply_item(sl_instance *instance, sl_scratch *scratch, const sl_movers_update *update,
-                       size_t i, uint8_t *status) {
-    const sl_world *world = &instance->view;
-    sl_mover_set *crowd = &instance->changes.crowd;
+static bool apply_item(sl_instance_data *instance, const sl_context *context,
+                       const sl_movers_update *update, size_t i, uint8_t *status) {
+    sl_state *state = &instance->state;
     int32_t object = update->objects ? update->objects[i] : SL_MOVER;
     uint64_t id = update->ids ? update->ids[i] : 0;
-    int32_t slot = sl_mover_set_find(crowd, object, id);
-    bool exists = slot != SL_NONE ? crowd->movers.all.items[slot].present : object != SL_MOVER;
+    int32_t slot = sl_mover_set_find(&state->movers, object, id);
+    bool exists = slot != SL_NONE ? sl_state_mover(state, slot)->present : object != SL_MOVER;
     *status = exists || update->action == SL_UPDATE_ADD ? SL_UPDATE_DONE : SL_UPDATE_UNKNOWN;
     if (*status != SL_UPDATE_DONE) {
         return true;
     }
     sl_mover mover = slot != SL_NONE && update->action != SL_UPDATE_ADD
-                         ? crowd->movers.all.items[slot]
-                         : sl_mover_default(world, object, id);
+                         ? *sl_state_mover(state, slot)
+                         : sl_mover_default(&instance->world->description, object, id);
     if (update->action == SL_UPDATE_REMOVE) {
         mover.present = false;
-        return sl_mover_set_put(crowd, slot, &mover, NULL, 0);
+        return sl_state_put_mover(state, slot, &mover, NULL, 0);
     }
     take_columns(instance, update, i, &mover);
-    if (!sl_mover_pose(&mover)) {
+    if (!pose(&mover)) {
         *status = SL_UPDATE_INVALID;
         return true;
     }
-    mover.system = mover.state.system;
-    if (!sl_place_box(world, scratch, &mover.bounds, &mover.system)) {
+    mover.system = mover.stated_system;
+    const sl_sparse_set *nodes = sl_locate_box(context, &mover.placed.bounds, &mover.system);
+    if (!nodes) {
         return false;
     }
-    const int32_t unclustered = (int32_t)world->graph.outdoors + 1;
-    if (mover.state.flags & (SL_OBJECT_HIDDEN | SL_OBJECT_UNCLUSTERED)) {
-        return sl_mover_set_put(crowd, slot, &mover, &unclustered,
-                                !(mover.state.flags & SL_OBJECT_HIDDEN));
+    const int32_t unclustered = (int32_t)instance->world->graph.outdoors + 1;
+    if (mover.placed.flags & (SL_OBJECT_HIDDEN | SL_OBJECT_UNCLUSTERED)) {
+        return sl_state_put_mover(state, slot, &mover, &unclustered,
+                                  !(mover.placed.flags & SL_OBJECT_HIDDEN));
     }
-    return sl_mover_set_put(crowd, slot, &mover, scratch->clusters.members.items,
-                            scratch->clusters.members.count);
+    return sl_state_put_mover(state, slot, &mover, nodes->members.items, nodes->members.count);
 }
 
-sl_status sl_instance_set_movers(sl_instance *instance, sl_scratch *scratch,
-                                 const sl_movers_update *update, sl_update_result *result,
-                                 sl_error *error) {
-    *result = (sl_update_result){0};
-    SL_TRY(check_update(instance, update, error));
+sl_status sl_update_movers(sl_instance_data *instance, sl_scratch *scratch,
+                           const sl_movers_update *update, sl_update_result *result,
+                           sl_error *error) {
+    SL_TRY(check_update(instance, &scratch->work, update, error));
     const int32_t *meshes = update->objects ? update->objects : update->meshes;
-    for (size_t i = 0; meshes && update->action != SL_UPDATE_REMOVE && i < update->count; i++) {
-        SL_TRY(meshes[i] == SL_NONE ? SL_OK : index_mesh(instance, meshes[i], error));
+    bool needs_meshes = meshes && update->action != SL_UPDATE_REMOVE;
+    SL_FOR_COUNTED(i, 0, needs_meshes ? update->count : 0, &scratch->work) {
+        SL_TRY(meshes[i] == SL_NONE ? SL_OK
+                                    : make_mesh(instance, &scratch->work, meshes[i], error));
     }
-    sl_columns_reset(&scratch->columns);
     uint8_t *statuses = sl_columns_take(&scratch->columns, update->count, 1);
-    for (size_t i = 0; statuses && i < update->count; i++) {
-        if (!apply_item(instance, scratch, update, i, &statuses[i])) {
-            return SL_FAIL_MEMORY(error);
-        }
-    }
     if (!statuses) {
         return SL_FAIL_MEMORY(error);
+    }
+    sl_context context = sl_instance_context(instance, scratch);
+    SL_TRY(sl_work_commit(&scratch->work));
+    for (size_t i = 0; i < update->count; i++) {
+        sl_work_add(&scratch->work, STEPS_FOR_A_MOVE);
+        if (!apply_item(instance, &context, update, i, &statuses[i])) {
+            return SL_FAIL_MEMORY(error);
+        }
     }
     *result = (sl_update_result){update->count, statuses};
     return SL_OK;

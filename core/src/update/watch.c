@@ -1,39 +1,39 @@
 /* What entered and left each viewer's set. */
-#include "base/scratch.h"
+#include "base/sorted_ids.h"
 #include "fail.h"
+#include "queries/visibility/queries.h"
 #include "update/instance.h"
 
 #include <stdlib.h>
 
-static size_t room_of(const sl_viewer *viewer) {
+static size_t capacity_of(const sl_viewer *viewer) {
     return viewer->objects.capacity + viewer->movers.capacity;
 }
 
-static void forget(sl_state *changes, uint64_t id) {
-    int32_t slot = sl_hash_table_get(&changes->viewers_by_id, id);
+static void forget(sl_viewers *viewers, uint64_t id) {
+    int32_t slot = sl_hash_table_get(&viewers->by_id, id);
     if (slot != SL_NONE) {
-        sl_viewer *viewer = &changes->viewers.all.items[slot];
-        changes->remembered -= room_of(viewer);
+        sl_viewer *viewer = &viewers->slots.all.items[slot];
+        viewers->capacity -= capacity_of(viewer);
         free(viewer->objects.items);
         free(viewer->movers.items);
         *viewer = (sl_viewer){0};
-        sl_hash_table_set(&changes->viewers_by_id, id, SL_NONE);
-        SL_SLOTS_GIVE_BACK(changes->viewers, slot);
+        sl_hash_table_set(&viewers->by_id, id, SL_NONE);
+        SL_SLOTS_GIVE_BACK(viewers->slots, slot);
     }
 }
 
-static sl_viewer *find_or_add(sl_state *changes, uint64_t id) {
-    int32_t slot = sl_hash_table_get(&changes->viewers_by_id, id);
+static sl_viewer *find_or_add(sl_viewers *viewers, uint64_t id) {
+    int32_t slot = sl_hash_table_get(&viewers->by_id, id);
     if (slot == SL_NONE) {
-        if (!SL_SLOTS_RESERVE(changes->viewers, 1) ||
-            !sl_hash_table_reserve(&changes->viewers_by_id, 1)) {
+        if (!SL_SLOTS_RESERVE(viewers->slots, 1) || !sl_hash_table_reserve(&viewers->by_id, 1)) {
             return NULL;
         }
-        slot = SL_SLOTS_TAKE(changes->viewers);
-        changes->viewers.all.items[slot] = (sl_viewer){0};
-        sl_hash_table_set(&changes->viewers_by_id, id, slot);
+        slot = SL_SLOTS_TAKE(viewers->slots);
+        viewers->slots.all.items[slot] = (sl_viewer){0};
+        sl_hash_table_set(&viewers->by_id, id, slot);
     }
-    return &changes->viewers.all.items[slot];
+    return &viewers->slots.all.items[slot];
 }
 
 /* Appends the items of one ascending list that another lacks. The output must have room. */
@@ -89,10 +89,10 @@ static sl_objects set_of_view(const sl_object_lists *seen, size_t view) {
                         seen->first_movers[view + 1] - seen->first_movers[view]};
 }
 
-/* Counts the viewers that the instance would end with. */
-static sl_status check_viewers(const sl_instance *instance, sl_columns *columns,
+/* Checks the ids, and the number of viewers that the instance would end with. */
+static sl_status check_viewers(const sl_instance_data *instance, sl_scratch *scratch,
                                const sl_watch_query *query, sl_error *error) {
-    const sl_hash_table *known = &instance->changes.viewers_by_id;
+    const sl_hash_table *known = &instance->viewers.by_id;
     size_t count = query->views.cameras.count;
     if ((count > 0 && !query->viewers) || (query->forgotten_count > 0 && !query->forgotten)) {
         return SL_FAIL(error, SL_INVALID, "the query has no ids for its viewers");
@@ -101,8 +101,8 @@ static sl_status check_viewers(const sl_instance *instance, sl_columns *columns,
         return SL_FAIL(error, SL_LIMIT, "the query names more than %d viewers, which is the limit",
                        SL_MAX_CAMERAS);
     }
-    sl_columns_reset(columns);
-    uint64_t *asking = sl_columns_take(columns, count + query->forgotten_count, sizeof *asking);
+    uint64_t *asking =
+        sl_columns_take(&scratch->columns, count + query->forgotten_count, sizeof *asking);
     if (!asking) {
         return SL_FAIL_MEMORY(error);
     }
@@ -110,6 +110,7 @@ static sl_status check_viewers(const sl_instance *instance, sl_columns *columns,
     for (size_t i = 0; i < count + query->forgotten_count; i++) {
         asking[i] = i < count ? query->viewers[i] : query->forgotten[i - count];
     }
+    sl_work_add(&scratch->work, count + query->forgotten_count);
     sl_sort_ids(asking, count);
     sl_sort_ids(leaving, query->forgotten_count);
     size_t total = known->count;
@@ -132,19 +133,19 @@ static sl_status check_viewers(const sl_instance *instance, sl_columns *columns,
     return SL_OK;
 }
 
-/* Makes room in every viewer first, so that none is told of a change that is then lost. */
-static bool make_room(sl_state *changes, const sl_watch_query *query, const sl_views_result *now,
+/* Reserves memory in every viewer before any set changes, so that a failure loses no change. */
+static bool make_room(sl_viewers *viewers, const sl_watch_query *query, const sl_views_result *now,
                       size_t *old_objects, size_t *old_movers) {
     for (size_t i = 0; i < now->count; i++) {
-        sl_viewer *viewer = find_or_add(changes, query->viewers[i]);
+        sl_viewer *viewer = find_or_add(viewers, query->viewers[i]);
         if (!viewer) {
             return false;
         }
         sl_objects seen = set_of_view(&now->seen, i);
-        changes->remembered -= room_of(viewer);
+        viewers->capacity -= capacity_of(viewer);
         bool fits = SL_RESERVE(viewer->objects, seen.object_count + 1) &&
                     SL_RESERVE(viewer->movers, seen.mover_count + 1);
-        changes->remembered += room_of(viewer);
+        viewers->capacity += capacity_of(viewer);
         if (!fits) {
             return false;
         }
@@ -154,27 +155,27 @@ static bool make_room(sl_state *changes, const sl_watch_query *query, const sl_v
     return true;
 }
 
-sl_status sl_instance_watch(sl_instance *instance, sl_scratch *scratch, const sl_watch_query *query,
-                            sl_watch_result *result, sl_error *error) {
-    *result = (sl_watch_result){0};
-    sl_state *changes = &instance->changes;
+sl_status sl_update_watch(sl_instance_data *instance, sl_scratch *scratch,
+                          const sl_watch_query *query, sl_watch_result *result, sl_error *error) {
+    sl_context context = sl_instance_context(instance, scratch);
+    sl_viewers *viewers = &instance->viewers;
     sl_columns *columns = &scratch->columns;
     sl_views_result now;
-    SL_TRY(check_viewers(instance, columns, query, error));
-    SL_TRY(sl_world_views(&instance->view, scratch, &query->views, &now, error));
+    SL_TRY(check_viewers(instance, scratch, query, error));
+    SL_TRY(sl_query_views(&context, &query->views, &now, error));
     size_t new_objects = now.seen.first_objects[now.count];
     size_t new_movers = now.seen.first_movers[now.count];
-    if (changes->remembered + new_objects + new_movers > 4 * (size_t)SL_MAX_LISTED &&
-        now.count > 0) {
+    if (viewers->capacity + new_objects + new_movers > 4 * (size_t)SL_MAX_LISTED && now.count > 0) {
         return SL_FAIL(error, SL_LIMIT, "the viewers' sets pass the limit of %zu entries in all",
                        4 * (size_t)SL_MAX_LISTED);
     }
-    for (size_t i = 0; i < query->forgotten_count; i++) {
-        forget(changes, query->forgotten[i]);
+    SL_TRY(sl_work_commit(&scratch->work));
+    SL_FOR_COUNTED(i, 0, query->forgotten_count, &scratch->work) {
+        forget(viewers, query->forgotten[i]);
     }
     size_t old_objects = 0;
     size_t old_movers = 0;
-    bool fits = make_room(changes, query, &now, &old_objects, &old_movers);
+    bool fits = make_room(viewers, query, &now, &old_objects, &old_movers);
     list_writer entered = begin_lists(columns, now.count, new_objects, new_movers);
     list_writer left = begin_lists(columns, now.count, old_objects, old_movers);
     if (!fits || columns->out_of_memory) {
@@ -187,11 +188,12 @@ sl_status sl_instance_watch(sl_instance *instance, sl_scratch *scratch, const sl
             continue;
         }
         sl_viewer *viewer =
-            &changes->viewers.all
-                 .items[sl_hash_table_get(&changes->viewers_by_id, query->viewers[i])];
+            &viewers->slots.all.items[sl_hash_table_get(&viewers->by_id, query->viewers[i])];
         sl_objects seen = set_of_view(&now.seen, i);
         sl_objects before = {viewer->objects.items, viewer->objects.count, viewer->movers.items,
                              viewer->movers.count};
+        sl_work_add(&scratch->work, 1 + seen.object_count + seen.mover_count + before.object_count +
+                                        before.mover_count);
         append_missing(&entered, &seen, &before);
         append_missing(&left, &before, &seen);
         viewer->objects.count = seen.object_count;

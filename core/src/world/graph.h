@@ -1,8 +1,8 @@
-/* The clusters and portals of a world, as the visibility walk needs them. */
+/* The clusters and portals of a world, as the portal traversal needs them. */
 #ifndef SL_WORLD_GRAPH_H
 #define SL_WORLD_GRAPH_H
 
-#include "accel/box_tree.h"
+#include "accel/bvh.h"
 
 /* A list for each of several owners, stored end to end. */
 typedef struct sl_lists {
@@ -17,23 +17,24 @@ typedef struct sl_volume_shape {
     double tolerance;
 } sl_volume_shape;
 
-/* One side of a division of the clusters. Step 0 stands for none. */
-typedef struct sl_order_step {
-    sl_plane plane;  /* The other side is its front. */
-    uint32_t others; /* The clusters there. */
-    uint32_t above;  /* The side that was divided. */
-} sl_order_step;
+/* A node of the BSP tree that orders the clusters front to back. Node 0 is the root, and siblings
+ * are stored in pairs after it. */
+typedef struct sl_bsp_node {
+    sl_plane plane;            /* Its sibling lies in front of this. */
+    uint32_t sibling_clusters; /* How many its sibling holds. */
+    uint32_t parent;
+} sl_bsp_node;
 
-/* Four of a portal's edges, as five corners. The last rim repeats the first corner to its end. */
+/* Four of a portal's edges, as five corners. The last packet is padded with the first corner. */
 typedef struct sl_edge_packet {
     double x[5], y[5], z[5];
-    double spare;
+    double padding;
 } sl_edge_packet;
 
 typedef struct sl_portal_shape {
     sl_plane plane;
     const sl_vec3 *corners; /* In the plane, convex, anticlockwise from the front. */
-    const sl_edge_packet *rims;
+    const sl_edge_packet *edges;
     uint32_t corner_count;
     double tolerance;
 } sl_portal_shape;
@@ -42,14 +43,14 @@ typedef struct sl_portal_shape {
 typedef struct sl_exit {
     sl_plane plane;        /* The cluster's own side is the front. */
     sl_plane portal_plane; /* Which may tilt from a face that holds the portal. */
-    const sl_edge_packet *rims;
+    const sl_edge_packet *edges;
     double tolerance;
     uint32_t portal;
     uint32_t neighbor;
-    uint16_t rim_count;
-    bool to_parents_view;  /* The neighbour receives its parent's view. */
-    bool on_face;          /* The cluster ends at the plane. */
-    bool on_neighbor_face; /* So does the neighbour. */
+    uint16_t packet_count;
+    bool neighbor_visible_from_parent;
+    bool on_face;          /* The portal lies in a face of this cluster. */
+    bool on_neighbor_face; /* The portal lies in a face of the neighbour. */
     bool faces_away;       /* Its winding is kept, and its front is the neighbour's side. */
 } sl_exit;
 
@@ -58,22 +59,32 @@ static inline bool sl_exit_faces(const sl_exit *exit, double height) {
     return exit->faces_away ? height < 0 : height > 0;
 }
 
-/* The lists are by node: the clusters, then one for outdoors. */
+/* The nodes are the clusters, and then one for the outdoors. */
 typedef struct sl_graph {
     uint32_t outdoors;
     sl_volume_shape *volumes;
-    sl_box_tree volume_tree; /* Of bounds, padded by the tolerance. */
-    const sl_order_step *order_steps;
-    uint32_t *order_leaves; /* By cluster: the last division that it is on one side of. */
+    const sl_bvh_node *volume_tree; /* Of bounds, padded by the tolerance. NULL with no clusters. */
+    const sl_bsp_node *bsp_nodes;
+    uint32_t *bsp_leaves; /* By cluster. */
     sl_portal_shape *portals;
     uint32_t *system_depths;
 
     uint32_t *exit_starts;
     sl_exit *exits;
-    sl_lists view_takers; /* Parents and children that receive a node's view unchanged. */
-    sl_lists members;     /* Objects. One more list, after outdoors, has the unclustered ones. */
+    sl_lists linked_nodes;    /* By node: the parents and children that get its views unchanged. */
+    sl_lists members;         /* By node, and for sl_unclustered_node: its objects. */
     sl_lists stated_clusters; /* By object: those that the scene named for it. */
 } sl_graph;
+
+/* A stand-in node for what belongs to no cluster, and is tested against the whole view. */
+static inline uint32_t sl_unclustered_node(const sl_graph *graph) {
+    return graph->outdoors + 1;
+}
+
+/* As results number it. */
+static inline int32_t sl_node_cluster(const sl_graph *graph, uint32_t node) {
+    return node == graph->outdoors ? SL_OUTDOORS : (int32_t)node;
+}
 
 /* How far the point lies outside the volume's farthest plane. Negative inside. */
 static inline double sl_volume_gap(const sl_volume_shape *volume, sl_vec3 point) {
@@ -84,16 +95,8 @@ static inline double sl_volume_gap(const sl_volume_shape *volume, sl_vec3 point)
     return gap;
 }
 
-/* Start with a cursor of 0. Returns the next cluster that holds the point, or SL_NONE. */
-static inline int32_t sl_graph_next_holder(const sl_graph *graph, sl_vec3 point, uint32_t *cursor) {
-    sl_box box = sl_box_around(point);
-    for (;;) {
-        int32_t cluster = sl_box_tree_next(&graph->volume_tree, &box, cursor);
-        if (cluster == SL_NONE ||
-            sl_volume_gap(&graph->volumes[cluster], point) <= graph->volumes[cluster].tolerance) {
-            return cluster;
-        }
-    }
+static inline bool sl_volume_contains(const sl_volume_shape *volume, sl_vec3 point) {
+    return sl_volume_gap(volume, point) <= volume->tolerance;
 }
 
 #endif

@@ -31,14 +31,4 @@ static inline int32_t sl_zones_cell_at(const sl_zones *zones, const float point[
                          sl_zones_column(zones, 2, point[2]));
 }
 
-typedef struct sl_point_run {
-    float (*points)[3];
-    size_t count;
-} sl_point_run;
-
-/* Makes up to `wanted` zones, and reorders the points so that each zone has a run of them. There
- * must be a point. */
-void sl_zones_divide(sl_zones *zones, sl_point_run all, size_t wanted,
-                     sl_point_run members[SL_MAX_ZONES]);
-
 #endif

@@ -1,4 +1,4 @@
-foreach(name clip ground instances scenes screens sight soups visible walks)
+foreach(name clip ground instances movers scenes screens sight soups stopping visible walks)
   sightline_test(${name} LIBRARIES test-worlds)
 endforeach()
 

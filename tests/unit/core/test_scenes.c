@@ -69,7 +69,10 @@ static void a_portal_must_be_flat_convex_and_in_two_clusters(void **state) {
     assert_refused(&set, SL_INVALID, "is in \"A\" alone");
     set = with_portal(FLOATS(0, 0, 0, 0, 1, 0, 0, 1, 1), 3);
     stage_room(&set, "C", (sl_box){{-1, -1, 0}, {1, 1, 3}});
-    assert_refused(&set, SL_INVALID, "must lie in two clusters, but is in");
+    for (int i = 1; i < 40; i++) {
+        stage_room(&set, "later", (sl_box){{-1 - (float)i, -1, 0}, {1, 1, 3}});
+    }
+    assert_refused(&set, SL_INVALID, "two clusters, but is in \"A\", \"B\" and \"C\"");
 }
 
 static void a_cycle_of_systems_is_named(void **state) {

@@ -116,6 +116,20 @@ static void doubled_doors_do_not_double_the_work(void **state) {
     stage_free(&set);
 }
 
+static void the_first_of_coincident_systems_wins_a_point(void **state) {
+    stage set = {0};
+    for (int i = 0; i < 40; i++) {
+        stage_system(&set, NULL, SL_OUTDOORS);
+        stage_room(&set, NULL, (sl_box){{-2 - (float)i, -2, -1}, {2, 2, 1}});
+    }
+    sl_locate_query query = {.points = FLOATS(0, 0, 0), .count = 1};
+    sl_locate_result result;
+    assert_int_equal(sl_world_locate(stage_world(&set), scratch, &query, &result, NULL), SL_OK);
+    assert_int_equal(result.systems[0], 0);
+    assert_int_equal(result.first_clusters[1], 40);
+    stage_free(&set);
+}
+
 static void two_windows_stay_two_views(void **state) {
     stage set = {0};
     stage_room(&set, NULL, (sl_box){{-10, -10, 0}, {0, 10, 3}});
@@ -323,6 +337,7 @@ int main(void) {
         cmocka_unit_test(a_gap_is_named_and_a_tolerance_bridges_it),
         cmocka_unit_test(a_cycle_ends),
         cmocka_unit_test(doubled_doors_do_not_double_the_work),
+        cmocka_unit_test(the_first_of_coincident_systems_wins_a_point),
         cmocka_unit_test(two_windows_stay_two_views),
         cmocka_unit_test(many_windows_widen_the_view_and_say_so),
         cmocka_unit_test(a_shut_door_parts_rooms_that_overlap),

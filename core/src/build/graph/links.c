@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-static bool leads_somewhere(const sl_world *world, size_t portal) {
+static bool leads_somewhere(const sl_world_data *world, size_t portal) {
     const int32_t *clusters = world->description.portals[portal].clusters;
     return world->graph.portals[portal].corner_count >= 3 && clusters[0] != SL_NONE &&
            clusters[1] != SL_NONE && clusters[0] != clusters[1] &&
@@ -12,9 +12,9 @@ static bool leads_somewhere(const sl_world *world, size_t portal) {
            world->graph.volumes[clusters[1]].plane_count > 0;
 }
 
-/* The face of the cluster that the portal lies in, or NULL. A small portal's own plane is too vague
- * to test the cluster's far corners against. */
-static const sl_plane *face_holding(const sl_graph *graph, int32_t cluster, uint32_t portal) {
+/* The face of the cluster that the portal lies in, or NULL. A small portal's own plane is too
+ * imprecise to test the cluster's far corners against. */
+static const sl_plane *face_containing(const sl_graph *graph, int32_t cluster, uint32_t portal) {
     const sl_volume_shape *volume = &graph->volumes[cluster];
     const sl_portal_shape *shape = &graph->portals[portal];
     const sl_plane *best = NULL;
@@ -51,17 +51,18 @@ static sl_exit exit_through(const sl_build *build, uint32_t portal, int side) {
     double second = offset_from(build, info->clusters[1], plane);
     bool in_front = side == (second > first);
     plane = in_front ? plane : sl_plane_flip(plane);
-    const sl_plane *own = face_holding(&build->world->graph, info->clusters[side], portal);
-    const sl_plane *other = face_holding(&build->world->graph, info->clusters[!side], portal);
+    const sl_plane *own = face_containing(&build->world->graph, info->clusters[side], portal);
+    const sl_plane *other = face_containing(&build->world->graph, info->clusters[!side], portal);
     bool on_face = own && sl_dot(own->normal, plane.normal) < 0;
     return (sl_exit){
         .plane = on_face ? sl_plane_flip(*own) : plane,
-        .rims = shape->rims,
+        .edges = shape->edges,
         .tolerance = shape->tolerance,
-        .rim_count = (uint16_t)((shape->corner_count + 3) / 4),
+        .packet_count = (uint16_t)((shape->corner_count + 3) / 4),
         .portal_plane = shape->plane,
-        .to_parents_view = build->world->description.clusters[info->clusters[!side]].flags &
-                           SL_CLUSTER_VISIBLE_FROM_PARENT,
+        .neighbor_visible_from_parent =
+            build->world->description.clusters[info->clusters[!side]].flags &
+            SL_CLUSTER_VISIBLE_FROM_PARENT,
         .portal = portal,
         .neighbor = (uint32_t)info->clusters[!side],
         .on_face = on_face,
@@ -70,49 +71,50 @@ static sl_exit exit_through(const sl_build *build, uint32_t portal, int side) {
     };
 }
 
-static sl_status add_rims(sl_build *build) {
+static sl_status add_edge_packets(sl_build *build) {
     sl_portal_shape *portals = build->world->graph.portals;
     size_t count = build->world->description.portal_count;
     size_t total = 0;
     for (size_t i = 0; i < count; i++) {
         total += (portals[i].corner_count + 3) / 4;
     }
-    sl_edge_packet *rim = sl_pool_allocate(&build->world->pool, total, sizeof *rim);
-    for (size_t i = 0; rim && i < count; i++) {
-        portals[i].rims = rim;
-        for (uint32_t first = 0; first < portals[i].corner_count; first += 4, rim++) {
+    sl_edge_packet *packet = sl_pool_allocate(&build->world->pool, total, sizeof *packet);
+    for (size_t i = 0; packet && i < count; i++) {
+        portals[i].edges = packet;
+        for (uint32_t first = 0; first < portals[i].corner_count; first += 4, packet++) {
             for (uint32_t j = 0; j < 5; j++) {
                 sl_vec3 corner =
                     portals[i].corners[first + j < portals[i].corner_count ? first + j : 0];
-                rim->x[j] = corner.x;
-                rim->y[j] = corner.y;
-                rim->z[j] = corner.z;
+                packet->x[j] = corner.x;
+                packet->y[j] = corner.y;
+                packet->z[j] = corner.z;
             }
         }
     }
-    return rim ? SL_OK : SL_FAIL_MEMORY(build->error);
+    return packet ? SL_OK : SL_FAIL_MEMORY(build->error);
 }
 
+/* A side is numbered 2 * portal + 0 or 1. */
 static sl_status add_exits(sl_build *build, sl_pairs *pairs) {
-    sl_world *world = build->world;
+    sl_world_data *world = build->world;
     sl_graph *graph = &world->graph;
-    for (uint32_t half = 0; half < 2 * world->description.portal_count; half++) {
-        int32_t cluster = world->description.portals[half / 2].clusters[half % 2];
-        if (leads_somewhere(world, half / 2) &&
-            !SL_PUSH(*pairs, (sl_pair){(uint32_t)cluster, half})) {
+    for (uint32_t side = 0; side < 2 * world->description.portal_count; side++) {
+        int32_t cluster = world->description.portals[side / 2].clusters[side % 2];
+        if (leads_somewhere(world, side / 2) &&
+            !SL_PUSH(*pairs, (sl_pair){(uint32_t)cluster, side})) {
             return SL_FAIL_MEMORY(build->error);
         }
     }
-    sl_lists halves;
-    SL_TRY(add_rims(build));
-    SL_TRY(sl_build_lists(build, pairs, graph->outdoors + 1, &halves));
-    graph->exit_starts = halves.starts;
+    sl_lists sides;
+    SL_TRY(add_edge_packets(build));
+    SL_TRY(sl_build_lists(build, pairs, graph->outdoors + 1, &sides));
+    graph->exit_starts = sides.starts;
     graph->exits = sl_pool_allocate(&world->pool, pairs->count, sizeof *graph->exits);
     if (!graph->exits) {
         return SL_FAIL_MEMORY(build->error);
     }
     for (size_t i = 0; i < pairs->count; i++) {
-        graph->exits[i] = exit_through(build, halves.items[i] / 2, (int)(halves.items[i] % 2));
+        graph->exits[i] = exit_through(build, sides.items[i] / 2, (int)(sides.items[i] % 2));
     }
     return SL_OK;
 }
@@ -133,8 +135,12 @@ static bool link(sl_pairs *pairs, uint32_t child, uint32_t flags, uint32_t paren
            (!(flags & SL_CLUSTER_VISIBLE_FROM_PARENT) || SL_PUSH(*pairs, (sl_pair){parent, child}));
 }
 
-/* Links to every cluster of the parent system that the child overlaps. Where there is none, the
- * child stands in that system's own surroundings, so the search goes on upward. */
+static int by_item(const void *a, const void *b) {
+    return (int)((const sl_pair *)a)->item - (int)((const sl_pair *)b)->item;
+}
+
+/* Links to every cluster of the parent system that the child overlaps, in the file's order. If
+ * there is none, it tries that system's parent, and so on up to the outdoors. */
 static bool link_to_parents(const sl_build *build, uint32_t child, sl_pairs *pairs) {
     const sl_description *description = &build->world->description;
     const sl_graph *graph = &build->world->graph;
@@ -143,9 +149,10 @@ static bool link_to_parents(const sl_build *build, uint32_t child, sl_pairs *pai
     for (int32_t system = description->systems[info->system].parent;
          system != SL_OUTDOORS && pairs->count == before;
          system = description->systems[system].parent) {
-        uint32_t cursor = 0;
+        sl_box_search search;
+        sl_box_search_begin(&search, graph->volume_tree, &info->bounds);
         int32_t other;
-        while ((other = sl_box_tree_next(&graph->volume_tree, &info->bounds, &cursor)) != SL_NONE) {
+        while ((other = sl_box_search_next(&search)) != SL_NONE) {
             if (description->clusters[other].system == system &&
                 !has_separating_face(&graph->volumes[other], &build->cluster_hulls[child]) &&
                 !has_separating_face(&graph->volumes[child], &build->cluster_hulls[other]) &&
@@ -154,10 +161,14 @@ static bool link_to_parents(const sl_build *build, uint32_t child, sl_pairs *pai
             }
         }
     }
-    return pairs->count > before || link(pairs, child, info->flags, graph->outdoors);
+    if (pairs->count == before) {
+        return link(pairs, child, info->flags, graph->outdoors);
+    }
+    qsort(pairs->items + before, pairs->count - before, sizeof *pairs->items, by_item);
+    return true;
 }
 
-static sl_status add_view_takers(sl_build *build, sl_pairs *pairs) {
+static sl_status add_linked_nodes(sl_build *build, sl_pairs *pairs) {
     sl_graph *graph = &build->world->graph;
     for (uint32_t i = 0; i < graph->outdoors; i++) {
         if (build->world->description.clusters[i].flags != 0) {
@@ -165,7 +176,7 @@ static sl_status add_view_takers(sl_build *build, sl_pairs *pairs) {
             SL_TRY(sl_build_check_pairs(build, pairs, stored, "links between systems"));
         }
     }
-    return sl_build_lists(build, pairs, graph->outdoors + 1, &graph->view_takers);
+    return sl_build_lists(build, pairs, graph->outdoors + 1, &graph->linked_nodes);
 }
 
 sl_status sl_build_links(sl_build *build) {
@@ -173,7 +184,7 @@ sl_status sl_build_links(sl_build *build) {
     sl_status status = add_exits(build, &pairs);
     pairs.count = 0;
     if (status == SL_OK) {
-        status = add_view_takers(build, &pairs);
+        status = add_linked_nodes(build, &pairs);
     }
     free(pairs.items);
     return status;

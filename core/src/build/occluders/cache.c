@@ -1,3 +1,4 @@
+#include "build/build.h"
 #include "world/occluder_cache.h"
 
 #include "accel/leaf.h"
@@ -5,55 +6,56 @@
 #include "build/occluders/trials.h"
 
 enum {
-    /* A smaller tree is no slower than a screen. In a larger world, a screen is too few of the
-     * triangles to be worth a slower load. */
+    /* A smaller tree is no slower than a cached leaf. In a larger world, a leaf holds too few of
+     * the triangles to be worth a slower load. */
     LEAST_TRIANGLES = 64,
     MOST_TRIANGLES = 1 << 18,
     EYES_PER_ZONE = 256,
-    MAX_SCREENS = SL_MAX_ZONES * (SL_MAX_ZONES + 1) / 2,
+    MAX_LEAVES = SL_MAX_ZONES * (SL_MAX_ZONES + 1) / 2,
     /* Several times what a real level takes. It ends the trials in a dense heap of triangles. */
     MAX_TRIAL_STEPS = 1 << 22,
 };
 
-typedef struct screen_builder {
-    sl_world *world;
-    sl_occluder_cache screens;
+typedef struct cache_builder {
+    sl_world_data *world;
+    sl_occluder_cache cache;
     float eyes[SL_MAX_ZONES * EYES_PER_ZONE][3];
     sl_point_run members[SL_MAX_ZONES];
-    sl_trial_outcome kept[MAX_SCREENS];
+    sl_trial_outcome kept[MAX_LEAVES];
     size_t kept_count;
-} screen_builder;
+} cache_builder;
 
-static void try_all_pairs(screen_builder *builder, sl_trials *trials) {
-    sl_occluder_cache *screens = &builder->screens;
-    for (size_t a = 0; a < screens->zones.count; a++) {
+static void try_all_pairs(cache_builder *builder, sl_trials *trials) {
+    sl_occluder_cache *cache = &builder->cache;
+    for (size_t a = 0; a < cache->zones.count; a++) {
         for (size_t b = 0; b <= a; b++) {
             sl_trial_outcome outcome =
                 sl_trials_run(trials, builder->members[a], builder->members[b]);
             if (outcome.steps > MAX_TRIAL_STEPS) {
                 return;
             }
-            if (outcome.stopped * SL_SCREEN_WORTHWHILE >= SL_TRIAL_LINES) {
+            if (outcome.stopped * SL_OCCLUDERS_WORTHWHILE >= SL_TRIAL_LINES) {
                 builder->kept[builder->kept_count++] = outcome;
-                screens->between[a][b] = screens->between[b][a] = (uint16_t)builder->kept_count;
+                cache->between[a][b] = cache->between[b][a] = (uint16_t)builder->kept_count;
             }
         }
     }
 }
 
-static sl_bounds bounds_of_kept(const screen_builder *builder) {
+static sl_bounds bounds_of_kept(const cache_builder *builder) {
     sl_box all = sl_box_empty();
     for (size_t i = 0; i < builder->kept_count; i++) {
         for (size_t j = 0; j < builder->kept[i].count; j++) {
-            sl_box box = sl_triangle_box(&builder->world->triangles[builder->kept[i].triangles[j]]);
+            sl_box box =
+                sl_triangle_box(&builder->world->mesh.triangles[builder->kept[i].triangles[j]]);
             sl_box_add_box(&all, &box);
         }
     }
     return (sl_bounds){{all.min[0], all.min[1], all.min[2]}, {all.max[0], all.max[1], all.max[2]}};
 }
 
-static bool keep_screens(screen_builder *builder, const uint32_t *layers) {
-    sl_world *world = builder->world;
+static bool keep_leaves(cache_builder *builder, const uint32_t *layers) {
+    sl_world_data *world = builder->world;
     sl_triangle_leaf *leaves = sl_pool_allocate(&world->pool, builder->kept_count, sizeof *leaves);
     if (!leaves) {
         return false;
@@ -62,21 +64,20 @@ static bool keep_screens(screen_builder *builder, const uint32_t *layers) {
     for (size_t i = 0; i < builder->kept_count; i++) {
         sl_fragment fragments[SL_BVH_WIDTH];
         for (size_t j = 0; j < SL_BVH_WIDTH; j++) {
-            fragments[j] = (sl_fragment){.triangle = builder->kept[i].triangles[j]};
+            fragments[j] = (sl_fragment){.item = builder->kept[i].triangles[j]};
         }
         sl_leaf_fill(&leaves[i], (sl_run){fragments, builder->kept[i].count, bounds},
-                     world->triangles, layers);
+                     world->mesh.triangles, layers);
     }
-    builder->screens.leaves = leaves;
-    builder->screens.layers = world->sight.layers;
-    world->screens = sl_pool_copy(&world->pool, &builder->screens, 1, sizeof builder->screens);
-    return world->screens;
+    builder->cache.leaves = leaves;
+    world->occluders = sl_pool_copy(&world->pool, &builder->cache, 1, sizeof builder->cache);
+    return world->occluders;
 }
 
-static bool build(sl_world *world, const uint32_t *layers, sl_pool *temporary) {
+static bool build(sl_world_data *world, const uint32_t *layers, sl_pool *temporary) {
     size_t triangle_count = world->description.triangle_count;
-    screen_builder *builder = sl_pool_allocate(temporary, 1, sizeof *builder);
-    sl_trials *trials = sl_trials_create(temporary, &world->sight, triangle_count);
+    cache_builder *builder = sl_pool_allocate(temporary, 1, sizeof *builder);
+    sl_trials *trials = sl_trials_create(temporary, world);
     if (!builder || !trials) {
         return false;
     }
@@ -86,13 +87,13 @@ static bool build(sl_world *world, const uint32_t *layers, sl_pool *temporary) {
     sl_point_run eyes = {builder->eyes,
                          sl_spread_eyes(world, builder->eyes, zone_count * EYES_PER_ZONE)};
     if (eyes.count > 0) {
-        sl_zones_divide(&builder->screens.zones, eyes, zone_count, builder->members);
+        sl_zones_divide(&builder->cache.zones, eyes, zone_count, builder->members);
         try_all_pairs(builder, trials);
     }
-    return builder->kept_count == 0 || keep_screens(builder, layers);
+    return builder->kept_count == 0 || keep_leaves(builder, layers);
 }
 
-bool sl_occluder_cache_build(sl_world *world, const uint32_t *layers) {
+bool sl_occluder_cache_build(sl_world_data *world, const uint32_t *layers) {
     size_t triangle_count = world->description.triangle_count;
     if (triangle_count < LEAST_TRIANGLES || triangle_count > MOST_TRIANGLES) {
         return true;

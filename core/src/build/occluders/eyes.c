@@ -8,12 +8,12 @@ static const double lowest_eye = 0.005;
 static const double highest_eye = 0.03;
 
 /* Seen from above, and 0 if it is steeper than 45 degrees. */
-static double standing_area(const sl_world *world, size_t triangle) {
-    if (!(world->description.objects[world->triangle_objects[triangle]].flags & SL_OBJECT_GROUND)) {
+static double standing_area(const sl_world_data *world, size_t triangle) {
+    if (!(world->description.objects[world->mesh.owners[triangle]].flags & SL_OBJECT_GROUND)) {
         return 0;
     }
-    sl_vec3 normal = sl_triangle_normal(&world->triangles[triangle]);
-    double up = sl_triangle_upness(&world->triangles[triangle], world->description.up);
+    sl_vec3 normal = sl_triangle_normal(&world->mesh.triangles[triangle]);
+    double up = sl_triangle_upness(&world->mesh.triangles[triangle], world->description.up);
     return up > 0 && 2 * up * up >= sl_dot(normal, normal) ? up / 2 : 0;
 }
 
@@ -23,10 +23,10 @@ static double share_of(size_t index, double prime) {
     return multiple - floor(multiple);
 }
 
-static void place_eye(const sl_world *world, size_t triangle, size_t index, double width,
+static void place_eye(const sl_world_data *world, size_t triangle, size_t index, double width,
                       float eye[3]) {
     sl_vec3 corners[3];
-    sl_triangle_load(corners, &world->triangles[triangle]);
+    sl_triangle_load(corners, &world->mesh.triangles[triangle]);
     sl_vec3 across = sl_add(sl_sub(corners[1], corners[0]),
                             sl_scale(sl_sub(corners[2], corners[1]), share_of(index, 2)));
     sl_vec3_store(eye, sl_add(corners[0], sl_scale(across, sqrt(share_of(index, 3)))));
@@ -34,7 +34,7 @@ static void place_eye(const sl_world *world, size_t triangle, size_t index, doub
         (float)(width * (lowest_eye + (highest_eye - lowest_eye) * share_of(index, 5)));
 }
 
-size_t sl_spread_eyes(const sl_world *world, float (*eyes)[3], size_t count) {
+size_t sl_spread_eyes(const sl_world_data *world, float (*eyes)[3], size_t count) {
     double total = 0;
     for (size_t i = 0; i < world->description.triangle_count; i++) {
         total += standing_area(world, i);

@@ -14,36 +14,38 @@ typedef struct line_set {
     uint64_t words[LINE_WORDS];
 } line_set;
 
-typedef struct suspect {
+typedef struct candidate {
     line_set lines;
     uint32_t line_count;
-    uint32_t score; /* When it was last looked at, which is no less than now. */
-} suspect;
+    uint32_t score; /* An upper bound, since scores only fall. It is updated when it could win. */
+} candidate;
 
 struct sl_trials {
-    const sl_triangle_tree *tree;
-    suspect *suspects; /* By triangle. Zeros between trials. */
+    const sl_world_data *world;
+    candidate *candidates; /* By triangle. Zeros between trials. */
     uint32_t *met;
     size_t met_count;
     unsigned seed;
     sl_wave wave;
+    sl_work work;
 };
 
-sl_trials *sl_trials_create(sl_pool *pool, const sl_triangle_tree *tree, size_t triangle_count) {
+sl_trials *sl_trials_create(sl_pool *pool, const sl_world_data *world) {
     sl_trials *trials = sl_pool_allocate(pool, 1, sizeof *trials);
     if (!trials) {
         return NULL;
     }
-    trials->tree = tree;
-    trials->suspects = sl_pool_allocate(pool, triangle_count, sizeof *trials->suspects);
+    size_t triangle_count = world->description.triangle_count;
+    trials->world = world;
+    trials->candidates = sl_pool_allocate(pool, triangle_count, sizeof *trials->candidates);
     trials->met = sl_pool_allocate(pool, triangle_count, sizeof *trials->met);
-    return trials->suspects && trials->met ? trials : NULL;
+    return trials->candidates && trials->met ? trials : NULL;
 }
 
 /* Lets the line pass, so that it meets every triangle on its way. */
 static bool note_crossing(const void *context, size_t line, uint32_t triangle) {
     sl_trials *trials = *(sl_trials *const *)context;
-    suspect *crossed = &trials->suspects[triangle];
+    candidate *crossed = &trials->candidates[triangle];
     if (crossed->line_count++ == 0) {
         trials->met[trials->met_count++] = triangle;
     }
@@ -60,14 +62,21 @@ static void send_lines(sl_trials *trials, const sl_point_run ends[2]) {
             memcpy(&points[end][3 * i], ends[end].points[drawn], sizeof(float[3]));
         }
     }
-    sl_lines lines = {points[0],     3,    points[1], SL_TRIAL_LINES, UINT32_MAX,
-                      note_crossing, NULL, &trials};
+    const sl_world_data *world = trials->world;
+    sl_tree_cast cast = {{points[0], 3, points[1], SL_TRIAL_LINES},
+                         &world->placed_static,
+                         &world->mesh.trees[SL_SIGHT_TREE],
+                         UINT32_MAX,
+                         note_crossing,
+                         NULL,
+                         &trials,
+                         &trials->work};
     uint8_t statuses[SL_TRIAL_LINES] = {0};
-    /* On one path, so that every machine builds the same screens. */
-    sl_block_portable(trials->tree, &lines, &trials->wave, statuses);
+    /* On one path, so that every machine builds the same cache. */
+    sl_any_hit_portable(&cast, &trials->wave, statuses);
 }
 
-static uint32_t count_new_lines(const suspect *one, const line_set *stopped) {
+static uint32_t count_new_lines(const candidate *one, const line_set *stopped) {
     int count = 0;
     for (size_t i = 0; i < LINE_WORDS; i++) {
         count += __builtin_popcountll(one->lines.words[i] & ~stopped->words[i]);
@@ -80,7 +89,7 @@ static size_t find_best(sl_trials *trials, const line_set *stopped) {
     size_t best = 0;
     uint32_t best_score = 0;
     for (size_t i = 0; i < trials->met_count; i++) {
-        suspect *one = &trials->suspects[trials->met[i]];
+        candidate *one = &trials->candidates[trials->met[i]];
         if (one->score > best_score) {
             one->score = NEW_LINE_WORTH * count_new_lines(one, stopped) + one->line_count;
         }
@@ -94,23 +103,23 @@ static size_t find_best(sl_trials *trials, const line_set *stopped) {
 
 sl_trial_outcome sl_trials_run(sl_trials *trials, sl_point_run from, sl_point_run to) {
     send_lines(trials, (sl_point_run[2]){from, to});
-    sl_trial_outcome outcome = {.steps = trials->wave.steps};
+    sl_trial_outcome outcome = {.steps = trials->work.steps};
     line_set stopped = {{0}};
     while (outcome.count < SL_BVH_WIDTH && trials->met_count > 0) {
         uint32_t *best = &trials->met[find_best(trials, &stopped)];
-        suspect *chosen = &trials->suspects[*best];
+        candidate *chosen = &trials->candidates[*best];
         uint32_t gain = count_new_lines(chosen, &stopped);
-        /* Any triangle that was met stops one line, so that one says nothing of new lines. */
+        /* A triangle was met because it stops one line, so only the others predict new ones. */
         outcome.stopped += gain > 0 ? gain - 1 : 0;
         outcome.triangles[outcome.count++] = *best;
         for (size_t i = 0; i < LINE_WORDS; i++) {
             stopped.words[i] |= chosen->lines.words[i];
         }
-        *chosen = (suspect){0};
+        *chosen = (candidate){0};
         *best = trials->met[--trials->met_count];
     }
     while (trials->met_count > 0) {
-        trials->suspects[trials->met[--trials->met_count]] = (suspect){0};
+        trials->candidates[trials->met[--trials->met_count]] = (candidate){0};
     }
     return outcome;
 }

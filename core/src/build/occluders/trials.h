@@ -2,8 +2,8 @@
 #ifndef SL_BUILD_OCCLUDERS_TRIALS_H
 #define SL_BUILD_OCCLUDERS_TRIALS_H
 
-#include "accel/triangle_tree.h"
-#include "world/zones.h"
+#include "build/occluders/zones.h"
+#include "world/world.h"
 
 enum {
     SL_TRIAL_LINES = 192
@@ -19,7 +19,7 @@ typedef struct sl_trial_outcome {
 } sl_trial_outcome;
 
 /* Lives in the pool. NULL when memory ran out. */
-sl_trials *sl_trials_create(sl_pool *pool, const sl_triangle_tree *tree, size_t triangle_count);
+sl_trials *sl_trials_create(sl_pool *pool, const sl_world_data *world);
 
 sl_trial_outcome sl_trials_run(sl_trials *trials, sl_point_run from, sl_point_run to);
 

@@ -1,4 +1,4 @@
-#include "world/zones.h"
+#include "build/occluders/zones.h"
 
 /* A box of cells, and where it would best be cut. */
 typedef struct zone {

@@ -1,7 +1,7 @@
 /* Checks and places a scene's own tfrags. */
-#include "build/build.h"
+#include "build/tfrags/tfrags.h"
+#include "math/placement.h"
 #include "math/plan.h"
-#include "math/stretch.h"
 
 /* How much the blocks so far hold. */
 typedef struct block_totals {
@@ -117,7 +117,7 @@ static sl_status place_length(const block_copy *copy, size_t tfrag, const char *
 
 static sl_status place_volumes(const block_copy *copy, size_t i) {
     const sl_tfrag_block *block = copy->block;
-    sl_tfrags *tfrags = &copy->build->world->tfrags;
+    sl_tfrags *tfrags = copy->build->world->tfrags;
     size_t tfrag = copy->done->tfrags + i;
     float point[3];
     float radius;
@@ -134,7 +134,7 @@ static sl_status place_volumes(const block_copy *copy, size_t i) {
 
 static sl_status place_minis(const block_copy *copy) {
     const sl_mini_spheres *minis = &copy->block->mini_spheres;
-    sl_tfrags *tfrags = &copy->build->world->tfrags;
+    sl_tfrags *tfrags = copy->build->world->tfrags;
     size_t from = 0;
     for (size_t i = 0; i < copy->block->count; i++) {
         for (uint32_t left = minis->counts ? minis->counts[i] : 0; left > 0; left--, from++) {
@@ -155,12 +155,12 @@ static sl_status place_minis(const block_copy *copy) {
 
 static sl_status place_lod(const block_copy *copy, int lod) {
     const sl_tfrag_block *block = copy->block;
-    sl_world *world = copy->build->world;
+    sl_world_data *world = copy->build->world;
     const sl_tfrag_lod *own = lod > 0 ? &block->coarser[lod - 1] : &(const sl_tfrag_lod){0};
     sl_mesh mesh = {own->vertices, 3 * own->triangle_count, NULL, own->triangle_count, false};
     SL_TRY(sl_build_triangles(copy->build, copy->part, &mesh, &copy->placement,
-                              &world->tfrags.coarse[copy->done->coarse]));
-    sl_tfrag_triangles *all = &world->tfrags.lods[lod];
+                              &world->tfrags->coarse[copy->done->coarse]));
+    sl_tfrag_triangles *all = &world->tfrags->lods[lod];
     size_t *listed = &copy->done->triangles[lod];
     for (size_t i = 0; i < block->count; i++) {
         sl_object_info object = {0};
@@ -173,7 +173,7 @@ static sl_status place_lod(const block_copy *copy, int lod) {
         for (uint32_t j = 0; own->counts && j < own->counts[i]; j++) {
             size_t coarse = copy->done->coarse++;
             if (object.flags & SL_OBJECT_TWO_SIDED) {
-                sl_triangle_face_up(&world->tfrags.coarse[coarse], world->description.up);
+                sl_triangle_face_up(&world->tfrags->coarse[coarse], world->description.up);
             }
             all->items[(*listed)++] = ~(int32_t)coarse;
         }
@@ -215,7 +215,7 @@ static sl_status copy_block(sl_build *build, size_t index, block_totals *done,
 
 static sl_status allocate(sl_build *build, const block_totals *totals) {
     sl_pool *pool = &build->world->pool;
-    sl_tfrags *tfrags = &build->world->tfrags;
+    sl_tfrags *tfrags = build->world->tfrags;
     SL_TRY(sl_tfrags_allocate(build, totals->tfrags, totals->minis));
     tfrags->coarse = sl_pool_allocate(pool, totals->coarse, sizeof *tfrags->coarse);
     bool allocated = tfrags->coarse != NULL;
@@ -230,7 +230,7 @@ static sl_status allocate(sl_build *build, const block_totals *totals) {
 
 static void mix_content(sl_build *build, const block_totals *totals) {
     const sl_description *description = &build->world->description;
-    const sl_tfrags *tfrags = &build->world->tfrags;
+    const sl_tfrags *tfrags = build->world->tfrags;
     for (size_t i = 0; i < description->tfrag_block_count; i++) {
         const sl_tfrag_block_info *info = &description->tfrag_blocks[i];
         const double numbers[] = {info->tfrag_count, info->lod_base.set ? info->lod_base.value : -1,
@@ -254,7 +254,7 @@ static void mix_content(sl_build *build, const block_totals *totals) {
 }
 
 sl_status sl_tfrags_take_blocks(sl_build *build) {
-    sl_world *world = build->world;
+    sl_world_data *world = build->world;
     size_t count = build->scene->tfrag_block_count;
     sl_tfrag_block_info *infos = sl_pool_allocate(&world->pool, count, sizeof *infos);
     bool *taken = sl_pool_allocate(&build->temporary, build->scene->object_count, sizeof *taken);

@@ -1,5 +1,5 @@
 /* The build's step for tfrags, and the columns that both kinds fill. */
-#include "build/build.h"
+#include "build/tfrags/tfrags.h"
 
 static bool allocate_rows(sl_sphere_rows *rows, sl_pool *pool, size_t count) {
     size_t length = count + SL_TFRAG_PADDING - count % SL_TFRAG_PADDING;
@@ -12,7 +12,7 @@ static bool allocate_rows(sl_sphere_rows *rows, sl_pool *pool, size_t count) {
 
 sl_status sl_tfrags_allocate(sl_build *build, size_t count, size_t mini_count) {
     sl_pool *pool = &build->world->pool;
-    sl_tfrags *tfrags = &build->world->tfrags;
+    sl_tfrags *tfrags = build->world->tfrags;
     tfrags->corners = sl_pool_allocate(pool, count, sizeof *tfrags->corners);
     tfrags->first_minis = sl_pool_allocate(pool, count + 1, sizeof *tfrags->first_minis);
     tfrags->mini_spheres = sl_pool_allocate(pool, mini_count, sizeof *tfrags->mini_spheres);
@@ -61,6 +61,10 @@ static void bound_group(sl_tfrags *tfrags, size_t first, size_t end) {
 }
 
 sl_status sl_build_tfrags(sl_build *build) {
+    build->world->tfrags = sl_pool_allocate(&build->world->pool, 1, sizeof(sl_tfrags));
+    if (!build->world->tfrags) {
+        return SL_FAIL_MEMORY(build->error);
+    }
     if (build->scene->tfrag_block_count > 0) {
         SL_TRY(sl_tfrags_take_blocks(build));
     } else if (build->first_fault == SL_OK) {
@@ -68,9 +72,9 @@ sl_status sl_build_tfrags(sl_build *build) {
     }
     size_t count = build->world->description.tfrag_count;
     for (size_t first = 0; first < count; first += SL_TFRAG_GROUP) {
-        bound_group(&build->world->tfrags, first,
+        bound_group(build->world->tfrags, first,
                     count - first < SL_TFRAG_GROUP ? count : first + SL_TFRAG_GROUP);
     }
-    bool needs_homes = build->first_fault == SL_OK && build->scene->cluster_count > 0;
-    return needs_homes ? sl_tfrags_find_homes(build) : SL_OK;
+    bool has_clusters = build->first_fault == SL_OK && build->scene->cluster_count > 0;
+    return has_clusters ? sl_tfrags_link_clusters(build) : SL_OK;
 }

@@ -1,8 +1,9 @@
 /* The billboards query: gather the sources, find depths, cull, sort, and make the mesh. */
+#include "games/billboards/billboards.h"
+
 #include "fail.h"
 #include "games/billboards/draw_list.h"
-#include "games/billboards/sort.h"
-#include "queries/visibility/visibility.h"
+#include "games/billboards/sets.h"
 
 static sl_status check_query(const sl_billboards_query *query, sl_error *error) {
     if (query->camera.kind == SL_CAMERA_ALL_ROUND) {
@@ -26,43 +27,39 @@ static sl_status check_query(const sl_billboards_query *query, sl_error *error) 
     return SL_OK;
 }
 
-/* Sets scratch->lens, and for portals, where the walk starts. */
-static sl_status take_camera(sl_draw_list *lineup, const sl_world *world, sl_scratch *scratch,
-                             const sl_billboards_query *query, sl_error *error) {
-    sl_projection *lens = &scratch->lens;
-    sl_visible_query view = {.camera = query->camera, .system = query->system, .shut = query->shut};
-    SL_TRY(query->cull_by_portals
-               ? sl_visibility_prepare(world, scratch, &view, error)
-               : sl_projection_from_camera(lens, &query->camera, world->description.up, error));
+static void set_rules(sl_draw_list *list, const sl_projection *projection,
+                      const sl_billboards_query *query) {
     /* An off-centre or sheared projection mixes other axes into its own. */
-    lineup->right = sl_normalize(
-        sl_sub(lens->across, sl_scale(lens->depth, sl_dot(lens->across, lens->depth))));
-    sl_vec3 up = sl_cross(lineup->right, lens->depth);
-    lineup->up = sl_scale(up, sl_dot(up, lens->upward) < 0 ? -1 : 1);
-    lineup->rules = (sl_billboard_rules){
-        .frustum = sl_frustum_of(lens),
+    list->right = sl_normalize(
+        sl_sub(projection->across,
+               sl_scale(projection->depth, sl_dot(projection->across, projection->depth))));
+    sl_vec3 up = sl_cross(list->right, projection->depth);
+    list->up = sl_scale(up, sl_dot(up, projection->upward) < 0 ? -1 : 1);
+    list->rules = (sl_billboard_rules){
+        .frustum = sl_frustum_of(projection),
         .cull_by_view = query->cull_by_view || query->cull_by_portals,
-        .x_by_width = (float)(sl_dot(lens->across, lineup->right) / 2),
-        .y_by_width = (float)fabs(sl_dot(lens->upward, lineup->right) / 2),
-        .y_by_height = (float)(sl_dot(lens->upward, lineup->up) / 2),
+        .x_by_width = (float)(sl_dot(projection->across, list->right) / 2),
+        .y_by_width = (float)fabs(sl_dot(projection->upward, list->right) / 2),
+        .y_by_height = (float)(sl_dot(projection->upward, list->up) / 2),
     };
-    return SL_OK;
 }
 
-static sl_status find_sources(sl_draw_list *lineup, const sl_world *world, sl_columns *columns,
+static sl_status find_sources(sl_draw_list *list, const sl_context *context,
                               const sl_billboards_query *query, size_t *total, sl_error *error) {
-    lineup->source_count = query->set_count + (query->billboards.count > 0);
-    lineup->sources = sl_columns_take(columns, lineup->source_count, sizeof *lineup->sources);
-    if (!lineup->sources) {
+    list->source_count = query->set_count + (query->billboards.count > 0);
+    list->sources =
+        sl_columns_take(&context->scratch->columns, list->source_count, sizeof *list->sources);
+    if (!list->sources) {
         return SL_FAIL_MEMORY(error);
     }
     *total = 0;
-    for (size_t i = 0; i < lineup->source_count; i++) {
-        sl_source *source = &lineup->sources[i];
-        *source = (sl_source){query->billboards, (uint32_t)*total, SL_NONE};
+    SL_FOR_COUNTED(i, 0, list->source_count, &context->scratch->work) {
+        sl_billboard_source *source = &list->sources[i];
+        *source = (sl_billboard_source){query->billboards, (uint32_t)*total, SL_NONE};
         if (i < query->set_count) {
-            SL_TRY(sl_billboard_set_find(world, query->sets[i], &source->set, error));
-            source->billboards = sl_members_columns(sl_billboard_set_members(world, source->set));
+            SL_TRY(sl_billboard_set_find(context->world, query->sets[i], &source->set, error));
+            source->billboards =
+                sl_billboard_array_columns(sl_billboard_set_members(context, source->set));
         }
         if (source->billboards.count > SL_MAX_BILLBOARDS - *total) {
             return SL_FAIL(error, SL_LIMIT, "the query passes the limit of %d billboards",
@@ -73,76 +70,83 @@ static sl_status find_sources(sl_draw_list *lineup, const sl_world *world, sl_co
     return SL_OK;
 }
 
-/* False when memory ran out. */
-static bool find_depths(sl_draw_list *lineup, sl_scratch *scratch, size_t total, size_t own_count) {
+/* False when memory ran out or the call was stopped. */
+static bool find_depths(sl_draw_list *list, sl_scratch *scratch, size_t total, size_t own_count) {
     sl_columns *columns = &scratch->columns;
-    sl_depth_columns *drawn = &lineup->drawn;
+    sl_depth_columns *drawn = &list->drawn;
     drawn->depths = sl_columns_take(columns, total + SL_BILLBOARD_PADDING, sizeof(uint32_t));
     drawn->numbers = sl_columns_take(columns, total + SL_BILLBOARD_PADDING, sizeof(uint32_t));
     drawn->statuses = sl_columns_take(columns, own_count + SL_BILLBOARD_PADDING, 1);
-    if (lineup->source_count > 1) {
-        lineup->sources_by_number = sl_columns_take(columns, total, sizeof(uint32_t));
+    if (list->source_count > 1) {
+        list->sources_by_number = sl_columns_take(columns, total, sizeof(uint32_t));
     }
-    for (uint32_t i = 0; i < lineup->source_count && !columns->out_of_memory; i++) {
-        const sl_source *source = &lineup->sources[i];
-        size_t first = lineup->count;
+    for (uint32_t i = 0;
+         i < list->source_count && !columns->out_of_memory && sl_work_add(&scratch->work, 1); i++) {
+        const sl_billboard_source *source = &list->sources[i];
+        size_t first = list->count;
         sl_depth_columns rest = {drawn->depths + first, drawn->numbers + first,
                                  source->set == SL_NONE ? drawn->statuses : NULL};
-        lineup->count += SL_KERNEL(scratch, sl_depths)(&source->billboards, source->first_number,
-                                                       &lineup->rules, rest);
-        for (size_t j = first; lineup->sources_by_number && j < lineup->count; j++) {
-            lineup->sources_by_number[drawn->numbers[j]] = i;
+        list->count += SL_KERNEL(scratch->path, sl_depths)(
+            &source->billboards, source->first_number, &list->rules, rest, &scratch->work);
+        SL_FOR_COUNTED(j, first, list->sources_by_number ? list->count : first, &scratch->work) {
+            list->sources_by_number[drawn->numbers[j]] = i;
         }
     }
-    return !columns->out_of_memory;
+    return !columns->out_of_memory && !sl_work_is_stopped(&scratch->work);
 }
 
 /* Turns numbers into indices, in place, and gives their sets. NULL when memory ran out. */
-static const int32_t *split_numbers(const sl_draw_list *lineup, sl_columns *columns) {
-    int32_t *sets = sl_columns_take(columns, lineup->count, sizeof *sets);
-    for (size_t i = 0; sets && i < lineup->count; i++) {
-        const sl_source *source = sl_draw_list_source(lineup, lineup->drawn.numbers[i]);
-        lineup->drawn.numbers[i] -= source->first_number;
+static const int32_t *split_numbers(const sl_draw_list *list, sl_scratch *scratch) {
+    int32_t *sets = sl_columns_take(&scratch->columns, list->count, sizeof *sets);
+    SL_FOR_COUNTED(i, 0, sets ? list->count : 0, &scratch->work) {
+        const sl_billboard_source *source = sl_draw_list_source(list, list->drawn.numbers[i]);
+        list->drawn.numbers[i] -= source->first_number;
         sets[i] = source->set;
     }
     return sets;
 }
 
-sl_status sl_world_billboards(const sl_world *world, sl_scratch *scratch,
-                              const sl_billboards_query *query, sl_billboards_result *result,
-                              sl_error *error) {
-    *result = (sl_billboards_result){0};
-    sl_columns *columns = &scratch->columns;
-    sl_columns_reset(columns);
-    sl_draw_list lineup = {0};
-    size_t total;
+sl_status sl_query_billboards(const sl_context *context, const sl_billboards_query *query,
+                              sl_billboards_result *result, sl_error *error) {
+    const sl_description *world = &context->world->description;
+    sl_scratch *scratch = context->scratch;
+    sl_projection projection;
+    sl_visibility *visibility = NULL;
     SL_TRY(check_query(query, error));
-    SL_TRY(take_camera(&lineup, world, scratch, query, error));
-    SL_TRY(find_sources(&lineup, world, columns, query, &total, error));
-    bool walks = query->cull_by_portals && world->description.cluster_count > 0;
-    if (!find_depths(&lineup, scratch, total, query->billboards.count) ||
-        (walks && !sl_draw_list_drop_hidden(&lineup, world, scratch))) {
+    if (query->cull_by_portals) {
+        sl_visible_query view = {
+            .camera = query->camera, .system = query->system, .shut = query->shut};
+        SL_TRY(sl_visibility_prepare(context, &view, &visibility, error));
+        projection = visibility->traversal.projection;
+    } else {
+        SL_TRY(sl_projection_from_camera(&projection, &query->camera, world->up, error));
+    }
+    sl_draw_list list = {0};
+    size_t total;
+    set_rules(&list, &projection, query);
+    SL_TRY(find_sources(&list, context, query, &total, error));
+    bool traverses = visibility && world->cluster_count > 0;
+    if (!find_depths(&list, scratch, total, query->billboards.count) ||
+        (traverses && !sl_draw_list_cull_by_portals(&list, visibility))) {
         return SL_FAIL_MEMORY(error);
     }
-    if (query->mesh && lineup.count > SL_MAX_MESH_BILLBOARDS) {
+    if (query->mesh && list.count > SL_MAX_MESH_BILLBOARDS) {
         return SL_FAIL(error, SL_LIMIT, "%zu billboards are drawn; the limit in a mesh is %d",
-                       lineup.count, SL_MAX_MESH_BILLBOARDS);
+                       list.count, SL_MAX_MESH_BILLBOARDS);
     }
-    sl_billboards_result sorted = {
-        .count = lineup.count,
-        .indices = (const int32_t *)lineup.drawn.numbers,
-        .depths = (const float *)lineup.drawn.depths,
+    *result = (sl_billboards_result){
+        .count = list.count,
+        .indices = (const int32_t *)list.drawn.numbers,
+        .depths = (const float *)list.drawn.depths,
         .status_count = query->billboards.count,
-        .statuses = lineup.drawn.statuses,
-        .widened = walks && scratch->walk.widened,
+        .statuses = list.drawn.statuses,
+        .widened = traverses && visibility->traversal.widened,
     };
-    if ((query->mesh && !sl_draw_list_pack(&lineup, columns)) ||
-        !sl_sort_by_depth(lineup.drawn.depths, lineup.drawn.numbers, lineup.count,
-                          query->order == SL_FARTHEST_FIRST, columns) ||
-        (query->mesh && !sl_draw_list_mesh(&lineup, query->z_ahead, columns, &sorted)) ||
-        (lineup.source_count > 1 && !(sorted.sets = split_numbers(&lineup, columns)))) {
+    if ((query->mesh && !sl_draw_list_pack(&list, scratch)) ||
+        !sl_draw_list_sort(&list, query->order == SL_FARTHEST_FIRST, scratch) ||
+        (query->mesh && !sl_draw_list_mesh(&list, query->z_ahead, scratch, result)) ||
+        (list.source_count > 1 && !(result->sets = split_numbers(&list, scratch)))) {
         return SL_FAIL_MEMORY(error);
     }
-    *result = sorted;
     return SL_OK;
 }

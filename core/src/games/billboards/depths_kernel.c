@@ -28,7 +28,7 @@ WIDE_INLINE wide_int all_within(const float *column, size_t first, size_t width,
     return within;
 }
 
-/* Faults are rare, so a whole vector is cleared at once if it can be. */
+/* Invalid billboards are rare, so the whole vector is checked first. */
 WIDE_INLINE uint32_t find_invalid(const sl_billboards *billboards, size_t first) {
     wide_int within = all_within(billboards->pivots, first, 3, -SL_MAX_COORDINATE) &
                       all_within(billboards->sizes, first, 2, 0) &
@@ -40,7 +40,7 @@ WIDE_INLINE uint32_t find_invalid(const sl_billboards *billboards, size_t first)
     return invalid;
 }
 
-WIDE_INLINE wide_int touches_view(const sl_billboard_rules *rules, wide_seen pivot,
+WIDE_INLINE wide_int touches_view(const sl_billboard_rules *rules, wide_projected pivot,
                                   const float *sizes, size_t first) {
     wide width = wide_splat(1);
     wide height = width;
@@ -55,10 +55,11 @@ WIDE_INLINE wide_int touches_view(const sl_billboard_rules *rules, wide_seen piv
     return (wide_max(x, y) <= pivot.depth) & (pivot.past_far <= 0);
 }
 
-/* One vector of billboards, which the columns then follow. */
-WIDE_INLINE void take_vector(const sl_billboards *billboards, size_t first, uint32_t number,
+/* Writes those of one vector that are drawn, and advances the columns past them. */
+WIDE_INLINE void cull_vector(const sl_billboards *billboards, size_t first, uint32_t number,
                              const sl_billboard_rules *rules, sl_depth_columns *columns) {
-    wide_seen pivot = wide_see(&rules->frustum, load_triples(billboards->pivots + 3 * first));
+    wide_projected pivot =
+        wide_project(&rules->frustum, load_triples(billboards->pivots + 3 * first));
     wide_int drawn = (pivot.before_near < 0) & (pivot.depth > 0);
     if (rules->cull_by_view) {
         drawn &= touches_view(rules, pivot, billboards->sizes, first);
@@ -77,7 +78,7 @@ WIDE_INLINE void take_vector(const sl_billboards *billboards, size_t first, uint
     columns->numbers += wide_keep(columns->numbers, lanes_numbered() + (int32_t)number, chosen);
 }
 
-/* The last few of a column, and then NaN, which is never drawn. */
+/* Copies a column's last partial vector, padded with NaN, which is never drawn. */
 static const float *padded(float *buffer, const float *column, size_t width, size_t first,
                            size_t count) {
     for (size_t i = 0; i < width * WIDE_LANES; i++) {
@@ -87,15 +88,17 @@ static const float *padded(float *buffer, const float *column, size_t width, siz
 }
 
 size_t WIDE_NAME(sl_depths)(const sl_billboards *shared_billboards, uint32_t first_number,
-                            const sl_billboard_rules *shared_rules, sl_depth_columns columns) {
+                            const sl_billboard_rules *shared_rules, sl_depth_columns columns,
+                            sl_work *work) {
     /* Copies cannot alias the columns, so they can stay in registers. */
     const sl_billboard_rules rules = *shared_rules;
     const sl_billboards all = *shared_billboards;
     const uint32_t *start = columns.depths;
-    size_t first = 0;
-    for (; first + WIDE_LANES <= all.count; first += WIDE_LANES) {
-        take_vector(&all, first, first_number + (uint32_t)first, &rules, &columns);
+    SL_FOR_COUNTED(vector, 0, all.count / WIDE_LANES, work) {
+        size_t first = vector * WIDE_LANES;
+        cull_vector(&all, first, first_number + (uint32_t)first, &rules, &columns);
     }
+    size_t first = all.count - all.count % WIDE_LANES;
     if (first < all.count) {
         float buffers[3][4 * WIDE_LANES];
         const sl_billboards rest = {
@@ -105,7 +108,7 @@ size_t WIDE_NAME(sl_depths)(const sl_billboards *shared_billboards, uint32_t fir
                                     ? padded(buffers[2], all.atlas_rectangles, 4, first, all.count)
                                     : NULL,
         };
-        take_vector(&rest, 0, first_number + (uint32_t)first, &rules, &columns);
+        cull_vector(&rest, 0, first_number + (uint32_t)first, &rules, &columns);
     }
     return (size_t)(columns.depths - start);
 }

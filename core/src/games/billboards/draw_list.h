@@ -1,40 +1,41 @@
-/* One billboards query, while it is answered. */
+/* The billboards that one query draws, on their way through culling, sorting and meshing. */
 #ifndef SL_GAMES_BILLBOARDS_DRAW_LIST_H
 #define SL_GAMES_BILLBOARDS_DRAW_LIST_H
 
-#include "base/scratch.h"
 #include "games/billboards/kernel.h"
+#include "queries/visibility/visibility.h"
 
-/* A set, or the query's own billboards. All are numbered through the sources, in order. */
-typedef struct sl_source {
+/* A set, or the query's own billboards. Numbers run on from each source to the next. */
+typedef struct sl_billboard_source {
     sl_billboards billboards;
     uint32_t first_number;
     int32_t set; /* Or SL_NONE. */
-} sl_source;
+} sl_billboard_source;
 
-/* All that the mesh needs of one billboard, together, since the sort scatters the reading. */
-typedef struct sl_quad {
+/* What the mesh needs of one billboard. It is kept together, since it is read in sorted order. */
+typedef struct sl_billboard_quad {
     float edges[4];
     float atlas[4];
     uint32_t color;
     uint32_t number;
-} sl_quad;
+} sl_billboard_quad;
 
 typedef struct sl_draw_list {
     sl_billboard_rules rules;
     sl_vec3 right, up; /* Camera space's axes. */
 
-    sl_source *sources;
+    sl_billboard_source *sources;
     size_t source_count;
     uint32_t *sources_by_number; /* NULL unless there are several. */
 
     size_t count; /* Still to be drawn. */
     sl_depth_columns drawn;
-    sl_quad *quads;
+    sl_billboard_quad *quads;
 } sl_draw_list;
 
-static inline const sl_source *sl_draw_list_source(const sl_draw_list *lineup, uint32_t number) {
-    return &lineup->sources[lineup->sources_by_number ? lineup->sources_by_number[number] : 0];
+static inline const sl_billboard_source *sl_draw_list_source(const sl_draw_list *list,
+                                                             uint32_t number) {
+    return &list->sources[list->sources_by_number ? list->sources_by_number[number] : 0];
 }
 
 static inline const float *sl_billboard_size(const sl_billboards *billboards, size_t index) {
@@ -42,16 +43,19 @@ static inline const float *sl_billboard_size(const sl_billboards *billboards, si
     return billboards->sizes ? &billboards->sizes[2 * index] : unit;
 }
 
-/* These return false when memory ran out. */
+/* These return false when memory ran out or the call was stopped. */
 
-/* Walks from scratch->starts, and drops what no view through portals shows. */
-bool sl_draw_list_drop_hidden(sl_draw_list *lineup, const sl_world *world, sl_scratch *scratch);
+/* Traverses the portals, and drops what no view shows. */
+bool sl_draw_list_cull_by_portals(sl_draw_list *list, sl_visibility *visibility);
 
-/* Before the sort. Makes the quads, and puts their places in the stead of the drawn numbers. */
-bool sl_draw_list_pack(sl_draw_list *lineup, sl_columns *columns);
+/* Before the sort. Makes the quads, and replaces each drawn number with the index of its quad. */
+bool sl_draw_list_pack(sl_draw_list *list, sl_scratch *scratch);
+
+/* Stable, by depth. */
+bool sl_draw_list_sort(sl_draw_list *list, bool descending, sl_scratch *scratch);
 
 /* After the sort. It also puts the numbers back. */
-bool sl_draw_list_mesh(const sl_draw_list *lineup, bool z_ahead, sl_columns *columns,
+bool sl_draw_list_mesh(const sl_draw_list *list, bool z_ahead, sl_scratch *scratch,
                        sl_billboards_result *result);
 
 #endif

@@ -2,7 +2,9 @@
 #ifndef SL_GAMES_BILLBOARDS_KERNEL_H
 #define SL_GAMES_BILLBOARDS_KERNEL_H
 
+#include "base/work.h"
 #include "games/frustum.h"
+#include "math/kernel.h"
 
 #include <sightline/billboards.h>
 
@@ -13,23 +15,23 @@ enum {
 typedef struct sl_billboard_rules {
     sl_frustum frustum;
     bool cull_by_view;
-    /* How far a billboard reaches from its pivot in the frustum's x, for each unit of its width,
-     * and in y, for each of its width and height. Only a sheared screen has the second. */
+    /* A billboard reaches width * x_by_width from its pivot in the frustum's x, and
+     * width * y_by_width + height * y_by_height in y. Only a sheared screen has y_by_width. */
     float x_by_width, y_by_width, y_by_height;
 } sl_billboard_rules;
 
 typedef struct sl_depth_columns {
     uint32_t *depths; /* The bits of positive floats, which sort as whole numbers. */
     uint32_t *numbers;
-    /* NULL, if the billboards are known to be valid or gaps. Otherwise it gets an entry for each.
-     */
+    /* One for each billboard. NULL for a set, whose members were checked when they were stored. */
     uint8_t *statuses;
 } sl_depth_columns;
 
 /* Writes those that are drawn, numbered from `first_number`, and returns how many there are. */
 typedef size_t sl_depths_kernel(const sl_billboards *billboards, uint32_t first_number,
-                                const sl_billboard_rules *rules, sl_depth_columns columns);
+                                const sl_billboard_rules *rules, sl_depth_columns columns,
+                                sl_work *work);
 
-sl_depths_kernel sl_depths_portable, sl_depths_avx2, sl_depths_avx512;
+SL_DECLARE_KERNEL(sl_depths_kernel, sl_depths);
 
 #endif

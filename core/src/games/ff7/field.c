@@ -1,4 +1,5 @@
 /* Fields: a walker finds its triangle by following links from the one that it is on. */
+#include "collide/overlap.h"
 #include "games/ff7/rules.h"
 
 enum {
@@ -6,12 +7,13 @@ enum {
     MAX_TRIES = 16,
 };
 
-typedef struct placed {
+/* Where following links toward a point led. */
+typedef struct link_end {
     sl_walk_status status;
     int32_t triangle; /* Where it ended, or where it was stopped. */
     int edge;         /* That stopped it. */
     int32_t height;
-} placed;
+} link_end;
 
 /* The first edge that has the point outside it, or SL_NONE. */
 static int edge_toward(const sl_whole_point v[3], sl_whole_point point) {
@@ -36,16 +38,16 @@ static bool find_height(const sl_whole_point v[3], sl_whole_point point, int32_t
     return normal.z != 0;
 }
 
-static placed follow_links(const sl_world *world, int32_t triangle, sl_whole_point point,
-                           bool heeds_locks, uint64_t *work) {
-    const sl_ff7 *ff7 = world->ff7;
+static link_end follow_links(const sl_context *context, int32_t triangle, sl_whole_point point,
+                             bool heeds_locks) {
+    const sl_ff7 *ff7 = context->world->ff7;
     /* Coming back to a marked triangle is a loop. The mark moves at every power of two. */
     int32_t marked = triangle;
     for (uint32_t steps = 1;; steps++) {
         sl_whole_point v[3];
-        sl_ff7_corners(v, world->ff7, triangle);
-        placed end = {SL_WALK_BAD_MESH, triangle, edge_toward(v, point), 0};
-        ++*work;
+        sl_ff7_corners(v, ff7, triangle);
+        link_end end = {SL_WALK_BAD_MESH, triangle, edge_toward(v, point), 0};
+        sl_work_add(&context->scratch->work, 1);
         if (end.edge == SL_NONE) {
             end.status = find_height(v, point, &end.height) ? SL_WALK_REACHED : SL_WALK_BAD_MESH;
             return end;
@@ -54,7 +56,7 @@ static placed follow_links(const sl_world *world, int32_t triangle, sl_whole_poi
         if (triangle >= ff7->triangle_count) {
             return end;
         }
-        if (triangle < 0 || (heeds_locks && sl_ff7_is_locked(world, triangle))) {
+        if (triangle < 0 || (heeds_locks && sl_ff7_is_locked(context->state, triangle))) {
             end.status = SL_WALK_WALL;
             return end;
         }
@@ -67,22 +69,21 @@ static placed follow_links(const sl_world *world, int32_t triangle, sl_whole_poi
 
 static bool competes(const sl_ff7_rules *rules, int32_t triangle, sl_whole_point point,
                      int32_t *height) {
-    if (triangle < 0 || triangle >= rules->world->ff7->triangle_count) {
+    if (triangle < 0 || triangle >= rules->ff7->triangle_count) {
         return false;
     }
     sl_whole_point v[3];
-    sl_ff7_corners(v, rules->world->ff7, triangle);
+    sl_ff7_corners(v, rules->ff7, triangle);
     return edge_toward(v, point) == SL_NONE && find_height(v, point, height) &&
-           sl_ground_allows(rules->world, &rules->ground, (uint32_t)triangle);
+           sl_ground_allows(rules->context, &rules->ground, triangle);
 }
 
-static sl_found try_stored(const sl_ff7_rules *rules, const sl_memory *memory, sl_whole_point point,
-                           uint64_t *work) {
+static sl_found try_stored(const sl_ff7_rules *rules, const sl_memory *memory,
+                           sl_whole_point point) {
     for (int i = 0; i < SL_MEMORY_SLOTS; i++) {
         sl_found found = {SL_GROUND_FOUND, 0, sl_slot_triangle(memory->slots[i])};
-        if (i == 0 && found.triangle >= 0 && found.triangle < rules->world->ff7->triangle_count) {
-            found.triangle =
-                follow_links(rules->world, found.triangle, point, false, work).triangle;
+        if (i == 0 && found.triangle >= 0 && found.triangle < rules->ff7->triangle_count) {
+            found.triangle = follow_links(rules->context, found.triangle, point, false).triangle;
         }
         if (competes(rules, found.triangle, point, &found.height) &&
             sl_ff7_is_in_range(&rules->stored, point.z, found.height)) {
@@ -92,39 +93,50 @@ static sl_found try_stored(const sl_ff7_rules *rules, const sl_memory *memory, s
     return (sl_found){SL_GROUND_NONE, 0, SL_NONE};
 }
 
-static sl_found search(const sl_ff7_rules *rules, sl_whole_point point, sl_floor_list *all,
-                       uint64_t *work) {
+typedef struct floor_search {
+    const sl_ff7_rules *rules;
+    sl_whole_point point;
+    sl_floors *all;
+    sl_found best;
+    int64_t best_key;
+} floor_search;
+
+static bool try_floor(void *data, const sl_candidate *candidate) {
+    floor_search *search = data;
+    const sl_ff7_rules *rules = search->rules;
+    sl_found found = {SL_GROUND_FOUND, 0, candidate->face.triangle};
+    if (!competes(rules, found.triangle, search->point, &found.height) ||
+        !sl_ff7_is_in_range(&rules->ground, search->point.z, found.height)) {
+        return true;
+    }
+    if (search->all && sl_ff7_is_walkable(rules, found.triangle, false)) {
+        search->all->items[search->all->count++] = (sl_floor){(float)found.height, candidate->face};
+    }
+    int64_t key = sl_ff7_key(rules->ground.pick, search->point.z, found.height);
+    if (key < search->best_key ||
+        (key == search->best_key && found.triangle < search->best.triangle)) {
+        search->best_key = key;
+        search->best = found;
+    }
+    return true;
+}
+
+static sl_found find_floor(const sl_ff7_rules *rules, sl_whole_point point, sl_floors *all) {
     float x = (float)point.x;
     float y = (float)point.y;
-    sl_solids_search near;
-    sl_solids_begin(&near, rules->world->solids, (sl_box){{x, y, -INFINITY}, {x, y, INFINITY}});
-    sl_found best = {SL_GROUND_NONE, 0, SL_NONE};
-    int64_t least = INT64_MAX;
-    for (sl_solids_run run; (run = sl_solids_next(&near, NULL, work)).count > 0;) {
-        for (uint32_t i = 0; i < run.count; i++) {
-            sl_found found = {SL_GROUND_FOUND, 0, run.faces[i]};
-            if (!competes(rules, found.triangle, point, &found.height) ||
-                !sl_ff7_is_in_range(&rules->ground, point.z, found.height)) {
-                continue;
-            }
-            if (all && sl_ff7_is_walkable(rules, found.triangle, false)) {
-                all->items[all->count++] = (sl_floor){(float)found.height, found.triangle};
-            }
-            int64_t key = sl_ff7_key(rules->ground.pick, point.z, found.height);
-            if (key < least || (key == least && found.triangle < best.triangle)) {
-                least = key;
-                best = found;
-            }
-        }
-    }
-    return best;
+    sl_filter filter = {.flags = SL_OBJECT_GROUND | SL_OBJECT_BLOCKS_MOVEMENT,
+                        .layers = rules->ground.layers};
+    floor_search search = {rules, point, all, {SL_GROUND_NONE, 0, SL_NONE}, INT64_MAX};
+    sl_overlap_mesh(rules->context, &filter, &rules->context->world->placed_static,
+                    (sl_box){{x, y, -INFINITY}, {x, y, INFINITY}}, try_floor, &search);
+    return search.best;
 }
 
 sl_found sl_field_look_up(const sl_ff7_rules *rules, sl_whole_point point, sl_memory *memory,
-                          sl_floor_list *all, uint64_t *work) {
+                          sl_floors *all) {
     sl_found found = {SL_GROUND_NONE, 0, SL_NONE};
-    found = memory ? try_stored(rules, memory, point, work) : found;
-    found = found.triangle == SL_NONE ? search(rules, point, all, work) : found;
+    found = memory ? try_stored(rules, memory, point) : found;
+    found = found.triangle == SL_NONE ? find_floor(rules, point, all) : found;
     if (found.triangle != SL_NONE && !sl_ff7_is_walkable(rules, found.triangle, false)) {
         found.status = SL_GROUND_BLOCKED;
     } else if (found.triangle != SL_NONE && memory) {
@@ -140,17 +152,17 @@ static sl_whole_point whole_of(sl_vec3 point) {
                             (int32_t)floor(sl_max(-most, sl_min(point.y, most))), 0};
 }
 
-static placed place(sl_walker *walker, const sl_walk_end *end, sl_vec3 point) {
-    return follow_links(walker->world, end->face, whole_of(point), true, &walker->work);
+static link_end follow_from(sl_walker *walker, const sl_walk_end *end, sl_vec3 point) {
+    return follow_links(walker->context, end->face.triangle, whole_of(point), true);
 }
 
 static sl_vec3 turned(sl_vec3 v, double cosine, double sine) {
     return (sl_vec3){v.x * cosine - v.y * sine, v.x * sine + v.y * cosine, 0};
 }
 
-static void note_stop(const sl_world *world, sl_walk_end *end, placed stop) {
+static void note_stop(const sl_world_data *world, sl_walk_end *end, link_end stop) {
     end->status = stop.status;
-    end->cause = stop.triangle;
+    end->cause = sl_static_face(world, stop.triangle);
     end->normal = (sl_vec3){0, 0, 0};
     if (stop.edge != SL_NONE) {
         sl_whole_point v[3];
@@ -175,10 +187,10 @@ static bool steer(sl_walker *walker, sl_walk_end *end, sl_vec3 here, sl_vec3 *mo
                                  turned(ahead, diagonal, -diagonal), ahead};
         bool blocked[3];
         for (int arm = 0; arm < 3; arm++) {
-            placed probe = place(walker, end, sl_add(centre, arms[arm]));
+            link_end probe = follow_from(walker, end, sl_add(centre, arms[arm]));
             blocked[arm] = probe.status != SL_WALK_REACHED;
             if (blocked[arm]) {
-                note_stop(walker->world, end, probe);
+                note_stop(walker->context->world, end, probe);
             }
             if (probe.status == SL_WALK_BAD_MESH) {
                 return false;
@@ -192,23 +204,22 @@ static bool steer(sl_walker *walker, sl_walk_end *end, sl_vec3 here, sl_vec3 *mo
     return false;
 }
 
-static void arrive(sl_walker *walker, sl_walk_end *end, sl_vec3 point, placed floor) {
+static void arrive(sl_walker *walker, sl_walk_end *end, sl_vec3 point, link_end floor) {
     sl_vec3_store(end->point, (sl_vec3){point.x, point.y, floor.height});
-    end->face = floor.triangle;
+    end->face = sl_static_face(walker->context->world, floor.triangle);
     sl_memory_note(&walker->memory, floor.triangle);
     sl_walker_add_path_point(walker, end->point);
 }
 
-static placed find_start(sl_walker *walker, const sl_ff7_rules *rules, const float start[3],
-                         int32_t triangle) {
+static link_end find_start(sl_walker *walker, const sl_ff7_rules *rules, const float start[3],
+                           int32_t triangle) {
     if (triangle == SL_NONE) {
-        triangle = sl_ff7_look_up(rules, start, &walker->memory, NULL, &walker->work).triangle;
+        triangle = sl_ff7_look_up(rules, start, &walker->memory, NULL).triangle;
     }
-    if (triangle < 0 || triangle >= walker->world->ff7->triangle_count) {
-        return (placed){SL_WALK_NO_GROUND, SL_NONE, SL_NONE, 0};
+    if (triangle < 0 || triangle >= rules->ff7->triangle_count) {
+        return (link_end){SL_WALK_NO_GROUND, SL_NONE, SL_NONE, 0};
     }
-    placed floor =
-        follow_links(walker->world, triangle, whole_of(sl_vec3_load(start)), true, &walker->work);
+    link_end floor = follow_links(walker->context, triangle, whole_of(sl_vec3_load(start)), true);
     floor.status = floor.status == SL_WALK_WALL ? SL_WALK_NO_GROUND : floor.status;
     return floor;
 }
@@ -219,10 +230,13 @@ static sl_vec3 rounded(sl_vec3 point) {
     return sl_vec3_load(stored);
 }
 
-sl_walk_end sl_field_walk(sl_walker *walker, const sl_ff7_rules *rules, const float start[3],
-                          const float target[3], int32_t start_triangle) {
-    placed floor = find_start(walker, rules, start, start_triangle);
-    sl_walk_end end = {floor.status, {start[0], start[1], start[2]}, SL_NONE, SL_NONE, {0, 0, 0}};
+sl_walk_end sl_field_walk(sl_walker *walker, size_t item, const void *data) {
+    const sl_ff7_rules *rules = data;
+    const float *start = &walker->query->starts[3 * item];
+    const float *target = &walker->query->targets[3 * item];
+    const int32_t *triangles = walker->query->start_triangles;
+    link_end floor = find_start(walker, rules, start, triangles ? triangles[item] : SL_NONE);
+    sl_walk_end end = sl_walk_end_at(floor.status, start);
     if (floor.status != SL_WALK_REACHED) {
         return end;
     }
@@ -246,12 +260,12 @@ sl_walk_end sl_field_walk(sl_walker *walker, const sl_ff7_rules *rules, const fl
         drift = sl_add(drift, sl_sub(move, straight));
         sl_vec3 next =
             rounded(sl_add(sl_add(first, sl_scale(way, (double)i / (double)frames)), drift));
-        floor = place(walker, &end, next);
+        floor = follow_from(walker, &end, next);
         if (floor.status != SL_WALK_REACHED) {
-            note_stop(walker->world, &end, floor);
+            note_stop(walker->context->world, &end, floor);
             break;
         }
-        walker->work += 8;
+        sl_walker_add_work(walker, 8);
         arrive(walker, &end, next, floor);
     }
     return end;

@@ -3,23 +3,24 @@
 #include "math/wide_pairs.h"
 
 enum {
-    MAX_CANDIDATES = SL_FF7_MAX_CHUNK_TRIANGLES + 8 * SL_MAP_FLOCK,
-    /* How far ahead a flock fetches: the work on this many hides a miss of the cache. */
+    MAX_CANDIDATES = SL_FF7_MAX_CHUNK_TRIANGLES + 8 * SL_MAP_PACKET,
+    /* How far ahead a packet fetches: the work on this many hides a miss of the cache. */
     POINTS_AHEAD = 6,
     CANDIDATES_AHEAD = 24,
 };
 
-typedef struct site {
+/* A point, and where it lies in the map's index. */
+typedef struct map_point {
     const sl_ff7_rules *rules;
     const sl_chunk *chunk;
     uint32_t tile;
     int32_t x, z; /* In the chunk. */
     int32_t level;
     const uint8_t *bands[SL_BAND_KINDS];
-} site;
+} map_point;
 
-static inline void locate(site *at, const sl_ff7_rules *rules, sl_whole_point point) {
-    const sl_ff7 *ff7 = rules->world->ff7;
+static inline void locate(map_point *at, const sl_ff7_rules *rules, sl_whole_point point) {
+    const sl_ff7 *ff7 = rules->ff7;
     int32_t x = sl_wrap(point.x, SL_WORLD_WIDTH);
     int32_t z = sl_wrap(point.z, SL_WORLD_DEPTH);
     sl_cell cell = ff7->cells[z >> SL_CHUNK_BITS][x >> SL_CHUNK_BITS];
@@ -41,7 +42,7 @@ static inline void locate(site *at, const sl_ff7_rules *rules, sl_whole_point po
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "bands are read as words");
 
 /* A bit for each of 64 triangles, from `first` in the chunk, that may cover the point. */
-static inline uint64_t candidates_from(const site *at, int32_t first) {
+static inline uint64_t candidates_from(const map_point *at, int32_t first) {
     int32_t left = at->chunk->triangle_count - first;
     uint64_t found = left < 64 ? ((uint64_t)1 << left) - 1 : UINT64_MAX;
     for (int kind = 0; kind < SL_BAND_KINDS; kind++) {
@@ -53,17 +54,17 @@ static inline uint64_t candidates_from(const site *at, int32_t first) {
 }
 
 /* All three edges at once. The differences wrap at 16 bits, as the console's do. */
-static inline bool covers(const site *at, const sl_ff7_triangle *triangle) {
+static inline bool covers(const map_point *at, const sl_ff7_triangle *triangle) {
     pairs corners = pairs_load(triangle);
     pairs edges = pairs_rotate_three(corners) - corners;
     return (pairs_turn_bits(edges, pairs_splat(at->x, at->z) - corners) & 7) == 0;
 }
 
 /* Of a triangle that covers the point. False unless the query lets it compete. */
-static inline bool find_height(const site *at, int32_t triangle, int32_t *height) {
+static inline bool find_height(const map_point *at, int32_t triangle, int32_t *height) {
     const sl_ff7_rules *rules = at->rules;
     sl_whole_point v[3];
-    sl_ff7_corners(v, rules->world->ff7, triangle);
+    sl_ff7_corners(v, rules->ff7, triangle);
     sl_whole_point normal = sl_gte_normal(v);
     /* A shift, which rounds down where a division would round toward zero. */
     normal = (sl_whole_point){normal.x >> 8, normal.y >> 8, normal.z >> 8};
@@ -75,18 +76,18 @@ static inline bool find_height(const site *at, int32_t triangle, int32_t *height
     } else {
         *height = (v[0].y + v[1].y + v[2].y) / 3;
     }
-    return !rules->ground.selective ||
-           sl_ground_allows(rules->world, &rules->ground, (uint32_t)triangle);
+    return !rules->selective || sl_ground_allows(rules->context, &rules->ground, triangle);
 }
 
 /* Heights are compared in 32 bits, and handed back in 16. */
-static inline sl_found judge(const site *at, int32_t triangle, int32_t height, bool on_bridge) {
+static inline sl_found judge(const map_point *at, int32_t triangle, int32_t height,
+                             bool on_bridge) {
     bool walkable = sl_ff7_is_walkable(at->rules, triangle, on_bridge);
     return (sl_found){walkable ? SL_GROUND_FOUND : SL_GROUND_BLOCKED, (int16_t)height, triangle};
 }
 
 /* A slot serves only if it names a triangle of this very chunk, so none can be misread. */
-static sl_found try_stored(const site *at, const sl_memory *memory) {
+static sl_found try_stored(const map_point *at, const sl_memory *memory) {
     sl_found found = {SL_GROUND_NONE, 0, SL_NONE};
     for (int i = 0; i < SL_MEMORY_SLOTS && found.status != SL_GROUND_FOUND; i++) {
         int32_t triangle = sl_slot_triangle(memory->slots[i]);
@@ -94,25 +95,27 @@ static sl_found try_stored(const site *at, const sl_memory *memory) {
         int32_t height;
         if (index >= 0 && index < at->chunk->triangle_count &&
             memory->slots[i] == sl_slot_of(triangle, at->tile) &&
-            covers(at, &at->rules->world->ff7->triangles[triangle]) &&
+            covers(at, &at->rules->ff7->triangles[triangle]) &&
             find_height(at, triangle, &height) &&
             sl_ff7_is_in_range(&at->rules->stored, at->level, height)) {
-            found = judge(at, triangle, height, memory->ff7_state & SL_HABIT_ON_BRIDGE);
+            found = judge(at, triangle, height, memory->game_state & SL_FF7_STATE_ON_BRIDGE);
         }
     }
     return found;
 }
 
-typedef struct contest {
+typedef struct best_floor {
     int64_t key;
     int32_t height;
     int32_t triangle;
-} contest;
+} best_floor;
 
-static const contest no_winner = {INT64_MAX, 0, SL_NONE};
+static const best_floor no_winner = {INT64_MAX, 0, SL_NONE};
 
-/* Triangles must enter in order, since the first wins a tie. Returns whether this one counted. */
-static inline bool enter(contest *best, const site *at, int32_t triangle, int32_t *height) {
+/* Triangles must be tried in order, since the first wins a tie. Returns whether this one counted.
+ */
+static inline bool try_floor(best_floor *best, const map_point *at, int32_t triangle,
+                             int32_t *height) {
     const sl_ground_rules *ground = &at->rules->ground;
     if (!find_height(at, triangle, height) || !sl_ff7_is_in_range(ground, at->level, *height)) {
         return false;
@@ -125,22 +128,23 @@ static inline bool enter(contest *best, const site *at, int32_t triangle, int32_
     return true;
 }
 
-static inline sl_found judge_winner(const site *at, contest best, bool on_bridge) {
+static inline sl_found judge_winner(const map_point *at, best_floor best, bool on_bridge) {
     return best.triangle == SL_NONE ? (sl_found){SL_GROUND_NONE, 0, SL_NONE}
                                     : judge(at, best.triangle, best.height, on_bridge);
 }
 
-static sl_found search(const site *at, bool on_bridge, sl_floor_list *all, uint64_t *work) {
-    contest best = no_winner;
+static sl_found search(const map_point *at, bool on_bridge, sl_floors *all) {
+    best_floor best = no_winner;
     for (int32_t first = 0; first < at->chunk->triangle_count; first += 64) {
         for (uint64_t rest = candidates_from(at, first); rest != 0; rest &= rest - 1) {
             int32_t triangle = at->chunk->first_triangle + first + __builtin_ctzll(rest);
             int32_t height;
-            ++*work;
-            if (covers(at, &at->rules->world->ff7->triangles[triangle]) &&
-                enter(&best, at, triangle, &height) && all &&
+            sl_work_add(&at->rules->context->scratch->work, 1);
+            if (covers(at, &at->rules->ff7->triangles[triangle]) &&
+                try_floor(&best, at, triangle, &height) && all &&
                 sl_ff7_is_walkable(at->rules, triangle, on_bridge)) {
-                all->items[all->count++] = (sl_floor){(int16_t)height, triangle};
+                all->items[all->count++] = (sl_floor){
+                    (int16_t)height, sl_static_face(at->rules->context->world, triangle)};
             }
         }
     }
@@ -148,17 +152,17 @@ static sl_found search(const site *at, bool on_bridge, sl_floor_list *all, uint6
 }
 
 sl_found sl_map_look_up(const sl_ff7_rules *rules, sl_whole_point point, sl_memory *memory,
-                        sl_floor_list *all, uint64_t *work) {
-    site at;
+                        sl_floors *all) {
+    map_point at;
     locate(&at, rules, point);
     if (memory) {
-        *work += SL_MEMORY_SLOTS;
+        sl_work_add(&rules->context->scratch->work, SL_MEMORY_SLOTS);
         sl_found stored = try_stored(&at, memory);
         if (stored.status != SL_GROUND_NONE) {
             return stored;
         }
     }
-    sl_found found = search(&at, memory && (memory->ff7_state & SL_HABIT_ON_BRIDGE), all, work);
+    sl_found found = search(&at, memory && (memory->game_state & SL_FF7_STATE_ON_BRIDGE), all);
     if (memory && found.triangle != SL_NONE) {
         memmove(memory->slots + 1, memory->slots, sizeof memory->slots - sizeof *memory->slots);
         memory->slots[0] = sl_slot_of(found.triangle, at.tile);
@@ -171,16 +175,16 @@ typedef struct candidate {
     int32_t triangle;
 } candidate;
 
-typedef struct flock {
-    site sites[SL_MAP_FLOCK];
-    contest winners[SL_MAP_FLOCK];
+typedef struct packet {
+    map_point located[SL_MAP_PACKET];
+    best_floor winners[SL_MAP_PACKET];
     candidate candidates[MAX_CANDIDATES + 1];
     size_t candidate_count;
-} flock;
+} packet;
 
 /* Most words have at most three bits, which are taken with no branch to mispredict. */
-static inline void list_candidates(flock *points, int32_t point) {
-    const site *at = &points->sites[point];
+static inline void list_candidates(packet *points, int32_t point) {
+    const map_point *at = &points->located[point];
     candidate *next = &points->candidates[points->candidate_count];
     for (int32_t first = 0; first < at->chunk->triangle_count; first += 64) {
         int32_t base = at->chunk->first_triangle + first;
@@ -196,8 +200,8 @@ static inline void list_candidates(flock *points, int32_t point) {
     points->candidate_count = (size_t)(next - points->candidates);
 }
 
-static void try_candidates(flock *points, const sl_world *world, uint64_t *work) {
-    const sl_ff7_triangle *triangles = world->ff7->triangles;
+static void try_candidates(packet *points, const sl_ff7_rules *rules) {
+    const sl_ff7_triangle *triangles = rules->ff7->triangles;
     size_t count = points->candidate_count;
     size_t kept = 0;
     for (size_t i = 0; i < count + CANDIDATES_AHEAD; i++) {
@@ -209,22 +213,20 @@ static void try_candidates(flock *points, const sl_world *world, uint64_t *work)
         if (i >= CANDIDATES_AHEAD) {
             candidate next = points->candidates[i - CANDIDATES_AHEAD];
             points->candidates[kept] = next;
-            kept += covers(&points->sites[next.point], &triangles[next.triangle]);
+            kept += covers(&points->located[next.point], &triangles[next.triangle]);
         }
     }
     for (size_t i = 0; i < kept; i++) {
         candidate next = points->candidates[i];
         int32_t height;
-        /* For the caller, which may have to name the winner. */
-        __builtin_prefetch(&world->triangle_objects[next.triangle]);
-        __builtin_prefetch(&world->triangle_surfaces[next.triangle]);
-        enter(&points->winners[next.point], &points->sites[next.point], next.triangle, &height);
+        try_floor(&points->winners[next.point], &points->located[next.point], next.triangle,
+                  &height);
     }
-    *work += count;
+    sl_work_add(&rules->context->scratch->work, count);
     points->candidate_count = 0;
 }
 
-static inline void fetch_bands(const site *at) {
+static inline void fetch_bands(const map_point *at) {
     size_t last_byte = ((size_t)at->chunk->triangle_count >> 6 << 3) + 7;
     for (int kind = 0; kind < SL_BAND_KINDS; kind++) {
         __builtin_prefetch(at->bands[kind]);
@@ -233,30 +235,30 @@ static inline void fetch_bands(const site *at) {
 }
 
 void sl_map_look_up_many(const sl_ff7_rules *rules, const float *given, size_t count,
-                         sl_found *founds, uint64_t *work) {
-    flock points;
+                         sl_found *founds) {
+    packet points;
     points.candidate_count = 0;
     for (size_t i = 0; i < count + POINTS_AHEAD; i++) {
         if (i < count) {
             const float *point = &given[3 * i];
             bool is_valid = sl_point_is_valid(point);
             founds[i] = (sl_found){is_valid ? SL_GROUND_NONE : SL_GROUND_INVALID, 0, SL_NONE};
-            locate(&points.sites[i], rules,
+            locate(&points.located[i], rules,
                    is_valid ? sl_round_point_down(point) : (sl_whole_point){0, 0, 0});
-            fetch_bands(&points.sites[i]);
+            fetch_bands(&points.located[i]);
             points.winners[i] = no_winner;
         }
         if (points.candidate_count + SL_FF7_MAX_CHUNK_TRIANGLES > MAX_CANDIDATES) {
-            try_candidates(&points, rules->world, work);
+            try_candidates(&points, rules);
         }
         if (i >= POINTS_AHEAD) {
             list_candidates(&points, (int32_t)(i - POINTS_AHEAD));
         }
     }
-    try_candidates(&points, rules->world, work);
+    try_candidates(&points, rules);
     for (size_t i = 0; i < count; i++) {
         if (founds[i].status != SL_GROUND_INVALID) {
-            founds[i] = judge_winner(&points.sites[i], points.winners[i], false);
+            founds[i] = judge_winner(&points.located[i], points.winners[i], false);
         }
     }
 }

@@ -2,6 +2,7 @@
 #include "games/ff7/rules.h"
 
 #include "fail.h"
+#include "games/ff7/queries.h"
 
 enum {
     ON_FOOT = 0x721B6F83,
@@ -75,14 +76,28 @@ static sl_status find_model(const model **found, const char *name, sl_error *err
                    names);
 }
 
-static sl_status check_options(const sl_world *world, const sl_ff7_options *options,
+static bool any_is_set(const sl_ff7_options *options) {
+    return (options->model && *options->model) || options->getting_off || options->on_bridge ||
+           options->skip_degenerate || options->wide_fans || options->stride != 0;
+}
+
+bool sl_ff7_decides(const sl_world_data *world, const sl_ff7_options *options) {
+    return (world->ff7 && !options->plain) || any_is_set(options);
+}
+
+sl_status sl_ff7_check_field(const sl_world_data *world, sl_error *error) {
+    return world->description.ff7 == SL_FF7_FIELD
+               ? SL_OK
+               : SL_FAIL(error, SL_INVALID,
+                         "the world is no FF7 field, so it has no triangles to lock");
+}
+
+static sl_status check_options(const sl_world_data *world, const sl_ff7_options *options,
                                sl_error *error) {
     if (!world->ff7 || options->plain) {
-        return sl_ff7_options_are_set(options)
-                   ? SL_FAIL(error, SL_INVALID, "the query has FF7 options, but %s",
-                             world->ff7 ? "also turns the game's rules off with plain"
-                                        : "the world is no FF7 map or field")
-                   : SL_OK;
+        return SL_FAIL(error, SL_INVALID, "the query has FF7 options, but %s",
+                       world->ff7 ? "also turns the game's rules off with plain"
+                                  : "the world is no FF7 map or field");
     }
     if (!(options->stride == 0 || options->stride >= 1)) {
         return SL_FAIL(error, SL_INVALID, "the stride is %g; it must be at least 1",
@@ -90,31 +105,32 @@ static sl_status check_options(const sl_world *world, const sl_ff7_options *opti
     }
     sl_ff7_options for_maps = *options;
     for_maps.stride = 0;
-    if (world->description.ff7 == SL_FF7_FIELD && sl_ff7_options_are_set(&for_maps)) {
+    if (world->description.ff7 == SL_FF7_FIELD && any_is_set(&for_maps)) {
         return SL_FAIL(error, SL_INVALID,
                        "the query has options for an FF7 world map, but the world is a field");
     }
     return SL_OK;
 }
 
-sl_status sl_ff7_rules_from(sl_ff7_rules *rules, const sl_world *world,
-                            const sl_ground_query *query, const sl_ground_rules *ground,
-                            bool is_walker, sl_error *error) {
-    const sl_ff7_options *options = &query->ff7;
-    *rules = (sl_ff7_rules){world, options, world->ff7 && !options->plain, .ground = *ground};
+sl_status sl_ff7_rules_from(sl_ff7_rules *rules, const sl_context *context,
+                            const sl_ff7_options *options, const sl_ground_rules *ground,
+                            const sl_ground_query *query, sl_error *error) {
+    const sl_world_data *world = context->world;
+    *rules = (sl_ff7_rules){context, world->ff7, options, .ground = *ground};
     SL_TRY(check_options(world, options, error));
     const model *who = &models[0];
     bool named = options->model && *options->model;
     SL_TRY(named ? find_model(&who, options->model, error) : SL_OK);
     rules->surfaces = ground->surfaces;
     rules->ground.surfaces = NULL;
-    rules->stored = sl_rules_for_memory(ground, query);
+    rules->selective = sl_ground_is_selective(context, &rules->ground);
+    rules->stored = query ? sl_rules_for_memory(ground, query) : *ground;
     rules->mask = options->getting_off ? who->getting_off_mask : who->mask;
     rules->bridge_mask = who->traits & HAS_LEGS ? BRIDGES : 0;
     rules->avoids_script_7 = options->getting_off && (who->traits & SETS_DOWN);
     rules->stays_level = options->getting_off && (who->traits & IS_CHOCOBO);
     rules->probe_radius = who->traits & IS_WIDE ? 350 : 200;
-    if ((named || is_walker) && ground->pick == SL_PICK_HIGHEST) {
+    if ((named || !query) && ground->pick == SL_PICK_HIGHEST) {
         bool lowest = (who->traits & FLIES) || world->description.ff7 == SL_FF7_WM2;
         rules->ground.pick = lowest ? SL_PICK_LOWEST : SL_PICK_NEAREST;
         rules->ground.above = rules->stored.above;

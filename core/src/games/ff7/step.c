@@ -47,8 +47,7 @@ static int32_t cell_of(sl_whole_point point) {
 }
 
 static void run_probe(frame *step, candidate *tried, int probe, sl_whole_point point) {
-    sl_found found =
-        sl_map_look_up(step->rules, point, &step->walker->memory, NULL, &step->walker->work);
+    sl_found found = sl_map_look_up(step->rules, point, &step->walker->memory, NULL);
     sl_walk_status stop = found.status == SL_GROUND_FOUND  ? SL_WALK_REACHED
                           : found.status == SL_GROUND_NONE ? SL_WALK_LEDGE
                                                            : SL_WALK_SURFACE;
@@ -84,11 +83,12 @@ static bool probe_cell(frame *step) {
 }
 
 static void spread_fans(frame *step, sl_whole_point from, int32_t dx, int32_t dz) {
-    bool other = step->walker->memory.ff7_state & SL_HABIT_OTHER_FAN;
-    bool wide = step->rules->options->wide_fans || (step->walker->memory.ff7_state & SL_HABIT_WIDE);
+    bool other = step->walker->memory.game_state & SL_FF7_STATE_OTHER_FAN;
+    bool is_wide =
+        step->rules->options->wide_fans || (step->walker->memory.game_state & SL_FF7_STATE_WIDE);
     for (int fan = 0; fan < FANS; fan++) {
         for (int k = 0; k < CANDIDATES; k++) {
-            const int32_t *turn = turns[wide ? 2 * k : k];
+            const int32_t *turn = turns[is_wide ? 2 * k : k];
             int32_t cosine = turn[0];
             int32_t sine = (fan == 1) != other ? -turn[1] : turn[1];
             sl_whole_point centre = {from.x + ((cosine * dx + sine * dz) >> 12), from.y,
@@ -112,15 +112,15 @@ static const candidate *run_frame(frame *step, sl_whole_point from, int32_t dx, 
     spread_fans(step, from, dx, dz);
     while (probe_cell(step)) {
     }
-    uint32_t *habits = &step->walker->memory.ff7_state;
-    *habits -= *habits & SL_HABIT_WAIT ? 1 << SL_HABIT_WAIT_SHIFT : 0;
+    uint32_t *state = &step->walker->memory.game_state;
+    *state -= *state & SL_FF7_STATE_WAIT ? 1 << SL_FF7_STATE_WAIT_SHIFT : 0;
     const candidate *taken = first_good(step->fans[0]);
-    if (!taken && !(*habits & SL_HABIT_WAIT) && (taken = first_good(step->fans[1]))) {
-        *habits = (*habits ^ SL_HABIT_OTHER_FAN) | FAN_WAIT << SL_HABIT_WAIT_SHIFT;
+    if (!taken && !(*state & SL_FF7_STATE_WAIT) && (taken = first_good(step->fans[1]))) {
+        *state = (*state ^ SL_FF7_STATE_OTHER_FAN) | FAN_WAIT << SL_FF7_STATE_WAIT_SHIFT;
     }
-    *habits -= *habits & SL_HABIT_WIDE ? 1 << SL_HABIT_WIDE_SHIFT : 0;
-    if (!taken && (*habits & SL_HABIT_ON_WUTAI_BRIDGE)) {
-        *habits = (*habits & ~(uint32_t)SL_HABIT_WIDE) | WIDE_FRAMES << SL_HABIT_WIDE_SHIFT;
+    *state -= *state & SL_FF7_STATE_WIDE ? 1 << SL_FF7_STATE_WIDE_SHIFT : 0;
+    if (!taken && (*state & SL_FF7_STATE_ON_WUTAI_BRIDGE)) {
+        *state = (*state & ~(uint32_t)SL_FF7_STATE_WIDE) | WIDE_FRAMES << SL_FF7_STATE_WIDE_SHIFT;
     }
     return taken;
 }
@@ -129,7 +129,7 @@ static void arrive(sl_walker *walker, sl_walk_end *end, sl_whole_point point, in
     end->point[0] = (float)point.x;
     end->point[1] = (float)point.y;
     end->point[2] = (float)point.z;
-    end->face = triangle;
+    end->face = sl_static_face(walker->context->world, triangle);
     sl_walker_add_path_point(walker, end->point);
 }
 
@@ -138,11 +138,11 @@ static void arrive(sl_walker *walker, sl_walk_end *end, sl_whole_point point, in
 static void find_start(frame *step, sl_whole_point here, sl_walk_end *end) {
     sl_walker *walker = step->walker;
     sl_memory copy = walker->memory;
-    sl_found found = sl_map_look_up(step->rules, here, &copy, NULL, &walker->work);
+    sl_found found = sl_map_look_up(step->rules, here, &copy, NULL);
     if (found.triangle != SL_NONE) {
         arrive(walker, end, (sl_whole_point){here.x, found.height, here.z}, found.triangle);
         if (walker->memory.slots[0] == 0) {
-            sl_ff7_stand_on(&walker->memory, walker->world->ff7, found.triangle);
+            sl_ff7_stand_on(&walker->memory, step->rules->ff7, found.triangle);
         }
     }
 }
@@ -152,13 +152,14 @@ static int64_t short_way(float from, float to, int32_t period) {
     return sl_wrap(difference + period / 2, period) - period / 2;
 }
 
-sl_walk_end sl_map_walk(sl_walker *walker, const sl_ff7_rules *rules, const float start[3],
-                        const float target[3]) {
+sl_walk_end sl_map_walk(sl_walker *walker, size_t item, const void *data) {
+    const sl_ff7_rules *rules = data;
+    const float *start = &walker->query->starts[3 * item];
+    const float *target = &walker->query->targets[3 * item];
     frame step;
     step.walker = walker;
     step.rules = rules;
-    sl_walk_end end = {
-        SL_WALK_REACHED, {start[0], start[1], start[2]}, SL_NONE, SL_NONE, {0, 0, 0}};
+    sl_walk_end end = sl_walk_end_at(SL_WALK_REACHED, start);
     sl_whole_point here = {sl_wrap(sl_round_down(start[0]), SL_WORLD_WIDTH),
                            sl_round_down(start[1]),
                            sl_wrap(sl_round_down(start[2]), SL_WORLD_DEPTH)};
@@ -177,8 +178,8 @@ sl_walk_end sl_map_walk(sl_walker *walker, const sl_ff7_rules *rules, const floa
                       (int32_t)(dz * (i + 1) / frames - dz * i / frames));
         const candidate *straight = &step.fans[0][0];
         if (taken != straight && taken != &step.fans[1][0]) {
-            end.status = taken || end.face != SL_NONE ? straight->stop : SL_WALK_NO_GROUND;
-            end.cause = straight->cause;
+            end.status = taken || end.face.triangle != SL_NONE ? straight->stop : SL_WALK_NO_GROUND;
+            end.cause = sl_static_face(walker->context->world, straight->cause);
             end.normal = sl_plan_direction((sl_vec3){(double)-dz, (double)-dx, 0});
         }
         if (!taken) {
@@ -186,7 +187,7 @@ sl_walk_end sl_map_walk(sl_walker *walker, const sl_ff7_rules *rules, const floa
         }
         here = probe_point(&step, taken, 0);
         here.y = taken->floor.height;
-        sl_ff7_stand_on(&walker->memory, walker->world->ff7, taken->floor.triangle);
+        sl_ff7_stand_on(&walker->memory, rules->ff7, taken->floor.triangle);
         arrive(walker, &end, here, taken->floor.triangle);
     }
     return end;

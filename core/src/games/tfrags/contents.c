@@ -1,6 +1,7 @@
 /* The tfrags query: what each tfrag holds. */
-#include "base/scratch.h"
 #include "fail.h"
+#include "games/tfrags/queries.h"
+#include "games/tfrags/tfrags.h"
 
 static void copy_volumes(const sl_tfrags *tfrags, size_t tfrag, float sphere[4],
                          float corners[24]) {
@@ -13,10 +14,10 @@ static void copy_volumes(const sl_tfrags *tfrags, size_t tfrag, float sphere[4],
     sphere[3] = fabsf(tfrags->spheres.radii[tfrag]);
 }
 
-sl_status sl_world_tfrags(const sl_world *world, sl_scratch *scratch, const sl_tfrags_query *query,
+sl_status sl_query_tfrags(const sl_context *context, const sl_tfrags_query *query,
                           sl_tfrags_result *result, sl_error *error) {
-    *result = (sl_tfrags_result){0};
-    const sl_tfrags *tfrags = &world->tfrags;
+    const sl_world_data *world = context->world;
+    const sl_tfrags *tfrags = world->tfrags;
     size_t first = query->first;
     size_t total = world->description.tfrag_count;
     if (first > total) {
@@ -32,8 +33,8 @@ sl_status sl_world_tfrags(const sl_world *world, sl_scratch *scratch, const sl_t
     const uint32_t *mini_starts = &tfrags->first_minis[first];
     size_t triangle_count = starts[count] - starts[0];
 
-    sl_columns *columns = &scratch->columns;
-    sl_columns_reset(columns);
+    sl_columns *columns = &context->scratch->columns;
+    sl_work *work = &context->scratch->work;
     float *spheres = sl_columns_take(columns, 4 * count, sizeof *spheres);
     float *corners = sl_columns_take(columns, 24 * count, sizeof *corners);
     uint8_t *base_only = sl_columns_take(columns, count, 1);
@@ -42,11 +43,11 @@ sl_status sl_world_tfrags(const sl_world *world, sl_scratch *scratch, const sl_t
     uint32_t *first_minis = sl_columns_take(columns, count + 1, sizeof *first_minis);
     int32_t *triangles = sl_columns_take(columns, triangle_count, sizeof *triangles);
     sl_triangle *vertices =
-        sl_columns_take(columns, query->vertices ? triangle_count : 0, sizeof *vertices);
+        sl_columns_take_if(columns, query->vertices, triangle_count, sizeof *vertices);
     if (columns->out_of_memory) {
         return SL_FAIL_MEMORY(error);
     }
-    for (size_t i = 0; i < count; i++) {
+    SL_FOR_COUNTED(i, 0, count, work) {
         copy_volumes(tfrags, first + i, &spheres[4 * i], &corners[24 * i]);
         base_only[i] = signbit(tfrags->spheres.radii[first + i]) != 0;
         for (size_t lod = 0; lod < SL_LOD_COUNT; lod++) {
@@ -54,14 +55,14 @@ sl_status sl_world_tfrags(const sl_world *world, sl_scratch *scratch, const sl_t
             counts[SL_LOD_COUNT * i + lod] = own[1] - own[0];
         }
     }
-    for (size_t i = 0; i <= count; i++) {
+    SL_FOR_COUNTED(i, 0, count + 1, work) {
         firsts[i] = starts[i] - starts[0];
         first_minis[i] = mini_starts[i] - mini_starts[0];
     }
-    for (size_t i = 0; i < triangle_count; i++) {
+    SL_FOR_COUNTED(i, 0, triangle_count, work) {
         triangles[i] = items[i] >= 0 ? items[i] : SL_NONE;
-        if (query->vertices) {
-            vertices[i] = items[i] >= 0 ? world->triangles[items[i]] : tfrags->coarse[~items[i]];
+        if (vertices) {
+            vertices[i] = *sl_tfrag_triangle(world, items[i]);
         }
     }
     *result = (sl_tfrags_result){
@@ -71,11 +72,11 @@ sl_status sl_world_tfrags(const sl_world *world, sl_scratch *scratch, const sl_t
         .first_triangles = firsts,
         .triangle_count = triangle_count,
         .triangles = triangles,
-        .vertices = query->vertices ? (const float *)vertices : NULL,
+        .vertices = (const float *)vertices,
         .triangle_counts = counts,
         .base_only = base_only,
         .first_mini_spheres = first_minis,
-        .mini_sphere_count = first_minis[count],
+        .mini_sphere_count = mini_starts[count] - mini_starts[0],
         .mini_spheres = (const float *)(tfrags->mini_spheres + mini_starts[0]),
         .mini_distances = tfrags->mini_distances + mini_starts[0],
         .mini_textures = tfrags->mini_textures + mini_starts[0],

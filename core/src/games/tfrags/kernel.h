@@ -4,6 +4,7 @@
 
 #include "games/frustum.h"
 #include "games/tfrags/tfrags.h"
+#include "math/kernel.h"
 
 typedef struct sl_clip_rules {
     sl_frustum frustum;
@@ -13,7 +14,7 @@ typedef struct sl_clip_rules {
     float lod_depths[3]; /* 2, 4 and 6 times the LOD base. */
 } sl_clip_rules;
 
-/* Each column has room for SL_TFRAG_PADDING more than there could be. */
+/* Each column needs room for every tfrag that is tested, plus SL_TFRAG_PADDING. */
 typedef struct sl_clip_columns {
     int32_t *tfrags;
     uint8_t *modes;
@@ -24,6 +25,6 @@ typedef struct sl_clip_columns {
 typedef size_t sl_clip_kernel(const sl_tfrags *tfrags, size_t first, size_t count,
                               const sl_clip_rules *rules, sl_clip_columns columns);
 
-sl_clip_kernel sl_clip_portable, sl_clip_avx2, sl_clip_avx512;
+SL_DECLARE_KERNEL(sl_clip_kernel, sl_clip);
 
 #endif

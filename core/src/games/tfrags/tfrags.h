@@ -2,13 +2,13 @@
 #ifndef SL_GAMES_TFRAGS_TFRAGS_H
 #define SL_GAMES_TFRAGS_TFRAGS_H
 
-#include "world/graph.h"
+#include "world/world.h"
 
 #include <sightline/clip.h>
 
 enum {
-    SL_TFRAG_MAX_TRIANGLES = 64, /* In one that is cut. */
-    SL_TFRAG_GROUP = 16,         /* Neighbours in the order, which share a sphere. */
+    SL_TFRAG_MAX_TRIANGLES = 64, /* In one that is cut from the world's triangles. */
+    SL_TFRAG_GROUP = 16,         /* This many consecutive tfrags share a bounding sphere. */
     SL_TFRAG_PADDING = 16,       /* Lanes in the widest vector. */
 };
 
@@ -45,21 +45,9 @@ typedef struct sl_tfrags {
     sl_lists by_node; /* Laid out as the graph's members are. */
 } sl_tfrags;
 
-/* For the build. */
-
-struct sl_build;
-
-/* Makes the columns that have an entry for each tfrag, but not the triangles'. */
-sl_status sl_tfrags_allocate(struct sl_build *build, size_t count, size_t mini_count);
-
-void sl_sphere_rows_set(sl_sphere_rows *rows, size_t index, const float center[3], float radius);
-
-void sl_tfrags_set_corner(sl_tfrags *tfrags, size_t tfrag, int corner, const float point[3]);
-
-sl_status sl_tfrags_cut(struct sl_build *build);
-
-sl_status sl_tfrags_take_blocks(struct sl_build *build);
-
-sl_status sl_tfrags_find_homes(struct sl_build *build);
+/* Takes an item of sl_tfrag_triangles. */
+static inline const sl_triangle *sl_tfrag_triangle(const sl_world_data *world, int32_t item) {
+    return item >= 0 ? &world->mesh.triangles[item] : &world->tfrags->coarse[~item];
+}
 
 #endif

@@ -149,6 +149,12 @@ static sl_vec3 nearest_to(const sweep_state *state, const polygon *outline, sl_v
                : sl_nearest_on_outline(outline->corners, outline->count, centre);
 }
 
+/* A door is blamed before the frame that it is flush with, and the last of several doors. */
+static bool wins_tie(sl_face a, sl_face b) {
+    bool has_door = a.placed->kind == SL_PLACED_DOORS || b.placed->kind == SL_PLACED_DOORS;
+    return has_door ? sl_face_precedes(b, a) : sl_face_precedes(a, b);
+}
+
 /* The obstacle that it overlaps most or else touches first, with how far it goes until then. An
  * overlap counts as less than 0. */
 static sl_obstacle *find_first(const sweep_state *state, sl_strip *strip, double *travel) {
@@ -157,7 +163,7 @@ static sl_obstacle *find_first(const sweep_state *state, sl_strip *strip, double
     sl_vec3 centre = {sweep->from, 0, 0};
     sl_obstacle *first = NULL;
     *travel = sweep->to - sweep->from;
-    state->walker->work += strip->obstacles.count;
+    sl_walker_add_work(state->walker, strip->obstacles.count);
     for (size_t i = 0; i < strip->obstacles.count; i++) {
         sl_obstacle *obstacle = &strip->obstacles.items[i];
         polygon outline;
@@ -168,16 +174,14 @@ static sl_obstacle *find_first(const sweep_state *state, sl_strip *strip, double
             is_separated(state, &outline)) {
             continue;
         }
-        state->walker->work += 8;
+        sl_walker_add_work(state->walker, 8);
         double gap = INFINITY;
         if (obstacle->first < sweep->from + radius) {
             gap = sl_plan_length(sl_sub(nearest_to(state, &outline, centre), centre)) - radius;
         }
         double free = gap < 0 ? gap : first_touch(&outline, sweep->from, radius) - sweep->from;
         if (free < *travel ||
-            (free == *travel &&
-             (!first || sl_face_precedes(state->walker->world, state->walker->scratch,
-                                         obstacle->face, first->face)))) {
+            (free == *travel && (!first || wins_tie(obstacle->face, first->face)))) {
             *travel = free;
             first = obstacle;
         }

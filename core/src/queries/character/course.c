@@ -4,11 +4,7 @@
 #include "queries/character/body.h"
 #include "queries/character/course_state.h"
 
-static const sl_stop reached = {SL_WALK_REACHED, 0, SL_NONE, {0, 0, 0}};
-
-static bool precedes(const sl_walker *walker, const sl_span *a, const sl_span *b) {
-    return sl_face_precedes(walker->world, walker->scratch, a->face, b->face);
-}
+static const sl_stop reached = {SL_WALK_REACHED, 0, {NULL, SL_NONE}, {0, 0, 0}};
 
 static bool covers(const sl_span *span, double distance) {
     return span->first <= distance && distance < span->last;
@@ -18,8 +14,7 @@ static bool covers(const sl_span *span, double distance) {
 static bool is_behind_wall(const sl_course *way, const sl_span *span) {
     sl_walker *walker = way->walker;
     sl_vec3 corners[3];
-    sl_line_transform(corners, &way->strip->line, walker->axes,
-                      sl_face_triangle(walker->world, walker->scratch, span->face));
+    sl_line_transform_face(corners, &way->strip->line, walker->axes, span->face);
     sl_vec3 body = {way->distance, 0, way->height + (sl_course_knee(way) + way->head) / 2};
     sl_vec3 move = sl_sub(sl_nearest_on_outline(corners, 3, body), body);
     move.z = 0;
@@ -33,7 +28,7 @@ const sl_span *sl_course_choose(const sl_course *way, double down, double up) {
     double distance = way->distance;
     const sl_span *best = NULL;
     double best_rank = -INFINITY;
-    walker->work += way->strip->spans.count;
+    sl_walker_add_work(walker, way->strip->spans.count);
     for (size_t i = 0; i < way->strip->spans.count; i++) {
         const sl_span *span = &way->strip->spans.items[i];
         if (distance < span->padded_first ||
@@ -57,7 +52,7 @@ const sl_span *sl_course_choose(const sl_course *way, double down, double up) {
                                    (best->footing == SL_FOOTING_FORBIDDEN);
         double tie = sl_walker_tie(walker) / (forbids ? 16 : 2);
         bool is_better = !best || rank > best_rank + tie ||
-                         (rank >= best_rank - tie && precedes(walker, span, best));
+                         (rank >= best_rank - tie && sl_face_precedes(span->face, best->face));
         if (is_better && (inside || !is_behind_wall(way, span))) {
             best = span;
             best_rank = rank;
@@ -79,18 +74,18 @@ static void keep_positive(double *from, double *to, double value, double rise) {
 static const sl_span *find_higher_floor(const sl_course *way, const sl_sweep *body, double *end) {
     sl_walker *walker = way->walker;
     const sl_span *higher = NULL;
-    walker->work += way->strip->spans.count;
+    sl_walker_add_work(walker, way->strip->spans.count);
     for (size_t i = 0; i < way->strip->spans.count; i++) {
         const sl_span *span = &way->strip->spans.items[i];
         double from = sl_max(way->distance, span->first);
         double to = sl_min(*end, span->last);
-        if (from >= to || span->face == way->span.face) {
+        if (from >= to || sl_face_equals(span->face, way->span.face)) {
             continue;
         }
         /* A forbidden floor also counts where it ties and comes first, as for the ground query. */
         bool wins_ties = span->footing == SL_FOOTING_FORBIDDEN &&
                          span->last - from > sl_walker_tie(walker) &&
-                         precedes(walker, span, &way->span);
+                         sl_face_precedes(span->face, way->span.face);
         /* The walker stops a little before such a tie, and may always walk away from one. */
         wins_ties &= span->rise > way->span.rise ||
                      sl_span_height(span, span->last) >
@@ -152,18 +147,18 @@ static sl_walk_status try_toward(const sl_course *way, const sl_sweep *body,
  * is a stair or a ramp, and is passed over. */
 static sl_stop sweep_rim(const sl_course *way, sl_sweep *body) {
     sl_walker *walker = way->walker;
-    sl_sweep wide = *body;
-    wide.radius = way->strip->radius;
-    wide.passes_climbable = true;
+    sl_sweep whole = *body;
+    whole.radius = way->strip->radius;
+    whole.passes_climbable = true;
     sl_contact opposite;
-    for (sl_contact rim; (rim = sl_body_sweep(walker, way->strip, &wide, &opposite)).obstacle;) {
-        sl_walk_status status = try_toward(way, &wide, &rim);
+    for (sl_contact rim; (rim = sl_body_sweep(walker, way->strip, &whole, &opposite)).obstacle;) {
+        sl_walk_status status = try_toward(way, &whole, &rim);
         if (status == SL_WALK_REACHED) {
             rim.obstacle->climbable = true;
-        } else if (opposite.obstacle && wide.radius > 2 * walker->skin &&
-                   try_toward(way, &wide, &opposite) != SL_WALK_REACHED) {
+        } else if (opposite.obstacle && whole.radius > 2 * walker->skin &&
+                   try_toward(way, &whole, &opposite) != SL_WALK_REACHED) {
             /* Between walls that are too close for it, it squeezes through. */
-            wide.radius = sl_max(opposite.gap / 2, walker->skin);
+            whole.radius = sl_max(opposite.gap / 2, walker->skin);
         } else {
             body->to = rim.distance;
             /* A walker that lands too near a wall is not put back on the ledge. */
@@ -409,10 +404,10 @@ static bool advance(sl_course *way, sl_stop *stop) {
     body.to = sl_max(body.to, way->distance);
     const sl_span *higher = find_higher_floor(way, &body, &body.to);
     *stop = sweep_body(way, body);
-    walker->work += 16;
+    sl_walker_add_work(walker, 16);
     walker->out_of_memory |= !SL_PUSH(strip->legs, (sl_leg){body.from, body.to, way->span});
     if (sl_walker_must_stop(walker)) {
-        *stop = (sl_stop){SL_WALK_LIMIT, way->distance, SL_NONE, {0, 0, 0}};
+        *stop = (sl_stop){SL_WALK_LIMIT, way->distance, SL_NO_FACE, {0, 0, 0}};
         return false;
     }
     if (stop->status != SL_WALK_REACHED) {
@@ -451,14 +446,16 @@ static sl_course begin(sl_walker *walker, sl_strip *strip, bool at_start) {
                        .step = walker->query->step,
                        .head = sl_walker_head(walker),
                        .duck_last = INFINITY,
-                       .span.face = SL_NONE};
+                       .span.face = SL_NO_FACE};
 }
 
 static sl_stop follow(sl_walker *walker, sl_strip *strip, bool at_start) {
     sl_course way = begin(walker, strip, at_start);
     if (sl_walker_must_stop(walker) || !sl_course_settle(&way)) {
-        return (sl_stop){
-            sl_walker_must_stop(walker) ? SL_WALK_LIMIT : SL_WALK_NO_GROUND, 0, SL_NONE, {0, 0, 0}};
+        return (sl_stop){sl_walker_must_stop(walker) ? SL_WALK_LIMIT : SL_WALK_NO_GROUND,
+                         0,
+                         SL_NO_FACE,
+                         {0, 0, 0}};
     }
     if (way.span.footing == SL_FOOTING_FORBIDDEN || strip->line.length == 0) {
         walker->out_of_memory |= !SL_PUSH(strip->legs, (sl_leg){0, 0, way.span});
@@ -490,13 +487,13 @@ sl_stop sl_course_follow(sl_walker *walker, sl_strip *strip, bool at_start) {
 }
 
 sl_walk_status sl_course_try(sl_walker *walker, sl_line line) {
-    sl_strip *trial = &walker->scratch->walking->trial;
+    sl_strip *trial = &walker->workspace->trial;
     sl_strip_begin(trial, walker, line, 0);
     return follow(walker, trial, false).status;
 }
 
 bool sl_course_has_floor(sl_walker *walker, sl_vec3 feet) {
-    sl_strip *trial = &walker->scratch->walking->trial;
+    sl_strip *trial = &walker->workspace->trial;
     sl_strip_begin(trial, walker, (sl_line){feet, {1, 0, 0}, 0}, 0);
     sl_course way = begin(walker, trial, false);
     return sl_course_find_ground(&way, way.step);

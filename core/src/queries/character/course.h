@@ -7,7 +7,7 @@
 typedef struct sl_stop {
     sl_walk_status status;
     double distance;
-    int32_t cause;  /* A face, or SL_NONE. */
+    sl_face cause;  /* May be no face. */
     sl_vec3 normal; /* In the line's frame. */
 } sl_stop;
 

@@ -19,12 +19,10 @@ static bool can_cross(sl_walker *walker, sl_vec3 from, sl_vec3 to) {
 }
 
 /* The float point on the face that is nearest to one just off it. False if the face is too thin. */
-static bool find_inside(const sl_walker *walker, int32_t face, sl_vec3 near, float point[3]) {
-    const sl_triangle *floor = sl_face_triangle(walker->world, walker->scratch, face);
+static bool find_inside(const sl_walker *walker, sl_face face, sl_vec3 near, float point[3]) {
+    sl_triangle floor = sl_face_triangle(face);
     sl_vec3 corners[3];
-    for (int i = 0; i < 3; i++) {
-        corners[i] = sl_to_plan(walker->axes, floor->vertices[i]);
-    }
+    sl_triangle_to_plan(corners, walker->axes, &floor);
     sl_vec3 edge = sl_nearest_on_outline(corners, 3, near);
     sl_vec3 middle = sl_scale(sl_add(sl_add(corners[0], corners[1]), corners[2]), 1.0 / 3);
     /* The first way inward misses at a corner, and the second in a long, thin triangle. */
@@ -32,7 +30,7 @@ static bool find_inside(const sl_walker *walker, int32_t face, sl_vec3 near, flo
     for (size_t i = 0; i < sizeof inward / sizeof *inward; i++) {
         sl_from_plan(point, walker->axes,
                      sl_add(edge, sl_scale(sl_plan_direction(inward[i]), walker->skin / 2)));
-        point[walker->axes.up] = sl_floor_height(floor, walker->axes, point);
+        point[walker->axes.up] = sl_floor_height(&floor, walker->axes, point);
         if (!isnan(point[walker->axes.up])) {
             return true;
         }
@@ -42,7 +40,7 @@ static bool find_inside(const sl_walker *walker, int32_t face, sl_vec3 near, flo
 
 typedef struct way_out {
     double cost; /* Infinite for none. */
-    int32_t face;
+    sl_face face;
     float point[3];
 } way_out;
 
@@ -72,7 +70,7 @@ bool sl_leave_crack(sl_walker *walker, const sl_strip *strip, bool prefers_ahead
     double tried = 0;
     for (int i = 0; i < MAX_TRIES; i++) {
         way_out best = {.cost = INFINITY};
-        walker->work += strip->spans.count;
+        sl_walker_add_work(walker, strip->spans.count);
         for (size_t j = 0; j < strip->spans.count; j++) {
             way_out out = way_onto(walker, strip, end, prefers_ahead, &strip->spans.items[j]);
             best = out.cost > tried && out.cost < best.cost ? out : best;

@@ -38,14 +38,15 @@ static bool is_near(const gap_search *search, sl_vec3 a, sl_vec3 b) {
            sl_min(a.y, b.y) <= reach;
 }
 
-static bool add_side(void *context, const sl_face *face) {
-    gap_search *search = context;
+static bool add_side(void *data, const sl_candidate *candidate) {
+    gap_search *search = data;
     sl_walker *walker = search->walker;
     const sl_gap_query *query = search->query;
     sl_vec3 whole[MAX_CORNERS];
     sl_vec3 kept[MAX_CORNERS];
-    sl_line_transform(whole, &query->strip->line, walker->axes, face->triangle);
-    if (sl_walker_footing(walker, sl_corners_normal(whole), face->surface) != SL_FOOTING_WALKABLE) {
+    sl_line_transform(whole, &query->strip->line, walker->axes, candidate->triangle);
+    if (sl_walker_footing(walker, sl_corners_normal(whole), sl_face_surface(candidate->face)) !=
+        SL_FOOTING_WALKABLE) {
         return true;
     }
     size_t count = sl_polygon_clip(kept, whole, 3, sl_plane_flip(query->bottom), 0);
@@ -54,8 +55,6 @@ static bool add_side(void *context, const sl_face *face) {
     if (count < 3) {
         return !sl_walker_must_stop(walker);
     }
-    int32_t number = SL_NONE;
-    walker->out_of_memory |= !sl_face_keep(&walker->filter, face, &number);
     bool holds_point = true;
     for (size_t i = 0, last = count - 1; i < count; last = i++) {
         sl_vec3 along = sl_sub(kept[i], kept[last]);
@@ -63,7 +62,7 @@ static bool add_side(void *context, const sl_face *face) {
             holds_point &= cross(along, sl_sub(search->point, kept[last])) > 0;
             walker->out_of_memory |=
                 is_near(search, kept[last], kept[i]) &&
-                !SL_PUSH(*search->edges, (sl_ground_edge){kept[last], kept[i], number});
+                !SL_PUSH(*search->edges, (sl_ground_edge){kept[last], kept[i], candidate->face});
         }
     }
     search->is_on_ground |= holds_point && sl_plan_length(sl_sub(kept[1], kept[0])) > 0;
@@ -72,13 +71,12 @@ static bool add_side(void *context, const sl_face *face) {
 
 static void gather_sides(gap_search *search) {
     const sl_gap_query *query = search->query;
-    sl_overlap overlap = {sl_line_box(&query->strip->line, search->walker->axes, query->distance,
-                                      query->distance + 2 * search->disc, 2 * search->disc,
-                                      query->lowest, query->highest),
-                          .flags = SL_OBJECT_GROUND, .context = search,
-                          .work = &search->walker->work};
+    const sl_walker *walker = search->walker;
+    sl_box box = sl_line_box(&query->strip->line, walker->axes, query->distance,
+                             query->distance + 2 * search->disc, 2 * search->disc, query->lowest,
+                             query->highest);
     search->edges->count = 0;
-    sl_overlap_faces(&search->walker->filter, &overlap, NULL, add_side);
+    sl_walker_overlap_ground(walker, box, add_side, search);
 }
 
 /* How far along the edge the point is, as seen from above: 0 at its start and 1 at its end. */
@@ -101,13 +99,14 @@ static sl_vec3 outward(const sl_ground_edge *edge) {
 }
 
 static bool is_clear(const gap_search *search, sl_vec3 centre, double least) {
-    for (size_t i = 0; i < search->edges->count; i++) {
-        search->walker->work++;
-        if (squared_distance(&search->edges->items[i], centre) < least * least) {
-            return false;
-        }
+    const sl_ground_edges *edges = search->edges;
+    size_t clear = 0;
+    while (clear < edges->count &&
+           !(squared_distance(&edges->items[clear], centre) < least * least)) {
+        clear++;
     }
-    return true;
+    sl_walker_add_work(search->walker, clear + 1);
+    return clear == edges->count;
 }
 
 static bool disc_fits(const gap_search *search, sl_vec3 centre) {
@@ -149,27 +148,29 @@ static uint64_t hash_of(const sl_ground_edge *edge) {
 /* An edge that two triangles share is inside the ground. Most are, and the search is quadratic. */
 static void drop_shared_edges(gap_search *search) {
     sl_ground_edges *edges = search->edges;
-    sl_ids *keys = &search->walker->scratch->walking->edge_keys;
+    sl_walk_workspace *workspace = search->walker->workspace;
     const uint64_t index_mask = (1U << INDEX_BITS) - 1;
-    if (!SL_RESERVE(*keys, edges->count)) {
+    if (!SL_RESERVE(workspace->edge_keys, edges->count)) {
         search->walker->out_of_memory = true;
         return;
     }
+    uint64_t *keys = workspace->edge_keys.items;
     for (size_t i = 0; i < edges->count; i++) {
-        keys->items[i] = (hash_of(&edges->items[i]) & ~index_mask) | i;
+        keys[i] = (hash_of(&edges->items[i]) & ~index_mask) | i;
     }
-    sl_sort_ids(keys->items, edges->count);
+    sl_sort_ids(keys, edges->count);
     for (size_t i = 1; i < edges->count; i++) {
-        sl_ground_edge *a = &edges->items[keys->items[i - 1] & index_mask];
-        sl_ground_edge *b = &edges->items[keys->items[i] & index_mask];
-        if (a->face != SL_NONE && same_place(a->from, b->to) && same_place(a->to, b->from)) {
-            a->face = b->face = SL_NONE;
+        sl_ground_edge *a = &edges->items[keys[i - 1] & index_mask];
+        sl_ground_edge *b = &edges->items[keys[i] & index_mask];
+        if (a->face.triangle != SL_NONE && same_place(a->from, b->to) &&
+            same_place(a->to, b->from)) {
+            a->face = b->face = SL_NO_FACE;
         }
     }
     size_t kept = 0;
     for (size_t i = 0; i < edges->count; i++) {
         edges->items[kept] = edges->items[i];
-        kept += edges->items[i].face != SL_NONE;
+        kept += edges->items[i].face.triangle != SL_NONE;
     }
     edges->count = kept;
 }
@@ -285,9 +286,9 @@ static void find_first_hole(gap_search *search) {
     const sl_ground_edge *edges = search->edges->items;
     size_t count = select_edges(search);
     for (size_t i = 0; i < count && !sl_walker_must_stop(search->walker); i++) {
-        search->walker->work += i;
+        sl_walker_add_work(search->walker, i);
         try_leaving(search, &edges[i]);
-        for (size_t j = 0; j < i; j++) {
+        for (size_t j = 0; j < i && !sl_walker_must_stop(search->walker); j++) {
             try_two_edges(search, &edges[i], &edges[j]);
             try_edge_and_corner(search, &edges[i], edges[j].from);
             try_edge_and_corner(search, &edges[j], edges[i].from);
@@ -384,10 +385,9 @@ static bool is_short_hop(const sl_walker *walker, const sl_gap_query *query, sl_
 sl_gap sl_find_gap(sl_walker *walker, const sl_gap_query *query) {
     gap_search search = {walker,
                          query,
-                         &walker->scratch->walking->edges,
+                         &walker->workspace->edges,
                          {query->distance, 0, query->feet},
                          walker->query->radius / 2,
-
                          .gap.normal = {-1, 0, 0}};
     if (query->left && is_short_hop(walker, query, &search.gap.bridge)) {
         search.gap.is_narrow = true;

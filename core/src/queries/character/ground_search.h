@@ -2,32 +2,49 @@
 #ifndef SL_QUERIES_CHARACTER_GROUND_SEARCH_H
 #define SL_QUERIES_CHARACTER_GROUND_SEARCH_H
 
+#include "collide/floor.h"
+#include "collide/nearest.h"
 #include "queries/character/shadows.h"
 
 enum {
     SL_MAX_SEARCH_CORNERS = 1 << 22 /* Of all the polygons that are queued for one point. */
 };
 
+/* A convex part of a face. */
+typedef struct sl_ground_polygon {
+    sl_face face;
+    uint32_t first_corner, corner_count;
+} sl_ground_polygon;
+
+typedef struct sl_snap_workspace {
+    sl_nearest_queue faces;
+    sl_heap queue; /* Of the polygons, by squared distance. */
+    SL_ARRAY(sl_ground_polygon) polygons;
+    SL_ARRAY(sl_vec3) corners;
+    sl_enclosures enclosures;
+} sl_snap_workspace;
+
 typedef struct sl_ground_search {
-    const sl_face_filter *filter;
-    const sl_ground_rules *rules;
+    const sl_context *context;
+    sl_snap_workspace *workspace;
+    uint64_t first_step; /* The count of work at the query's start. */
+    sl_ground_rules rules;
     sl_viewpoint *view; /* Ground that is hidden from it does not count. May be NULL. */
-    /* May be NULL. Otherwise only those of the world's triangles count that it accepts. */
-    bool (*accepts)(const void *context, int32_t triangle);
-    const void *context;
-    uint64_t work; /* A search gives up past SL_MAX_QUERY_WORK. */
+    /* May be NULL. Otherwise only those static triangles count that it accepts. */
+    bool (*accepts)(const void *data, int32_t triangle);
+    void *data;
     bool out_of_memory;
     bool is_too_large; /* It gave up at SL_MAX_SEARCH_CORNERS. */
 
     sl_vec3 point;
-    /* The best so far. Start with the limit on the distance, squared, and SL_NONE. */
+    /* The best so far. Start with the limit on the distance, squared, and no face. */
     double squared;
-    int32_t face;
+    sl_face face;
     sl_vec3 nearest;
 } sl_ground_search;
 
 /* Each improves on the best so far, if it can. */
-void sl_search_world(sl_ground_search *search);
+void sl_search_static(sl_ground_search *search);
 void sl_search_movers(sl_ground_search *search);
 
 #endif

@@ -10,16 +10,16 @@ static bool lies_between(sl_vec3 point, sl_vec3 from, sl_vec3 to, double margin)
 }
 
 void sl_walker_add_path_point(sl_walker *walker, const float point[3]) {
-    sl_walking *walking = walker->scratch->walking;
+    sl_walk_workspace *workspace = walker->workspace;
     if (!walker->query->paths) {
         return;
     }
-    if (!SL_RESERVE(walking->points, walking->points.count + 3)) {
+    if (!SL_RESERVE(workspace->points, workspace->points.count + 3)) {
         walker->out_of_memory = true;
         return;
     }
-    float *end = walking->points.items + walking->points.count;
-    size_t count = walking->points.count / 3 - walker->first_point;
+    float *end = workspace->points.items + workspace->points.count;
+    size_t count = workspace->points.count / 3 - walker->first_point;
     /* The new point replaces the last one if that lies on the straight way to it. */
     bool replaces = false;
     if (count > 0) {
@@ -29,5 +29,5 @@ void sl_walker_add_path_point(sl_walker *walker, const float point[3]) {
                                              walker->skin / 2);
     }
     memcpy(replaces ? end - 3 : end, point, 3 * sizeof *point);
-    walking->points.count += replaces ? 0 : 3;
+    workspace->points.count += replaces ? 0 : 3;
 }

@@ -1,5 +1,6 @@
 #include "queries/character/shadows.h"
 
+#include "collide/overlap.h"
 #include "queries/character/walker.h"
 
 /* In margins, each of which is a fortieth of the world's tolerance. */
@@ -17,7 +18,7 @@ typedef struct shadow_search {
     sl_shadow *shadow;
 } shadow_search;
 
-static sl_vec3 up_of(const sl_world *world) {
+static sl_vec3 up_of(const sl_world_data *world) {
     return (sl_vec3){0, world->description.up == SL_AXIS_Y, world->description.up != SL_AXIS_Y};
 }
 
@@ -92,22 +93,23 @@ static bool hides_by_contact(const shadow_search *search, sl_vec3 normal, double
 }
 
 /* The face nearest the eye wins, since it tends to hide the most. */
-static bool try_face(void *context, const sl_face *face) {
-    shadow_search *search = context;
+static bool try_face(void *data, const sl_candidate *candidate) {
+    shadow_search *search = data;
     const sl_viewpoint *view = search->view;
-    sl_vec3 normal = sl_normalize(sl_triangle_normal(face->triangle));
-    sl_plane plane = plane_through(sl_vec3_load(face->triangle->vertices[0]), normal);
+    sl_vec3 normal = sl_normalize(sl_triangle_normal(candidate->triangle));
+    sl_plane plane = plane_through(sl_vec3_load(candidate->triangle->vertices[0]), normal);
     double from = sl_plane_distance(plane, view->eye);
     double to = sl_plane_distance(plane, search->point);
     bool touches = fabs(to) <= CONTACT * view->margin;
     double fraction = touches ? 1 : from / (from - to);
     sl_vec3 lift;
-    *view->work += 2;
+    sl_work_add(&view->context->scratch->work, 2);
     if (from == 0 || fraction >= search->fraction ||
-        !(touches ? hides_by_contact(search, normal, from, &lift) : from * to < 0)) {
+        !(touches ? hides_by_contact(search, normal, from, &lift) : from * to < 0) ||
+        !sl_blocks_movement(view->enclosures, candidate)) {
         return true;
     }
-    blocker widened = blocker_of(face->triangle, normal, view->margin);
+    blocker widened = blocker_of(candidate->triangle, normal, view->margin);
     sl_shadow shadow = touches ? slab_around(&widened, lift, CONTACT * view->margin)
                                : cone_behind(&widened, view, copysign(1, from));
     if (holds(&shadow, search->point)) {
@@ -122,7 +124,7 @@ static size_t cached_count(const sl_viewpoint *view) {
 }
 
 static const sl_shadow *find_cached(const sl_viewpoint *view, const sl_vec3 *points, size_t count) {
-    *view->work += cached_count(view) / 4;
+    sl_work_add(&view->context->scratch->work, cached_count(view) / 4);
     for (size_t i = 0; i < cached_count(view); i++) {
         size_t held = 0;
         while (held < count && holds(&view->cache[i], points[held])) {
@@ -146,7 +148,7 @@ bool sl_find_shadow(sl_viewpoint *view, const sl_triangle *ground, sl_vec3 point
         *shadow = *cached;
         return true;
     }
-    const sl_world *world = view->filter->world;
+    const sl_world_data *world = view->context->world;
     sl_plan_axes axes = sl_plan_axes_for(world->description.up);
     float from[3];
     float to[3];
@@ -159,10 +161,7 @@ bool sl_find_shadow(sl_viewpoint *view, const sl_triangle *ground, sl_vec3 point
     sl_box box = sl_box_around(view->eye);
     sl_box_add_point(&box, to);
     double radius = (LIFT + CONTACT + 1) * view->margin + sl_rounding_slack(sl_box_size(&box));
-    sl_overlap overlap = {sl_box_padded(box, radius), SL_OBJECT_BLOCKS_MOVEMENT, &search,
-                          view->work};
-    sl_thick_segment segment = sl_thick_segment_of(from, to, radius);
-    sl_overlap_faces(view->filter, &overlap, &segment, try_face);
+    sl_overlap_segment(view->context, &view->filter, from, to, radius, try_face, &search);
     /* Whether a contact hides a point depends on the point's triangle, so only cones are kept. */
     if (search.fraction < 1) {
         view->cache[view->found++ % SL_CACHED_SHADOWS] = *shadow;
@@ -178,12 +177,12 @@ typedef struct contacts {
     sl_vec3 floors, walls, ceilings; /* The sums of their normals. */
 } contacts;
 
-static bool add_contact(void *context, const sl_face *face) {
-    contacts *found = context;
-    sl_vec3 normal = sl_normalize(sl_triangle_normal(face->triangle));
-    blocker widened = blocker_of(face->triangle, normal, found->view->margin);
+static bool add_contact(void *data, const sl_candidate *candidate) {
+    contacts *found = data;
+    sl_vec3 normal = sl_normalize(sl_triangle_normal(candidate->triangle));
+    blocker widened = blocker_of(candidate->triangle, normal, found->view->margin);
     sl_shadow slab = slab_around(&widened, (sl_vec3){0, 0, 0}, found->rounding);
-    if (holds(&slab, found->view->eye)) {
+    if (holds(&slab, found->view->eye) && sl_blocks_movement(found->view->enclosures, candidate)) {
         double upness = sl_dot(normal, found->up);
         sl_vec3 *sum = upness > SL_WALL_NORMAL_UP    ? &found->floors
                        : upness < -SL_WALL_NORMAL_UP ? &found->ceilings
@@ -195,12 +194,10 @@ static bool add_contact(void *context, const sl_face *face) {
 
 /* A point on a face counts as in front of it. On a floor that is also a ceiling, it is above. */
 static void leave_faces(sl_viewpoint *view, const float point[3]) {
-    contacts found = {view, up_of(view->filter->world),
+    contacts found = {view, up_of(view->context->world),
                       .rounding = sl_rounding_slack(sl_point_size(point)) / 2};
-    sl_overlap overlap = {sl_box_padded(sl_box_around(view->eye), CONTACT * view->margin),
-                          .flags = SL_OBJECT_BLOCKS_MOVEMENT, .context = &found,
-                          .work = view->work};
-    sl_overlap_faces(view->filter, &overlap, NULL, add_contact);
+    sl_box box = sl_box_padded(sl_box_around(view->eye), CONTACT * view->margin);
+    sl_overlap_box(view->context, &view->filter, box, add_contact, &found);
     sl_vec3 away =
         sl_add(sl_normalize(found.walls),
                sl_normalize(sl_length(found.floors) > 0 ? found.floors : found.ceilings));
@@ -208,7 +205,7 @@ static void leave_faces(sl_viewpoint *view, const float point[3]) {
 }
 
 bool sl_viewpoint_move(sl_viewpoint *view, const float point[3]) {
-    const sl_description *description = &view->filter->world->description;
+    const sl_description *description = &view->context->world->description;
     /* A point far outside the world must not coarsen the answer by more than doubles do. */
     float size = sl_point_size(point);
     double rounding = sl_rounding_slack(sl_minf(size, sl_box_size(&description->bounds))) / 2;
@@ -218,7 +215,8 @@ bool sl_viewpoint_move(sl_viewpoint *view, const float point[3]) {
     /* Feet on top of a mover are outside it, and feet at the bottom of one are inside. */
     sl_vec3 plan = sl_to_plan(sl_plan_axes_for(description->up), point);
     double lifted = plan.z + LIFT * view->margin;
-    if (!sl_find_enclosures(view->filter, plan, lifted, lifted + LIFT * view->margin, view->work)) {
+    if (!sl_find_enclosures(view->enclosures, view->context, &view->filter, plan, lifted,
+                            lifted + LIFT * view->margin)) {
         return false;
     }
     leave_faces(view, point);

@@ -2,8 +2,7 @@
 #ifndef SL_QUERIES_CHARACTER_SHADOWS_H
 #define SL_QUERIES_CHARACTER_SHADOWS_H
 
-#include "queries/character/nearest.h"
-#include "queries/character/overlap.h"
+#include "queries/character/enclosures.h"
 
 enum {
     SL_MAX_SHADOW_PLANES = 5,
@@ -18,15 +17,16 @@ typedef struct sl_shadow {
 } sl_shadow;
 
 typedef struct sl_viewpoint {
-    const sl_face_filter *filter;
-    uint64_t *work;
+    const sl_context *context;
+    sl_filter filter; /* For what blocks movement. */
+    sl_enclosures *enclosures;
     sl_vec3 eye;
     double margin; /* Each face is widened by this, so that no seam lets anything show. */
     sl_shadow cache[SL_CACHED_SHADOWS]; /* The latest found, which are tried first. */
     size_t found;
 } sl_viewpoint;
 
-/* Set the filter and the work first. False when memory ran out. */
+/* Set the first three fields beforehand. False when memory ran out. */
 bool sl_viewpoint_move(sl_viewpoint *view, const float point[3]);
 
 /* Whether one of the cached shadows holds all the points. */

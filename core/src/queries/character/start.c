@@ -43,7 +43,7 @@ static bool may_rise(const sl_course *way, const sl_span *top) {
                              top->height + sl_walker_tie(walker), true)) {
         return false;
     }
-    return sl_face_facet(walker->world, walker->scratch, top->face) ||
+    return sl_face_has_moved(top->face) ||
            (strip->line.length > 0 &&
             !sl_strip_has_ceiling(strip, walker, top->height + sl_course_knee(way),
                                   top->height + way->head, false));
@@ -72,7 +72,7 @@ bool sl_course_settle(sl_course *way) {
         sl_span top = way->span;
         way->span.height_error = 0;
         const sl_span *standing = sl_course_choose(way, 0, 0);
-        bool is_another = standing && standing->face != top.face &&
+        bool is_another = standing && !sl_face_equals(standing->face, top.face) &&
                           standing->height < top.height - sl_walker_tie(walker);
         stays = is_another && !may_rise(way, &top);
         way->span = stays ? *standing : top;
@@ -81,11 +81,11 @@ bool sl_course_settle(sl_course *way) {
     way->takeoff = way->bevel = way->span;
     way->height = way->stride_lowest = way->span.height;
     if (way->at_start) {
-        sl_vec3 feet = way->strip->line.origin;
-        walker->out_of_memory |=
-            !sl_find_enclosures(&walker->filter, feet, way->height + sl_course_knee(way),
-                                way->height + way->head, &walker->work);
-        if (walker->filter.enclosures->count > 0) {
+        sl_enclosures *enclosures = &walker->workspace->enclosures;
+        walker->out_of_memory |= !sl_find_enclosures(
+            enclosures, walker->context, &walker->filter, way->strip->line.origin,
+            way->height + sl_course_knee(way), way->height + way->head);
+        if (enclosures->count > 0) {
             sl_strip_begin(way->strip, walker, way->strip->line, way->strip->radius);
             sl_strip_cover(way->strip, walker, 0, way->height, way->strip->line.length);
         }
@@ -102,16 +102,14 @@ typedef struct nearby {
     double reach;
 } nearby;
 
-static bool is_no_foothold(void *context, const sl_face *face) {
-    const nearby *search = context;
+static bool is_no_foothold(void *data, const sl_candidate *candidate) {
+    const nearby *search = data;
     const sl_walker *walker = search->walker;
     sl_vec3 corners[3];
-    for (int i = 0; i < 3; i++) {
-        corners[i] = sl_to_plan(walker->axes, face->triangle->vertices[i]);
-    }
+    sl_triangle_to_plan(corners, walker->axes, candidate->triangle);
     sl_vec3 edge = sl_nearest_on_outline(corners, 3, search->feet);
-    return sl_walker_footing(walker, sl_corners_normal(corners), face->surface) !=
-               SL_FOOTING_WALKABLE ||
+    return sl_walker_footing(walker, sl_corners_normal(corners),
+                             sl_face_surface(candidate->face)) != SL_FOOTING_WALKABLE ||
            sl_plan_length(sl_sub(edge, search->feet)) > search->reach;
 }
 
@@ -125,11 +123,9 @@ bool sl_allow_way_out(sl_walker *walker, const sl_strip *strip) {
     if (floor->footing == SL_FOOTING_STEEP) {
         /* A walker that has paused on a bevel is within a step of walkable ground. */
         nearby search = {walker, strip->line.origin, knee + walker->height_tolerance};
-        sl_overlap overlap = {sl_line_box(&strip->line, walker->axes, 0, 0, search.reach,
-                                          floor->height - search.reach,
-                                          floor->height + search.reach),
-                              SL_OBJECT_GROUND, &search, &walker->work};
-        walker->is_stranded = sl_overlap_faces(&walker->filter, &overlap, NULL, is_no_foothold);
+        sl_box box = sl_line_box(&strip->line, walker->axes, 0, 0, search.reach,
+                                 floor->height - search.reach, floor->height + search.reach);
+        walker->is_stranded = sl_walker_overlap_ground(walker, box, is_no_foothold, &search);
     }
     return ducks || walker->is_stranded;
 }

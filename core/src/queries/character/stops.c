@@ -5,8 +5,7 @@
 static sl_vec3 edge_normal(const sl_walker *walker, const sl_strip *strip, const sl_span *span,
                            bool leaving) {
     sl_vec3 corners[3];
-    sl_line_transform(corners, &strip->line, walker->axes,
-                      sl_face_triangle(walker->world, walker->scratch, span->face));
+    sl_line_transform_face(corners, &strip->line, walker->axes, span->face);
     double side = leaving ? 1 : -1;
     double first = INFINITY;
     sl_vec3 normal = {-1, 0, 0};
@@ -24,15 +23,14 @@ static sl_vec3 edge_normal(const sl_walker *walker, const sl_strip *strip, const
 
 sl_vec3 sl_span_gradient(const sl_walker *walker, const sl_strip *strip, const sl_span *span) {
     sl_vec3 corners[3];
-    sl_line_transform(corners, &strip->line, walker->axes,
-                      sl_face_triangle(walker->world, walker->scratch, span->face));
+    sl_line_transform_face(corners, &strip->line, walker->axes, span->face);
     sl_vec3 normal = sl_corners_normal(corners);
     return sl_scale(normal, -1 / normal.z);
 }
 
 sl_stop sl_course_refuse(const sl_walker *walker, const sl_strip *strip, const sl_span *from,
                          const sl_span *onto, double distance) {
-    sl_stop stop = {SL_WALK_LEDGE, distance, SL_NONE, {-1, 0, 0}};
+    sl_stop stop = {SL_WALK_LEDGE, distance, SL_NO_FACE, {-1, 0, 0}};
     if (onto && (onto->footing != SL_FOOTING_WALL || onto->rise > 0)) {
         stop.cause = onto->face;
         stop.status = onto->footing == SL_FOOTING_FORBIDDEN ? SL_WALK_SURFACE
@@ -45,7 +43,7 @@ sl_stop sl_course_refuse(const sl_walker *walker, const sl_strip *strip, const s
         /* It comes up through this floor. */
         stop.normal = sl_plan_direction(
             sl_sub(sl_span_gradient(walker, strip, from), sl_span_gradient(walker, strip, onto)));
-    } else if (onto->face != from->face) {
+    } else if (!sl_face_equals(onto->face, from->face)) {
         stop.normal = edge_normal(walker, strip, onto, false);
     }
     return stop;

@@ -59,8 +59,7 @@ static inline sl_span span_of(const sl_walker *walker, const sl_obstacle *placed
     return span;
 }
 
-__attribute__((noinline)) static void add_span(const gathering *gather, const sl_obstacle *placed,
-                                               int32_t surface) {
+__attribute__((noinline)) static void add_span(const gathering *gather, const sl_obstacle *placed) {
     sl_walker *walker = gather->walker;
     const sl_vec3 *corners = placed->corners;
     sl_vec3 normal = sl_corners_normal(corners);
@@ -71,7 +70,7 @@ __attribute__((noinline)) static void add_span(const gathering *gather, const sl
     if (!(span.padded_first < span.padded_last)) {
         return;
     }
-    span.footing = sl_walker_footing(walker, normal, surface);
+    span.footing = sl_walker_footing(walker, normal, sl_face_surface(placed->face));
     /* A sliver that only rounding has given any width is no foothold. A leaning wall must be wider
      * still. The margins of their neighbours cover them. */
     double least_width =
@@ -120,22 +119,19 @@ static size_t size_of(const sl_strip *strip) {
     return strip->spans.count + strip->obstacles.count;
 }
 
-__attribute__((always_inline)) static inline bool add_face(void *context, const sl_face *face) {
-    const gathering *gather = context;
+static bool add_face(void *data, const sl_candidate *candidate) {
+    const gathering *gather = data;
     sl_walker *walker = gather->walker;
     sl_obstacle placed;
-    if (!place(gather, face->triangle, &placed)) {
-        return !face->facet || !sl_walker_must_stop(walker);
+    if (!place(gather, candidate->triangle, &placed)) {
+        return !sl_walker_must_stop(walker);
     }
     placed.climbable = false;
-    if (!sl_face_keep(&walker->filter, face, &placed.face)) {
-        walker->out_of_memory = true;
-        return false;
+    placed.face = candidate->face;
+    if ((candidate->flags & SL_OBJECT_GROUND) && placed.aside <= walker->edge_margin) {
+        add_span(gather, &placed);
     }
-    if ((face->flags & SL_OBJECT_GROUND) && placed.aside <= walker->edge_margin) {
-        add_span(gather, &placed, face->surface);
-    }
-    if (face->flags & SL_OBJECT_BLOCKS_MOVEMENT) {
+    if (sl_blocks_movement(&walker->workspace->enclosures, candidate)) {
         walker->out_of_memory |= !SL_PUSH(gather->strip->obstacles, placed);
     }
     return size_of(gather->strip) <= gather->most && !sl_walker_must_stop(walker);
@@ -153,18 +149,16 @@ static bool gather_piece(sl_strip *strip, sl_walker *walker, size_t most) {
                         strip->level + sl_walker_head(walker) + spare,
                         most};
     strip->spans.count = strip->obstacles.count = 0;
-    sl_overlap overlap = {sl_line_box(&strip->line, walker->axes, strip->first, strip->last,
-                                      gather.margin, gather.lowest, gather.highest),
-                          .flags = SL_OBJECT_GROUND | SL_OBJECT_BLOCKS_MOVEMENT, .context = &gather,
-                          .work = &walker->work};
-    return sl_overlap_faces(&walker->filter, &overlap, NULL, add_face);
+    sl_box box = sl_line_box(&strip->line, walker->axes, strip->first, strip->last, gather.margin,
+                             gather.lowest, gather.highest);
+    return sl_overlap_box(walker->context, &walker->filter, box, add_face, &gather);
 }
 
 void sl_strip_begin(sl_strip *strip, const sl_walker *walker, sl_line line, double radius) {
     strip->line = line;
     strip->radius = radius;
     strip->first = strip->last = strip->level = strip->height_range = 0;
-    strip->reach = 4 * walker->world->solids->typical_size;
+    strip->reach = 4 * walker->context->world->typical_triangle_size;
     strip->legs.count = 0;
 }
 
@@ -187,7 +181,7 @@ void sl_strip_cover(sl_strip *strip, sl_walker *walker, double distance, double 
             return;
         }
         if (length <= shortest || sl_walker_must_stop(walker)) {
-            walker->work += SL_MAX_WALK_WORK;
+            walker->last_step = 0;
             return;
         }
         strip->reach = length / 4;
@@ -197,7 +191,7 @@ void sl_strip_cover(sl_strip *strip, sl_walker *walker, double distance, double 
 sl_ceiling sl_strip_ceiling(const sl_strip *strip, sl_walker *walker, double distance,
                             double lowest, double highest, bool must_face_down) {
     sl_ceiling found = {INFINITY, distance};
-    walker->work += strip->obstacles.count / 4;
+    sl_walker_add_work(walker, strip->obstacles.count / 4);
     for (size_t i = 0; i < strip->obstacles.count; i++) {
         const sl_obstacle *obstacle = &strip->obstacles.items[i];
         const sl_vec3 *c = obstacle->corners;
@@ -237,7 +231,7 @@ static bool crosses(const sl_vec3 corners[3], sl_vec3 from, sl_vec3 move) {
 
 bool sl_strip_blocks(const sl_strip *strip, sl_walker *walker, sl_vec3 from, sl_vec3 move) {
     double length = sl_length(move);
-    walker->work += strip->obstacles.count / 4;
+    sl_walker_add_work(walker, strip->obstacles.count / 4);
     for (size_t i = 0; i < strip->obstacles.count; i++) {
         const sl_obstacle *obstacle = &strip->obstacles.items[i];
         if (obstacle->aside <= length && obstacle->first <= from.x + length &&

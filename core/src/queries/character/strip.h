@@ -27,6 +27,12 @@ static inline void sl_line_transform(sl_vec3 corners[3], const sl_line *line, sl
     }
 }
 
+static inline void sl_line_transform_face(sl_vec3 corners[3], const sl_line *line,
+                                          sl_plan_axes axes, sl_face face) {
+    sl_triangle triangle = sl_face_triangle(face);
+    sl_line_transform(corners, line, axes, &triangle);
+}
+
 static inline sl_vec3 sl_corners_normal(const sl_vec3 corners[3]) {
     return sl_cross(sl_sub(corners[1], corners[0]), sl_sub(corners[2], corners[0]));
 }

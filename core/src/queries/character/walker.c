@@ -25,13 +25,12 @@ static const sl_span *find_floor(sl_walker *walker, sl_strip *strip, const sl_le
             (leg->span.is_bridge && span->footing != SL_FOOTING_WALKABLE)) {
             continue;
         }
-        const sl_triangle *triangle = sl_face_triangle(walker->world, walker->scratch, span->face);
-        float height = sl_floor_height(triangle, walker->axes, point);
+        sl_triangle triangle = sl_face_triangle(span->face);
+        float height = sl_floor_height(&triangle, walker->axes, point);
         if (fabs(height - level) <=
                 walker->height_tolerance + span->height_error + leg->span.height_error &&
             (!best || height > highest ||
-             (height == highest &&
-              sl_face_precedes(walker->world, walker->scratch, span->face, best->face)))) {
+             (height == highest && sl_face_precedes(span->face, best->face)))) {
             best = span;
             highest = height;
         }
@@ -82,9 +81,8 @@ static bool is_under_barrier(const sl_walker *walker, const sl_strip *strip, con
     for (size_t i = 0; i < strip->spans.count && !walker->has_ducked; i++) {
         const sl_span *span = &strip->spans.items[i];
         if (span->footing != SL_FOOTING_WALKABLE) {
-            const sl_triangle *triangle =
-                sl_face_triangle(walker->world, walker->scratch, span->face);
-            double climb = sl_floor_height(triangle, walker->axes, feet) - feet[walker->axes.up];
+            sl_triangle triangle = sl_face_triangle(span->face);
+            double climb = sl_floor_height(&triangle, walker->axes, feet) - feet[walker->axes.up];
             if (climb > walker->height_tolerance && climb <= sl_walker_knee(walker)) {
                 return true;
             }
@@ -165,7 +163,7 @@ static bool is_on_bevel(sl_walker *walker, const sl_strip *strip, const sl_walk_
 static sl_stop stand_at_target(sl_walker *walker, sl_strip *strip, const float target[3],
                                sl_walk_end *end) {
     double distance = strip->line.length;
-    const sl_stop reached = {SL_WALK_REACHED, distance, SL_NONE, {0, 0, 0}};
+    const sl_stop reached = {SL_WALK_REACHED, distance, SL_NO_FACE, {0, 0, 0}};
     sl_leg *leg = leg_at(strip, distance);
     leg->to = distance;
     memcpy(end->point, target, sizeof end->point);
@@ -215,16 +213,6 @@ static void pass_on_line(sl_walker *walker, const sl_strip *strip, const sl_span
     sl_walker_add_path_point(walker, point);
 }
 
-/* Stepping onto a mover clears the memory, since the mover may carry the walker to another storey.
- */
-static void remember(sl_walker *walker, int32_t face) {
-    if (sl_face_facet(walker->world, walker->scratch, face)) {
-        walker->memory = (sl_memory){0};
-    } else {
-        sl_memory_note(&walker->memory, face);
-    }
-}
-
 static void record(sl_walker *walker, const sl_strip *strip, const sl_walk_end *end) {
     double passed = 0;
     for (size_t i = 0; i < strip->legs.count; i++) {
@@ -243,17 +231,17 @@ static void record(sl_walker *walker, const sl_strip *strip, const sl_walk_end *
                 pass_on_line(walker, strip, &leg->span, from);
                 pass_on_line(walker, strip, &leg->span, to);
             }
-            remember(walker, leg->span.face);
+            sl_memory_note_face(&walker->memory, leg->span.face);
             passed = to;
         }
     }
     sl_walker_add_path_point(walker, end->point);
-    remember(walker, end->face);
+    sl_memory_note_face(&walker->memory, end->face);
 }
 
 /* Goes from end->point toward the target. Returns how far it got. */
 static double walk_line(sl_walker *walker, const float target[3], bool at_start, sl_walk_end *end) {
-    sl_strip *strip = &walker->scratch->walking->way;
+    sl_strip *strip = &walker->workspace->way;
     sl_vec3 origin = sl_to_plan(walker->axes, end->point);
     sl_vec3 way = sl_sub(sl_to_plan(walker->axes, target), origin);
     double length = sl_plan_length(way);
@@ -304,7 +292,7 @@ static void slide(sl_walker *walker, const float target[3], sl_walk_end *end) {
 }
 
 static void choose_margins(sl_walker *walker, const float start[3], const float target[3]) {
-    const sl_description *description = &walker->world->description;
+    const sl_description *description = &walker->context->world->description;
     /* A target far beyond the world is only a direction, and must not coarsen the walk. */
     float size = sl_point_size(start);
     float far = sl_maxf(fabsf(target[walker->axes.across]), fabsf(target[walker->axes.along]));
@@ -319,9 +307,8 @@ static void choose_margins(sl_walker *walker, const float start[3], const float 
  */
 static void recall_height(sl_walker *walker, float feet[3], const float target[3]) {
     float *height = &feet[walker->axes.up];
-    sl_floor known =
-        sl_memory_recall(&walker->memory, walker->world, &walker->rules, feet, &walker->work);
-    if (known.triangle != SL_NONE && known.height != *height &&
+    sl_floor known = sl_memory_recall(&walker->memory, walker->context, &walker->rules, feet);
+    if (known.face.triangle != SL_NONE && known.height != *height &&
         !sl_course_has_floor(walker, sl_to_plan(walker->axes, feet))) {
         *height = known.height;
         choose_margins(walker, feet, target);
@@ -337,7 +324,7 @@ static bool has_moved(const sl_walker *walker, const float from[3], const float 
 static void undo_rise(sl_walker *walker, const float feet[3], sl_walk_end *end) {
     sl_walk_end still = *end;
     memcpy(still.point, feet, sizeof still.point);
-    walker->scratch->walking->points.count = 3 * walker->first_point;
+    walker->workspace->points.count = 3 * walker->first_point;
     walk_line(walker, feet, true, &still);
     memcpy(end->point, still.point, sizeof end->point);
     end->face = still.face;
@@ -350,7 +337,7 @@ sl_walk_end sl_walker_go(sl_walker *walker, const float start[3], const float ta
     if (walker->memory.slots[0] != 0) {
         recall_height(walker, feet, target);
     }
-    sl_walk_end end = {SL_WALK_NO_GROUND, {feet[0], feet[1], feet[2]}, SL_NONE, SL_NONE, {0, 0, 0}};
+    sl_walk_end end = sl_walk_end_at(SL_WALK_NO_GROUND, feet);
     walk_line(walker, target, true, &end);
     if (walker->query->slide && end.status != SL_WALK_REACHED) {
         slide(walker, target, &end);

@@ -2,15 +2,14 @@
 #ifndef SL_QUERIES_CHARACTER_WALKER_H
 #define SL_QUERIES_CHARACTER_WALKER_H
 
-#include "queries/character/memory.h"
-#include "queries/character/nearest.h"
-#include "queries/character/overlap.h"
-#include "queries/character/walking.h"
+#include "collide/overlap.h"
+#include "queries/character/enclosures.h"
+#include "queries/memory.h"
 
-/* Work is counted in triangles looked at, of which an ordinary step takes a hundred or two. */
 enum {
-    SL_MAX_WALK_WORK = 1 << 20,  /* Past it a walk ends with SL_WALK_LIMIT. */
-    SL_MAX_QUERY_WORK = 1 << 28, /* Past it the query is refused. */
+    /* Steps of work, of which an ordinary move takes a hundred or two. Past it a walk ends with
+     * SL_WALK_LIMIT. */
+    SL_MAX_WALK_WORK = 1 << 20
 };
 
 /* A face whose unit normal points up by less is a wall: the cosine of 80 degrees. */
@@ -37,7 +36,7 @@ typedef struct sl_span {
     double padded_first, padded_last; /* With the edge margin, which closes cracks. */
     double height, rise;              /* At the line's origin, and for each unit along it. */
     double height_error; /* How much its plane can rise or fall within the edge margin. */
-    int32_t face;
+    sl_face face;
     sl_footing footing;
     bool is_bridge; /* It lies over a narrow gap, and the face is at one side of that. */
 } sl_span;
@@ -57,7 +56,7 @@ typedef struct sl_obstacle {
     sl_vec3 corners[3];
     double first, last; /* Along the line. */
     double aside;       /* Its distance from the endless line, or less than 0 if it crosses that. */
-    int32_t face;
+    sl_face face;
     bool climbable; /* Found to be a stair or ramp, which the radius is not kept from. */
 } sl_obstacle;
 
@@ -82,45 +81,29 @@ typedef struct sl_strip {
 /* In a line's frame, with the ground to its left. */
 typedef struct sl_ground_edge {
     sl_vec3 from, to;
-    int32_t face;
+    sl_face face;
 } sl_ground_edge;
 
 typedef SL_ARRAY(sl_ground_edge) sl_ground_edges;
-typedef SL_ARRAY(sl_floor) sl_floor_list;
 
-/* What snap has yet to look at: a child in the tree of solids, or a convex part of a face. */
-typedef struct sl_snap_candidate {
-    double squared; /* The least distance that it can have. */
-    uint32_t child;
-    int32_t face;
-    uint32_t first_corner, corner_count; /* The count is 0 for a child. */
-} sl_snap_candidate;
-
-struct sl_walking {
+typedef struct sl_walk_workspace {
     sl_strip way;
     sl_strip trial;        /* For sl_course_try. */
     sl_ground_edges edges; /* Around a gap. */
-    sl_ids edge_keys;
+    SL_ARRAY(uint64_t) edge_keys;
     sl_enclosures enclosures;
-    SL_ARRAY(sl_snap_candidate) candidates; /* A binary heap, with the nearest first. */
-    SL_ARRAY(sl_vec3) corners;
-    sl_sparse_set ignored_objects;
-    sl_ids ignored_movers;
-    SL_ARRAY(float) points; /* Triples: paths, or probes. */
-    sl_floor_list floors;
-};
-
-/* The scratch's own. NULL when memory ran out. */
-sl_walking *sl_walking_of(sl_scratch *scratch);
+    SL_ARRAY(float) points; /* Triples, of all the paths. */
+} sl_walk_workspace;
 
 typedef struct sl_walker {
-    const sl_world *world;
-    sl_scratch *scratch;
+    const sl_context *context;
+    sl_work *work;
+    sl_walk_workspace *workspace;
     const sl_walk_query *query;
     sl_ground_rules rules;
     sl_plan_axes axes;
     double drop;
-    sl_face_filter filter;
+    sl_filter filter; /* For ground and obstacles. Its first bodies are the item's. */
 
     /* These belong to one item. */
     /* The gap kept from walls: 4 float steps, or a tenth of the world's tolerance. */
@@ -130,14 +113,28 @@ typedef struct sl_walker {
     bool has_ducked;         /* It started under something lower than its head. */
     bool has_risen;          /* It stood on one floor at the start, and stepped up onto another. */
     bool is_stranded; /* It started far from walkable ground on a steep face, so it may go down. */
-    uint64_t work;
-    size_t first_point; /* Of its path, in walking->points. */
+    uint64_t last_step; /* The count of work at which it must stop. */
+    size_t first_point; /* Of its path, in workspace->points. */
     sl_memory memory;
     bool out_of_memory;
 } sl_walker;
 
 static inline bool sl_walker_must_stop(const sl_walker *walker) {
-    return walker->work > SL_MAX_WALK_WORK || walker->out_of_memory;
+    return walker->work->steps > walker->last_step || walker->out_of_memory ||
+           sl_work_is_stopped(walker->work);
+}
+
+static inline void sl_walker_add_work(const sl_walker *walker, uint64_t steps) {
+    sl_work_add(walker->work, steps);
+}
+
+/* As sl_overlap_box, for the ground that counts. */
+static inline bool sl_walker_overlap_ground(const sl_walker *walker, sl_box box, sl_visitor *visit,
+                                            void *data) {
+    sl_filter ground = walker->filter;
+    ground.flags = SL_OBJECT_GROUND;
+    ground.shut_doors = NULL;
+    return sl_overlap_box(walker->context, &ground, box, visit, data);
 }
 
 /* For ground with that normal, in plan, which need not be of unit length. */
@@ -166,17 +163,20 @@ static inline double sl_walker_head(const sl_walker *walker) {
 typedef struct sl_walk_end {
     sl_walk_status status;
     float point[3];
-    int32_t face;   /* Stood on. */
-    int32_t cause;  /* The face that stopped it, or SL_NONE. */
+    sl_face face;   /* Stood on. */
+    sl_face cause;  /* The face that stopped it, if any. */
     sl_vec3 normal; /* In plan. */
 } sl_walk_end;
 
-/* From a valid start toward a valid target, in a world without FF7's rules. */
+/* The end of a walker that stands on nothing. */
+static inline sl_walk_end sl_walk_end_at(sl_walk_status status, const float point[3]) {
+    return (sl_walk_end){status, {point[0], point[1], point[2]}, SL_NO_FACE, SL_NO_FACE, {0, 0, 0}};
+}
+
+/* From a valid start toward a valid target. */
 sl_walk_end sl_walker_go(sl_walker *walker, const float start[3], const float target[3]);
 
 /* Adds to the item's path, if the query wants paths. Points in a straight line are merged. */
 void sl_walker_add_path_point(sl_walker *walker, const float point[3]);
-
-sl_status sl_check_work(uint64_t work, sl_error *error);
 
 #endif

@@ -2,15 +2,15 @@
 
 #include "math/polygon.h"
 
-void sl_piece_from_triangle(sl_piece *piece, const sl_triangle *triangle) {
-    piece->count = 3;
-    sl_triangle_load(piece->corners, triangle);
+void sl_convex_polygon_from_triangle(sl_convex_polygon *polygon, const sl_triangle *triangle) {
+    polygon->count = 3;
+    sl_triangle_load(polygon->corners, triangle);
 }
 
-void sl_piece_from_box_face(sl_piece *piece, const sl_box *box, int face) {
-    piece->count = 4;
+void sl_convex_polygon_from_box_face(sl_convex_polygon *polygon, const sl_box *box, int face) {
+    polygon->count = 4;
     for (int i = 0; i < 4; i++) {
-        piece->corners[i] = sl_box_corner(box, sl_box_face_corner(face, i));
+        polygon->corners[i] = sl_box_corner(box, sl_box_face_corner(face, i));
     }
 }
 
@@ -19,23 +19,23 @@ static sl_plane moved_out(sl_plane plane, double distance) {
     return plane;
 }
 
-static void copy_piece(sl_piece *copy, const sl_piece *piece) {
-    copy->count = piece->count;
-    memcpy(copy->corners, piece->corners, piece->count * sizeof *piece->corners);
+static void copy_polygon(sl_convex_polygon *copy, const sl_convex_polygon *polygon) {
+    copy->count = polygon->count;
+    memcpy(copy->corners, polygon->corners, polygon->count * sizeof *polygon->corners);
 }
 
-static void keep_behind(sl_piece *piece, sl_plane plane) {
-    sl_piece whole;
-    copy_piece(&whole, piece);
-    piece->count = sl_polygon_clip(piece->corners, whole.corners, whole.count, plane, 0);
+static void keep_behind(sl_convex_polygon *polygon, sl_plane plane) {
+    sl_convex_polygon whole;
+    copy_polygon(&whole, polygon);
+    polygon->count = sl_polygon_clip(polygon->corners, whole.corners, whole.count, plane, 0);
 }
 
-bool sl_piece_overlaps(const sl_piece *piece, const sl_volume_shape *volume) {
-    sl_piece rest;
-    copy_piece(&rest, piece);
+bool sl_convex_polygon_overlaps(const sl_convex_polygon *polygon, const sl_volume_shape *volume) {
+    sl_convex_polygon rest;
+    copy_polygon(&rest, polygon);
     for (size_t i = 0; i < volume->plane_count && rest.count > 0; i++) {
         sl_plane plane = moved_out(volume->planes[i], volume->tolerance);
-        if (rest.count < SL_PIECE_CORNERS &&
+        if (rest.count < SL_CONVEX_POLYGON_CORNERS &&
             (sl_polygon_side(rest.corners, rest.count, plane, 0) & SL_SIDE_FRONT)) {
             keep_behind(&rest, plane);
         }
@@ -57,105 +57,119 @@ bool sl_box_overlaps(const sl_box *box, const sl_volume_shape *volume) {
     bool overlaps =
         center_gap <= volume->tolerance || sl_box_distance_squared(box, volume->center) == 0;
     for (int face = 0; face < 6 && !overlaps; face++) {
-        sl_piece piece;
-        sl_piece_from_box_face(&piece, box, face);
-        overlaps = sl_piece_overlaps(&piece, volume);
+        sl_convex_polygon polygon;
+        sl_convex_polygon_from_box_face(&polygon, box, face);
+        overlaps = sl_convex_polygon_overlaps(&polygon, volume);
     }
     return overlaps;
 }
 
-/* The clusters of a system, or without a world those listed. */
-typedef struct cover {
-    const sl_world *world;
+/* The clusters of a system or, without a world, those listed. */
+typedef struct cluster_union {
+    const sl_world_data *world;
     int32_t system;
     const sl_volume_shape *const *volumes;
     size_t count;
-} cover;
+    sl_work *work;
+} cluster_union;
 
-static const sl_volume_shape *holder_of(const cover *clusters, sl_vec3 point) {
-    const sl_world *world = clusters->world;
-    for (size_t i = 0; !world && i < clusters->count; i++) {
-        if (sl_volume_gap(clusters->volumes[i], point) <= clusters->volumes[i]->tolerance) {
-            return clusters->volumes[i];
+/* The first that contains the point, or NULL. */
+static const sl_volume_shape *volume_at(const cluster_union *clusters, sl_vec3 point) {
+    const sl_world_data *world = clusters->world;
+    if (!world) {
+        for (size_t i = 0; i < clusters->count && sl_work_add(clusters->work, 1); i++) {
+            if (sl_volume_contains(clusters->volumes[i], point)) {
+                return clusters->volumes[i];
+            }
+        }
+        return NULL;
+    }
+    const sl_volume_shape *first = NULL;
+    sl_box box = sl_box_around(point);
+    sl_box_search search;
+    sl_box_search_begin(&search, world->graph.volume_tree, &box);
+    for (int32_t cluster; (cluster = sl_box_search_next(&search)) != SL_NONE;) {
+        const sl_volume_shape *volume = &world->graph.volumes[cluster];
+        if ((!first || volume < first) &&
+            world->description.clusters[cluster].system == clusters->system &&
+            sl_volume_contains(volume, point)) {
+            first = volume;
         }
     }
-    uint32_t cursor = 0;
-    int32_t cluster;
-    while (world && (cluster = sl_graph_next_holder(&world->graph, point, &cursor)) != SL_NONE) {
-        if (world->description.clusters[cluster].system == clusters->system) {
-            return &world->graph.volumes[cluster];
-        }
-    }
-    return NULL;
+    return first;
 }
 
-static sl_vec3 middle_of(const sl_piece *piece) {
+static sl_vec3 centroid_of(const sl_convex_polygon *polygon) {
     sl_vec3 sum = {0, 0, 0};
-    for (size_t i = 0; i < piece->count; i++) {
-        sum = sl_add(sum, piece->corners[i]);
+    for (size_t i = 0; i < polygon->count; i++) {
+        sum = sl_add(sum, polygon->corners[i]);
     }
-    return sl_scale(sum, 1 / (double)piece->count);
+    return sl_scale(sum, 1 / (double)polygon->count);
 }
 
-/* Queues the parts of the piece that lie outside the volume. Returns false if they do not fit. */
-static bool subtract(sl_piece *piece, const sl_volume_shape *volume, sl_pieces *pending) {
-    for (size_t i = 0; i < volume->plane_count && piece->count > 0; i++) {
-        /* Slightly more than the tolerance, so that this volume holds no remainder's middle. */
+/* Queues the parts of the polygon that lie outside the volume. Returns false if they do not fit. */
+static bool subtract(sl_convex_polygon *polygon, const sl_volume_shape *volume,
+                     sl_polygon_stack *pending) {
+    for (size_t i = 0; i < volume->plane_count && polygon->count > 0; i++) {
+        /* Slightly more than the tolerance, so that no remainder's centroid is in this volume. */
         sl_plane plane = moved_out(volume->planes[i], volume->tolerance * (1 + 0x1p-10));
-        if (!(sl_polygon_side(piece->corners, piece->count, plane, 0) & SL_SIDE_FRONT)) {
+        if (!(sl_polygon_side(polygon->corners, polygon->count, plane, 0) & SL_SIDE_FRONT)) {
             continue;
         }
         bool reserved = SL_RESERVE(*pending, pending->count + 1);
         pending->out_of_memory |= !reserved;
-        if (piece->count == SL_PIECE_CORNERS || !reserved) {
+        if (polygon->count == SL_CONVEX_POLYGON_CORNERS || !reserved) {
             return false;
         }
-        sl_piece *outside = &pending->items[pending->count++];
-        outside->count = sl_polygon_clip(outside->corners, piece->corners, piece->count,
+        sl_convex_polygon *outside = &pending->items[pending->count++];
+        outside->count = sl_polygon_clip(outside->corners, polygon->corners, polygon->count,
                                          sl_plane_flip(plane), 0);
-        keep_behind(piece, plane);
+        keep_behind(polygon, plane);
     }
     return true;
 }
 
-static bool sticks_out(const sl_piece *piece, const cover *clusters, sl_pieces *pending) {
-    sl_piece rest;
-    copy_piece(&rest, piece);
+/* Subtracts clusters from the polygon until nothing is left, or a part lies in none. */
+static bool sticks_out(const sl_convex_polygon *polygon, const cluster_union *clusters,
+                       sl_polygon_stack *pending) {
+    sl_convex_polygon rest;
+    copy_polygon(&rest, polygon);
     pending->count = 0;
-    for (size_t work = 64 + 16 * clusters->count; work > 0; work--) {
-        const sl_volume_shape *volume = holder_of(clusters, middle_of(&rest));
-        if (!volume || !subtract(&rest, volume, pending)) {
+    for (size_t tries = 64 + 16 * clusters->count; tries > 0; tries--) {
+        const sl_volume_shape *volume = volume_at(clusters, centroid_of(&rest));
+        if (!volume || !sl_work_add(clusters->work, volume->plane_count) ||
+            !subtract(&rest, volume, pending)) {
             return true;
         }
         if (pending->count == 0) {
             return false;
         }
-        copy_piece(&rest, &pending->items[--pending->count]);
+        copy_polygon(&rest, &pending->items[--pending->count]);
     }
     return true;
 }
 
-bool sl_piece_sticks_out(const sl_piece *piece, const sl_world *world, int32_t system,
-                         sl_pieces *pending) {
-    return sticks_out(piece, &(cover){world, system, NULL, world->description.cluster_count},
-                      pending);
+bool sl_convex_polygon_sticks_out(const sl_convex_polygon *polygon, const sl_world_data *world,
+                                  int32_t system, sl_polygon_stack *pending, sl_work *work) {
+    const cluster_union clusters = {world, system, NULL, world->description.cluster_count, work};
+    return sticks_out(polygon, &clusters, pending);
 }
 
 bool sl_box_sticks_out(const sl_box *box, const sl_volume_shape *const *volumes, size_t count,
-                       sl_pieces *pending) {
-    const cover clusters = {.volumes = volumes, .count = count};
-    const sl_volume_shape *first = holder_of(&clusters, sl_box_corner(box, 0));
-    bool in_one = first != NULL;
-    for (int corner = 1; corner < 8 && first; corner++) {
-        const sl_volume_shape *holder = holder_of(&clusters, sl_box_corner(box, corner));
-        in_one &= holder == first;
-        first = holder ? first : NULL;
-    }
+                       sl_polygon_stack *pending, sl_work *work) {
+    const cluster_union clusters = {.volumes = volumes, .count = count, .work = work};
+    const sl_volume_shape *first = volume_at(&clusters, sl_box_corner(box, 0));
     bool outside = !first;
+    bool in_one = true;
+    for (int corner = 1; corner < 8 && !outside; corner++) {
+        const sl_volume_shape *volume = volume_at(&clusters, sl_box_corner(box, corner));
+        outside = !volume;
+        in_one &= volume == first;
+    }
     for (int face = 0; face < 6 && !outside && !in_one; face++) {
-        sl_piece piece;
-        sl_piece_from_box_face(&piece, box, face);
-        outside = sticks_out(&piece, &clusters, pending);
+        sl_convex_polygon polygon;
+        sl_convex_polygon_from_box_face(&polygon, box, face);
+        outside = sticks_out(&polygon, &clusters, pending);
     }
     return outside;
 }

@@ -1,229 +1,245 @@
 /* The explain query: why one object is visible or not. */
 #include "fail.h"
-#include "queries/doors.h"
+#include "queries/lists.h"
+#include "queries/visibility/queries.h"
 #include "queries/visibility/visibility.h"
 
-/* The object's homes are in scratch->clusters. */
-typedef struct inquiry {
-    const sl_world *world;
-    sl_scratch *scratch;
+typedef struct explanation {
+    sl_visibility *visibility;
+    sl_sparse_set *nodes; /* Those that the object belongs to. */
     sl_box bounds;
     uint32_t layers;
 
     sl_verdict verdict;
-    int32_t last_view; /* Of the chain, in the last walk. Or SL_NONE. */
+    int32_t last_view; /* The end of the reported path, in the last traversal. Or SL_NONE. */
     int32_t stopping_portal;
-} inquiry;
+} explanation;
 
-static void take_object(inquiry *asked, int32_t object) {
-    const sl_graph *graph = &asked->world->graph;
-    asked->bounds = asked->world->description.objects[object].bounds;
-    asked->layers = asked->world->description.objects[object].layers;
-    for (uint32_t node = 0; node <= graph->outdoors + 1; node++) {
-        for (uint32_t i = graph->members.starts[node]; i < graph->members.starts[node + 1]; i++) {
+static void free_nodes(void *nodes) {
+    sl_sparse_set_free(nodes);
+}
+
+static void find_static_object(explanation *why, const sl_context *context, int32_t object) {
+    const sl_graph *graph = &context->world->graph;
+    sl_work *work = &context->scratch->work;
+    why->bounds = context->world->description.objects[object].bounds;
+    why->layers = context->world->description.objects[object].layers;
+    SL_FOR_COUNTED(node, 0, sl_unclustered_node(graph) + 1, work) {
+        SL_FOR_COUNTED(i, graph->members.starts[node], graph->members.starts[node + 1], work) {
             if (graph->members.items[i] == (uint32_t)object) {
-                sl_sparse_set_add(&asked->scratch->clusters, node);
+                sl_sparse_set_add(why->nodes, (uint32_t)node);
             }
         }
     }
 }
 
-static sl_status find_subject(inquiry *asked, const sl_explain_query *query, sl_error *error) {
-    const sl_world *world = asked->world;
+static sl_status find_object(explanation *why, const sl_context *context,
+                             const sl_explain_query *query, sl_error *error) {
+    static const sl_workspace_type type = {sizeof(sl_sparse_set), free_nodes};
+    const sl_world_data *world = context->world;
     bool is_mover = query->object == SL_MOVER;
     if (!is_mover &&
         (query->object < 0 || query->object >= (int32_t)world->description.object_count)) {
         return SL_FAIL(error, SL_NOT_FOUND, "there is no object %d; the world has %zu",
                        query->object, world->description.object_count);
     }
-    if (!sl_sparse_set_reset(&asked->scratch->clusters, world->graph.outdoors + 2)) {
+    why->nodes = sl_scratch_workspace(context->scratch, &type);
+    if (!why->nodes || !sl_sparse_set_reset(why->nodes, sl_unclustered_node(&world->graph) + 1)) {
         return SL_FAIL_MEMORY(error);
     }
-    const sl_mover_set *crowd = world->changes ? &world->changes->crowd : NULL;
-    int32_t slot = crowd ? sl_mover_set_find(crowd, query->object, query->mover) : SL_NONE;
+    int32_t slot = sl_mover_set_find(&context->state->movers, query->object, query->mover);
     if (slot != SL_NONE) {
-        const sl_mover *mover = &crowd->movers.all.items[slot];
-        const sl_cluster_link *homes = crowd->homes.all.items;
-        asked->bounds = mover->bounds;
-        asked->layers = mover->state.layers;
-        for (int32_t i = mover->first_home; i != SL_NONE; i = homes[i].sibling) {
-            sl_sparse_set_add(&asked->scratch->clusters, (uint32_t)homes[i].node);
+        const sl_cluster_links *all = &context->state->cluster_links;
+        const sl_cluster_link *links = all->links.all.items;
+        why->bounds = sl_state_mover(context->state, slot)->placed.bounds;
+        why->layers = sl_state_mover(context->state, slot)->placed.layers;
+        for (int32_t i = all->first_by_mover.items[slot]; i != SL_NONE;
+             i = links[i].next_of_mover) {
+            sl_sparse_set_add(why->nodes, (uint32_t)links[i].node);
         }
     } else if (is_mover) {
         return SL_FAIL(error, SL_NOT_FOUND, "there is no mover %llu",
                        (unsigned long long)query->mover);
     } else {
-        take_object(asked, query->object);
+        find_static_object(why, context, query->object);
     }
     return SL_OK;
 }
 
-/* Judges by the last walk. SL_VERDICT_NO_WAY stands for any way of stopping short. */
-static void judge(inquiry *asked) {
-    sl_scratch *scratch = asked->scratch;
-    const sl_traversal *walk = &scratch->walk;
-    asked->last_view = SL_NONE;
-    asked->verdict = SL_VERDICT_OUT_OF_VIEW;
-    if (!sl_visibility_shows(scratch, &walk->views.items[0], &asked->bounds)) {
+/* From the last traversal. For now, SL_VERDICT_NO_WAY stands for any reason that no view reached
+ * the object's nodes. */
+static void find_verdict(explanation *why) {
+    const sl_traversal *traversal = &why->visibility->traversal;
+    const sl_view *views = traversal->views.items;
+    why->last_view = SL_NONE;
+    why->verdict = SL_VERDICT_OUT_OF_VIEW;
+    if (!sl_visibility_shows(why->visibility, &views[0], &why->bounds)) {
         return;
     }
-    bool unclustered = sl_sparse_set_has(&scratch->clusters, asked->world->graph.outdoors + 1);
-    asked->verdict = unclustered ? SL_VERDICT_VISIBLE : SL_VERDICT_NO_WAY;
-    for (size_t i = 0; i < walk->reached.members.count; i++) {
-        int32_t node = walk->reached.members.items[i];
-        int32_t view = sl_sparse_set_has(&scratch->clusters, (uint32_t)node)
-                           ? walk->visits.items[node].passed
+    bool unclustered = sl_sparse_set_has(why->nodes, sl_unclustered_node(&traversal->world->graph));
+    why->verdict = unclustered ? SL_VERDICT_VISIBLE : SL_VERDICT_NO_WAY;
+    SL_FOR_COUNTED(i, 0, traversal->reached.members.count, traversal->work) {
+        int32_t node = traversal->reached.members.items[i];
+        int32_t view = sl_sparse_set_has(why->nodes, (uint32_t)node)
+                           ? traversal->node_views.items[node].expanded
                            : SL_NONE;
-        for (; view != SL_NONE && asked->verdict != SL_VERDICT_VISIBLE;
-             view = walk->views.items[view].next) {
-            asked->last_view = view;
-            asked->verdict = sl_visibility_shows(scratch, &walk->views.items[view], &asked->bounds)
-                                 ? SL_VERDICT_VISIBLE
-                                 : SL_VERDICT_BESIDE_VIEW;
+        for (; view != SL_NONE && why->verdict != SL_VERDICT_VISIBLE; view = views[view].next) {
+            why->last_view = view;
+            why->verdict = sl_visibility_shows(why->visibility, &views[view], &why->bounds)
+                               ? SL_VERDICT_VISIBLE
+                               : SL_VERDICT_BESIDE_VIEW;
         }
     }
 }
 
-/* Leaves in the scratch the walk of a face that shows the object, or else one that is turned to it.
- */
-static bool walk_toward(inquiry *asked) {
+/* Ends on the traversal of a face that shows the object, or else of one that points at it. Like the
+ * other bools here, it is false when memory ran out or the call was stopped. */
+static bool traverse_best_face(explanation *why) {
+    int count = sl_visibility_face_count(why->visibility);
     int best = 0;
-    for (int face = 0; face <= sl_visibility_face_count(asked->scratch); face++) {
-        bool again = face == sl_visibility_face_count(asked->scratch);
-        if (!sl_visibility_walk(asked->world, asked->scratch, again ? best : face)) {
+    for (int face = 0; face <= count; face++) {
+        if (!sl_visibility_traverse(why->visibility, face == count ? best : face)) {
             return false;
         }
-        judge(asked);
-        if (asked->verdict == SL_VERDICT_VISIBLE) {
+        find_verdict(why);
+        if (why->verdict == SL_VERDICT_VISIBLE) {
             break;
         }
-        best = asked->verdict == SL_VERDICT_OUT_OF_VIEW ? best : face;
+        best = why->verdict == SL_VERDICT_OUT_OF_VIEW ? best : face;
     }
     return true;
 }
 
-/* Walks as if every door were open. If that shows the object, the first shut one is to blame. */
-static sl_status blame_a_door(inquiry *asked, const sl_doors *shut, sl_error *error) {
-    sl_scratch *scratch = asked->scratch;
-    SL_TRY(sl_doors_find(asked->world, &(sl_doors){0}, &scratch->shut, error));
-    if (!walk_toward(asked)) {
-        return SL_FAIL_MEMORY(error);
+/* Traverses with every door open. If that shows the object, the first shut door on the path is the
+ * cause. */
+static bool find_shut_door(explanation *why) {
+    sl_traversal *traversal = &why->visibility->traversal;
+    const sl_sparse_set *shut_doors = traversal->shut_doors;
+    traversal->shut_doors = NULL;
+    if (!traverse_best_face(why)) {
+        return false;
     }
-    SL_TRY(sl_doors_find_shut(asked->world, shut, &scratch->shut, error));
-    const sl_view *views = scratch->walk.views.items;
-    int32_t view = asked->verdict == SL_VERDICT_VISIBLE ? asked->last_view : SL_NONE;
-    for (; view != SL_NONE; view = views[view].previous) {
+    traversal->shut_doors = shut_doors;
+    const sl_view *views = traversal->views.items;
+    int32_t view = why->verdict == SL_VERDICT_VISIBLE ? why->last_view : SL_NONE;
+    for (; view != SL_NONE && sl_work_add(traversal->work, 1); view = views[view].previous) {
         if (views[view].portal != SL_NONE &&
-            sl_sparse_set_has(&scratch->shut, (uint32_t)views[view].portal)) {
-            asked->verdict = SL_VERDICT_DOOR_SHUT;
-            asked->stopping_portal = views[view].portal;
-            asked->last_view = views[view].previous;
+            sl_traversal_is_shut(traversal, (uint32_t)views[view].portal)) {
+            why->verdict = SL_VERDICT_DOOR_SHUT;
+            why->stopping_portal = views[view].portal;
+            why->last_view = views[view].previous;
         }
     }
-    return asked->verdict == SL_VERDICT_DOOR_SHUT || walk_toward(asked) ? SL_OK
-                                                                        : SL_FAIL_MEMORY(error);
+    return why->verdict == SL_VERDICT_DOOR_SHUT || traverse_best_face(why);
 }
 
-static void stop_at(inquiry *asked, uint32_t exit_index, int32_t node) {
-    const sl_traversal *walk = &asked->scratch->walk;
-    const sl_exit *exit = &asked->world->graph.exits[exit_index];
+/* An exit from a node that the traversal reached to one that it did not. */
+typedef struct frontier_exit {
+    int32_t node;
+    uint32_t exit;
+} frontier_exit;
+
+static void stop_at(explanation *why, frontier_exit frontier) {
+    const sl_traversal *traversal = &why->visibility->traversal;
+    const sl_exit *exit = &traversal->world->graph.exits[frontier.exit];
     bool from_parent = true;
-    asked->last_view = walk->visits.items[node].passed;
-    for (int32_t i = asked->last_view; i != SL_NONE; i = walk->views.items[i].next) {
-        from_parent &= walk->views.items[i].from_parent;
+    why->last_view = traversal->node_views.items[frontier.node].expanded;
+    for (int32_t i = why->last_view; i != SL_NONE; i = traversal->views.items[i].next) {
+        from_parent &= traversal->views.items[i].from_parent;
     }
-    asked->stopping_portal = (int32_t)exit->portal;
-    asked->verdict =
-        sl_sparse_set_has(walk->shut, exit->portal) ? SL_VERDICT_DOOR_SHUT
-        : from_parent && !sl_exit_faces(exit, sl_plane_distance(exit->plane, walk->lens->eye))
-            ? SL_VERDICT_PORTAL_FACES_AWAY
-            : SL_VERDICT_PORTAL_UNSEEN;
+    bool faces_eye = sl_exit_faces(exit, sl_plane_distance(exit->plane, traversal->projection.eye));
+    why->stopping_portal = (int32_t)exit->portal;
+    why->verdict = sl_traversal_is_shut(traversal, exit->portal) ? SL_VERDICT_DOOR_SHUT
+                   : from_parent && !faces_eye                   ? SL_VERDICT_PORTAL_FACES_AWAY
+                                                                 : SL_VERDICT_PORTAL_UNSEEN;
 }
 
-/* Spreads from the nodes reached, breadth first, each remembering the portal by which it left them.
- */
-static bool find_stop(inquiry *asked) {
-    const sl_graph *graph = &asked->world->graph;
-    sl_sparse_set *spread = &asked->scratch->walk.reached;
-    struct {
-        int32_t node;
-        uint32_t exit;
-    } *left_by = sl_columns_take(&asked->scratch->columns, graph->outdoors + 1, sizeof *left_by);
-    size_t reached_count = spread->members.count;
-    for (size_t next = 0; left_by && next < spread->members.count; next++) {
-        int32_t node = spread->members.items[next];
+/* Searches breadth first from the nodes reached to one of the object's, and reports the portal by
+ * which that route leaves them. It adds to the traversal's set of nodes reached. */
+static bool find_stopping_portal(explanation *why) {
+    sl_traversal *traversal = &why->visibility->traversal;
+    const sl_graph *graph = &traversal->world->graph;
+    sl_sparse_set *queue = &traversal->reached;
+    frontier_exit *left_by = sl_columns_take(&why->visibility->context.scratch->columns,
+                                             graph->outdoors + 1, sizeof *left_by);
+    size_t reached_count = queue->members.count;
+    for (size_t next = 0; left_by && next < queue->members.count && sl_work_add(traversal->work, 1);
+         next++) {
+        int32_t node = queue->members.items[next];
         bool beyond = next >= reached_count;
-        if (beyond && sl_sparse_set_has(&asked->scratch->clusters, (uint32_t)node)) {
-            stop_at(asked, left_by[node].exit, left_by[node].node);
+        if (beyond && sl_sparse_set_has(why->nodes, (uint32_t)node)) {
+            stop_at(why, left_by[node]);
             break;
         }
-        for (uint32_t i = graph->exit_starts[node]; i < graph->exit_starts[node + 1]; i++) {
-            if (sl_sparse_set_add(spread, graph->exits[i].neighbor)) {
-                left_by[graph->exits[i].neighbor].node = beyond ? left_by[node].node : node;
-                left_by[graph->exits[i].neighbor].exit = beyond ? left_by[node].exit : i;
+        SL_FOR_COUNTED(i, graph->exit_starts[node], graph->exit_starts[node + 1], traversal->work) {
+            if (sl_sparse_set_add(queue, graph->exits[i].neighbor)) {
+                left_by[graph->exits[i].neighbor] =
+                    beyond ? left_by[node] : (frontier_exit){node, (uint32_t)i};
             }
         }
-        const sl_lists *takers = &graph->view_takers;
-        for (uint32_t i = takers->starts[node]; beyond && i < takers->starts[node + 1]; i++) {
-            if (sl_sparse_set_add(spread, takers->items[i])) {
-                left_by[takers->items[i]] = left_by[node];
+        const sl_lists *linked = &graph->linked_nodes;
+        SL_FOR_COUNTED(i, linked->starts[node], beyond ? linked->starts[node + 1] : 0,
+                       traversal->work) {
+            if (sl_sparse_set_add(queue, linked->items[i])) {
+                left_by[linked->items[i]] = left_by[node];
             }
         }
     }
     return left_by;
 }
 
-static bool write_result(const inquiry *asked, sl_explain_result *result) {
-    sl_scratch *scratch = asked->scratch;
-    const sl_view *views = scratch->walk.views.items;
+static bool write_result(const explanation *why, const sl_context *context,
+                         sl_explain_result *result) {
+    const sl_traversal *traversal = &why->visibility->traversal;
+    const sl_view *views = traversal->views.items;
     size_t count = 0;
-    for (int32_t i = asked->last_view; i != SL_NONE; i = views[i].previous) {
+    for (int32_t i = why->last_view; i != SL_NONE && sl_work_add(traversal->work, 1);
+         i = views[i].previous) {
         count++;
     }
-    int32_t *clusters = sl_columns_take(&scratch->columns, count, sizeof *clusters);
-    int32_t *portals = sl_columns_take(&scratch->columns, count, sizeof *portals);
-    sl_indices *homes = &scratch->lists.clusters;
-    homes->count = 0;
-    if (!clusters || !portals || !sl_append_clusters(asked->world, &scratch->clusters, homes)) {
+    int32_t *clusters = sl_columns_take(&context->scratch->columns, count, sizeof *clusters);
+    int32_t *portals = sl_columns_take(&context->scratch->columns, count, sizeof *portals);
+    sl_result_lists *lists = sl_result_lists_begin(context->scratch);
+    if (!clusters || !portals || !lists || !sl_append_clusters(context, why->nodes, lists)) {
         return false;
     }
-    bool walked = asked->verdict != SL_VERDICT_HIDDEN && asked->verdict != SL_VERDICT_OTHER_LAYERS;
-    *result = (sl_explain_result){
-        asked->verdict,         count,        clusters,     portals,
-        asked->stopping_portal, homes->items, homes->count, walked && scratch->walk.widened};
-    for (int32_t i = asked->last_view; i != SL_NONE; i = views[i].previous) {
-        bool outdoors = views[i].node == asked->world->graph.outdoors;
-        clusters[--count] = outdoors ? SL_OUTDOORS : (int32_t)views[i].node;
+    bool traversed = why->verdict != SL_VERDICT_HIDDEN && why->verdict != SL_VERDICT_OTHER_LAYERS;
+    *result = (sl_explain_result){why->verdict,
+                                  count,
+                                  clusters,
+                                  portals,
+                                  why->stopping_portal,
+                                  lists->clusters.items,
+                                  lists->clusters.count,
+                                  traversed && traversal->widened};
+    for (int32_t i = why->last_view; count > 0; i = views[i].previous) {
+        clusters[--count] = sl_node_cluster(&context->world->graph, views[i].node);
         portals[count] = views[i].portal;
     }
     return true;
 }
 
-sl_status sl_world_explain(const sl_world *world, sl_scratch *scratch,
-                           const sl_explain_query *query, sl_explain_result *result,
-                           sl_error *error) {
-    *result = (sl_explain_result){0};
-    inquiry asked = {world, scratch, .last_view = SL_NONE, .stopping_portal = SL_NONE};
-    SL_TRY(sl_visibility_prepare(world, scratch, &query->view, error));
-    SL_TRY(find_subject(&asked, query, error));
-    sl_columns_reset(&scratch->columns);
-    if (scratch->clusters.members.count == 0) {
-        asked.verdict = SL_VERDICT_HIDDEN;
-    } else if (query->view.layers.set && !(query->view.layers.value & asked.layers)) {
-        asked.verdict = SL_VERDICT_OTHER_LAYERS;
-    } else if (!walk_toward(&asked)) {
+sl_status sl_query_explain(const sl_context *context, const sl_explain_query *query,
+                           sl_explain_result *result, sl_error *error) {
+    explanation why = {.last_view = SL_NONE, .stopping_portal = SL_NONE};
+    SL_TRY(sl_visibility_prepare(context, &query->view, &why.visibility, error));
+    SL_TRY(find_object(&why, context, query, error));
+    if (why.nodes->members.count == 0) {
+        why.verdict = SL_VERDICT_HIDDEN;
+    } else if (query->view.layers.set && !(query->view.layers.value & why.layers)) {
+        why.verdict = SL_VERDICT_OTHER_LAYERS;
+    } else if (!traverse_best_face(&why)) {
         return SL_FAIL_MEMORY(error);
     }
-    if (asked.verdict >= SL_VERDICT_BESIDE_VIEW && scratch->shut.members.count > 0) {
-        SL_TRY(blame_a_door(&asked, &query->view.shut, error));
-    }
-    if (asked.verdict == SL_VERDICT_NO_WAY && !find_stop(&asked)) {
+    bool any_shut = why.visibility->traversal.shut_doors->members.count > 0;
+    if ((why.verdict >= SL_VERDICT_BESIDE_VIEW && any_shut && !find_shut_door(&why)) ||
+        (why.verdict == SL_VERDICT_NO_WAY && !find_stopping_portal(&why))) {
         return SL_FAIL_MEMORY(error);
     }
     bool asked_outdoors = query->view.system.set && query->view.system.value == SL_OUTDOORS;
-    if (asked.verdict == SL_VERDICT_NO_WAY && !asked_outdoors &&
-        sl_sparse_set_has(&scratch->starts, world->graph.outdoors)) {
-        asked.verdict = SL_VERDICT_EYE_IN_NO_CLUSTER;
+    if (why.verdict == SL_VERDICT_NO_WAY && !asked_outdoors &&
+        sl_sparse_set_has(&why.visibility->start_nodes, context->world->graph.outdoors)) {
+        why.verdict = SL_VERDICT_EYE_IN_NO_CLUSTER;
     }
-    return write_result(&asked, result) ? SL_OK : SL_FAIL_MEMORY(error);
+    return write_result(&why, context, result) ? SL_OK : SL_FAIL_MEMORY(error);
 }

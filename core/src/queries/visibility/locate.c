@@ -1,145 +1,171 @@
 #include "queries/visibility/locate.h"
 
 #include "fail.h"
+#include "queries/lists.h"
+#include "queries/options.h"
+#include "queries/visibility/queries.h"
 #include "queries/visibility/systems.h"
 
-enum {
-    /* An object in more clusters is treated as unclustered, which can only show it more. */
-    MAX_HOMES = 256
-};
+#include <stdlib.h>
 
 /* SL_AUTOMATIC unless the highest ground at or under the point is tied to a system. */
-static int32_t system_by_ground(const sl_world *world, sl_scratch *scratch, sl_vec3 point) {
+static int32_t system_by_ground(const sl_context *context, sl_vec3 point) {
+    const sl_world_data *world = context->world;
     if (!world->has_tied_ground) {
         return SL_AUTOMATIC;
     }
     float rounded[3];
     sl_vec3_store(rounded, point);
-    int32_t triangle = sl_ground_under(world, scratch, rounded);
+    sl_ground_rules rules = {.pick = SL_PICK_HIGHEST,
+                             .below = INFINITY,
+                             .tolerance = world->description.tolerance,
+                             .layers = UINT32_MAX};
+    int32_t triangle = sl_find_static_floor(context, &rules, rounded).face.triangle;
     sl_optional_index tie = {0};
     if (triangle != SL_NONE) {
-        tie = world->description.objects[world->triangle_objects[triangle]].ground_of;
+        tie = world->description.objects[world->mesh.owners[triangle]].ground_of;
     }
     return tie.set ? tie.value : SL_AUTOMATIC;
 }
 
 /* Stops once there are too many. */
-static void find_overlapped(const sl_graph *graph, const sl_box *box, sl_sparse_set *overlapped) {
-    uint32_t cursor = 0;
+static void find_overlapped(sl_locator *locator, const sl_graph *graph, const sl_box *box,
+                            sl_work *work) {
+    int32_t *found = locator->overlapped;
+    size_t count = 0;
+    sl_box_search search;
+    sl_box_search_begin(&search, graph->volume_tree, box);
     int32_t cluster;
-    while (overlapped->members.count <= MAX_HOMES &&
-           (cluster = sl_box_tree_next(&graph->volume_tree, box, &cursor)) != SL_NONE) {
+    while (count <= SL_MAX_CLUSTER_LINKS && (cluster = sl_box_search_next(&search)) != SL_NONE &&
+           sl_work_add(work, graph->volumes[cluster].plane_count)) {
         if (sl_box_overlaps(box, &graph->volumes[cluster])) {
-            sl_sparse_set_add(overlapped, (uint32_t)cluster);
+            size_t place = count++;
+            for (; place > 0 && found[place - 1] > cluster; place--) {
+                found[place] = found[place - 1];
+            }
+            found[place] = cluster;
         }
     }
+    sl_work_add(work, search.cursor.steps);
+    locator->overlapped_count = count;
 }
 
-/* Joins the system's clusters that it overlaps, and its parent's for as long as it sticks out. */
-static void climb(const sl_world *world, sl_scratch *scratch, const sl_box *box, int32_t system) {
-    const sl_sparse_set *overlapped = &scratch->starts;
-    for (; system != SL_OUTDOORS; system = world->description.systems[system].parent) {
-        const sl_volume_shape *volumes[MAX_HOMES];
+/* Adds the system's overlapped clusters, and each ancestor's for as long as the box sticks out. */
+static void add_system(sl_locator *locator, const sl_world_data *world, const sl_box *box,
+                       int32_t system, sl_work *work) {
+    for (; system != SL_OUTDOORS && sl_work_add(work, 1 + locator->overlapped_count);
+         system = world->description.systems[system].parent) {
+        const sl_volume_shape *volumes[SL_MAX_CLUSTER_LINKS];
         size_t count = 0;
-        for (size_t i = 0; i < overlapped->members.count; i++) {
-            int32_t cluster = overlapped->members.items[i];
+        for (size_t i = 0; i < locator->overlapped_count; i++) {
+            int32_t cluster = locator->overlapped[i];
             if (world->description.clusters[cluster].system == system) {
-                sl_sparse_set_add(&scratch->clusters, (uint32_t)cluster);
+                sl_sparse_set_add(&locator->nodes, (uint32_t)cluster);
                 volumes[count++] = &world->graph.volumes[cluster];
             }
         }
-        if (!sl_box_sticks_out(box, volumes, count, &scratch->pieces)) {
+        if (!sl_box_sticks_out(box, volumes, count, &locator->pending, work)) {
             return;
         }
     }
-    sl_sparse_set_add(&scratch->clusters, world->graph.outdoors);
+    sl_sparse_set_add(&locator->nodes, world->graph.outdoors);
 }
 
-/* Climbs from each innermost system that it overlaps, and returns the one nearest its centre. */
-static int32_t climb_from_innermost(const sl_world *world, sl_scratch *scratch, const sl_box *box) {
-    const sl_sparse_set *overlapped = &scratch->starts;
-    int32_t nearest = SL_OUTDOORS;
-    double least_gap = INFINITY;
-    for (size_t i = 0; i < overlapped->members.count; i++) {
-        int32_t cluster = overlapped->members.items[i];
-        int32_t system = world->description.clusters[cluster].system;
-        if (sl_has_cluster_inside(world, overlapped, system)) {
-            continue;
-        }
-        if (!sl_sparse_set_has(&scratch->clusters, (uint32_t)cluster)) {
-            climb(world, scratch, box, system);
-        }
-        double gap = sl_volume_gap(&world->graph.volumes[cluster], sl_box_center(box));
-        nearest = gap < least_gap ? system : nearest;
-        least_gap = sl_min(gap, least_gap);
-    }
-    if (nearest == SL_OUTDOORS) {
-        sl_sparse_set_add(&scratch->clusters, world->graph.outdoors);
-    }
-    return nearest;
-}
-
-static bool place(const sl_world *world, sl_scratch *scratch, const sl_box *box, int32_t *system) {
-    const sl_graph *graph = &world->graph;
-    if (!sl_sparse_set_reset(&scratch->starts, graph->outdoors) ||
-        !sl_sparse_set_reset(&scratch->clusters, graph->outdoors + 2)) {
+/* Adds each innermost system that the box overlaps, and gives the one whose cluster is nearest the
+ * box's centre. The first cluster wins a tie. False when memory ran out. */
+static bool add_innermost_systems(sl_locator *locator, const sl_world_data *world,
+                                  const sl_box *box, int32_t *nearest, sl_work *work) {
+    if (!sl_find_outer_systems(&world->description, locator->overlapped, locator->overlapped_count,
+                               &locator->outer_systems)) {
         return false;
     }
-    find_overlapped(graph, box, &scratch->starts);
-    if (scratch->starts.members.count > MAX_HOMES) {
-        sl_sparse_set_add(&scratch->clusters, graph->outdoors + 1);
-        *system = *system == SL_AUTOMATIC ? SL_OUTDOORS : *system;
-    } else if (*system == SL_AUTOMATIC) {
-        *system = climb_from_innermost(world, scratch, box);
-    } else {
-        climb(world, scratch, box, *system);
+    double least_gap = INFINITY;
+    for (size_t i = 0; i < locator->overlapped_count; i++) {
+        int32_t cluster = locator->overlapped[i];
+        int32_t system = world->description.clusters[cluster].system;
+        if (sl_sparse_set_has(&locator->outer_systems, (uint32_t)system)) {
+            continue;
+        }
+        if (!sl_sparse_set_has(&locator->nodes, (uint32_t)cluster)) {
+            add_system(locator, world, box, system, work);
+        }
+        double gap = sl_volume_gap(&world->graph.volumes[cluster], sl_box_center(box));
+        *nearest = gap < least_gap ? system : *nearest;
+        least_gap = sl_min(gap, least_gap);
     }
     return true;
 }
 
-bool sl_place_box(const sl_world *world, sl_scratch *scratch, const sl_box *box, int32_t *system) {
+bool sl_locator_run(sl_locator *locator, const sl_world_data *world, const sl_box *box,
+                    int32_t *system, sl_work *work) {
+    uint32_t unclustered = sl_unclustered_node(&world->graph);
+    if (!sl_sparse_set_reset(&locator->nodes, unclustered + 1)) {
+        return false;
+    }
+    locator->pending.out_of_memory = false;
+    find_overlapped(locator, &world->graph, box, work);
+    bool automatic = *system == SL_AUTOMATIC;
+    *system = automatic ? SL_OUTDOORS : *system;
+    if (locator->overlapped_count > SL_MAX_CLUSTER_LINKS) {
+        sl_sparse_set_add(&locator->nodes, unclustered);
+    } else if (!automatic || locator->overlapped_count == 0) {
+        add_system(locator, world, box, *system, work);
+    } else if (!add_innermost_systems(locator, world, box, system, work)) {
+        return false;
+    }
+    return !locator->pending.out_of_memory && !sl_work_is_stopped(work);
+}
+
+void sl_locator_free(void *locator) {
+    sl_locator *freed = locator;
+    sl_sparse_set_free(&freed->nodes);
+    sl_sparse_set_free(&freed->outer_systems);
+    free(freed->pending.items);
+}
+
+static sl_sparse_set *find_nodes(const sl_context *context, const sl_box *box, int32_t *system) {
+    static const sl_workspace_type type = {sizeof(sl_locator), sl_locator_free};
+    sl_locator *locator = sl_scratch_workspace(context->scratch, &type);
+    return locator && sl_locator_run(locator, context->world, box, system, &context->scratch->work)
+               ? &locator->nodes
+               : NULL;
+}
+
+const sl_sparse_set *sl_locate_box(const sl_context *context, const sl_box *box, int32_t *system) {
     if (*system == SL_AUTOMATIC) {
-        *system = system_by_ground(world, scratch, sl_box_center(box));
+        *system = system_by_ground(context, sl_box_center(box));
     }
-    return place(world, scratch, box, system);
+    return find_nodes(context, box, system);
 }
 
-static sl_status locate_point(const sl_world *world, sl_scratch *scratch, const float point[3],
-                              uint8_t *status, int32_t *system) {
-    sl_box box = sl_box_around(sl_vec3_load(point));
-    *system = system_by_ground(world, scratch, sl_vec3_load(point));
-    *status = *system == SL_AUTOMATIC ? SL_LOCATE_BY_CLUSTER : SL_LOCATE_BY_GROUND;
-    if (!place(world, scratch, &box, system) ||
-        !sl_append_clusters(world, &scratch->clusters, &scratch->lists.clusters)) {
-        return SL_NO_MEMORY;
-    }
-    return scratch->lists.clusters.count > SL_MAX_LISTED ? SL_LIMIT : SL_OK;
-}
-
-sl_status sl_world_locate(const sl_world *world, sl_scratch *scratch, const sl_locate_query *query,
+sl_status sl_query_locate(const sl_context *context, const sl_locate_query *query,
                           sl_locate_result *result, sl_error *error) {
-    *result = (sl_locate_result){0};
     SL_TRY(sl_check_points(query->points, query->count, error));
-    sl_columns *columns = &scratch->columns;
-    sl_columns_reset(columns);
+    sl_columns *columns = &context->scratch->columns;
+    sl_result_lists *lists = sl_result_lists_begin(context->scratch);
     uint8_t *statuses = sl_columns_take(columns, query->count, 1);
     int32_t *systems = sl_columns_take(columns, query->count, sizeof *systems);
     uint32_t *firsts = sl_columns_take(columns, query->count + 1, sizeof *firsts);
-    if (columns->out_of_memory) {
+    if (!lists || columns->out_of_memory) {
         return SL_FAIL_MEMORY(error);
     }
-    scratch->lists.clusters.count = firsts[0] = 0;
-    for (size_t i = 0; i < query->count; i++) {
+    firsts[0] = 0;
+    SL_FOR_COUNTED(i, 0, query->count, &context->scratch->work) {
         statuses[i] = SL_LOCATE_INVALID;
         systems[i] = SL_OUTDOORS;
         if (sl_point_is_valid(&query->points[3 * i])) {
-            SL_TRY(sl_explain_list_failure(
-                locate_point(world, scratch, &query->points[3 * i], &statuses[i], &systems[i]),
-                error));
+            sl_vec3 point = sl_vec3_load(&query->points[3 * i]);
+            sl_box box = sl_box_around(point);
+            systems[i] = system_by_ground(context, point);
+            statuses[i] = systems[i] == SL_AUTOMATIC ? SL_LOCATE_BY_CLUSTER : SL_LOCATE_BY_GROUND;
+            sl_sparse_set *nodes = find_nodes(context, &box, &systems[i]);
+            if (!nodes || !sl_append_clusters(context, nodes, lists)) {
+                return SL_FAIL_MEMORY(error);
+            }
+            SL_TRY(sl_result_lists_check(lists, error));
         }
-        firsts[i + 1] = (uint32_t)scratch->lists.clusters.count;
+        firsts[i + 1] = (uint32_t)lists->clusters.count;
     }
-    *result =
-        (sl_locate_result){query->count, statuses, systems, firsts, scratch->lists.clusters.items};
+    *result = (sl_locate_result){query->count, statuses, systems, firsts, lists->clusters.items};
     return SL_OK;
 }

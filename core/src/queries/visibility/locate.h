@@ -2,10 +2,32 @@
 #ifndef SL_QUERIES_VISIBILITY_LOCATE_H
 #define SL_QUERIES_VISIBILITY_LOCATE_H
 
-#include "base/scratch.h"
+#include "base/sparse_set.h"
+#include "queries/visibility/cluster_overlap.h"
+#include "world/context.h"
 
-/* Makes scratch->clusters the nodes that the box belongs to, and turns SL_AUTOMATIC into a system.
- * False when memory ran out. */
-bool sl_place_box(const sl_world *world, sl_scratch *scratch, const sl_box *box, int32_t *system);
+enum {
+    /* Anything in more clusters is treated as unclustered, which can only show it more. */
+    SL_MAX_CLUSTER_LINKS = 256
+};
+
+/* The nodes that the box belongs to, valid until the next call. It turns SL_AUTOMATIC into a
+ * system. NULL when memory ran out or the call was stopped. */
+const sl_sparse_set *sl_locate_box(const sl_context *context, const sl_box *box, int32_t *system);
+
+/* The working memory of that, for the build, which has no scratch. It starts filled with zeros. */
+typedef struct sl_locator {
+    sl_sparse_set nodes; /* The result. */
+    sl_sparse_set outer_systems;
+    sl_polygon_stack pending;
+    size_t overlapped_count;
+    int32_t overlapped[SL_MAX_CLUSTER_LINKS + 1]; /* Clusters of any system, ascending. */
+} sl_locator;
+
+/* As sl_locate_box, but the ground under the box has no say in its system. */
+bool sl_locator_run(sl_locator *locator, const sl_world_data *world, const sl_box *box,
+                    int32_t *system, sl_work *work);
+
+void sl_locator_free(void *locator);
 
 #endif

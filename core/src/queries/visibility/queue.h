@@ -1,61 +1,68 @@
-/* The nodes that have views to pass on, front to back. For the walk's kernel. */
+/* The queue of nodes that have views to pass on, front to back, for the traversal's kernel. */
 #ifndef SL_QUERIES_VISIBILITY_QUEUE_H
 #define SL_QUERIES_VISIBILITY_QUEUE_H
 
 #include "queries/visibility/traversal.h"
 
-/* Of the two sides of a division, exactly one lies behind the other. */
-static inline uint32_t clusters_before(const sl_traversal *walk, uint32_t step_index) {
-    const sl_order_step *step = &walk->world->graph.order_steps[step_index];
-    double distance = sl_plane_distance(step->plane, walk->lens->eye);
-    return step->others & -(uint32_t)((distance > 0) | ((distance == 0) & (step_index & 1)));
+enum {
+    MAX_CACHED_PER_CALL = 32
+};
+
+/* The number of clusters in the BSP node's sibling if that is nearer the eye, or else 0. With the
+ * eye on the plane, the parity of the index breaks the tie. */
+static inline uint32_t clusters_before(const sl_traversal *traversal, uint32_t index) {
+    const sl_bsp_node *node = &traversal->world->graph.bsp_nodes[index];
+    double distance = sl_plane_distance(node->plane, traversal->projection.eye);
+    return node->sibling_clusters & -(uint32_t)((distance > 0) | ((distance == 0) & (index & 1)));
 }
 
-/* How many clusters come before this one; no two have the same. Outdoors goes last. Each side on
- * the way up remembers its own, so that neighbours have little way to go. */
-static inline uint32_t rank_of(sl_traversal *walk, uint32_t node) {
-    const sl_graph *graph = &walk->world->graph;
+/* The node's place in front-to-back order, where the outdoors is last. The ranks of its ancestors
+ * in the BSP tree are cached, so that a nearby cluster climbs only a few levels. */
+static inline uint32_t rank_of(sl_traversal *traversal, uint32_t node) {
+    const sl_graph *graph = &traversal->world->graph;
     if (node == graph->outdoors) {
         return node;
     }
-    sl_known_rank *known = walk->known_ranks.items;
+    sl_cached_rank *cache = traversal->cached_ranks.items;
     uint32_t rank = 0;
-    uint32_t index = graph->order_leaves[node];
-    uint32_t below[SL_REMEMBERED_SIDES];
-    uint32_t sides[SL_REMEMBERED_SIDES];
+    uint32_t index = graph->bsp_leaves[node];
+    uint32_t below[MAX_CACHED_PER_CALL];
+    uint32_t path[MAX_CACHED_PER_CALL];
     size_t count = 0;
-    for (; known[index].walk != walk->number; index = graph->order_steps[index].above) {
-        sides[count % SL_REMEMBERED_SIDES] = index;
-        below[count++ % SL_REMEMBERED_SIDES] = rank;
-        rank += clusters_before(walk, index);
+    for (; cache[index].generation != traversal->generation;
+         index = graph->bsp_nodes[index].parent) {
+        path[count % MAX_CACHED_PER_CALL] = index;
+        below[count++ % MAX_CACHED_PER_CALL] = rank;
+        rank += clusters_before(traversal, index);
     }
-    rank += known[index].rank;
-    for (size_t i = 0; i < count && i < SL_REMEMBERED_SIDES; i++) {
-        known[sides[i]] = (sl_known_rank){walk->number, rank - below[i]};
+    rank += cache[index].rank;
+    for (size_t i = 0; i < count && i < MAX_CACHED_PER_CALL; i++) {
+        cache[path[i]] = (sl_cached_rank){traversal->generation, rank - below[i]};
     }
+    assert(rank < graph->outdoors);
     return rank;
 }
 
 /* The queue has a bit for each rank, and above those a bit for each word that is not 0. */
-static inline void enqueue(sl_traversal *walk, uint32_t node) {
-    uint32_t rank = rank_of(walk, node);
-    walk->nodes_by_rank.items[rank] = node;
-    walk->queued.items[rank / 64] |= (uint64_t)1 << rank % 64;
-    walk->queued_words[rank / 4096] |= (uint64_t)1 << rank / 64 % 64;
-    walk->queued_count++;
+static inline void enqueue(sl_traversal *traversal, uint32_t node) {
+    uint32_t rank = rank_of(traversal, node);
+    traversal->nodes_by_rank.items[rank] = node;
+    traversal->queued.items[rank / 64] |= (uint64_t)1 << rank % 64;
+    traversal->queued_words[rank / 4096] |= (uint64_t)1 << rank / 64 % 64;
+    traversal->queued_count++;
 }
 
-static inline uint32_t dequeue(sl_traversal *walk) {
+static inline uint32_t dequeue(sl_traversal *traversal) {
     size_t top = 0;
-    while (walk->queued_words[top] == 0) {
+    while (traversal->queued_words[top] == 0) {
         top++;
     }
-    size_t word = 64 * top + (size_t)__builtin_ctzll(walk->queued_words[top]);
-    uint64_t bits = walk->queued.items[word];
-    walk->queued.items[word] = bits & (bits - 1);
-    walk->queued_words[top] ^= (uint64_t)((bits & (bits - 1)) == 0) << word % 64;
-    walk->queued_count--;
-    return walk->nodes_by_rank.items[64 * word + (size_t)__builtin_ctzll(bits)];
+    size_t word = 64 * top + (size_t)__builtin_ctzll(traversal->queued_words[top]);
+    uint64_t bits = traversal->queued.items[word];
+    traversal->queued.items[word] = bits & (bits - 1);
+    traversal->queued_words[top] ^= (uint64_t)((bits & (bits - 1)) == 0) << word % 64;
+    traversal->queued_count--;
+    return traversal->nodes_by_rank.items[64 * word + (size_t)__builtin_ctzll(bits)];
 }
 
 #endif

@@ -1,56 +1,59 @@
-/* A walk's memory, and its aim. */
+/* Setting up and freeing a traversal. */
 #include "queries/visibility/traversal.h"
 
 #include <stdlib.h>
 
-static void aim(sl_traversal *walk) {
-    const sl_projection *lens = walk->lens;
-    double determinant = sl_dot(sl_cross(lens->across, lens->upward), lens->depth);
-    walk->rays[0] = sl_scale(sl_cross(lens->upward, lens->depth), 1 / determinant);
-    walk->rays[1] = sl_scale(sl_cross(lens->depth, lens->across), 1 / determinant);
-    walk->rays[2] = sl_scale(sl_cross(lens->across, lens->upward), 1 / determinant);
+static void find_rays(sl_traversal *traversal) {
+    const sl_projection *projection = &traversal->projection;
+    double determinant =
+        sl_dot(sl_cross(projection->across, projection->upward), projection->depth);
+    traversal->rays[0] = sl_scale(sl_cross(projection->upward, projection->depth), 1 / determinant);
+    traversal->rays[1] = sl_scale(sl_cross(projection->depth, projection->across), 1 / determinant);
+    traversal->rays[2] =
+        sl_scale(sl_cross(projection->across, projection->upward), 1 / determinant);
 }
 
-/* The counts of these two arrays are of the items that have been zeroed. */
-static void forget_ranks(sl_traversal *walk, size_t node_count) {
-    if (++walk->number == 0) {
-        walk->number = 1;
-        walk->known_ranks.count = 0;
+/* The counts of `cached_ranks` and `queued` say how many of their items have been zeroed. */
+static void reset_queue(sl_traversal *traversal, size_t node_count) {
+    if (++traversal->generation == 0) {
+        traversal->generation = 1;
+        traversal->cached_ranks.count = 0;
     }
-    while (walk->known_ranks.count < 2 * node_count) {
-        walk->known_ranks.items[walk->known_ranks.count++] = (sl_known_rank){0};
+    while (traversal->cached_ranks.count < 2 * node_count) {
+        traversal->cached_ranks.items[traversal->cached_ranks.count++] = (sl_cached_rank){0};
     }
-    walk->known_ranks.items[0] = (sl_known_rank){walk->number, 0};
-    if (walk->queued_count > 0) {
-        walk->queued_count = walk->queued.count = 0;
-        memset(walk->queued_words, 0, sizeof walk->queued_words);
+    traversal->cached_ranks.items[0] = (sl_cached_rank){traversal->generation, 0};
+    if (traversal->queued_count > 0) {
+        traversal->queued_count = traversal->queued.count = 0;
+        memset(traversal->queued_words, 0, sizeof traversal->queued_words);
     }
-    while (walk->queued.count <= node_count / 64) {
-        walk->queued.items[walk->queued.count++] = 0;
+    while (traversal->queued.count <= node_count / 64) {
+        traversal->queued.items[traversal->queued.count++] = 0;
     }
 }
 
-bool sl_traversal_begin(sl_traversal *walk) {
-    size_t node_count = walk->world->graph.outdoors + 1;
-    if (!sl_sparse_set_reset(&walk->reached, node_count) || !SL_RESERVE(walk->visits, node_count) ||
-        !SL_RESERVE(walk->nodes_by_rank, node_count) ||
-        !SL_RESERVE(walk->known_ranks, 2 * node_count) ||
-        !SL_RESERVE(walk->queued, node_count / 64 + 1)) {
+bool sl_traversal_begin(sl_traversal *traversal) {
+    size_t node_count = traversal->world->graph.outdoors + 1;
+    if (!sl_sparse_set_reset(&traversal->reached, node_count) ||
+        !SL_RESERVE(traversal->node_views, node_count) ||
+        !SL_RESERVE(traversal->nodes_by_rank, node_count) ||
+        !SL_RESERVE(traversal->cached_ranks, 2 * node_count) ||
+        !SL_RESERVE(traversal->queued, node_count / 64 + 1)) {
         return false;
     }
-    walk->views.count = walk->corners.count = 0;
-    walk->widened = walk->out_of_memory = false;
-    forget_ranks(walk, node_count);
-    aim(walk);
+    traversal->views.count = traversal->corners.count = 0;
+    traversal->widened = traversal->out_of_memory = false;
+    reset_queue(traversal, node_count);
+    find_rays(traversal);
     return true;
 }
 
-void sl_traversal_free(sl_traversal *walk) {
-    sl_sparse_set_free(&walk->reached);
-    free(walk->visits.items);
-    free(walk->views.items);
-    free(walk->corners.items);
-    free(walk->known_ranks.items);
-    free(walk->nodes_by_rank.items);
-    free(walk->queued.items);
+void sl_traversal_free(sl_traversal *traversal) {
+    sl_sparse_set_free(&traversal->reached);
+    free(traversal->node_views.items);
+    free(traversal->views.items);
+    free(traversal->corners.items);
+    free(traversal->cached_ranks.items);
+    free(traversal->nodes_by_rank.items);
+    free(traversal->queued.items);
 }

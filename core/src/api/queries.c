@@ -1,0 +1,155 @@
+/* The public queries. Three of them have a second form, by FF7's rules. */
+#include "games/ff7/queries.h"
+#include "api/handles.h"
+#include "games/billboards/billboards.h"
+#include "games/tfrags/queries.h"
+#include "queries/character/snap.h"
+#include "queries/character/walk.h"
+#include "queries/ground.h"
+#include "queries/queries.h"
+#include "queries/visibility/queries.h"
+
+sl_status sl_world_sight(const sl_world *world, sl_scratch *scratch, const sl_sight_query *query,
+                         sl_sight_result *result, sl_error *error) {
+    sl_context context = sl_call_begin(world, scratch);
+    sl_status status = sl_query_sight(&context, query, result, error);
+    return sl_call_end(scratch, status, result, sizeof *result, error);
+}
+
+sl_status sl_world_ground(const sl_world *world, sl_scratch *scratch, const sl_ground_query *query,
+                          sl_ground_result *result, sl_error *error) {
+    sl_context context = sl_call_begin(world, scratch);
+    sl_status status = sl_ff7_decides(context.world, &query->ff7)
+                           ? sl_ff7_ground(&context, query, result, error)
+                           : sl_query_ground(&context, query, result, error);
+    return sl_call_end(scratch, status, result, sizeof *result, error);
+}
+
+sl_status sl_world_walk(const sl_world *world, sl_scratch *scratch, const sl_walk_query *query,
+                        sl_walk_result *result, sl_error *error) {
+    sl_context context = sl_call_begin(world, scratch);
+    sl_status status = sl_ff7_decides(context.world, &query->ff7) || query->start_triangles
+                           ? sl_ff7_walk(&context, query, result, error)
+                           : sl_query_walk(&context, query, result, error);
+    return sl_call_end(scratch, status, result, sizeof *result, error);
+}
+
+sl_status sl_world_snap(const sl_world *world, sl_scratch *scratch, const sl_snap_query *query,
+                        sl_snap_result *result, sl_error *error) {
+    sl_context context = sl_call_begin(world, scratch);
+    sl_status status = sl_ff7_decides(context.world, &query->ff7)
+                           ? sl_ff7_snap(&context, query, result, error)
+                           : sl_query_snap(&context, query, result, error);
+    return sl_call_end(scratch, status, result, sizeof *result, error);
+}
+
+sl_status sl_world_locks(const sl_world *world, sl_scratch *scratch, sl_locks_result *result,
+                         sl_error *error) {
+    sl_context context = sl_call_begin(world, scratch);
+    sl_status status = sl_query_locks(&context, result, error);
+    return sl_call_end(scratch, status, result, sizeof *result, error);
+}
+
+sl_status sl_world_visible(const sl_world *world, sl_scratch *scratch,
+                           const sl_visible_query *query, sl_visible_result *result,
+                           sl_error *error) {
+    sl_context context = sl_call_begin(world, scratch);
+    sl_status status = sl_query_visible(&context, query, result, error);
+    return sl_call_end(scratch, status, result, sizeof *result, error);
+}
+
+sl_status sl_world_views(const sl_world *world, sl_scratch *scratch, const sl_views_query *query,
+                         sl_views_result *result, sl_error *error) {
+    sl_context context = sl_call_begin(world, scratch);
+    sl_status status = sl_query_views(&context, query, result, error);
+    return sl_call_end(scratch, status, result, sizeof *result, error);
+}
+
+sl_status sl_world_explain(const sl_world *world, sl_scratch *scratch,
+                           const sl_explain_query *query, sl_explain_result *result,
+                           sl_error *error) {
+    sl_context context = sl_call_begin(world, scratch);
+    sl_status status = sl_query_explain(&context, query, result, error);
+    return sl_call_end(scratch, status, result, sizeof *result, error);
+}
+
+sl_status sl_world_trace(const sl_world *world, sl_scratch *scratch, const sl_visible_query *query,
+                         sl_trace_result *result, sl_error *error) {
+    sl_context context = sl_call_begin(world, scratch);
+    sl_status status = sl_query_trace(&context, query, result, error);
+    return sl_call_end(scratch, status, result, sizeof *result, error);
+}
+
+sl_status sl_world_locate(const sl_world *world, sl_scratch *scratch, const sl_locate_query *query,
+                          sl_locate_result *result, sl_error *error) {
+    sl_context context = sl_call_begin(world, scratch);
+    sl_status status = sl_query_locate(&context, query, result, error);
+    return sl_call_end(scratch, status, result, sizeof *result, error);
+}
+
+sl_status sl_world_doors(const sl_world *world, sl_scratch *scratch, const sl_doors_query *query,
+                         sl_doors_result *result, sl_error *error) {
+    sl_context context = sl_call_begin(world, scratch);
+    sl_status status = sl_query_doors(&context, query, result, error);
+    return sl_call_end(scratch, status, result, sizeof *result, error);
+}
+
+sl_status sl_world_movers(const sl_world *world, sl_scratch *scratch, sl_movers_result *result,
+                          sl_error *error) {
+    sl_context context = sl_call_begin(world, scratch);
+    sl_status status = sl_query_movers(&context, result, error);
+    return sl_call_end(scratch, status, result, sizeof *result, error);
+}
+
+sl_status sl_world_triangles(const sl_world *world, sl_scratch *scratch,
+                             const sl_triangles_query *query, sl_triangles_result *result,
+                             sl_error *error) {
+    sl_context context = sl_call_begin(world, scratch);
+    sl_status status = sl_query_triangles(&context, query, result, error);
+    return sl_call_end(scratch, status, result, sizeof *result, error);
+}
+
+sl_status sl_world_shapes(const sl_world *world, sl_scratch *scratch, sl_shapes_result *result,
+                          sl_error *error) {
+    sl_context context = sl_call_begin(world, scratch);
+    sl_status status = sl_query_shapes(&context, result, error);
+    return sl_call_end(scratch, status, result, sizeof *result, error);
+}
+
+sl_status sl_world_clip(const sl_world *world, sl_scratch *scratch, const sl_clip_query *query,
+                        sl_clip_result *result, sl_error *error) {
+    sl_context context = sl_call_begin(world, scratch);
+    sl_status status = sl_query_clip(&context, query, result, error);
+    return sl_call_end(scratch, status, result, sizeof *result, error);
+}
+
+sl_status sl_world_clip_views(const sl_world *world, sl_scratch *scratch,
+                              const sl_clip_views_query *query, sl_clip_views_result *result,
+                              sl_error *error) {
+    sl_context context = sl_call_begin(world, scratch);
+    sl_status status = sl_query_clip_views(&context, query, result, error);
+    return sl_call_end(scratch, status, result, sizeof *result, error);
+}
+
+sl_status sl_world_billboards(const sl_world *world, sl_scratch *scratch,
+                              const sl_billboards_query *query, sl_billboards_result *result,
+                              sl_error *error) {
+    sl_context context = sl_call_begin(world, scratch);
+    sl_status status = sl_query_billboards(&context, query, result, error);
+    return sl_call_end(scratch, status, result, sizeof *result, error);
+}
+
+sl_status sl_world_billboard_set(const sl_world *world, sl_scratch *scratch,
+                                 const sl_billboard_set_query *query,
+                                 sl_billboard_set_result *result, sl_error *error) {
+    sl_context context = sl_call_begin(world, scratch);
+    sl_status status = sl_query_billboard_set(&context, query, result, error);
+    return sl_call_end(scratch, status, result, sizeof *result, error);
+}
+
+sl_status sl_world_tfrags(const sl_world *world, sl_scratch *scratch, const sl_tfrags_query *query,
+                          sl_tfrags_result *result, sl_error *error) {
+    sl_context context = sl_call_begin(world, scratch);
+    sl_status status = sl_query_tfrags(&context, query, result, error);
+    return sl_call_end(scratch, status, result, sizeof *result, error);
+}

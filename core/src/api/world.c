@@ -1,0 +1,48 @@
+#include "api/handles.h"
+#include "build/build.h"
+
+#include <stdlib.h>
+
+static const sl_state unchanged;
+
+sl_status sl_world_create(const sl_scene *scene, sl_world **world, sl_error *error) {
+    *world = NULL;
+    sl_world_data *data;
+    SL_TRY(sl_build_world(scene, NULL, NULL, &data, error));
+    *world = sl_pool_allocate(&data->pool, 1, sizeof **world);
+    if (!*world) {
+        sl_world_data_free(data);
+        return SL_FAIL_MEMORY(error);
+    }
+    (*world)->data = data;
+    (*world)->state = &unchanged;
+    atomic_init(&(*world)->references, 1);
+    return SL_OK;
+}
+
+sl_status sl_scene_check(const sl_scene *scene, sl_problem_handler *report, void *context) {
+    sl_error error;
+    sl_world_data *data;
+    sl_status status = sl_build_world(scene, report, context, &data, &error);
+    sl_world_data_free(data);
+    return status;
+}
+
+size_t sl_world_bytes(const sl_world *world) {
+    return sizeof *world->data + world->data->pool.total_bytes;
+}
+
+sl_world *sl_world_retain(sl_world *world) {
+    atomic_fetch_add_explicit(&world->references, 1, memory_order_relaxed);
+    return world;
+}
+
+void sl_world_release(sl_world *world) {
+    if (world && atomic_fetch_sub_explicit(&world->references, 1, memory_order_acq_rel) == 1) {
+        sl_world_data_free(world->data);
+    }
+}
+
+const sl_description *sl_world_describe(const sl_world *world) {
+    return &world->data->description;
+}

@@ -1,0 +1,113 @@
+/* The trees of the static mesh, of the doors and of the unit cube. */
+#include "build/build.h"
+#include "math/exact.h"
+
+#include <stdlib.h>
+
+/* The tree that a triangle goes in, or SL_NONE. One with no area stops no ray, and would only slow
+ * its leaf, but a walker can still run into it. */
+static int tree_for(const sl_world_data *world, size_t triangle, uint32_t flags) {
+    if (flags & SL_OBJECT_BLOCKS_SIGHT) {
+        sl_vec3 normal = sl_triangle_normal(&world->mesh.triangles[triangle]);
+        if (sl_largest_coordinate(normal) > 0) {
+            return SL_SIGHT_TREE;
+        }
+    }
+    return flags & SL_OBJECT_PHYSICAL & ~(uint32_t)SL_OBJECT_BLOCKS_SIGHT ? SL_OTHER_TREE : SL_NONE;
+}
+
+/* `layers` is zeros, with a column for each tree. */
+static bool build_static_trees(sl_world_data *world, uint32_t *layers) {
+    const sl_description *description = &world->description;
+    size_t count = description->triangle_count;
+    for (size_t i = 0; i < count; i++) {
+        const sl_object_info *object = &description->objects[world->mesh.owners[i]];
+        int tree = tree_for(world, i, object->flags);
+        if (tree != SL_NONE) {
+            layers[(size_t)tree * count + i] = object->layers;
+        }
+        if (tree == SL_OTHER_TREE) {
+            world->other_tree_flags |= object->flags & ~(uint32_t)SL_OBJECT_BLOCKS_SIGHT;
+        }
+    }
+    for (size_t tree = 0; tree < (world->other_tree_flags ? SL_MESH_TREES : 1); tree++) {
+        if (!sl_triangle_tree_build(&world->mesh.trees[tree], &world->pool, description->up,
+                                    world->mesh.triangles, layers + tree * count, count)) {
+            return false;
+        }
+    }
+    return sl_occluder_cache_build(world, layers);
+}
+
+static bool build_door_mesh(sl_build *build) {
+    sl_world_data *world = build->world;
+    sl_collision_mesh *mesh = &world->door_mesh;
+    size_t count = build->door_triangles.count;
+    mesh->triangles =
+        sl_pool_copy(&world->pool, build->door_triangles.items, count, sizeof *mesh->triangles);
+    mesh->owners =
+        sl_pool_copy(&world->pool, build->door_triangle_portals.items, count, sizeof *mesh->owners);
+    return mesh->triangles && mesh->owners &&
+           sl_triangle_tree_build(mesh->trees, &world->pool, world->description.up, mesh->triangles,
+                                  NULL, count);
+}
+
+static bool build_unit_cube(sl_world_data *world) {
+    enum {
+        COUNT = 12
+    };
+    sl_collision_mesh *mesh = &world->unit_cube;
+    mesh->bounds = (sl_box){{0, 0, 0}, {1, 1, 1}};
+    mesh->triangles = sl_pool_allocate(&world->pool, COUNT, sizeof *mesh->triangles);
+    if (!mesh->triangles) {
+        return false;
+    }
+    for (int i = 0; i < COUNT; i++) {
+        for (int j = 0; j < 3; j++) {
+            int corner = sl_box_face_corner(i / 2, j == 0 ? 0 : j + i % 2);
+            sl_vec3_store(mesh->triangles[i].vertices[j], sl_box_corner(&mesh->bounds, corner));
+        }
+    }
+    return sl_triangle_tree_build(mesh->trees, &world->pool, world->description.up, mesh->triangles,
+                                  NULL, COUNT);
+}
+
+static int size_exponent(const sl_triangle *triangle) {
+    sl_box box = sl_triangle_box(triangle);
+    int exponent;
+    frexp(sl_largest_coordinate(sl_box_half_size(&box)), &exponent);
+    return exponent;
+}
+
+/* A geometric mean, which a few huge triangles do not sway. */
+static double typical_size(const sl_build *build) {
+    const sl_world_data *world = build->world;
+    int64_t count = (int64_t)build->door_triangles.count;
+    int64_t exponents = 0;
+    for (int64_t i = 0; i < count; i++) {
+        exponents += size_exponent(&build->door_triangles.items[i]);
+    }
+    for (size_t i = 0; i < world->description.triangle_count; i++) {
+        if (world->description.objects[world->mesh.owners[i]].flags &
+            (SL_OBJECT_GROUND | SL_OBJECT_BLOCKS_MOVEMENT)) {
+            exponents += size_exponent(&world->mesh.triangles[i]);
+            count++;
+        }
+    }
+    return count > 0 ? ldexp(1, (int)(exponents / count)) : 1;
+}
+
+sl_status sl_build_meshes(sl_build *build) {
+    sl_world_data *world = build->world;
+    sl_axis up = world->description.up;
+    world->placed_static = (sl_placed_mesh){&world->mesh, SL_PLACED_STATIC, .up = up};
+    world->placed_doors =
+        (sl_placed_mesh){&world->door_mesh, SL_PLACED_DOORS, .box_surface = SL_NONE, .up = up};
+    world->typical_triangle_size = typical_size(build);
+    uint32_t *layers =
+        calloc(SL_MESH_TREES * world->description.triangle_count + 1, sizeof *layers);
+    bool built = layers && build_static_trees(world, layers) && build_door_mesh(build) &&
+                 build_unit_cube(world);
+    free(layers);
+    return built ? SL_OK : SL_FAIL_MEMORY(build->error);
+}

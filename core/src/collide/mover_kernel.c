@@ -1,0 +1,105 @@
+#include "collide/local_space.h"
+#include "collide/mover_cast.h"
+#include "collide/ray_tests.h"
+
+typedef struct layered_ray {
+    sl_ray ray;
+    uint32_t layers;
+} layered_ray;
+
+WIDE_INLINE uint32_t test_node(const sl_bvh_node *node, const void *shape) {
+    const layered_ray *line = shape;
+    uint32_t touched = 0;
+    for (int lane = 0; lane < SL_BVH_WIDTH; lane += WIDE_LANES) {
+        wide entry;
+        touched |= (boxes_touched(node, &line->ray, line->ray.limit, lane, &entry) &
+                    wide_shares(node->layers + lane, line->layers))
+                   << lane;
+    }
+    return touched;
+}
+
+/* Cuts the segment down to the mesh's bounds, which keeps its numbers small enough for floats.
+ * Returns false if nothing is left. */
+static bool prepare_local_ray(sl_ray *ray, const sl_mover_cast *cast,
+                              const sl_placed_mesh *placed) {
+    sl_local_shape shape = sl_to_local_space(placed, sl_vec3_load(cast->from),
+                                             sl_vec3_load(cast->to), (sl_vec3){0, 0, 0});
+    const sl_box *bounds = &placed->mesh->bounds;
+    double first = 0;
+    double last = limit_after(cast->fraction);
+    for (int axis = 0; axis < 3; axis++) {
+        double low = bounds->min[axis] - shape.padding[axis] - shape.from[axis];
+        double high = bounds->max[axis] + shape.padding[axis] - shape.from[axis];
+        double run = shape.to[axis] - shape.from[axis];
+        if (run != 0) {
+            first = sl_max(first, (run > 0 ? low : high) / run);
+            last = sl_min(last, (run > 0 ? high : low) / run);
+        } else if (low > 0 || high < 0) {
+            return false;
+        }
+    }
+    if (first > last) {
+        return false;
+    }
+    float4 from = {0};
+    float4 to = {0};
+    float4 padding = {0};
+    for (int axis = 0; axis < 3; axis++) {
+        double run = shape.to[axis] - shape.from[axis];
+        from[axis] = (float)(shape.from[axis] + first * run);
+        to[axis] = (float)(shape.from[axis] + last * run);
+        padding[axis] = (float)shape.padding[axis];
+    }
+    ray_prepare(ray, from, to);
+    ray_pad(ray, padding);
+    ray->limit = 1;
+    return true;
+}
+
+static bool cast_mesh(sl_mover_cast *cast, const sl_placed_mesh *placed) {
+    layered_ray local;
+    local.layers = UINT32_MAX;
+    sl_work *work = &cast->context->scratch->work;
+    if (!prepare_local_ray(&local.ray, cast, placed)) {
+        return sl_work_add(work, 2);
+    }
+    const sl_triangle_tree *tree = placed->mesh->trees;
+    sl_bvh_cursor cursor;
+    sl_bvh_begin(&cursor, tree->nodes, test_node, &local);
+    for (int32_t index; (index = sl_bvh_next(&cursor, test_node, &local)) != SL_NONE;) {
+        const sl_triangle_leaf *leaf = &tree->leaves[index];
+        leaf_ray entered = leaf_ray_of(leaf, &local.ray);
+        uint32_t possible = leaf_crossed(&entered, 1, UINT32_MAX, true).possible;
+        /* Placing and testing a triangle takes as long as several steps. */
+        bool going = sl_work_add(work, 1 + 8 * (uint64_t)__builtin_popcount(possible));
+        for (; going && possible != 0; possible &= possible - 1) {
+            sl_face face = {placed, (int32_t)leaf->triangles[__builtin_ctz(possible)]};
+            sl_triangle triangle = sl_place_triangle(placed, face.triangle);
+            going = cast->visit(cast->data, &(sl_candidate){face, &triangle, placed->flags});
+        }
+        if (!going) {
+            return false;
+        }
+    }
+    return sl_work_add(work, 2 + cursor.steps);
+}
+
+void WIDE_NAME(sl_cast_movers)(sl_mover_cast *cast) {
+    const sl_state *state = cast->context->state;
+    layered_ray line;
+    line.layers = cast->filter->layers;
+    ray_prepare(&line.ray, load_point(cast->from), load_point(cast->to));
+    line.ray.limit = limit_after(cast->fraction);
+    sl_bvh_cursor cursor;
+    sl_bvh_begin(&cursor, sl_dynamic_tree_root(&state->movers.tree), test_node, &line);
+    for (int32_t slot; (slot = sl_bvh_next(&cursor, test_node, &line)) != SL_NONE;) {
+        const sl_placed_mesh *placed = &sl_state_mover(state, slot)->placed;
+        cursor.steps++;
+        if (sl_filter_accepts_mesh(cast->filter, cast->item, placed) && !cast_mesh(cast, placed)) {
+            break;
+        }
+        line.ray.limit = limit_after(cast->fraction);
+    }
+    sl_work_add(&cast->context->scratch->work, cursor.steps);
+}

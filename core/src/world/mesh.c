@@ -1,0 +1,50 @@
+#include "world/mesh.h"
+
+#include "math/plan.h"
+
+sl_triangle sl_place_triangle_as_wound(const sl_placed_mesh *placed, int32_t triangle) {
+    sl_triangle result;
+    for (int i = 0; i < 3; i++) {
+        const float *given = placed->mesh->triangles[triangle].vertices[i];
+        sl_vec3 vertex = sl_vec3_load(given);
+        if (placed->first_triangle == SL_NONE) {
+            vertex = sl_box_corner(&placed->box, (int)(given[0] + 2 * given[1] + 4 * given[2]));
+        }
+        sl_vec3_store(result.vertices[placed->mirrored ? (3 - i) % 3 : i],
+                      sl_placement_point(&placed->placement, vertex));
+    }
+    return result;
+}
+
+sl_triangle sl_place_triangle(const sl_placed_mesh *placed, int32_t triangle) {
+    sl_triangle result = sl_place_triangle_as_wound(placed, triangle);
+    if (placed->flags & SL_OBJECT_TWO_SIDED) {
+        sl_triangle_face_up(&result, placed->up);
+    }
+    return result;
+}
+
+void sl_placed_mesh_pose(sl_placed_mesh *placed, sl_vec3 position, const double rotation[4],
+                         sl_vec3 scale) {
+    bool is_box = placed->first_triangle == SL_NONE;
+    placed->placement = sl_placement_from_parts(position, rotation, scale);
+    placed->mirrored = scale.x * scale.y * scale.z < 0;
+    placed->bounds =
+        sl_placement_box(&placed->placement, is_box ? &placed->box : &placed->mesh->bounds);
+
+    /* The placement's columns are at right angles, so each row of the inverse is a column over its
+     * squared length. */
+    const double *rows = placed->placement.rows;
+    for (int axis = 0; axis < 3; axis++) {
+        sl_vec3 column = {rows[axis], rows[4 + axis], rows[8 + axis]};
+        double start = is_box ? placed->box.min[axis] : 0;
+        double length = is_box ? placed->box.max[axis] - start : 1;
+        double squared = sl_dot(column, column);
+        double factor = 1 / (squared * length);
+        double *row = &placed->inverse.rows[4 * axis];
+        row[0] = column.x * factor;
+        row[1] = column.y * factor;
+        row[2] = column.z * factor;
+        row[3] = -(sl_dot(column, position) + start * squared) * factor;
+    }
+}

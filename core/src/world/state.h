@@ -1,0 +1,86 @@
+/* What an instance has changed about its world. One filled with zeros has no changes. */
+#ifndef SL_INSTANCE_STATE_H
+#define SL_INSTANCE_STATE_H
+
+#include "accel/dynamic_tree.h"
+#include "base/hash_table.h"
+#include "world/mesh.h"
+
+/* A mover, or a movable object that the instance has changed. */
+typedef struct sl_mover {
+    sl_placed_mesh placed;
+    bool present;   /* False in a free slot, and for a movable object that was removed. */
+    int32_t system; /* Where it has been put. */
+
+    /* As the caller gave them. */
+    float position[3];
+    float rotation[4];
+    float scale[3];
+    int32_t mesh_object;
+    int32_t stated_system;
+} sl_mover;
+
+typedef struct sl_mover_set {
+    SL_SLOTS(sl_mover) slots;
+    sl_hash_table by_id;
+    sl_hash_table by_object;
+    sl_dynamic_tree tree; /* Of the slots whose movers block anything, or are ground. */
+} sl_mover_set;
+
+/* Says that a mover belongs to a node of the portal graph. */
+typedef struct sl_cluster_link {
+    int32_t node;
+    int32_t mover;          /* A slot. */
+    int32_t previous, next; /* In the node's list. */
+    int32_t next_of_mover;
+} sl_cluster_link;
+
+typedef struct sl_cluster_links {
+    SL_SLOTS(sl_cluster_link) links;
+    sl_hash_table first_by_node;
+    SL_ARRAY(int32_t) first_by_mover;
+} sl_cluster_links;
+
+typedef struct sl_state {
+    SL_ARRAY(int32_t) shut_doors;
+    SL_ARRAY(uint8_t) locks; /* Empty, or a bit for each triangle of an FF7 field. */
+    sl_mover_set movers;
+    sl_cluster_links cluster_links;
+    struct sl_changed_sets *billboards; /* NULL until a set is changed. */
+} sl_state;
+
+/* The slot of a movable object, or with SL_MOVER of the id. SL_NONE if it has none. */
+static inline int32_t sl_mover_set_find(const sl_mover_set *movers, int32_t object, uint64_t id) {
+    return object == SL_MOVER ? sl_hash_table_get(&movers->by_id, id)
+                              : sl_hash_table_get(&movers->by_object, (uint32_t)object);
+}
+
+static inline const sl_mover *sl_state_mover(const sl_state *state, int32_t slot) {
+    return &state->movers.slots.all.items[slot];
+}
+
+/* Whether the instance has moved or removed the object, so that the static mesh and the world's
+ * cluster lists are wrong about it. */
+static inline bool sl_object_has_moved(const sl_state *state, const sl_object_info *info,
+                                       int32_t object) {
+    return (info->flags & SL_OBJECT_MOVABLE) &&
+           sl_mover_set_find(&state->movers, object, 0) != SL_NONE;
+}
+
+static inline bool sl_any_object_has_moved(const sl_state *state) {
+    return state->movers.by_object.count > 0;
+}
+
+static inline bool sl_has_colliding_movers(const sl_state *state) {
+    return state->movers.tree.count > 0;
+}
+
+/* Whether results need a column of ids. */
+static inline bool sl_has_mover_ids(const sl_state *state) {
+    return state->movers.by_id.count > 0;
+}
+
+/* A movable object as it was loaded, or with SL_MOVER a new mover. It has no mesh or pose yet. */
+sl_mover sl_mover_default(const sl_description *world, int32_t object, uint64_t id);
+
+#endif
