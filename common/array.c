@@ -15,3 +15,10 @@ void *sl_array_grow(void *items, size_t *capacity, size_t needed, size_t item_by
     *capacity = wanted;
     return grown;
 }
+
+void *sl_array_trim(void *items, size_t *capacity, size_t count, size_t item_bytes) {
+    size_t enough = 2 * count + 16;
+    void *trimmed = *capacity > 2 * enough ? realloc(items, enough * item_bytes) : NULL;
+    *capacity = trimmed ? enough : *capacity;
+    return trimmed ? trimmed : items;
+}

@@ -15,6 +15,13 @@
 /* Returns the grown items, or the same items with *capacity unchanged when memory ran out. */
 void *sl_array_grow(void *items, size_t *capacity, size_t needed, size_t item_bytes);
 
+/* Gives back memory if under a quarter of it is in use. It cannot fail. */
+void *sl_array_trim(void *items, size_t *capacity, size_t count, size_t item_bytes);
+
+#define SL_TRIM(array)                                                                             \
+    ((array).items =                                                                               \
+         sl_array_trim((array).items, &(array).capacity, (array).count, sizeof *(array).items))
+
 #define SL_ARRAY_BYTES(array) ((array).capacity * sizeof *(array).items)
 
 /* These yield false when memory ran out, and evaluate their arguments more than once. */

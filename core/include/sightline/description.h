@@ -34,9 +34,13 @@ typedef enum sl_object_flag {
     /* Blocks only the lines whose query names one of its layers, as weapon clip does. A mask with
      * more than half of its bits set, such as the default, leaves layers out and names none. */
     SL_OBJECT_BLOCKS_SIGHT_BY_LAYER = 1 << 7,
+    /* For interest, what blocks sight is opaque unless it is translucent, as glass is. A box mover
+     * is opaque only if it is flagged so. */
+    SL_OBJECT_TRANSLUCENT = 1 << 8,
+    SL_OBJECT_OPAQUE = 1 << 9, /* Whatever else it is. Smoke has this flag alone. */
     SL_OBJECT_SOLID = SL_OBJECT_BLOCKS_SIGHT | SL_OBJECT_BLOCKS_MOVEMENT | SL_OBJECT_GROUND,
     /* An object with none of these is a marker. */
-    SL_OBJECT_PHYSICAL = SL_OBJECT_SOLID | SL_OBJECT_BLOCKS_SIGHT_BY_LAYER,
+    SL_OBJECT_PHYSICAL = SL_OBJECT_SOLID | SL_OBJECT_BLOCKS_SIGHT_BY_LAYER | SL_OBJECT_OPAQUE,
 } sl_object_flag;
 
 /* Names are never NULL. They are the scene's bytes, in whatever encoding it used. */

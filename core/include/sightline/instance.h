@@ -64,4 +64,8 @@ SL_API sl_status sl_instance_watch(sl_instance *instance, sl_scratch *scratch,
                                    const sl_watch_query *query, sl_watch_result *result,
                                    sl_error *error);
 
+SL_API sl_status sl_instance_interest(sl_instance *instance, sl_scratch *scratch,
+                                      const sl_interest_query *query, sl_interest_result *result,
+                                      sl_error *error);
+
 #endif

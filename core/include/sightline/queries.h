@@ -10,6 +10,7 @@
 #include <sightline/clip.h>
 #include <sightline/geometry.h>
 #include <sightline/ground.h>
+#include <sightline/interest.h>
 #include <sightline/sight.h>
 #include <sightline/state.h>
 #include <sightline/trace.h>

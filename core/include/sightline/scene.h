@@ -83,6 +83,9 @@ typedef struct sl_object {
     size_t cluster_count;
     /* Ties it, as ground, to a system or to SL_OUTDOORS: a mover standing over it is put there. */
     sl_optional_index ground_of;
+    /* NULL, or for each triangle 1 where it is translucent, in an object that is otherwise opaque.
+     */
+    const uint8_t *translucent;
 } sl_object;
 
 typedef struct sl_scene {

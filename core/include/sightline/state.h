@@ -29,6 +29,8 @@ typedef struct sl_movers_result {
     const uint32_t *layers;
     const int32_t *systems; /* Where each has been put; never SL_AUTOMATIC. */
     const float *bounds;    /* Six each, in the world. */
+    const float *velocities;
+    const int32_t *teams;
 } sl_movers_result;
 
 #endif

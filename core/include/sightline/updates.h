@@ -28,6 +28,12 @@ typedef enum sl_update_action {
     SL_UPDATE_REMOVE = 2, /* Reads no other column. A movable object is gone until it is added. */
 } sl_update_action;
 
+enum {
+    /* In place of a mesh: the sphere or ellipsoid that fills the box, as 320 triangles inside it.
+     */
+    SL_SPHERE = -2
+};
+
 /* A column is NULL, or has an entry for each item. Items take effect in order. */
 typedef struct sl_movers_update {
     sl_update_action action;
@@ -40,13 +46,18 @@ typedef struct sl_movers_update {
     const float *rotations; /* Quaternions x, y, z, w, of any length but 0. Default none. */
     const float *scales;    /* Triples. Default 1. */
 
-    const float *boxes;    /* Six each: the least x, y and z, then the greatest. Default a point. */
-    const int32_t *meshes; /* An object with triangles, or SL_NONE for the box. Default SL_NONE. */
+    const float *boxes; /* Six each: the least x, y and z, then the greatest. Default a point. */
+    const int32_t
+        *meshes; /* An object with triangles, SL_SPHERE, or the default, SL_NONE, for the box. */
 
     const uint32_t *flags;   /* sl_object_flag. Default 0: reported when visible, and no more. */
     const uint32_t *layers;  /* 0, the default, means the first layer. */
     const int32_t *surfaces; /* Of a box. Default SL_NONE. */
     const int32_t *systems;  /* A system, SL_OUTDOORS, or the default, SL_AUTOMATIC. */
+
+    /* For interest. */
+    const float *velocities; /* Triples, in units a second. They move nothing. Default 0. */
+    const int32_t *teams;    /* Not negative, or the default, SL_NONE. */
 } sl_movers_update;
 
 typedef enum sl_update_status {

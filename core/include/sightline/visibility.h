@@ -65,6 +65,12 @@ typedef struct sl_explain_query {
     sl_visible_query view;
     int32_t object; /* Or SL_MOVER. */
     uint64_t mover;
+
+    /* These are as in sl_interest_query, for a viewer at the camera's eye. */
+    float margin;
+    float lookahead;
+    float velocity[3];
+    sl_objects viewer; /* At most one mover: its own body. */
 } sl_explain_query;
 
 typedef enum sl_verdict {
@@ -94,6 +100,14 @@ typedef struct sl_explain_result {
     const int32_t *homes;    /* The clusters that the object belongs to, ascending. */
     size_t home_count;
     bool widened;
+
+    /* For a mover: whether interest finds it hidden, and one of the things that hide it. These are
+     * as the columns of a hit. */
+    bool occluded;
+    int32_t occluder_object;
+    int32_t occluder_triangle;
+    int32_t occluder_door;
+    uint64_t occluder_mover;
 } sl_explain_result;
 
 /* Locate: where a mover at each point would be put.

@@ -1,5 +1,6 @@
 #include "api/handles.h"
 #include "fail.h"
+#include "update/interest/interest.h"
 
 #include <stdlib.h>
 
@@ -55,7 +56,9 @@ sl_instance_census sl_instance_count(const sl_instance *instance) {
     const sl_instance_data *data = &instance->data;
     return (sl_instance_census){.shut_doors = data->state.shut_doors.count,
                                 .movers = data->state.movers.by_id.count,
-                                .viewers = data->viewers.by_id.count,
+                                .viewers =
+                                    data->viewers.by_id.count +
+                                    (data->interest ? data->interest->viewers_by_id.count : 0),
                                 .bytes = sizeof *instance + sl_instance_bytes(data)};
 }
 
@@ -91,5 +94,13 @@ sl_status sl_instance_watch(sl_instance *instance, sl_scratch *scratch, const sl
                             sl_watch_result *result, sl_error *error) {
     sl_call_begin(&instance->changed, scratch);
     sl_status status = sl_update_watch(&instance->data, scratch, query, result, error);
+    return sl_call_end(scratch, status, result, sizeof *result, error);
+}
+
+sl_status sl_instance_interest(sl_instance *instance, sl_scratch *scratch,
+                               const sl_interest_query *query, sl_interest_result *result,
+                               sl_error *error) {
+    sl_call_begin(&instance->changed, scratch);
+    sl_status status = sl_update_interest(&instance->data, scratch, query, result, error);
     return sl_call_end(scratch, status, result, sizeof *result, error);
 }

@@ -105,6 +105,9 @@ void sl_build_mix(sl_build *build, const void *data, size_t size);
  * that tree. Returns false when memory ran out. */
 bool sl_occluder_cache_build(sl_world_data *world, const uint32_t *layers);
 
+/* The meshes of box and sphere movers. Returns false when memory ran out. */
+bool sl_build_unit_meshes(sl_world_data *world);
+
 /* The steps, in order. */
 sl_status sl_build_systems(sl_build *build);
 sl_status sl_build_objects(sl_build *build);

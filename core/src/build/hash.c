@@ -52,6 +52,9 @@ sl_status sl_build_hash(sl_build *build) {
     mix(&hash, &description->tolerance, sizeof description->tolerance);
     mix(&hash, world->mesh.triangles, description->triangle_count * sizeof *world->mesh.triangles);
     mix(&hash, world->mesh.surfaces, description->triangle_count * sizeof(uint16_t));
+    if (world->mesh.translucent) {
+        mix(&hash, world->mesh.translucent, description->triangle_count);
+    }
     for (size_t i = 0; i < description->object_count; i++) {
         const sl_object_info *object = &description->objects[i];
         mix_part(&hash, object->name, object->system, object->flags);

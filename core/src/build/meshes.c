@@ -1,4 +1,4 @@
-/* The trees of the static mesh, of the doors and of the unit cube. */
+/* The trees of the static mesh and of the doors. */
 #include "build/build.h"
 #include "math/exact.h"
 
@@ -47,29 +47,10 @@ static bool build_door_mesh(sl_build *build) {
         sl_pool_copy(&world->pool, build->door_triangles.items, count, sizeof *mesh->triangles);
     mesh->owners =
         sl_pool_copy(&world->pool, build->door_triangle_portals.items, count, sizeof *mesh->owners);
+    mesh->triangle_count = count;
     return mesh->triangles && mesh->owners &&
            sl_triangle_tree_build(mesh->trees, &world->pool, world->description.up, mesh->triangles,
                                   NULL, count);
-}
-
-static bool build_unit_cube(sl_world_data *world) {
-    enum {
-        COUNT = 12
-    };
-    sl_collision_mesh *mesh = &world->unit_cube;
-    mesh->bounds = (sl_box){{0, 0, 0}, {1, 1, 1}};
-    mesh->triangles = sl_pool_allocate(&world->pool, COUNT, sizeof *mesh->triangles);
-    if (!mesh->triangles) {
-        return false;
-    }
-    for (int i = 0; i < COUNT; i++) {
-        for (int j = 0; j < 3; j++) {
-            int corner = sl_box_face_corner(i / 2, j == 0 ? 0 : j + i % 2);
-            sl_vec3_store(mesh->triangles[i].vertices[j], sl_box_corner(&mesh->bounds, corner));
-        }
-    }
-    return sl_triangle_tree_build(mesh->trees, &world->pool, world->description.up, mesh->triangles,
-                                  NULL, COUNT);
 }
 
 static int size_exponent(const sl_triangle *triangle) {
@@ -107,7 +88,7 @@ sl_status sl_build_meshes(sl_build *build) {
     uint32_t *layers =
         calloc(SL_MESH_TREES * world->description.triangle_count + 1, sizeof *layers);
     bool built = layers && build_static_trees(world, layers) && build_door_mesh(build) &&
-                 build_unit_cube(world);
+                 sl_build_unit_meshes(world);
     free(layers);
     return built ? SL_OK : SL_FAIL_MEMORY(build->error);
 }

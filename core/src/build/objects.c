@@ -34,6 +34,9 @@ static sl_status place_mesh(sl_build *build, sl_part part, const sl_placement *p
         }
         world->mesh.owners[triangle] = (int32_t)part.index;
         world->mesh.surfaces[triangle] = surface;
+        if (object->translucent) {
+            world->mesh.translucent[triangle] = object->translucent[i] != 0;
+        }
         if (object->flags & SL_OBJECT_TWO_SIDED) {
             sl_triangle_face_up(&world->mesh.triangles[triangle], world->description.up);
         }
@@ -100,19 +103,23 @@ sl_status sl_build_objects(sl_build *build) {
     const sl_scene *scene = build->scene;
     sl_world_data *world = build->world;
     size_t total = 0;
+    bool any_translucent = false;
     for (size_t i = 0; i < scene->object_count; i++) {
         if (scene->objects[i].mesh.triangle_count > SL_MAX_TRIANGLES - total) {
             return SL_REFUSE(build, SL_LIMIT, SL_PART("object", scene->objects, i),
                              "takes the world past the limit of %d triangles", SL_MAX_TRIANGLES);
         }
         total += scene->objects[i].mesh.triangle_count;
+        any_translucent |= scene->objects[i].translucent != NULL;
     }
     sl_pool *pool = &world->pool;
     sl_object_info *infos = sl_pool_allocate(pool, scene->object_count, sizeof *infos);
     world->mesh.triangles = sl_pool_allocate(pool, total, sizeof *world->mesh.triangles);
     world->mesh.owners = sl_pool_allocate(pool, total, sizeof *world->mesh.owners);
     world->mesh.surfaces = sl_pool_allocate(pool, total, sizeof *world->mesh.surfaces);
-    if (!infos || !world->mesh.triangles || !world->mesh.owners || !world->mesh.surfaces) {
+    world->mesh.translucent = any_translucent ? sl_pool_allocate(pool, total, 1) : NULL;
+    if (!infos || (any_translucent && !world->mesh.translucent) || !world->mesh.triangles ||
+        !world->mesh.owners || !world->mesh.surfaces) {
         return SL_FAIL_MEMORY(build->error);
     }
     world->description.objects = infos;
@@ -120,5 +127,6 @@ sl_status sl_build_objects(sl_build *build) {
     for (size_t i = 0; i < scene->object_count; i++) {
         SL_TRY(sl_build_go_on(build, add_object(build, i, &infos[i]), NULL));
     }
+    world->mesh.triangle_count = world->description.triangle_count;
     return SL_OK;
 }

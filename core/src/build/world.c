@@ -1,4 +1,5 @@
 #include "build/build.h"
+#include "build/occluders/polygons.h"
 
 #include <stdlib.h>
 
@@ -132,6 +133,9 @@ sl_status sl_build_world(const sl_scene *scene, sl_problem_handler *report, void
 
 void sl_world_data_free(sl_world_data *world) {
     if (world) {
+        sl_free_occluders(&world->mesh);
+        sl_free_occluders(&world->unit_cube);
+        sl_free_occluders(&world->unit_sphere);
         sl_pool_free(&world->pool);
         free(world);
     }

@@ -32,6 +32,7 @@ typedef struct sl_candidate {
     sl_face face;
     const sl_triangle *triangle; /* In world space. It lasts only as long as the visit. */
     uint32_t flags;
+    bool is_crossed; /* By a cast, for sure. False tells nothing. */
 } sl_candidate;
 
 /* Returns false to end the search. Candidates come in no fixed order. */

@@ -1,7 +1,7 @@
 #include "collide/floor.h"
 
 #include "collide/grid_cast.h"
-#include "collide/mover_cast.h"
+#include "collide/ray_cast.h"
 
 bool sl_ground_rules_allow(const sl_ground_rules *rules, sl_axis up, const sl_triangle *triangle,
                            int32_t surface) {
@@ -62,9 +62,9 @@ static void search_movers(const sl_context *context, mover_floors *search) {
     ends[0][up] = (float)sl_min(search->range.highest, bounds.max[up]);
     ends[1][up] = (float)sl_max(search->range.lowest, bounds.min[up]);
     sl_filter filter = {.flags = SL_OBJECT_GROUND, .layers = search->rules->layers};
-    sl_mover_cast cast = {context, &filter, 0, ends[0], ends[1], INFINITY, try_candidate, search};
+    sl_ray_cast cast = {context, &filter, 0, ends[0], ends[1], INFINITY, try_candidate, search};
     if (ends[0][up] >= ends[1][up]) {
-        SL_KERNEL(context->scratch->path, sl_cast_movers)(&cast);
+        SL_KERNEL(context->scratch->path, sl_cast_ray)(&cast, false, &context->state->movers.tree);
     }
 }
 

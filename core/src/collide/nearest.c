@@ -97,7 +97,8 @@ static void visit_static_face(const sl_nearest_search *search, int32_t triangle)
     sl_face face = sl_static_face(world, triangle);
     uint32_t flags = sl_filter_face(search->context, search->filter, 0, face);
     if (flags != 0) {
-        search->visit(search->data, &(sl_candidate){face, &world->mesh.triangles[triangle], flags});
+        search->visit(search->data,
+                      &(sl_candidate){face, &world->mesh.triangles[triangle], .flags = flags});
     }
 }
 

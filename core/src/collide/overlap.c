@@ -44,7 +44,7 @@ WIDE_INLINE bool visit_flattened(const overlap *query, const sl_placed_mesh *pla
     for (size_t i = 0; going && i < count; i++) {
         sl_face face = {placed, (int32_t)kept[i]};
         sl_candidate found = {face, &mesh->triangles[kept[i]],
-                              sl_filter_face(query->context, query->filter, 0, face)};
+                              .flags = sl_filter_face(query->context, query->filter, 0, face)};
         going = found.flags == 0 || query->visit(query->data, &found);
     }
     return going;
@@ -58,7 +58,7 @@ static bool visit_moved(const overlap *query, const sl_placed_mesh *placed,
         sl_face face = {placed, (int32_t)leaf->triangles[__builtin_ctz(touched)]};
         sl_triangle triangle = sl_place_triangle(placed, face.triangle);
         going = !sl_triangle_touches_box(&triangle, &query->box) ||
-                query->visit(query->data, &(sl_candidate){face, &triangle, placed->flags});
+                query->visit(query->data, &(sl_candidate){face, &triangle, .flags = placed->flags});
     }
     return going;
 }

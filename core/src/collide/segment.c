@@ -1,7 +1,7 @@
 #include "collide/segment.h"
 
 #include "collide/floor.h"
-#include "collide/mover_cast.h"
+#include "collide/ray_cast.h"
 #include "collide/tree_cast.h"
 #include "math/crossing.h"
 
@@ -69,7 +69,7 @@ static size_t list_passes(const sl_context *context, const sl_filter *filter, sl
 }
 
 typedef struct mover_hit {
-    sl_mover_cast cast;
+    sl_ray_cast cast;
     bool nearest;
     sl_face face; /* The best so far, which may be of a flattened mesh. */
     sl_vec3 normal;
@@ -78,7 +78,7 @@ typedef struct mover_hit {
 
 static bool try_candidate(void *data, const sl_candidate *candidate) {
     mover_hit *hit = data;
-    sl_mover_cast *cast = &hit->cast;
+    sl_ray_cast *cast = &hit->cast;
     sl_crossing crossing =
         sl_line_crosses(candidate->triangle, candidate->face.placed->up, cast->from, cast->to);
     bool nearer =
@@ -99,15 +99,16 @@ static bool try_candidate(void *data, const sl_candidate *candidate) {
 
 static void hit_movers(mover_hit *hit, const pass *run, size_t item, float fraction) {
     const sl_segments *segments = &run->cast.segments;
-    hit->cast = (sl_mover_cast){run->context,
-                                run->filter,
-                                item,
-                                &segments->origins[segments->origin_step * item],
-                                &segments->targets[3 * item],
-                                fraction,
-                                try_candidate,
-                                hit};
-    SL_KERNEL(run->context->scratch->path, sl_cast_movers)(&hit->cast);
+    hit->cast = (sl_ray_cast){run->context,
+                              run->filter,
+                              item,
+                              &segments->origins[segments->origin_step * item],
+                              &segments->targets[3 * item],
+                              fraction,
+                              try_candidate,
+                              hit};
+    SL_KERNEL(run->context->scratch->path, sl_cast_ray)
+    (&hit->cast, false, &run->context->state->movers.tree);
 }
 
 static bool goes_on_to_movers(const sl_context *context) {

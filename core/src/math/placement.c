@@ -40,14 +40,17 @@ sl_vec3 sl_placement_point(const sl_placement *placement, sl_vec3 point) {
                      m[8] * point.x + m[9] * point.y + m[10] * point.z + m[11]};
 }
 
-sl_plane sl_placement_plane(const sl_placement *placement, sl_plane plane) {
+sl_vec3 sl_placement_normal(const sl_placement *placement, sl_vec3 normal) {
     sl_vec3 x = column(placement, 0);
     sl_vec3 y = column(placement, 1);
     sl_vec3 z = column(placement, 2);
     /* The cofactors are the inverse transpose, times the determinant. */
-    sl_vec3 normal = sl_add(
-        sl_add(sl_scale(sl_cross(y, z), plane.normal.x), sl_scale(sl_cross(z, x), plane.normal.y)),
-        sl_scale(sl_cross(x, y), plane.normal.z));
+    return sl_add(sl_add(sl_scale(sl_cross(y, z), normal.x), sl_scale(sl_cross(z, x), normal.y)),
+                  sl_scale(sl_cross(x, y), normal.z));
+}
+
+sl_plane sl_placement_plane(const sl_placement *placement, sl_plane plane) {
+    sl_vec3 normal = sl_placement_normal(placement, plane.normal);
     double determinant = sl_placement_determinant(placement);
     double length = sl_length(normal);
     if (determinant == 0 || length == 0) {

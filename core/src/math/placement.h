@@ -18,6 +18,9 @@ sl_placement sl_placement_from_parts(sl_vec3 position, const double rotation[4],
 
 sl_vec3 sl_placement_point(const sl_placement *placement, sl_vec3 point);
 
+/* At right angles to the placed plane, with any length and either sign. */
+sl_vec3 sl_placement_normal(const sl_placement *placement, sl_vec3 normal);
+
 /* The result has a unit normal, or a zero one if the placement flattens space. */
 sl_plane sl_placement_plane(const sl_placement *placement, sl_plane plane);
 

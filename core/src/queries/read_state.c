@@ -80,6 +80,8 @@ sl_status sl_query_movers(const sl_context *context, sl_movers_result *result, s
     uint32_t *layers = sl_columns_take(columns, count, sizeof *layers);
     int32_t *systems = sl_columns_take(columns, count, sizeof *systems);
     sl_box *bounds = sl_columns_take(columns, count, sizeof *bounds);
+    float *velocities = sl_columns_take(columns, 3 * count, sizeof *velocities);
+    int32_t *teams = sl_columns_take(columns, count, sizeof *teams);
     if (columns->out_of_memory) {
         return SL_FAIL_MEMORY(error);
     }
@@ -88,12 +90,13 @@ sl_status sl_query_movers(const sl_context *context, sl_movers_result *result, s
         memcpy(&positions[3 * i], mover.position, sizeof mover.position);
         memcpy(&rotations[4 * i], mover.rotation, sizeof mover.rotation);
         memcpy(&scales[3 * i], mover.scale, sizeof mover.scale);
-        boxes[i] = mover.mesh_object == SL_NONE
-                       ? mover.placed.box
-                       : world->description.objects[mover.mesh_object].bounds;
+        boxes[i] = mover.mesh_object < 0 ? mover.placed.box
+                                         : world->description.objects[mover.mesh_object].bounds;
         meshes[i] = mover.mesh_object;
         flags[i] = mover.placed.flags;
         layers[i] = mover.placed.layers;
+        memcpy(&velocities[3 * i], mover.velocity, sizeof mover.velocity);
+        teams[i] = mover.team;
         systems[i] = mover.system;
         bounds[i] = mover.placed.bounds;
     }
@@ -108,6 +111,8 @@ sl_status sl_query_movers(const sl_context *context, sl_movers_result *result, s
                                  flags,
                                  layers,
                                  systems,
-                                 (const float *)bounds};
+                                 (const float *)bounds,
+                                 velocities,
+                                 teams};
     return SL_OK;
 }

@@ -1,9 +1,11 @@
 /* An instance's memory, and its doors. */
 #include "update/instance.h"
 
+#include "build/occluders/polygons.h"
 #include "fail.h"
 #include "games/billboards/sets.h"
 #include "queries/options.h"
+#include "update/interest/interest.h"
 #include "update/mover_set.h"
 
 #include <stdlib.h>
@@ -15,6 +17,11 @@ void sl_instance_clear(sl_instance_data *instance) {
     sl_state_free_movers(state);
     sl_changed_sets_free(state->billboards);
 
+    sl_interest_destroy(instance->interest);
+
+    for (size_t i = 0; i < instance->meshes.meshes.count; i++) {
+        sl_free_occluders(instance->meshes.meshes.items[i]);
+    }
     free(instance->meshes.by_object.entries);
     free(instance->meshes.meshes.items);
     sl_pool_free(&instance->meshes.pool);
@@ -33,11 +40,12 @@ size_t sl_instance_bytes(const sl_instance_data *instance) {
     const sl_state *state = &instance->state;
     const sl_mover_meshes *meshes = &instance->meshes;
     const sl_viewers *viewers = &instance->viewers;
-    return SL_ARRAY_BYTES(state->shut_doors) + SL_ARRAY_BYTES(state->locks) +
-           sl_state_mover_bytes(state) + sl_changed_sets_bytes(state->billboards) +
-           sl_hash_table_bytes(&meshes->by_object) + meshes->meshes.capacity * sizeof(void *) +
-           meshes->pool.total_bytes + sl_hash_table_bytes(&viewers->by_id) +
-           SL_SLOTS_BYTES(viewers->slots) + viewers->capacity * sizeof(uint64_t);
+    return sl_interest_bytes(instance->interest) + SL_ARRAY_BYTES(state->shut_doors) +
+           SL_ARRAY_BYTES(state->locks) + sl_state_mover_bytes(state) +
+           sl_changed_sets_bytes(state->billboards) + sl_hash_table_bytes(&meshes->by_object) +
+           meshes->meshes.capacity * sizeof(void *) + meshes->pool.total_bytes +
+           sl_hash_table_bytes(&viewers->by_id) + SL_SLOTS_BYTES(viewers->slots) +
+           viewers->capacity * sizeof(uint64_t);
 }
 
 typedef struct door_workspace {

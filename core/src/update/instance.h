@@ -31,6 +31,7 @@ typedef struct sl_instance_data {
     sl_state state; /* What queries see. */
     sl_mover_meshes meshes;
     sl_viewers viewers;
+    struct sl_interest *interest; /* NULL until it is first asked for. */
 } sl_instance_data;
 
 static inline sl_context sl_instance_context(const sl_instance_data *instance,
@@ -56,5 +57,23 @@ sl_status sl_update_billboards(sl_instance_data *instance, sl_scratch *scratch,
                                sl_error *error);
 sl_status sl_update_watch(sl_instance_data *instance, sl_scratch *scratch,
                           const sl_watch_query *query, sl_watch_result *result, sl_error *error);
+
+sl_status sl_update_interest(sl_instance_data *instance, sl_scratch *scratch,
+                             const sl_interest_query *query, sl_interest_result *result,
+                             sl_error *error);
+
+/* The viewers that a call names. */
+typedef struct sl_viewer_ids {
+    const uint64_t *asking;
+    size_t count;
+    const uint64_t *forgotten;
+    size_t forgotten_count;
+} sl_viewer_ids;
+
+/* Checks them against the instance's limit, given those that are known, and replaces both lists
+ * with sorted copies. `items` is what a viewer may have only one of, such as "cameras". */
+sl_status sl_check_viewers(const sl_instance_data *instance, sl_scratch *scratch,
+                           const sl_hash_table *known, sl_viewer_ids *ids, const char *items,
+                           sl_error *error);
 
 #endif

@@ -44,7 +44,8 @@ static void relink(sl_cluster_links *all, int32_t slot, const int32_t *nodes, si
 }
 
 static bool collides(const sl_mover *mover) {
-    return mover->present && (mover->placed.flags & SL_OBJECT_PHYSICAL);
+    return mover->present &&
+           (mover->placed.flags & SL_OBJECT_PHYSICAL & ~(uint32_t)SL_OBJECT_OPAQUE);
 }
 
 /* The tree holds enlarged boxes, so that a small move leaves it alone. Even the tight box holds any
@@ -68,12 +69,14 @@ bool sl_state_put_mover(sl_state *state, int32_t slot, const sl_mover *mover, co
     bool by_id = mover->placed.object == SL_MOVER;
     sl_hash_table *index = by_id ? &movers->by_id : &movers->by_object;
     uint64_t key = by_id ? mover->placed.id : (uint32_t)mover->placed.object;
+    bool occludes = mover->present && mover->placed.opaque;
     size_t slot_count = movers->slots.all.count;
     if (!SL_SLOTS_RESERVE(movers->slots, 1) || !sl_hash_table_reserve(index, 1) ||
         !SL_SLOTS_RESERVE(links->links, node_count) ||
         !SL_RESERVE(links->first_by_mover, slot_count + 1) ||
         !sl_hash_table_reserve(&links->first_by_node, node_count) ||
-        (collides(mover) && !sl_dynamic_tree_prepare(&movers->tree, (int32_t)slot_count))) {
+        (collides(mover) && !sl_dynamic_tree_prepare(&movers->tree, (int32_t)slot_count)) ||
+        (occludes && !sl_dynamic_tree_prepare(&movers->opaque_tree, (int32_t)slot_count))) {
         return false;
     }
     bool same_layers =
@@ -89,6 +92,11 @@ bool sl_state_put_mover(sl_state *state, int32_t slot, const sl_mover *mover, co
     } else {
         sl_dynamic_tree_remove(&movers->tree, slot);
     }
+    if (occludes) {
+        update_tree(&movers->opaque_tree, slot, &mover->placed, same_layers);
+    } else {
+        sl_dynamic_tree_remove(&movers->opaque_tree, slot);
+    }
     relink(links, slot, nodes, node_count);
     if (!mover->present && by_id) {
         sl_hash_table_set(index, key, SL_NONE);
@@ -102,8 +110,8 @@ size_t sl_state_mover_bytes(const sl_state *state) {
     const sl_cluster_links *links = &state->cluster_links;
     return SL_SLOTS_BYTES(movers->slots) + sl_hash_table_bytes(&movers->by_id) +
            sl_hash_table_bytes(&movers->by_object) + sl_dynamic_tree_bytes(&movers->tree) +
-           SL_SLOTS_BYTES(links->links) + sl_hash_table_bytes(&links->first_by_node) +
-           SL_ARRAY_BYTES(links->first_by_mover);
+           sl_dynamic_tree_bytes(&movers->opaque_tree) + SL_SLOTS_BYTES(links->links) +
+           sl_hash_table_bytes(&links->first_by_node) + SL_ARRAY_BYTES(links->first_by_mover);
 }
 
 void sl_state_free_movers(sl_state *state) {
@@ -111,6 +119,7 @@ void sl_state_free_movers(sl_state *state) {
     free(state->movers.by_id.entries);
     free(state->movers.by_object.entries);
     sl_dynamic_tree_free(&state->movers.tree);
+    sl_dynamic_tree_free(&state->movers.opaque_tree);
     SL_SLOTS_FREE(state->cluster_links.links);
     free(state->cluster_links.first_by_node.entries);
     free(state->cluster_links.first_by_mover.items);

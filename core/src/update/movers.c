@@ -47,7 +47,12 @@ static sl_status check_item(const sl_description *world, const sl_movers_update 
         SL_TRY(
             check_index("system", update->systems[i], SL_AUTOMATIC, world->system_count, i, error));
     }
-    if (update->meshes && update->meshes[i] != SL_NONE) {
+    if (update->teams && update->teams[i] < SL_NONE) {
+        return SL_FAIL(error, SL_INVALID,
+                       "item %zu has the team %d; it must be at least 0, or -1 for none", i,
+                       update->teams[i]);
+    }
+    if (update->meshes && update->meshes[i] != SL_NONE && update->meshes[i] != SL_SPHERE) {
         SL_TRY(check_index("object", update->meshes[i], 0, world->object_count, i, error));
         if (world->objects[update->meshes[i]].triangle_count == 0) {
             return SL_FAIL(error, SL_INVALID,
@@ -115,6 +120,9 @@ static sl_status make_mesh(sl_instance_data *instance, sl_work *work, int32_t ob
     }
     mesh->triangles = world->mesh.triangles + info->first_triangle;
     mesh->surfaces = world->mesh.surfaces + info->first_triangle;
+    mesh->translucent =
+        world->mesh.translucent ? world->mesh.translucent + info->first_triangle : NULL;
+    mesh->triangle_count = count;
     mesh->bounds = info->bounds;
     if (!sl_triangle_tree_build(mesh->trees, &meshes->pool, world->description.up, mesh->triangles,
                                 NULL, count) ||
@@ -134,20 +142,25 @@ static void take_columns(const sl_instance_data *instance, const sl_movers_updat
     sl_column_read(mover->scale, update->scales, i, sizeof mover->scale);
     sl_column_read(&mover->mesh_object, update->meshes, i, sizeof mover->mesh_object);
     sl_column_read(&mover->stated_system, update->systems, i, sizeof mover->stated_system);
+    sl_column_read(mover->velocity, update->velocities, i, sizeof mover->velocity);
+    sl_column_read(&mover->team, update->teams, i, sizeof mover->team);
     sl_column_read(&placed->box, update->boxes, i, sizeof placed->box);
     sl_column_read(&placed->flags, update->flags, i, sizeof placed->flags);
     sl_column_read(&placed->layers, update->layers, i, sizeof placed->layers);
     sl_column_read(&placed->box_surface, update->surfaces, i, sizeof placed->box_surface);
     placed->layers += placed->layers == 0;
-    placed->mesh = &instance->world->unit_cube;
+    placed->mesh = mover->mesh_object == SL_SPHERE ? &instance->world->unit_sphere
+                                                   : &instance->world->unit_cube;
+    placed->opaque = placed->flags & SL_OBJECT_OPAQUE;
     placed->first_triangle = SL_NONE;
-    if (mover->mesh_object != SL_NONE) {
+    if (mover->mesh_object >= 0) {
+        const sl_object_info *object = &instance->world->description.objects[mover->mesh_object];
+        placed->opaque |= sl_flags_are_opaque(placed->flags) && sl_flags_are_opaque(object->flags);
         const sl_mover_meshes *meshes = &instance->meshes;
         placed->mesh =
             meshes->meshes
                 .items[sl_hash_table_get(&meshes->by_object, (uint32_t)mover->mesh_object)];
-        placed->first_triangle =
-            (int32_t)instance->world->description.objects[mover->mesh_object].first_triangle;
+        placed->first_triangle = (int32_t)object->first_triangle;
     }
 }
 
@@ -159,7 +172,8 @@ static bool pose(sl_mover *mover) {
         sqrt(sl_dot(sl_vec3_load(given), sl_vec3_load(given)) + (double)given[3] * given[3]);
     bool valid = length > 0 && isfinite(length) && sl_point_is_valid(mover->position) &&
                  sl_point_is_valid(mover->scale) && sl_point_is_valid(box->min) &&
-                 sl_point_is_valid(box->max) && sl_boxes_touch(box, box);
+                 sl_point_is_valid(box->max) && sl_boxes_touch(box, box) &&
+                 sl_velocity_is_valid(mover->velocity);
     if (!valid) {
         return false;
     }
@@ -214,8 +228,7 @@ sl_status sl_update_movers(sl_instance_data *instance, sl_scratch *scratch,
     const int32_t *meshes = update->objects ? update->objects : update->meshes;
     bool needs_meshes = meshes && update->action != SL_UPDATE_REMOVE;
     SL_FOR_COUNTED(i, 0, needs_meshes ? update->count : 0, &scratch->work) {
-        SL_TRY(meshes[i] == SL_NONE ? SL_OK
-                                    : make_mesh(instance, &scratch->work, meshes[i], error));
+        SL_TRY(meshes[i] < 0 ? SL_OK : make_mesh(instance, &scratch->work, meshes[i], error));
     }
     uint8_t *statuses = sl_columns_take(&scratch->columns, update->count, 1);
     if (!statuses) {

@@ -1,5 +1,4 @@
 /* What entered and left each viewer's set. */
-#include "base/sorted_ids.h"
 #include "fail.h"
 #include "queries/visibility/queries.h"
 #include "update/instance.h"
@@ -89,50 +88,6 @@ static sl_objects set_of_view(const sl_object_lists *seen, size_t view) {
                         seen->first_movers[view + 1] - seen->first_movers[view]};
 }
 
-/* Checks the ids, and the number of viewers that the instance would end with. */
-static sl_status check_viewers(const sl_instance_data *instance, sl_scratch *scratch,
-                               const sl_watch_query *query, sl_error *error) {
-    const sl_hash_table *known = &instance->viewers.by_id;
-    size_t count = query->views.cameras.count;
-    if ((count > 0 && !query->viewers) || (query->forgotten_count > 0 && !query->forgotten)) {
-        return SL_FAIL(error, SL_INVALID, "the query has no ids for its viewers");
-    }
-    if (count > SL_MAX_CAMERAS || query->forgotten_count > SL_MAX_CAMERAS) {
-        return SL_FAIL(error, SL_LIMIT, "the query names more than %d viewers, which is the limit",
-                       SL_MAX_CAMERAS);
-    }
-    uint64_t *asking =
-        sl_columns_take(&scratch->columns, count + query->forgotten_count, sizeof *asking);
-    if (!asking) {
-        return SL_FAIL_MEMORY(error);
-    }
-    uint64_t *leaving = asking + count;
-    for (size_t i = 0; i < count + query->forgotten_count; i++) {
-        asking[i] = i < count ? query->viewers[i] : query->forgotten[i - count];
-    }
-    sl_work_add(&scratch->work, count + query->forgotten_count);
-    sl_sort_ids(asking, count);
-    sl_sort_ids(leaving, query->forgotten_count);
-    size_t total = known->count;
-    for (size_t i = 0; i < count; i++) {
-        if (i > 0 && asking[i] == asking[i - 1]) {
-            return SL_FAIL(error, SL_INVALID, "viewer %llu has two cameras",
-                           (unsigned long long)asking[i]);
-        }
-        total += sl_hash_table_get(known, asking[i]) == SL_NONE;
-    }
-    for (size_t i = 0; i < query->forgotten_count; i++) {
-        total -= (i == 0 || leaving[i] != leaving[i - 1]) &&
-                 !sl_ids_hold(asking, count, leaving[i]) &&
-                 sl_hash_table_get(known, leaving[i]) != SL_NONE;
-    }
-    if (total > instance->limits.viewers) {
-        return SL_FAIL(error, SL_LIMIT, "%zu viewers pass the limit on viewers in an instance, %zu",
-                       total, instance->limits.viewers);
-    }
-    return SL_OK;
-}
-
 /* Reserves memory in every viewer before any set changes, so that a failure loses no change. */
 static bool make_room(sl_viewers *viewers, const sl_watch_query *query, const sl_views_result *now,
                       size_t *old_objects, size_t *old_movers) {
@@ -161,7 +116,9 @@ sl_status sl_update_watch(sl_instance_data *instance, sl_scratch *scratch,
     sl_viewers *viewers = &instance->viewers;
     sl_columns *columns = &scratch->columns;
     sl_views_result now;
-    SL_TRY(check_viewers(instance, scratch, query, error));
+    sl_viewer_ids ids = {query->viewers, query->views.cameras.count, query->forgotten,
+                         query->forgotten_count};
+    SL_TRY(sl_check_viewers(instance, scratch, &viewers->by_id, &ids, "cameras", error));
     SL_TRY(sl_query_views(&context, &query->views, &now, error));
     size_t new_objects = now.seen.first_objects[now.count];
     size_t new_movers = now.seen.first_movers[now.count];

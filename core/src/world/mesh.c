@@ -8,7 +8,12 @@ sl_triangle sl_place_triangle_as_wound(const sl_placed_mesh *placed, int32_t tri
         const float *given = placed->mesh->triangles[triangle].vertices[i];
         sl_vec3 vertex = sl_vec3_load(given);
         if (placed->first_triangle == SL_NONE) {
-            vertex = sl_box_corner(&placed->box, (int)(given[0] + 2 * given[1] + 4 * given[2]));
+            /* This form gives a box's corners exactly. */
+            const float *min = placed->box.min;
+            const float *max = placed->box.max;
+            vertex = (sl_vec3){(1 - vertex.x) * min[0] + vertex.x * max[0],
+                               (1 - vertex.y) * min[1] + vertex.y * max[1],
+                               (1 - vertex.z) * min[2] + vertex.z * max[2]};
         }
         sl_vec3_store(result.vertices[placed->mirrored ? (3 - i) % 3 : i],
                       sl_placement_point(&placed->placement, vertex));
@@ -47,4 +52,16 @@ void sl_placed_mesh_pose(sl_placed_mesh *placed, sl_vec3 position, const double 
         row[2] = column.z * factor;
         row[3] = -(sl_dot(column, position) + start * squared) * factor;
     }
+}
+
+sl_placement sl_placed_mesh_to_world(const sl_placed_mesh *placed) {
+    if (placed->first_triangle != SL_NONE) {
+        return placed->placement;
+    }
+    double stretch[12] = {0};
+    for (int axis = 0; axis < 3; axis++) {
+        stretch[5 * axis] = (double)placed->box.max[axis] - placed->box.min[axis];
+        stretch[4 * axis + 3] = placed->box.min[axis];
+    }
+    return sl_placement_compose(placed->placement.rows, stretch);
 }

@@ -6,8 +6,11 @@
 #include "accel/grid.h"
 #include "accel/triangle_tree.h"
 #include "math/placement.h"
+#include "world/occluder_mesh.h"
 
 #include <sightline/description.h>
+
+#include <stdatomic.h>
 
 enum {
     /* The static mesh has what blocks sight in a tree of its own, since most queries are of sight.
@@ -20,13 +23,21 @@ enum {
 /* Triangles with their index. */
 typedef struct sl_collision_mesh {
     sl_triangle *triangles;
+    size_t triangle_count;
     uint16_t *surfaces; /* For each triangle. NULL in doors and boxes. */
     /* In a flattened mesh, each triangle's object or portal. Otherwise NULL. */
     int32_t *owners;
+    uint8_t *translucent; /* For each triangle, or NULL if none is. */
     sl_box bounds;
     sl_triangle_tree trees[SL_MESH_TREES];
     sl_grid grid; /* Of the ground. Only the static mesh has one. */
+    /* NULL until interest first needs it. It is the one part of a world that is made later. */
+    _Atomic(sl_occluder_mesh *) occluder_mesh;
 } sl_collision_mesh;
+
+static inline const sl_occluder_mesh *sl_occluders_of(const sl_collision_mesh *mesh) {
+    return atomic_load_explicit(&mesh->occluder_mesh, memory_order_acquire);
+}
 
 /* In the order that settles ties. */
 typedef enum sl_placed_kind {
@@ -46,12 +57,13 @@ typedef struct sl_placed_mesh {
     int32_t object; /* SL_MOVER for a mover. */
     uint64_t id;
     sl_box bounds; /* In world space. */
-    /* The world's number for the mesh's first triangle. SL_NONE for a box, whose mesh is the unit
-     * cube, stretched to `box` before it is placed. */
+    /* The world's number for the mesh's first triangle. SL_NONE for a box or a sphere, whose mesh
+     * fills the unit cube, and is stretched to `box` before it is placed. */
     int32_t first_triangle;
     int32_t box_surface;
     sl_box box;
     bool mirrored;
+    bool opaque;
     sl_axis up;
     sl_placement placement;
     /* From world space to the mesh's own. A row is not finite if that axis is scaled to nothing. */
@@ -125,5 +137,8 @@ static inline int32_t sl_face_surface(sl_face face) {
 /* Sets the placement, its inverse and the bounds. The rotation is a quaternion of length 1. */
 void sl_placed_mesh_pose(sl_placed_mesh *placed, sl_vec3 position, const double rotation[4],
                          sl_vec3 scale);
+
+/* The placement, with a box's stretch included. It rounds differently from sl_place_triangle. */
+sl_placement sl_placed_mesh_to_world(const sl_placed_mesh *placed);
 
 #endif

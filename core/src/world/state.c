@@ -13,6 +13,7 @@ sl_mover sl_mover_default(const sl_description *world, int32_t object, uint64_t 
         .scale = {1, 1, 1},
         .mesh_object = SL_NONE,
         .stated_system = SL_AUTOMATIC,
+        .team = SL_NONE,
     };
     if (object != SL_MOVER) {
         const sl_object_info *info = &world->objects[object];

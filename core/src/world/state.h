@@ -18,6 +18,8 @@ typedef struct sl_mover {
     float scale[3];
     int32_t mesh_object;
     int32_t stated_system;
+    float velocity[3];
+    int32_t team;
 } sl_mover;
 
 typedef struct sl_mover_set {
@@ -25,6 +27,7 @@ typedef struct sl_mover_set {
     sl_hash_table by_id;
     sl_hash_table by_object;
     sl_dynamic_tree tree; /* Of the slots whose movers block anything, or are ground. */
+    sl_dynamic_tree opaque_tree;
 } sl_mover_set;
 
 /* Says that a mover belongs to a node of the portal graph. */
@@ -82,5 +85,10 @@ static inline bool sl_has_mover_ids(const sl_state *state) {
 
 /* A movable object as it was loaded, or with SL_MOVER a new mover. It has no mesh or pose yet. */
 sl_mover sl_mover_default(const sl_description *world, int32_t object, uint64_t id);
+
+/* Over the longest look-ahead, it must keep a region far within the range of floats. */
+static inline bool sl_velocity_is_valid(const float velocity[3]) {
+    return sl_point_size(velocity) <= SL_MAX_COORDINATE / 64 && sl_point_is_valid(velocity);
+}
 
 #endif

@@ -7,7 +7,7 @@
 
 #include <sightline/sightline.h>
 
-#define SL_KNOWN_OBJECT_FLAGS ((uint32_t)SL_OBJECT_BLOCKS_SIGHT_BY_LAYER * 2 - 1)
+#define SL_KNOWN_OBJECT_FLAGS ((uint32_t)SL_OBJECT_OPAQUE * 2 - 1)
 
 typedef struct sl_door_name {
     const char *name;
@@ -20,7 +20,8 @@ typedef struct sl_world_data {
 
     sl_collision_mesh mesh; /* The static mesh, whose triangles have the public numbers. */
     sl_collision_mesh door_mesh;
-    sl_collision_mesh unit_cube; /* Every box mover's mesh. */
+    sl_collision_mesh unit_cube;   /* Every box mover's mesh. */
+    sl_collision_mesh unit_sphere; /* It fills the unit cube. */
     sl_placed_mesh placed_static;
     sl_placed_mesh placed_doors;
     uint32_t other_tree_flags; /* Of all the objects in the static mesh's SL_OTHER_TREE. */

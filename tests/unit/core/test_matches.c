@@ -160,7 +160,7 @@ static void mark_things(const sl_object_lists *listed, size_t view, bool things[
 
 static void assert_explained(const match *game, sl_visible_query view, size_t thing, bool seen) {
     sl_explain_query query = {view, thing < MATCH_OBJECTS ? (int32_t)thing : SL_MOVER,
-                              match_id(thing)};
+                              .mover = match_id(thing)};
     sl_explain_result result;
     sl_status status =
         sl_world_explain(sl_instance_world(game->instance), scratch, &query, &result, NULL);

@@ -211,7 +211,7 @@ static bool write_result(const explanation *why, const sl_context *context,
                                   why->stopping_portal,
                                   lists->clusters.items,
                                   lists->clusters.count,
-                                  traversed && traversal->widened};
+                                  .widened = traversed && traversal->widened};
     for (int32_t i = why->last_view; count > 0; i = views[i].previous) {
         clusters[--count] = sl_node_cluster(&context->world->graph, views[i].node);
         portals[count] = views[i].portal;

@@ -1,5 +1,5 @@
 #include "collide/local_space.h"
-#include "collide/mover_cast.h"
+#include "collide/ray_cast.h"
 #include "collide/ray_tests.h"
 
 typedef struct layered_ray {
@@ -21,8 +21,7 @@ WIDE_INLINE uint32_t test_node(const sl_bvh_node *node, const void *shape) {
 
 /* Cuts the segment down to the mesh's bounds, which keeps its numbers small enough for floats.
  * Returns false if nothing is left. */
-static bool prepare_local_ray(sl_ray *ray, const sl_mover_cast *cast,
-                              const sl_placed_mesh *placed) {
+static bool prepare_local_ray(sl_ray *ray, const sl_ray_cast *cast, const sl_placed_mesh *placed) {
     sl_local_shape shape = sl_to_local_space(placed, sl_vec3_load(cast->from),
                                              sl_vec3_load(cast->to), (sl_vec3){0, 0, 0});
     const sl_box *bounds = &placed->mesh->bounds;
@@ -57,7 +56,7 @@ static bool prepare_local_ray(sl_ray *ray, const sl_mover_cast *cast,
     return true;
 }
 
-static bool cast_mesh(sl_mover_cast *cast, const sl_placed_mesh *placed) {
+static bool cast_mesh(sl_ray_cast *cast, const sl_placed_mesh *placed) {
     layered_ray local;
     local.layers = UINT32_MAX;
     sl_work *work = &cast->context->scratch->work;
@@ -76,7 +75,7 @@ static bool cast_mesh(sl_mover_cast *cast, const sl_placed_mesh *placed) {
         for (; going && possible != 0; possible &= possible - 1) {
             sl_face face = {placed, (int32_t)leaf->triangles[__builtin_ctz(possible)]};
             sl_triangle triangle = sl_place_triangle(placed, face.triangle);
-            going = cast->visit(cast->data, &(sl_candidate){face, &triangle, placed->flags});
+            going = cast->visit(cast->data, &(sl_candidate){face, &triangle, placed->flags, false});
         }
         if (!going) {
             return false;
@@ -85,14 +84,53 @@ static bool cast_mesh(sl_mover_cast *cast, const sl_placed_mesh *placed) {
     return sl_work_add(work, 2 + cursor.steps);
 }
 
-void WIDE_NAME(sl_cast_movers)(sl_mover_cast *cast) {
+static bool cast_flattened(sl_ray_cast *cast, const layered_ray *line, const sl_placed_mesh *placed,
+                           const sl_triangle_tree *tree) {
+    sl_bvh_cursor cursor;
+    sl_bvh_begin(&cursor, tree->nodes, test_node, line);
+    bool going = true;
+    for (int32_t index; going && (index = sl_bvh_next(&cursor, test_node, line)) != SL_NONE;) {
+        const sl_triangle_leaf *leaf = &tree->leaves[index];
+        leaf_ray entered = leaf_ray_of(leaf, &line->ray);
+        verdicts found = leaf_crossed(&entered, line->ray.limit, line->layers, true);
+        going = sl_work_add(&cast->context->scratch->work, 1);
+        for (uint32_t left = found.possible; going && left != 0; left &= left - 1) {
+            sl_face face = {placed, (int32_t)leaf->triangles[__builtin_ctz(left)]};
+            sl_candidate candidate = {face, &placed->mesh->triangles[face.triangle],
+                                      sl_filter_face(cast->context, cast->filter, cast->item, face),
+                                      found.certain & left & -left};
+            going = candidate.flags == 0 || cast->visit(cast->data, &candidate);
+        }
+    }
+    return sl_work_add(&cast->context->scratch->work, cursor.steps) && going;
+}
+
+static bool cast_world(sl_ray_cast *cast, layered_ray *line) {
+    const sl_world_data *world = cast->context->world;
+    const sl_triangle_tree *trees = world->mesh.trees;
+    if (!cast_flattened(cast, line, &world->placed_static, &trees[SL_SIGHT_TREE]) ||
+        ((world->other_tree_flags & cast->filter->flags) &&
+         !cast_flattened(cast, line, &world->placed_static, &trees[SL_OTHER_TREE]))) {
+        return false;
+    }
+    line->layers = UINT32_MAX;
+    bool going = !cast->filter->shut_doors ||
+                 cast_flattened(cast, line, &world->placed_doors, world->door_mesh.trees);
+    line->layers = cast->filter->layers;
+    return going;
+}
+
+void WIDE_NAME(sl_cast_ray)(sl_ray_cast *cast, bool flattened, const sl_dynamic_tree *movers) {
     const sl_state *state = cast->context->state;
     layered_ray line;
     line.layers = cast->filter->layers;
     ray_prepare(&line.ray, load_point(cast->from), load_point(cast->to));
     line.ray.limit = limit_after(cast->fraction);
+    if (flattened && !cast_world(cast, &line)) {
+        return;
+    }
     sl_bvh_cursor cursor;
-    sl_bvh_begin(&cursor, sl_dynamic_tree_root(&state->movers.tree), test_node, &line);
+    sl_bvh_begin(&cursor, sl_dynamic_tree_root(movers), test_node, &line);
     for (int32_t slot; (slot = sl_bvh_next(&cursor, test_node, &line)) != SL_NONE;) {
         const sl_placed_mesh *placed = &sl_state_mover(state, slot)->placed;
         cursor.steps++;

@@ -1,0 +1,59 @@
+/* A mesh's opaque triangles as a connected surface: welded, with T-junctions closed, and with
+ * coplanar neighbours merged into polygons. */
+#ifndef SL_WORLD_OCCLUDER_MESH_H
+#define SL_WORLD_OCCLUDER_MESH_H
+
+#include "math/box.h"
+#include "pool.h"
+
+#include <sightline/description.h>
+
+enum {
+    SL_POLYGON_MAX_TRIANGLES = 64,
+    SL_EDGE_PADDING = 16, /* Words after the last row, so that whole vectors can be read. */
+};
+
+/* A polygon's edges are stored as these rows, each as long as its count of edges. */
+enum {
+    SL_EDGE_FROM,                  /* x, y and z. */
+    SL_EDGE_TO = SL_EDGE_FROM + 3, /* x, y and z. */
+    /* As 32-bit words: the polygon that has the same edge, or SL_NONE. The relation is mutual. */
+    SL_EDGE_NEIGHBOR = SL_EDGE_TO + 3,
+    SL_EDGE_ROWS,
+};
+
+typedef enum sl_occluder_kind {
+    SL_OCCLUDER_FIXED,   /* No instance can change it. */
+    SL_OCCLUDER_MOVABLE, /* Its owner is an object. */
+    SL_OCCLUDER_DOOR,    /* Its owner is a portal. */
+} sl_occluder_kind;
+
+/* It may be concave, and have holes. Its edges are in no order. */
+typedef struct sl_occluder_polygon {
+    float center[3], half_size[3]; /* Of its bounds. */
+    float normal[3];
+    float offset;    /* Its plane is normal . (point - center) = offset. */
+    float thickness; /* No vertex is farther from that plane. */
+    uint32_t first_edge;
+    uint32_t edge_count;
+    uint32_t layers;
+    sl_occluder_kind kind;
+    int32_t owner;
+} sl_occluder_polygon;
+
+typedef struct sl_occluder_mesh {
+    sl_pool pool;
+    const sl_occluder_polygon *polygons;
+    size_t polygon_count;
+    const float *edges;
+    /* By triangle, or SL_NONE. In the static mesh, the doors' triangles follow its own. */
+    const int32_t *polygon_of;
+    float widest_seam; /* That was closed. No edge has moved by more. */
+} sl_occluder_mesh;
+
+static inline bool sl_flags_are_opaque(uint32_t flags) {
+    return (flags & SL_OBJECT_OPAQUE) ||
+           (flags & (SL_OBJECT_BLOCKS_SIGHT | SL_OBJECT_TRANSLUCENT)) == SL_OBJECT_BLOCKS_SIGHT;
+}
+
+#endif
