@@ -47,6 +47,14 @@ size_t daemon_stop(bench_daemon *daemon) {
     return (size_t)usage.ru_maxrss << 10;
 }
 
+double daemon_cpu_ns(const bench_daemon *daemon) {
+    clockid_t clock;
+    if (clock_getcpuclockid(daemon->id, &clock) != 0) {
+        quit("cannot read the daemon's CPU time");
+    }
+    return clock_ns(clock);
+}
+
 sl_client *daemon_connect(const bench_daemon *daemon) {
     sl_client_options options = {.address = daemon->address, .reconnect_ms = -1};
     sl_client *client = NULL;

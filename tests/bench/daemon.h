@@ -19,6 +19,9 @@ bench_daemon daemon_start(const char *level_path, size_t thread_count);
 /* Returns the most memory that it, or its reader, held at one time, in bytes. */
 size_t daemon_stop(bench_daemon *daemon);
 
+/* What all its threads have used so far, in the kernel too. */
+double daemon_cpu_ns(const bench_daemon *daemon);
+
 sl_client *daemon_connect(const bench_daemon *daemon);
 
 /* Empty, and for the only world. */

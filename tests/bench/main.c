@@ -31,6 +31,7 @@ static const row rows[] = {
     {"socket-ground", row_socket_ground, ON_EACH_LEVEL},
     {"tick", row_tick, ON_EACH_LEVEL},
     {"tick-parts", row_tick_parts, ON_EACH_LEVEL},
+    {"move-tick", row_move_tick, ON_EACH_LEVEL},
     {"latency", row_latency, ON_EACH_LEVEL},
     {"crowd", row_crowd, ON_EACH_LEVEL},
     {"threads", row_threads, ON_EACH_LEVEL},

@@ -39,10 +39,18 @@ void write_temporary(char *path, const void *bytes, size_t size) {
     close(descriptor);
 }
 
-double now_ns(void) {
+double clock_ns(clockid_t clock) {
     struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
+    clock_gettime(clock, &now);
     return 1e9 * (double)now.tv_sec + (double)now.tv_nsec;
+}
+
+double now_ns(void) {
+    return clock_ns(CLOCK_MONOTONIC);
+}
+
+double thread_cpu_ns(void) {
+    return clock_ns(CLOCK_THREAD_CPUTIME_ID);
 }
 
 static int ascending(const void *left, const void *right) {

@@ -4,6 +4,8 @@
 
 #include <sightline/base.h>
 
+#include <time.h>
+
 __attribute__((format(printf, 1, 2))) _Noreturn void quit(const char *format, ...);
 void must(sl_status status, const sl_error *error);
 void *allocate(size_t count, size_t item_bytes);
@@ -11,7 +13,9 @@ void *allocate(size_t count, size_t item_bytes);
 /* Makes a new file, whose name replaces the XXXXXX in the path. */
 void write_temporary(char *path, const void *bytes, size_t size);
 
+double clock_ns(clockid_t clock);
 double now_ns(void);
+double thread_cpu_ns(void);
 
 /* Sorts the values. A share of 0.5 gives the median. */
 double percentile(double *values, size_t count, double share);
