@@ -8,7 +8,7 @@ target_compile_definitions(test-support PUBLIC SIGHTLINE_SOURCE_DIR="${PROJECT_S
 target_compile_options(test-support PUBLIC -Wno-unused-parameter)
 
 # Scenes made in code, and comparisons with the oracle.
-add_library(test-worlds STATIC support/agree.c support/every_path.c support/maze.c support/paths.c
+add_library(test-worlds STATIC support/agree.c support/audit.c support/every_path.c support/maze.c support/paths.c
                                support/soup.c support/stage.c)
 target_link_libraries(test-worlds PUBLIC test-support oracle sightline sightline-common sightline-geometry)
 

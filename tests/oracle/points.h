@@ -34,6 +34,14 @@ static inline oracle_point unit(oracle_point p) {
     return times(1 / sqrt(inner(p, p)), p);
 }
 
+static inline oracle_point least(oracle_point p, oracle_point q) {
+    return (oracle_point){p.x < q.x ? p.x : q.x, p.y < q.y ? p.y : q.y, p.z < q.z ? p.z : q.z};
+}
+
+static inline oracle_point greatest(oracle_point p, oracle_point q) {
+    return (oracle_point){p.x > q.x ? p.x : q.x, p.y > q.y ? p.y : q.y, p.z > q.z ? p.z : q.z};
+}
+
 static inline double size_of(const float *coordinates, size_t count) {
     double size = 0;
     for (size_t i = 0; i < count; i++) {
