@@ -47,6 +47,12 @@ sl_crossing sl_line_crosses(const sl_triangle *triangle, sl_axis up, const float
     if (!(sl_min(heights.from, heights.to) < 0)) {
         return no_crossing;
     }
+    /* Most lines that come this far pass just outside an edge, so that is tested first. */
+    bool opposite = sl_max(heights.from, heights.to) > 0;
+    float fraction = opposite ? fraction_inside(triangle, from, to, heights) : NAN;
+    if (opposite && isnan(fraction)) {
+        return no_crossing;
+    }
     sl_box box = sl_triangle_box(triangle);
     float size = sl_box_size(&box);
     sl_vec3 normal = sl_triangle_normal(triangle);
@@ -54,9 +60,7 @@ sl_crossing sl_line_crosses(const sl_triangle *triangle, sl_axis up, const float
     bool from_on_plane = fabs(heights.from) <= slack_at(size, from) * length;
     bool to_on_plane = fabs(heights.to) <= slack_at(size, to) * length;
     if (!from_on_plane && !to_on_plane) {
-        return sl_max(heights.from, heights.to) > 0
-                   ? (sl_crossing){fraction_inside(triangle, from, to, heights), NULL}
-                   : no_crossing;
+        return (sl_crossing){fraction, NULL};
     }
 
     const float *end = from_on_plane ? from : to;
@@ -66,8 +70,8 @@ sl_crossing sl_line_crosses(const sl_triangle *triangle, sl_axis up, const float
     if ((from_on_plane && to_on_plane) || upness <= 0 || other_height > 0) {
         return no_crossing;
     }
-    if (height > 0) {
-        return (sl_crossing){fraction_inside(triangle, from, to, heights), end};
+    if (opposite) {
+        return (sl_crossing){fraction, end};
     }
     bool rests = -height <= slack_at(size, end) * upness &&
                  starts_inside(triangle, sl_plan_axes_for(up), end, from_on_plane ? to : from);
