@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(Sightline VERSION 0.1.0 LANGUAGES C
+project(Sightline VERSION 0.2.0 LANGUAGES C
         DESCRIPTION "Batched visibility, sight and ground queries for game worlds")
 
 include(CMakeDependentOption)

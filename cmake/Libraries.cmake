@@ -45,9 +45,9 @@ if(SIGHTLINE_CLIENT)
                     client/c/include common/include)
 endif()
 
-# Until 1.0, a new minor version may change the interface.
+# Source that was written for an earlier minor version still compiles, though its binaries do not load.
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/Sightline)
-write_basic_package_version_file(SightlineConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(SightlineConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(EXPORT Sightline NAMESPACE Sightline:: FILE SightlineConfig.cmake DESTINATION ${package_folder})
 install(FILES ${PROJECT_BINARY_DIR}/SightlineConfigVersion.cmake DESTINATION ${package_folder})
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/sightline RENAME copyright)

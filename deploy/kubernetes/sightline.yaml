@@ -30,7 +30,7 @@ spec:
             matchLabels: {app.kubernetes.io/name: sightline}
       containers:
         - name: sightlined
-          image: sightline:0.1.0
+          image: sightline:0.2.0
           # These follow the image's --listen and --metrics. Keep --threads equal to the CPU request.
           args:
             - --threads=2
