@@ -84,6 +84,11 @@ static sl_status read_lens(const cli_arguments *arguments, sl_camera *camera, sl
     return cli_optional(arguments, "range", &camera->range, error);
 }
 
+bool cli_is_eye_alone(const cli_arguments *arguments) {
+    static const char *const others[] = {LENS_OPTIONS, "matrix", "all-round", "object", NULL};
+    return cli_has(arguments, "mover") && cli_exclude(arguments, "mover", others, NULL) == SL_OK;
+}
+
 sl_status cli_camera(const cli_arguments *arguments, sl_camera *camera, sl_error *error) {
     SL_TRY(read_lens(arguments, camera, error));
     if (cli_has(arguments, "matrix") || cli_has(arguments, "depth-range") ||
@@ -92,7 +97,9 @@ sl_status cli_camera(const cli_arguments *arguments, sl_camera *camera, sl_error
         return read_matrix(arguments, camera, error);
     }
     SL_TRY(cli_require(arguments, "eye", "the camera", error));
-    if (camera->kind == SL_CAMERA_PERSPECTIVE) {
+    if (camera->kind == SL_CAMERA_PERSPECTIVE && cli_is_eye_alone(arguments)) {
+        camera->kind = SL_CAMERA_ALL_ROUND;
+    } else if (camera->kind == SL_CAMERA_PERSPECTIVE) {
         SL_TRY(cli_require(arguments, "forward", "the camera", error));
     }
     SL_TRY(cli_floats(arguments, "eye", camera->eye, 3, error));

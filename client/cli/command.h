@@ -19,6 +19,7 @@ typedef struct cli_run {
     cli_table table;
     cli_numbers numbers;
     cli_ids row_ids;
+    cli_motion motion;
     sl_pool pool;
 
     sl_client *client;
@@ -74,6 +75,17 @@ sl_status cli_read_rows(cli_run *run, const char *const *columns, size_t *count,
 /* The same, where the first column is of ids, which fill `row_ids`. */
 sl_status cli_read_id_rows(cli_run *run, const char *const *columns, size_t *count,
                            sl_error *error);
+
+/* Rows of id,x,y,z, with any velocities and teams that their header announces. */
+typedef struct cli_moving_rows {
+    size_t count;
+    const uint64_t *ids;
+    const float *points;
+    const float *velocities; /* Or NULL. */
+    const int32_t *teams;    /* Or NULL. */
+} cli_moving_rows;
+
+sl_status cli_read_moving_rows(cli_run *run, cli_moving_rows *rows, sl_error *error);
 
 /* Copies `width` numbers from each of the rows, beginning at the column. NULL when memory ran out.
  */
@@ -189,6 +201,10 @@ extern const sl_option cli_camera_options[];
 extern const sl_option cli_lens_options[];
 extern const sl_option cli_all_round_options[];
 
+/* Whether the options ask only what hides a --mover, which needs no direction. The camera is then
+ * all-round. */
+bool cli_is_eye_alone(const cli_arguments *arguments);
+
 sl_status cli_camera(const cli_arguments *arguments, sl_camera *camera, sl_error *error);
 
 /* The cameras of the rows, after the id if they have one, with the lens of the options. */
@@ -213,6 +229,10 @@ const void *cli_repeat(cli_filler *filler, const char *option, const void *value
 #define CLI_REPEAT(filler, option, value) cli_repeat((filler), (option), &(value), sizeof(value))
 
 const char *cli_update_status_name(uint8_t status);
+
+/* commands/interest.c */
+
+extern const sl_option cli_reach_options[];
 
 /* commands/visible.c */
 

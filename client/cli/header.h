@@ -5,11 +5,20 @@
 #include "fields.h"
 
 enum {
-    CLI_MOST_ROW_COLUMNS = 16
+    CLI_MOST_ROW_COLUMNS = 16,
+    CLI_MOTION_COLUMNS = 4,
+    CLI_TEAM_COLUMN = 3,
 };
 
+#define CLI_ABSENT SIZE_MAX
+
+/* What the rows of viewers and movers may have besides: vx, vy, vz and team. */
+extern const char *const cli_motion_columns[CLI_MOTION_COLUMNS];
+
 typedef struct cli_header {
-    size_t places[CLI_MOST_ROW_COLUMNS]; /* The field that holds each column. */
+    size_t places[CLI_MOST_ROW_COLUMNS];      /* The field that holds each column. */
+    size_t motion_places[CLI_MOTION_COLUMNS]; /* The same, or CLI_ABSENT. */
+    bool repeats_motion;
     size_t field_count;
     size_t found_count;   /* Of the columns, by their own names. */
     const char *missing;  /* The first column that it lacks, or NULL. */

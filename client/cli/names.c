@@ -27,9 +27,9 @@ const sl_option cli_system_options[] = {
     {0},
 };
 
-const char *const cli_object_flag_names[] = {"sight",       "movement",       "ground",
-                                             "unclustered", "hidden",         "movable",
-                                             "two-sided",   "sight-by-layer", NULL};
+const char *const cli_object_flag_names[] = {
+    "sight",     "movement",       "ground",      "unclustered", "hidden", "movable",
+    "two-sided", "sight-by-layer", "translucent", "opaque",      NULL};
 
 enum {
     FLAGS_BYTES = 128

@@ -283,6 +283,13 @@ bool cli_parse_id(const char *text, uint64_t *id) {
     return isdigit((unsigned char)*text) && !*end && errno == 0;
 }
 
+bool cli_parse_team(const char *text, int32_t *team) {
+    uint64_t number = 0;
+    bool is_number = cli_parse_id(text, &number) && number <= INT32_MAX;
+    *team = is_number ? (int32_t)number : SL_NONE;
+    return is_number || !*text || strcmp(text, "-1") == 0 || strcmp(text, "none") == 0;
+}
+
 static sl_status read_id(reader *self, size_t line) {
     const char *field = cli_field(&self->fields, self->header.places[0]);
     uint64_t id = 0;
@@ -291,6 +298,48 @@ static sl_status read_id(reader *self, size_t line) {
                        self->format->columns[0], field);
     }
     return SL_PUSH(*self->format->ids, id) ? SL_OK : SL_FAIL_MEMORY(self->error);
+}
+
+static sl_status read_velocity(reader *self, size_t line, cli_motion *motion) {
+    const size_t *places = self->header.motion_places;
+    bool given = self->has_header &&
+                 (places[0] != CLI_ABSENT || places[1] != CLI_ABSENT || places[2] != CLI_ABSENT);
+    for (size_t axis = 0; axis < 3; axis++) {
+        float value = 0;
+        const char *field = given ? cli_field(&self->fields, places[axis]) : NULL;
+        if (field && !*field) {
+            return FAIL_AT(self, line, "%s is missing; a velocity has vx, vy and vz",
+                           cli_motion_columns[axis]);
+        }
+        if (field && !parse_number(field, self->format->decimal_comma, &value)) {
+            return refuse_field(self, line, cli_motion_columns[axis], field);
+        }
+        if (!SL_PUSH(motion->velocities, value)) {
+            return SL_FAIL_MEMORY(self->error);
+        }
+    }
+    motion->has_velocities |= given;
+    return SL_OK;
+}
+
+static sl_status read_team(reader *self, size_t line, cli_motion *motion) {
+    size_t place = self->has_header ? self->header.motion_places[CLI_TEAM_COLUMN] : CLI_ABSENT;
+    const char *field = cli_field(&self->fields, place);
+    int32_t team = SL_NONE;
+    if (!cli_parse_team(field, &team)) {
+        return FAIL_AT(self, line, "team is '%.60s', but must be a whole number from 0, or empty",
+                       field);
+    }
+    motion->has_teams |= place != CLI_ABSENT;
+    return SL_PUSH(motion->teams, team) ? SL_OK : SL_FAIL_MEMORY(self->error);
+}
+
+static sl_status read_motion(reader *self, size_t line, cli_motion *motion) {
+    if (self->has_header && self->header.repeats_motion) {
+        return FAIL_AT(self, line, "%s", "the header has two columns for vx, vy, vz or team");
+    }
+    SL_TRY(read_velocity(self, line, motion));
+    return read_team(self, line, motion);
 }
 
 static sl_status read_row(reader *self, size_t line, cli_numbers *numbers) {
@@ -323,6 +372,9 @@ static sl_status read_row(reader *self, size_t line, cli_numbers *numbers) {
     }
     if (self->format->ids) {
         SL_TRY(read_id(self, line));
+    }
+    if (self->format->motion) {
+        SL_TRY(read_motion(self, line, self->format->motion));
     }
     numbers->count += self->column_count;
     return SL_OK;

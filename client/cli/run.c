@@ -64,13 +64,14 @@ void cli_run_free(cli_run *run) {
     sl_client_destroy(run->client);
     sl_pool_free(&run->pool);
     free(run->row_ids.items);
+    free(run->motion.velocities.items);
+    free(run->motion.teams.items);
 }
 
-static sl_status read_rows(cli_run *run, const char *const *columns, cli_ids *ids, size_t *count,
-                           sl_error *error) {
-    cli_row_format format = {columns, cli_has(&run->arguments, "decimal-comma"), ids};
+static sl_status read_rows(cli_run *run, cli_row_format format, size_t *count, sl_error *error) {
+    format.decimal_comma = cli_has(&run->arguments, "decimal-comma");
     size_t column_count = 1;
-    while (columns[column_count]) {
+    while (format.columns[column_count]) {
         column_count++;
     }
     /* Commands point into the numbers even when there are none. */
@@ -94,12 +95,24 @@ static sl_status read_rows(cli_run *run, const char *const *columns, cli_ids *id
 }
 
 sl_status cli_read_rows(cli_run *run, const char *const *columns, size_t *count, sl_error *error) {
-    return read_rows(run, columns, NULL, count, error);
+    return read_rows(run, (cli_row_format){.columns = columns}, count, error);
 }
 
 sl_status cli_read_id_rows(cli_run *run, const char *const *columns, size_t *count,
                            sl_error *error) {
-    return read_rows(run, columns, &run->row_ids, count, error);
+    return read_rows(run, (cli_row_format){columns, .ids = &run->row_ids}, count, error);
+}
+
+sl_status cli_read_moving_rows(cli_run *run, cli_moving_rows *rows, sl_error *error) {
+    static const char *const columns[] = {"id", "x", "y", "z", NULL};
+    cli_motion *motion = &run->motion;
+    cli_row_format format = {columns, .ids = &run->row_ids, .motion = motion};
+    SL_TRY(read_rows(run, format, &rows->count, error));
+    rows->ids = run->row_ids.items;
+    rows->points = cli_take_columns(run, rows->count, 1, 3);
+    rows->velocities = motion->has_velocities ? motion->velocities.items : NULL;
+    rows->teams = motion->has_teams ? motion->teams.items : NULL;
+    return rows->points ? SL_OK : SL_FAIL_MEMORY(error);
 }
 
 float *cli_take_columns(cli_run *run, size_t row_count, size_t column, size_t width) {

@@ -3,6 +3,16 @@
 
 #include <string.h>
 
+static sl_status read_triple(const char *name, const float *floats, size_t count, float triple[3],
+                             sl_error *error) {
+    if (count == 3) {
+        memcpy(triple, floats, 3 * sizeof *floats);
+    } else if (count != 0) {
+        return SL_FAIL(error, SL_INVALID, "%s has %zu floats, and needs none or 3", name, count);
+    }
+    return SL_OK;
+}
+
 /* Sight: the form decides the numbers of origins and targets, and a matrix is no column. */
 
 sl_status sl_sight_query_to_wire(const sl_sight_query *query, Sightline__V1__SightQuery *wire,
@@ -58,7 +68,7 @@ sl_status sl_sight_result_from_wire(const Sightline__V1__SightResult *wire, sl_s
                                   codec.error);
 }
 
-/* Explain: the subject is an object or a mover. */
+/* Explain: the subject is an object or a mover, and there is at most one viewer. */
 
 sl_status sl_explain_query_to_wire(const sl_explain_query *query, Sightline__V1__ExplainQuery *wire,
                                    sl_codec codec) {
@@ -69,6 +79,14 @@ sl_status sl_explain_query_to_wire(const sl_explain_query *query, Sightline__V1_
         wire->subject_case = SIGHTLINE__V1__EXPLAIN_QUERY__SUBJECT_OBJECT;
         wire->object = query->object;
     }
+    if (query->viewer.mover_count > 0) {
+        SL_TRY(sl_column_check_given("viewer", query->viewer.movers, 1, codec.error));
+        wire->optional_viewer_case = SIGHTLINE__V1__EXPLAIN_QUERY__OPTIONAL_VIEWER_VIEWER;
+        wire->viewer = query->viewer.movers[0];
+    }
+    const float *velocity = query->velocity;
+    wire->velocity = (float *)velocity;
+    wire->n_velocity = velocity[0] != 0 || velocity[1] != 0 || velocity[2] != 0 ? 3 : 0;
     return sl_fields_to_wire(&sl_explain_query_layout, query, &wire->base, codec);
 }
 
@@ -80,6 +98,10 @@ sl_status sl_explain_query_from_wire(const Sightline__V1__ExplainQuery *wire,
     bool is_mover = wire->subject_case == SIGHTLINE__V1__EXPLAIN_QUERY__SUBJECT_MOVER;
     query->object = is_mover ? SL_MOVER : wire->object;
     query->mover = is_mover ? wire->mover : 0;
+    if (wire->optional_viewer_case == SIGHTLINE__V1__EXPLAIN_QUERY__OPTIONAL_VIEWER_VIEWER) {
+        query->viewer = (sl_objects){.movers = &wire->viewer, .mover_count = 1};
+    }
+    SL_TRY(read_triple("velocity", wire->velocity, wire->n_velocity, query->velocity, codec.error));
     return sl_fields_from_wire(&sl_explain_query_layout, &wire->base, query, codec);
 }
 
@@ -116,12 +138,7 @@ sl_status sl_billboards_update_to_wire(const sl_billboards_update *update,
 
 sl_status sl_billboards_update_from_wire(const Sightline__V1__BillboardsUpdate *wire,
                                          sl_billboards_update *update, sl_codec codec) {
-    if (wire->n_shift == 3) {
-        memcpy(update->shift, wire->shift, sizeof update->shift);
-    } else if (wire->n_shift != 0) {
-        return SL_FAIL(codec.error, SL_INVALID, "shift has %zu floats, and needs none or 3",
-                       wire->n_shift);
-    }
+    SL_TRY(read_triple("shift", wire->shift, wire->n_shift, update->shift, codec.error));
     update->members.count = wire->n_indices;
     return sl_fields_from_wire(&sl_billboards_update_layout, &wire->base, update, codec);
 }

@@ -163,6 +163,10 @@ static sl_status read_object(decoder *self, const Sightline__V1__SceneObject *wi
     }
     READ_ORIGIN(self, wire, object);
     SL_TRY(read_mesh(self, wire->mesh, &object->mesh));
+    if (wire->translucent.len != 0 && wire->translucent.len != object->mesh.triangle_count) {
+        return refuse(self, "translucent needs an entry for each triangle, or none");
+    }
+    object->translucent = wire->translucent.len > 0 ? wire->translucent.data : NULL;
     return read_surfaces(self, wire, object);
 }
 

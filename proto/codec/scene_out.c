@@ -231,6 +231,8 @@ static sl_status append_object(encoder *self, const sl_object *object) {
     SL_PASS_COLUMN(wire, *object, clusters, object->cluster_count);
     SL_SET_OPTION(wire, optional_ground_of, ground_of,
                   SIGHTLINE__V1__SCENE_OBJECT__OPTIONAL_GROUND_OF_GROUND_OF, object->ground_of);
+    SL_PASS_BYTES(wire, *object, translucent,
+                  object->translucent ? object->mesh.triangle_count : 0);
     if (object->surfaces) {
         wire.n_surfaces = object->mesh.triangle_count;
         wire.surfaces = sl_arena_allocate(&self->arena, wire.n_surfaces, sizeof *wire.surfaces);

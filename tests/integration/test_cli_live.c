@@ -95,6 +95,48 @@ static void watch_tells_what_entered_and_left(void **state) {
     assert_contains(live_answer(IN_MATCH("watch", "-"), viewer), "\n5,exact,left,mover,7,\n");
 }
 
+static void interest_tells_who_must_be_told_about_whom(void **state) {
+    static const char viewer[] = "5,0,2,1.9\n";
+#define COLUMNS "viewer,status,change,kind,index,name\n"
+#define INTEREST(rows, ...) live_answer(IN_MATCH("interest", __VA_ARGS__), rows)
+    live_answer(IN_MATCH("movers", "--add", "--box", "-.2,-.2,-.2,.2,.2,.2"), "7,0,-10,1.7\n");
+    assert_string_equal(INTEREST(viewer, "-"), COLUMNS "5,exact,entered,mover,7,\n");
+    assert_string_equal(INTEREST(viewer, "-"), COLUMNS "5,exact,,,,\n");
+    assert_contains(INTEREST(viewer, "--whole"), ",entered,mover,7,\n");
+    assert_contains(INTEREST(viewer, "--forget", "5", "--hold", "1"), ",entered,mover,7,\n");
+    live_answer(IN_MATCH("doors", "--shut", "front"), NULL);
+    assert_string_equal(INTEREST(viewer, "--hold", "1"), COLUMNS "5,exact,,,,\n");
+    assert_string_equal(INTEREST(viewer, "--hold", "1"), COLUMNS "5,exact,left,mover,7,\n");
+    assert_contains(INTEREST(viewer, "--near", "20"), ",entered,mover,7,\n");
+    assert_contains(INTEREST(viewer, "--margin", "20", "--whole"), ",entered,mover,7,\n");
+    assert_contains(INTEREST("5,0,-20,1.7\n", "--range", "5"), ",left,mover,7,\n");
+    assert_contains(INTEREST("id,x,y,z,VX,VY,VZ\n5,0,2,1.9,0,-10,0\n", "--lookahead", "1"),
+                    ",entered,mover,7,\n");
+    assert_contains(INTEREST("team;id;x;y;z\n1;1;0;2;1.9\n1;2;0;-20;2\n;3;0;2;1.9\n", "-"),
+                    "\n1,exact,entered,mover,7,\n2,exact,entered,mover,7,\n3,exact,,,,\n");
+    live_command_fails(IN_MATCH("interest", "-"), "id,x,y,z,team\n1,0,0,0,red\n",
+                       "stdin:2: team is 'red'");
+    live_command_fails(IN_MATCH("interest", "-"), "id,x,y,z,vx,vy\n1,0,0,0,1,1\n", "vz is missing");
+    live_command_fails(IN_MATCH("interest", "--margin", "-1"), viewer, "the margin is -1");
+    live_command_fails(WORDS("interest", "sample"), viewer, "needs --instance");
+}
+
+static void explain_names_what_hides_a_mover(void **state) {
+#define WHAT_HIDES(...) live_answer(IN_MATCH("explain", "--mover", "7", "--eye", __VA_ARGS__), NULL)
+    live_answer(IN_MATCH("movers", "--add"), "id,x,y,z,vx,vy,vz,team\n7,0,-10,1.7,0,0,1,3\n");
+    assert_contains(live_answer(IN_MATCH("movers", "--format", "csv"), NULL), ",0,0,1,3\n");
+    assert_contains(WHAT_HIDES("0,2,1.9"), ",visible,");
+    live_answer(IN_MATCH("doors", "--shut", "front"), NULL);
+    assert_contains(WHAT_HIDES("0,2,1.9"), ",occluded,It is hidden behind door 'front'.");
+    assert_contains(WHAT_HIDES("0,2,1.9", "--all-round"), "For interest, it is hidden behind door");
+    assert_contains(WHAT_HIDES("0,2,1.9", "--velocity", "0,-9,0", "--lookahead", "1"), ",visible,");
+    assert_contains(WHAT_HIDES("0,-10,-9"), "It is hidden behind object '");
+    live_answer(IN_MATCH("movers", "--add", "--sphere", "2", "--flags", "opaque"), "8,0,-15,2\n");
+    assert_contains(WHAT_HIDES("0,-20,2"), "It is hidden behind mover 8.");
+    assert_contains(WHAT_HIDES("0,-20,2", "--viewer", "8"), ",visible,");
+    assert_contains(WHAT_HIDES("0,-20,9", "--margin", "3"), ",visible,");
+}
+
 static void locate_and_explain_speak_in_names(void **state) {
     (void)state;
     const char *places = live_answer(WORDS("locate", "sample"), "0,2,1\n30,30,9\nnan,0,0\n");
@@ -149,6 +191,9 @@ int main(void) {
         cmocka_unit_test_setup_teardown(a_movable_object_is_moved_and_hidden_by_name, start,
                                         live_stop),
         cmocka_unit_test_setup_teardown(watch_tells_what_entered_and_left, start, live_stop),
+        cmocka_unit_test_setup_teardown(interest_tells_who_must_be_told_about_whom, start,
+                                        live_stop),
+        cmocka_unit_test_setup_teardown(explain_names_what_hides_a_mover, start, live_stop),
         cmocka_unit_test_setup_teardown(locate_and_explain_speak_in_names, start, live_stop),
         cmocka_unit_test_setup_teardown(explain_says_when_the_eye_is_in_no_cluster, live_start,
                                         live_stop),

@@ -90,15 +90,17 @@ static const uint64_t *ids(uint64_t values[MOST]) {
 static void update_movers(void) {
     uint64_t keys[MOST];
     float positions[3 * MOST], rotations[4 * MOST], scales[3 * MOST], boxes[6 * MOST];
-    int32_t meshes[MOST], surfaces[MOST], systems[MOST];
+    float velocities[3 * MOST];
+    int32_t meshes[MOST], surfaces[MOST], systems[MOST], teams[MOST];
     uint32_t flags[MOST], layers[MOST];
     for (size_t i = 0; i < MOST; i++) {
         numbers(boxes + 6 * i, 3, -1, 0.1);
         numbers(boxes + 6 * i + 3, 3, 0, 1);
-        meshes[i] = rng_below(&chance, 8) ? SL_NONE : 3;
+        meshes[i] = rng_below(&chance, 8) ? SL_NONE : rng_below(&chance, 2) ? SL_SPHERE : 3;
+        teams[i] = (int32_t)rng_below(&chance, 4) - 1;
         surfaces[i] = (int32_t)rng_below(&chance, 3);
         systems[i] = (int32_t)rng_below(&chance, 3) - 2;
-        flags[i] = rng_below(&chance, 8);
+        flags[i] = rng_below(&chance, 8) | rng_below(&chance, 4) * SL_OBJECT_TRANSLUCENT;
         layers[i] = rng_below(&chance, 16);
     }
     sl_movers_update update = {
@@ -114,6 +116,8 @@ static void update_movers(void) {
         .layers = maybe(layers),
         .surfaces = maybe(surfaces),
         .systems = maybe(systems),
+        .velocities = maybe(points(velocities)),
+        .teams = maybe(teams),
     };
     if (rng_below(&chance, 8) == 0) {
         static const int32_t movable = 1;
@@ -143,6 +147,8 @@ static void compare_movers(void) {
     SAME(layers, ours.count);
     SAME(systems, ours.count);
     SAME(bounds, 6 * ours.count);
+    SAME(velocities, 3 * ours.count);
+    SAME(teams, ours.count);
 }
 
 static void compare_doors(void) {
@@ -214,6 +220,42 @@ static void compare_views_and_watch(void) {
     compare_lists(ours.left, theirs.left, query.cameras.count);
 }
 
+/* Returns how many movers left a set. */
+static size_t compare_interest(void) {
+    float eyes[3 * MOST], velocities[3 * MOST];
+    uint64_t viewers[MOST], forgotten[MOST];
+    int32_t teams[MOST];
+    for (size_t i = 0; i < MOST; i++) {
+        viewers[i] = UINT64_MAX - i;
+        teams[i] = (int32_t)rng_below(&chance, 4) - 1;
+    }
+    sl_interest_query query = {
+        .viewers = viewers,
+        .eyes = points(eyes),
+        .count = rng_below(&chance, MOST),
+        .velocities = maybe(points(velocities)),
+        .teams = maybe(teams),
+        .margin = 0.1F * (float)rng_below(&chance, 3),
+        .lookahead = 0.05F * (float)rng_below(&chance, 3),
+        .hold = rng_below(&chance, 3),
+        .range = {rng_below(&chance, 2), 9},
+        .near_distance = (float)rng_below(&chance, 3),
+        .layers = {rng_below(&chance, 2), 7},
+        .whole = rng_below(&chance, 4) == 0,
+        .forgotten = ids(forgotten),
+        .forgotten_count = rng_below(&chance, 3),
+    };
+    eyes[0] = rng_below(&chance, 8) ? eyes[0] : 1e38F;
+    sl_interest_result ours, theirs;
+    live_call(sl_batch_add_interest(request(), &query));
+    GET(interest, 0, &theirs);
+    assert_ok(sl_instance_interest(instance, scratch, &query, &ours, &error), &error);
+    SAME(statuses, query.count);
+    SAME_RUNS(first_entered, entered, query.count);
+    SAME_RUNS(first_left, left, query.count);
+    return ours.first_left[query.count];
+}
+
 static void compare_locate(void) {
     float values[3 * MOST];
     sl_locate_query query = {points(values), rng_below(&chance, MOST)};
@@ -230,7 +272,11 @@ static void compare_explain(void) {
     uint64_t movers[MOST];
     sl_explain_query query = {
         .object = (int32_t)rng_below(&chance, sl_world_describe(world)->object_count),
-        .mover = *ids(movers)};
+        .mover = *ids(movers),
+        .margin = 0.1F * (float)rng_below(&chance, 3),
+        .lookahead = 0.1F * (float)rng_below(&chance, 3),
+        .viewer = {.movers = movers + 1, .mover_count = rng_below(&chance, 2)}};
+    numbers(query.velocity, 3, -4, 4);
     query.object = rng_below(&chance, 3) ? query.object : SL_MOVER;
     numbers(query.view.camera.eye, 3, -3, 5);
     numbers(query.view.camera.forward, 2, -1, 1);
@@ -244,6 +290,11 @@ static void compare_explain(void) {
         assert_int_equal(theirs.stopping_portal, ours.stopping_portal);
         assert_int_equal(theirs.count, ours.count);
         assert_int_equal(theirs.home_count, ours.home_count);
+        assert_int_equal(theirs.occluded, ours.occluded);
+        assert_int_equal(theirs.occluder_object, ours.occluder_object);
+        assert_int_equal(theirs.occluder_triangle, ours.occluder_triangle);
+        assert_int_equal(theirs.occluder_door, ours.occluder_door);
+        assert_int_equal(theirs.occluder_mover, ours.occluder_mover);
         SAME(clusters, ours.count);
         SAME(portals, ours.count);
         SAME(homes, ours.home_count);
@@ -253,14 +304,17 @@ static void compare_explain(void) {
 static void a_match_answers_as_the_library_does(void **state) {
     (void)state;
     chance = rng_seeded(3);
+    size_t left = 0;
     for (size_t round = 0; round < ROUNDS; round++) {
         update_movers();
         compare_movers();
         compare_doors();
         compare_views_and_watch();
+        left += compare_interest();
         compare_locate();
         compare_explain();
     }
+    assert_true(left > ROUNDS);
 }
 
 static void the_description_says_which_ground_is_tied(void **state) {

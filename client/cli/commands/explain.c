@@ -77,6 +77,32 @@ static void write_explanation(FILE *words, const cli_run *run, const sl_visible_
           words);
 }
 
+static void write_occluder(FILE *words, const cli_run *run, const sl_explain_result *result) {
+    if (result->occluder_door != SL_NONE) {
+        write_portal(words, run, result->occluder_door);
+    } else if (result->occluder_object == SL_MOVER) {
+        fprintf(words, "mover %llu", (unsigned long long)result->occluder_mover);
+    } else {
+        int32_t object = result->occluder_object;
+        write_part(words, "object", cli_object_name(run, object), object);
+        fprintf(words, ", at triangle %d", result->occluder_triangle);
+    }
+}
+
+static bool counts_for_interest(const sl_explain_result *result) {
+    return result->verdict != SL_VERDICT_HIDDEN && result->verdict != SL_VERDICT_OTHER_LAYERS;
+}
+
+static void write_occlusion(FILE *words, const cli_run *run, const sl_explain_result *result) {
+    if (result->occluded) {
+        fputs("It is hidden behind ", words);
+        write_occluder(words, run, result);
+        fputc('.', words);
+    } else {
+        fputs("Nothing is proved to hide it, so interest sends it.", words);
+    }
+}
+
 static sl_status explain(cli_run *run, const sl_explain_query *query, sl_error *error) {
     sl_explain_result result;
     SL_TRY(cli_ask_query(run, &sl_explain_operation, query, &result, error));
@@ -91,13 +117,25 @@ static sl_status explain(cli_run *run, const sl_explain_query *query, sl_error *
     if (!words) {
         return SL_FAIL_MEMORY(error);
     }
-    write_explanation(words, run, &query->view, &result);
-    fclose(words);
     bool is_mover = query->object == SL_MOVER;
+    bool about_interest = is_mover && counts_for_interest(&result);
+    const char *verdict = cli_word(&sl_verdict_words, result.verdict);
+    if (about_interest && cli_is_eye_alone(&run->arguments)) {
+        verdict = result.occluded ? "occluded" : "visible";
+        write_occlusion(words, run, &result);
+    } else {
+        write_explanation(words, run, &query->view, &result);
+        if (about_interest && result.occluded) {
+            fputs(" For interest, it is hidden behind ", words);
+            write_occluder(words, run, &result);
+            fputc('.', words);
+        }
+    }
+    fclose(words);
     cli_put_text(&run->table, is_mover ? "mover" : "object");
     cli_put_id(&run->table, is_mover ? query->mover : (uint64_t)query->object);
     cli_put_text(&run->table, cli_object_name(run, query->object));
-    cli_put_text(&run->table, cli_word(&sl_verdict_words, result.verdict));
+    cli_put_text(&run->table, verdict);
     cli_put_text(&run->table, text);
     free(text);
     return SL_OK;
@@ -111,6 +149,8 @@ static sl_status run_explain(cli_run *run, sl_error *error) {
     sl_objects subjects;
     SL_TRY(cli_option_ids(run, "mover", &subjects.movers, &subjects.mover_count, error));
     SL_TRY(cli_read_query(run, &sl_explain_operation, NULL, &query, error));
+    SL_TRY(cli_floats(&run->arguments, "velocity", query.velocity, 3, error));
+    SL_TRY(cli_option_ids(run, "viewer", &query.viewer.movers, &query.viewer.mover_count, error));
     SL_TRY(cli_describe(run, error));
     SL_TRY(cli_objects(run, "object", &subjects.objects, &subjects.object_count, error));
     cli_table_columns(&run->table, "kind,index,name,verdict,explanation");
@@ -129,17 +169,23 @@ static sl_status run_explain(cli_run *run, sl_error *error) {
 static const sl_option options[] = {
     {"object", "OBJECT,...", "Explain these objects, by name or index.", .repeats = true},
     {"mover", "ID", "Explain this mover. May be repeated.", .repeats = true},
+    {"velocity", "X,Y,Z", .help = "The viewer's, in units a second, for --lookahead."},
+    {"viewer", "ID", .help = "The viewer's own body, which hides nothing from it."},
     {0},
 };
 
 const cli_command cli_explain = {
     .name = "explain",
     .operands = CLI_WORLD,
-    .summary = "Why a camera sees an object or not.",
-    .details = "It gives the chain of portals to the object, or where the walk stopped and why.",
+    .summary = "Why a camera sees an object or not, and what hides a mover.",
+    .details =
+        "It gives the chain of portals to the object, or where the walk stopped and why.\n"
+        "For a mover it also names what hides it from interest. With --mover and an --eye that\n"
+        "has no direction, it says only that: the verdict is then occluded or visible.",
     .example =
         "sightline explain sample --object stove --eye 0,-20,1.7 --forward 0,1,0 --shut front",
-    .options = {options, cli_camera_options, cli_lens_options, cli_all_round_options,
-                cli_system_options, cli_layer_options, cli_door_options, cli_instance_options},
+    .options = {options, cli_reach_options, cli_camera_options, cli_lens_options,
+                cli_all_round_options, cli_system_options, cli_layer_options, cli_door_options,
+                cli_instance_options},
     .run = run_explain,
 };

@@ -55,3 +55,11 @@ sl_status sl_answer_watch(sl_call *call, const sl_watch_query *query, sl_watch_r
     }
     return sl_instance_watch(instance_of(call), call->context->scratch, query, result, error);
 }
+
+sl_status sl_answer_interest(sl_call *call, const sl_interest_query *query,
+                             sl_interest_result *result, sl_error *error) {
+    if (query->count > 0) {
+        SL_TRY(sl_instances_check_room(call->host->instances, error));
+    }
+    return sl_instance_interest(instance_of(call), call->context->scratch, query, result, error);
+}

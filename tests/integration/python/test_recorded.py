@@ -7,17 +7,26 @@ from harness import SAMPLE, start_daemon
 
 from sightline import _frames
 
+ADDED_FIELDS = {
+    "explain": ["occluder_object", "occluder_triangle", "occluder_door"],
+    "movers": ["velocities", "teams"],
+}
+
 
 def frame(paragraph, mark):
     return bytearray.fromhex("".join(line[1:] for line in paragraph.split("\n") if line[0] == mark))
 
 
 def without_hashes(reply):
-    """Hashes may change between versions, and an instance's id is random."""
+    """Hashes may change between versions, and an instance's id is random. Clients ignore fields
+    that were added after them."""
     reply.world_hash, reply.instance_id = bool(reply.world_hash), bool(reply.instance_id)
     for result in reply.results:
         if result.HasField("upload"):
             result.upload.hash = bool(result.upload.hash)
+        for kind, names in ADDED_FIELDS.items():
+            for name in names if result.HasField(kind) else ():
+                getattr(result, kind).ClearField(name)
     return reply
 
 

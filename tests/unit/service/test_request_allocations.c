@@ -128,6 +128,7 @@ static void a_tick_of_an_instance(void **state) {
     sl_batch_use_instance(batch, "match");
     add_instance_with_movers(batch, &seeded);
     sl_batch_add_watch(batch, &(sl_watch_query){.views.cameras = eye, .viewers = &(uint64_t){1}});
+    sl_batch_add_interest(batch, &(sl_interest_query){&(uint64_t){1}, eye.shared.eye, .count = 1});
     add_large_query(batch, 3, 30, &seeded);
     sl_batch_add_movers(batch);
     sl_batch_add_doors(batch, &(sl_doors_query){0});

@@ -13,7 +13,7 @@ static sl_status read_bytes(const char *bytes, size_t size, bool decimal_comma, 
     assert_int_equal(fwrite(bytes, 1, size, stream), size);
     rewind(stream);
     numbers.count = 0;
-    cli_row_format format = {(const char *[]){"x", "y", "z", NULL}, decimal_comma, NULL};
+    cli_row_format format = {(const char *[]){"x", "y", "z", NULL}, .decimal_comma = decimal_comma};
     sl_status status = cli_rows_read(stream, "p.csv", &format, &numbers, error);
     fclose(stream);
     return status;

@@ -42,6 +42,7 @@ static void add_tfrags_and_billboards(void) {
 static int start(void **state) {
     (void)state;
     static const uint16_t surfaces[] = {299, 1};
+    static const uint8_t translucent[] = {0, 1};
     static const int32_t clusters[] = {1};
     static const char *const warnings[] = {"odd"};
     stage_surfaces(&set, 300);
@@ -62,6 +63,7 @@ static int start(void **state) {
                          6,
                          floor->mesh,
                          .surfaces = surfaces,
+                         .translucent = translucent,
                          .clusters = clusters,
                          .cluster_count = 1,
                          .ground_of = {true, 0}};

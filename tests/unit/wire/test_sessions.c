@@ -213,6 +213,18 @@ static void columns_of_the_wrong_length_are_refused(void **state) {
     assert_refusal(ask(NULL, "m", KIND(WATCH), &watch.base), SL_INVALID, "0 viewers for 2 cameras");
     cameras.count = 3;
     assert_refusal(ask("yard", NULL, KIND(VIEWS), &views.base), SL_INVALID, "eyes has 6 values");
+
+    Sightline__V1__InterestQuery interest = SIGHTLINE__V1__INTEREST_QUERY__INIT;
+    interest.viewers = (uint64_t[]){1, 2};
+    interest.n_viewers = 2;
+    interest.eyes = interest.velocities = values;
+    interest.n_eyes = 3;
+    assert_refusal(ask(NULL, "m", KIND(INTEREST), &interest.base), SL_INVALID, "eyes");
+    interest.n_eyes = 6;
+    assert_null(ask(NULL, "m", KIND(INTEREST), &interest.base));
+    assert_refusal(ask("yard", NULL, KIND(INTEREST), &interest.base), SL_INVALID, "instance");
+    interest.n_velocities = 3;
+    assert_refusal(ask(NULL, "m", KIND(INTEREST), &interest.base), SL_INVALID, "velocities");
 }
 
 static void put_upload(const char *world, const char *instance) {

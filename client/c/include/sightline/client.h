@@ -90,6 +90,7 @@ SL_API size_t sl_batch_add_set_locks(sl_batch *batch, const sl_locks_update *upd
 SL_API size_t sl_batch_add_set_billboards(sl_batch *batch, const sl_billboards_update *update);
 /* If its result is lost, as by a time-out, forget its viewers in the next. */
 SL_API size_t sl_batch_add_watch(sl_batch *batch, const sl_watch_query *query);
+SL_API size_t sl_batch_add_interest(sl_batch *batch, const sl_interest_query *query);
 
 /* Connecting. */
 
@@ -255,6 +256,8 @@ SL_API sl_status sl_batch_get_set_billboards(sl_batch *batch, size_t index,
                                              sl_update_result *result, sl_error *error);
 SL_API sl_status sl_batch_get_watch(sl_batch *batch, size_t index, sl_watch_result *result,
                                     sl_error *error);
+SL_API sl_status sl_batch_get_interest(sl_batch *batch, size_t index, sl_interest_result *result,
+                                       sl_error *error);
 
 /* Whether an operation of any kind succeeded. It is all there is to get from those not above. */
 SL_API sl_status sl_batch_get_status(sl_batch *batch, size_t index, sl_error *error);

@@ -21,6 +21,7 @@ from .columns import AUTOMATIC as AUTOMATIC
 from .columns import MOVER as MOVER
 from .columns import NONE as NONE
 from .columns import OUTDOORS as OUTDOORS
+from .columns import SPHERE as SPHERE
 from .columns import Runs as Runs
 from .errors import DeniedError as DeniedError
 from .errors import DisconnectedError as DisconnectedError

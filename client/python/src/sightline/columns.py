@@ -28,6 +28,7 @@ NONE = -1
 OUTDOORS = -1
 MOVER = -2
 AUTOMATIC = -2
+SPHERE = -2
 
 
 @dataclass(frozen=True, eq=False)

@@ -20,6 +20,10 @@ class ObjectFlag(IntFlag):
     """As ground, it faces up whatever its winding."""
     BLOCKS_SIGHT_BY_LAYER = 128
     """Blocks only the lines whose query names one of its layers, as weapon clip does."""
+    TRANSLUCENT = 256
+    """Hides nothing from `interest`, though it blocks sight, as glass does."""
+    OPAQUE = 512
+    """Hides movers from `interest`, whatever else it is. Smoke has this flag alone."""
     SOLID = BLOCKS_SIGHT | BLOCKS_MOVEMENT | GROUND
 
 

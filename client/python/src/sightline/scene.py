@@ -110,20 +110,26 @@ class Scene:
         system: int = 0,
         clusters: Sequence[int] = (),
         ground_of: int | None = None,
+        translucent: ArrayLike = False,
     ) -> int:
         """A mesh, solid by default, or else a box, which only marks a place.
 
         `surface` is one index, or one for each triangle. `clusters` are those that it belongs to
         besides the ones it overlaps. `ground_of` puts movers that stand on it in that system.
+        `translucent` is one boolean, or one for each triangle: those hide nothing from `interest`.
         """
         surfaces = integers("surface", surface, _INDEX)
         default_flags = 0 if vertices is None else ObjectFlag.SOLID
+        flags = default_flags if flags is None else flags
+        clear = numbers("translucent", translucent, np.bool_)
+        if clear.ndim == 0 and clear:
+            flags |= ObjectFlag.TRANSLUCENT
         return self._add(
             "objects",
             name=name,
             mesh=self._mesh(vertices, triangles) | {"clockwise": clockwise},
             box=box,
-            flags=default_flags if flags is None else flags,
+            flags=flags,
             layers=layers,
             surface=None if surfaces.ndim else surfaces,
             surfaces=surfaces if surfaces.ndim else None,
@@ -131,6 +137,7 @@ class Scene:
             system=system,
             clusters=list(clusters),
             ground_of=ground_of,
+            translucent=clear.tobytes() if clear.ndim else None,
         )
 
     def add_cluster(

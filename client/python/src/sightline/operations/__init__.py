@@ -2,7 +2,18 @@
 
 from .._generated import RegularOperations
 from .._operation import Method
-from . import billboards, description, heights, play, served, sight, tfrags, visibility, walking
+from . import (
+    billboards,
+    description,
+    heights,
+    interest,
+    play,
+    served,
+    sight,
+    tfrags,
+    visibility,
+    walking,
+)
 
 
 class Operations(RegularOperations):
@@ -16,6 +27,7 @@ class Operations(RegularOperations):
     walk = Method(walking.walk)
     locks = Method(play.locks)
 
+    interest = Method(interest.interest)
     views = Method(visibility.views)
     watch = Method(visibility.watch)
     explain = Method(visibility.explain)

@@ -46,12 +46,15 @@ def set_movers(
     layers: ArrayLike | None = None,
     surfaces: ArrayLike | None = None,
     systems: ArrayLike | None = None,
+    velocities: ArrayLike | None = None,
+    teams: ArrayLike | None = None,
 ) -> Operation[Bytes]:
     """Changes movers by their `ids`, or movable `objects`. Gives an UpdateStatus for each.
 
     Each other argument has an entry for each item, or one for all. A shape is a box, or the mesh of
     an object. Rotations are quaternions x, y, z, w. "move" keeps whatever is not given. A box
-    has no surface, which is NONE, unless it is given one.
+    has no surface, which is NONE, unless it is given one. The mesh SPHERE fills the box.
+    `velocities` and `teams` are for `interest`, and move nothing.
     """
     count = np.size(np.asarray(objects if ids is None else ids))
     return custom(
@@ -69,4 +72,6 @@ def set_movers(
         layers=each("layers", layers, count),
         surfaces=each("surfaces", surfaces, count),
         systems=each("systems", systems, count),
+        velocities=each("velocities", velocities, count, 3),
+        teams=each("teams", teams, count),
     )

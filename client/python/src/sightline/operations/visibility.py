@@ -2,10 +2,10 @@
 
 from numpy.typing import ArrayLike
 
-from .._arguments import DoorsLike, Fields, doors, each
+from .._arguments import DoorsLike, Fields, doors, each, point
 from .._generated import Explanation, Trace, Views, Watch
 from .._operation import Operation, query
-from ..cameras import AnyCamera
+from ..cameras import AllRoundCamera, AnyCamera
 
 
 def _view(
@@ -34,17 +34,37 @@ def trace(
 
 
 def explain(
-    camera: AnyCamera,
+    camera: AnyCamera | ArrayLike,
     object: int | None = None,
     *,
     mover: int | None = None,
     system: int | None = None,
     layers: int | None = None,
     shut: DoorsLike | None = None,
+    margin: float = 0,
+    lookahead: float = 0,
+    velocity: ArrayLike | None = None,
+    viewer: int | None = None,
 ) -> Operation[Explanation]:
-    """Why the camera sees an object, or a mover, or does not."""
-    view = _view(camera, system, layers, shut)
-    return query("explain", Explanation, view=view, object=object, mover=mover)
+    """Why the camera sees an object, or a mover, or does not. An eye alone looks all round.
+
+    `verdict` is about portals. For a mover, `occluded` says whether `interest` proves it hidden
+    from the eye, and the `occluder_` fields name one thing that hides it. `margin`, `lookahead` and
+    `velocity` are as in `interest`, and `viewer` is the mover that is the viewer's own body.
+    """
+    if not isinstance(camera, AnyCamera):
+        camera = AllRoundCamera(camera)
+    return query(
+        "explain",
+        Explanation,
+        view=_view(camera, system, layers, shut),
+        object=object,
+        mover=mover,
+        margin=margin,
+        lookahead=lookahead,
+        velocity=None if velocity is None else point("velocity", velocity),
+        viewer=viewer,
+    )
 
 
 def views(
