@@ -125,7 +125,7 @@ typedef struct sl_operation {
     sl_access access;
     bool needs_world;
     size_t own_items; /* What it counts as against the limit, besides its query's items. */
-    size_t item_ns;   /* A guess at one item's time. 0 if it cannot be sliced. */
+    bool is_sliced;
     const sl_layout *query;
     const sl_layout *result;
 } sl_operation;

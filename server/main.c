@@ -1,5 +1,4 @@
 /* sightlined: starting, serving and stopping, or checking. */
-#include "compute/job_queue.h"
 #include "fail.h"
 #include "load/check.h"
 #include "load/loader.h"
@@ -80,7 +79,7 @@ static sl_status start(const sl_settings *chosen, daemon_parts *parts, sl_error 
     malloc_trim(0);
     mallopt(M_MMAP_THRESHOLD, MAPPED_BYTES);
     mallopt(M_TRIM_THRESHOLD, KEPT_HEAP_BYTES);
-    SL_TRY(sl_job_queue_create(host, chosen->thread_count, &host->jobs, error));
+    SL_TRY(sl_host_start_threads(host, chosen->thread_count, error));
     SL_TRY(sl_server_start(&chosen->listen, chosen->thread_count, host, &parts->server, error));
     return sl_loader_start(parts->loader, &reload_requests, error);
 }

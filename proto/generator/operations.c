@@ -66,17 +66,16 @@ static void check_joinable(const message *result) {
 void print_operations(const schema *self) {
     puts("#include \"codec.h\"\n");
     FOR_EACH_OPERATION(each, self) {
-        const char *item_ns = argument(each->comments, "sliced", 0);
-        if (item_ns) {
+        bool is_sliced = has(each->comments, "sliced");
+        if (is_sliced) {
             check_joinable(result_of(self, each));
         }
         printf("const sl_operation sl_%s_operation = {.name = \"%s\", .number = %u,\n"
-               "    .access = SL_ACCESS_%s, .needs_world = %d, .own_items = %d, .item_ns = %s,\n"
+               "    .access = SL_ACCESS_%s, .needs_world = %d, .own_items = %d, .is_sliced = %d,\n"
                "    .query = &sl_%s_layout, .result = &sl_%s_layout};\n",
                each->name, each->name, each->wire->number, access_of(each),
-               !has(each->comments, "no_world"), has(each->comments, "item"),
-               item_ns ? item_ns : "0", each->message->snake_name,
-               result_of(self, each)->snake_name);
+               !has(each->comments, "no_world"), has(each->comments, "item"), is_sliced,
+               each->message->snake_name, result_of(self, each)->snake_name);
     }
     puts("\nconst sl_operation *const sl_operations[] = {");
     FOR_EACH_OPERATION(each, self) {

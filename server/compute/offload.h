@@ -1,18 +1,15 @@
-/* Moving a task from its network thread to the compute threads, until it has ended.
+/* A task that has left its loop for a compute thread, until it comes back.
  *
- * It works alike for every operation and at any point between two turns, even before the request is
- * decoded. While the task is away, the network thread must touch neither it nor its session's
- * state. */
+ * While the task is away, the loop must touch neither it nor its session's state. */
 #ifndef SL_OFFLOAD_H
 #define SL_OFFLOAD_H
 
-#include "compute/job_queue.h"
 #include "service/task.h"
 
 #include <pthread.h>
 
 typedef enum sl_offload_state {
-    SL_OFFLOAD_IDLE,      /* The network thread has the task, if there is one. */
+    SL_OFFLOAD_IDLE,      /* The loop has the task, if there is one. */
     SL_OFFLOAD_SCHEDULED, /* It is queued or running. */
     SL_OFFLOAD_SUSPENDED,
 } sl_offload_state;
@@ -30,7 +27,7 @@ typedef struct sl_offload {
 
     pthread_mutex_t lock; /* Guards the rest. */
     sl_offload_state state;
-    bool woken; /* Since its turn began. */
+    bool woken; /* Since it was scheduled. */
     sl_offload_progress progress;
     sl_task_state outcome;
     sl_error failure;
@@ -41,17 +38,25 @@ typedef struct sl_offload {
  * in its place while the task is not away, and also when it comes back or has taken more memory. */
 sl_waker sl_offload_init(sl_offload *offload, sl_task *task, sl_waker connection);
 
-/* The task's reply must have a buffer of its own. */
+/* For these two, the task's reply must have a buffer of its own. */
+
+/* Has a job go on with the task. */
 void sl_offload_start(sl_offload *offload);
 
-/* SL_TASK_SUSPENDED while the task is away, and then how it ended. */
+/* For the loop's thread, which keeps the task and hands the loop over. It later calls
+ * sl_offload_continue, with what the task's step returned. */
+void sl_offload_keep(sl_offload *offload);
+void sl_offload_continue(sl_offload *offload, sl_runner *runner, sl_task_state state,
+                         sl_error *error);
+
+/* SL_TASK_SUSPENDED while the task is away, and then how it came back. */
 sl_task_state sl_offload_poll(sl_offload *offload, sl_error *error);
 
 /* For a task that has been started. */
 sl_offload_progress sl_offload_get_progress(sl_offload *offload);
 
-/* Never waits. `discard` is called at once, or by a compute thread after the task's present turn.
- * The connection's waker is not called after this returns. */
+/* Never waits. `discard` is called at once, or by a compute thread after the task's next
+ * checkpoint. The connection's waker is not called after this returns. */
 void sl_offload_abandon(sl_offload *offload, void (*discard)(sl_task *task));
 
 /* For `discard` to call, once the task's waker can no longer be called. */

@@ -3,19 +3,19 @@
 #include "array.h"
 #include "clock.h"
 #include "compute/all_pairs.h"
-#include "compute/job_queue.h"
 
 #include <pthread.h>
-#include <sightline.handlers.h>
 #include <stdlib.h>
 
 enum {
-    /* Waking a thread takes tens of microseconds, so less work than this is not worth sharing. */
-    WORTH_HELP_NS = 200000,
-    /* Items that have been cheap so far may not stay so. They are never taken to be more than this
-     * many times cheaper than the guess. */
-    MOST_DISCOUNT = 4,
-    WAVE_ITEMS = 64,       /* Kernels work in groups, so longer slices are multiples of this. */
+    /* With fewer, copying and joining would show in the time of a cheap operation. */
+    LEAST_SLICED_ITEMS = 128,
+    LEAST_SLICE_NS = 100000,
+    /* Each slice reads the query's shared lists again, so it has this many items for each of their
+     * bytes, or else a thread's whole share. */
+    ITEMS_PER_SHARED_BYTE = 16,
+    /* Keeps a slice's working memory in the cache. */
+    MOST_SLICE_ITEMS = 16384,
     ALIGNMENT_BYTES = 256, /* Enough to pad every column of a result. */
 };
 
@@ -25,33 +25,20 @@ typedef struct partial_result {
     sl_arena arena;
 } partial_result;
 
-/* A job that answers slices beside the task. */
-typedef struct helper {
-    sl_job job;
-    sl_slices *slices;
-} helper;
-
-struct sl_slices {
-    sl_call *call;
+typedef struct slices {
+    const sl_call *call;
     const sl_operation *operation;
     const sl_any_query *query;
     size_t total;
-    atomic_size_t result_bytes;
-    atomic_size_t references; /* The task's and the helpers', which may stay queued after it. */
+    size_t thread_count;
+    size_t least_items;
 
     pthread_mutex_t lock; /* Guards the rest. */
-    pthread_cond_t none_running;
-    bool closed; /* No more slices are to be taken. */
-    bool awaited;
     size_t taken_count;
-    size_t running_count;
-    size_t item_ns;
     SL_ARRAY(const void *) partial_results; /* In the order of their items. NULL until answered. */
-    uint64_t steps;
+    size_t result_bytes;
     sl_error failure;
-
-    helper helpers[];
-};
+} slices;
 
 typedef struct slice {
     size_t number;
@@ -59,27 +46,32 @@ typedef struct slice {
     size_t count;
     partial_result *partial;
     size_t result_bytes;
-    uint64_t steps;
     uint64_t duration_ns;
     sl_error failure;
 } slice;
 
+static size_t smaller(size_t a, size_t b) {
+    return a < b ? a : b;
+}
+
+static size_t larger(size_t a, size_t b) {
+    return a > b ? a : b;
+}
+
 /* One slice. */
 
-static sl_status answer_slice(const sl_slices *whole, sl_worker_context *context, slice *self) {
+static sl_status answer_slice(const slices *whole, sl_runner *runner, slice *self) {
     const sl_operation *operation = whole->operation;
     sl_any_query query;
     if (!sl_is_all_pairs(operation, whole->query)) {
         sl_query_slice(operation->query, whole->query, self->first, self->count, &query);
-    } else if (!sl_all_pairs_slice(&whole->query->sight, self->first, self->count, &context->arena,
-                                   &query.sight)) {
+    } else if (!sl_all_pairs_slice(&whole->query->sight, self->first, self->count,
+                                   &runner->context->arena, &query.sight)) {
         return SL_FAIL_MEMORY(&self->failure);
     }
-    sl_call call = {.context = context, .world = whole->call->world};
+    sl_call call = {.runner = runner, .context = runner->context, .world = whole->call->world};
     sl_any_result result;
-    sl_status status = sl_call_run(&call, operation, &query, &result, &self->failure);
-    self->steps = call.steps;
-    SL_TRY(status);
+    SL_TRY(sl_call_run(&call, operation, &query, &result, &self->failure));
 
     self->result_bytes = sl_column_bytes(operation->result, &result);
     partial_result *kept = self->partial = malloc(sizeof *kept);
@@ -93,186 +85,123 @@ static sl_status answer_slice(const sl_slices *whole, sl_worker_context *context
                : SL_FAIL_MEMORY(&self->failure);
 }
 
-static bool take_slice(sl_slices *whole, uint64_t turn_ns, slice *self) {
+/* Slices shrink as the items run out, so that the threads finish together. `self` is the thread's
+ * last slice, if it has had one. */
+static bool take_slice(slices *whole, slice *self) {
+    size_t left = whole->total - whole->taken_count;
+    if (left == 0 || whole->failure.status != SL_OK) {
+        return false;
+    }
     if (!SL_PUSH(whole->partial_results, NULL)) {
         (void)SL_FAIL_MEMORY(&whole->failure);
-        whole->closed = true;
         return false;
     }
-    size_t count = 1 + turn_ns / whole->item_ns;
-    count -= count > WAVE_ITEMS ? count % WAVE_ITEMS : 0;
-    size_t left = whole->total - whole->taken_count;
-    self->number = whole->partial_results.count - 1;
-    self->first = whole->taken_count;
-    self->count = count < left ? count : left;
+    size_t worthwhile = self->count * LEAST_SLICE_NS / (self->duration_ns + 1);
+    size_t count = smaller(larger(left / (2 * whole->thread_count), worthwhile), MOST_SLICE_ITEMS);
+    *self = (slice){whole->partial_results.count - 1, whole->taken_count,
+                    .count = smaller(larger(count, whole->least_items), left)};
     whole->taken_count += self->count;
-    whole->closed = count >= left;
-    whole->running_count++;
     return true;
 }
 
-static void record_slice(sl_slices *whole, const slice *self) {
-    const sl_limits *limits = whole->call->host->limits;
+static void record_slice(slices *whole, const slice *self) {
+    size_t limit_bytes = whole->call->host->limits->reply_bytes;
     whole->partial_results.items[self->number] = self->partial;
     whole->result_bytes += self->result_bytes;
-    whole->steps += self->steps;
-    size_t measured_ns = (whole->item_ns + self->duration_ns / self->count) / 2;
-    size_t least_ns = 1 + whole->operation->item_ns / MOST_DISCOUNT;
-    whole->item_ns = measured_ns > least_ns ? measured_ns : least_ns;
-
-    sl_error *first_failure = whole->failure.status == SL_OK ? &whole->failure : NULL;
+    if (whole->failure.status != SL_OK) {
+        return;
+    }
     if (self->failure.status != SL_OK) {
-        sl_error_set(first_failure, self->failure.status, "%s", self->failure.message);
-    } else if (whole->result_bytes > limits->reply_bytes &&
+        whole->failure = self->failure;
+    } else if (whole->result_bytes > limit_bytes &&
                !sl_is_all_pairs(whole->operation, whole->query)) {
-        sl_reply_refuse_size(limits->reply_bytes, first_failure);
-    } else if (!whole->closed) {
-        sl_call_check_work(whole->call, whole->steps, first_failure);
-    }
-    whole->closed |= whole->failure.status != SL_OK;
-    if (--whole->running_count == 0) {
-        pthread_cond_broadcast(&whole->none_running);
-        if (whole->awaited) {
-            sl_waker waker = whole->call->session->waker;
-            waker.wake(waker.context);
-        }
+        sl_reply_refuse_size(limit_bytes, &whole->failure);
     }
 }
 
-/* Called under the lock, which it gives up while it works. False if no slice was left. */
-static bool run_slice(sl_slices *whole, sl_worker_context *context, uint64_t turn_ns) {
+static void answer_slices(void *context, sl_runner *runner) {
+    slices *whole = context;
     slice self = {0};
-    if (whole->closed || !take_slice(whole, turn_ns, &self)) {
-        return false;
+    pthread_mutex_lock(&whole->lock);
+    while (take_slice(whole, &self)) {
+        pthread_mutex_unlock(&whole->lock);
+        uint64_t start_ns = sl_now_ns();
+        self.failure.status = answer_slice(whole, runner, &self);
+        self.duration_ns = sl_now_ns() - start_ns;
+        runner->context->result_bytes = self.result_bytes;
+        sl_worker_context_recycle(runner->context);
+        sl_count(&runner->context->counters->slices, 1);
+        sl_count(&runner->context->counters->helped_slices, runner != whole->call->runner);
+        pthread_mutex_lock(&whole->lock);
+        record_slice(whole, &self);
     }
     pthread_mutex_unlock(&whole->lock);
-    uint64_t start_ns = sl_now_ns();
-    self.failure.status = answer_slice(whole, context, &self);
-    self.duration_ns = sl_now_ns() - start_ns;
-    sl_arena_recycle(&context->arena);
-    sl_count(&context->counters->slices, 1);
-    pthread_mutex_lock(&whole->lock);
-    record_slice(whole, &self);
-    return true;
-}
-
-/* Helpers. */
-
-static void release(sl_slices *self) {
-    if (atomic_fetch_sub(&self->references, 1) == 1) {
-        pthread_cond_destroy(&self->none_running);
-        pthread_mutex_destroy(&self->lock);
-        free(self);
-    }
-}
-
-static void help(sl_job *job, sl_worker_context *context) {
-    sl_slices *whole = ((helper *)job)->slices;
-    pthread_mutex_lock(&whole->lock);
-    sl_count(&context->counters->helped_slices, run_slice(whole, context, SL_LONG_TURN_NS));
-    sl_job_queue *queue = whole->closed ? NULL : whole->call->host->jobs;
-    pthread_mutex_unlock(&whole->lock);
-    if (queue) {
-        sl_job_queue_push(queue, job);
-    } else {
-        release(whole);
-    }
-}
-
-/* With the task's own thread, an operation has no more threads than --threads says. */
-static size_t helper_count(const sl_job_queue *queue, uint64_t work_ns) {
-    size_t thread_count = queue ? sl_job_queue_thread_count(queue) : 0;
-    size_t most = thread_count > 0 ? thread_count - 1 : 0;
-    return work_ns / WORTH_HELP_NS < most ? (size_t)(work_ns / WORTH_HELP_NS) : most;
 }
 
 /* The whole. */
 
-static bool can_be_sliced(const sl_operation *operation, const sl_any_query *query) {
-    sl_any_query empty_slice;
-    return sl_is_all_pairs(operation, query)
-               ? sl_all_pairs_is_valid(&query->sight)
-               : sl_query_slice(operation->query, query, 0, 0, &empty_slice);
-}
-
-sl_slices *sl_slices_begin(sl_call *call, const sl_operation *operation, const sl_any_query *query,
-                           uint64_t turn_ns) {
-    size_t total = (size_t)sl_query_items(operation, query);
-    uint64_t work_ns = total * operation->item_ns;
-    if (turn_ns == 0 || work_ns / 2 <= turn_ns || !can_be_sliced(operation, query)) {
-        return NULL;
+static sl_status join(const slices *self, sl_any_result *result, sl_error *error) {
+    sl_arena *arena = &self->call->context->arena;
+    if (self->failure.status != SL_OK) {
+        return SL_FAIL(error, self->failure.status, "%s", self->failure.message);
     }
-    size_t helpers = helper_count(call->host->jobs, work_ns);
-    sl_slices *self = malloc(sizeof *self + helpers * sizeof *self->helpers);
-    if (!self) {
-        return NULL;
-    }
-    *self = (sl_slices){
-        call, operation, query, total, .references = 1 + helpers, .item_ns = operation->item_ns};
-    pthread_mutex_init(&self->lock, NULL);
-    pthread_cond_init(&self->none_running, NULL);
-    for (size_t i = 0; i < helpers; i++) {
-        self->helpers[i] = (helper){{.run = help, .is_contended = call->is_contended}, self};
-        sl_job_queue_push(call->host->jobs, &self->helpers[i].job);
-    }
-    return self;
-}
-
-sl_slices_state sl_slices_advance(sl_slices *slices, uint64_t turn_ns) {
-    pthread_mutex_lock(&slices->lock);
-    run_slice(slices, slices->call->context, turn_ns);
-    sl_status status = slices->failure.status;
-    bool is_faulty = status != SL_OK && status != SL_LIMIT && status != SL_NO_MEMORY;
-    sl_slices_state state = !slices->closed             ? SL_SLICES_REMAIN
-                            : slices->running_count > 0 ? SL_SLICES_RUNNING
-                            : is_faulty                 ? SL_SLICES_REFUSED
-                                                        : SL_SLICES_DONE;
-    slices->awaited = state == SL_SLICES_RUNNING;
-    pthread_mutex_unlock(&slices->lock);
-    return state;
-}
-
-sl_status sl_slices_join(sl_slices *slices, sl_any_result *result, sl_error *error) {
-    sl_call *call = slices->call;
-    sl_arena *arena = &call->context->arena;
-    call->steps += slices->steps;
-    if (slices->failure.status != SL_OK) {
-        return SL_FAIL(error, slices->failure.status, "%s", slices->failure.message);
-    }
-    if (sl_result_join(slices->operation->result, slices->partial_results.items,
-                       slices->partial_results.count, arena, result) &&
-        (!sl_is_all_pairs(slices->operation, slices->query) ||
-         sl_all_pairs_finish(&slices->query->sight, arena, &result->sight))) {
+    if (sl_result_join(self->operation->result, self->partial_results.items,
+                       self->partial_results.count, arena, result) &&
+        (!sl_is_all_pairs(self->operation, self->query) ||
+         sl_all_pairs_finish(&self->query->sight, arena, &result->sight))) {
         return SL_OK;
     }
     if (arena->over_limit) {
-        return sl_reply_refuse_size(call->host->limits->reply_bytes, error);
+        return sl_reply_refuse_size(self->call->host->limits->reply_bytes, error);
     }
     return SL_FAIL_MEMORY(error);
 }
 
-size_t sl_slices_bytes(const sl_slices *slices) {
-    return slices->result_bytes;
-}
-
-void sl_slices_destroy(sl_slices *slices) {
-    if (!slices) {
-        return;
-    }
-    pthread_mutex_lock(&slices->lock);
-    slices->closed = true;
-    slices->awaited = false;
-    while (slices->running_count > 0) {
-        pthread_cond_wait(&slices->none_running, &slices->lock);
-    }
-    pthread_mutex_unlock(&slices->lock);
-    for (size_t i = 0; i < slices->partial_results.count; i++) {
-        partial_result *partial = (partial_result *)slices->partial_results.items[i];
+static void free_slices(slices *self) {
+    for (size_t i = 0; i < self->partial_results.count; i++) {
+        partial_result *partial = (partial_result *)self->partial_results.items[i];
         if (partial) {
             sl_arena_free(&partial->arena);
             free(partial);
         }
     }
-    free(slices->partial_results.items);
-    release(slices);
+    free(self->partial_results.items);
+    pthread_mutex_destroy(&self->lock);
+}
+
+/* A slice of no items has only the lists that all share. False if the query cannot be sliced. */
+static bool slice_none(const sl_operation *operation, const sl_any_query *query,
+                       sl_any_query *empty) {
+    if (!sl_is_all_pairs(operation, query)) {
+        return sl_query_slice(operation->query, query, 0, 0, empty);
+    }
+    *empty = *query;
+    empty->sight.count = 0;
+    empty->sight.at_origins = (sl_objects){0};
+    return sl_all_pairs_is_valid(&query->sight);
+}
+
+sl_status sl_slices_run(sl_call *call, const sl_operation *operation, const sl_any_query *query,
+                        sl_any_result *result, sl_error *error) {
+    size_t total = operation->is_sliced ? (size_t)sl_query_items(operation, query) : 0;
+    size_t thread_count = total >= LEAST_SLICED_ITEMS ? sl_runner_thread_count(call->runner) : 1;
+    sl_any_query empty;
+    if (thread_count == 1 || !slice_none(operation, query, &empty)) {
+        return sl_call_run(call, operation, query, result, error);
+    }
+    size_t least_items = ITEMS_PER_SHARED_BYTE * sl_column_bytes(operation->query, &empty);
+    slices self = {call,
+                   operation,
+                   query,
+                   total,
+                   thread_count,
+                   1 + smaller(least_items, total / thread_count),
+                   .lock = PTHREAD_MUTEX_INITIALIZER};
+    sl_runner_spread(call->runner, answer_slices, &self);
+    sl_status status = join(&self, result, error);
+    free_slices(&self);
+    /* A faulty query is answered whole, for an error about the whole. */
+    return status == SL_INVALID || status == SL_NOT_FOUND || status == SL_UNSUPPORTED
+               ? sl_call_run(call, operation, query, result, error)
+               : status;
 }

@@ -16,33 +16,6 @@ enum {
     TRANSFER_BYTES = 1 << 20,
 };
 
-/* Memory. */
-
-bool sl_channel_count_memory(sl_channel *self) {
-    size_t bytes = self->input.capacity + self->output.capacity +
-                   (self->session ? sl_session_bytes(self->session) : 0);
-    size_t before = self->base.held_bytes;
-    if (bytes != before) {
-        self->base.held_bytes = bytes;
-        self->base.owner->held_bytes += bytes - before;
-        self->base.owner->host->metrics->buffered_bytes += bytes - before;
-    }
-    return bytes > before;
-}
-
-uint64_t sl_connection_trim(sl_connection *connection) {
-    sl_channel *self = (sl_channel *)connection;
-    if (sl_buffer_size(&self->input) == 0) {
-        sl_buffer_free(&self->input);
-    }
-    if (sl_buffer_size(&self->output) == 0) {
-        sl_buffer_free(&self->output);
-    }
-    sl_channel_count_memory(self);
-    uint64_t since_ms = self->socket_is_full ? self->sent_ms : self->request_ms;
-    return connection->held_bytes * (sl_channel_now_ms(self) - since_ms + 1);
-}
-
 /* Closing. */
 
 void sl_channel_enter(sl_channel *self, sl_channel_state state) {
@@ -51,6 +24,7 @@ void sl_channel_enter(sl_channel *self, sl_channel_state state) {
     self->step = SL_STEP_CLOSE;
     sl_session_destroy(self->session);
     self->session = NULL;
+    sl_channel_return_room(self);
     sl_turns_forget_waking(&self->base);
     sl_buffer_free(&self->input);
 }
@@ -127,7 +101,10 @@ void sl_channel_discard_input(sl_channel *self) {
 
 void sl_channel_receive(sl_channel *self) {
     sl_buffer *input = &self->input;
-    if (!sl_buffer_reserve(input, self->read_was_full ? LARGE_READ_BYTES : SMALL_READ_BYTES)) {
+    bool reads_much =
+        self->read_was_full &&
+        (self->has_room || sl_budget_allows(self->base.owner->host->budget, 2 * LARGE_READ_BYTES));
+    if (!sl_buffer_reserve(input, reads_much ? LARGE_READ_BYTES : SMALL_READ_BYTES)) {
         sl_channel_refuse(self, &(sl_error){SL_NO_MEMORY, "out of memory"});
         return;
     }
@@ -141,6 +118,7 @@ void sl_channel_receive(sl_channel *self) {
     if (sl_buffer_size(input) == 0) {
         self->request_ms = sl_channel_now_ms(self);
     }
+    self->received_ms = sl_channel_now_ms(self);
     input->end += (size_t)size;
     self->read_was_full = (size_t)size == room;
     self->bytes_to_accept -= self->bytes_to_accept == SL_UNLIMITED ? 0 : (size_t)size;
@@ -148,10 +126,14 @@ void sl_channel_receive(sl_channel *self) {
 }
 
 void sl_channel_flush(sl_channel *self) {
-    size_t size = transfer_bytes(self, sl_buffer_size(&self->output));
     if (self->socket_is_full) {
         return;
     }
+    if (self->owes_padding && !sl_channel_pad_reply(self)) {
+        sl_channel_close(self);
+        return;
+    }
+    size_t size = transfer_bytes(self, sl_buffer_size(&self->output));
     self->sent_ms = sl_channel_now_ms(self);
     /* Nothing is read while replies are backed up, so that time does not count against the frame
      * time-out. */

@@ -1,5 +1,5 @@
-/* A connection's insides. channel.c has its socket and buffers, deadlines.c its time-outs, and
- * connection.c decides what it does when. */
+/* A connection's insides. channel.c has its socket and buffers, memory.c its share of the budget,
+ * deadlines.c its time-outs, and connection.c decides what it does when. */
 #ifndef SL_CHANNEL_H
 #define SL_CHANNEL_H
 
@@ -34,11 +34,18 @@ typedef struct sl_channel {
     size_t bytes_to_accept; /* SL_UNLIMITED, until a drain or the end of the input. */
     sl_buffer input;
     sl_buffer output;
+    sl_budget_account account;
+    bool is_paused;    /* It waits for room in the budget. */
+    bool has_room;     /* For its present or next request. */
+    bool owes_padding; /* See hangup.c. */
 
     uint64_t state_ms;   /* When the state began. */
     uint64_t request_ms; /* When the request now being received or answered began. */
     uint64_t sent_ms;    /* When a write last made progress, or there was last nothing to write. */
     uint64_t turn_ms;
+    uint64_t received_ms;
+    uint64_t checked_ms;   /* When the socket was last asked about its client. */
+    int kernel_held_bytes; /* Of its replies, at that time. */
 } sl_channel;
 
 static inline uint64_t sl_channel_now_ms(const sl_channel *self) {
@@ -50,21 +57,41 @@ static inline const sl_limits *sl_channel_limits(const sl_channel *self) {
 }
 
 static inline bool sl_channel_is_backed_up(const sl_channel *self) {
-    return sl_buffer_size(&self->output) >= sl_channel_limits(self)->unsent_bytes;
+    size_t bytes = sl_buffer_size(&self->output);
+    return bytes >= sl_channel_limits(self)->unsent_bytes ||
+           (self->socket_is_full && !self->has_room &&
+            !sl_budget_allows(self->base.owner->host->budget, bytes));
 }
 
 static inline bool sl_channel_wants_input(const sl_channel *self) {
     if (self->state != SL_SERVING) {
         return !self->client_finished;
     }
-    return self->bytes_to_accept > 0 && self->step == SL_STEP_NEEDS_INPUT &&
+    return self->bytes_to_accept > 0 && self->step == SL_STEP_NEEDS_INPUT && !self->is_paused &&
            !sl_channel_is_backed_up(self);
 }
 
-/* channel.c */
+/* memory.c */
 
-/* Returns whether it holds more than it did. */
-bool sl_channel_count_memory(sl_channel *self);
+/* Gives back the room of buffers that are empty, or nearly. */
+void sl_channel_trim(sl_channel *self);
+
+/* Brings its account up to date, and pauses it if its request needs room. */
+void sl_channel_count_memory(sl_channel *self);
+
+/* Whether it may read more. If not, it is paused. */
+bool sl_channel_finds_room_to_read(sl_channel *self);
+
+/* Ends a pause, if its room has been granted. */
+void sl_channel_resume(sl_channel *self);
+
+/* After each request. */
+void sl_channel_return_room(sl_channel *self);
+
+/* Whether it holds or was promised memory that others are waiting for. */
+bool sl_channel_is_in_the_way(const sl_channel *self);
+
+/* channel.c */
 
 /* Goes on to a later state, and so ends the session. */
 void sl_channel_enter(sl_channel *self, sl_channel_state state);
@@ -81,6 +108,14 @@ void sl_channel_refuse(sl_channel *self, const sl_error *cause);
 void sl_channel_receive(sl_channel *self);
 void sl_channel_discard_input(sl_channel *self);
 void sl_channel_flush(sl_channel *self);
+
+/* hangup.c */
+
+/* For a long request: closes the channel if its client has gone, or begins to find out. */
+void sl_channel_probe(sl_channel *self);
+
+/* Comes before anything more is sent after that. False when memory ran out. */
+bool sl_channel_pad_reply(sl_channel *self);
 
 /* deadlines.c */
 

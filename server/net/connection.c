@@ -20,7 +20,7 @@ enum {
 /* Turns. */
 
 static bool is_in_request(const sl_channel *self) {
-    return self->step == SL_STEP_SUSPENDED || self->step == SL_STEP_YIELDED;
+    return self->step == SL_STEP_SUSPENDED || self->step == SL_STEP_NEEDS_ROOM;
 }
 
 static void finish_input(sl_channel *self) {
@@ -35,17 +35,25 @@ static void finish_input(sl_channel *self) {
 }
 
 /* Answers requests for one turn. If the step is SL_STEP_ANSWERED afterwards, more may be waiting.
- */
-static void answer_requests(sl_channel *self) {
+ * Returns false if the thread has handed the loop over. */
+static bool answer_requests(sl_channel *self) {
     uint64_t start_ns = sl_now_ns();
     uint64_t end_ns = start_ns + sl_turns_begin(&self->base);
     sl_error cause;
     /* A request that has begun may hold an instance, so it never waits for its client to read. */
     while (start_ns < end_ns && (is_in_request(self) || !sl_channel_is_backed_up(self))) {
         bool is_new = !is_in_request(self);
-        self->step = sl_session_answer(self->session, &self->input, &self->output, &cause);
-        if (self->step != SL_STEP_ANSWERED) {
+        sl_service_step step =
+            sl_session_answer(self->session, &self->input, &self->output, &cause);
+        if (step == SL_STEP_HANDED_OVER) {
+            return false;
+        }
+        self->step = step;
+        if (step != SL_STEP_ANSWERED) {
             break;
+        }
+        if (self->has_room) {
+            sl_channel_return_room(self);
         }
         uint64_t answered_ns = sl_now_ns();
         if (is_new) {
@@ -64,14 +72,25 @@ static void answer_requests(sl_channel *self) {
     } else if (self->step == SL_STEP_NEEDS_INPUT && self->bytes_to_accept == 0) {
         finish_input(self);
     }
+    return true;
 }
 
-static void take_turn(sl_connection *base) {
-    sl_channel *self = (sl_channel *)base;
+bool sl_connection_take_turn(sl_connection *connection) {
+    sl_channel *self = (sl_channel *)connection;
     self->turn_ms = sl_channel_now_ms(self);
-    if (self->state == SL_SERVING) {
-        answer_requests(self);
+    if (self->is_paused) {
+        sl_channel_resume(self);
     }
+    if (self->state == SL_SERVING && !self->is_paused && !answer_requests(self)) {
+        return false;
+    }
+    sl_channel_update(self);
+    return true;
+}
+
+void sl_connection_suspend(sl_connection *connection) {
+    sl_channel *self = (sl_channel *)connection;
+    self->step = SL_STEP_SUSPENDED;
     sl_channel_update(self);
 }
 
@@ -91,17 +110,16 @@ static void on_ready(uv_poll_t *poll, int status, int events) {
         return;
     }
     self->socket_is_full &= !(events & UV_WRITABLE);
-    if ((events & UV_READABLE) && !sl_channel_wants_input(self)) {
+    if ((events & UV_READABLE) &&
+        (!sl_channel_wants_input(self) || !sl_channel_finds_room_to_read(self))) {
         poll_for(self, self->events & ~UV_READABLE);
     } else if ((events & UV_READABLE) && self->state == SL_SERVING) {
         sl_channel_receive(self);
     } else if (events & UV_READABLE) {
         sl_channel_discard_input(self);
     }
-    if (self->base.queued) {
-        sl_channel_update(self);
-    } else {
-        take_turn(&self->base);
+    if (self->state != SL_CLOSED) {
+        sl_turns_enqueue(&self->base);
     }
 }
 
@@ -117,8 +135,8 @@ void sl_channel_update(sl_channel *self) {
     if (self->state == SL_CLOSED) {
         return;
     }
-    if (self->step == SL_STEP_YIELDED ||
-        (self->step == SL_STEP_ANSWERED && !sl_channel_is_backed_up(self))) {
+    sl_channel_count_memory(self);
+    if (self->step == SL_STEP_ANSWERED && !sl_channel_is_backed_up(self)) {
         sl_turns_enqueue(&self->base);
     }
     /* Changing the poll costs system calls, so reading is switched off only when unwanted input
@@ -126,11 +144,6 @@ void sl_channel_update(sl_channel *self) {
     poll_for(self, (sl_channel_wants_input(self) ? UV_READABLE : self->events & UV_READABLE) |
                        (self->socket_is_full ? UV_WRITABLE : 0));
     sl_channel_set_timer(self);
-    sl_connections *owner = self->base.owner;
-    if (sl_channel_count_memory(self) &&
-        owner->host->metrics->buffered_bytes > sl_channel_limits(self)->buffered_bytes) {
-        owner->on_excess(owner);
-    }
 }
 
 void sl_connection_drain(sl_connection *connection) {
@@ -176,7 +189,8 @@ void sl_connection_open(sl_connections *owner, int descriptor) {
     }
     tune(descriptor);
     uv_timer_init(loop, &self->timer);
-    self->base = (sl_connection){.owner = owner, .take_turn = take_turn};
+    self->base = (sl_connection){.owner = owner};
+    self->account.waker = sl_turns_waker(&self->base);
     self->descriptor = descriptor;
     self->session = session;
     self->poll.data = self->timer.data = self;

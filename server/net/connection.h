@@ -13,8 +13,10 @@ void sl_connection_drain(sl_connection *connection);
 /* Closes it at once, whatever is unanswered or unsent. */
 void sl_connection_abort(sl_connection *connection, const sl_error *cause);
 
-/* Frees the buffers that are empty. Returns bytes held * milliseconds held. When the daemon is at
- * its limit on buffered bytes, the connection with the highest figure is closed first. */
-uint64_t sl_connection_trim(sl_connection *connection);
+/* False if the thread has handed the loop over. */
+bool sl_connection_take_turn(sl_connection *connection);
+
+/* Ends the turn in which that happened. It is for the thread that took the loop. */
+void sl_connection_suspend(sl_connection *connection);
 
 #endif

@@ -1,10 +1,11 @@
 #include "turns.h"
 
-#include "compute/job_queue.h"
+#include "net/connection.h"
 
 enum {
     /* About a round trip on one machine, so a small request's time is doubled at worst. */
-    SHORT_TURN_NS = 15000,
+    SHORT_TURN_NS = 20000,
+    LONG_TURN_NS = 250000,
     SMALL_REQUEST_NS = 100000,
     CONTENDED_MS = 1000,
 };
@@ -16,9 +17,10 @@ bool sl_turns_are_contended(const sl_connection *connection) {
 }
 
 uint64_t sl_turns_begin(const sl_connection *connection) {
-    bool is_contended = sl_turns_are_contended(connection);
-    sl_turn turn = {is_contended ? SHORT_TURN_NS : SL_LONG_TURN_NS, is_contended};
-    sl_service_set_turn(connection->owner->service, turn);
+    const sl_connections *owner = connection->owner;
+    sl_turn turn = {sl_turns_are_contended(connection) ? SHORT_TURN_NS : LONG_TURN_NS,
+                    owner->thread, owner->successor};
+    sl_service_set_turn(owner->service, turn);
     return turn.duration_ns;
 }
 
@@ -31,16 +33,37 @@ void sl_turns_note_request(sl_connection *connection, uint64_t duration_ns) {
     }
 }
 
-static void on_turns(uv_idle_t *turns) {
-    sl_connections *self = turns->data;
+static bool take_turns(sl_connections *self) {
     for (size_t left = self->queued_count; left > 0 && self->queued_count > 0; left--) {
-        sl_connection *first = TAILQ_FIRST(&self->queue);
-        sl_turns_dequeue(first);
-        first->take_turn(first);
+        self->answered = TAILQ_FIRST(&self->queue);
+        sl_turns_dequeue(self->answered);
+        if (!sl_connection_take_turn(self->answered)) {
+            return false;
+        }
     }
+    self->answered = NULL;
     if (self->queued_count == 0) {
-        uv_idle_stop(turns);
+        uv_idle_stop(&self->turns);
     }
+    return true;
+}
+
+bool sl_turns_run(sl_connections *connections, sl_worker_context *thread) {
+    connections->thread = thread;
+    if (connections->answered) {
+        sl_connection_suspend(connections->answered);
+        connections->answered = NULL;
+    }
+    while (uv_run(connections->turns.loop, UV_RUN_ONCE)) {
+        if (!take_turns(connections)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void stay_awake(uv_idle_t *turns) {
+    (void)turns;
 }
 
 void sl_turns_enqueue(sl_connection *connection) {
@@ -49,7 +72,7 @@ void sl_turns_enqueue(sl_connection *connection) {
         connection->queued = true;
         TAILQ_INSERT_TAIL(&owner->queue, connection, in_queue);
         owner->queued_count++;
-        uv_idle_start(&owner->turns, on_turns);
+        uv_idle_start(&owner->turns, stay_awake);
     }
 }
 

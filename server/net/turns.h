@@ -1,7 +1,8 @@
-/* The connections of one thread, and whose turn it is.
+/* The connections of one loop, and whose turn it is.
  *
  * A connection with work left joins a queue, and each time round the loop every one in it gets a
- * turn. */
+ * turn. Turns are taken between runs of libuv, and never in its callbacks, so that a thread can
+ * hand the loop to another in the middle of a request. */
 #ifndef SL_TURNS_H
 #define SL_TURNS_H
 
@@ -14,29 +15,27 @@
 /* What the scheduler needs of a connection. The rest is in channel.h. */
 typedef struct sl_connection {
     struct sl_connections *owner;
-    void (*take_turn)(struct sl_connection *self);
     LIST_ENTRY(sl_connection) in_all;
     TAILQ_ENTRY(sl_connection) in_queue;
     TAILQ_ENTRY(sl_connection) in_woken;
     bool queued;
     bool woken; /* Under the owner's lock. */
-    size_t held_bytes;
 } sl_connection;
 
-/* All but `count` and what `woken_lock` guards is for the loop's thread alone. */
+/* All but `count` and what `woken_lock` guards is for the thread that has the loop. */
 typedef struct sl_connections {
     const sl_host *host;
     sl_service *service;
     sl_counters *counters;
     LIST_HEAD(, sl_connection) all;
     atomic_size_t count; /* Raised by whoever hands a socket over, and lowered when it closes. */
-    size_t held_bytes;
-    /* Called when a connection's memory has taken the daemon past its limit. */
-    void (*on_excess)(struct sl_connections *self);
+    sl_worker_context *thread;
+    sl_job *successor;       /* Goes on with the loop on another thread. */
+    sl_connection *answered; /* During a turn, and until the successor has started. */
 
     TAILQ_HEAD(, sl_connection) queue;
     size_t queued_count;
-    uv_idle_t turns;
+    uv_idle_t turns;                     /* Keeps the loop from sleeping while any is queued. */
     uint64_t contended_until_ms;         /* A while after the last small request. */
     const sl_connection *sole_contender; /* The sender of those, if there was only one. */
 
@@ -45,12 +44,16 @@ typedef struct sl_connections {
     TAILQ_HEAD(, sl_connection) woken;
 } sl_connections;
 
-/* Begin with zeros, the host, the service and `on_excess`. Returns libuv's status. The set's own
+/* Begin with zeros, the host, the service and the successor. Returns libuv's status. The set's own
  * handles do not keep the loop running. */
 int sl_turns_init(sl_connections *connections, uv_loop_t *loop);
 
 void sl_turns_enqueue(sl_connection *connection);
 void sl_turns_dequeue(sl_connection *connection);
+
+/* Runs libuv and the turns until the last connection has closed. False if the thread has handed the
+ * loop over, and must no longer touch it. */
+bool sl_turns_run(sl_connections *connections, sl_worker_context *thread);
 
 /* Any thread may call it, to enqueue the connection. */
 sl_waker sl_turns_waker(sl_connection *connection);

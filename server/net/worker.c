@@ -5,6 +5,7 @@
 #include "net/connection.h"
 
 #include <pthread.h>
+#include <semaphore.h>
 #include <stdlib.h>
 
 enum {
@@ -12,65 +13,18 @@ enum {
 };
 
 struct sl_worker {
-    sl_connections connections; /* First, so that a pointer to it is one to the worker. */
+    sl_job job; /* First, so that a pointer to it is one to the worker. */
+    sl_connections connections;
     uv_loop_t loop;
-    uv_thread_t thread;
     uv_timer_t heartbeat;
     uv_timer_t drain_deadline;
-    uv_async_t excess;
-    LIST_ENTRY(sl_worker) in_running;
+    sem_t ended;
 
     uv_async_t wake;
     pthread_mutex_t lock; /* Guards the two below. */
     sl_buffer new_descriptors;
     bool stopping;
 };
-
-/* Memory is limited for all workers together, and each can give up only its own. */
-static pthread_mutex_t running_lock = PTHREAD_MUTEX_INITIALIZER;
-static LIST_HEAD(, sl_worker) running;
-static atomic_size_t running_count;
-
-static bool holds_too_much(const sl_connections *connections) {
-    size_t limit_bytes = connections->host->limits->buffered_bytes;
-    return connections->host->metrics->buffered_bytes > limit_bytes &&
-           connections->held_bytes * running_count > limit_bytes;
-}
-
-static void shed_memory(sl_connections *connections) {
-    while (holds_too_much(connections)) {
-        sl_connection *worst = NULL;
-        uint64_t worst_score = 0;
-        sl_connection *each = NULL;
-        LIST_FOREACH(each, &connections->all, in_all) {
-            uint64_t score = sl_connection_trim(each);
-            worst = score > worst_score ? each : worst;
-            worst_score = score > worst_score ? score : worst_score;
-        }
-        if (worst && holds_too_much(connections)) {
-            sl_error cause;
-            sl_error_set(&cause, SL_LIMIT, "the daemon is at its limit on buffered bytes, %zu",
-                         connections->host->limits->buffered_bytes);
-            sl_connection_abort(worst, &cause);
-        }
-    }
-}
-
-static void on_excess_elsewhere(uv_async_t *handle) {
-    shed_memory(handle->loop->data);
-}
-
-static void on_excess(sl_connections *connections) {
-    shed_memory(connections);
-    if (connections->host->metrics->buffered_bytes > connections->host->limits->buffered_bytes) {
-        pthread_mutex_lock(&running_lock);
-        sl_worker *each = NULL;
-        LIST_FOREACH(each, &running, in_running) {
-            uv_async_send(&each->excess);
-        }
-        pthread_mutex_unlock(&running_lock);
-    }
-}
 
 static void on_heartbeat(uv_timer_t *timer) {
     sl_worker *worker = timer->loop->data;
@@ -115,19 +69,11 @@ static void on_wake(uv_async_t *wake) {
     }
 }
 
-static void run(void *context) {
-    sl_worker *worker = context;
-    pthread_mutex_lock(&running_lock);
-    LIST_INSERT_HEAD(&running, worker, in_running);
-    running_count++;
-    pthread_mutex_unlock(&running_lock);
-
-    uv_run(&worker->loop, UV_RUN_DEFAULT);
-
-    pthread_mutex_lock(&running_lock);
-    LIST_REMOVE(worker, in_running);
-    running_count--;
-    pthread_mutex_unlock(&running_lock);
+static void run(sl_job *job, sl_worker_context *thread) {
+    sl_worker *worker = (sl_worker *)job;
+    if (sl_turns_run(&worker->connections, thread)) {
+        sem_post(&worker->ended);
+    }
 }
 
 static void close_handle(uv_handle_t *handle, void *unused) {
@@ -149,6 +95,7 @@ static void release(sl_worker *worker) {
         sl_loop_finish(&worker->loop);
     }
     pthread_mutex_destroy(&worker->lock);
+    sem_destroy(&worker->ended);
     free(worker);
 }
 
@@ -162,17 +109,20 @@ static int start_loop(sl_worker *worker) {
     loop->data = worker;
     failure = sl_turns_init(&worker->connections, loop);
     failure = failure ? failure : uv_async_init(loop, &worker->wake, on_wake);
-    failure = failure ? failure : uv_async_init(loop, &worker->excess, on_excess_elsewhere);
     if (failure) {
         return failure;
     }
     uv_timer_init(loop, &worker->drain_deadline);
     uv_timer_init(loop, &worker->heartbeat);
     uv_timer_start(&worker->heartbeat, on_heartbeat, 0, HEARTBEAT_MS);
-    uv_unref((uv_handle_t *)&worker->excess);
     uv_unref((uv_handle_t *)&worker->drain_deadline);
     uv_unref((uv_handle_t *)&worker->heartbeat);
-    return uv_thread_create(&worker->thread, run, worker);
+    sl_worker_context *thread = sl_thread_pool_reserve(worker->connections.host->threads, true);
+    if (!thread) {
+        return UV_EAGAIN;
+    }
+    sl_thread_start_loop(thread, &worker->job);
+    return 0;
 }
 
 sl_status sl_worker_start(const sl_host *host, sl_worker **worker, sl_error *error) {
@@ -182,7 +132,9 @@ sl_status sl_worker_start(const sl_host *host, sl_worker **worker, sl_error *err
     }
     pthread_mutex_init(&created->lock, NULL);
     created->connections.host = host;
-    created->connections.on_excess = on_excess;
+    created->connections.successor = &created->job;
+    created->job.run = run;
+    sem_init(&created->ended, 0, 0);
     sl_status status = sl_service_create(host, &created->connections.service, error);
     int failure = status == SL_OK ? start_loop(created) : 0;
     if (failure) {
@@ -221,6 +173,7 @@ void sl_worker_stop(sl_worker *worker) {
 }
 
 void sl_worker_join(sl_worker *worker) {
-    uv_thread_join(&worker->thread);
+    while (sem_wait(&worker->ended) != 0) {
+    }
     release(worker);
 }

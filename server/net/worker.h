@@ -1,4 +1,5 @@
-/* A thread with its own loop and service, which answers the connections handed to it. */
+/* A loop and its service, which answer the connections handed to them. One of the pool's threads at
+ * a time runs it. */
 #ifndef SL_WORKER_H
 #define SL_WORKER_H
 

@@ -27,6 +27,7 @@ typedef struct sl_counters {
     sl_counter duration_ns;
     sl_counter received_bytes;
     sl_counter sent_bytes;
+    sl_counter steps;
     sl_counter slices;
     sl_counter helped_slices; /* Of those, the ones answered beside their task's own. */
     sl_counter heartbeat_ms;  /* When its loop last ran. 0 for a thread that has no loop. */
@@ -42,8 +43,10 @@ typedef struct sl_metrics {
     atomic_bool ready; /* Listening, and not yet stopping. */
     atomic_size_t connections;
     atomic_size_t buffered_bytes;
+    atomic_size_t long_requests;
     sl_counter accepted_connections;
     sl_counter refused_connections;
+    sl_counter pauses; /* For room in the budget. */
     sl_counter reloads;
     sl_counter failed_reloads;
 } sl_metrics;

@@ -84,6 +84,10 @@ static void print_requests(const sl_host *host, FILE *stream) {
     print_by_operation(host, stream, "items_total", "Items, as their limit counts them.",
                        offsetof(sl_counters, items));
     print_errors(host, stream);
+    print_single(stream, "work_steps_total", "Steps of work, as the limit counts them.",
+                 TOTAL(host, steps));
+    print_single(stream, "long_requests", "Requests with the compute threads.",
+                 host->metrics->long_requests);
     print_single(stream, "slices_total", "Slices of large operations.", TOTAL(host, slices));
     print_single(stream, "helped_slices_total", "Slices that another thread took over.",
                  TOTAL(host, helped_slices));
@@ -96,6 +100,8 @@ static void print_connections(const sl_host *host, FILE *stream) {
                  metrics->accepted_connections);
     print_single(stream, "refused_connections_total", "Connections turned away at a limit.",
                  metrics->refused_connections);
+    print_single(stream, "pauses_total", "Waits for room at the limit on buffered bytes.",
+                 metrics->pauses);
     print_single(stream, "received_bytes_total", "From clients.", TOTAL(host, received_bytes));
     print_single(stream, "sent_bytes_total", "To clients.", TOTAL(host, sent_bytes));
     print_single(stream, "buffered_bytes", "Held for requests and replies on their way.",

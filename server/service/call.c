@@ -4,14 +4,6 @@
 
 #include <sightline.handlers.h>
 
-sl_status sl_call_check_work(const sl_call *call, uint64_t steps, sl_error *error) {
-    if (call->steps + steps > call->host->limits->work_steps) {
-        return SL_FAIL(error, SL_LIMIT, "the request passes the limit on work, %zu steps",
-                       call->host->limits->work_steps);
-    }
-    return SL_OK;
-}
-
 sl_status sl_call_charge_items(sl_call *call, uint64_t count, sl_error *error) {
     if (count > call->items_left) {
         return SL_FAIL(error, SL_LIMIT, "the request passes the limit on items, %zu",
@@ -27,7 +19,6 @@ void sl_call_count_rows(sl_call *call, size_t count) {
 
 sl_status sl_call_prepare(sl_call *call, const sl_wire_operation *wire, sl_arena *request_arena,
                           sl_any_query *query, sl_error *error) {
-    SL_TRY(sl_call_check_work(call, 0, error));
     SL_TRY(sl_message_check(&wire->base, error));
     const sl_operation *operation = sl_operation_find(wire->kind_case);
     if (!operation) {
@@ -50,18 +41,17 @@ sl_status sl_call_prepare(sl_call *call, const sl_wire_operation *wire, sl_arena
 
 sl_status sl_call_run(sl_call *call, const sl_operation *operation, const sl_any_query *query,
                       sl_any_result *result, sl_error *error) {
-    uint64_t steps_before = sl_scratch_steps(call->context->scratch);
+    SL_TRY(sl_runner_begin(call->runner, error));
     sl_status status = sl_call_handler(call, operation, query, result, error);
-    call->steps += sl_scratch_steps(call->context->scratch) - steps_before;
+    sl_runner_end(call->runner);
     if (operation->access == SL_ACCESS_PLAY && call->session->lock.instance) {
         sl_instances_recount(call->host->instances, &call->session->lock);
     }
     return status;
 }
 
-sl_status sl_call_finish(sl_call *call, const sl_operation *operation, const sl_any_result *result,
+sl_status sl_call_encode(sl_call *call, const sl_operation *operation, const sl_any_result *result,
                          sl_reply *reply, sl_error *error) {
-    sl_call_count_rows(call, sl_counted_entries(operation->result, result));
     ProtobufCMessage *wire = NULL;
     SL_TRY(sl_result_to_wire(operation, result, &call->context->arena, &wire, error));
     return sl_reply_add_result(reply, operation->number, wire, &call->context->arena, error);

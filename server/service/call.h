@@ -8,8 +8,8 @@
 #define SL_CALL_H
 
 #include "codec.h"
+#include "compute/runner.h"
 #include "fail.h"
-#include "service/context.h"
 #include "service/reply.h"
 
 /* What a connection keeps from one request to the next. */
@@ -24,22 +24,18 @@ typedef struct sl_session_state {
 typedef struct sl_call {
     const sl_host *host;
     sl_session_state *session;
-    sl_worker_context *context; /* Of the thread that is running it just now. */
-    bool is_contended;          /* At its last turn on its network thread. */
+    sl_runner *runner; /* These two are of the thread that is running it just now. */
+    sl_worker_context *context;
 
     const sl_wire_request *request;
     const char *world_name; /* These two are empty where the request names none. */
     const char *instance_name;
     const sl_world *world; /* NULL if no operation needs one, or its instance has been dropped. */
     size_t items_left;
-    uint64_t steps; /* The work done so far. */
 
     /* Set by an operation that has no result yet. It is answered again after the waker's call. */
     bool suspended;
 } sl_call;
-
-/* Fails once the request's steps, with those given, have passed the limit on work. */
-sl_status sl_call_check_work(const sl_call *call, uint64_t steps, sl_error *error);
 
 /* For items that are known beforehand, so that the refusal costs no work. */
 sl_status sl_call_charge_items(sl_call *call, uint64_t count, sl_error *error);
@@ -55,8 +51,8 @@ sl_status sl_call_prepare(sl_call *call, const sl_wire_operation *wire, sl_arena
 sl_status sl_call_run(sl_call *call, const sl_operation *operation, const sl_any_query *query,
                       sl_any_result *result, sl_error *error);
 
-/* Counts the result's rows and adds it to the reply. On failure it adds nothing. */
-sl_status sl_call_finish(sl_call *call, const sl_operation *operation, const sl_any_result *result,
+/* Adds the result to the reply. On failure it adds nothing. */
+sl_status sl_call_encode(sl_call *call, const sl_operation *operation, const sl_any_result *result,
                          sl_reply *reply, sl_error *error);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "array.h"
 #include "clock.h"
+#include "compute/thread_pool.h"
 #include "fail.h"
 
 #include <pthread.h>
@@ -9,7 +10,13 @@
 #include <string.h>
 #include <sys/random.h>
 
+enum {
+    /* Freeing more than this would hold a loop up. */
+    QUICKLY_FREED_BYTES = 64 << 10
+};
+
 typedef struct sl_named_instance {
+    sl_job freeing; /* First, so that a pointer to it is one to this struct. */
     sl_instance *instance;
     sl_served_world *world;
     uint64_t id;
@@ -30,6 +37,7 @@ typedef struct sl_named_instance {
 
 struct sl_instances {
     const sl_limits *limits;
+    sl_thread_pool *threads;
     /* Guards the rest, and every instance's own fields. Nothing slow is done under it. */
     pthread_mutex_t lock;
     SL_ARRAY(named_instance *) table; /* In the order of names. */
@@ -47,14 +55,31 @@ static void lock(sl_instances *self) {
     pthread_mutex_lock(&self->lock);
 }
 
+/* The context is NULL outside the pool. */
+static void free_unused(sl_job *first, sl_worker_context *context) {
+    for (named_instance *unused = (named_instance *)first; unused;) {
+        named_instance *next = unused->next_unused;
+        free_named(unused);
+        unused = next;
+        if (context) {
+            sl_thread_share_core(context, sl_now_ns());
+        }
+    }
+}
+
 static void unlock(sl_instances *self) {
     named_instance *unused = self->unused;
     self->unused = NULL;
     pthread_mutex_unlock(&self->lock);
-    while (unused) {
-        named_instance *next = unused->next_unused;
-        free_named(unused);
-        unused = next;
+    size_t bytes = 0;
+    for (const named_instance *each = unused; each; each = each->next_unused) {
+        bytes += each->census.bytes;
+    }
+    if (self->threads && bytes > QUICKLY_FREED_BYTES) {
+        unused->freeing.run = free_unused;
+        sl_thread_pool_push(self->threads, &unused->freeing);
+    } else if (unused) {
+        free_unused(&unused->freeing, NULL);
     }
 }
 
@@ -231,6 +256,10 @@ sl_instances *sl_instances_create(const sl_limits *limits) {
         pthread_mutex_init(&instances->lock, NULL);
     }
     return instances;
+}
+
+void sl_instances_set_threads(sl_instances *instances, sl_thread_pool *threads) {
+    instances->threads = threads;
 }
 
 void sl_instances_destroy(sl_instances *instances) {

@@ -45,6 +45,10 @@ typedef struct sl_lock_request {
 /* NULL when memory ran out. The limits must outlive it. */
 sl_instances *sl_instances_create(const sl_limits *limits);
 
+/* Has large instances freed there when they end. Call it before any is added. */
+struct sl_thread_pool;
+void sl_instances_set_threads(sl_instances *instances, struct sl_thread_pool *threads);
+
 /* Accepts NULL. No lock request may remain. */
 void sl_instances_destroy(sl_instances *instances);
 

@@ -121,12 +121,22 @@ bool sl_reply_end(sl_reply *reply, sl_wire_reply fields, const sl_error *cause, 
 }
 
 bool sl_reply_move(sl_reply *reply, sl_buffer *store) {
-    bool stored = sl_buffer_append(store, sl_buffer_front(reply->output) + reply->size_before,
-                                   sl_buffer_size(reply->output) - reply->size_before);
+    if (!sl_buffer_append(store, sl_buffer_front(reply->output) + reply->size_before,
+                          sl_reply_bytes(reply))) {
+        return false;
+    }
     sl_reply_abandon(reply);
     reply->output = store;
     reply->size_before = 0;
-    return stored;
+    return true;
+}
+
+size_t sl_reply_bytes(const sl_reply *reply) {
+    return sl_buffer_size(reply->output) - reply->size_before;
+}
+
+void sl_reply_restart(sl_reply *reply) {
+    sl_buffer_truncate(reply->output, reply->size_before + SL_FRAME_PREFIX_BYTES);
 }
 
 void sl_reply_abandon(sl_reply *reply) {

@@ -29,8 +29,14 @@ bool sl_reply_add_failure(sl_reply *reply, const sl_error *cause, sl_arena *aren
 /* Adds its own fields and completes the frame. `cause` is NULL, or why it has no results. */
 bool sl_reply_end(sl_reply *reply, sl_wire_reply fields, const sl_error *cause, sl_arena *arena);
 
-/* Moves the unfinished reply to an empty buffer, so that what came before it can be sent. */
+/* Moves the unfinished reply to an empty buffer, so that what came before it can be sent. If this
+ * fails, the reply is as it was. */
 bool sl_reply_move(sl_reply *reply, sl_buffer *store);
+
+size_t sl_reply_bytes(const sl_reply *reply);
+
+/* Takes its results away. */
+void sl_reply_restart(sl_reply *reply);
 
 void sl_reply_abandon(sl_reply *reply);
 

@@ -9,10 +9,7 @@
 
 enum {
     /* The longest frame from a connection that has yet to show a token. */
-    GREETING_BYTES = 512,
-    DECODED_BYTES_PER_NS = 5,
-    /* Moving a task to a compute thread and back costs about as much as this many short turns. */
-    MOST_CONTENDED_TURNS = 8,
+    GREETING_BYTES = 512
 };
 
 struct sl_service {
@@ -31,7 +28,7 @@ struct sl_session {
 
     /* For a task that outlasts its first turn. */
     sl_buffer kept_reply;
-    size_t contended_turns;
+    bool has_room;
     bool is_offloaded;
     sl_buffer kept_input; /* The connection's, while a compute thread may be decoding from it. */
 };
@@ -42,7 +39,7 @@ sl_status sl_service_create(const sl_host *host, sl_service **service, sl_error 
         return SL_FAIL_MEMORY(error);
     }
     **service = (sl_service){.host = host};
-    sl_status status = sl_worker_context_open(&(*service)->context, host, error);
+    sl_status status = sl_worker_context_open(&(*service)->context, host, NULL, error);
     if (status != SL_OK) {
         sl_service_destroy(*service);
         *service = NULL;
@@ -81,7 +78,7 @@ sl_session *sl_session_create(sl_service *service, sl_waker waker) {
 /* It may run on a compute thread, after the service has gone. */
 static void free_session(sl_task *task) {
     sl_session *session = (sl_session *)task;
-    sl_task_end(task);
+    sl_task_release(task);
     sl_instances_leave(session->host->instances, &session->state.lock);
     sl_uploads_end(session->host->uploads, &session->state.upload);
     sl_offload_free(&session->offload);
@@ -108,6 +105,18 @@ bool sl_session_is_anonymous(const sl_session *session) {
 
 bool sl_session_is_uploading(const sl_session *session) {
     return !session->is_offloaded && session->state.upload;
+}
+
+bool sl_session_is_computing(const sl_session *session) {
+    return session->is_offloaded;
+}
+
+size_t sl_session_wanted_bytes(const sl_session *session) {
+    return session->task.wanted_bytes;
+}
+
+void sl_session_grant_room(sl_session *session) {
+    session->has_room = true;
 }
 
 static bool has_task(const sl_session *session) {
@@ -154,19 +163,17 @@ static sl_status begin_task(sl_session *session, const sl_buffer *input, sl_buff
     task->call = (sl_call){.host = session->host, .session = &session->state};
     task->start_ns = sl_now_ns();
     task->arena = session->service->spare_arena;
-    task->arena.limit_bytes = session->host->limits->decoded_bytes;
     session->service->spare_arena = (sl_arena){0};
     return SL_OK;
 }
 
 static void end_task(sl_session *session) {
-    sl_task_end(&session->task);
-    sl_arena_recycle(&session->task.arena);
+    sl_task_release(&session->task);
     sl_arena_free(&session->service->spare_arena);
     session->service->spare_arena = session->task.arena;
-    session->task.arena = (sl_arena){0};
+    session->task = (sl_task){0};
     sl_buffer_free(&session->kept_reply);
-    session->contended_turns = 0;
+    session->has_room = false;
 }
 
 /* A reply is written straight into the output, unless it takes more than one turn. */
@@ -189,39 +196,67 @@ static sl_task_state offload(sl_session *session, sl_buffer *input) {
 static sl_task_state poll_offloaded(sl_session *session, sl_buffer *input, sl_error *error) {
     sl_task_state state = sl_offload_poll(&session->offload, error);
     session->is_offloaded = state == SL_TASK_SUSPENDED;
-    if (session->kept_input.block && sl_offload_get_progress(&session->offload).is_decoded) {
+    if (!session->kept_input.block) {
+        return state;
+    }
+    bool is_decoded = sl_offload_get_progress(&session->offload).is_decoded;
+    if (is_decoded || !session->is_offloaded) {
         assert(sl_buffer_size(input) == 0);
         sl_buffer_free(input);
         *input = session->kept_input;
         session->kept_input = (sl_buffer){0};
-        sl_buffer_consume(input, session->task.frame.frame_bytes);
+        sl_buffer_consume(input, is_decoded ? session->task.frame.frame_bytes : 0);
     }
     return state;
 }
 
-/* protobuf-c cannot pause, so a frame that would take it more than two turns is offloaded at once.
- * Any other task is offloaded once it has kept other clients waiting for long enough. */
-static sl_task_state take_turn(sl_session *session, sl_buffer *input, sl_error *error) {
+static bool hand_over(sl_runner *runner, bool ignores_limit) {
+    sl_session *session = (sl_session *)((char *)runner->work - offsetof(sl_task, work));
+    sl_job *successor = session->service->turn.successor;
+    sl_worker_context *thread = successor && keep_reply(session)
+                                    ? sl_thread_pool_reserve(session->host->threads, ignores_limit)
+                                    : NULL;
+    if (thread) {
+        session->is_offloaded = true;
+        sl_offload_keep(&session->offload);
+        sl_thread_start_loop(thread, successor);
+    }
+    return thread != NULL;
+}
+
+/* Returns false if the thread has handed its loop over. */
+static bool take_turn(sl_session *session, sl_buffer *input, sl_task_state *state,
+                      sl_error *error) {
     sl_task *task = &session->task;
     sl_turn turn = session->service->turn;
-    bool can_offload = session->host->jobs && turn.duration_ns > 0;
-    bool is_new = !task->call.request;
-    bool is_large = can_offload && is_new &&
-                    task->frame.message_bytes > 2 * turn.duration_ns * DECODED_BYTES_PER_NS;
-    task->call.is_contended = turn.is_contended;
-    sl_task_state state = SL_TASK_YIELDED;
-    if (!is_large) {
-        size_t frame_bytes = is_new ? task->frame.frame_bytes : 0;
-        state = sl_task_advance(task, &session->service->context, turn.duration_ns, error);
-        sl_buffer_consume(input, frame_bytes);
+    sl_runner runner = {
+        session->host,
+        turn.thread ? turn.thread : &session->service->context,
+        &task->work,
+        session->host->threads && turn.duration_ns > 0 ? SL_RUNNER_ON_LOOP : SL_RUNNER_ALONE,
+        turn.duration_ns,
+        (task->call.request ? sl_now_ns() : task->start_ns) + turn.duration_ns,
+        .hand_over = hand_over,
+    };
+    task->has_room = session->has_room;
+    *state = SL_TASK_READY;
+    if (!task->call.request) {
+        *state = sl_task_step(task, &runner, error);
+        sl_buffer_consume(input, *state == SL_TASK_POSTPONED ? 0 : task->frame.frame_bytes);
     }
-    if ((state == SL_TASK_YIELDED || state == SL_TASK_SUSPENDED) && !keep_reply(session)) {
-        return sl_task_fail_for_memory(error);
+    while (*state == SL_TASK_READY && runner.place != SL_RUNNER_ON_CORE) {
+        *state = sl_task_step(task, &runner, error);
     }
-    session->contended_turns += state == SL_TASK_YIELDED && turn.is_contended;
-    bool is_long =
-        can_offload && state == SL_TASK_YIELDED && session->contended_turns >= MOST_CONTENDED_TURNS;
-    return is_large || is_long ? offload(session, input) : state;
+    if (runner.place == SL_RUNNER_ON_CORE) {
+        sl_offload_continue(&session->offload, &runner, *state, error);
+        return false;
+    }
+    if (*state != SL_TASK_DONE && *state != SL_TASK_FAILED && !keep_reply(session)) {
+        *state = sl_task_fail_for_memory(error);
+    } else if (*state == SL_TASK_POSTPONED) {
+        *state = offload(session, input);
+    }
+    return true;
 }
 
 sl_service_step sl_session_answer(sl_session *session, sl_buffer *input, sl_buffer *output,
@@ -233,10 +268,14 @@ sl_service_step sl_session_answer(sl_session *session, sl_buffer *input, sl_buff
     if (!has_task(session)) {
         return SL_STEP_NEEDS_INPUT;
     }
-    sl_task_state state = session->is_offloaded ? poll_offloaded(session, input, error)
-                                                : take_turn(session, input, error);
-    if (state == SL_TASK_YIELDED || state == SL_TASK_SUSPENDED) {
-        return state == SL_TASK_YIELDED ? SL_STEP_YIELDED : SL_STEP_SUSPENDED;
+    sl_task_state state = SL_TASK_READY;
+    if (session->is_offloaded) {
+        state = poll_offloaded(session, input, error);
+    } else if (!take_turn(session, input, &state, error)) {
+        return SL_STEP_HANDED_OVER;
+    }
+    if (state == SL_TASK_SUSPENDED || state == SL_TASK_NEEDS_ROOM) {
+        return state == SL_TASK_SUSPENDED ? SL_STEP_SUSPENDED : SL_STEP_NEEDS_ROOM;
     }
     if (state == SL_TASK_DONE && session->task.reply.output != output &&
         !sl_buffer_take(output, &session->kept_reply)) {

@@ -3,9 +3,9 @@
 #define SL_SERVICE_H
 
 #include "buffer.h"
-#include "service/host.h"
+#include "compute/thread_pool.h"
 
-/* One thread's working memory. It keeps nothing between requests, so connections can share it. */
+/* One loop's working memory. It keeps nothing between requests, so connections can share it. */
 typedef struct sl_service sl_service;
 
 /* The host must outlive the service. */
@@ -15,10 +15,12 @@ sl_status sl_service_create(const sl_host *host, sl_service **service, sl_error 
 void sl_service_destroy(sl_service *service);
 
 typedef struct sl_turn {
-    /* How long a call may work on one request. With 0, requests are never sliced, never yield and
-     * never leave the thread. */
+    /* How long a call may work on one request. With 0, requests never give way. */
     uint64_t duration_ns;
-    bool is_contended; /* Other clients of the thread are likely to be waiting. */
+    /* The pool's thread that is calling, and the job with which another would take its place. With
+     * NULL, an operation that outlasts its turn is stopped, and run again on a compute thread. */
+    sl_worker_context *thread;
+    sl_job *successor;
 } sl_turn;
 
 /* For the calls that follow. At first it is zeros. */
@@ -29,11 +31,11 @@ sl_counters *sl_service_counters(const sl_service *service);
 /* What one connection has between calls: its token, instances, upload and unfinished request. */
 typedef struct sl_session sl_session;
 
-/* NULL when memory ran out. It is for the service's thread alone. */
+/* NULL when memory ran out. It is for the service's loop alone. */
 sl_session *sl_session_create(sl_service *service, sl_waker waker);
 
 /* Accepts NULL. Its waker is not called after this. All that it has ends at once, or if a compute
- * thread has its request, after the present turn. */
+ * thread has its request, after the next checkpoint. */
 void sl_session_destroy(sl_session *session);
 
 typedef enum sl_service_step {
@@ -43,13 +45,26 @@ typedef enum sl_service_step {
      * waker's call, since it may by then hold an instance. Calling earlier does no harm. The
      * session may have borrowed the input, so add nothing to it until the request is answered. */
     SL_STEP_SUSPENDED,
-    SL_STEP_YIELDED, /* A request has had its turn. Call again, with the same input, later. */
-    SL_STEP_CLOSE,   /* Send the output, then close. The error says why. */
+    /* A request waits for sl_session_wanted_bytes of the budget. Call sl_session_grant_room once it
+     * has them. Until then, too, add nothing to the input. */
+    SL_STEP_NEEDS_ROOM,
+    /* The turn's successor was started, and to it the step was SL_STEP_SUSPENDED. The caller must
+     * touch nothing of the service, the session or the buffers. */
+    SL_STEP_HANDED_OVER,
+    SL_STEP_CLOSE, /* Send the output, then close. The error says why. */
 } sl_service_step;
 
-/* Never blocks. */
+/* Never blocks, unless it hands over. */
 sl_service_step sl_session_answer(sl_session *session, sl_buffer *input, sl_buffer *output,
                                   sl_error *error);
+
+size_t sl_session_wanted_bytes(const sl_session *session);
+
+/* Lets its present or next request take what memory it needs. */
+void sl_session_grant_room(sl_session *session);
+
+/* Whether its request is with the compute threads. */
+bool sl_session_is_computing(const sl_session *session);
 
 /* Whether it has yet to show a token that the daemon knows. */
 bool sl_session_lacks_token(const sl_session *session);

@@ -1,57 +1,101 @@
 #include "task.h"
 
 #include "clock.h"
+#include "compute/slices.h"
 #include "ops/log.h"
 #include "service/admission.h"
 
-/* Operations. */
+enum {
+    ROW_BYTES = 16, /* What an item is taken to add to a result, besides its columns. */
+    /* Decoding copies columns at about this rate, and builds structs at a fifth of it. */
+    DECODED_BYTES_PER_NS = 5,
+};
 
-/* Leaves the task with slices if they need more turns. */
-static sl_status answer(sl_task *self, const sl_wire_operation *wire, uint64_t turn_ns,
-                        sl_slices_state *state, sl_error *error) {
-    sl_call *call = &self->call;
-    const sl_operation *operation = sl_operation_find(wire->kind_case);
-    if (!self->slices) {
-        self->items_before = call->items_left;
-        SL_TRY(sl_call_prepare(call, wire, &self->arena, &self->query, error));
-        self->slices = sl_slices_begin(call, operation, &self->query, turn_ns);
-    }
-    *state = self->slices ? sl_slices_advance(self->slices, turn_ns) : SL_SLICES_REFUSED;
-    if (*state == SL_SLICES_REMAIN || *state == SL_SLICES_RUNNING) {
-        return SL_OK;
-    }
-    sl_any_result result;
-    sl_status status = *state == SL_SLICES_DONE
-                           ? sl_slices_join(self->slices, &result, error)
-                           : sl_call_run(call, operation, &self->query, &result, error);
-    sl_slices_destroy(self->slices);
-    self->slices = NULL;
-    return status != SL_OK || call->suspended
-               ? status
-               : sl_call_finish(call, operation, &result, &self->reply, error);
+static bool finds_room(sl_task *self, size_t bytes) {
+    self->wanted_bytes = bytes;
+    return self->has_room || sl_budget_allows(self->call.host->budget, bytes);
 }
 
-/* SL_TASK_DONE means that the operation has its result. */
-static sl_task_state advance_operation(sl_task *self, uint64_t turn_ns, sl_error *error) {
+static void leave_world(sl_task *self) {
+    sl_call *call = &self->call;
+    if (call->request && *call->instance_name) {
+        sl_instances_unlock(call->host->instances, &call->session->lock);
+    }
+    sl_served_world_release(self->served);
+    self->served = NULL;
+}
+
+static sl_task_state go_back(sl_task *self) {
+    leave_world(self);
+    sl_reply_restart(&self->reply);
+    self->call.instance_name = "";
+    self->call.items_left = self->call.host->limits->items;
+    self->work.steps = 0;
+    self->admitted = false;
+    self->answered_count = 0;
+    return SL_TASK_NEEDS_ROOM;
+}
+
+/* Operations. */
+
+/* `*lacks_room` says that the result was not added to the reply, for want of memory. */
+static sl_status answer(sl_task *self, const sl_wire_operation *wire, bool *lacks_room,
+                        sl_error *error) {
+    sl_call *call = &self->call;
+    size_t items_before = call->items_left;
+    sl_any_query query;
+    sl_any_result result;
+    SL_TRY(sl_call_prepare(call, wire, &self->arena, &query, error));
+    const sl_operation *operation = sl_operation_find(wire->kind_case);
+    bool only_reads = operation->access == SL_ACCESS_READ;
+    self->has_changed_things |= !only_reads;
+    SL_TRY(sl_slices_run(call, operation, &query, &result, error));
+    if (call->suspended) {
+        return SL_OK;
+    }
+    sl_call_count_rows(call, sl_counted_entries(operation->result, &result));
+    size_t bytes = sl_column_bytes(operation->result, &result);
+    call->context->result_bytes = bytes;
+    bytes += ROW_BYTES * (items_before - call->items_left);
+    /* A reply that is no larger than its request takes that one's place. */
+    size_t reply_bytes = sl_reply_bytes(&self->reply) + bytes;
+    *lacks_room = !self->has_changed_things && reply_bytes > self->arena.used_bytes &&
+                  !finds_room(self, reply_bytes);
+    if (*lacks_room) {
+        return SL_OK;
+    }
+    SL_TRY(sl_runner_expect(call->runner, bytes, only_reads, error));
+    return sl_call_encode(call, operation, &result, &self->reply, error);
+}
+
+static sl_task_state answer_next(sl_task *self, sl_error *error) {
     sl_call *call = &self->call;
     sl_worker_context *context = call->context;
     const sl_wire_operation *wire = call->request->operations[self->answered_count];
-    sl_slices_state state = SL_SLICES_DONE;
+    size_t items_before = call->items_left;
+    uint64_t steps_before = self->work.steps;
+    bool lacks_room = false;
     sl_error cause;
-    sl_status status = answer(self, wire, turn_ns, &state, &cause);
-    sl_arena_recycle(&context->arena);
-    if (self->slices || call->suspended) {
-        return state == SL_SLICES_REMAIN ? SL_TASK_YIELDED : SL_TASK_SUSPENDED;
+    sl_status status = answer(self, wire, &lacks_room, &cause);
+    sl_worker_context_recycle(context);
+    if (sl_runner_was_postponed(call->runner, status)) {
+        call->items_left = items_before;
+        self->work.steps = steps_before;
+        return SL_TASK_POSTPONED;
     }
+    if (call->suspended || lacks_room) {
+        return lacks_room ? go_back(self) : SL_TASK_SUSPENDED;
+    }
+    self->answered_count++;
     sl_count(&context->counters->operations[wire->kind_case], 1);
-    sl_count(&context->counters->items[wire->kind_case], self->items_before - call->items_left);
+    sl_count(&context->counters->items[wire->kind_case], items_before - call->items_left);
     if (status == SL_OK) {
-        return SL_TASK_DONE;
+        return SL_TASK_READY;
     }
     sl_count(&context->counters->errors[status], 1);
     bool added = sl_reply_add_failure(&self->reply, &cause, &context->arena);
     sl_arena_recycle(&context->arena);
-    return added ? SL_TASK_DONE : sl_task_fail_for_memory(error);
+    return added ? SL_TASK_READY : sl_task_fail_for_memory(error);
 }
 
 /* The request as a whole. */
@@ -91,27 +135,47 @@ static sl_task_state conclude(sl_task *self, const sl_error *cause, sl_error *er
     return ended ? SL_TASK_DONE : sl_task_fail_for_memory(error);
 }
 
-static sl_status decode(sl_task *self, sl_error *error) {
+/* protobuf-c cannot pause, so on a loop it is given only the memory that it can fill in a turn. */
+static sl_task_state decode(sl_task *self, sl_error *error) {
     sl_call *call = &self->call;
+    size_t frame_bytes = (size_t)self->frame.message_bytes;
+    size_t limit_bytes = call->host->limits->decoded_bytes;
+    self->arena.limit_bytes = limit_bytes;
+    if (call->runner->place == SL_RUNNER_ON_LOOP) {
+        uint64_t turn_ns = call->runner->turn_ns;
+        if (frame_bytes > turn_ns * DECODED_BYTES_PER_NS) {
+            return SL_TASK_POSTPONED;
+        }
+        self->arena.limit_bytes =
+            frame_bytes + turn_ns < limit_bytes ? frame_bytes + turn_ns : limit_bytes;
+    } else if (!finds_room(self, frame_bytes)) {
+        return SL_TASK_NEEDS_ROOM;
+    }
     ProtobufCMessage *message = NULL;
-    SL_TRY(sl_message_decode(&sightline__v1__request__descriptor, self->frame.message,
-                             (size_t)self->frame.message_bytes, &self->arena, &message, error));
+    if (sl_message_decode(&sightline__v1__request__descriptor, self->frame.message, frame_bytes,
+                          &self->arena, &message, error) != SL_OK) {
+        bool needs_more = self->arena.over_limit && self->arena.limit_bytes < limit_bytes;
+        sl_arena_recycle(&self->arena);
+        return needs_more ? SL_TASK_POSTPONED : SL_TASK_FAILED;
+    }
+    self->arena.limit_bytes = limit_bytes;
     call->request = (const sl_wire_request *)message;
     call->world_name = call->instance_name = "";
     call->items_left = call->host->limits->items;
     ProtobufCBinaryData token = call->request->token;
-    return call->host->tokens ? sl_tokens_check(call->host->tokens, token.data, token.len,
-                                                &call->session->credential, error)
-                              : SL_OK;
+    return !call->host->tokens || sl_tokens_check(call->host->tokens, token.data, token.len,
+                                                  &call->session->credential, error) == SL_OK
+               ? SL_TASK_READY
+               : SL_TASK_FAILED;
 }
 
-sl_task_state sl_task_advance(sl_task *task, sl_worker_context *context, uint64_t turn_ns,
-                              sl_error *error) {
+sl_task_state sl_task_step(sl_task *task, sl_runner *runner, sl_error *error) {
     sl_call *call = &task->call;
-    call->context = context;
+    call->runner = runner;
+    call->context = runner->context;
     call->suspended = false;
-    if (!call->request && decode(task, error) != SL_OK) {
-        return SL_TASK_FAILED;
+    if (!call->request) {
+        return decode(task, error);
     }
     if (!task->admitted) {
         sl_error cause;
@@ -123,32 +187,23 @@ sl_task_state sl_task_advance(sl_task *task, sl_worker_context *context, uint64_
         }
         task->admitted = true;
         task->instance_id = call->session->lock.instance_id;
+    } else if (!sl_runner_give_way(runner)) {
+        return SL_TASK_POSTPONED;
     }
     size_t count = call->request->n_operations;
-    uint64_t end_ns = turn_ns > 0 && count > 1 ? sl_now_ns() + turn_ns : 0;
-    while (task->answered_count < count) {
-        sl_task_state state = advance_operation(task, turn_ns, error);
-        if (state != SL_TASK_DONE) {
-            return state;
-        }
-        if (++task->answered_count < count && end_ns > 0 && sl_now_ns() >= end_ns) {
-            return SL_TASK_YIELDED;
-        }
-    }
-    return conclude(task, NULL, error);
+    sl_task_state state = count > 0 ? answer_next(task, error) : SL_TASK_READY;
+    return state == SL_TASK_READY && task->answered_count == count ? conclude(task, NULL, error)
+                                                                   : state;
 }
 
 size_t sl_task_bytes(const sl_task *task) {
-    return task->arena.used_bytes + task->reply.output->capacity +
-           (task->slices ? sl_slices_bytes(task->slices) : 0);
+    return task->arena.used_bytes + task->reply.output->capacity;
 }
 
-void sl_task_end(sl_task *task) {
-    sl_call *call = &task->call;
-    sl_slices_destroy(task->slices);
-    if (call->request && *call->instance_name) {
-        sl_instances_unlock(call->host->instances, &call->session->lock);
+void sl_task_release(sl_task *task) {
+    leave_world(task);
+    if (task->call.request) {
+        task->call.instance_name = "";
+        sl_arena_recycle(&task->arena);
     }
-    sl_served_world_release(task->served);
-    *task = (sl_task){.arena = task->arena};
 }

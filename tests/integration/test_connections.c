@@ -151,7 +151,7 @@ static void an_undecodable_frame_gets_an_error_and_ends_its_connection_alone(voi
     expect_ground(&peer, 1, 1);
     expect_closing(&peer, SL_PROTOCOL, "is not a sightline.v1.Request");
     assert_others_are_answered();
-    assert_contains(process_errors(&served.process), "closing the connection from 127.0.0.1");
+    process_await_line(&served.process, "closing the connection from 127.0.0.1");
 }
 
 static void a_huge_length_is_refused_before_its_bytes_come(void **state) {

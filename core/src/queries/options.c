@@ -29,7 +29,7 @@ sl_status sl_check_points(const float *points, size_t count, sl_error *error) {
 }
 
 sl_status sl_check_work(const sl_context *context, uint64_t steps, sl_error *error) {
-    if (steps > SL_MAX_QUERY_WORK) {
+    if (sl_is_too_much_work(&context->scratch->work, steps)) {
         return SL_FAIL(error, SL_LIMIT,
                        "the query looks at more than %d triangles, which is the limit; send "
                        "fewer items at once",
@@ -107,7 +107,7 @@ sl_status sl_filter_prepare(const sl_context *context, sl_filter *filter, const 
         if (!sets || !sl_sparse_set_reset(&sets->ignored_objects, total)) {
             return SL_FAIL_MEMORY(error);
         }
-        for (size_t i = 0; i < ignored->object_count; i++) {
+        SL_FOR_COUNTED(i, 0, ignored->object_count, &context->scratch->work) {
             if ((size_t)ignored->objects[i] < total) {
                 sl_sparse_set_add(&sets->ignored_objects, (uint32_t)ignored->objects[i]);
             }
@@ -120,6 +120,7 @@ sl_status sl_filter_prepare(const sl_context *context, sl_filter *filter, const 
         if (!ids) {
             return SL_FAIL_MEMORY(error);
         }
+        sl_work_add(&context->scratch->work, ignored->mover_count);
         memcpy(ids, ignored->movers, ignored->mover_count * sizeof *ids);
         sl_sort_ids(ids, ignored->mover_count);
         filter->ignored_movers = ids;

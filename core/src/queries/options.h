@@ -12,6 +12,11 @@ enum {
     SL_MAX_QUERY_WORK = 1 << 28 /* Steps, in a walk or snap query, or one with memories. */
 };
 
+/* A caller that sets a checkpoint keeps its own limit. */
+static inline bool sl_is_too_much_work(const sl_work *work, uint64_t steps) {
+    return steps > SL_MAX_QUERY_WORK && !work->checkpoint;
+}
+
 /* Fails if the call was stopped, or if the steps that it has taken are past that limit. */
 sl_status sl_check_work(const sl_context *context, uint64_t steps, sl_error *error);
 

@@ -12,7 +12,7 @@ sl_status sl_answer_create_instance(sl_call *call, const sl_lifetime *query, sl_
 }
 
 sl_status sl_answer_reset_instance(sl_call *call, sl_error *error) {
-    (void)error;
+    SL_TRY(sl_runner_expect(call->runner, sl_instance_count(instance_of(call)).bytes, true, error));
     sl_instance_reset(instance_of(call));
     return SL_OK;
 }

@@ -105,6 +105,21 @@ double statistic(const char *name) {
     return stats.values[i];
 }
 
+size_t sized(size_t quick, size_t full) {
+    return getenv("SIGHTLINE_TEST_FULL") ? full : quick;
+}
+
+void assert_peak_under(size_t most_mib) {
+    char text[4096] = "";
+    snprintf(text, sizeof text, "/proc/%d/status", (int)served.process.id);
+    FILE *file = fopen(text, "r");
+    require(file && fread(text, 1, sizeof text - 1, file) > 0 && strstr(text, "VmHWM:"));
+    fclose(file);
+    size_t peak_mib = strtoul(strstr(text, "VmHWM:") + strlen("VmHWM:"), NULL, 10) / 1024;
+    print_message("peak memory: %zu MiB\n", peak_mib);
+    assert_true(SANITIZED || peak_mib < most_mib);
+}
+
 static size_t count_in_log(const char *text) {
     size_t count = 0;
     for (const char *at = process_errors(&served.process); (at = strstr(at, text)); at++) {

@@ -38,6 +38,13 @@ sl_batch *ask_floor(sl_batch *asking, const char *instance, size_t count);
 /* A series of the stats operation, named without its prefix. */
 double statistic(const char *name);
 
+/* The second if SIGHTLINE_TEST_FULL is set. */
+size_t sized(size_t quick, size_t full);
+
+/* Of the daemon's resident memory. A sanitizer's own would drown that, so it is then not checked.
+ */
+void assert_peak_under(size_t most_mib);
+
 /* Waits until the log holds the text that many times. */
 void await_log(const char *text, size_t count);
 

@@ -170,36 +170,6 @@ static void a_client_that_never_reads_times_out(void **state) {
     raw_close(&deaf);
 }
 
-static void memory_follows_the_bytes_received_and_is_given_back(void **state) {
-    serve_with("--max-buffered", "1M");
-    raw_socket claimant = raw_connect(served.address);
-    put_bytes(&claimant.unsent, BYTES("\x80\x80\x80\x07xyz"));
-    raw_send(&claimant);
-    raw_socket hog = raw_connect(served.address);
-    static const uint8_t zeros[600000];
-    put_bytes(&hog.unsent, BYTES("\x80\x80\x80\x07"));
-    put_bytes(&hog.unsent, zeros, sizeof zeros);
-    raw_send(&hog);
-    for (int waited_ms = 0; statistic("received_bytes_total") < 600000;) {
-        live_pause(&waited_ms);
-    }
-    /* A hog that has long been still goes before a client that is making progress. */
-    for (int waited_ms = 0; waited_ms < 300;) {
-        live_pause(&waited_ms);
-    }
-    ask_floor(batch, NULL, 40000);
-    live_call(0);
-    expect_closing(&hog, SL_LIMIT, "limit on buffered bytes, 1048576");
-    sl_client *busy = client;
-    client = daemon_connect(&served);
-    for (int waited_ms = 0; statistic("buffered_bytes") > 100000;) {
-        live_pause(&waited_ms);
-    }
-    assert_near(statistic("connections"), 3, 0);
-    sl_client_destroy(busy);
-    raw_close(&claimant);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         RUNNING(flags_limit_a_request),
@@ -212,7 +182,6 @@ int main(void) {
         RUNNING(half_a_frame_times_out_and_an_idle_client_does_not),
         RUNNING(half_an_upload_times_out_and_frees_its_place),
         RUNNING(a_client_that_never_reads_times_out),
-        RUNNING(memory_follows_the_bytes_received_and_is_given_back),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

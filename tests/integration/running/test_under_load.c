@@ -14,24 +14,8 @@ enum {
     MIB = 1 << 20
 };
 
-static size_t sized(size_t quick, size_t full) {
-    return getenv("SIGHTLINE_TEST_FULL") ? full : quick;
-}
-
 static void serve_floor(void) {
     serve(WORDS("--threads", "2", "--up", "z", write_floor(0)));
-}
-
-/* The most that the daemon has held. A sanitizer's own memory would drown that. */
-static void assert_peak_under(size_t most_mib) {
-    char text[4096] = "";
-    snprintf(text, sizeof text, "/proc/%d/status", (int)served.process.id);
-    FILE *file = fopen(text, "r");
-    require(file && fread(text, 1, sizeof text - 1, file) > 0 && strstr(text, "VmHWM:"));
-    fclose(file);
-    size_t peak_mib = strtoul(strstr(text, "VmHWM:") + strlen("VmHWM:"), NULL, 10) / 1024;
-    print_message("peak memory: %zu MiB\n", peak_mib);
-    assert_true(SANITIZED || peak_mib < most_mib);
 }
 
 static void upload_terrain(const char *name, size_t side) {

@@ -33,30 +33,17 @@ void fixture_open(fixture *self, sl_world *world, uint64_t turn_ns) {
     sem_init(&self->woken, 0, 0);
     assert_ok(sl_host_open(&self->host, &self->limits, &error), &error);
     assert_ok(sl_registry_add(self->host.registry, "sample", world, &error), &error);
+    if (turn_ns > 0) {
+        assert_ok(sl_host_start_threads(&self->host, 3, &error), &error);
+    }
     assert_ok(sl_service_create(&self->host, &self->service, &error), &error);
     sl_service_set_turn(self->service, (sl_turn){.duration_ns = turn_ns});
     self->session = sl_session_create(self->service, fixture_waker(self));
     require(self->session);
 }
 
-void fixture_add_compute_threads(fixture *self, size_t thread_count) {
-    sl_error error;
-    assert_ok(sl_job_queue_create(&self->host, thread_count, &self->host.jobs, &error), &error);
-    assert_ok(sl_worker_context_open(&self->compute, &self->host, &error), &error);
-}
-
-static void run_jobs(fixture *self) {
-    sl_job_queue *jobs = self->host.jobs;
-    while (jobs && sl_job_queue_thread_count(jobs) == 0 &&
-           sl_job_queue_run_one(jobs, &self->compute)) {
-        self->job_count++;
-    }
-}
-
 void fixture_close(fixture *self) {
     sl_session_destroy(self->session);
-    run_jobs(self);
-    sl_worker_context_close(&self->compute);
     sl_service_destroy(self->service);
     sl_host_close(&self->host);
     sl_buffer_free(&self->input);
@@ -76,18 +63,14 @@ void fixture_put(fixture *self, const sl_batch *batch) {
 }
 
 sl_service_step fixture_work(fixture *self) {
-    for (self->yield_count = 0;;) {
+    for (self->suspension_count = 0;; self->suspension_count++) {
         sl_error error;
         sl_service_step step =
             sl_session_answer(self->session, &self->input, &self->output, &error);
-        if (step == SL_STEP_SUSPENDED) {
-            run_jobs(self);
-            sem_wait(&self->woken);
-        } else if (step == SL_STEP_YIELDED) {
-            self->yield_count++;
-        } else {
+        if (step != SL_STEP_SUSPENDED) {
             return step;
         }
+        sem_wait(&self->woken);
     }
 }
 

@@ -2,7 +2,6 @@
 #ifndef TEST_SERVICE_FIXTURE_H
 #define TEST_SERVICE_FIXTURE_H
 
-#include "compute/job_queue.h"
 #include "message.h"
 #include "service/service.h"
 
@@ -15,23 +14,18 @@ typedef struct fixture {
     sl_host host;
     sl_service *service;
     sl_session *session;
-    sl_worker_context compute; /* For running jobs on the test's own thread. */
     sem_t woken;
     sl_buffer input;
     sl_buffer output;
     sl_arena arena;
-    size_t yield_count;
-    size_t job_count; /* That the test's thread has run. */
+    size_t suspension_count; /* Of the last request. */
 } fixture;
 
 /* The caller releases it. */
 sl_world *load_sample_world(void);
 
-/* A turn of 0 answers each request whole. Do not move it afterwards. */
+/* A turn of 0 answers each request whole. With any other, it has three cores. Do not move it. */
 void fixture_open(fixture *self, sl_world *world, uint64_t turn_ns);
-
-/* Lets requests leave the service's thread. With no threads, fixture_work runs their jobs. */
-void fixture_add_compute_threads(fixture *self, size_t thread_count);
 
 void fixture_close(fixture *self);
 

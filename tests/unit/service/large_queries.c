@@ -2,6 +2,10 @@
 
 #include <math.h>
 
+enum {
+    LEAST_SLICED = 128
+};
+
 static float points[2][3 * MOST_QUERY_ITEMS];
 static float numbers[MOST_QUERY_ITEMS];
 static int32_t objects[MOST_QUERY_ITEMS];
@@ -64,7 +68,7 @@ static void add_sight(sl_batch *batch, sl_sight_form form, bool hits, size_t cou
 
 void add_large_query(sl_batch *batch, size_t kind, size_t item_count, rng *random) {
     draw(item_count, random);
-    sl_cameras cameras = {.count = 2 + item_count / 32,
+    sl_cameras cameras = {.count = LEAST_SLICED + item_count / 32,
                           .eyes = points[0],
                           .forwards = points[1],
                           .fovs_degrees = numbers,
@@ -102,10 +106,11 @@ void add_large_query(sl_batch *batch, size_t kind, size_t item_count, rng *rando
             batch, &(sl_clip_views_query){cameras, .cull_by_portals = true, .systems = systems});
         break;
     case 10:
-        sl_batch_add_snap(batch, &(sl_snap_query){points[0], .count = 2 + item_count / 8});
+        sl_batch_add_snap(batch,
+                          &(sl_snap_query){points[0], .count = LEAST_SLICED + item_count / 8});
         break;
     default: {
-        size_t count = 2 + item_count / 16;
+        size_t count = LEAST_SLICED + item_count / 16;
         sl_walk_query walk = {
             points[0],        points[1],      count,
             .step = 0.5F,     .height = 1.8F, .radius = 0.3F,

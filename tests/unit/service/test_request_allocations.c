@@ -62,7 +62,6 @@ static bool check_failure(const sl_wire_reply *right, uint64_t turn_ns, size_t s
     long before = live_allocations();
     fixture tried;
     fixture_open(&tried, world, turn_ns);
-    fixture_add_compute_threads(&tried, 0);
     fixture_put(&tried, batch);
     fail_allocation_after(successes, lasting);
     sl_service_step step = fixture_work(&tried);
@@ -86,9 +85,9 @@ static bool check_failure(const sl_wire_reply *right, uint64_t turn_ns, size_t s
 
 /* No fixture may stay open during a count: under a sanitizer, its thread allocates as it starts,
  * which can be at any time. */
-static const sl_wire_reply *ask_and_close(sl_arena *kept) {
+static const sl_wire_reply *ask_and_close(sl_arena *kept, uint64_t turn_ns) {
     fixture clean;
-    fixture_open(&clean, world, 0);
+    fixture_open(&clean, world, turn_ns);
     const sl_wire_reply *reply = fixture_ask(&clean, batch);
     *kept = clean.arena;
     clean.arena = (sl_arena){0};
@@ -98,7 +97,7 @@ static const sl_wire_reply *ask_and_close(sl_arena *kept) {
 
 static void fail_each_allocation(uint64_t turn_ns) {
     sl_arena kept;
-    const sl_wire_reply *right = ask_and_close(&kept);
+    const sl_wire_reply *right = ask_and_close(&kept, turn_ns);
     size_t count = 0;
     while (check_failure(right, turn_ns, count, false)) {
         check_failure(right, turn_ns, count++, true);
@@ -110,7 +109,7 @@ static void fail_each_allocation(uint64_t turn_ns) {
 static void queries_whole_and_in_slices(void **state) {
     for (size_t kind = 0; kind < QUERY_KINDS; kind++) {
         sl_batch_reset(batch, "sample");
-        add_large_query(batch, kind, kind == 5 || kind == 6 ? 100 : 30, &seeded);
+        add_large_query(batch, kind, 140, &seeded);
         fail_each_allocation(0);
         fail_each_allocation(500);
     }

@@ -74,18 +74,15 @@ static void ask_everything(size_t least_items, size_t rounds) {
                         &seeded);
         uint64_t slices_before = slice_count();
         assert_string_equal(assert_same_reply(), "");
-        /* A compute thread's turn is long enough for some of these to be answered whole. */
-        assert_true(slice_count() > slices_before || sliced.host.jobs);
+        assert_true(slice_count() > slices_before);
     }
 }
 
 static void every_kind_gives_the_same_bytes_in_slices(void **state) {
     ask_everything(200, 6);
-    assert_true(sliced.yield_count > 1);
 }
 
 static void other_threads_give_the_same_bytes(void **state) {
-    fixture_add_compute_threads(&sliced, 3);
     ask_everything(MOST_QUERY_ITEMS / 2, 2);
     assert_true(slice_count() > sl_service_counters(sliced.service)->slices);
     /* A session may end while they have its request, or only some of its slices. */
@@ -108,10 +105,6 @@ static sl_service_step step(sl_session *session) {
     return sl_session_answer(session, &sliced.input, &sliced.output, &error);
 }
 
-static bool run_job(void) {
-    return sl_job_queue_run_one(sliced.host.jobs, &sliced.compute);
-}
-
 static void assert_same_output(void) {
     assert_int_equal(sl_buffer_size(&sliced.output), sl_buffer_size(&whole.output));
     assert_memory_equal(sl_buffer_front(&sliced.output), sl_buffer_front(&whole.output),
@@ -119,100 +112,69 @@ static void assert_same_output(void) {
 }
 
 static void a_large_frame_leaves_its_thread_before_it_is_decoded(void **state) {
-    fixture_add_compute_threads(&sliced, 0);
     add_large_query(request(NULL), 3, 1000, &seeded);
     fixture_ask(&whole, batch);
     fixture_put(&sliced, batch);
     size_t frame_bytes = sl_buffer_size(&sliced.input);
     require(sl_buffer_append(&sliced.input, "", 1)); /* A ping follows it. */
     assert_int_equal(step(sliced.session), SL_STEP_SUSPENDED);
-    assert_int_equal(step(sliced.session), SL_STEP_SUSPENDED);
     assert_true(sl_session_bytes(sliced.session) >= frame_bytes);
     assert_int_equal(fixture_work(&sliced), SL_STEP_ANSWERED);
-    assert_int_equal(sliced.yield_count, 0);
-    assert_int_equal(sliced.compute.counters->operations[sl_sight_operation.number], 1);
+    assert_int_equal(sl_service_counters(sliced.service)->slices, 0);
     assert_same_output();
     assert_int_equal(sl_buffer_size(&sliced.input), 1);
     assert_int_equal(step(sliced.session), SL_STEP_ANSWERED);
 }
 
-static void a_large_frame_is_given_up_once_it_is_decoded(void **state) {
-    fixture_add_compute_threads(&sliced, 0);
-    add_large_query(request(NULL), 0, MOST_QUERY_ITEMS, &seeded);
-    add_large_query(batch, 8, 32 * 100, &seeded); /* More than one long turn. */
+static sl_lock_request writer;
+
+static bool lock_instance(void) {
+    bool held = false;
+    assert_int_equal(sl_instances_lock(sliced.host.instances, "match", true, &writer, &held, NULL),
+                     SL_OK);
+    return held;
+}
+
+/* Returns once the session's request is decoded, and so has given its input back. */
+static void begin_large_request(sl_session *session) {
+    add_large_query(request("match"), 0, MOST_QUERY_ITEMS, &seeded);
     fixture_put(&sliced, batch);
-    assert_int_equal(step(sliced.session), SL_STEP_SUSPENDED);
+    assert_int_equal(step(session), SL_STEP_SUSPENDED);
     assert_null(sliced.input.block);
-    assert_true(run_job());
-    assert_int_equal(step(sliced.session), SL_STEP_SUSPENDED);
-    assert_true(sliced.input.block && sl_buffer_size(&sliced.input) == 0);
-    sl_buffer_free(&sliced.input);
-    assert_int_equal(fixture_work(&sliced), SL_STEP_ANSWERED);
-    assert_string_equal(error_of(fixture_reply(&sliced), 1), "");
+    while (!sliced.input.block) {
+        sched_yield();
+        assert_int_equal(step(session), SL_STEP_SUSPENDED);
+    }
+    assert_int_equal(sl_buffer_size(&sliced.input), 0);
 }
 
 static void a_large_frame_that_cannot_be_decoded_closes(void **state) {
-    fixture_add_compute_threads(&sliced, 0);
     add_large_query(request(NULL), 0, 1000, &seeded);
     sl_buffer_truncate(&batch->request, sl_buffer_size(&batch->request) - 1);
     fixture_put(&sliced, batch);
     assert_int_equal(fixture_work(&sliced), SL_STEP_CLOSE);
-    assert_int_equal(sliced.job_count, 1);
+    assert_true(sliced.suspension_count > 0);
     assert_contains(fixture_reply(&sliced)->error->message, "is not a sightline.v1.Request");
 }
 
-static void a_long_request_leaves_only_a_thread_that_others_wait_for(void **state) {
-    fixture_add_compute_threads(&sliced, 0);
-    add_large_query(request(NULL), 8, 1000, &seeded);
-    assert_same_reply();
-    assert_true(sliced.yield_count > 20 && sliced.job_count == 0);
-    sl_service_set_turn(sliced.service, (sl_turn){1000, .is_contended = true});
-    assert_same_reply();
-    assert_true(sliced.yield_count < 10 && sliced.job_count > 0);
-}
-
-static void an_offloaded_request_waits_for_its_instance_without_a_thread(void **state) {
-    fixture_add_compute_threads(&sliced, 0);
+static void an_offloaded_request_gives_up_its_frame_and_waits_for_its_instance(void **state) {
     add_instance_with_movers(request("match"), &seeded);
     assert_same_reply();
-    add_large_query(request("match"), 3, 1000, &seeded);
     sl_session *other = sl_session_create(sliced.service, fixture_waker(&sliced));
     require(other);
-    sl_lock_request writer = {0};
-    bool held = false;
-    assert_int_equal(sl_instances_lock(sliced.host.instances, "match", true, &writer, &held, NULL),
-                     SL_OK);
-    sl_session *sessions[] = {other, sliced.session};
-    for (size_t i = 0; i < COUNT_OF(sessions); i++) {
-        fixture_put(&sliced, batch);
-        assert_int_equal(step(sessions[i]), SL_STEP_SUSPENDED);
-        assert_true(run_job());
-        assert_false(run_job());
-    }
+    writer = (sl_lock_request){.waker = fixture_waker(&sliced)};
+    require(lock_instance());
+    begin_large_request(other);
+    begin_large_request(sliced.session);
     sl_session_destroy(other);
     sl_instances_unlock(sliced.host.instances, &writer);
     assert_int_equal(fixture_work(&sliced), SL_STEP_ANSWERED);
     assert_string_equal(error_of(fixture_reply(&sliced), 0), "");
-    /* Neither has kept the lock. */
-    assert_int_equal(sl_instances_lock(sliced.host.instances, "match", true, &writer, &held, NULL),
-                     SL_OK);
-    assert_true(held);
-    sl_instances_unlock(sliced.host.instances, &writer);
-}
-
-static void a_helper_takes_slices_beside_the_task(void **state) {
-    fixture_add_compute_threads(&sliced, 2);
-    add_large_query(request(NULL), 8, MOST_QUERY_ITEMS, &seeded);
-    fixture_ask(&whole, batch);
-    fixture_put(&sliced, batch);
-    /* The helper may take every other slice while the task is on its first. */
-    bool is_answered = step(sliced.session) == SL_STEP_ANSWERED;
-    while (slice_count() < 2) {
-        sched_yield();
+    /* Neither keeps the lock. */
+    while (!lock_instance()) {
+        sem_wait(&sliced.woken);
     }
-    assert_true(is_answered || fixture_work(&sliced) == SL_STEP_ANSWERED);
-    assert_true(sl_service_counters(sliced.service)->slices < slice_count());
-    assert_same_output();
+    sl_instances_unlock(sliced.host.instances, &writer);
 }
 
 static void wrap(sl_buffer *output, uint8_t tag, const sl_buffer *contents) {
@@ -242,13 +204,13 @@ static void a_column_may_come_in_several_long_runs(void **state) {
     sl_buffer_free(&operation);
 }
 
-static void many_small_operations_yield_too(void **state) {
+static void many_small_operations_leave_too(void **state) {
     request(NULL);
     for (size_t i = 0; i < 300; i++) {
         add_large_query(batch, i % 2, 1, &seeded);
     }
     assert_same_reply();
-    assert_true(sliced.yield_count > 10);
+    assert_true(sliced.suspension_count > 0);
 }
 
 static void a_faulty_operation_gets_the_error_of_the_whole(void **state) {
@@ -305,7 +267,7 @@ static void assert_lists_are_known(const sl_layout *layout) {
 
 static void sliced_queries_have_no_lists_but_those_considered(void **state) {
     for (size_t i = 0; i < COUNT_OF(sl_operations); i++) {
-        if (sl_operations[i] && sl_operations[i]->item_ns > 0) {
+        if (sl_operations[i] && sl_operations[i]->is_sliced) {
             assert_lists_are_known(sl_operations[i]->query);
         }
     }
@@ -318,13 +280,10 @@ int main(void) {
         WITH_FIXTURES(every_kind_gives_the_same_bytes_in_slices),
         WITH_FIXTURES(other_threads_give_the_same_bytes),
         WITH_FIXTURES(a_large_frame_leaves_its_thread_before_it_is_decoded),
-        WITH_FIXTURES(a_large_frame_is_given_up_once_it_is_decoded),
         WITH_FIXTURES(a_large_frame_that_cannot_be_decoded_closes),
-        WITH_FIXTURES(a_long_request_leaves_only_a_thread_that_others_wait_for),
-        WITH_FIXTURES(an_offloaded_request_waits_for_its_instance_without_a_thread),
-        WITH_FIXTURES(a_helper_takes_slices_beside_the_task),
+        WITH_FIXTURES(an_offloaded_request_gives_up_its_frame_and_waits_for_its_instance),
         WITH_FIXTURES(a_column_may_come_in_several_long_runs),
-        WITH_FIXTURES(many_small_operations_yield_too),
+        WITH_FIXTURES(many_small_operations_leave_too),
         WITH_FIXTURES(a_faulty_operation_gets_the_error_of_the_whole),
         WITH_FIXTURES(limits_count_all_slices_together),
         WITH_FIXTURES(work_is_cut_short_at_its_limit),

@@ -58,7 +58,7 @@ static void push_polygon(sl_ground_search *search, sl_face face, sl_vec3 normal,
 static bool can_go_on(const sl_ground_search *search) {
     const sl_work *work = &search->context->scratch->work;
     return !search->out_of_memory && !search->is_too_large && !sl_work_is_stopped(work) &&
-           work->steps - search->first_step <= SL_MAX_QUERY_WORK;
+           !sl_is_too_much_work(work, work->steps - search->first_step);
 }
 
 static bool push_face(void *data, const sl_candidate *candidate) {
