@@ -188,6 +188,13 @@ static void whole_and_forgotten_list_everything_again(void **state) {
     assert_int_equal(sl_instance_count(checker->instances[0]).viewers, 1);
 }
 
+static void a_call_may_only_forget(void **state) {
+    audit_ask(checker, &(sl_interest_query){0});
+    assert_int_equal(ask(.range = {true, 9}, .teams = (int32_t[]){1}, .hold = 1), 0);
+    audit_ask(checker, &(sl_interest_query){.forgotten = viewers, .forgotten_count = 1});
+    assert_int_equal(sl_instance_count(checker->instances[0]).viewers, 0);
+}
+
 static void an_invalid_viewer_keeps_its_set(void **state) {
     put(0, -5, 0);
     assert_int_equal(ask(0), 1);
@@ -335,6 +342,7 @@ int main(void) {
         TEST(layers_choose_what_hides_and_what_counts),
         TEST(only_an_opaque_box_hides_and_never_from_its_own_viewer),
         TEST(whole_and_forgotten_list_everything_again),
+        TEST(a_call_may_only_forget),
         TEST(an_invalid_viewer_keeps_its_set),
         TEST(changes_add_up_when_ids_and_slots_are_reused),
         TEST(the_largest_values_hide_nothing_visible),
