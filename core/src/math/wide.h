@@ -219,6 +219,19 @@ WIDE_INLINE uint32_t wide_keep(void *kept, wide_int words, uint32_t bits) {
 }
 #endif
 
+WIDE_INLINE wide wide_sqrt(wide value) {
+#if defined(SL_WIDE_AVX512)
+    return _mm512_sqrt_ps(value);
+#elif defined(SL_WIDE_AVX2)
+    return _mm256_sqrt_ps(value);
+#else
+    for (int lane = 0; lane < WIDE_LANES; lane++) {
+        value[lane] = __builtin_sqrtf(value[lane]);
+    }
+    return value;
+#endif
+}
+
 /* Shuffles each group of four lanes alike. 0 to 3 choose from a's group, and 4 to 7 from b's. */
 #define WIDE_SOURCE(group, i) (4 * (group) + (i) % 4 + (i) / 4 * WIDE_LANES)
 #define WIDE_GROUP(group, i, j, k, l)                                                              \
@@ -233,6 +246,20 @@ WIDE_INLINE uint32_t wide_keep(void *kept, wide_int words, uint32_t bits) {
 #else
 #define WIDE_SHUFFLE(a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)
 #endif
+
+/* The least of the lanes. */
+WIDE_INLINE float wide_least(wide value) {
+#if WIDE_LANES == 16
+    value = wide_min(value, __builtin_shufflevector(value, value, 8, 9, 10, 11, 12, 13, 14, 15, 0,
+                                                    1, 2, 3, 4, 5, 6, 7));
+    value = wide_min(value, __builtin_shufflevector(value, value, 4, 5, 6, 7, 0, 1, 2, 3, 12, 13,
+                                                    14, 15, 8, 9, 10, 11));
+#elif WIDE_LANES == 8
+    value = wide_min(value, __builtin_shufflevector(value, value, 4, 5, 6, 7, 0, 1, 2, 3));
+#endif
+    value = wide_min(value, WIDE_SHUFFLE(value, value, 2, 3, 0, 1));
+    return wide_min(value, WIDE_SHUFFLE(value, value, 1, 0, 3, 2))[0];
+}
 
 /* Row i gets float `first + i` of each lane's record. Faster than the processors' own gathers. */
 WIDE_INLINE void wide_gather(wide rows[4], const float *const records[WIDE_LANES], int first) {

@@ -9,7 +9,10 @@
 #include <sightline/description.h>
 
 enum {
-    SL_POLYGON_MAX_TRIANGLES = 64,
+    SL_POLYGON_MAX_TRIANGLES = 48,
+    /* A proof's slack counts a step up or down as this many level ones. Most proofs are limited
+     * by a floor or a ceiling, and most movement is level, so proofs then last longer. */
+    SL_CLIMB_WEIGHT = 4,
     SL_EDGE_PADDING = 16, /* Words after the last row, so that whole vectors can be read. */
 };
 
@@ -28,12 +31,13 @@ typedef enum sl_occluder_kind {
     SL_OCCLUDER_DOOR,    /* Its owner is a portal. */
 } sl_occluder_kind;
 
-/* It may be concave, and have holes. Its edges are in no order. */
+/* It may be concave, have holes, and be gently curved. Its edges have no order or direction. */
 typedef struct sl_occluder_polygon {
     float center[3], half_size[3]; /* Of its bounds. */
     float normal[3];
-    float offset;    /* Its plane is normal . (point - center) = offset. */
-    float thickness; /* No vertex is farther from that plane. */
+    float offset;        /* Its plane is normal . (point - center) = offset. */
+    float thickness;     /* No vertex is farther from that plane. */
+    float height_weight; /* Turns a height over that plane into slack. */
     uint32_t first_edge;
     uint32_t edge_count;
     uint32_t layers;
@@ -50,6 +54,11 @@ typedef struct sl_occluder_mesh {
     const int32_t *polygon_of;
     float widest_seam; /* That was closed. No edge has moved by more. */
 } sl_occluder_mesh;
+
+static inline float sl_height_weight(const float normal[3], sl_axis up) {
+    float rise = normal[up == SL_AXIS_Y ? 1 : 2];
+    return 1 / sqrtf(1 + 0x1p-18F - rise * rise * (1 - 1.0F / (SL_CLIMB_WEIGHT * SL_CLIMB_WEIGHT)));
+}
 
 static inline bool sl_flags_are_opaque(uint32_t flags) {
     return (flags & SL_OBJECT_OPAQUE) ||

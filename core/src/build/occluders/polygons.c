@@ -5,8 +5,25 @@
 
 #include <stdlib.h>
 
+enum {
+    MAX_EDGES_SKIPPED = 32, /* In looking for the edge that carries on from another. */
+    MAX_CURVED_TRIANGLES = 24,
+};
+
+static const double gentle = 0.98;           /* The cosine of about 11 degrees. */
+static const double small_share = 1.0 / 128; /* Of the mesh's size. */
+
+/* An edge of a polygon. Its ends are in the order of compare_points. */
+typedef struct outer_edge {
+    float ends[2][3];
+    int32_t neighbor;
+    bool absorbed;
+} outer_edge;
+
 typedef struct builder {
     sl_occluder_mesh *made;
+    sl_axis up;
+    double small_size;
     sl_pool temporary;
     sl_stitching stitched;
     /* By opaque triangle. */
@@ -17,6 +34,8 @@ typedef struct builder {
     int32_t *polygon_of;
     uint32_t *order; /* By polygon. */
     SL_ARRAY(sl_occluder_polygon) polygons;
+    SL_ARRAY(outer_edge) outline; /* Of one polygon. */
+    SL_ARRAY(float) rows;
 } builder;
 
 /* Triangles can share a polygon only if whatever counts one counts the other. */
@@ -63,7 +82,17 @@ static double distance_from(sl_plane plane, const sl_triangle *triangle) {
     return farthest;
 }
 
-/* Gathers the seed's coplanar neighbours, breadth first, into `members`. Returns their number. */
+/* On terrain no two triangles share a plane, so small ones that nearly do are taken as well. */
+static bool can_join(const builder *self, sl_plane plane, size_t count,
+                     const sl_triangle *triangle) {
+    sl_box box = sl_triangle_box(triangle);
+    return distance_from(plane, triangle) <= self->stitched.tolerance ||
+           (count < MAX_CURVED_TRIANGLES &&
+            sl_largest_coordinate(sl_box_half_size(&box)) <= self->small_size &&
+            sl_dot(plane.normal, sl_normalize(sl_triangle_normal(triangle))) > gentle);
+}
+
+/* Gathers the seed's neighbours, breadth first, into `members`. Returns their number. */
 static size_t grow(builder *self, uint32_t seed, uint32_t *members, sl_occluder_polygon *polygon) {
     const sl_half_edge *edges = self->stitched.edges.items;
     sl_vec3 normal = sl_normalize(sl_triangle_normal(&self->triangles[seed]));
@@ -84,7 +113,7 @@ static size_t grow(builder *self, uint32_t seed, uint32_t *members, sl_occluder_
             uint32_t other = edges[i].twin == SL_NONE ? seed : edges[edges[i].twin].triangle;
             if (count < SL_POLYGON_MAX_TRIANGLES && self->polygon_of[other] == SL_NONE &&
                 self->classes[other] == self->classes[seed] &&
-                distance_from(plane, &self->triangles[other]) <= self->stitched.tolerance) {
+                can_join(self, plane, count, &self->triangles[other])) {
                 self->polygon_of[other] = (int32_t)self->polygons.count;
                 members[count++] = other;
             }
@@ -94,6 +123,7 @@ static size_t grow(builder *self, uint32_t seed, uint32_t *members, sl_occluder_
     sl_vec3_store(polygon->half_size, sl_box_half_size(&bounds));
     polygon->offset = (float)-sl_plane_distance(plane, sl_vec3_load(polygon->center));
     polygon->thickness = (float)thickness;
+    polygon->height_weight = sl_height_weight(polygon->normal, self->up);
     return count;
 }
 
@@ -103,34 +133,109 @@ static int32_t neighbor_across(const builder *self, const sl_half_edge *edge) {
                : self->polygon_of[self->stitched.edges.items[edge->twin].triangle];
 }
 
-/* Counts each polygon's outer edges. With `rows`, it writes them instead. */
-static void outline_polygons(builder *self, float *rows) {
-    uint32_t column = 0;
-    for (size_t i = 0; i < self->stitched.triangle_count; i++) {
-        uint32_t triangle = self->order[i];
-        int32_t index = self->polygon_of[triangle];
-        sl_occluder_polygon *polygon = &self->polygons.items[index];
-        column = i > 0 && self->polygon_of[self->order[i - 1]] == index ? column : 0;
-        for (uint32_t j = self->first_edges[triangle]; j < self->first_edges[triangle + 1]; j++) {
-            const sl_half_edge *edge = &self->stitched.edges.items[j];
-            int32_t neighbor = neighbor_across(self, edge);
-            if (neighbor == index) {
-                continue;
-            }
-            if (!rows) {
-                polygon->edge_count++;
-                continue;
-            }
-            float words[SL_EDGE_ROWS];
-            sl_vec3_store(&words[SL_EDGE_FROM], self->stitched.vertices.items[edge->from]);
-            sl_vec3_store(&words[SL_EDGE_TO], self->stitched.vertices.items[edge->to]);
-            memcpy(&words[SL_EDGE_NEIGHBOR], &neighbor, sizeof neighbor);
-            float *first = rows + (size_t)SL_EDGE_ROWS * polygon->first_edge + column++;
-            for (size_t row = 0; row < SL_EDGE_ROWS; row++) {
-                memcpy(first + row * polygon->edge_count, &words[row], sizeof *words);
+static int compare_points(const float a[3], const float b[3]) {
+    int axis = a[0] != b[0] ? 0 : a[1] != b[1] ? 1 : 2;
+    return (a[axis] > b[axis]) - (a[axis] < b[axis]);
+}
+
+static int compare_edges(const void *first, const void *second) {
+    const outer_edge *a = first;
+    const outer_edge *b = second;
+    if (a->neighbor != b->neighbor) {
+        return a->neighbor < b->neighbor ? -1 : 1;
+    }
+    int order = compare_points(a->ends[0], b->ends[0]);
+    return order != 0 ? order : compare_points(a->ends[1], b->ends[1]);
+}
+
+static bool carries_on(const outer_edge *edge, const outer_edge *next) {
+    sl_vec3 from = sl_vec3_load(edge->ends[0]);
+    return !next->absorbed && compare_points(edge->ends[1], next->ends[0]) == 0 &&
+           sl_largest_coordinate(sl_cross(sl_sub(sl_vec3_load(edge->ends[1]), from),
+                                          sl_sub(sl_vec3_load(next->ends[1]), from))) == 0;
+}
+
+/* Makes one edge of each straight run that has one neighbour. The neighbour sorts the same edges in
+ * the same way, so it makes the same. Returns how many are left. */
+static size_t join_straight_edges(outer_edge *edges, size_t count) {
+    if (count > 1) {
+        qsort(edges, count, sizeof *edges, compare_edges);
+    }
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        outer_edge edge = edges[i];
+        for (size_t next = i + 1, last = i;
+             !edge.absorbed && next < count && next - last <= MAX_EDGES_SKIPPED &&
+             edges[next].neighbor == edge.neighbor;
+             next++) {
+            if (carries_on(&edge, &edges[next])) {
+                memcpy(edge.ends[1], edges[next].ends[1], sizeof edge.ends[1]);
+                edges[next].absorbed = true;
+                last = next;
             }
         }
+        edges[kept] = edge;
+        kept += !edge.absorbed;
     }
+    return kept;
+}
+
+static bool add_outer_edges(builder *self, uint32_t triangle) {
+    for (uint32_t i = self->first_edges[triangle]; i < self->first_edges[triangle + 1]; i++) {
+        const sl_half_edge *edge = &self->stitched.edges.items[i];
+        outer_edge outer = {.neighbor = neighbor_across(self, edge)};
+        if (outer.neighbor == self->polygon_of[triangle]) {
+            continue;
+        }
+        float ends[2][3];
+        sl_vec3_store(ends[0], self->stitched.vertices.items[edge->from]);
+        sl_vec3_store(ends[1], self->stitched.vertices.items[edge->to]);
+        bool swap = compare_points(ends[0], ends[1]) > 0;
+        memcpy(outer.ends[0], ends[swap], sizeof *ends);
+        memcpy(outer.ends[1], ends[!swap], sizeof *ends);
+        if (!SL_PUSH(self->outline, outer)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool add_rows(builder *self, sl_occluder_polygon *polygon) {
+    size_t count = join_straight_edges(self->outline.items, self->outline.count);
+    if (!SL_RESERVE(self->rows, self->rows.count + SL_EDGE_ROWS * count + SL_EDGE_PADDING)) {
+        return false;
+    }
+    polygon->first_edge = (uint32_t)(self->rows.count / SL_EDGE_ROWS);
+    polygon->edge_count = (uint32_t)count;
+    for (size_t i = 0; i < count; i++) {
+        float words[SL_EDGE_ROWS];
+        memcpy(&words[SL_EDGE_FROM], self->outline.items[i].ends, sizeof(float[2][3]));
+        memcpy(&words[SL_EDGE_NEIGHBOR], &self->outline.items[i].neighbor, sizeof *words);
+        for (size_t row = 0; row < SL_EDGE_ROWS; row++) {
+            memcpy(&self->rows.items[self->rows.count + row * count + i], &words[row],
+                   sizeof *words);
+        }
+    }
+    self->rows.count += SL_EDGE_ROWS * count;
+    return true;
+}
+
+static bool outline_polygons(builder *self, sl_work *work) {
+    size_t count = self->stitched.triangle_count;
+    for (size_t i = 0; i < count;) {
+        int32_t index = self->polygon_of[self->order[i]];
+        self->outline.count = 0;
+        for (; i < count && self->polygon_of[self->order[i]] == index; i++) {
+            if (!add_outer_edges(self, self->order[i])) {
+                return false;
+            }
+        }
+        if (!sl_work_add(work, 8 * self->outline.count) ||
+            !add_rows(self, &self->polygons.items[index])) {
+            return false;
+        }
+    }
+    return true;
 }
 
 static bool merge_triangles(builder *self, sl_work *work) {
@@ -162,21 +267,16 @@ static bool merge_triangles(builder *self, sl_work *work) {
 
 static bool store(builder *self, size_t number_count) {
     sl_occluder_mesh *made = self->made;
-    outline_polygons(self, NULL);
-    size_t edge_count = 0;
-    for (size_t i = 0; i < self->polygons.count; i++) {
-        self->polygons.items[i].first_edge = (uint32_t)edge_count;
-        edge_count += self->polygons.items[i].edge_count;
-    }
-    float *rows =
-        sl_pool_allocate(&made->pool, SL_EDGE_ROWS * edge_count + SL_EDGE_PADDING, sizeof *rows);
+    float *rows = sl_pool_allocate(&made->pool, self->rows.count + SL_EDGE_PADDING, sizeof *rows);
     int32_t *polygon_of = sl_pool_allocate(&made->pool, number_count, sizeof *polygon_of);
     made->polygons = sl_pool_copy(&made->pool, self->polygons.items, self->polygons.count,
                                   sizeof *made->polygons);
     if (!rows || !polygon_of || !made->polygons) {
         return false;
     }
-    outline_polygons(self, rows);
+    if (self->rows.count > 0) {
+        memcpy(rows, self->rows.items, self->rows.count * sizeof *rows);
+    }
     memset(polygon_of, 0xFF, number_count * sizeof *polygon_of);
     for (size_t i = 0; i < self->stitched.triangle_count; i++) {
         polygon_of[self->numbers[i]] = self->polygon_of[i];
@@ -207,9 +307,11 @@ static bool build(builder *self, const sl_context *context, const sl_collision_m
     bool is_own = mesh == &world->mesh || mesh->surfaces;
     self->stitched = (sl_stitching){self->triangles, self->classes,
                                     .tolerance = is_own ? world->description.tolerance : 0x1p-20};
+    self->small_size = small_share * sl_largest_coordinate(sl_box_half_size(&mesh->bounds));
     choose_triangles(self, world, mesh);
     sl_work *work = &context->scratch->work;
-    return sl_stitch(&self->stitched, work) && merge_triangles(self, work) && store(self, most);
+    return sl_stitch(&self->stitched, work) && merge_triangles(self, work) &&
+           outline_polygons(self, work) && store(self, most);
 }
 
 static void destroy(sl_occluder_mesh *made) {
@@ -223,11 +325,13 @@ static bool prepare(const sl_context *context, const sl_collision_mesh *mesh) {
     if (sl_occluders_of(mesh)) {
         return true;
     }
-    builder self = {.made = calloc(1, sizeof *self.made)};
+    builder self = {calloc(1, sizeof *self.made), .up = context->world->description.up};
     bool built = self.made && build(&self, context, mesh);
     sl_pool_free(&self.temporary);
     sl_stitching_free(&self.stitched);
     free(self.polygons.items);
+    free(self.outline.items);
+    free(self.rows.items);
     /* Should two threads race, both made the same, and the first one's is kept. */
     sl_occluder_mesh *none = NULL;
     if (!built || !atomic_compare_exchange_strong(&((sl_collision_mesh *)mesh)->occluder_mesh,

@@ -45,8 +45,8 @@ sl_status sl_explain_occlusion(const sl_context *context, const sl_explain_query
         {query->viewer.mover_count > 0 ? query->viewer.movers[0] : query->mover, query->mover},
         &budget};
     sl_finding found =
-        sl_regions_are_apart(&eye, &body) ? sl_search_pair(&pair, 0) : (sl_finding){0};
-    if (found.proof.slack > 0) {
+        sl_regions_are_apart(&eye, &body) ? sl_search_pair(&pair, &(sl_hint){0}) : (sl_finding){0};
+    if (found.slack > 0) {
         sl_face_identity identity = sl_face_identify(found.face);
         result->occluded = true;
         result->occluder_object = identity.object;

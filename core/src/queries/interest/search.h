@@ -2,11 +2,7 @@
 #ifndef SL_QUERIES_INTEREST_SEARCH_H
 #define SL_QUERIES_INTEREST_SEARCH_H
 
-#include "queries/interest/shaft.h"
-
-enum {
-    SL_SAMPLE_LINES = 5, /* The central line, and one along each corner of the shaft. */
-};
+#include "queries/interest/parts.h"
 
 typedef struct sl_interest_pair {
     const sl_occluder_filter *filter;
@@ -17,20 +13,31 @@ typedef struct sl_interest_pair {
     int64_t *budget;
 } sl_interest_pair;
 
+/* What to try first at the next look. */
+typedef struct sl_hint {
+    int32_t slot;   /* If a mover blocked the whole shaft. Otherwise SL_NONE. */
+    sl_seeds seeds; /* The polygons that the proof started from. */
+    /* For a proof in parts, how often it is renewed before a proof of the whole is sought. */
+    uint8_t renewals_left;
+    /* Without a proof, the sample line that was clear, or that of the part which had no proof. */
+    uint8_t line;
+    bool is_undecided; /* That line was blocked. */
+} sl_hint;
+
 typedef struct sl_finding {
-    sl_proof proof;
-    sl_face face;       /* With a proof, the first of its faces that was found. */
-    uint8_t clear_line; /* Without one, the sample line that is worth trying first next time. */
+    float slack; /* Positive if the pair is hidden. */
+    bool lasts;
+    sl_hint hint;
+    sl_face face; /* With a proof from a search, the first of its faces that was found. */
 } sl_finding;
 
-/* The region that a box sweeps over the look-ahead. */
-sl_region sl_region_of(const sl_box *box, const float velocity[3], float lookahead);
+/* For both, the regions must be apart. Out of budget, they find no proof. */
 
-/* Whether the mover is in the state's tree of occluders, and counts for the pair. */
-bool sl_pair_can_use(const sl_interest_pair *pair, sl_occluder occluder);
+sl_finding sl_search_pair(const sl_interest_pair *pair, const sl_hint *hint);
 
-/* The regions must be apart. Out of budget, it finds no proof. */
-sl_finding sl_search_pair(const sl_interest_pair *pair, uint8_t first_line);
+/* Tries the last proof again, and searches if that fails. The pair's shaft is in the lane. */
+sl_finding sl_renew_proof(const sl_interest_pair *pair, const sl_shafts *shafts, size_t lane,
+                          const sl_hint *hint);
 
 /* Fills in the part of an explanation that is about interest. */
 sl_status sl_explain_occlusion(const sl_context *context, const sl_explain_query *query,

@@ -9,15 +9,59 @@
 
 #include "base/sparse_set.h"
 #include "math/kernel.h"
+#include "queries/interest/region.h"
 #include "world/context.h"
 
-typedef float sl_float4 __attribute__((vector_size(16)));
+enum {
+    SL_SHAFT_LANES = 16,
+};
 
-/* Where an eye or a mover may be: a box whose centre is anywhere from center - sweep to center +
- * sweep. The fourth lanes are 0. */
-typedef struct sl_region {
-    sl_float4 center, half_size, sweep;
-} sl_region;
+/* What is known of a shaft. A point or a direction takes three rows. */
+enum {
+    SL_SHAFT_ORIGIN, /* The eye's centre. The rest is relative to it, and so keeps its digits. */
+    SL_SHAFT_EYE_HALF_SIZE = SL_SHAFT_ORIGIN + 3,
+    SL_SHAFT_EYE_SWEEP = SL_SHAFT_EYE_HALF_SIZE + 3,
+    SL_SHAFT_BODY_CENTER = SL_SHAFT_EYE_SWEEP + 3,
+    SL_SHAFT_BODY_HALF_SIZE = SL_SHAFT_BODY_CENTER + 3,
+    SL_SHAFT_BODY_SWEEP = SL_SHAFT_BODY_HALF_SIZE + 3,
+    /* Unit vectors at right angles: along the central line, to its side, and above it. */
+    SL_SHAFT_FORWARD = SL_SHAFT_BODY_SWEEP + 3,
+    SL_SHAFT_SIDE = SL_SHAFT_FORWARD + 3,
+    SL_SHAFT_ABOVE = SL_SHAFT_SIDE + 3,
+    /* Four planes hold both regions, and so the shaft. They face along +side, -side, +above and
+     * -above. A point's distance from one, in units of slack, is a * (side or above) + b *
+     * forward - c. Each has those three rows. */
+    SL_SHAFT_PLANES = SL_SHAFT_ABOVE + 3,
+    SL_SHAFT_NEAR = SL_SHAFT_PLANES + 12, /* The shaft's two ends, along the central line. */
+    SL_SHAFT_FAR,
+    SL_SHAFT_LENGTH,
+    SL_SHAFT_ERROR, /* Of any distance, besides what the size of a polygon adds. */
+    SL_SHAFT_ROWS,
+};
+
+/* Shafts are prepared together, one in each lane. */
+typedef struct sl_shafts {
+    _Alignas(64) float rows[SL_SHAFT_ROWS][SL_SHAFT_LANES];
+    sl_float4 weights; /* Of the axes. */
+} sl_shafts;
+
+/* The regions must be apart. */
+static inline void sl_shafts_put(sl_shafts *shafts, size_t lane, const sl_region *eye,
+                                 const sl_region *body) {
+    const sl_float4 given[] = {eye->center,     eye->half_size,
+                               eye->sweep,      body->center - eye->center,
+                               body->half_size, body->sweep};
+    for (int i = 0; i < 6; i++) {
+        for (int axis = 0; axis < 3; axis++) {
+            shafts->rows[3 * i + axis][lane] = given[i][axis];
+        }
+    }
+}
+
+/* Completes the first `count` lanes, for occluders whose edges may be misplaced by `error`. */
+typedef void sl_shafts_kernel(sl_shafts *shafts, size_t count, sl_axis up, float error);
+
+SL_DECLARE_KERNEL(sl_shafts_kernel, sl_prepare_shafts);
 
 /* Which occluders count. */
 typedef struct sl_occluder_filter {
@@ -40,66 +84,21 @@ typedef struct sl_proof {
     sl_occluder occluder; /* One that the central line crosses. */
 } sl_proof;
 
-/* Floods from the occluder, which need not be on the central line. It takes one from the budget for
- * each polygon. The regions must be apart. Every vector path gives the same bits. */
-typedef sl_proof sl_flood_kernel(const sl_occluder_filter *filter, const sl_region *eye,
-                                 const sl_region *body, sl_occluder start, int64_t *budget);
-
-SL_DECLARE_KERNEL(sl_flood_kernel, sl_flood);
-
-static inline sl_float4 sl_float4_load(const float xyz[3]) {
-    return (sl_float4){xyz[0], xyz[1], xyz[2], 0};
-}
-
-static inline sl_float4 sl_float4_abs(sl_float4 v) {
-    typedef int32_t bits __attribute__((vector_size(16)));
-    return (sl_float4)((bits)v & INT32_MAX);
-}
-
-static inline float sl_float4_dot(sl_float4 a, sl_float4 b) {
-    sl_float4 products = a * b;
-    return products[0] + products[1] + products[2];
-}
-
-static inline float sl_float4_largest(sl_float4 v) {
-    return sl_maxf(v[0], sl_maxf(v[1], v[2]));
-}
-
-/* Half of the size of the region's bounds. */
-static inline sl_float4 sl_region_extent(const sl_region *region) {
-    return region->half_size + sl_float4_abs(region->sweep);
-}
-
-/* Along each axis. Negative where their bounds overlap. */
-static inline sl_float4 sl_region_gaps(const sl_region *a, const sl_region *b) {
-    return sl_float4_abs(a->center - b->center) - sl_region_extent(a) - sl_region_extent(b);
-}
-
-/* Far enough apart for a shaft's numbers to stay within the range of floats. */
-static inline bool sl_regions_are_apart(const sl_region *a, const sl_region *b) {
-    return sl_float4_largest(sl_region_gaps(a, b)) > 0x1p-40F;
-}
-
-/* Between their bounds. */
-static inline float sl_region_distance_squared(const sl_region *a, const sl_region *b) {
-    sl_float4 gaps = sl_region_gaps(a, b);
-    gaps = (gaps + sl_float4_abs(gaps)) / 2;
-    return sl_float4_dot(gaps, gaps);
-}
-
-/* Unit vectors at right angles to a unit direction and to each other. The first is level, unless
- * the direction is nearly upright. */
-static inline void sl_frame_around(sl_float4 direction, sl_axis up, sl_float4 frame[2]) {
-    sl_float4 d = direction;
-    sl_float4 side =
-        up == SL_AXIS_Y ? (sl_float4){-d[2], 0, d[0], 0} : (sl_float4){d[1], -d[0], 0, 0};
-    if (sl_float4_dot(side, side) < 0.01F) {
-        side = (sl_float4){0, d[2], -d[1], 0};
+static inline bool sl_polygon_counts(const sl_occluder_filter *filter,
+                                     const sl_occluder_polygon *polygon) {
+    if (polygon->kind == SL_OCCLUDER_DOOR) {
+        return sl_sparse_set_has(filter->shut_doors, (uint32_t)polygon->owner);
     }
-    side /= sqrtf(sl_float4_dot(side, side));
-    frame[0] = side;
-    frame[1] = (sl_float4){side[1] * d[2] - side[2] * d[1], side[2] * d[0] - side[0] * d[2],
-                           side[0] * d[1] - side[1] * d[0], 0};
+    return (polygon->layers & filter->layers) &&
+           (polygon->kind == SL_OCCLUDER_FIXED ||
+            sl_mover_set_find(&filter->context->state->movers, polygon->owner, 0) == SL_NONE);
+}
+
+/* Prepares shafts for the static mesh. */
+static inline void sl_shafts_prepare(sl_shafts *shafts, size_t count, const sl_context *context) {
+    SL_KERNEL(context->scratch->path, sl_prepare_shafts)
+    (shafts, count, context->world->description.up,
+     sl_occluders_of(&context->world->mesh)->widest_seam);
 }
 
 #endif

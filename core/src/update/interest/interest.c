@@ -169,7 +169,7 @@ static sl_status look(const sl_interest_call *call, const uint64_t *forgotten, a
             return SL_FAIL_MEMORY(error);
         }
         sl_interest_viewer *viewer = &interest->viewers.all.items[askers[i].slot];
-        sl_track_region(&viewer->eye, eye);
+        sl_track_region(&viewer->eye, eye, call->filter.context->world->description.up);
         if (!sl_find_pairs(call, viewer)) {
             return SL_FAIL_MEMORY(error);
         }

@@ -25,10 +25,13 @@ typedef struct sl_tracked_mover {
 typedef struct sl_pair_record {
     double eye_deadline, body_deadline;
     int32_t slot;
-    sl_occluder occluder; /* Of the last proof. Its polygon is SL_NONE if there was none. */
     bool hidden;
-    uint8_t clear_line;
+    sl_hint hint;
 } sl_pair_record;
+
+static inline sl_pair_record sl_new_pair_record(int32_t slot) {
+    return (sl_pair_record){-1, -1, slot, false, {.slot = SL_NONE}};
+}
 
 typedef struct sl_set_member {
     uint64_t id;
@@ -44,7 +47,8 @@ typedef struct sl_interest_viewer {
     sl_tracked_region eye;
     sl_pair_records pairs; /* For each mover in range. */
     sl_set_members members;
-    uint32_t layers; /* That the pairs were decided for. */
+    uint64_t listed_roster; /* If the pairs are for every mover that counts. Otherwise 0. */
+    uint32_t layers;        /* That the pairs were decided for. */
     int32_t team;
     size_t next_pair; /* Where spare work goes on. */
 } sl_interest_viewer;
@@ -56,6 +60,7 @@ typedef struct sl_interest {
     size_t counted_movers;
     sl_dynamic_tree tree;   /* Of the movers' regions, kept for calls that have a range. */
     double occluder_travel; /* Rises as doors and opaque movers change. */
+    uint64_t roster;        /* Rises as movers start or cease to count. */
     uint64_t door_sum;      /* Differs for different sets of shut doors. */
 } sl_interest;
 
@@ -67,7 +72,7 @@ typedef struct sl_interest_call {
     sl_interest *interest;
 } sl_interest_call;
 
-void sl_track_region(sl_tracked_region *tracked, sl_region now);
+void sl_track_region(sl_tracked_region *tracked, sl_region now, sl_axis up);
 
 /* Brings the movers, the tree and the occluders' travel up to date. False when memory ran out. */
 bool sl_track_movers(const sl_interest_call *call);

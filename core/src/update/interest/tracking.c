@@ -7,13 +7,14 @@ static float length_of(sl_float4 v) {
     return sqrtf(sl_float4_dot(v, v));
 }
 
-void sl_track_region(sl_tracked_region *tracked, sl_region now) {
+void sl_track_region(sl_tracked_region *tracked, sl_region now, sl_axis up) {
+    sl_float4 weights = sl_axis_weights(up);
     const sl_region *before = &tracked->region;
-    sl_float4 shift = now.center - before->center;
-    sl_float4 turn = now.sweep - before->sweep;
+    sl_float4 shift = (now.center - before->center) * weights;
+    sl_float4 turn = (now.sweep - before->sweep) * weights;
     /* A region is the hull of its box at the two ends of its sweep. */
     float step = sl_maxf(length_of(shift + turn), length_of(shift - turn)) +
-                 length_of(now.half_size - before->half_size);
+                 length_of((now.half_size - before->half_size) * weights);
     if (step > 0) {
         tracked->travel = (tracked->travel + step * (1 + 0x1p-18)) * (1 + 0x1p-50);
     }
@@ -77,7 +78,8 @@ bool sl_track_movers(const sl_interest_call *call) {
         bool opaque = mover->present && placed->opaque;
         if (mover->present) {
             sl_track_region(&tracked->place,
-                            sl_region_of(&placed->bounds, mover->velocity, call->filter.lookahead));
+                            sl_region_of(&placed->bounds, mover->velocity, call->filter.lookahead),
+                            context->world->description.up);
         }
         if (opaque) {
             occluder_step =
@@ -86,10 +88,12 @@ bool sl_track_movers(const sl_interest_call *call) {
         tracked->id = placed->id;
         tracked->team = mover->team;
         tracked->opaque = opaque;
+        bool counted = tracked->counts;
         tracked->counts = mover->present && placed->kind == SL_PLACED_MOVER &&
                           !(placed->flags & SL_OBJECT_HIDDEN) &&
                           (placed->layers & call->filter.layers);
         interest->counted_movers += tracked->counts;
+        interest->roster += tracked->counts != counted;
         fits = fits && (call->range == INFINITY || update_tree(call, (int32_t)slot));
     }
     interest->occluder_travel += occluder_step;
@@ -141,28 +145,17 @@ bool sl_count_pairs(const sl_interest_call *call, const sl_region *eye, size_t *
     return true;
 }
 
-static bool lists_every_mover(const sl_interest *interest, const sl_pair_records *pairs) {
-    size_t next = 0;
-    for (size_t slot = 0; slot < interest->movers.count; slot++) {
-        bool listed = next < pairs->count && pairs->items[next].slot == (int32_t)slot;
-        if (listed != interest->movers.items[slot].counts) {
-            return false;
-        }
-        next += listed;
-    }
-    return true;
-}
-
 bool sl_find_pairs(const sl_interest_call *call, sl_interest_viewer *viewer) {
     const sl_interest *interest = call->interest;
     sl_scratch *scratch = call->filter.context->scratch;
     sl_pair_records *pairs = &viewer->pairs;
     pairs->count = viewer->layers == call->filter.layers ? pairs->count : 0;
     viewer->layers = call->filter.layers;
-    if (call->range == INFINITY && lists_every_mover(interest, pairs)) {
+    if (call->range == INFINITY && pairs->count > 0 && viewer->listed_roster == interest->roster) {
         return true;
     }
     pair_workspace *workspace = sl_scratch_workspace(scratch, &workspace_type);
+    viewer->listed_roster = 0;
     if (!workspace || !sl_sparse_set_reset(&workspace->in_range, interest->movers.count)) {
         return false;
     }
@@ -185,12 +178,11 @@ bool sl_find_pairs(const sl_interest_call *call, sl_interest_viewer *viewer) {
             old++;
         }
         bool known = old < pairs->count && pairs->items[old].slot == slot;
-        workspace->pairs.items[i] =
-            known ? pairs->items[old]
-                  : (sl_pair_record){-1, -1, slot, .occluder = {SL_NONE, SL_NONE}};
+        workspace->pairs.items[i] = known ? pairs->items[old] : sl_new_pair_record(slot);
     }
     memcpy(pairs->items, workspace->pairs.items, count * sizeof *pairs->items);
     pairs->count = count;
     SL_TRIM(*pairs);
+    viewer->listed_roster = call->range == INFINITY ? interest->roster : 0;
     return true;
 }
