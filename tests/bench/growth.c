@@ -4,6 +4,7 @@
 #include "bench/rows.h"
 
 #include <math.h>
+#include <string.h>
 
 enum {
     MILLION = 1000000,
@@ -89,6 +90,16 @@ static void update(crowd *people, sl_update_action action, const float *boxes) {
          &error);
 }
 
+/* A query that needs the movers' clusters, so that the time of a move includes finding them. */
+static void look(crowd *people) {
+    sl_visible_query query = {.camera.forward = {1, 0, 0}};
+    memcpy(query.camera.eye, people->positions[0], sizeof query.camera.eye);
+    sl_error error;
+    must(sl_world_visible(sl_instance_world(people->instance), people->scratch, &query,
+                          &(sl_visible_result){0}, &error),
+         &error);
+}
+
 static void crowd_begin(crowd *people, size_t room_count) {
     sl_error error;
     people->scene = made_rooms(&people->pool, room_count);
@@ -126,6 +137,7 @@ static void prepare_moves(void *state) {
 
 static void take_move_turn(void *state, size_t rival) {
     update((crowd *)state + rival, SL_UPDATE_MOVE, NULL);
+    look((crowd *)state + rival);
 }
 
 figures row_move(level *map) {
@@ -182,6 +194,7 @@ static void show_clusters(size_t count) {
         take_steps(people);
         double start = now_ns();
         update(people, SL_UPDATE_MOVE, NULL);
+        look(people);
         double middle = now_ns();
         for (size_t i = 0; i < MOVERS; i++) {
             float heading = rng_between(&people->random, 0, 4 * acos(0));

@@ -2,6 +2,7 @@
 #include "fail.h"
 #include "queries/options.h"
 #include "queries/queries.h"
+#include "queries/visibility/cluster_links.h"
 
 static void free_set(void *set) {
     sl_sparse_set_free(set);
@@ -38,6 +39,13 @@ static sl_mover current(const sl_context *context, int32_t object, uint64_t id) 
     int32_t slot = sl_mover_set_find(&context->state->movers, object, id);
     return slot != SL_NONE ? *sl_state_mover(context->state, slot)
                            : sl_mover_default(&context->world->description, object, id);
+}
+
+/* The movers must be linked. */
+static int32_t system_of(const sl_context *context, int32_t object, uint64_t id) {
+    int32_t slot = sl_mover_set_find(&context->state->movers, object, id);
+    return slot != SL_NONE ? context->state->cluster_links->movers.items[slot].system
+                           : context->world->description.objects[object].system;
 }
 
 /* Writes each one's object and id, and returns their number. */
@@ -82,7 +90,7 @@ sl_status sl_query_movers(const sl_context *context, sl_movers_result *result, s
     sl_box *bounds = sl_columns_take(columns, count, sizeof *bounds);
     float *velocities = sl_columns_take(columns, 3 * count, sizeof *velocities);
     int32_t *teams = sl_columns_take(columns, count, sizeof *teams);
-    if (columns->out_of_memory) {
+    if (columns->out_of_memory || !sl_link_movers(context)) {
         return SL_FAIL_MEMORY(error);
     }
     for (size_t i = 0; i < count && sl_work_add(&context->scratch->work, 8); i++) {
@@ -97,7 +105,7 @@ sl_status sl_query_movers(const sl_context *context, sl_movers_result *result, s
         layers[i] = mover.placed.layers;
         memcpy(&velocities[3 * i], mover.velocity, sizeof mover.velocity);
         teams[i] = mover.team;
-        systems[i] = mover.system;
+        systems[i] = system_of(context, objects[i], ids[i]);
         bounds[i] = mover.placed.bounds;
     }
     *result = (sl_movers_result){count,

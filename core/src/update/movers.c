@@ -9,7 +9,7 @@
 enum {
     /* In all the objects that one instance uses as meshes. */
     MAX_MESH_TRIANGLES = 1 << 20,
-    STEPS_FOR_A_MOVE = 16, /* Besides finding its clusters. */
+    STEPS_FOR_A_MOVE = 16,
     STEPS_TO_INDEX_A_TRIANGLE = 32,
 };
 
@@ -184,6 +184,49 @@ static bool pose(sl_mover *mover) {
     return sl_box_size(&mover->placed.bounds) <= SL_MAX_COORDINATE;
 }
 
+/* The ground is asked at once, since it changes when a movable floor is moved. */
+static int32_t system_of(const sl_context *context, const sl_mover *mover) {
+    return mover->stated_system == SL_AUTOMATIC
+               ? sl_system_by_ground(context, &mover->placed.bounds)
+               : mover->stated_system;
+}
+
+static bool entry_is(const float *column, size_t i, const float *entry, size_t bytes) {
+    return !column || memcmp((const char *)column + i * bytes, entry, bytes) == 0;
+}
+
+/* Whether the item changes at most the mover's position, velocity and team, as most items do. */
+static bool only_translates(const sl_movers_update *update, size_t i, const sl_mover *mover) {
+    return update->action == SL_UPDATE_MOVE && !update->boxes && !update->meshes &&
+           !update->flags && !update->layers && !update->surfaces && !update->systems &&
+           entry_is(update->rotations, i, mover->rotation, sizeof mover->rotation) &&
+           entry_is(update->scales, i, mover->scale, sizeof mover->scale);
+}
+
+/* Applies such an item in the mover's slot. False when memory ran out. */
+static bool translate(sl_state *state, const sl_context *context, const sl_movers_update *update,
+                      size_t i, int32_t slot, uint8_t *status) {
+    sl_mover *mover = &state->movers.slots.all.items[slot];
+    const float *position = update->positions ? &update->positions[3 * i] : mover->position;
+    if (!sl_point_is_valid(position) ||
+        (update->velocities && !sl_velocity_is_valid(&update->velocities[3 * i]))) {
+        *status = SL_UPDATE_INVALID;
+        return true;
+    }
+    sl_box before = mover->placed.bounds;
+    sl_placed_mesh_move(&mover->placed, sl_vec3_load(position));
+    bool valid = sl_box_size(&mover->placed.bounds) <= SL_MAX_COORDINATE;
+    if (!valid || !sl_state_follow_mover(state, slot, &before, system_of(context, mover))) {
+        sl_placed_mesh_move(&mover->placed, sl_vec3_load(mover->position));
+        *status = SL_UPDATE_INVALID;
+        return !valid;
+    }
+    sl_column_read(mover->position, update->positions, i, sizeof mover->position);
+    sl_column_read(mover->velocity, update->velocities, i, sizeof mover->velocity);
+    sl_column_read(&mover->team, update->teams, i, sizeof mover->team);
+    return true;
+}
+
 /* False when memory ran out. */
 static bool apply_item(sl_instance_data *instance, const sl_context *context,
                        const sl_movers_update *update, size_t i, uint8_t *status) {
@@ -196,29 +239,22 @@ static bool apply_item(sl_instance_data *instance, const sl_context *context,
     if (*status != SL_UPDATE_DONE) {
         return true;
     }
+    if (slot != SL_NONE && only_translates(update, i, sl_state_mover(state, slot))) {
+        return translate(state, context, update, i, slot, status);
+    }
     sl_mover mover = slot != SL_NONE && update->action != SL_UPDATE_ADD
                          ? *sl_state_mover(state, slot)
                          : sl_mover_default(&instance->world->description, object, id);
     if (update->action == SL_UPDATE_REMOVE) {
         mover.present = false;
-        return sl_state_put_mover(state, slot, &mover, NULL, 0);
+        return sl_state_put_mover(state, slot, &mover, SL_OUTDOORS);
     }
     take_columns(instance, update, i, &mover);
     if (!pose(&mover)) {
         *status = SL_UPDATE_INVALID;
         return true;
     }
-    mover.system = mover.stated_system;
-    const sl_sparse_set *nodes = sl_locate_box(context, &mover.placed.bounds, &mover.system);
-    if (!nodes) {
-        return false;
-    }
-    const int32_t unclustered = (int32_t)instance->world->graph.outdoors + 1;
-    if (mover.placed.flags & (SL_OBJECT_HIDDEN | SL_OBJECT_UNCLUSTERED)) {
-        return sl_state_put_mover(state, slot, &mover, &unclustered,
-                                  !(mover.placed.flags & SL_OBJECT_HIDDEN));
-    }
-    return sl_state_put_mover(state, slot, &mover, nodes->members.items, nodes->members.count);
+    return sl_state_put_mover(state, slot, &mover, system_of(context, &mover));
 }
 
 sl_status sl_update_movers(sl_instance_data *instance, sl_scratch *scratch,

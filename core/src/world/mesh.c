@@ -31,15 +31,23 @@ sl_triangle sl_place_triangle(const sl_placed_mesh *placed, int32_t triangle) {
 
 void sl_placed_mesh_pose(sl_placed_mesh *placed, sl_vec3 position, const double rotation[4],
                          sl_vec3 scale) {
-    bool is_box = placed->first_triangle == SL_NONE;
     placed->placement = sl_placement_from_parts(position, rotation, scale);
     placed->mirrored = scale.x * scale.y * scale.z < 0;
+    sl_placed_mesh_move(placed, position);
+}
+
+void sl_placed_mesh_move(sl_placed_mesh *placed, sl_vec3 position) {
+    bool is_box = placed->first_triangle == SL_NONE;
+    double *rows = placed->placement.rows;
+    /* Adding 0 turns -0 into 0. */
+    rows[3] = position.x + 0.0;
+    rows[7] = position.y + 0.0;
+    rows[11] = position.z + 0.0;
     placed->bounds =
         sl_placement_box(&placed->placement, is_box ? &placed->box : &placed->mesh->bounds);
 
     /* The placement's columns are at right angles, so each row of the inverse is a column over its
      * squared length. */
-    const double *rows = placed->placement.rows;
     for (int axis = 0; axis < 3; axis++) {
         sl_vec3 column = {rows[axis], rows[4 + axis], rows[8 + axis]};
         double start = is_box ? placed->box.min[axis] : 0;

@@ -138,6 +138,9 @@ static inline int32_t sl_face_surface(sl_face face) {
 void sl_placed_mesh_pose(sl_placed_mesh *placed, sl_vec3 position, const double rotation[4],
                          sl_vec3 scale);
 
+/* The same for a mesh that has been posed, and keeps its rotation and scale. */
+void sl_placed_mesh_move(sl_placed_mesh *placed, sl_vec3 position);
+
 /* The placement, with a box's stretch included. It rounds differently from sl_place_triangle. */
 sl_placement sl_placed_mesh_to_world(const sl_placed_mesh *placed);
 

@@ -22,7 +22,6 @@ sl_mover sl_mover_default(const sl_description *world, int32_t object, uint64_t 
         mover.placed.flags = info->flags & ~(info->triangle_count > 0 ? 0U : SL_OBJECT_PHYSICAL);
         mover.placed.layers = info->layers;
         mover.mesh_object = info->triangle_count > 0 ? object : SL_NONE;
-        mover.system = info->system;
     }
     return mover;
 }

@@ -9,8 +9,7 @@
 /* A mover, or a movable object that the instance has changed. */
 typedef struct sl_mover {
     sl_placed_mesh placed;
-    bool present;   /* False in a free slot, and for a movable object that was removed. */
-    int32_t system; /* Where it has been put. */
+    bool present; /* False in a free slot, and for a movable object that was removed. */
 
     /* As the caller gave them. */
     float position[3];
@@ -30,26 +29,12 @@ typedef struct sl_mover_set {
     sl_dynamic_tree opaque_tree;
 } sl_mover_set;
 
-/* Says that a mover belongs to a node of the portal graph. */
-typedef struct sl_cluster_link {
-    int32_t node;
-    int32_t mover;          /* A slot. */
-    int32_t previous, next; /* In the node's list. */
-    int32_t next_of_mover;
-} sl_cluster_link;
-
-typedef struct sl_cluster_links {
-    SL_SLOTS(sl_cluster_link) links;
-    sl_hash_table first_by_node;
-    SL_ARRAY(int32_t) first_by_mover;
-} sl_cluster_links;
-
 typedef struct sl_state {
     SL_ARRAY(int32_t) shut_doors;
     SL_ARRAY(uint8_t) locks; /* Empty, or a bit for each triangle of an FF7 field. */
     sl_mover_set movers;
-    sl_cluster_links cluster_links;
-    struct sl_changed_sets *billboards; /* NULL until a set is changed. */
+    struct sl_cluster_links *cluster_links; /* NULL until a mover is added. */
+    struct sl_changed_sets *billboards;     /* NULL until a set is changed. */
 } sl_state;
 
 /* The slot of a movable object, or with SL_MOVER of the id. SL_NONE if it has none. */

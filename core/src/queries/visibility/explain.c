@@ -1,6 +1,7 @@
 /* The explain query: why one object is visible or not. */
 #include "fail.h"
 #include "queries/lists.h"
+#include "queries/visibility/cluster_links.h"
 #include "queries/visibility/queries.h"
 #include "queries/visibility/visibility.h"
 
@@ -49,11 +50,14 @@ static sl_status find_object(explanation *why, const sl_context *context,
     }
     int32_t slot = sl_mover_set_find(&context->state->movers, query->object, query->mover);
     if (slot != SL_NONE) {
-        const sl_cluster_links *all = &context->state->cluster_links;
+        if (!sl_link_movers(context)) {
+            return SL_FAIL_MEMORY(error);
+        }
+        const sl_cluster_links *all = context->state->cluster_links;
         const sl_cluster_link *links = all->links.all.items;
         why->bounds = sl_state_mover(context->state, slot)->placed.bounds;
         why->layers = sl_state_mover(context->state, slot)->placed.layers;
-        for (int32_t i = all->first_by_mover.items[slot]; i != SL_NONE;
+        for (int32_t i = all->movers.items[slot].first_link; i != SL_NONE;
              i = links[i].next_of_mover) {
             sl_sparse_set_add(why->nodes, (uint32_t)links[i].node);
         }

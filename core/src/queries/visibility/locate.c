@@ -8,14 +8,13 @@
 
 #include <stdlib.h>
 
-/* SL_AUTOMATIC unless the highest ground at or under the point is tied to a system. */
-static int32_t system_by_ground(const sl_context *context, sl_vec3 point) {
+int32_t sl_system_by_ground(const sl_context *context, const sl_box *box) {
     const sl_world_data *world = context->world;
     if (!world->has_tied_ground) {
         return SL_AUTOMATIC;
     }
     float rounded[3];
-    sl_vec3_store(rounded, point);
+    sl_vec3_store(rounded, sl_box_center(box));
     sl_ground_rules rules = {.pick = SL_PICK_HIGHEST,
                              .below = INFINITY,
                              .tolerance = world->description.tolerance,
@@ -123,19 +122,12 @@ void sl_locator_free(void *locator) {
     free(freed->pending.items);
 }
 
-static sl_sparse_set *find_nodes(const sl_context *context, const sl_box *box, int32_t *system) {
+sl_sparse_set *sl_locate_box(const sl_context *context, const sl_box *box, int32_t *system) {
     static const sl_workspace_type type = {sizeof(sl_locator), sl_locator_free};
     sl_locator *locator = sl_scratch_workspace(context->scratch, &type);
     return locator && sl_locator_run(locator, context->world, box, system, &context->scratch->work)
                ? &locator->nodes
                : NULL;
-}
-
-const sl_sparse_set *sl_locate_box(const sl_context *context, const sl_box *box, int32_t *system) {
-    if (*system == SL_AUTOMATIC) {
-        *system = system_by_ground(context, sl_box_center(box));
-    }
-    return find_nodes(context, box, system);
 }
 
 sl_status sl_query_locate(const sl_context *context, const sl_locate_query *query,
@@ -154,11 +146,10 @@ sl_status sl_query_locate(const sl_context *context, const sl_locate_query *quer
         statuses[i] = SL_LOCATE_INVALID;
         systems[i] = SL_OUTDOORS;
         if (sl_point_is_valid(&query->points[3 * i])) {
-            sl_vec3 point = sl_vec3_load(&query->points[3 * i]);
-            sl_box box = sl_box_around(point);
-            systems[i] = system_by_ground(context, point);
+            sl_box box = sl_box_around(sl_vec3_load(&query->points[3 * i]));
+            systems[i] = sl_system_by_ground(context, &box);
             statuses[i] = systems[i] == SL_AUTOMATIC ? SL_LOCATE_BY_CLUSTER : SL_LOCATE_BY_GROUND;
-            sl_sparse_set *nodes = find_nodes(context, &box, &systems[i]);
+            sl_sparse_set *nodes = sl_locate_box(context, &box, &systems[i]);
             if (!nodes || !sl_append_clusters(context, nodes, lists)) {
                 return SL_FAIL_MEMORY(error);
             }

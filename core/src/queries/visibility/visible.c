@@ -2,6 +2,7 @@
 #include "fail.h"
 #include "queries/lists.h"
 #include "queries/options.h"
+#include "queries/visibility/cluster_links.h"
 #include "queries/visibility/queries.h"
 #include "queries/visibility/visibility.h"
 
@@ -36,11 +37,11 @@ static void add_members(sl_visibility *visibility, uint32_t node, const sl_view 
             sl_sparse_set_add(&seen->objects, index);
         }
     }
-    if (state->cluster_links.first_by_node.count == 0) {
+    if (!state->cluster_links) {
         return;
     }
-    const sl_cluster_link *links = state->cluster_links.links.all.items;
-    for (int32_t i = sl_hash_table_get(&state->cluster_links.first_by_node, node);
+    const sl_cluster_link *links = state->cluster_links->links.all.items;
+    for (int32_t i = sl_hash_table_get(&state->cluster_links->first_by_node, node);
          i != SL_NONE && sl_work_add(work, 1); i = links[i].next) {
         uint32_t slot = (uint32_t)links[i].mover;
         const sl_placed_mesh *mover = &sl_state_mover(state, links[i].mover)->placed;
@@ -114,8 +115,9 @@ sl_status sl_query_visible(const sl_context *context, const sl_visible_query *qu
     sl_visibility *visibility;
     SL_TRY(sl_visibility_prepare(context, query, &visibility, error));
     sl_result_lists *lists = sl_result_lists_begin(context->scratch);
-    visible_set *seen =
-        lists ? find_visible(visibility, sl_layers_or_all(query->layers), lists) : NULL;
+    visible_set *seen = lists && sl_link_movers(context)
+                            ? find_visible(visibility, sl_layers_or_all(query->layers), lists)
+                            : NULL;
     if (!seen || !sl_append_clusters(context, &seen->nodes, lists) ||
         !sl_append_clusters(context, &visibility->start_nodes, lists)) {
         return SL_FAIL_MEMORY(error);
@@ -171,7 +173,7 @@ sl_status sl_query_views(const sl_context *context, const sl_views_query *query,
     uint32_t *first_objects = sl_columns_take(columns, count + 1, sizeof(uint32_t));
     uint32_t *first_movers = sl_columns_take(columns, count + 1, sizeof(uint32_t));
     uint32_t *first_clusters = sl_columns_take(columns, count + 1, sizeof(uint32_t));
-    if (!lists || columns->out_of_memory) {
+    if (!lists || columns->out_of_memory || (count > 0 && !sl_link_movers(context))) {
         return SL_FAIL_MEMORY(error);
     }
     first_objects[0] = first_movers[0] = first_clusters[0] = 0;
