@@ -67,12 +67,10 @@ void sl_instances_unlock(sl_instances *instances, sl_lock_request *request);
 /* Unlocks, and ends the instances that it made and that are not lasting. */
 void sl_instances_leave(sl_instances *instances, sl_lock_request *request);
 
-/* These two are for a lock that is held for writing. */
-
-/* Ends the instance. It is still to be unlocked. */
+/* Ends an instance that is locked for writing. It is still to be unlocked. */
 void sl_instances_drop(sl_instances *instances, sl_lock_request *request);
 
-/* Notes its size after a change, for lists and for the limit on memory. */
+/* Notes the size of an instance that is locked, for lists and for the limit on memory. */
 void sl_instances_recount(sl_instances *instances, sl_lock_request *request);
 
 /* Fails once all instances together have reached the limit on their memory. */

@@ -19,6 +19,10 @@ static bool finds_room(sl_task *self, size_t bytes) {
 static void leave_world(sl_task *self) {
     sl_call *call = &self->call;
     if (call->request && *call->instance_name) {
+        /* Even a query can make an instance grow, by linking its movers to clusters. */
+        if (self->admitted && call->session->lock.instance) {
+            sl_instances_recount(call->host->instances, &call->session->lock);
+        }
         sl_instances_unlock(call->host->instances, &call->session->lock);
     }
     sl_served_world_release(self->served);

@@ -52,6 +52,16 @@ static void one_request_creates_changes_and_lists(void **state) {
     }
 }
 
+static void memory_that_a_query_takes_is_counted(void **state) {
+    (void)state;
+    live_create(NULL, "a", lasting);
+    live_request(NULL, "a");
+    live_call(sl_batch_add_set_movers(batch, &(sl_movers_update){.count = 2, .ids = IDS(1, 2)}));
+    uint64_t before = listed().instances->memory_bytes;
+    live_call(sl_batch_add_movers(live_request(NULL, "a")));
+    assert_true(listed().instances->memory_bytes > before);
+}
+
 static void an_instance_ends_with_its_maker_unless_it_is_lasting(void **state) {
     (void)state;
     live_create(NULL, "brief", (sl_lifetime){0});
@@ -142,6 +152,8 @@ static void misuse_is_named(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(one_request_creates_changes_and_lists, live_start,
+                                        live_stop),
+        cmocka_unit_test_setup_teardown(memory_that_a_query_takes_is_counted, live_start,
                                         live_stop),
         cmocka_unit_test_setup_teardown(an_instance_ends_with_its_maker_unless_it_is_lasting,
                                         live_start, live_stop),

@@ -254,6 +254,23 @@ static void portals_hide_billboards_that_have_no_part_in_sight(void **state) {
     assert_true(sum.seen > 500 && sum.hidden > sum.seen);
 }
 
+static void a_billboard_is_in_the_system_that_its_ground_is_tied_to(void **state) {
+    stage set = {0};
+    stage_system(&set, "barn", SL_OUTDOORS);
+    stage_room(&set, "loft", (sl_box){{50, 0, 0}, {60, 10, 10}});
+    stage_floor(&set, 7, 10, 0, 10, 0)->ground_of = (sl_optional_index){true, 0};
+    stage_system(&set, "house", SL_OUTDOORS);
+    stage_room(&set, "hall", (sl_box){{0, 0, 0}, {10, 10, 10}});
+    sl_billboards_query query = {.camera = {.eye = {1, 5, 5}, .forward = {1, 0, 0}},
+                                 .billboards = {.count = 2, .pivots = FLOATS(8, 5, 5, 5, 5, 5)},
+                                 .cull_by_portals = true};
+    sl_billboards_result result;
+    assert_int_equal(sl_world_billboards(stage_world(&set), scratch, &query, &result, NULL), SL_OK);
+    assert_int_equal(result.count, 1);
+    assert_int_equal(result.indices[0], 1);
+    stage_free(&set);
+}
+
 /* For an eye in the hall, and then one outdoors, both facing the vault. */
 static void assert_kept(const sl_world *world, uint32_t from_hall, uint32_t from_outdoors) {
     sl_clip_views_query query = {
@@ -292,6 +309,7 @@ int main(void) {
         cmocka_unit_test(portals_hide_a_blocks_tfrags_and_change_no_mode),
         cmocka_unit_test(no_triangle_that_portals_show_is_in_a_culled_patch),
         cmocka_unit_test(portals_hide_billboards_that_have_no_part_in_sight),
+        cmocka_unit_test(a_billboard_is_in_the_system_that_its_ground_is_tied_to),
         cmocka_unit_test(a_patch_belongs_where_its_objects_do_and_heeds_an_instances_doors),
     };
     return run_on_every_path(tests);

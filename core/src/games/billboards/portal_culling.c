@@ -37,7 +37,7 @@ bool sl_draw_list_cull_by_portals(sl_draw_list *list, sl_visibility *visibility)
         const sl_billboard_source *source = sl_draw_list_source(list, drawn->numbers[i]);
         size_t index = drawn->numbers[i] - source->first_number;
         sl_box box = bounds_of(list, &source->billboards, index);
-        int32_t system = SL_AUTOMATIC;
+        int32_t system = sl_system_by_ground(&visibility->context, &box);
         const sl_sparse_set *nodes = sl_locate_box(&visibility->context, &box, &system);
         if (!nodes) {
             return false;

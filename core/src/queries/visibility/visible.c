@@ -94,7 +94,8 @@ static visible_set *find_visible(sl_visibility *visibility, uint32_t layers,
     static const sl_workspace_type type = {sizeof(visible_set), free_visible_set};
     const sl_context *context = &visibility->context;
     visible_set *seen = sl_scratch_workspace(context->scratch, &type);
-    if (!seen || !sl_sparse_set_reset(&seen->nodes, context->world->graph.outdoors + 1) ||
+    if (!seen || !sl_link_movers(context) ||
+        !sl_sparse_set_reset(&seen->nodes, context->world->graph.outdoors + 1) ||
         !sl_sparse_set_reset(&seen->objects, context->world->description.object_count) ||
         !sl_sparse_set_reset(&seen->mover_slots, context->state->movers.slots.all.count)) {
         return NULL;
@@ -115,9 +116,8 @@ sl_status sl_query_visible(const sl_context *context, const sl_visible_query *qu
     sl_visibility *visibility;
     SL_TRY(sl_visibility_prepare(context, query, &visibility, error));
     sl_result_lists *lists = sl_result_lists_begin(context->scratch);
-    visible_set *seen = lists && sl_link_movers(context)
-                            ? find_visible(visibility, sl_layers_or_all(query->layers), lists)
-                            : NULL;
+    visible_set *seen =
+        lists ? find_visible(visibility, sl_layers_or_all(query->layers), lists) : NULL;
     if (!seen || !sl_append_clusters(context, &seen->nodes, lists) ||
         !sl_append_clusters(context, &visibility->start_nodes, lists)) {
         return SL_FAIL_MEMORY(error);
@@ -173,7 +173,7 @@ sl_status sl_query_views(const sl_context *context, const sl_views_query *query,
     uint32_t *first_objects = sl_columns_take(columns, count + 1, sizeof(uint32_t));
     uint32_t *first_movers = sl_columns_take(columns, count + 1, sizeof(uint32_t));
     uint32_t *first_clusters = sl_columns_take(columns, count + 1, sizeof(uint32_t));
-    if (!lists || columns->out_of_memory || (count > 0 && !sl_link_movers(context))) {
+    if (!lists || columns->out_of_memory) {
         return SL_FAIL_MEMORY(error);
     }
     first_objects[0] = first_movers[0] = first_clusters[0] = 0;
