@@ -33,6 +33,7 @@ static uint64_t count_steps(sl_runner *self) {
 }
 
 static sl_checkpoint checkpoint;
+static sl_spreader spread_for_core;
 
 /* Sets the next checkpoint no later than the limit. */
 static sl_status allow_more(sl_runner *self, uint64_t steps, sl_error *error) {
@@ -88,6 +89,7 @@ static sl_status checkpoint(void *runner, sl_error *error) {
 
 sl_status sl_runner_begin(sl_runner *runner, sl_error *error) {
     runner->counted_steps = sl_scratch_steps(runner->context->scratch);
+    sl_scratch_set_spreader(runner->context->scratch, spread_for_core, runner);
     return allow_more(runner, runner->work->steps, error);
 }
 
@@ -120,6 +122,7 @@ static void help(sl_job *job, sl_worker_context *context) {
     team *joined = (team *)job;
     sl_runner self = {joined->leader->host, context, joined->leader->work, SL_RUNNER_ON_CORE,
                       .team = joined};
+    sl_count(&context->counters->helps, 1);
     joined->work(joined->context, &self);
     sem_post(&joined->finished);
 }
@@ -150,4 +153,24 @@ void sl_runner_spread(sl_runner *runner, void (*work)(void *context, sl_runner *
         sl_thread_take_core(runner->context);
     }
     sem_destroy(&led.finished);
+}
+
+typedef struct core_job {
+    const sl_runner *leader;
+    sl_spread_job *run;
+    void *context;
+} core_job;
+
+static void run_core_job(void *job, sl_runner *runner) {
+    const core_job *self = job;
+    if (runner == self->leader) {
+        self->run(self->context, runner->context->scratch);
+    } else if (sl_runner_begin(runner, NULL) == SL_OK) {
+        self->run(self->context, runner->context->scratch);
+        sl_runner_end(runner);
+    }
+}
+
+static void spread_for_core(void *runner, sl_spread_job *job, void *job_context) {
+    sl_runner_spread(runner, run_core_job, &(core_job){runner, job, job_context});
 }

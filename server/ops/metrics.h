@@ -28,6 +28,7 @@ typedef struct sl_counters {
     sl_counter received_bytes;
     sl_counter sent_bytes;
     sl_counter steps;
+    sl_counter helps; /* Times that it joined an operation of another thread. */
     sl_counter slices;
     sl_counter helped_slices; /* Of those, the ones answered beside their task's own. */
     sl_counter heartbeat_ms;  /* When its loop last ran. 0 for a thread that has no loop. */

@@ -88,6 +88,8 @@ static void print_requests(const sl_host *host, FILE *stream) {
                  TOTAL(host, steps));
     print_single(stream, "long_requests", "Requests with the compute threads.",
                  host->metrics->long_requests);
+    print_single(stream, "helpers_total", "Threads that joined a large operation.",
+                 TOTAL(host, helps));
     print_single(stream, "slices_total", "Slices of large operations.", TOTAL(host, slices));
     print_single(stream, "helped_slices_total", "Slices that another thread took over.",
                  TOTAL(host, helped_slices));

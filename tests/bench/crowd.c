@@ -18,6 +18,7 @@ enum {
     ROUNDS = 3,
     LARGE_ITEMS = 100000,
     MOVERS = 10000,
+    PLAYERS = 100,
 };
 
 typedef struct bully {
@@ -78,13 +79,24 @@ static void add_movers(bully *self) {
     sl_batch_add_reset_instance(self->batch);
 }
 
+static void add_interest(bully *self) {
+    sl_batch_use_instance(self->batch, "match");
+    sl_batch_add_set_movers(self->batch, &(sl_movers_update){.count = PLAYERS,
+                                                             .ids = self->ids,
+                                                             .positions = self->origins,
+                                                             .boxes = self->boxes});
+    sl_batch_add_interest(self->batch,
+                          &(sl_interest_query){self->ids, self->origins, .count = PLAYERS});
+    sl_batch_add_reset_instance(self->batch);
+}
+
 static const struct {
     const char *name;
     void (*add)(bully *self);
 } operations[] = {
-    {"sight", add_sight},   {"ground", add_ground}, {"walk", add_walk},
-    {"views", add_views},   {"watch", add_watch},   {"billboards", add_billboards},
-    {"movers", add_movers},
+    {"sight", add_sight},   {"ground", add_ground},     {"walk", add_walk},
+    {"views", add_views},   {"watch", add_watch},       {"billboards", add_billboards},
+    {"movers", add_movers}, {"interest", add_interest},
 };
 
 enum {

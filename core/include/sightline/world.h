@@ -66,6 +66,17 @@ typedef sl_status sl_checkpoint(void *context, sl_error *error);
 SL_API void sl_scratch_set_checkpoint(sl_scratch *scratch, uint64_t interval,
                                       sl_checkpoint *checkpoint, void *context);
 
+/* Lets `views`, `watch` and `interest` use several threads, and gives the same answers.
+ *
+ * A spreader must call `job` with the scratch that it was set on. It may also call it once on each
+ * of any other threads, with a scratch of the same vector path that is not otherwise in use. Each
+ * call takes items until none is left. The spreader returns when all have returned. */
+typedef void sl_spread_job(void *job_context, sl_scratch *scratch);
+typedef void sl_spreader(void *context, sl_spread_job *job, void *job_context);
+
+/* NULL removes it. */
+SL_API void sl_scratch_set_spreader(sl_scratch *scratch, sl_spreader *spreader, void *context);
+
 /* A query beyond one of these is refused with SL_LIMIT. */
 enum {
     SL_MAX_ITEMS = 1 << 26,

@@ -20,9 +20,7 @@ struct sl_instance {
 };
 
 static inline sl_context sl_call_begin(const sl_world *world, sl_scratch *scratch) {
-    sl_columns_reset(&scratch->columns);
-    scratch->work.stop.status = SL_OK;
-    scratch->work.committed = false;
+    sl_scratch_begin_call(scratch);
     return (sl_context){world->data, world->state, scratch};
 }
 

@@ -60,6 +60,11 @@ void sl_scratch_set_checkpoint(sl_scratch *scratch, uint64_t interval, sl_checkp
     work->next_checkpoint = work->steps + interval;
 }
 
+void sl_scratch_set_spreader(sl_scratch *scratch, sl_spreader *spreader, void *context) {
+    scratch->spreader = spreader;
+    scratch->spreader_context = context;
+}
+
 sl_status sl_call_end(const sl_scratch *scratch, sl_status status, void *result,
                       size_t result_bytes, sl_error *error) {
     if (sl_work_is_stopped(&scratch->work)) {

@@ -4,22 +4,23 @@
 
 #include <stdlib.h>
 
-static void free_lists(void *memory) {
+void sl_result_lists_free(void *memory) {
     sl_result_lists *lists = memory;
     free(lists->objects.items);
     free(lists->clusters.items);
     free(lists->movers.items);
 }
 
-sl_result_lists *sl_result_lists_begin(sl_scratch *scratch) {
-    static const sl_workspace_type type = {sizeof(sl_result_lists), free_lists};
-    sl_result_lists *lists = sl_scratch_workspace(scratch, &type);
-    if (!lists || !SL_RESERVE(lists->objects, 1) || !SL_RESERVE(lists->clusters, 1) ||
-        !SL_RESERVE(lists->movers, 1)) {
-        return NULL;
-    }
+bool sl_result_lists_reset(sl_result_lists *lists) {
     lists->objects.count = lists->clusters.count = lists->movers.count = 0;
-    return lists;
+    return SL_RESERVE(lists->objects, 1) && SL_RESERVE(lists->clusters, 1) &&
+           SL_RESERVE(lists->movers, 1);
+}
+
+sl_result_lists *sl_result_lists_begin(sl_scratch *scratch) {
+    static const sl_workspace_type type = {sizeof(sl_result_lists), sl_result_lists_free};
+    sl_result_lists *lists = sl_scratch_workspace(scratch, &type);
+    return lists && sl_result_lists_reset(lists) ? lists : NULL;
 }
 
 /* Sorting reads every word of bits from the lowest member to the highest. */

@@ -11,7 +11,13 @@ typedef struct sl_result_lists {
     SL_ARRAY(uint64_t) movers;
 } sl_result_lists;
 
-/* The scratch's lists, emptied. Their items are never NULL. NULL when memory ran out. */
+/* Empties them, and makes sure that their items are not NULL. False when memory ran out. */
+bool sl_result_lists_reset(sl_result_lists *lists);
+
+/* Frees the items of an sl_result_lists. */
+void sl_result_lists_free(void *memory);
+
+/* The scratch's lists, reset. NULL when memory ran out. */
 sl_result_lists *sl_result_lists_begin(sl_scratch *scratch);
 
 /* These sort the set and append it. False when memory ran out or the call was stopped. */

@@ -147,6 +147,10 @@ static void add_watch(sl_batch *asking) {
     sl_batch_add_watch(asking, &(sl_watch_query){.views.cameras = cameras, .viewers = ids});
 }
 
+static void add_interest(sl_batch *asking) {
+    sl_batch_add_interest(asking, &(sl_interest_query){ids, origins, .count = 4});
+}
+
 static void add_moves(sl_batch *asking) {
     sl_batch_add_set_movers(
         asking, &(sl_movers_update){.action = SL_UPDATE_REMOVE, .count = PILED_MOVERS, .ids = ids});
@@ -199,9 +203,9 @@ static void add_reset(sl_batch *asking) {
 
 static void every_kind_of_work_gives_way(void **state) {
     serve_freely("1");
-    void (*const kinds[])(sl_batch *) = {add_one_line,       add_watch,   add_moves,
-                                         add_billboards,     add_listing, add_reset,
-                                         add_tiny_operations};
+    void (*const kinds[])(sl_batch *) = {add_one_line, add_watch,          add_interest,
+                                         add_moves,    add_billboards,     add_listing,
+                                         add_reset,    add_tiny_operations};
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
         assert_gives_way(kinds[i]);
     }
@@ -309,6 +313,41 @@ static void set_up_is_paid_once_for_each_thread(void **state) {
     }
 }
 
+/* Viewer i sees the first i movers, which lie along a row. */
+static void large_updates_spread_over_threads(void **state) {
+    enum {
+        COUNT = 600
+    };
+    static float positions[3 * COUNT], distances[COUNT];
+    for (size_t i = 0; i < COUNT; i++) {
+        positions[3 * i] = 10 * (float)(i + 1);
+        distances[i] = 10 * (float)i + 55;
+    }
+    serve_freely("3");
+    sl_batch_add_create_instance(live_request(NULL, "row"), NULL);
+    sl_batch_add_set_movers(
+        batch,
+        &(sl_movers_update){.count = COUNT, .ids = ids, .positions = positions, .boxes = boxes});
+    sl_cameras cameras = {.shared = {.kind = SL_CAMERA_ALL_ROUND, .eye = {0, 50, 5}},
+                          .count = COUNT,
+                          .distances = distances};
+    sl_batch_add_watch(batch, &(sl_watch_query){.views.cameras = cameras, .viewers = ids});
+    live_call(2);
+    sl_watch_result result;
+    GET(watch, 2, &result);
+    const sl_object_lists *seen = &result.entered.seen;
+    for (size_t i = 0; i < COUNT; i++) {
+        assert_int_equal(seen->first_movers[i + 1] - seen->first_movers[i], i);
+        assert_true(memcmp(seen->movers + seen->first_movers[i], ids, i * sizeof *ids) == 0);
+    }
+    double helpers = statistic("helpers_total");
+    assert_true(helpers > 0);
+    sl_batch_add_interest(live_request(NULL, "pile"),
+                          &(sl_interest_query){ids, origins, .count = 20});
+    live_call(0);
+    assert_true(statistic("helpers_total") > helpers);
+}
+
 static void assert_stopped_near(double limit) {
     assert_true(steps_of_call() < limit + 100000);
     assert_failure(sl_batch_get_status(batch, 0, &error), SL_LIMIT, "limit on work");
@@ -342,6 +381,7 @@ int main(int count, char **arguments) {
         RUNNING(a_client_that_has_only_finished_sending_is_answered),
         RUNNING(sigterm_ends_work_at_the_stop_timeout),
         RUNNING(set_up_is_paid_once_for_each_thread),
+        RUNNING(large_updates_spread_over_threads),
         RUNNING(the_limit_on_work_stops_every_thread),
     };
     return cmocka_run_group_tests(tests, fill_columns, NULL);

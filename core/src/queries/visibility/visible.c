@@ -1,10 +1,13 @@
 /* The visible and views queries: the objects and movers that cameras see. */
+#include "base/spread.h"
 #include "fail.h"
 #include "queries/lists.h"
 #include "queries/options.h"
 #include "queries/visibility/cluster_links.h"
 #include "queries/visibility/queries.h"
 #include "queries/visibility/visibility.h"
+
+#include <stdlib.h>
 
 /* What one camera sees, over all its faces. */
 typedef struct visible_set {
@@ -160,37 +163,122 @@ static bool append_view(sl_visibility *visibility, const sl_views_query *query, 
     return !query->clusters || sl_append_clusters(context, &seen->nodes, lists);
 }
 
-sl_status sl_query_views(const sl_context *context, const sl_views_query *query,
-                         sl_views_result *result, sl_error *error) {
-    size_t count = query->cameras.count;
+/* The lists of a thread that helps. */
+typedef struct helper_lists {
+    sl_result_lists lists;
+    struct helper_lists *next;
+} helper_lists;
+
+typedef struct shared_views {
+    const sl_context *context;
+    const sl_views_query *query;
+    sl_result_lists *lists; /* The caller's. */
+    _Atomic(helper_lists *) helpers;
+
+    /* For each view. Its counts are at [view + 1] until they are summed. */
+    sl_result_lists **sources;
+    uint8_t *statuses;
+    uint32_t *first_objects, *first_movers, *first_clusters;
+} shared_views;
+
+static sl_result_lists *add_helper(shared_views *self) {
+    helper_lists *added = calloc(1, sizeof *added);
+    if (!added) {
+        return NULL;
+    }
+    added->next = atomic_exchange(&self->helpers, added);
+    return sl_result_lists_reset(&added->lists) ? &added->lists : NULL;
+}
+
+static sl_status append_views(void *shared, sl_scratch *scratch, sl_items *items, sl_error *error) {
+    shared_views *self = shared;
+    sl_context context = {self->context->world, self->context->state, scratch};
     sl_visibility *visibility;
-    SL_TRY(sl_cameras_check(&query->cameras, context->world->description.up, error));
-    SL_TRY(sl_check_systems(context, query->systems, count, error));
-    SL_TRY(sl_visibility_begin(context, &query->shut, &visibility, error));
-    sl_columns *columns = &context->scratch->columns;
-    sl_result_lists *lists = sl_result_lists_begin(context->scratch);
-    uint8_t *statuses = sl_columns_take(columns, count, 1);
-    uint32_t *first_objects = sl_columns_take(columns, count + 1, sizeof(uint32_t));
-    uint32_t *first_movers = sl_columns_take(columns, count + 1, sizeof(uint32_t));
-    uint32_t *first_clusters = sl_columns_take(columns, count + 1, sizeof(uint32_t));
-    if (!lists || columns->out_of_memory) {
+    SL_TRY(sl_visibility_begin(&context, &self->query->shut, &visibility, error));
+    sl_result_lists *lists = scratch == self->context->scratch ? self->lists : add_helper(self);
+    if (!lists) {
         return SL_FAIL_MEMORY(error);
     }
-    first_objects[0] = first_movers[0] = first_clusters[0] = 0;
-    for (size_t i = 0; i < count; i++) {
-        if (!append_view(visibility, query, i, lists, &statuses[i])) {
+    for (size_t i; sl_items_take(items, &i);) {
+        sl_result_lists before = *lists;
+        if (!append_view(visibility, self->query, i, lists, &self->statuses[i])) {
             return SL_FAIL_MEMORY(error);
         }
         SL_TRY(sl_result_lists_check(lists, error));
-        first_objects[i + 1] = (uint32_t)lists->objects.count;
-        first_movers[i + 1] = (uint32_t)lists->movers.count;
-        first_clusters[i + 1] = (uint32_t)lists->clusters.count;
+        self->sources[i] = lists;
+        self->first_objects[i + 1] = (uint32_t)(lists->objects.count - before.objects.count);
+        self->first_movers[i + 1] = (uint32_t)(lists->movers.count - before.movers.count);
+        self->first_clusters[i + 1] = (uint32_t)(lists->clusters.count - before.clusters.count);
     }
+    return SL_OK;
+}
+
+/* Moves a view's run from the end of one list to its place in another, which may be the same. */
+#define MOVE_RUN(whole, source, firsts, view)                                                      \
+    do {                                                                                           \
+        size_t length = (firsts)[(view) + 1] - (firsts)[view];                                     \
+        (source).count -= length;                                                                  \
+        memmove((whole).items + (firsts)[view], (source).items + (source).count,                   \
+                length * sizeof *(whole).items);                                                   \
+    } while (0)
+
+/* Puts the runs in order in the caller's lists. Going backward overwrites none of its own. */
+static sl_status join_views(shared_views *self, size_t count, sl_error *error) {
+    sl_result_lists *whole = self->lists;
+    sl_result_lists total = {0};
+    self->first_objects[0] = self->first_movers[0] = self->first_clusters[0] = 0;
+    for (size_t i = 1; i <= count; i++) {
+        total.objects.count = self->first_objects[i] += self->first_objects[i - 1];
+        total.movers.count = self->first_movers[i] += self->first_movers[i - 1];
+        total.clusters.count = self->first_clusters[i] += self->first_clusters[i - 1];
+        SL_TRY(sl_result_lists_check(&total, error));
+    }
+    if (!self->helpers) {
+        return SL_OK;
+    }
+    if (!SL_RESERVE(whole->objects, total.objects.count) ||
+        !SL_RESERVE(whole->movers, total.movers.count) ||
+        !SL_RESERVE(whole->clusters, total.clusters.count)) {
+        return SL_FAIL_MEMORY(error);
+    }
+    for (size_t i = count; i-- > 0;) {
+        MOVE_RUN(whole->objects, self->sources[i]->objects, self->first_objects, i);
+        MOVE_RUN(whole->movers, self->sources[i]->movers, self->first_movers, i);
+        MOVE_RUN(whole->clusters, self->sources[i]->clusters, self->first_clusters, i);
+    }
+    return SL_OK;
+}
+
+sl_status sl_query_views(const sl_context *context, const sl_views_query *query,
+                         sl_views_result *result, sl_error *error) {
+    size_t count = query->cameras.count;
+    SL_TRY(sl_cameras_check(&query->cameras, context->world->description.up, error));
+    SL_TRY(sl_check_systems(context, query->systems, count, error));
+    sl_columns *columns = &context->scratch->columns;
+    sl_result_lists *lists = sl_result_lists_begin(context->scratch);
+    shared_views shared = {context, query, .lists = lists};
+    shared.sources = sl_columns_take(columns, count, sizeof(sl_result_lists *));
+    shared.statuses = sl_columns_take(columns, count, 1);
+    shared.first_objects = sl_columns_take(columns, count + 1, sizeof(uint32_t));
+    shared.first_movers = sl_columns_take(columns, count + 1, sizeof(uint32_t));
+    shared.first_clusters = sl_columns_take(columns, count + 1, sizeof(uint32_t));
+    if (!lists || columns->out_of_memory) {
+        return SL_FAIL_MEMORY(error);
+    }
+    sl_status status = sl_spread(context->scratch, count, append_views, &shared, error);
+    status = status == SL_OK ? join_views(&shared, count, error) : status;
+    for (helper_lists *each = shared.helpers, *next; each; each = next) {
+        next = each->next;
+        sl_result_lists_free(&each->lists);
+        free(each);
+    }
+    SL_TRY(status);
     *result = (sl_views_result){
         .count = count,
-        .statuses = statuses,
-        .seen = {first_objects, lists->objects.items, first_movers, lists->movers.items},
-        .first_clusters = query->clusters ? first_clusters : NULL,
+        .statuses = shared.statuses,
+        .seen = {shared.first_objects, lists->objects.items, shared.first_movers,
+                 lists->movers.items},
+        .first_clusters = query->clusters ? shared.first_clusters : NULL,
         .clusters = query->clusters ? lists->clusters.items : NULL,
     };
     return SL_OK;

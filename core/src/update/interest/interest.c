@@ -2,6 +2,7 @@
 #include "update/interest/interest.h"
 
 #include "base/sorted_ids.h"
+#include "base/spread.h"
 #include "build/occluders/polygons.h"
 #include "fail.h"
 #include "queries/options.h"
@@ -148,6 +149,32 @@ static sl_status check_pair_count(const sl_interest_call *call, const sl_viewer_
     return work->stop.status;
 }
 
+typedef struct looking {
+    const sl_interest_call *call;
+    const asker *askers;
+    uint8_t *statuses;
+} looking;
+
+static sl_status decide_viewers(void *shared, sl_scratch *scratch, sl_items *items,
+                                sl_error *error) {
+    const looking *self = shared;
+    sl_interest_call call = *self->call;
+    sl_context context = {call.filter.context->world, call.filter.context->state, scratch};
+    call.filter.context = &context;
+    for (size_t i; sl_work_add(&scratch->work, 1) && sl_items_take(items, &i);) {
+        if (self->askers[i].slot == SL_NONE) {
+            continue;
+        }
+        sl_interest_viewer *viewer = &call.interest->viewers.all.items[self->askers[i].slot];
+        if (!sl_find_pairs(&call, viewer)) {
+            return SL_FAIL_MEMORY(error);
+        }
+        bool is_exact = sl_decide_pairs(&call, viewer, call.query->viewers[i]);
+        self->statuses[i] = is_exact ? SL_VIEW_EXACT : SL_VIEW_WIDENED;
+    }
+    return SL_OK;
+}
+
 /* Decides every viewer's pairs. That changes no set, so the call can still be stopped. */
 static sl_status look(const sl_interest_call *call, const uint64_t *forgotten, asker *askers,
                       uint8_t *statuses, sl_error *error) {
@@ -170,13 +197,10 @@ static sl_status look(const sl_interest_call *call, const uint64_t *forgotten, a
         }
         sl_interest_viewer *viewer = &interest->viewers.all.items[askers[i].slot];
         sl_track_region(&viewer->eye, eye, call->filter.context->world->description.up);
-        if (!sl_find_pairs(call, viewer)) {
-            return SL_FAIL_MEMORY(error);
-        }
-        statuses[i] =
-            sl_decide_pairs(call, viewer, query->viewers[i]) ? SL_VIEW_EXACT : SL_VIEW_WIDENED;
     }
-    return work->stop.status;
+    SL_TRY(work->stop.status);
+    return sl_spread(call->filter.context->scratch, query->count, decide_viewers,
+                     &(looking){call, askers, statuses}, error);
 }
 
 /* The new sets. */
