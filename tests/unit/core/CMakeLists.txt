@@ -3,6 +3,7 @@ foreach(name clip ground instances movers scenes screens sight soups stopping vi
 endforeach()
 
 sightline_test(cluster_links LIBRARIES test-worlds Threads::Threads)
+sightline_test(tick_memory LIBRARIES test-worlds test-failing-allocator)
 sightline_test(engine_walks LIBRARIES test-worlds sightline-formats PkgConfig::JANSSON)
 sightline_test(map_answers LIBRARIES test-worlds sightline-formats)
 sightline_test(matches SOURCES ../../support/match.c LIBRARIES test-worlds)
