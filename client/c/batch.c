@@ -34,7 +34,7 @@ sl_status sl_batch_create(sl_batch **batch, sl_error *error) {
 
 void sl_batch_destroy(sl_batch *batch) {
     if (batch) {
-        sl_batch_dequeue(batch);
+        sl_batch_abandon(batch);
         sl_buffer_free(&batch->request);
         sl_buffer_free(&batch->operations);
         sl_buffer_free(&batch->world);
@@ -68,7 +68,7 @@ static void forget_reply(sl_batch *batch) {
 }
 
 void sl_batch_reset(sl_batch *batch, const char *world) {
-    sl_batch_dequeue(batch);
+    sl_batch_abandon(batch);
     forget_reply(batch);
     sl_buffer_truncate(&batch->request, 0);
     sl_buffer_truncate(&batch->operations, 0);
@@ -141,18 +141,60 @@ size_t sl_batch_add(sl_batch *batch, const sl_operation *operation, const void *
     return index;
 }
 
-void sl_batch_enqueue(sl_batch *batch, sl_batch_queue *queue, uint64_t id) {
+void sl_batch_enqueue(sl_batch *batch, sl_batch_queue *queue) {
     forget_reply(batch);
-    batch->id = id;
+    batch->id = 0;
+    batch->transmitted = false;
     batch->queue = queue;
-    TAILQ_INSERT_TAIL(queue, batch, link);
+    TAILQ_INSERT_TAIL(&queue->batches, batch, link);
+    queue->next_to_write = queue->next_to_write ? queue->next_to_write : batch;
+}
+
+static size_t copy_bytes(const sl_batch *copy) {
+    return sizeof *copy + copy->request.capacity;
 }
 
 void sl_batch_dequeue(sl_batch *batch) {
-    if (batch->queue) {
-        TAILQ_REMOVE(batch->queue, batch, link);
-        batch->queue = NULL;
+    sl_batch_queue *queue = batch->queue;
+    if (!queue) {
+        return;
     }
+    if (queue->next_to_write == batch) {
+        queue->next_to_write = TAILQ_NEXT(batch, link);
+    }
+    TAILQ_REMOVE(&queue->batches, batch, link);
+    batch->queue = NULL;
+    if (batch->is_copy) {
+        queue->copy_bytes -= copy_bytes(batch);
+        sl_buffer_free(&batch->request);
+        free(batch);
+    }
+}
+
+static void leave_copy(sl_batch *batch) {
+    sl_batch_queue *queue = batch->queue;
+    size_t size = sl_buffer_size(&batch->request);
+    sl_batch *copy = malloc(sizeof *copy);
+    uint8_t *bytes = copy ? malloc(size) : NULL;
+    if (!bytes) {
+        free(copy);
+        queue->out_of_memory = true;
+        return;
+    }
+    memcpy(bytes, sl_buffer_front(&batch->request), size);
+    *copy = (sl_batch){.request = {.block = bytes, .end = size, .capacity = size},
+                       .changes_state = true,
+                       .queue = queue,
+                       .is_copy = true};
+    queue->copy_bytes += copy_bytes(copy);
+    TAILQ_INSERT_AFTER(&queue->batches, batch, copy, link);
+}
+
+void sl_batch_abandon(sl_batch *batch) {
+    if (batch->queue && batch->changes_state && !batch->transmitted) {
+        leave_copy(batch);
+    }
+    sl_batch_dequeue(batch);
 }
 
 sl_status sl_error_from_wire(const sl_wire_error *wire, sl_error *error) {

@@ -8,7 +8,14 @@
 
 #include <sys/queue.h>
 
-typedef TAILQ_HEAD(sl_batch_queue, sl_batch) sl_batch_queue;
+/* A client's pending batches. Each is written straight from its own bytes when its turn comes, so
+ * one that is given up before then costs nothing more. */
+typedef struct sl_batch_queue {
+    TAILQ_HEAD(, sl_batch) batches; /* Oldest first. */
+    sl_batch *next_to_write;        /* NULL if the present socket has had them all. */
+    size_t copy_bytes;              /* Of the copies that sl_batch_abandon has left. */
+    bool out_of_memory;             /* A copy could not be made. */
+} sl_batch_queue;
 
 struct sl_batch {
     sl_buffer request;    /* Encoded, without its id. */
@@ -23,6 +30,7 @@ struct sl_batch {
     TAILQ_ENTRY(sl_batch) link;
     uint64_t id;
     bool transmitted;
+    bool is_copy;     /* The queue owns it, and nobody waits for its reply. */
     unsigned changes; /* sl_change */
 
     sl_arena query_arena; /* For encoding one operation. */
@@ -47,10 +55,14 @@ sl_status sl_batch_get_message(const sl_batch *batch, size_t index, const sl_ope
                                ProtobufCMessage **result, sl_error *error);
 
 /* Forgets any reply, and makes it pending. */
-void sl_batch_enqueue(sl_batch *batch, sl_batch_queue *queue, uint64_t id);
+void sl_batch_enqueue(sl_batch *batch, sl_batch_queue *queue);
 
-/* Makes it no longer pending, if it was. */
+/* Makes it no longer pending, if it was. A copy is freed. */
 void sl_batch_dequeue(sl_batch *batch);
+
+/* The same, for one that its user has given up. If it changes something and has yet to be written,
+ * a copy takes its place. */
+void sl_batch_abandon(sl_batch *batch);
 
 /* Takes a reply that was decoded into the batch's arena. */
 void sl_batch_finish(sl_batch *batch, const sl_wire_reply *reply);

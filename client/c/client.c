@@ -11,6 +11,7 @@ enum {
     DEFAULT_CONNECT_TIMEOUT_MS = 5000,
     DEFAULT_RECONNECT_MS = 5000,
     DEFAULT_REPLY_BYTES = 256 << 20,
+    ABANDONED_BYTES = 32 << 20,
 };
 
 bool sl_client_connected(const sl_client *client) {
@@ -129,7 +130,7 @@ sl_status sl_client_connect(const sl_client_options *options, sl_client **client
         .reconnect_ms = chosen.reconnect_ms ? chosen.reconnect_ms : DEFAULT_RECONNECT_MS,
         .descriptor = -1,
     };
-    TAILQ_INIT(&(*client)->pending);
+    TAILQ_INIT(&(*client)->pending.batches);
     sl_status status = open_client(*client, &chosen, error);
     if (status != SL_OK) {
         sl_client_destroy(*client);
@@ -152,22 +153,38 @@ void sl_client_destroy(sl_client *client) {
     }
 }
 
+static sl_status prepare(sl_client *client, sl_batch *batch, sl_error *error) {
+    if (batch->build_error.status != SL_OK) {
+        *error = batch->build_error;
+        return error->status;
+    }
+    const sl_batch_queue *pending = &client->pending;
+    if (batch->changes_state && pending->copy_bytes >= ABANDONED_BYTES) {
+        sl_client_advance(client, NULL);
+    }
+    if (batch->changes_state && pending->copy_bytes >= ABANDONED_BYTES) {
+        return SL_FAIL(error, SL_LIMIT,
+                       "%.100s is behind: the changes that timed out unsent have reached their "
+                       "limit, %d bytes",
+                       client->address, ABANDONED_BYTES);
+    }
+    return SL_OK;
+}
+
 sl_status sl_client_send(sl_client *client, sl_batch *batch, sl_error *error) {
     if (sl_batch_pending(batch)) {
         return SL_FAIL(error, SL_INVALID, "the batch is already pending");
     }
-    if (batch->build_error.status != SL_OK) {
+    if (prepare(client, batch, &batch->failure) != SL_OK) {
         batch->reply = NULL;
-        batch->failure = batch->build_error;
         return sl_batch_outcome(batch, error);
     }
-    if (TAILQ_EMPTY(&client->pending) && client->attempt_count > 0) {
+    if (TAILQ_EMPTY(&client->pending.batches) && client->attempt_count > 0) {
         client->reconnect_deadline = sl_deadline_after(client->reconnect_ms);
     }
-    sl_batch_enqueue(batch, &client->pending, 0);
-    batch->transmitted = false;
+    sl_batch_enqueue(batch, &client->pending);
     if (client->state == SL_LINK_UP) {
-        sl_link_write(client, batch);
+        sl_link_flush(client);
     }
     sl_link_reconnect(client);
     return sl_batch_pending(batch) ? SL_OK : sl_batch_outcome(batch, error);
@@ -216,7 +233,7 @@ sl_status sl_client_call(sl_client *client, sl_batch *batch, int timeout_ms, sl_
     if (status == SL_OK) {
         return SL_OK;
     }
-    sl_batch_dequeue(batch);
+    sl_batch_abandon(batch);
     batch->failure = failure;
     return sl_batch_outcome(batch, error);
 }

@@ -31,7 +31,7 @@ static size_t decoded_limit(const sl_client *client) {
 
 static sl_status deliver(sl_client *client, const sl_frame *frame) {
     uint64_t id = client->answered_count + 1;
-    sl_batch *batch = TAILQ_FIRST(&client->pending);
+    sl_batch *batch = TAILQ_FIRST(&client->pending.batches);
     bool wanted = batch && batch->id == id;
     sl_arena *arena = wanted ? &batch->arena : &client->dropped;
     sl_arena_reset(arena);
@@ -125,13 +125,15 @@ static size_t transmit(sl_client *client, struct iovec *parts, size_t count) {
     return 0;
 }
 
-void sl_link_flush(sl_client *client) {
+/* Returns whether the socket has taken all of the last request. */
+static bool write_unsent(sl_client *client) {
     size_t taken = 1;
     while (taken > 0 && is_good(client) && sl_buffer_size(&client->unsent) > 0) {
         struct iovec part = {sl_buffer_front(&client->unsent), sl_buffer_size(&client->unsent)};
         taken = transmit(client, &part, 1);
         sl_buffer_consume(&client->unsent, taken);
     }
+    return is_good(client) && sl_buffer_size(&client->unsent) == 0;
 }
 
 /* Writes straight from the fields, and copies only what the socket does not take. */
@@ -149,9 +151,7 @@ static void write_request(sl_client *client, const sl_buffer *fields) {
         {head, prefix_bytes + id_bytes},
         {sl_buffer_front(fields), body_bytes},
     };
-    sl_link_flush(client);
-    bool is_next = is_good(client) && sl_buffer_size(&client->unsent) == 0;
-    size_t taken = is_next ? transmit(client, parts, 2) : 0;
+    size_t taken = is_good(client) ? transmit(client, parts, 2) : 0;
     for (size_t i = 0; i < 2 && is_good(client); i++) {
         size_t skipped = taken < parts[i].iov_len ? taken : parts[i].iov_len;
         taken -= skipped;
@@ -174,13 +174,29 @@ void sl_link_start(sl_client *client) {
     }
 }
 
-void sl_link_write(sl_client *client, sl_batch *batch) {
+static void write_batch(sl_client *client, sl_batch *batch) {
     /* This one cannot be repeated, so it must not go to a daemon that has already hung up. */
     while (batch->changes_state && sl_link_receive(client)) {
     }
-    if (is_good(client)) {
-        batch->id = client->sent_count + 1;
-        batch->transmitted = true;
-        write_request(client, &batch->request);
+    if (!is_good(client)) {
+        return;
+    }
+    client->pending.next_to_write = TAILQ_NEXT(batch, link);
+    batch->transmitted = true;
+    bool is_copy = batch->is_copy;
+    batch->id = is_copy ? 0 : client->sent_count + 1;
+    write_request(client, &batch->request);
+    if (is_copy) {
+        sl_batch_dequeue(batch);
+    }
+}
+
+void sl_link_flush(sl_client *client) {
+    /* Later changes must not take effect without one that could not be kept. */
+    if (client->pending.out_of_memory && is_good(client)) {
+        (void)SL_FAIL_MEMORY(&client->failure);
+    }
+    while (write_unsent(client) && client->pending.next_to_write) {
+        write_batch(client, client->pending.next_to_write);
     }
 }

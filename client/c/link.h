@@ -25,7 +25,7 @@ struct sl_client {
     int connect_timeout_ms;
     int reconnect_ms;
 
-    sl_batch_queue pending; /* Oldest first, without those that nobody waits for any more. */
+    sl_batch_queue pending;
     sl_version_cache versions;
     sl_arena dropped; /* For the replies that nobody waits for. */
 
@@ -33,7 +33,7 @@ struct sl_client {
     sl_link_state state;
     int descriptor;
     sl_error failure; /* Why it was lost. SL_OK while it is good. */
-    sl_buffer unsent;
+    sl_buffer unsent; /* The rest of one request. */
     sl_buffer received;
     uint64_t sent_count; /* Requests are numbered from 1, and answered in order. */
     uint64_t answered_count;
@@ -49,8 +49,7 @@ struct sl_client {
 /* These are for a link that is up. They report into `failure`, and do nothing once it is set. */
 
 void sl_link_start(sl_client *client); /* On a socket that has just connected. */
-void sl_link_write(sl_client *client, sl_batch *batch);
-void sl_link_flush(sl_client *client);
+void sl_link_flush(sl_client *client); /* Writes pending batches until the socket is full. */
 
 /* Reads once, and delivers whole replies. Returns whether more may be waiting. */
 bool sl_link_receive(sl_client *client);

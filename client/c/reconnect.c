@@ -26,6 +26,7 @@ static void close_socket(sl_client *client) {
     client->descriptor = -1;
     client->state = SL_LINK_DOWN;
     client->sent_count = client->answered_count = 0;
+    client->pending.next_to_write = TAILQ_FIRST(&client->pending.batches);
     sl_buffer_truncate(&client->unsent, 0);
     sl_buffer_truncate(&client->received, 0);
 }
@@ -33,7 +34,8 @@ static void close_socket(sl_client *client) {
 void sl_link_give_up(sl_client *client) {
     close_socket(client);
     client->attempt_count = 0;
-    for (sl_batch *batch; (batch = TAILQ_FIRST(&client->pending));) {
+    client->pending.out_of_memory = false;
+    for (sl_batch *batch; (batch = TAILQ_FIRST(&client->pending.batches));) {
         batch->failure = client->failure;
         sl_batch_dequeue(batch);
     }
@@ -44,9 +46,11 @@ void sl_link_give_up(sl_client *client) {
 static void fail_unrepeatable(sl_client *client) {
     const sl_error *cause = &client->failure;
     bool has_bad_request = cause->status != SL_IO && cause->status != SL_TIMEOUT;
-    for (sl_batch *batch = TAILQ_FIRST(&client->pending), *next; batch; batch = next) {
+    for (sl_batch *batch = TAILQ_FIRST(&client->pending.batches), *next; batch; batch = next) {
         next = TAILQ_NEXT(batch, link);
-        if (has_bad_request && batch->id == client->answered_count + 1) {
+        bool is_bad = has_bad_request && batch->id == client->answered_count + 1;
+        batch->id = 0;
+        if (is_bad) {
             batch->failure = *cause;
             sl_batch_dequeue(batch);
         } else if (batch->transmitted && batch->changes_state) {
@@ -54,7 +58,6 @@ static void fail_unrepeatable(sl_client *client) {
                          "%.400s; the batch may or may not have taken effect", cause->message);
             sl_batch_dequeue(batch);
         }
-        batch->id = 0;
     }
 }
 
@@ -74,11 +77,12 @@ static void back_off(sl_client *client) {
 
 static void recover(sl_client *client) {
     bool gives_up = client->reconnect_ms < 0 || client->failure.status == SL_DENIED ||
+                    client->pending.out_of_memory ||
                     (client->attempt_count > 0 && has_passed(client->reconnect_deadline));
     if (client->failure.status != SL_DENIED) {
         fail_unrepeatable(client);
     }
-    if (gives_up || TAILQ_EMPTY(&client->pending)) {
+    if (gives_up || TAILQ_EMPTY(&client->pending.batches)) {
         sl_link_give_up(client);
     } else {
         close_socket(client);
@@ -111,11 +115,7 @@ static void finish_attempt(sl_client *client) {
     }
     client->state = SL_LINK_UP;
     sl_link_start(client);
-    /* Writing may take in replies, but only to the batches before. */
-    for (sl_batch *batch = TAILQ_FIRST(&client->pending), *next; batch; batch = next) {
-        next = TAILQ_NEXT(batch, link);
-        sl_link_write(client, batch);
-    }
+    sl_link_flush(client);
 }
 
 static bool has_failed(const sl_client *client) {
@@ -128,7 +128,7 @@ void sl_link_reconnect(sl_client *client) {
         recover(client);
     } else if (client->state == SL_LINK_DOWN && client->reconnect_ms < 0) {
         sl_link_give_up(client);
-    } else if (client->state == SL_LINK_DOWN && !TAILQ_EMPTY(&client->pending)) {
+    } else if (client->state == SL_LINK_DOWN && !TAILQ_EMPTY(&client->pending.batches)) {
         back_off(client);
     }
     if (client->state == SL_LINK_BACKING_OFF && has_passed(client->next_step)) {

@@ -231,9 +231,10 @@ class Generator:
         functions = [self.function(each, results[each.name]) for each in regular]
         methods = [f"    {each.name} = Method({each.name})" for each in regular]
         no_world = [each.name for each in operations if {"read", "no_world"} <= set(each.notes)]
+        reading = [each.name for each in operations if "read" in each.notes]
         blocks = [
             [HEAD, f"__all__ = {sorted(set(self.definitions) - EXTENDED_BY_HAND)}"],
-            [f"ABOUT_THE_DAEMON = {tuple(no_world)}"],
+            [f"ABOUT_THE_DAEMON = {tuple(no_world)}", f"READING = frozenset({reading})"],
             *filter(None, self.definitions.values()),
             *functions,
             ["class RegularOperations:", *methods],

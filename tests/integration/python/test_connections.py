@@ -49,6 +49,30 @@ def test_a_time_out_keeps_the_connection_and_its_instance(daemon, form, request)
     assert finish(match.ground([ON_FLOOR] * 2)).heights.tolist() == [0, 0]
 
 
+def test_reads_that_time_out_unsent_are_dropped_and_changes_are_bounded(form):
+    make, finish = form
+    with start_daemon(SAMPLE) as daemon:
+        match = make(instance="match", address=daemon.address)
+        finish(match.create_instance())
+        match.timeout = 0.001
+        points, absent = np.zeros((100_000, 3), np.float32), np.arange(1, 250_001)
+        with daemon.paused():
+            for _ in range(50):
+                with pytest.raises(TimeoutError):
+                    finish(match.ground(points))
+            changes = 0
+            with pytest.raises(sl.LimitError, match="is behind"):
+                for changes in range(50):
+                    with pytest.raises(TimeoutError):
+                        finish(match.set_movers("remove", absent))
+        match.timeout = 60
+        stats = finish(match.stats())
+        # The sockets hold a few megabytes.
+        assert 0 < stats['sightline_operations_total{operation="ground"}'] < 15
+        assert stats['sightline_operations_total{operation="set_movers"}'] == changes == 17
+        finish(match.reset_instance())
+
+
 def test_a_lost_daemon_is_an_error_and_the_next_call_connects_again(form):
     make, finish = form
     with start_daemon(SAMPLE) as first:

@@ -45,8 +45,8 @@ static void only_what_changes_nothing_is_repeated(void **state) {
     sl_batch_use_instance(creation, "match");
     sl_batch_add_create_instance(creation, NULL);
     daemon_pause(&served);
-    assert_ok(sl_client_send(client, first, &error), &error);
     assert_ok(sl_client_send(client, creation, &error), &error);
+    assert_ok(sl_client_send(client, first, &error), &error);
     assert_ok(sl_client_send(client, ask_floor(batch, NULL, 1), &error), &error);
     kill_daemon();
     assert_failure(sl_client_wait(client, batch, 50, &error), SL_TIMEOUT, "cannot connect to");
@@ -151,6 +151,43 @@ static void attempts_slow_down_when_each_is_cut_off(void **state) {
 
 #define CONNECTED(test) cmocka_unit_test_setup_teardown(test, start, tear_down)
 
+static sl_batch *ask_large_removal(uint64_t *absent, size_t count) {
+    sl_batch_add_set_movers(
+        live_request(NULL, "match"),
+        &(sl_movers_update){.action = SL_UPDATE_REMOVE, .ids = absent, .count = count});
+    return batch;
+}
+
+static void reads_that_time_out_unsent_are_dropped_and_changes_are_bounded(void **state) {
+    static uint64_t absent[250000];
+    serve(WORDS("--up", "z", write_floor(3)));
+    live_create(NULL, "match", (sl_lifetime){0});
+    daemon_pause(&served);
+    ask_floor(batch, NULL, 100000);
+    for (size_t i = 0; i < 200; i++) {
+        assert_int_equal(sl_client_call(client, batch, 0, NULL), SL_TIMEOUT);
+    }
+    sl_batch *awaited = ask_floor(new_batch(NULL), NULL, 1);
+    assert_ok(sl_client_send(client, awaited, &error), &error);
+    size_t changes = 0;
+    while (changes < 50 &&
+           sl_client_send(client, ask_large_removal(absent, COUNT_OF(absent)), &error) == SL_OK) {
+        changes++;
+    }
+    assert_failure(error.status, SL_LIMIT, "is behind");
+    assert_int_equal(changes, 17);
+
+    daemon_resume(&served);
+    assert_ok(sl_client_wait(client, awaited, PATIENCE_MS, &error), &error);
+    sl_batch_destroy(awaited);
+    /* The sockets hold a few megabytes. */
+    assert_in_range((int)statistic("operations_total{operation=\"ground\"}"), 2, 15);
+    assert_near(statistic("operations_total{operation=\"set_movers\"}"), 17, 0);
+    sl_batch_add_reset_instance(live_request(NULL, "match"));
+    live_call(0);
+    assert_int_equal(sl_client_connection_count(client), 1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         CONNECTED(only_what_changes_nothing_is_repeated),
@@ -159,6 +196,7 @@ int main(void) {
         CONNECTED(the_callers_own_loop_reconnects),
         CONNECTED(it_gives_up_in_time_and_starts_over),
         RUNNING(attempts_slow_down_when_each_is_cut_off),
+        RUNNING(reads_that_time_out_unsent_are_dropped_and_changes_are_bounded),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -133,11 +133,12 @@ enum {
 
 /* Sends the batch and waits for its reply. SL_OK means that the daemon answered the request, though
  * single operations may have failed. After SL_TIMEOUT the late reply is dropped, and the client and
- * the batch can be used again at once. */
+ * the batch can be used again at once. If the batch had yet to be sent, it never is, unless it
+ * changes something. While 32 MiB of such changes wait, sending another fails with SL_LIMIT. */
 SL_API sl_status sl_client_call(sl_client *client, sl_batch *batch, int timeout_ms,
                                 sl_error *error);
 
-/* Makes the batch pending, and never blocks: what the socket does not take now is queued. Any
+/* Makes the batch pending, and never blocks: what the socket does not take now is sent later. Any
  * number of batches may be pending, and they are answered in order. One that is no longer pending
  * may be sent again, with or without more operations. */
 SL_API sl_status sl_client_send(sl_client *client, sl_batch *batch, sl_error *error);

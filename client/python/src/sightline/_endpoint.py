@@ -5,9 +5,10 @@ import os
 from abc import ABC, abstractmethod
 from typing import TypeVar
 
-from . import _encoding, _frames
+from . import _frames
+from ._outbox import ABANDONED_BYTES, Request
 from .batch import Batch
-from .errors import DisconnectedError, InvalidError, TimedOutError
+from .errors import DisconnectedError, InvalidError, LimitError, TimedOutError
 from .operations import Operations
 
 DEFAULT_ADDRESS = "127.0.0.1:7370"
@@ -36,6 +37,12 @@ class Endpoint:
 
     def closed(self) -> DisconnectedError:
         return DisconnectedError("the client has been closed")
+
+    def behind(self) -> LimitError:
+        return LimitError(
+            f"{self.address} is behind: the changes that timed out unsent have reached their limit,"
+            f" {ABANDONED_BYTES} bytes"
+        )
 
     def late(self, timeout: float | None) -> TimedOutError:
         return TimedOutError(f"{self.address} did not answer within {timeout:g} s")
@@ -69,8 +76,8 @@ class BaseClient(Operations, ABC):
         other.world, other.instance, other.world_hash = world or self.world, instance, 0
         return other
 
-    def _request(self, batch: Batch) -> _encoding.Chunks:
-        if batch._is_about_the_daemon():
-            # Naming a world that is not there would fail them.
-            return _frames.request(batch._begin())
-        return _frames.request(batch._begin(), world=self.world, instance=self.instance)
+    def _request(self, batch: Batch) -> Request:
+        # Naming a world that is not there would fail the operations that are about the daemon.
+        names = {"world": self.world, "instance": self.instance}
+        fields = {} if batch._is_about_the_daemon() else names
+        return Request(_frames.request(batch._begin(), **fields), batch._only_reads())

@@ -4,9 +4,10 @@ import asyncio
 from collections import deque
 from typing import TypeVar, cast
 
-from . import _encoding, _frames, _schema
+from . import _frames, _schema
 from ._endpoint import BaseClient, Endpoint
 from ._operation import Operation
+from ._outbox import Outbox, Request
 from .batch import Batch
 from .errors import Error
 from .operations import served
@@ -23,22 +24,46 @@ class _Link(asyncio.Protocol):
     def __init__(self, endpoint: Endpoint) -> None:
         self.endpoint = endpoint
         self.received = bytearray()
-        self.waiting: deque[asyncio.Future[_schema.Message]] = deque()
+        self.outbox = Outbox()
+        self.is_writable = True
+        self.unanswered: deque[asyncio.Future[_schema.Message] | None] = deque()
+        self.waiting: dict[Request, asyncio.Future[_schema.Message]] = {}
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self.transport = cast(asyncio.WriteTransport, transport)
 
-    def send(self, request: _encoding.Chunks) -> asyncio.Future[_schema.Message]:
-        self.waiting.append(asyncio.get_running_loop().create_future())
-        self.transport.writelines([chunk for chunk in request if chunk])
-        return self.waiting[-1]
+    def pause_writing(self) -> None:
+        self.is_writable = False
+
+    def resume_writing(self) -> None:
+        self.is_writable = True
+        self.write()
+
+    def write(self) -> None:
+        while self.is_writable and self.outbox and not self.transport.is_closing():
+            request = self.outbox.take()
+            self.unanswered.append(self.waiting.get(request))
+            # Not writelines, which in some versions of Python never pauses the writer.
+            for chunk in request.chunks:
+                self.transport.write(chunk)
+
+    async def call(self, request: Request) -> _schema.Message:
+        if not self.outbox.add(request):
+            raise self.endpoint.behind()
+        self.waiting[request] = asyncio.get_running_loop().create_future()
+        try:
+            self.write()
+            return await self.waiting[request]
+        finally:
+            del self.waiting[request]
+            self.outbox.abandon(request)
 
     def data_received(self, data: bytes) -> None:
         self.received += data
         try:
             while (reply := _frames.take_reply(self.received, self.endpoint.address)) is not None:
                 # A caller who has stopped waiting keeps a place, so that later replies match.
-                if self.waiting and not (future := self.waiting.popleft()).done():
+                if self.unanswered and (future := self.unanswered.popleft()) and not future.done():
                     future.set_result(reply)
         except Error as error:
             self.end(error)
@@ -48,8 +73,8 @@ class _Link(asyncio.Protocol):
 
     def end(self, error: Error) -> None:
         self.transport.abort()
-        while self.waiting:
-            if not (future := self.waiting.popleft()).done():
+        for future in self.waiting.values():
+            if not future.done():
                 future.set_exception(error)
 
 
@@ -75,17 +100,16 @@ class _Connection:
         except OSError as cause:
             raise endpoint.unreachable(cause) from None
         if endpoint.greeting:
-            link.send([endpoint.greeting]).cancel()
+            link.outbox.add(Request([endpoint.greeting], only_reads=False))
         return link
 
-    async def call(self, request: _encoding.Chunks) -> _schema.Message:
+    async def call(self, request: Request) -> _schema.Message:
         async with self.connecting:
             if self.closed:
                 raise self.endpoint.closed()
             if not self.link or self.link.transport.is_closing():
                 self.link = await self._connect()
-            reply = self.link.send(request)
-        return await reply
+        return await self.link.call(request)
 
 
 class AsyncClient(BaseClient):

@@ -3,7 +3,7 @@
 from typing import Any, Generic, TypeVar, cast
 
 from . import _frames, _schema
-from ._generated import ABOUT_THE_DAEMON
+from ._generated import ABOUT_THE_DAEMON, READING
 from ._operation import Operation
 from .errors import Error, InvalidError, ProtocolError
 from .operations import Operations
@@ -70,6 +70,9 @@ class Batch(Operations):
 
     def _is_about_the_daemon(self) -> bool:
         return all(pending._operation.kind in ABOUT_THE_DAEMON for pending in self._pending)
+
+    def _only_reads(self) -> bool:
+        return all(pending._operation.kind in READING for pending in self._pending)
 
     def _begin(self) -> list[bytes]:
         """Forgets the last answers, so that a failure cannot leave them looking fresh."""

@@ -7,9 +7,10 @@ import time
 from collections import deque
 from typing import TypeVar
 
-from . import _encoding, _frames, _schema
+from . import _frames, _schema
 from ._endpoint import BaseClient, Endpoint
 from ._operation import Operation
+from ._outbox import Outbox, Request
 from .batch import Batch
 from .operations import served
 from .scene import Scene
@@ -30,10 +31,11 @@ class _Link:
         self.selector.register(self.socket, selectors.EVENT_READ)
         self.chunk = memoryview(bytearray(_READ_BYTES))
         self.received = bytearray()
-        self.unsent: deque[memoryview] = deque()
+        self.outbox = Outbox()
+        self.unsent: deque[memoryview] = deque()  # The rest of one request.
         self.unanswered = 0
         if endpoint.greeting:
-            self.queue([endpoint.greeting])
+            self.outbox.add(Request([endpoint.greeting], only_reads=False))
 
     def _connect(self, timeout: float | None) -> socket.socket:
         endpoint = self.endpoint
@@ -59,13 +61,12 @@ class _Link:
             events & selectors.EVENT_READ for _, events in self.selector.select(0)
         )
 
-    def queue(self, request: _encoding.Chunks) -> None:
-        self.unsent.extend(memoryview(chunk) for chunk in request if chunk)
-        self.unanswered += 1
-
     def _write(self) -> None:
         try:
-            while self.unsent:
+            while self.unsent or self.outbox:
+                if not self.unsent:
+                    self.unsent.extend(map(memoryview, filter(None, self.outbox.take().chunks)))
+                    self.unanswered += 1
                 self.unsent[0] = self.unsent[0][self.socket.send(self.unsent[0]) :]
                 if not self.unsent[0]:
                     self.unsent.popleft()
@@ -92,7 +93,7 @@ class _Link:
             self._write()
             while (reply := _frames.take_reply(self.received, self.endpoint.address)) is not None:
                 self.unanswered -= 1
-                if self.unanswered == 0:
+                if self.unanswered == 0 and not self.outbox:
                     return reply
             left = None if deadline is None else deadline - time.monotonic()
             if left is not None and left <= 0:
@@ -118,7 +119,7 @@ class _Connection:
             self.link.close()
         self.link = None
 
-    def call(self, request: _encoding.Chunks, timeout: float | None) -> _schema.Message:
+    def call(self, request: Request, timeout: float | None) -> _schema.Message:
         with self.lock:
             if self.closed:
                 raise self.endpoint.closed()
@@ -126,15 +127,19 @@ class _Connection:
             if self.link and self.link.ended_while_idle():
                 self.drop()
             self.link = self.link or _Link(self.endpoint, timeout)
+            outbox = self.link.outbox
             try:
-                self.link.queue(request)
-                reply = self.link.last_reply(deadline)
+                if not outbox.has_room_for(request):
+                    self.link.last_reply(deadline)  # Only a call moves the earlier requests on.
+                is_added = outbox.add(request)
+                reply = self.link.last_reply(deadline) if is_added else None
             except BaseException:
                 # Ctrl-C too, which may have come between a write and its bookkeeping.
                 self.drop()
                 raise
             if reply is None:
-                raise self.endpoint.late(timeout)
+                outbox.abandon(request)
+                raise self.endpoint.late(timeout) if is_added else self.endpoint.behind()
             return reply
 
 
