@@ -37,6 +37,7 @@ void sl_batch_destroy(sl_batch *batch) {
         sl_batch_abandon(batch);
         sl_buffer_free(&batch->request);
         sl_buffer_free(&batch->operations);
+        sl_set_steps_free(&batch->set_steps);
         sl_buffer_free(&batch->world);
         sl_buffer_free(&batch->instance);
         sl_arena_free(&batch->query_arena);
@@ -72,6 +73,7 @@ void sl_batch_reset(sl_batch *batch, const char *world) {
     forget_reply(batch);
     sl_buffer_truncate(&batch->request, 0);
     sl_buffer_truncate(&batch->operations, 0);
+    sl_set_steps_reset(&batch->set_steps);
     batch->build_error.status = SL_OK;
     batch->changes_state = batch->creates_instance = false;
     keep_name(batch, &batch->world, world);
@@ -137,6 +139,9 @@ size_t sl_batch_add(sl_batch *batch, const sl_operation *operation, const void *
     sl_arena_reset(&batch->query_arena);
     if (index < operation_count(batch)) {
         memcpy(&asked_at(batch, index)->query, query, operation->query->bytes);
+        if (!sl_set_steps_add(&batch->set_steps, index, operation, query)) {
+            (void)SL_FAIL_MEMORY(&batch->build_error);
+        }
     }
     return index;
 }
@@ -184,6 +189,7 @@ static void leave_copy(sl_batch *batch) {
     memcpy(bytes, sl_buffer_front(&batch->request), size);
     *copy = (sl_batch){.request = {.block = bytes, .end = size, .capacity = size},
                        .changes_state = true,
+                       .set_steps.has_viewers = batch->set_steps.has_viewers,
                        .queue = queue,
                        .is_copy = true};
     queue->copy_bytes += copy_bytes(copy);
@@ -273,7 +279,11 @@ sl_status sl_batch_get(sl_batch *batch, size_t index, const sl_operation *operat
     sl_codec codec = {&batch->arena, error, .is_reply = true,
                       .query = &asked_at(batch, index)->query,
                       .world_hash = batch->reply->world_hash};
-    return sl_result_from_wire(operation, wire, result, codec);
+    SL_TRY(sl_result_from_wire(operation, wire, result, codec));
+    return sl_set_steps_read(&batch->set_steps, index, batch->reply->instance_id, &batch->arena,
+                             result)
+               ? SL_OK
+               : SL_FAIL_MEMORY(error);
 }
 
 sl_status sl_batch_get_status(sl_batch *batch, size_t index, sl_error *error) {

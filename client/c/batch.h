@@ -3,6 +3,7 @@
 #define SL_BATCH_H
 
 #include "codec.h"
+#include "viewer_sets.h"
 
 #include <sightline/client.h>
 
@@ -25,6 +26,7 @@ struct sl_batch {
     sl_buffer instance;   /* Likewise. */
     bool changes_state;   /* It has an operation that is not safe to repeat. */
     bool creates_instance;
+    sl_set_steps set_steps;
 
     sl_batch_queue *queue; /* Of the client on which it is pending, or NULL. */
     TAILQ_ENTRY(sl_batch) link;

@@ -6,6 +6,7 @@
 #include <poll.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/random.h>
 
 enum {
     DEFAULT_CONNECT_TIMEOUT_MS = 5000,
@@ -105,7 +106,10 @@ static sl_status open_client(sl_client *client, const sl_client_options *options
     sl_wire_request greeting = SIGHTLINE__V1__REQUEST__INIT;
     greeting.token = sl_text_to_wire(options->token);
     client->address = strdup(choose_address(options->address));
-    if (!client->address ||
+    client->viewer_sets = sl_viewer_sets_create();
+    while (client->id == 0 && getrandom(&client->id, sizeof client->id, 0) > 0) {
+    }
+    if (!client->address || !client->viewer_sets ||
         sl_message_append(&client->greeting, &greeting.base, SIZE_MAX) != SL_OK) {
         return SL_FAIL_MEMORY(error);
     }
@@ -145,6 +149,7 @@ void sl_client_destroy(sl_client *client) {
         sl_link_give_up(client);
         sl_buffer_free(&client->greeting);
         sl_version_cache_free(&client->versions);
+        sl_viewer_sets_release(client->viewer_sets);
         sl_buffer_free(&client->unsent);
         sl_buffer_free(&client->received);
         sl_arena_free(&client->dropped);
@@ -168,7 +173,11 @@ static sl_status prepare(sl_client *client, sl_batch *batch, sl_error *error) {
                        "limit, %d bytes",
                        client->address, ABANDONED_BYTES);
     }
-    return SL_OK;
+    const char *instance =
+        sl_buffer_size(&batch->instance) ? (const char *)sl_buffer_front(&batch->instance) : "";
+    return sl_set_steps_send(&batch->set_steps, client->viewer_sets, instance)
+               ? SL_OK
+               : SL_FAIL_MEMORY(error);
 }
 
 sl_status sl_client_send(sl_client *client, sl_batch *batch, sl_error *error) {

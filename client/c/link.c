@@ -13,7 +13,7 @@
 
 enum {
     READ_BYTES = 64 << 10,
-    ID_FIELD_BYTES = 11, /* A tag and a 64-bit varint. */
+    OWN_FIELDS_BYTES = 33, /* The most for the fields that write_request adds. */
     /* A decoded reply may take this many times reply_bytes. Columns keep their size, but names
      * grow. */
     DECODED_GROWTH = 4,
@@ -137,18 +137,23 @@ static bool write_unsent(sl_client *client) {
 }
 
 /* Writes straight from the fields, and copies only what the socket does not take. */
-static void write_request(sl_client *client, const sl_buffer *fields) {
-    sl_wire_request id_only = SIGHTLINE__V1__REQUEST__INIT;
-    id_only.id = ++client->sent_count;
-    uint8_t id[ID_FIELD_BYTES];
-    size_t id_bytes = sightline__v1__request__pack(&id_only, id);
+static void write_request(sl_client *client, const sl_buffer *fields, const sl_set_steps *sets) {
+    sl_wire_request own = SIGHTLINE__V1__REQUEST__INIT;
+    own.id = ++client->sent_count;
+    if (sets && sets->has_viewers) {
+        own.whole_sets = sets->needs_whole_sets;
+        own.client_id = client->id;
+        own.connection_number = client->socket_count - 1;
+    }
+    uint8_t packed[OWN_FIELDS_BYTES];
+    size_t own_bytes = sightline__v1__request__pack(&own, packed);
     size_t body_bytes = sl_buffer_size(fields);
-    uint8_t head[SL_FRAME_PREFIX_BYTES + ID_FIELD_BYTES];
-    size_t prefix_bytes = sl_frame_write_prefix(head, (uint32_t)(id_bytes + body_bytes));
-    memcpy(head + prefix_bytes, id, id_bytes);
+    uint8_t head[SL_FRAME_PREFIX_BYTES + OWN_FIELDS_BYTES];
+    size_t prefix_bytes = sl_frame_write_prefix(head, (uint32_t)(own_bytes + body_bytes));
+    memcpy(head + prefix_bytes, packed, own_bytes);
 
     struct iovec parts[] = {
-        {head, prefix_bytes + id_bytes},
+        {head, prefix_bytes + own_bytes},
         {sl_buffer_front(fields), body_bytes},
     };
     size_t taken = is_good(client) ? transmit(client, parts, 2) : 0;
@@ -170,7 +175,7 @@ void sl_link_start(sl_client *client) {
         sl_socket_fail("cannot set up the socket to", client->address, errno, &client->failure);
     }
     if (sl_buffer_size(&client->greeting) > 0) {
-        write_request(client, &client->greeting);
+        write_request(client, &client->greeting, NULL);
     }
 }
 
@@ -185,7 +190,7 @@ static void write_batch(sl_client *client, sl_batch *batch) {
     batch->transmitted = true;
     bool is_copy = batch->is_copy;
     batch->id = is_copy ? 0 : client->sent_count + 1;
-    write_request(client, &batch->request);
+    write_request(client, &batch->request, &batch->set_steps);
     if (is_copy) {
         sl_batch_dequeue(batch);
     }

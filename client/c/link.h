@@ -27,6 +27,8 @@ struct sl_client {
 
     sl_batch_queue pending;
     sl_version_cache versions;
+    sl_viewer_sets *viewer_sets;
+    uint64_t id;      /* Random. */
     sl_arena dropped; /* For the replies that nobody waits for. */
 
     /* The present socket. */

@@ -67,6 +67,10 @@ static sl_status lock_instance(sl_call *call, bool writes, sl_served_world **ser
         return SL_FAIL(error, SL_NOT_FOUND, "instance '%s' is of world '%s', not '%.60s'",
                        call->instance_name, world, call->world_name);
     }
+    if (writes) {
+        SL_TRY(sl_instances_check_order(lock, call->request->client_id,
+                                        call->request->connection_number, error));
+    }
     *served = sl_served_world_retain(lock->world);
     call->world = sl_instance_world(lock->instance);
     return SL_OK;

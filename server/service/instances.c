@@ -12,8 +12,15 @@
 
 enum {
     /* Freeing more than this would hold a loop up. */
-    QUICKLY_FREED_BYTES = 64 << 10
+    QUICKLY_FREED_BYTES = 64 << 10,
+    /* An instance remembers this many, and then forgets the oldest. */
+    MOST_RECONNECTED_CLIENTS = 256
 };
+
+typedef struct reconnected_client {
+    uint64_t id;
+    uint64_t connection_number;
+} reconnected_client;
 
 typedef struct sl_named_instance {
     sl_job freeing; /* First, so that a pointer to it is one to this struct. */
@@ -25,6 +32,7 @@ typedef struct sl_named_instance {
     const sl_identity *owner;     /* NULL in a daemon without tokens. */
     uint64_t last_used_ms;
     sl_instance_census census;
+    SL_ARRAY(reconnected_client) clients; /* For whoever holds the lock for writing. */
 
     size_t holders; /* A lock request waits only while there are some. */
     bool writing;
@@ -48,6 +56,7 @@ struct sl_instances {
 static void free_named(named_instance *named) {
     sl_instance_destroy(named->instance);
     sl_served_world_release(named->world);
+    free(named->clients.items);
     free(named);
 }
 
@@ -328,6 +337,32 @@ sl_status sl_instances_add(sl_instances *instances, const char *name, sl_served_
         free_named(named);
     }
     return status;
+}
+
+sl_status sl_instances_check_order(sl_lock_request *request, uint64_t client_id,
+                                   uint64_t connection_number, sl_error *error) {
+    named_instance *named = request->named;
+    reconnected_client *clients = named->clients.items;
+    for (size_t i = 0; i < named->clients.count; i++) {
+        if (clients[i].id != client_id) {
+            continue;
+        }
+        if (connection_number < clients[i].connection_number) {
+            return SL_FAIL(error, SL_INVALID,
+                           "a later connection of this client has changed instance '%.200s'",
+                           named->name);
+        }
+        clients[i].connection_number = connection_number;
+        return SL_OK;
+    }
+    if (client_id == 0 || connection_number == 0) {
+        return SL_OK;
+    }
+    if (named->clients.count == MOST_RECONNECTED_CLIENTS) {
+        memmove(clients, clients + 1, --named->clients.count * sizeof *clients);
+    }
+    reconnected_client added = {client_id, connection_number};
+    return SL_PUSH(named->clients, added) ? SL_OK : SL_FAIL_MEMORY(error);
 }
 
 void sl_instances_drop(sl_instances *instances, sl_lock_request *request) {

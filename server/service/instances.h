@@ -67,6 +67,11 @@ void sl_instances_unlock(sl_instances *instances, sl_lock_request *request);
 /* Unlocks, and ends the instances that it made and that are not lasting. */
 void sl_instances_leave(sl_instances *instances, sl_lock_request *request);
 
+/* For an instance that is locked for writing. Refuses the request if a later connection of the same
+ * client has already changed it. */
+sl_status sl_instances_check_order(sl_lock_request *request, uint64_t client_id,
+                                   uint64_t connection_number, sl_error *error);
+
 /* Ends an instance that is locked for writing. It is still to be unlocked. */
 void sl_instances_drop(sl_instances *instances, sl_lock_request *request);
 

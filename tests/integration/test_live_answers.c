@@ -207,7 +207,8 @@ static void compare_views_and_watch(void) {
         query.cameras.ups = maybe(points(ups));
         query.cameras.fovs_degrees = maybe(numbers(fovs, MOST, 20, 190));
     }
-    sl_watch_query watch = {query, viewers, ids(forgotten), rng_below(&chance, 3)};
+    sl_watch_query watch = {query, viewers, ids(forgotten),
+                            .forgotten_count = rng_below(&chance, 3)};
     sl_batch_add_views(request(), &query);
     live_call(sl_batch_add_watch(batch, &watch));
     sl_watch_result ours, theirs;

@@ -81,6 +81,7 @@ typedef struct sl_watch_query {
     /* Viewers whose sets are dropped first, as when a player leaves. Unknown ones are ignored. */
     const uint64_t *forgotten;
     size_t forgotten_count;
+    bool whole; /* List each whole set as entered, and nothing as left. */
 } sl_watch_query;
 
 /* A viewer whose camera is invalid keeps its set, and has empty lists. */

@@ -151,6 +151,7 @@ sl_status sl_update_watch(sl_instance_data *instance, sl_scratch *scratch,
                              viewer->movers.count};
         sl_work_add(&scratch->work, 1 + seen.object_count + seen.mover_count + before.object_count +
                                         before.mover_count);
+        before = query->whole ? (sl_objects){0} : before;
         append_missing(&entered, &seen, &before);
         append_missing(&left, &before, &seen);
         viewer->objects.count = seen.object_count;

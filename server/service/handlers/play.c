@@ -53,7 +53,9 @@ sl_status sl_answer_watch(sl_call *call, const sl_watch_query *query, sl_watch_r
     if (query->views.cameras.count > 0) {
         SL_TRY(sl_instances_check_room(call->host->instances, error));
     }
-    return sl_instance_watch(instance_of(call), call->context->scratch, query, result, error);
+    sl_watch_query asked = *query;
+    asked.whole |= call->request->whole_sets;
+    return sl_instance_watch(instance_of(call), call->context->scratch, &asked, result, error);
 }
 
 sl_status sl_answer_interest(sl_call *call, const sl_interest_query *query,

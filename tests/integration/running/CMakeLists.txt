@@ -6,6 +6,7 @@ target_compile_definitions(test-running-fixture PUBLIC _GNU_SOURCE SANITIZED=${s
 sightline_test(access LIBRARIES test-running-fixture)
 target_include_directories(test_access PRIVATE ${PROJECT_SOURCE_DIR}/client/c)
 sightline_test(limits LIBRARIES test-running-fixture)
+sightline_test(lost_results LIBRARIES test-running-fixture)
 sightline_test(monitoring LIBRARIES test-running-fixture)
 sightline_test(reconnecting LIBRARIES test-running-fixture)
 sightline_test(reloading LIBRARIES test-running-fixture)

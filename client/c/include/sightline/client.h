@@ -88,7 +88,8 @@ SL_API size_t sl_batch_add_set_doors(sl_batch *batch, const sl_doors_update *upd
 SL_API size_t sl_batch_add_set_movers(sl_batch *batch, const sl_movers_update *update);
 SL_API size_t sl_batch_add_set_locks(sl_batch *batch, const sl_locks_update *update);
 SL_API size_t sl_batch_add_set_billboards(sl_batch *batch, const sl_billboards_update *update);
-/* If its result is lost, as by a time-out, forget its viewers in the next. */
+/* Its result is what changed since you last got one for the viewer through this client, so one that
+ * is lost, late or unread loses nothing. */
 SL_API size_t sl_batch_add_watch(sl_batch *batch, const sl_watch_query *query);
 SL_API size_t sl_batch_add_interest(sl_batch *batch, const sl_interest_query *query);
 

@@ -2,11 +2,14 @@
 
 import copy
 import os
+import secrets
 from abc import ABC, abstractmethod
 from typing import TypeVar
 
-from . import _frames
+from . import _frames, _schema
+from ._generated import READING
 from ._outbox import ABANDONED_BYTES, Request
+from ._viewer_sets import SentQuery, ViewerSets
 from .batch import Batch
 from .errors import DisconnectedError, InvalidError, LimitError, TimedOutError
 from .operations import Operations
@@ -28,6 +31,9 @@ class Endpoint:
         if not self.path and not (host and port.isdecimal() and int(port) < 1 << 16):
             raise InvalidError(f"the address must be HOST:PORT or unix:PATH, not {self.address!r}")
         self.host, self.port = host.strip("[]"), 0 if self.path else int(port)
+        self.viewer_sets = ViewerSets()
+        self.client_id = secrets.randbits(64)
+        self.connection_count = 0
 
     def unreachable(self, cause: OSError) -> DisconnectedError:
         return DisconnectedError(f"cannot connect to {self.address}: {cause.strerror or cause}")
@@ -46,6 +52,39 @@ class Endpoint:
 
     def late(self, timeout: float | None) -> TimedOutError:
         return TimedOutError(f"{self.address} did not answer within {timeout:g} s")
+
+
+class Exchange:
+    """One sending of a batch."""
+
+    def __init__(
+        self, endpoint: Endpoint, batch: Batch, world: str | None, instance: str | None
+    ) -> None:
+        self._endpoint = endpoint
+        self._batch = batch
+        self._chunks = batch._begin()
+        self._operations = [pending._operation for pending in batch._pending]
+        # Naming a world that is not there would fail the operations that are about the daemon.
+        self._world, self._instance = (
+            (None, None) if batch._is_about_the_daemon() else (world, instance)
+        )
+        self._sent: dict[int, SentQuery] = {}
+
+    def request(self) -> Request:
+        """Call it once connected, in the order of sending."""
+        endpoint = self._endpoint
+        steps = ((each.kind, each.set_query) for each in self._operations)
+        self._sent = endpoint.viewer_sets.send(self._instance or "", steps)
+        fields: dict[str, str | int | None] = {"world": self._world, "instance": self._instance}
+        if self._sent:
+            fields["whole_sets"] = any(each.asked_for_whole for each in self._sent.values())
+            fields["client_id"] = endpoint.client_id
+            fields["connection_number"] = endpoint.connection_count - 1
+        only_reads = all(each.kind in READING for each in self._operations)
+        return Request(_frames.request(self._chunks, **fields), only_reads)
+
+    def finish(self, reply: _schema.Message, check: bool) -> None:
+        self._batch._finish(reply, check, self._endpoint.viewer_sets, self._sent)
 
 
 class BaseClient(Operations, ABC):
@@ -75,9 +114,3 @@ class BaseClient(Operations, ABC):
         other = copy.copy(self)
         other.world, other.instance, other.world_hash = world or self.world, instance, 0
         return other
-
-    def _request(self, batch: Batch) -> Request:
-        # Naming a world that is not there would fail the operations that are about the daemon.
-        names = {"world": self.world, "instance": self.instance}
-        fields = {} if batch._is_about_the_daemon() else names
-        return Request(_frames.request(batch._begin(), **fields), batch._only_reads())

@@ -24,7 +24,7 @@ def exception(error: _schema.Message) -> errors.Error:
     return _EXCEPTIONS.get(error.code, errors.Error)(error.message)
 
 
-def request(operations: _encoding.Chunks, **fields: str | None) -> _encoding.Chunks:
+def request(operations: _encoding.Chunks, **fields: str | int | None) -> _encoding.Chunks:
     chunks = _encoding.encode("Request", fields) + operations
     return _encoding.delimit(b"", chunks)
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Generic, ParamSpec, TypeVar, overload
 
 from . import _encoding, _schema, columns
+from ._viewer_sets import SetQuery, set_query
 
 if TYPE_CHECKING:
     from .async_client import AsyncClient
@@ -26,6 +27,7 @@ class Operation(Generic[T]):
     kind: str
     chunks: _encoding.Chunks  # As one entry of Request.operations.
     read: Callable[[_schema.Message], T]
+    set_query: SetQuery | None = None
 
     def then(self, convert: Callable[[T], U]) -> "Operation[U]":
         return Operation(self.kind, self.chunks, lambda message: convert(self.read(message)))
@@ -33,7 +35,8 @@ class Operation(Generic[T]):
 
 def custom(kind: str, read: Callable[[_schema.Message], T], /, **fields: Any) -> Operation[T]:
     query = _encoding.encode(_KINDS[kind].message_type.name, fields)
-    return Operation(kind, _encoding.nest(_OPERATIONS, _encoding.nest(_KINDS[kind], query)), read)
+    chunks = _encoding.nest(_OPERATIONS, _encoding.nest(_KINDS[kind], query))
+    return Operation(kind, chunks, read, set_query(kind, fields))
 
 
 def query(kind: str, result_class: Callable[..., T], /, **fields: Any) -> Operation[T]:

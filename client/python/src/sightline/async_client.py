@@ -5,7 +5,7 @@ from collections import deque
 from typing import TypeVar, cast
 
 from . import _frames, _schema
-from ._endpoint import BaseClient, Endpoint
+from ._endpoint import BaseClient, Endpoint, Exchange
 from ._operation import Operation
 from ._outbox import Outbox, Request
 from .batch import Batch
@@ -99,17 +99,18 @@ class _Connection:
             )
         except OSError as cause:
             raise endpoint.unreachable(cause) from None
+        endpoint.connection_count += 1
         if endpoint.greeting:
             link.outbox.add(Request([endpoint.greeting], only_reads=False))
         return link
 
-    async def call(self, request: Request) -> _schema.Message:
+    async def call(self, exchange: Exchange) -> _schema.Message:
         async with self.connecting:
             if self.closed:
                 raise self.endpoint.closed()
             if not self.link or self.link.transport.is_closing():
                 self.link = await self._connect()
-        return await self.link.call(request)
+        return await self.link.call(exchange.request())
 
 
 class AsyncClient(BaseClient):
@@ -135,14 +136,15 @@ class AsyncClient(BaseClient):
     async def send(self, batch: Batch, *, check: bool = True) -> None:
         """Answers the batch. With `check`, raises the first error among its operations."""
         connection = self._connection
+        exchange = Exchange(connection.endpoint, batch, self.world, self.instance)
         try:
-            reply = await asyncio.wait_for(connection.call(self._request(batch)), self.timeout)
+            reply = await asyncio.wait_for(connection.call(exchange), self.timeout)
         except Error:
             raise  # The daemon's own time-outs are TimeoutErrors too.
         except asyncio.TimeoutError:
             raise connection.endpoint.late(self.timeout) from None
         self.world_hash = reply.world_hash or self.world_hash
-        batch._finish(reply, check)
+        exchange.finish(reply, check)
 
     async def ping(self) -> None:
         """Returns once the daemon has answered an empty request."""

@@ -3,8 +3,9 @@
 from typing import Any, Generic, TypeVar, cast
 
 from . import _frames, _schema
-from ._generated import ABOUT_THE_DAEMON, READING
+from ._generated import ABOUT_THE_DAEMON
 from ._operation import Operation
+from ._viewer_sets import SentQuery, ViewerSets
 from .errors import Error, InvalidError, ProtocolError
 from .operations import Operations
 
@@ -19,6 +20,7 @@ class Pending(Generic[T]):
         self._result: T | None = None
         self._error: Error | None = None
         self._answered = False
+        self._unread: tuple[ViewerSets, SentQuery, int] | None = None
 
     @property
     def result(self) -> T:
@@ -27,6 +29,11 @@ class Pending(Generic[T]):
             raise InvalidError("the batch has not been answered; pass it to the client's send()")
         if self._error:
             raise self._error
+        if unread := self._unread:
+            sets, sent, instance_id = unread
+            with sets.lock:
+                if self._unread:
+                    self._result, self._unread = sent.read(self._result, instance_id), None
         return cast(T, self._result)
 
     @property
@@ -71,16 +78,16 @@ class Batch(Operations):
     def _is_about_the_daemon(self) -> bool:
         return all(pending._operation.kind in ABOUT_THE_DAEMON for pending in self._pending)
 
-    def _only_reads(self) -> bool:
-        return all(pending._operation.kind in READING for pending in self._pending)
-
     def _begin(self) -> list[bytes]:
         """Forgets the last answers, so that a failure cannot leave them looking fresh."""
         for pending in self._pending:
             pending._answered, pending._result, pending._error = False, None, None
+            pending._unread = None
         return [chunk for pending in self._pending for chunk in pending._operation.chunks]
 
-    def _finish(self, reply: _schema.Message, check: bool) -> None:
+    def _finish(
+        self, reply: _schema.Message, check: bool, sets: ViewerSets, sent: dict[int, SentQuery]
+    ) -> None:
         if reply.HasField("error"):
             raise _frames.exception(reply.error)
         if len(reply.results) != len(self):
@@ -88,6 +95,8 @@ class Batch(Operations):
         self.world_hash, self.instance_id = reply.world_hash, reply.instance_id
         for pending, result in zip(self._pending, reply.results, strict=True):
             pending._take(result)
+        for index, query in sent.items():
+            self._pending[index]._unread = sets, query, reply.instance_id
         for pending in self._pending:
             if check and pending.error:
                 raise pending.error

@@ -8,7 +8,7 @@ from collections import deque
 from typing import TypeVar
 
 from . import _frames, _schema
-from ._endpoint import BaseClient, Endpoint
+from ._endpoint import BaseClient, Endpoint, Exchange
 from ._operation import Operation
 from ._outbox import Outbox, Request
 from .batch import Batch
@@ -26,6 +26,7 @@ class _Link:
     def __init__(self, endpoint: Endpoint, timeout: float | None) -> None:
         self.endpoint = endpoint
         self.socket = self._connect(timeout)
+        endpoint.connection_count += 1
         self.socket.setblocking(False)
         self.selector = selectors.DefaultSelector()
         self.selector.register(self.socket, selectors.EVENT_READ)
@@ -119,7 +120,7 @@ class _Connection:
             self.link.close()
         self.link = None
 
-    def call(self, request: Request, timeout: float | None) -> _schema.Message:
+    def call(self, exchange: Exchange, timeout: float | None) -> _schema.Message:
         with self.lock:
             if self.closed:
                 raise self.endpoint.closed()
@@ -127,7 +128,7 @@ class _Connection:
             if self.link and self.link.ended_while_idle():
                 self.drop()
             self.link = self.link or _Link(self.endpoint, timeout)
-            outbox = self.link.outbox
+            outbox, request = self.link.outbox, exchange.request()
             try:
                 if not outbox.has_room_for(request):
                     self.link.last_reply(deadline)  # Only a call moves the earlier requests on.
@@ -167,9 +168,10 @@ class Client(BaseClient):
 
     def send(self, batch: Batch, *, check: bool = True) -> None:
         """Answers the batch. With `check`, raises the first error among its operations."""
-        reply = self._connection.call(self._request(batch), self.timeout)
+        exchange = Exchange(self._connection.endpoint, batch, self.world, self.instance)
+        reply = self._connection.call(exchange, self.timeout)
         self.world_hash = reply.world_hash or self.world_hash
-        batch._finish(reply, check)
+        exchange.finish(reply, check)
 
     def ping(self) -> None:
         """Returns once the daemon has answered an empty request."""

@@ -88,10 +88,12 @@ def watch(
     layers: ArrayLike | None = None,
     shut: DoorsLike | None = None,
     clusters: bool = False,
+    whole: bool = False,
 ) -> Operation[Watch]:
     """What entered and left each viewer's visible set, which the instance keeps by its id.
 
-    The sets of the `forgotten` are dropped first. After a time-out, forget every viewer.
+    The changes are since the last result that you read through this client, so a lost one loses
+    nothing. The sets of the `forgotten` are dropped first. `whole` lists each set as entered.
     """
     asked = _views(cameras, systems, layers, shut) | {"clusters": clusters}
-    return query("watch", Watch, views=asked, viewers=viewers, forgotten=forgotten)
+    return query("watch", Watch, views=asked, viewers=viewers, forgotten=forgotten, whole=whole)
