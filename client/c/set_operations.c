@@ -5,6 +5,7 @@
         offsetof(type, whole)
 
 #define WATCH(member) offsetof(sl_watch_result, member)
+#define INTEREST(member) offsetof(sl_interest_result, member)
 
 static const sl_set_operation operations[] = {
     {&sl_watch_operation,
@@ -17,6 +18,13 @@ static const sl_set_operation operations[] = {
       {sizeof(uint64_t),
        {WATCH(entered.seen.first_movers), WATCH(entered.seen.movers)},
        {WATCH(left.first_movers), WATCH(left.movers)}}}},
+    {&sl_interest_operation,
+     QUERY(sl_interest_query),
+     INTEREST(statuses),
+     1,
+     {{sizeof(uint64_t),
+       {INTEREST(first_entered), INTEREST(entered)},
+       {INTEREST(first_left), INTEREST(left)}}}},
 };
 
 const sl_set_operation *sl_set_operation_find(const sl_operation *operation) {

@@ -63,5 +63,7 @@ sl_status sl_answer_interest(sl_call *call, const sl_interest_query *query,
     if (query->count > 0) {
         SL_TRY(sl_instances_check_room(call->host->instances, error));
     }
-    return sl_instance_interest(instance_of(call), call->context->scratch, query, result, error);
+    sl_interest_query asked = *query;
+    asked.whole |= call->request->whole_sets;
+    return sl_instance_interest(instance_of(call), call->context->scratch, &asked, result, error);
 }

@@ -74,8 +74,8 @@ class Watching:
             for lists in (result.entered.seen, result.left)
         ]
 
-    @classmethod
-    def truth(cls, batch):
+    @staticmethod
+    def truth(batch):
         views = batch.views(sl.AllRoundCamera(EYES))
         return lambda index: {
             *views.result.seen.objects[index].tolist(),
@@ -83,7 +83,22 @@ class Watching:
         }
 
 
-@pytest.fixture(params=[Watching])
+class Interested:
+    @staticmethod
+    def ask(batch, eyes, **options):
+        return batch.interest(VIEWERS, eyes, range=8, **options)
+
+    @staticmethod
+    def changes(result, index):
+        return [set(result.entered[index].tolist()), set(result.left[index].tolist())]
+
+    @staticmethod
+    def truth(batch):
+        others = batch.interest(np.add(VIEWERS, 10), EYES, range=8, whole=True)
+        return lambda index: set(others.result.entered[index].tolist())
+
+
+@pytest.fixture(params=[Watching, Interested])
 def operation(request):
     return request.param
 

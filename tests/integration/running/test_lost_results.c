@@ -66,6 +66,24 @@ static void read_watch(const tick *self, size_t viewer, id_set entered, id_set l
     mark_lists(views.seen, viewer, truth);
 }
 
+static void ask_interest(tick *self, const float *eyes) {
+    sl_interest_query query = {.viewers = viewers, .eyes = eyes, .count = VIEWERS};
+    self->asked = sl_batch_add_interest(self->batch, &query);
+    query.viewers = IDS(17, 18, 19);
+    query.whole = true;
+    self->truth = sl_batch_add_interest(self->batch, &query);
+}
+
+static void read_interest(const tick *self, size_t viewer, id_set entered, id_set left,
+                          id_set truth) {
+    sl_interest_result changes, whole;
+    assert_ok(sl_batch_get_interest(self->batch, self->asked, &changes, &error), &error);
+    assert_ok(sl_batch_get_interest(self->batch, self->truth, &whole, &error), &error);
+    mark_ids(changes.first_entered, changes.entered, viewer, entered);
+    mark_ids(changes.first_left, changes.left, viewer, left);
+    mark_ids(whole.first_entered, whole.entered, viewer, truth);
+}
+
 static unsigned draw(unsigned count) {
     return rng_below(&chance, count);
 }
@@ -165,8 +183,8 @@ static void play_round(const set_operation *operation, tick *ticks) {
     }
 }
 
-static void start_match(void) {
-    serve(WORDS("--max-reply-size", "8K", sample_world));
+static void start_match(const char *reply_size) {
+    serve(WORDS("--max-reply-size", reply_size, sample_world));
     live_create(NULL, "match", (sl_lifetime){.lasting = true});
     chance = rng_seeded(1);
     change_count = 0;
@@ -176,7 +194,7 @@ static void start_match(void) {
 }
 
 static void play(const set_operation *operation) {
-    start_match();
+    start_match("8K");
     tick ticks[DEPTH];
     for (size_t i = 0; i < DEPTH; i++) {
         ticks[i].batch = new_batch(NULL);
@@ -203,6 +221,10 @@ static void no_kind_of_loss_spoils_watched_sets(void **state) {
     play(&watching);
 }
 
+static void no_kind_of_loss_spoils_sets_of_interest(void **state) {
+    play(&(set_operation){ask_interest, read_interest});
+}
+
 static double bytes_of_a_watch(bool is_read) {
     double before = statistic("sent_bytes_total");
     tick only = {.batch = new_batch(NULL)};
@@ -217,7 +239,7 @@ static double bytes_of_a_watch(bool is_read) {
 }
 
 static void whole_sets_travel_only_after_a_loss(void **state) {
-    start_match();
+    start_match("64M");
     bytes_of_a_watch(true);
     double before_loss = bytes_of_a_watch(false);
     double after_loss = bytes_of_a_watch(true);
@@ -227,6 +249,7 @@ static void whole_sets_travel_only_after_a_loss(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         RUNNING(no_kind_of_loss_spoils_watched_sets),
+        RUNNING(no_kind_of_loss_spoils_sets_of_interest),
         RUNNING(whole_sets_travel_only_after_a_loss),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -29,6 +29,7 @@ _SHAPES = {
         "entered.statuses",
         [("entered.seen.objects", "left.objects"), ("entered.seen.movers", "left.movers")],
     ),
+    "interest": ("statuses", [("entered", "left")]),
 }
 
 
