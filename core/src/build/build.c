@@ -7,6 +7,9 @@ enum {
     MAX_WARNINGS = 1000,
     MAX_FAULTS = 1000,
     MAX_PAIRS = 1 << 26,
+    /* The limit on work is about a second, and then many times what real levels need for a part. */
+    FREE_STEPS = 1 << 26,
+    STEPS_PER_PART = 1 << 10,
 };
 
 __attribute__((format(printf, 3, 0))) static void
@@ -150,6 +153,29 @@ sl_status sl_build_check_pairs(sl_build *build, const sl_pairs *pairs, bool stor
                          MAX_PAIRS, what);
     }
     return stored ? SL_OK : SL_FAIL_MEMORY(build->error);
+}
+
+static sl_status stop_work(void *context, sl_error *error) {
+    (void)context, (void)error;
+    return SL_LIMIT;
+}
+
+void sl_build_limit_work(sl_build *build) {
+    const sl_scene *scene = build->scene;
+    uint64_t parts = build->world->description.triangle_count + scene->object_count +
+                     scene->cluster_count + scene->portal_count;
+    uint64_t limit = FREE_STEPS + STEPS_PER_PART * parts;
+    build->work = (sl_work){.next_checkpoint = limit, .interval = limit, .checkpoint = stop_work};
+}
+
+sl_status sl_build_check_work(sl_build *build, sl_part part) {
+    if (sl_work_is_stopped(&build->work)) {
+        return SL_REFUSE(build, SL_LIMIT, part,
+                         "passes the limit on finding what overlaps the clusters, %llu steps; too "
+                         "many parts each overlap a great many clusters",
+                         (unsigned long long)build->work.interval);
+    }
+    return SL_OK;
 }
 
 sl_status sl_build_lists(sl_build *build, const sl_pairs *pairs, size_t owner_count,

@@ -3,6 +3,7 @@
 #define SL_BUILD_BUILD_H
 
 #include "array.h"
+#include "base/work.h"
 #include "fail.h"
 #include "math/placement.h"
 #include "world/world.h"
@@ -43,6 +44,7 @@ typedef struct sl_build {
     SL_ARRAY(const char *) warnings;
     SL_ARRAY(sl_triangle) door_triangles;
     SL_ARRAY(int32_t) door_triangle_portals;
+    sl_work work;  /* Of finding what overlaps the clusters. */
     uint64_t hash; /* Of what the steps have mixed in so far. */
 } sl_build;
 
@@ -90,6 +92,12 @@ sl_status sl_build_triangles(sl_build *build, sl_part part, const sl_mesh *mesh,
 /* Fails if a pair was not stored, or if overlaps have made too many. */
 sl_status sl_build_check_pairs(sl_build *build, const sl_pairs *pairs, bool stored,
                                const char *what);
+
+/* Limits `work` by the size of the world, once its objects and clusters are known. */
+void sl_build_limit_work(sl_build *build);
+
+/* Fails once `work` has passed its limit, and blames the part that is being placed. */
+sl_status sl_build_check_work(sl_build *build, sl_part part);
 
 /* Groups pairs by owner, keeping their order. */
 sl_status sl_build_lists(sl_build *build, const sl_pairs *pairs, size_t owner_count,

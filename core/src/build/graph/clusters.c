@@ -226,6 +226,7 @@ sl_status sl_build_clusters(sl_build *build) {
     world->description.clusters = infos;
     world->description.cluster_count = count;
     graph->outdoors = (uint32_t)count;
+    sl_build_limit_work(build);
 
     sl_status status = SL_OK;
     for (size_t i = 0; i < count && status == SL_OK; i++) {

@@ -141,7 +141,7 @@ static int by_item(const void *a, const void *b) {
 
 /* Links to every cluster of the parent system that the child overlaps, in the file's order. If
  * there is none, it tries that system's parent, and so on up to the outdoors. */
-static bool link_to_parents(const sl_build *build, uint32_t child, sl_pairs *pairs) {
+static bool link_to_parents(sl_build *build, uint32_t child, sl_pairs *pairs) {
     const sl_description *description = &build->world->description;
     const sl_graph *graph = &build->world->graph;
     const sl_cluster_info *info = &description->clusters[child];
@@ -153,7 +153,10 @@ static bool link_to_parents(const sl_build *build, uint32_t child, sl_pairs *pai
         sl_box_search_begin(&search, graph->volume_tree, &info->bounds);
         int32_t other;
         while ((other = sl_box_search_next(&search)) != SL_NONE) {
-            if (description->clusters[other].system == system &&
+            bool is_parent = description->clusters[other].system == system;
+            size_t faces = graph->volumes[other].plane_count + graph->volumes[child].plane_count;
+            sl_work_add(&build->work, is_parent ? 4 * faces : 1);
+            if (is_parent &&
                 !has_separating_face(&graph->volumes[other], &build->cluster_hulls[child]) &&
                 !has_separating_face(&graph->volumes[child], &build->cluster_hulls[other]) &&
                 !link(pairs, child, info->flags, (uint32_t)other)) {
@@ -174,6 +177,7 @@ static sl_status add_linked_nodes(sl_build *build, sl_pairs *pairs) {
         if (build->world->description.clusters[i].flags != 0) {
             bool stored = link_to_parents(build, i, pairs);
             SL_TRY(sl_build_check_pairs(build, pairs, stored, "links between systems"));
+            SL_TRY(sl_build_check_work(build, SL_PART("cluster", build->scene->clusters, i)));
         }
     }
     return sl_build_lists(build, pairs, graph->outdoors + 1, &graph->linked_nodes);

@@ -1,8 +1,14 @@
 /* Which clusters each object belongs to. */
+#include "accel/triangle_search.h"
 #include "build/build.h"
+#include "math/exact.h"
+#include "math/polygon.h"
 #include "queries/visibility/cluster_overlap.h"
 
 #include <stdlib.h>
+
+/* A triangle in a face is within one tolerance of it, and the cluster reaches one beyond it. */
+#define TOLERANCES_BEYOND_FACE 2.5
 
 typedef struct member_search {
     const sl_world_data *world;
@@ -10,7 +16,7 @@ typedef struct member_search {
     uint32_t *last_members; /* By node: the last object added, plus one. */
     bool *has_clusters;     /* By system. */
     sl_polygon_stack pending;
-    sl_work work; /* A build has no limit on it. */
+    sl_work *work;
     bool out_of_memory;
 } member_search;
 
@@ -25,46 +31,115 @@ static void add_member(member_search *search, uint32_t object, uint32_t node) {
     }
 }
 
-/* With a polygon, the box is its bounds. Without, the box is the shape. */
-static void add_to_overlapped(member_search *search, uint32_t object, int32_t system,
-                              const sl_box *box, const sl_convex_polygon *polygon) {
+static bool is_of_system(const member_search *search, int32_t cluster, int32_t system) {
+    return search->world->description.clusters[cluster].system == system;
+}
+
+static bool sticks_out(member_search *search, const sl_convex_polygon *polygon, int32_t system) {
+    return sl_convex_polygon_sticks_out(polygon, search->world, system, &search->pending,
+                                        search->work);
+}
+
+/* These two return whether the shape reaches outside the system's clusters. */
+
+static bool add_box(member_search *search, uint32_t object, int32_t system, const sl_box *box) {
     const sl_graph *graph = &search->world->graph;
     sl_box_search nearby;
     sl_box_search_begin(&nearby, graph->volume_tree, box);
     for (int32_t cluster; (cluster = sl_box_search_next(&nearby)) != SL_NONE;) {
         const sl_volume_shape *volume = &graph->volumes[cluster];
-        if (!is_member(search, object, cluster) &&
-            search->world->description.clusters[cluster].system == system &&
-            (polygon ? sl_convex_polygon_overlaps(polygon, volume)
-                     : sl_box_overlaps(box, volume))) {
+        if (sl_work_add(search->work, volume->plane_count) &&
+            is_of_system(search, cluster, system) && sl_box_overlaps(box, volume)) {
             add_member(search, object, (uint32_t)cluster);
+        }
+    }
+    bool is_outside = false;
+    for (int face = 0; face < 6 && !is_outside; face++) {
+        sl_convex_polygon polygon;
+        sl_convex_polygon_from_box_face(&polygon, box, face);
+        is_outside = sticks_out(search, &polygon, system);
+    }
+    return is_outside;
+}
+
+/* If the triangle lies in a face of the cluster, notes a step that takes it just beyond that face:
+ * the first of `steps` for a step to its front, the second to its back. */
+static void note_face(const sl_convex_polygon *triangle, sl_vec3 normal,
+                      const sl_volume_shape *volume, sl_vec3 steps[2]) {
+    for (const sl_plane *face = volume->planes; face < volume->planes + volume->plane_count;
+         face++) {
+        double cosine = sl_dot(face->normal, normal);
+        /* A triangle smaller than the tolerance can be near a face and yet stand across it. */
+        if (fabs(cosine) > 0.5 &&
+            sl_polygon_side(triangle->corners, 3, *face, volume->tolerance) == SL_SIDE_ON) {
+            steps[cosine < 0] = sl_scale(face->normal, TOLERANCES_BEYOND_FACE * volume->tolerance);
         }
     }
 }
 
-/* Returns whether the object sticks out of the system's clusters. */
+/* Whether a step to a triangle's front goes under an object that stands on it, such as a chest. */
+static bool is_under_object(const member_search *search, uint32_t object, sl_vec3 step) {
+    const sl_description *world = &search->world->description;
+    const sl_box *bounds = &world->objects[object].bounds;
+    int up = world->up == SL_AXIS_Y ? 1 : 2;
+    double rise = up == 1 ? step.y : step.z;
+    return rise < -0.9 * sl_length(step) && bounds->max[up] - bounds->min[up] > -rise;
+}
+
+/* One in a cluster's face, such as a wall that is a single sheet, is also seen from beyond that
+ * face. */
+static bool add_triangle(member_search *search, uint32_t object, int32_t system,
+                         const sl_triangle *triangle, bool is_outside) {
+    const sl_graph *graph = &search->world->graph;
+    sl_convex_polygon polygon;
+    sl_convex_polygon_from_triangle(&polygon, triangle);
+    sl_triangle_shape shape = {.box = sl_triangle_box(triangle)};
+    sl_triangle_load(shape.vertices, triangle);
+    sl_vec3 normal = sl_normalize(sl_triangle_normal(triangle));
+    sl_vec3 steps[2] = {{0, 0, 0}, {0, 0, 0}};
+    sl_bvh_cursor nearby;
+    sl_bvh_begin(&nearby, graph->volume_tree, sl_bvh_test_triangle, &shape);
+    for (int32_t cluster;
+         (cluster = sl_bvh_next(&nearby, sl_bvh_test_triangle, &shape)) != SL_NONE;) {
+        const sl_volume_shape *volume = &graph->volumes[cluster];
+        if (!sl_work_add(search->work, volume->plane_count) ||
+            !is_of_system(search, cluster, system)) {
+            continue;
+        }
+        if (!is_member(search, object, cluster) && sl_convex_polygon_overlaps(&polygon, volume)) {
+            add_member(search, object, (uint32_t)cluster);
+        }
+        if (!is_outside) {
+            note_face(&polygon, normal, volume, steps);
+        }
+    }
+    sl_work_add(search->work, (uint64_t)SL_BVH_WIDTH * nearby.steps);
+    is_outside = is_outside || sticks_out(search, &polygon, system);
+    for (int side = 0; side < 2 && !is_outside; side++) {
+        if (sl_length(steps[side]) > 0 &&
+            !(side == 0 && is_under_object(search, object, steps[side]))) {
+            for (int i = 0; i < 3; i++) {
+                polygon.corners[i] = sl_add(shape.vertices[i], steps[side]);
+            }
+            is_outside = sticks_out(search, &polygon, system);
+        }
+    }
+    return is_outside;
+}
+
+/* Returns whether the object belongs to the system's parent too. */
 static bool add_to_system(member_search *search, uint32_t object, int32_t system) {
     const sl_world_data *world = search->world;
     const sl_object_info *info = &world->description.objects[object];
-    bool sticks_out = false;
-    sl_convex_polygon polygon;
-    for (uint32_t i = 0; i < info->triangle_count; i++) {
-        const sl_triangle *triangle = &world->mesh.triangles[info->first_triangle + i];
-        sl_box box = sl_triangle_box(triangle);
-        sl_convex_polygon_from_triangle(&polygon, triangle);
-        add_to_overlapped(search, object, system, &box, &polygon);
-        sticks_out = sticks_out || sl_convex_polygon_sticks_out(&polygon, world, system,
-                                                                &search->pending, &search->work);
-    }
     if (info->triangle_count == 0) {
-        add_to_overlapped(search, object, system, &info->bounds, NULL);
-        for (int face = 0; face < 6 && !sticks_out; face++) {
-            sl_convex_polygon_from_box_face(&polygon, &info->bounds, face);
-            sticks_out = sl_convex_polygon_sticks_out(&polygon, world, system, &search->pending,
-                                                      &search->work);
-        }
+        return add_box(search, object, system, &info->bounds);
     }
-    return sticks_out;
+    bool is_outside = false;
+    for (uint32_t i = 0; i < info->triangle_count && !sl_work_is_stopped(search->work); i++) {
+        is_outside = add_triangle(search, object, system,
+                                  &world->mesh.triangles[info->first_triangle + i], is_outside);
+    }
+    return is_outside;
 }
 
 static void place_object(member_search *search, uint32_t index, const sl_object *object) {
@@ -103,6 +178,7 @@ sl_status sl_build_members(sl_build *build) {
     size_t list_count = world->graph.outdoors + 2;
     member_search search = {
         .world = world,
+        .work = &build->work,
         .last_members = sl_pool_allocate(&build->temporary, list_count, sizeof(uint32_t)),
         .has_clusters =
             sl_pool_allocate(&build->temporary, world->description.system_count, sizeof(bool)),
@@ -120,6 +196,9 @@ sl_status sl_build_members(sl_build *build) {
             status = sl_build_check_pairs(build, &search.pairs,
                                           !search.out_of_memory && !search.pending.out_of_memory,
                                           "objects in clusters");
+        }
+        if (status == SL_OK) {
+            status = sl_build_check_work(build, SL_PART("object", scene->objects, i));
         }
     }
     if (status == SL_OK) {

@@ -12,6 +12,10 @@ enum {
     TRIES_FOR_BALANCE = 64,
     /* After this many, it gives up. */
     MAX_TRIES = 4096,
+    /* It also gives up after testing each cluster this often. That happens where they all overlap,
+     * so the groups within then get only a short search. */
+    MAX_PASSES = 512,
+    SHORT_PASSES = 8,
 };
 
 typedef struct bsp_builder {
@@ -33,10 +37,11 @@ static sl_side side_of(const sl_build *build, uint32_t cluster, sl_plane plane) 
 
 /* The size of the smaller side, or 0 if the plane cuts a cluster. */
 static size_t balance_of(const sl_build *build, const sl_centroid *centroids, size_t count,
-                         sl_plane plane) {
+                         sl_plane plane, size_t *tests) {
     size_t in_front = 0;
     for (size_t i = 0; i < count; i++) {
         sl_side side = side_of(build, centroids[i].item, plane);
+        ++*tests;
         if (side == SL_SIDE_BOTH) {
             return 0;
         }
@@ -48,22 +53,27 @@ static size_t balance_of(const sl_build *build, const sl_centroid *centroids, si
 /* Finds a face that cuts no cluster, and moves the clusters behind it to the start. Returns their
  * number, or 0 if there is no such face. */
 static size_t split_cleanly(const sl_build *build, sl_centroid *centroids, size_t count,
-                            sl_plane *best) {
+                            size_t *passes, sl_plane *best) {
     size_t best_balance = 0;
     size_t tries = 0;
-    for (size_t i = 0; i < count && 4 * best_balance < count &&
+    size_t tests = 0;
+    size_t most_tests = *passes * count;
+    for (size_t i = 0; i < count && 4 * best_balance < count && tests < most_tests &&
                        tries < (best_balance > 0 ? TRIES_FOR_BALANCE : MAX_TRIES);
          i++) {
         /* The factor is a prime above any count, so each cluster comes once, in scattered order. */
         const sl_volume_shape *volume =
             &build->world->graph.volumes[centroids[i * 2654435761U % count].item];
-        for (size_t j = 0; j < volume->plane_count; j++, tries++) {
-            size_t balance = balance_of(build, centroids, count, volume->planes[j]);
+        for (size_t j = 0; j < volume->plane_count && tests < most_tests; j++, tries++) {
+            size_t balance = balance_of(build, centroids, count, volume->planes[j], &tests);
             if (balance > best_balance) {
                 best_balance = balance;
                 *best = volume->planes[j];
             }
         }
+    }
+    if (best_balance > 0 || tests >= most_tests) {
+        *passes = best_balance > 0 ? MAX_PASSES : SHORT_PASSES;
     }
     size_t behind = 0;
     for (size_t i = 0; i < count && best_balance > 0; i++) {
@@ -84,14 +94,15 @@ static sl_vec3 mean_of(const sl_centroid *centroids, size_t count) {
 }
 
 static void build_subtree(bsp_builder *builder, sl_centroid *centroids, size_t count,
-                          uint32_t parent, int depth) {
+                          uint32_t parent, int depth, size_t passes) {
     if (count == 1) {
         builder->build->world->graph.bsp_leaves[centroids->item] = parent;
         return;
     }
     sl_plane plane = {0};
-    size_t behind =
-        depth < MAX_CLEAN_DEPTH ? split_cleanly(builder->build, centroids, count, &plane) : 0;
+    size_t behind = depth < MAX_CLEAN_DEPTH
+                        ? split_cleanly(builder->build, centroids, count, &passes, &plane)
+                        : 0;
     if (behind == 0) {
         behind = sl_centroids_split(centroids, count);
         sl_vec3 back = mean_of(centroids, behind);
@@ -104,8 +115,8 @@ static void build_subtree(bsp_builder *builder, sl_centroid *centroids, size_t c
         (sl_bsp_node){plane, (uint32_t)(count - behind), parent};
     builder->nodes[builder->node_count++] =
         (sl_bsp_node){sl_plane_flip(plane), (uint32_t)behind, parent};
-    build_subtree(builder, centroids, behind, first, depth + 1);
-    build_subtree(builder, centroids + behind, count - behind, first + 1, depth + 1);
+    build_subtree(builder, centroids, behind, first, depth + 1, passes);
+    build_subtree(builder, centroids + behind, count - behind, first + 1, depth + 1, passes);
 }
 
 sl_status sl_build_order(sl_build *build) {
@@ -122,7 +133,7 @@ sl_status sl_build_order(sl_build *build) {
         centroids[i] = sl_centroid_of(&world->description.clusters[i].bounds, i);
     }
     if (count > 0) {
-        build_subtree(&builder, centroids, count, 0, 0);
+        build_subtree(&builder, centroids, count, 0, 0, MAX_PASSES);
     }
     world->graph.bsp_nodes = builder.nodes;
     return SL_OK;

@@ -133,6 +133,7 @@ static sl_status refuse_too_few(sl_build *build, sl_part part, int32_t found_clu
     int32_t nearest = SL_NONE;
     double nearest_gap = INFINITY;
     for (int32_t i = 0; i < (int32_t)graph->outdoors; i++) {
+        sl_work_add(&build->work, 1 + graph->volumes[i].plane_count);
         if (i != found_cluster && graph->volumes[i].plane_count > 0 &&
             clusters[i].system == build->scene->portals[part.index].system) {
             double gap = gap_to(&graph->volumes[i], &graph->portals[part.index]);
@@ -166,6 +167,7 @@ static sl_status infer_clusters(sl_build *build, sl_part part, const portal_work
     sl_box_search_begin(&search, graph->volume_tree, &info->bounds);
     for (int32_t cluster; (cluster = sl_box_search_next(&search)) != SL_NONE;) {
         const sl_volume_shape *volume = &graph->volumes[cluster];
+        sl_work_add(&build->work, volume->plane_count);
         if (clusters[cluster].system == build->scene->portals[part.index].system &&
             gap_to(volume, &graph->portals[part.index]) <= volume->tolerance) {
             int place = count;
@@ -249,6 +251,7 @@ sl_status sl_build_portals(sl_build *build) {
     for (size_t i = 0; i < count; i++) {
         infos[i].clusters[0] = infos[i].clusters[1] = SL_NONE;
         SL_TRY(sl_build_go_on(build, add_portal(build, i, workspace, &infos[i]), &infos[i].bounds));
+        SL_TRY(sl_build_check_work(build, SL_PART("portal", build->scene->portals, i)));
     }
     return SL_OK;
 }

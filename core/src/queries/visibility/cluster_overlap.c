@@ -73,7 +73,7 @@ typedef struct cluster_union {
     sl_work *work;
 } cluster_union;
 
-/* The first that contains the point, or NULL. */
+/* One that contains the point, or NULL. */
 static const sl_volume_shape *volume_at(const cluster_union *clusters, sl_vec3 point) {
     const sl_world_data *world = clusters->world;
     if (!world) {
@@ -84,19 +84,18 @@ static const sl_volume_shape *volume_at(const cluster_union *clusters, sl_vec3 p
         }
         return NULL;
     }
-    const sl_volume_shape *first = NULL;
     sl_box box = sl_box_around(point);
     sl_box_search search;
     sl_box_search_begin(&search, world->graph.volume_tree, &box);
     for (int32_t cluster; (cluster = sl_box_search_next(&search)) != SL_NONE;) {
         const sl_volume_shape *volume = &world->graph.volumes[cluster];
-        if ((!first || volume < first) &&
+        if (sl_work_add(clusters->work, volume->plane_count) &&
             world->description.clusters[cluster].system == clusters->system &&
             sl_volume_contains(volume, point)) {
-            first = volume;
+            return volume;
         }
     }
-    return first;
+    return NULL;
 }
 
 static sl_vec3 centroid_of(const sl_convex_polygon *polygon) {
