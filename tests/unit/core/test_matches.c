@@ -236,7 +236,8 @@ static void what_entered_and_left_adds_up_to_the_view(void **state) {
         sl_watch_query query = {{.cameras = {{.kind = SL_CAMERA_ALL_ROUND}, VIEWERS, .eyes = eyes}},
                                 viewers,
                                 &viewers[forgotten],
-                                1};
+                                1,
+                                false};
         sl_watch_result changes;
         assert_int_equal(sl_instance_watch(game.instance, scratch, &query, &changes, NULL), SL_OK);
         for (size_t i = 0; i < VIEWERS; i++) {
