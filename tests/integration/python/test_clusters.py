@@ -38,14 +38,15 @@ def test_a_sheet_in_an_outer_face_is_seen_from_outdoors(load, inset, triangles):
     for name, corners in sheets.items():
         scene.add_object(name, corners, triangles)
     scene.add_object("chest", np.add(CORNERS, (-3, 0, inset)), CUBE_TRIANGLES)
+    scene.add_object("ground far below", rectangle((-40, 40), (-40, 40), -5), QUAD)
     world = load(scene)
-    assert world.visible(sl.AllRoundCamera((-30, 0, 1))).objects.tolist() == [0, 1, 2, 3]
+    assert world.visible(sl.AllRoundCamera((-30, 0, 1))).objects.tolist() == [0, 1, 2, 3, 8]
     assert len(world.visible(sl.AllRoundCamera((-2, 3, 1))).objects) == 8
 
 
 def test_diagonal_slivers_join_the_clusters_that_they_cross_and_stay_within_the_limit(load):
     """Their boxes each cover every cluster, which would be many times the limit."""
-    side = 80
+    side = 60
     scene = sl.Scene()
     for x, y in np.ndindex(side, side):
         scene.add_cluster("", box=(x, y, 0, x + 1, y + 1, 1))

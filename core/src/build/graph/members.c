@@ -77,13 +77,17 @@ static void note_face(const sl_convex_polygon *triangle, sl_vec3 normal,
     }
 }
 
-/* Whether a step to a triangle's front goes under an object that stands on it, such as a chest. */
-static bool is_under_object(const member_search *search, uint32_t object, sl_vec3 step) {
+/* Whether a step goes down to where nobody looks from: under an object that stands on the triangle,
+ * such as a chest, or under the whole world. */
+static bool is_underneath(const member_search *search, uint32_t object, sl_vec3 step,
+                          bool to_front) {
     const sl_description *world = &search->world->description;
     const sl_box *bounds = &world->objects[object].bounds;
     int up = world->up == SL_AXIS_Y ? 1 : 2;
-    double rise = up == 1 ? step.y : step.z;
-    return rise < -0.9 * sl_length(step) && bounds->max[up] - bounds->min[up] > -rise;
+    double drop = -(up == 1 ? step.y : step.z);
+    bool stands_on_it = to_front && bounds->max[up] - bounds->min[up] > drop;
+    return drop > 0.9 * sl_length(step) &&
+           (stands_on_it || bounds->max[up] - drop < world->bounds.min[up]);
 }
 
 /* One in a cluster's face, such as a wall that is a single sheet, is also seen from beyond that
@@ -116,8 +120,7 @@ static bool add_triangle(member_search *search, uint32_t object, int32_t system,
     sl_work_add(search->work, (uint64_t)SL_BVH_WIDTH * nearby.steps);
     is_outside = is_outside || sticks_out(search, &polygon, system);
     for (int side = 0; side < 2 && !is_outside; side++) {
-        if (sl_length(steps[side]) > 0 &&
-            !(side == 0 && is_under_object(search, object, steps[side]))) {
+        if (sl_length(steps[side]) > 0 && !is_underneath(search, object, steps[side], side == 0)) {
             for (int i = 0; i < 3; i++) {
                 polygon.corners[i] = sl_add(shape.vertices[i], steps[side]);
             }
