@@ -84,6 +84,45 @@ sl_scene made_rooms(sl_pool *pool, size_t room_count) {
     return scene;
 }
 
+/* From one corner to the opposite one. It must be level or upright. Returns the next vertex. */
+static float *add_rectangle(float *vertex, const float from[3], const float to[3]) {
+    static const bool corners[6][2] = {{0, 0}, {1, 0}, {1, 1}, {0, 0}, {1, 1}, {0, 1}};
+    size_t second_axis = from[2] == to[2] ? 1 : 2;
+    for (size_t i = 0; i < 6; i++) {
+        for (size_t axis = 0; axis < 3; axis++) {
+            *vertex++ = corners[i][axis == second_axis] ? to[axis] : from[axis];
+        }
+    }
+    return vertex;
+}
+
+sl_mesh made_room_triangles(sl_pool *pool, size_t room_count) {
+    const float wall_height = 4;
+    const float doorway = 2;
+    size_t side = side_for(room_count);
+    float *vertices = take(pool, 10 * side * side, sizeof(float[9]));
+    rng random = {0};
+    float *next = vertices;
+    for (size_t i = 0; i < side * side; i++) {
+        size_t row = i / side;
+        const float low[3] = {(float)(MADE_ROOM_SIZE * (i % side)), (float)(MADE_ROOM_SIZE * row),
+                              0};
+        next = add_rectangle(next, low,
+                             (float[]){low[0] + MADE_ROOM_SIZE, low[1] + MADE_ROOM_SIZE, 0});
+        for (size_t axis = 0; axis < 2; axis++) {
+            float from[3] = {low[0], low[1], 0};
+            float to[3] = {low[0], low[1], wall_height};
+            to[axis] += rng_between(&random, 1, MADE_ROOM_SIZE - doorway - 1);
+            next = add_rectangle(next, from, to);
+            from[axis] = to[axis] + doorway;
+            to[axis] = low[axis] + MADE_ROOM_SIZE;
+            next = add_rectangle(next, from, to);
+        }
+    }
+    return (sl_mesh){
+        .vertices = vertices, .vertex_count = 30 * side * side, .triangle_count = 10 * side * side};
+}
+
 void made_rooms_point(const sl_scene *rooms, rng *random, float point[3]) {
     double width = MADE_ROOM_SIZE * (double)side_for(rooms->cluster_count);
     point[0] = rng_between(random, 0, width);

@@ -23,6 +23,9 @@ enum {
 /* A square storey of about that many rooms, with a doorway somewhere in each inner wall. */
 sl_scene made_rooms(sl_pool *pool, size_t room_count);
 
+/* Such a storey as floors and walls, with nine floats a triangle and no indices. */
+sl_mesh made_room_triangles(sl_pool *pool, size_t room_count);
+
 void made_rooms_point(const sl_scene *rooms, rng *random, float point[3]);
 
 #endif

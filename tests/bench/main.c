@@ -32,9 +32,16 @@ static const row rows[] = {
     {"tick", row_tick, ON_EACH_LEVEL},
     {"tick-parts", row_tick_parts, ON_EACH_LEVEL},
     {"move-tick", row_move_tick, ON_EACH_LEVEL},
+    {"interest", row_interest, ON_EACH_LEVEL},
+    {"interest-soup", row_interest_soup, ON_EACH_LEVEL},
+    {"interest-match", row_interest_match, ON_EACH_LEVEL},
+    {"interest-tight", row_interest_tight, ON_EACH_LEVEL},
+    {"interest-tight-match", row_interest_tight_match, ON_EACH_LEVEL},
+    {"interest-p99", row_interest_p99, ON_EACH_LEVEL},
     {"latency", row_latency, ON_EACH_LEVEL},
     {"crowd", row_crowd, ON_EACH_LEVEL},
     {"threads", row_threads, ON_EACH_LEVEL},
+    {"interest-range", row_interest_range, ONCE},
     {"build", row_build, ONCE},
     {"move", row_move, ONCE},
     {"movers", row_movers, ONCE},
@@ -57,6 +64,7 @@ typedef struct tally {
     bool chosen;
     size_t count;
     double log_ours, log_peer;
+    const char *unit;
     double worst_ratio;
     char worst_level[64];
 } tally;
@@ -97,13 +105,14 @@ static void run_rows(tally *tallies, level *map, FILE *progress) {
         }
         const char *name = map ? map->name : "";
         double ratio = found.peer / found.ours;
-        fprintf(progress, "%-14s %-22s %12.1f %12.1f %7.2f  %s\n", rows[i].name, name, found.ours,
+        fprintf(progress, "%-20s %-22s %12.1f %12.1f %7.2f  %s\n", rows[i].name, name, found.ours,
                 found.peer, ratio, found.remark);
         fflush(progress);
         if (sum->count++ == 0 || ratio < sum->worst_ratio) {
             sum->worst_ratio = ratio;
             snprintf(sum->worst_level, sizeof sum->worst_level, "%s", name);
         }
+        sum->unit = found.unit ? found.unit : "ns";
         sum->log_ours += log(found.ours);
         sum->log_peer += log(found.peer);
     }
@@ -113,11 +122,11 @@ static void report(const char *name, const tally *sum, bool json) {
     double ours = exp(sum->log_ours / (double)sum->count);
     double peer = exp(sum->log_peer / (double)sum->count);
     if (json) {
-        printf("{\"name\": \"%s\", \"ours\": %.2f, \"peer\": %.2f, \"unit\": \"ns\", "
+        printf("{\"name\": \"%s\", \"ours\": %.2f, \"peer\": %.2f, \"unit\": \"%s\", "
                "\"ratio\": %.3f}\n",
-               name, ours, peer, peer / ours);
+               name, ours, peer, sum->unit, peer / ours);
     } else if (sum->count > 1) {
-        printf("%-14s %-22s %12.1f %12.1f %7.2f  worst %.2f on %s\n", name, "geometric mean", ours,
+        printf("%-20s %-22s %12.1f %12.1f %7.2f  worst %.2f on %s\n", name, "geometric mean", ours,
                peer, peer / ours, sum->worst_ratio, sum->worst_level);
     }
 }
@@ -147,7 +156,7 @@ int main(int argc, char **argv) {
     sl_error error;
     must(sl_scratch_create(SL_VECTOR_AUTO, &scratch, &error), &error);
     FILE *progress = json ? stderr : stdout;
-    fprintf(progress, "Sightline %s on %s, Embree %s\n%-14s %-22s %12s %12s %7s\n",
+    fprintf(progress, "Sightline %s on %s, Embree %s\n%-20s %-22s %12s %12s %7s\n",
             SIGHTLINE_VERSION, sl_vector_path_name(sl_scratch_vector_path(scratch)),
             embree_version(), "row", "level", "ours (ns)", "peer (ns)", "ratio");
     sl_scratch_destroy(scratch);

@@ -43,6 +43,7 @@ typedef struct figures {
     double ours;
     double peer;
     char remark[120];
+    const char *unit; /* NULL for nanoseconds. */
 } figures;
 
 /* Nanoseconds an item: our median, and the median of the peer that was fastest. `medians` may be
