@@ -9,7 +9,6 @@
 #include <sightline/description.h>
 
 enum {
-    SL_POLYGON_MAX_TRIANGLES = 48,
     /* A proof's slack counts a step up or down as this many level ones. Most proofs are limited
      * by a floor or a ceiling, and most movement is level, so proofs then last longer. */
     SL_CLIMB_WEIGHT = 4,

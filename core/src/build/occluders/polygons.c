@@ -7,7 +7,9 @@
 
 enum {
     MAX_EDGES_SKIPPED = 32, /* In looking for the edge that carries on from another. */
-    MAX_CURVED_TRIANGLES = 24,
+    /* In one polygon. More would save steps of a flood, but give each step more edges to test. */
+    MAX_FLAT_TRIANGLES = 48,
+    MAX_CURVED_TRIANGLES = 128,
 };
 
 static const double gentle = 0.98;           /* The cosine of about 11 degrees. */
@@ -86,7 +88,8 @@ static double distance_from(sl_plane plane, const sl_triangle *triangle) {
 static bool can_join(const builder *self, sl_plane plane, size_t count,
                      const sl_triangle *triangle) {
     sl_box box = sl_triangle_box(triangle);
-    return distance_from(plane, triangle) <= self->stitched.tolerance ||
+    return (count < MAX_FLAT_TRIANGLES &&
+            distance_from(plane, triangle) <= self->stitched.tolerance) ||
            (count < MAX_CURVED_TRIANGLES &&
             sl_largest_coordinate(sl_box_half_size(&box)) <= self->small_size &&
             sl_dot(plane.normal, sl_normalize(sl_triangle_normal(triangle))) > gentle);
@@ -111,8 +114,7 @@ static size_t grow(builder *self, uint32_t seed, uint32_t *members, sl_occluder_
         for (uint32_t i = self->first_edges[members[next]];
              i < self->first_edges[members[next] + 1]; i++) {
             uint32_t other = edges[i].twin == SL_NONE ? seed : edges[edges[i].twin].triangle;
-            if (count < SL_POLYGON_MAX_TRIANGLES && self->polygon_of[other] == SL_NONE &&
-                self->classes[other] == self->classes[seed] &&
+            if (self->polygon_of[other] == SL_NONE && self->classes[other] == self->classes[seed] &&
                 can_join(self, plane, count, &self->triangles[other])) {
                 self->polygon_of[other] = (int32_t)self->polygons.count;
                 members[count++] = other;
@@ -307,7 +309,8 @@ static bool build(builder *self, const sl_context *context, const sl_collision_m
     bool is_own = mesh == &world->mesh || mesh->surfaces;
     self->stitched = (sl_stitching){self->triangles, self->classes,
                                     .tolerance = is_own ? world->description.tolerance : 0x1p-20};
-    self->small_size = small_share * sl_largest_coordinate(sl_box_half_size(&mesh->bounds));
+    const sl_box *bounds = mesh == &world->mesh ? &world->description.bounds : &mesh->bounds;
+    self->small_size = small_share * sl_largest_coordinate(sl_box_half_size(bounds));
     choose_triangles(self, world, mesh);
     sl_work *work = &context->scratch->work;
     return sl_stitch(&self->stitched, work) && merge_triangles(self, work) &&
