@@ -169,11 +169,13 @@ void sl_batch_dequeue(sl_batch *batch) {
     }
     TAILQ_REMOVE(&queue->batches, batch, link);
     batch->queue = NULL;
-    if (batch->is_copy) {
-        queue->copy_bytes -= copy_bytes(batch);
-        sl_buffer_free(&batch->request);
-        free(batch);
-    }
+}
+
+void sl_batch_drop_copy(sl_batch *copy) {
+    copy->queue->copy_bytes -= copy_bytes(copy);
+    sl_batch_dequeue(copy);
+    sl_buffer_free(&copy->request);
+    free(copy);
 }
 
 static void leave_copy(sl_batch *batch) {

@@ -59,12 +59,15 @@ sl_status sl_batch_get_message(const sl_batch *batch, size_t index, const sl_ope
 /* Forgets any reply, and makes it pending. */
 void sl_batch_enqueue(sl_batch *batch, sl_batch_queue *queue);
 
-/* Makes it no longer pending, if it was. A copy is freed. */
+/* Makes it no longer pending, if it was. */
 void sl_batch_dequeue(sl_batch *batch);
 
 /* The same, for one that its user has given up. If it changes something and has yet to be written,
  * a copy takes its place. */
 void sl_batch_abandon(sl_batch *batch);
+
+/* Takes such a copy out of its queue, and frees it. */
+void sl_batch_drop_copy(sl_batch *copy);
 
 /* Takes a reply that was decoded into the batch's arena. */
 void sl_batch_finish(sl_batch *batch, const sl_wire_reply *reply);

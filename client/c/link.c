@@ -192,7 +192,7 @@ static void write_batch(sl_client *client, sl_batch *batch) {
     batch->id = is_copy ? 0 : client->sent_count + 1;
     write_request(client, &batch->request, &batch->set_steps);
     if (is_copy) {
-        sl_batch_dequeue(batch);
+        sl_batch_drop_copy(batch);
     }
 }
 

@@ -37,7 +37,11 @@ void sl_link_give_up(sl_client *client) {
     client->pending.out_of_memory = false;
     for (sl_batch *batch; (batch = TAILQ_FIRST(&client->pending.batches));) {
         batch->failure = client->failure;
-        sl_batch_dequeue(batch);
+        if (batch->is_copy) {
+            sl_batch_drop_copy(batch);
+        } else {
+            sl_batch_dequeue(batch);
+        }
     }
 }
 

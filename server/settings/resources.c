@@ -73,15 +73,13 @@ size_t sl_usable_processors(void) {
     return (size_t)fmin(uv_available_parallelism(), ceil(least_of_groups(processors_of)));
 }
 
-static double resource_limit(int resource) {
-    struct rlimit limit = {RLIM_INFINITY, RLIM_INFINITY};
-    getrlimit(resource, &limit);
-    return (double)limit.rlim_cur;
-}
-
 uint64_t sl_usable_memory_bytes(void) {
+    struct rlimit space = {RLIM_INFINITY, RLIM_INFINITY};
+    struct rlimit data = space;
+    getrlimit(RLIMIT_AS, &space);
+    getrlimit(RLIMIT_DATA, &data);
     return (uint64_t)fmin(fmin((double)uv_get_total_memory(), least_of_groups(memory_of)),
-                          fmin(resource_limit(RLIMIT_AS), resource_limit(RLIMIT_DATA)));
+                          fmin((double)space.rlim_cur, (double)data.rlim_cur));
 }
 
 static void lower(size_t *limit, uint64_t most) {

@@ -183,7 +183,8 @@ def test_pipelined_calls_are_right_though_earlier_ones_fail(small_replies, opera
             for _ in range(5):
                 ticks = [game.tick(too_large=index == 3) for index in range(5)]
                 with small_replies.paused():
-                    tasks = [asyncio.create_task(match.send(tick[0], check=False)) for tick in ticks]
+                    calls = [match.send(batch, check=False) for batch, _, _ in ticks]
+                    tasks = [asyncio.create_task(call) for call in calls]
                     await asyncio.sleep(0.01)
                     tasks[1].cancel()
                 for index in 0, 2, 4:

@@ -141,7 +141,8 @@ class ViewerSets:
         self._instances: OrderedDict[str, _Instance] = OrderedDict()
 
     def _find(self, name: str) -> _Instance:
-        self._instances[name] = self._instances.pop(name, None) or _Instance()
+        self._instances.setdefault(name, _Instance())
+        self._instances.move_to_end(name)
         if len(self._instances) > _MOST_INSTANCES:
             self._instances.popitem(last=False)
         return self._instances[name]
