@@ -18,7 +18,10 @@
 
 enum {
     WATCH_MS = 100,
-    LEAST_TRIANGLE_BYTES = sizeof(float[9]),
+    /* The least that a triangle takes, and what one that blocks sight adds in the leaves of a tree.
+     */
+    TRIANGLE_BYTES = 40,
+    LEAF_BYTES = 64,
     SLOW_BUILD_TRIANGLES = 1000000,
     NICENESS = 5, /* Added, so that reloading gives way to serving. */
 };
@@ -52,10 +55,14 @@ static void on_opening(void *stamps, const char *path) {
 static sl_status weigh(const source *from, const sl_scene *scene, const sl_limits *limits,
                        sl_error *error) {
     size_t triangles = 0;
+    size_t least_bytes = 0;
     for (size_t i = 0; i < scene->object_count; i++) {
-        triangles += scene->objects[i].mesh.triangle_count;
+        const sl_object *object = &scene->objects[i];
+        size_t leaf_bytes = object->flags & SL_OBJECT_BLOCKS_SIGHT ? LEAF_BYTES : 0;
+        triangles += object->mesh.triangle_count;
+        least_bytes += object->mesh.triangle_count * (TRIANGLE_BYTES + leaf_bytes);
     }
-    if (triangles > limits->world_bytes / LEAST_TRIANGLE_BYTES) {
+    if (least_bytes > limits->world_bytes) {
         return SL_FAIL(error, SL_LIMIT,
                        "%s: %zu triangles pass the limit on world memory, %zu bytes", from->path,
                        triangles, limits->world_bytes);

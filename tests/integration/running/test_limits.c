@@ -61,10 +61,10 @@ static void flags_limit_uploads_and_worlds(void **state) {
                         cases[i][2]);
     }
     const char *const *words = WORDS(DAEMON_PROGRAM, "--listen", "127.0.0.1:0", sample_world);
-    assert_contains(process_run(words, WORDS("--max-world-memory", "10K"), NULL).errors,
-                    "triangles pass the limit on world memory, 10240 bytes");
     assert_contains(process_run(words, WORDS("--max-world-memory", "150K"), NULL).errors,
-                    "held, passes the limit on world memory, 153600 bytes");
+                    "triangles pass the limit on world memory, 153600 bytes");
+    assert_contains(process_run(words, WORDS("--max-world-memory", "220K"), NULL).errors,
+                    "held, passes the limit on world memory, 225280 bytes");
 }
 
 static void a_flag_limits_connections(void **state) {
