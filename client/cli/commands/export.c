@@ -14,6 +14,7 @@ enum {
 typedef struct fetched {
     float *vertices;
     uint16_t *surfaces;
+    uint8_t *translucent;
     sl_billboard_set *sets;
     sl_shapes_result shapes;
 } fetched;
@@ -26,7 +27,8 @@ static sl_status fetch_triangles(cli_run *run, fetched *parts, sl_error *error) 
     size_t total = run->description.triangle_count;
     parts->vertices = sl_pool_allocate(&run->pool, total, TRIANGLE_FLOATS * sizeof(float));
     parts->surfaces = sl_pool_allocate(&run->pool, total, sizeof *parts->surfaces);
-    if (!parts->vertices || !parts->surfaces) {
+    parts->translucent = sl_pool_allocate(&run->pool, total, 1);
+    if (!parts->vertices || !parts->surfaces || !parts->translucent) {
         return SL_FAIL_MEMORY(error);
     }
     for (size_t first = 0; first < total; first += TRIANGLES_PER_REQUEST) {
@@ -42,6 +44,7 @@ static sl_status fetch_triangles(cli_run *run, fetched *parts, sl_error *error) 
                result.count * TRIANGLE_FLOATS * sizeof(float));
         for (size_t i = 0; i < result.count; i++) {
             parts->surfaces[first + i] = (uint16_t)result.surfaces[i];
+            parts->translucent[first + i] = result.translucent && result.translucent[i];
         }
     }
     return SL_OK;
@@ -128,6 +131,7 @@ static sl_object object_of(const sl_object_info *info, const fetched *parts, siz
                  .triangle_count = info->triangle_count},
         .box = info->bounds,
         .surfaces = info->triangle_count ? parts->surfaces + info->first_triangle : NULL,
+        .translucent = info->triangle_count ? parts->translucent + info->first_triangle : NULL,
         .clusters = shapes->clusters ? shapes->clusters + shapes->first_clusters[i] : NULL,
         .cluster_count = shapes->first_clusters[i + 1] - shapes->first_clusters[i],
         .ground_of = info->ground_of,

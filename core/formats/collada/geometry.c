@@ -2,6 +2,7 @@
 
 #include "common/holes.h"
 #include "common/numbers.h"
+#include "effects.h"
 
 typedef struct mesh_reader {
     const sl_collada *document;
@@ -13,7 +14,7 @@ typedef struct mesh_reader {
 
     /* Of the current primitive. Each corner has `stride` indices, and its vertex is at `offset`. */
     size_t stride, offset;
-    uint16_t surface;
+    sl_node_material material;
     SL_ARRAY(uint32_t) corners;
     SL_ARRAY(size_t) hole_sizes;
 } mesh_reader;
@@ -86,7 +87,7 @@ static size_t read_corners(mesh_reader *reader, const xmlNode *list) {
 }
 
 static void add_face(mesh_reader *reader, const uint32_t *corners, size_t count) {
-    sl_nodes_add_face(reader->tree, corners, count, reader->surface);
+    sl_nodes_add_face(reader->tree, corners, count, reader->material);
 }
 
 static void add_polygon_with_holes(mesh_reader *reader, const xmlNode *element) {
@@ -164,8 +165,9 @@ static void add_primitive(mesh_reader *reader, const xmlNode *instance, const xm
     reader->stride = sl_collada_stride(document, primitive);
     const xmlNode *material = sl_collada_material(document, instance, primitive);
     const char *name = sl_collada_attribute(material, "name");
-    reader->surface =
-        sl_nodes_surface(reader->tree, *name ? name : sl_collada_attribute(material, "id"));
+    reader->material =
+        sl_nodes_material(reader->tree, *name ? name : sl_collada_attribute(material, "id"),
+                          sl_collada_is_translucent(document, material));
     if (strncmp((const char *)primitive->name, "line", 4) == 0) {
         return;
     }

@@ -57,7 +57,9 @@ static uint32_t layers_in(const extras *self, const json_t *value) {
 }
 
 static void edit_object(const extras *self, sl_object *object) {
-    if (edit_flags(self, sl_object_flag_keys, &object->flags) & SL_OBJECT_GROUND) {
+    uint32_t stated = edit_flags(self, sl_object_flag_keys, &object->flags);
+    sl_state_opacity(object, stated);
+    if (stated & SL_OBJECT_GROUND) {
         object->flags &= ~(uint32_t)SL_OBJECT_GROUND_UNSTATED;
     }
 

@@ -141,6 +141,31 @@ void sl_faces_add(sl_error *error, sl_faces *faces, const float *vertices, const
     }
 }
 
+/* Extends the marks to every triangle. Those from `first` are translucent. */
+static bool extend_marks(sl_error *error, sl_faces *faces, size_t first) {
+    size_t count = sl_faces_count(faces);
+    if (!sl_allocated(error, SL_RESERVE(faces->translucent, count))) {
+        return false;
+    }
+    for (size_t i = faces->translucent.count; i < count; i++) {
+        faces->translucent.items[faces->translucent.count++] = i >= first;
+    }
+    return true;
+}
+
+void sl_faces_mark_translucent(sl_error *error, sl_faces *faces, size_t first) {
+    if (first < sl_faces_count(faces)) {
+        extend_marks(error, faces, first);
+    }
+}
+
+const uint8_t *sl_faces_keep_translucent(sl_draft *draft, sl_faces *faces) {
+    bool any = faces->translucent.count > 0 && extend_marks(&draft->error, faces, SIZE_MAX);
+    const uint8_t *kept = sl_draft_keep(draft, faces->translucent.items);
+    memset(&faces->translucent, 0, sizeof faces->translucent);
+    return any ? kept : NULL;
+}
+
 sl_mesh sl_faces_keep(sl_draft *draft, sl_vertices *vertices, sl_faces *faces,
                       const uint16_t **surfaces) {
     sl_mesh mesh = {.vertices = sl_draft_keep(draft, vertices->items),

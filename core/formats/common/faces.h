@@ -13,7 +13,8 @@ typedef SL_ARRAY(float) sl_vertices; /* Three for each vertex. */
 
 typedef struct sl_faces {
     SL_ARRAY(uint32_t) indices;
-    SL_ARRAY(uint16_t) surfaces; /* One for each triangle. */
+    SL_ARRAY(uint16_t) surfaces;   /* One for each triangle. */
+    SL_ARRAY(uint8_t) translucent; /* Up to the last triangle that is. */
 } sl_faces;
 
 /* A polygon's plane, seen so that the polygon runs anticlockwise. Dropping an axis, unlike
@@ -47,6 +48,17 @@ bool sl_vertices_add(sl_error *error, sl_vertices *vertices, sl_vec3 vertex);
  * no corner is left in the middle of a triangle's edge. There are 3 to SL_MAX_FACE_CORNERS. */
 void sl_faces_add(sl_error *error, sl_faces *faces, const float *vertices, const uint32_t *corners,
                   size_t count, uint16_t surface);
+
+/* Marks the triangles that were added since there were `first`. */
+void sl_faces_mark_translucent(sl_error *error, sl_faces *faces, size_t first);
+
+static inline size_t sl_faces_count(const sl_faces *faces) {
+    return faces->indices.count / 3;
+}
+
+/* Hands the marks to the draft: one for each triangle, or NULL if none was marked. Call it before
+ * sl_faces_keep. */
+const uint8_t *sl_faces_keep_translucent(sl_draft *draft, sl_faces *faces);
 
 /* Hands the memory to the draft, and leaves both arguments empty. `surfaces` may be NULL. */
 sl_mesh sl_faces_keep(sl_draft *draft, sl_vertices *vertices, sl_faces *faces,

@@ -75,7 +75,8 @@ uint32_t sl_nodes_expect_vertices(sl_nodes *nodes, size_t count) {
     return (uint32_t)(nodes->vertices.count / 3);
 }
 
-void sl_nodes_add_face(sl_nodes *nodes, const uint32_t *corners, size_t count, uint16_t surface) {
+void sl_nodes_add_face(sl_nodes *nodes, const uint32_t *corners, size_t count,
+                       sl_node_material material) {
     sl_draft *draft = nodes->draft;
     if (count < 3) {
         return;
@@ -88,13 +89,18 @@ void sl_nodes_add_face(sl_nodes *nodes, const uint32_t *corners, size_t count, u
         sl_report(&draft->error, SL_LIMIT, draft->scene.source,
                   "a world may have at most %d triangles", SL_MAX_TRIANGLES);
     } else if (sl_ok(&draft->error)) {
-        sl_faces_add(&draft->error, &nodes->faces, nodes->vertices.items, corners, count, surface);
+        size_t first = sl_faces_count(&nodes->faces);
+        sl_faces_add(&draft->error, &nodes->faces, nodes->vertices.items, corners, count,
+                     material.surface);
+        if (material.translucent) {
+            sl_faces_mark_translucent(&draft->error, &nodes->faces, first);
+        }
     }
 }
 
 sl_node_mesh sl_nodes_keep_mesh(sl_nodes *nodes) {
     sl_draft *draft = nodes->draft;
-    sl_node_mesh kept = {0};
+    sl_node_mesh kept = {.translucent = sl_faces_keep_translucent(draft, &nodes->faces)};
     nodes->vertex_count += nodes->vertices.count / 3;
     kept.mesh = sl_faces_keep(draft, &nodes->vertices, &nodes->faces, &kept.surfaces);
     kept.mesh.clockwise = draft->options.clockwise;
@@ -106,8 +112,9 @@ sl_node_mesh sl_nodes_keep_mesh(sl_nodes *nodes) {
     return kept;
 }
 
-uint16_t sl_nodes_surface(sl_nodes *nodes, const char *material) {
-    return sl_draft_surface(nodes->draft, material && *material ? material : SL_DEFAULT_NAME);
+sl_node_material sl_nodes_material(sl_nodes *nodes, const char *name, bool translucent) {
+    return (sl_node_material){
+        sl_draft_surface(nodes->draft, name && *name ? name : SL_DEFAULT_NAME), translucent};
 }
 
 void sl_nodes_add_part(sl_nodes *nodes, const char *name, const sl_placement *placement,
@@ -130,6 +137,7 @@ void sl_nodes_add_part(sl_nodes *nodes, const char *name, const sl_placement *pl
         .placement = placement ? sl_draft_copy(draft, placement->rows, 12, sizeof(double)) : NULL,
         .mesh = mesh.mesh,
         .surfaces = mesh.surfaces,
+        .translucent = mesh.translucent,
     };
     if (part.mesh.triangle_count == 0 && role != SL_ROLE_MARKER) {
         sl_draft_warn(draft, part.source, "has no faces, and is left out");
@@ -173,6 +181,7 @@ void sl_nodes_finish(sl_nodes *nodes) {
     free(nodes->vertices.items);
     free(nodes->faces.indices.items);
     free(nodes->faces.surfaces.items);
+    free(nodes->faces.translucent.items);
     free(nodes->meshes.items);
     free(nodes->key.items);
     sl_names_clear(&nodes->mesh_keys);

@@ -15,7 +15,13 @@ enum {
 typedef struct sl_node_mesh {
     sl_mesh mesh;
     const uint16_t *surfaces;
+    const uint8_t *translucent;
 } sl_node_mesh;
+
+typedef struct sl_node_material {
+    uint16_t surface;
+    bool translucent;
+} sl_node_material;
 
 /* Starts as zeros and a draft. */
 typedef struct sl_nodes {
@@ -55,7 +61,8 @@ bool sl_nodes_find_mesh(sl_nodes *nodes, sl_node_mesh *mesh);
 uint32_t sl_nodes_expect_vertices(sl_nodes *nodes, size_t count);
 
 /* Points and lines are left out. The corners must be vertices of the mesh. */
-void sl_nodes_add_face(sl_nodes *nodes, const uint32_t *corners, size_t count, uint16_t surface);
+void sl_nodes_add_face(sl_nodes *nodes, const uint32_t *corners, size_t count,
+                       sl_node_material material);
 
 sl_node_mesh sl_nodes_keep_mesh(sl_nodes *nodes);
 
@@ -64,8 +71,8 @@ static inline size_t sl_strip_corner(size_t triangle, size_t corner) {
     return triangle + (triangle % 2 && corner < 2 ? 1 - corner : corner);
 }
 
-/* The surface of a material's name, which may be NULL. */
-uint16_t sl_nodes_surface(sl_nodes *nodes, const char *material);
+/* Its name, which may be NULL, gives its surface. */
+sl_node_material sl_nodes_material(sl_nodes *nodes, const char *name, bool translucent);
 
 /* With no name, the part is a solid named after the file. The placement and extras may be NULL. */
 void sl_nodes_add_part(sl_nodes *nodes, const char *name, const sl_placement *placement,

@@ -26,6 +26,7 @@ typedef struct sl_export {
 
     SL_ARRAY(uint32_t) numbers; /* In the file, of the current mesh's vertices. 0: not written. */
     uint32_t vertex_count;
+    uint8_t *surface_uses; /* By surface, for the current object. Zeros between objects. */
 } sl_export;
 
 /* labels.c */

@@ -97,6 +97,44 @@ void sl_override_portal(sl_export *export, size_t index, sl_role role) {
     finish(export, override, sl_portal_flag_keys, portal->flags, role);
 }
 
+static uint16_t surface_of(const sl_object *object, size_t triangle) {
+    return object->surfaces ? object->surfaces[triangle] : object->surface;
+}
+
+/* A surface that is translucent throughout goes by its name, which outlasts editing the mesh. */
+static void set_translucent_faces(sl_export *export, json_t *override, const sl_object *object) {
+    enum {
+        ON_OPAQUE = 1,
+        LISTED = 2
+    };
+    if (!export->surface_uses) {
+        export->surface_uses = sl_draft_allocate(export->draft, SL_MAX_SURFACES, 1);
+    }
+    uint8_t *uses = export->surface_uses;
+    size_t count = uses ? object->mesh.triangle_count : 0;
+    for (size_t i = 0; i < count; i++) {
+        uses[surface_of(object, i)] |= object->translucent[i] ? 0 : ON_OPAQUE;
+    }
+    json_t *list = json_array();
+    for (size_t i = 0; i < count; i++) {
+        uint16_t surface = surface_of(object, i);
+        if (uses[surface] == 0) {
+            append(export, list, json_string(export->surfaces[surface]));
+            uses[surface] = LISTED;
+        } else if (uses[surface] == ON_OPAQUE && object->translucent[i]) {
+            append(export, list, json_integer((json_int_t)i));
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        uses[surface_of(object, i)] = 0;
+    }
+    if (json_array_size(list) > 0) {
+        set(export, override, "translucent_faces", list);
+    } else {
+        json_decref(list);
+    }
+}
+
 void sl_override_object(sl_export *export, size_t index, sl_role role) {
     const sl_object *object = &export->scene->objects[index];
     json_t *override =
@@ -107,6 +145,9 @@ void sl_override_object(sl_export *export, size_t index, sl_role role) {
     if (object->cluster_count > 0) {
         set(export, override, "clusters",
             cluster_list(export, object->clusters, object->cluster_count));
+    }
+    if (object->translucent) {
+        set_translucent_faces(export, override, object);
     }
     if (object->ground_of.set) {
         set(export, override, "ground_of", system_name(export, object->ground_of.value));

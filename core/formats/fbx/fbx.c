@@ -10,7 +10,7 @@ typedef struct fbx_reader {
     sl_fbx_file file;
     sl_nodes tree;
     sl_fbx_objects objects;
-    SL_ARRAY(const char *) materials; /* Of the current model. */
+    SL_ARRAY(sl_fbx_material) materials; /* Of the current model. */
 } fbx_reader;
 
 typedef struct fbx_model {
@@ -75,7 +75,9 @@ static sl_node_mesh read_meshes(fbx_reader *reader, fbx_model *model) {
     for (const sl_fbx_entry *each = held.first; has_meshes && each != held.end; each++) {
         bool is_material = sl_fbx_is(each->object, "Material", NULL);
         if (is_material) {
-            SL_APPEND(&draft->error, reader->materials, sl_fbx_name(&reader->file, each->object));
+            sl_fbx_material material = {sl_fbx_name(&reader->file, each->object),
+                                        sl_fbx_is_translucent(&reader->objects, each->object)};
+            SL_APPEND(&draft->error, reader->materials, material);
         }
         if (!model->skinned && (is_material || sl_fbx_is(each->object, "Geometry", NULL))) {
             sl_nodes_add_key(&reader->tree, (uintptr_t)each->object);

@@ -87,19 +87,20 @@ static void group_by_material(geometry_reader *reader, size_t material_count) {
 }
 
 void sl_fbx_add_geometry(sl_fbx_file *file, sl_nodes *tree, const sl_fbx_record *geometry,
-                         const char *const *materials, size_t material_count) {
+                         const sl_fbx_material *materials, size_t material_count) {
     geometry_reader reader = {.file = file, .tree = tree, .record = geometry};
     uint32_t first_vertex = sl_nodes_expect_vertices(tree, 0);
     read_polygons(&reader, first_vertex, add_vertices(&reader));
     group_by_material(&reader, material_count);
-    uint16_t surface = 0;
+    sl_node_material material = {0};
     for (size_t i = 0; i < reader.polygons.count && sl_ok(&file->draft->error); i++) {
         const polygon *face = &reader.polygons.items[i];
         if (i == 0 || face->material != face[-1].material) {
-            surface = sl_nodes_surface(
-                tree, face->material < material_count ? materials[face->material] : NULL);
+            sl_fbx_material given =
+                face->material < material_count ? materials[face->material] : (sl_fbx_material){0};
+            material = sl_nodes_material(tree, given.name, given.translucent);
         }
-        sl_nodes_add_face(tree, reader.corners.items + face->first, face->count, surface);
+        sl_nodes_add_face(tree, reader.corners.items + face->first, face->count, material);
     }
     free(reader.corners.items);
     free(reader.polygons.items);

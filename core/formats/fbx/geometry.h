@@ -5,8 +5,13 @@
 #include "common/nodes.h"
 #include "records.h"
 
-/* Adds to the tree's mesh in the making. `materials` are the names of the model's, in order. */
+typedef struct sl_fbx_material {
+    const char *name;
+    bool translucent;
+} sl_fbx_material;
+
+/* Adds to the tree's mesh in the making. `materials` are the model's, in order. */
 void sl_fbx_add_geometry(sl_fbx_file *file, sl_nodes *tree, const sl_fbx_record *geometry,
-                         const char *const *materials, size_t material_count);
+                         const sl_fbx_material *materials, size_t material_count);
 
 #endif

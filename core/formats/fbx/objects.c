@@ -63,6 +63,22 @@ static const sl_fbx_record *find_model_defaults(const sl_fbx_file *file) {
     return NULL;
 }
 
+/* Maya writes a factor of 1 with a black colour for what is opaque, and some exporters write the
+ * opacity that results. */
+static bool has_transparency(const sl_fbx_record *material) {
+    sl_fbx_properties properties = {.own = sl_fbx_child(material, "Properties70")};
+    double factor = sl_fbx_number(properties, "TransparencyFactor", 0);
+    sl_vec3 colour = sl_fbx_vector(properties, "TransparentColor", factor < 1 ? 1 : 0);
+    return sl_fbx_number(properties, "Opacity", 1 - factor * sl_largest_coordinate(colour)) < 1;
+}
+
+/* Whether it connects a texture to a property such as TransparentColor or Maya|TEX_opacity_map. */
+static bool maps_transparency(const sl_fbx_record *connection) {
+    const char *property = sl_fbx_value_at(connection, 3).text;
+    return strstr(property, "ransparen") || strstr(property, "pacity") ||
+           strstr(property, "cutout");
+}
+
 sl_fbx_objects sl_fbx_index_objects(const sl_fbx_file *file) {
     sl_error *error = &file->draft->error;
     if (!first_in(file, "Objects") || !first_in(file, "Connections")) {
@@ -75,10 +91,18 @@ sl_fbx_objects sl_fbx_index_objects(const sl_fbx_file *file) {
     }
     sort(&all);
     sl_fbx_objects objects = {.model_defaults = find_model_defaults(file)};
+    for (const sl_fbx_record *each = first_in(file, "Objects"); each; each = each->next) {
+        if (sl_fbx_is(each, "Material", NULL) && has_transparency(each)) {
+            add(error, &objects.translucent_materials, sl_fbx_value_at(each, 0).id, each);
+        }
+    }
     for (const sl_fbx_record *each = first_in(file, "Connections"); each; each = each->next) {
         int64_t child_id = sl_fbx_value_at(each, 1).id;
         int64_t parent_id = sl_fbx_value_at(each, 2).id;
         const sl_fbx_record *child = find_first(&all, child_id);
+        if (child && maps_transparency(each)) {
+            add(error, &objects.translucent_materials, parent_id, child);
+        }
         if (!child || !has_text(each, 0, "OO")) {
             continue;
         }
@@ -90,6 +114,7 @@ sl_fbx_objects sl_fbx_index_objects(const sl_fbx_file *file) {
     }
     sort(&objects.children);
     sort(&objects.parent_models);
+    sort(&objects.translucent_materials);
     free(all.items);
     return objects;
 }
@@ -97,6 +122,7 @@ sl_fbx_objects sl_fbx_index_objects(const sl_fbx_file *file) {
 void sl_fbx_free_objects(sl_fbx_objects *objects) {
     free(objects->children.items);
     free(objects->parent_models.items);
+    free(objects->translucent_materials.items);
 }
 
 bool sl_fbx_is(const sl_fbx_record *object, const char *class_name, const char *subclass) {
@@ -121,6 +147,10 @@ const sl_fbx_record *sl_fbx_first_held(const sl_fbx_objects *objects, const sl_f
 sl_fbx_properties sl_fbx_model_properties(const sl_fbx_objects *objects,
                                           const sl_fbx_record *model) {
     return (sl_fbx_properties){sl_fbx_child(model, "Properties70"), objects->model_defaults};
+}
+
+bool sl_fbx_is_translucent(const sl_fbx_objects *objects, const sl_fbx_record *material) {
+    return find_first(&objects->translucent_materials, sl_fbx_value_at(material, 0).id) != NULL;
 }
 
 static sl_fbx_transform transform_of(const sl_fbx_objects *objects, const sl_fbx_record *model,

@@ -20,6 +20,7 @@ typedef struct sl_fbx_run {
 typedef struct sl_fbx_objects {
     sl_fbx_entries children;
     sl_fbx_entries parent_models;
+    sl_fbx_entries translucent_materials;
     const sl_fbx_record *model_defaults;
 } sl_fbx_objects;
 
@@ -40,6 +41,8 @@ const sl_fbx_record *sl_fbx_first_held(const sl_fbx_objects *objects, const sl_f
 
 sl_fbx_properties sl_fbx_model_properties(const sl_fbx_objects *objects,
                                           const sl_fbx_record *model);
+
+bool sl_fbx_is_translucent(const sl_fbx_objects *objects, const sl_fbx_record *material);
 
 /* Where a model stands, found through its ancestors. */
 sl_placement sl_fbx_world_placement(const sl_fbx_objects *objects, const sl_fbx_record *model);

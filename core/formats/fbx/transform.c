@@ -35,7 +35,7 @@ double sl_fbx_number(sl_fbx_properties properties, const char *name, double fall
     return property ? sl_fbx_value_at(property, SL_FBX_PROPERTY_VALUE).number : fallback;
 }
 
-static sl_vec3 vector_of(sl_fbx_properties properties, const char *name, double fallback) {
+sl_vec3 sl_fbx_vector(sl_fbx_properties properties, const char *name, double fallback) {
     const sl_fbx_record *property = find(properties, name);
     double xyz[3];
     for (size_t i = 0; i < 3; i++) {
@@ -76,28 +76,28 @@ static sl_placement euler_rotation(sl_vec3 degrees, const char *order) {
 
 static sl_placement own_rotation(sl_fbx_properties model) {
     static const char *const orders[] = {"xyz", "xzy", "yzx", "yxz", "zxy", "zyx"};
-    sl_vec3 angles = vector_of(model, "Lcl Rotation", 0);
+    sl_vec3 angles = sl_fbx_vector(model, "Lcl Rotation", 0);
     /* This switches off the order, and the rotations before and after. */
     if (sl_fbx_number(model, "RotationActive", 1) == 0 ||
         sl_fbx_number(model, "RotationSpaceForLimitOnly", 0) != 0) {
         return euler_rotation(angles, "xyz");
     }
     double order = sl_fbx_number(model, "RotationOrder", 0);
-    sl_placement before = euler_rotation(vector_of(model, "PreRotation", 0), "xyz");
-    sl_placement after = euler_rotation(vector_of(model, "PostRotation", 0), "xyz");
+    sl_placement before = euler_rotation(sl_fbx_vector(model, "PreRotation", 0), "xyz");
+    sl_placement after = euler_rotation(sl_fbx_vector(model, "PostRotation", 0), "xyz");
     sl_placement turn = euler_rotation(angles, orders[sl_is_index(order, 6) ? (size_t)order : 0]);
     return times(times(before, turn), inverse_rotation(after));
 }
 
 static sl_vec3 own_origin(sl_fbx_properties model, const sl_placement *rotation,
                           const sl_placement *scale) {
-    sl_vec3 scaling_pivot = vector_of(model, "ScalingPivot", 0);
-    sl_vec3 rotation_pivot = vector_of(model, "RotationPivot", 0);
+    sl_vec3 scaling_pivot = sl_fbx_vector(model, "ScalingPivot", 0);
+    sl_vec3 rotation_pivot = sl_fbx_vector(model, "RotationPivot", 0);
     sl_vec3 point = sl_sub(scaling_pivot, sl_placement_point(scale, scaling_pivot));
-    point = sl_add(point, vector_of(model, "ScalingOffset", 0));
+    point = sl_add(point, sl_fbx_vector(model, "ScalingOffset", 0));
     point = sl_add(sl_placement_point(rotation, sl_sub(point, rotation_pivot)), rotation_pivot);
-    point = sl_add(point, vector_of(model, "RotationOffset", 0));
-    return sl_add(point, vector_of(model, "Lcl Translation", 0));
+    point = sl_add(point, sl_fbx_vector(model, "RotationOffset", 0));
+    return sl_add(point, sl_fbx_vector(model, "Lcl Translation", 0));
 }
 
 sl_fbx_transform sl_fbx_root_transform(void) {
@@ -112,7 +112,7 @@ sl_fbx_transform sl_fbx_transform_of(sl_fbx_properties model, const sl_fbx_trans
         .rotation = times(parent->rotation, rotation),
         .stretch =
             inherits == INHERIT_Rrs ? parent->stretch : times(parent->stretch, parent->scale),
-        .scale = scaling(vector_of(model, "Lcl Scaling", 1)),
+        .scale = scaling(sl_fbx_vector(model, "Lcl Scaling", 1)),
     };
     if (inherits == INHERIT_RSrs) {
         made.stretch = times(times(inverse_rotation(rotation), made.stretch), rotation);
@@ -123,8 +123,8 @@ sl_fbx_transform sl_fbx_transform_of(sl_fbx_properties model, const sl_fbx_trans
 }
 
 sl_placement sl_fbx_mesh_placement(sl_fbx_properties model, const sl_fbx_transform *transform) {
-    sl_placement axes = times(euler_rotation(vector_of(model, "GeometricRotation", 0), "xyz"),
-                              scaling(vector_of(model, "GeometricScaling", 1)));
+    sl_placement axes = times(euler_rotation(sl_fbx_vector(model, "GeometricRotation", 0), "xyz"),
+                              scaling(sl_fbx_vector(model, "GeometricScaling", 1)));
     return sl_nodes_place(&transform->world,
-                          moved_to(axes, vector_of(model, "GeometricTranslation", 0)));
+                          moved_to(axes, sl_fbx_vector(model, "GeometricTranslation", 0)));
 }

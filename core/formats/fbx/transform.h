@@ -16,6 +16,7 @@ enum {
 };
 
 double sl_fbx_number(sl_fbx_properties properties, const char *name, double fallback);
+sl_vec3 sl_fbx_vector(sl_fbx_properties properties, const char *name, double fallback);
 
 /* A child may inherit these apart. Before translation, world = rotation * stretch * scale. */
 typedef struct sl_fbx_transform {

@@ -87,4 +87,9 @@ void sl_gltf_add_primitive(sl_gltf *gltf, const sl_json *primitive, const sl_glt
 
 void sl_gltf_add_scene(sl_gltf *gltf);
 
+/* materials.c */
+
+/* The material may be NULL. */
+bool sl_gltf_is_translucent(const sl_gltf *gltf, const json_t *material);
+
 #endif

@@ -163,7 +163,7 @@ static size_t place_of(int mode, size_t triangle, size_t corner) {
 
 /* Many primitives may each use a few of one accessor's vertices. Such a primitive gets a vertex for
  * each of its indices, so that none costs more than its own size. */
-static void add_triangles(primitive_reader *reader, int mode, uint16_t surface) {
+static void add_triangles(primitive_reader *reader, int mode, sl_node_material material) {
     sl_nodes *tree = &reader->gltf->tree;
     const sl_error *error = &tree->draft->error;
     size_t places = reader->indices.data ? reader->indices.count : reader->positions.count;
@@ -180,14 +180,15 @@ static void add_triangles(primitive_reader *reader, int mode, uint16_t surface) 
             size_t place = place_of(mode, i, reader->handedness < 0 ? (3 - k) % 3 : k);
             corners[k] = first + (few ? (uint32_t)place : vertex_at(reader, place));
         }
-        sl_nodes_add_face(tree, corners, 3, surface);
+        sl_nodes_add_face(tree, corners, 3, material);
     }
 }
 
 void sl_gltf_add_primitive(sl_gltf *gltf, const sl_json *primitive, const sl_gltf_pose *pose) {
-    sl_json material = sl_gltf_follow(&gltf->materials, primitive, "material");
-    uint16_t surface =
-        sl_nodes_surface(&gltf->tree, json_string_value(json_object_get(material.value, "name")));
+    const json_t *given = sl_gltf_follow(&gltf->materials, primitive, "material").value;
+    sl_node_material material =
+        sl_nodes_material(&gltf->tree, json_string_value(json_object_get(given, "name")),
+                          sl_gltf_is_translucent(gltf, given));
     int mode = (int)sl_json_whole(primitive, "mode", 0, MODE_FAN, MODE_TRIANGLES);
     if (!sl_json_require(primitive, "attributes") || mode < MODE_TRIANGLES) {
         return;
@@ -215,7 +216,7 @@ void sl_gltf_add_primitive(sl_gltf *gltf, const sl_json *primitive, const sl_glt
         sl_json_fail(primitive, NULL, SL_UNSUPPORTED, "its positions or indices have no data");
     }
     if (reader.positions.data && (!reader.draco || reader.indices.data)) {
-        add_triangles(&reader, reader.draco ? MODE_TRIANGLES : mode, surface);
+        add_triangles(&reader, reader.draco ? MODE_TRIANGLES : mode, material);
     }
     free(reader.targets.items);
     sl_draco_destroy(reader.draco);

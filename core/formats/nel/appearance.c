@@ -4,6 +4,8 @@
 
 enum {
     MAX_TEXTURE_DEPTH = 16, /* Textures hold textures. Real files nest two or three. */
+    MATERIAL_BLENDS = 0x80,
+    MATERIAL_TESTS_ALPHA = 0x200,
     MATERIAL_HAS_TEXTURE_MODES = 0x400,
     MATERIAL_HAS_FIRST_MATRIX = 0x100000,
 };
@@ -88,6 +90,8 @@ static void skip_material(sl_nel_objects *file) {
     uint32_t version = sl_nel_version(cursor, "material", 9);
     sl_cursor_take(cursor, 4);
     uint32_t flags = sl_cursor_u32(cursor);
+    SL_APPEND(cursor->error, file->translucent,
+              (flags & (MATERIAL_BLENDS | MATERIAL_TESTS_ALPHA)) != 0);
     sl_cursor_take(cursor, 36U + (version >= 2) * 4U + (version >= 5) * 4U + (version >= 8) * 2U);
     for (int stage = 0; stage < 4; stage++) {
         skip_textures(file, 1);

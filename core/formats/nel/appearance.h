@@ -2,6 +2,7 @@
 #ifndef SL_NEL_APPEARANCE_H
 #define SL_NEL_APPEARANCE_H
 
+#include "array.h"
 #include "common/names.h"
 #include "stream.h"
 
@@ -10,6 +11,7 @@ typedef struct sl_nel_objects {
     sl_cursor cursor;
     sl_names seen_ids;
     int depth;
+    SL_ARRAY(bool) translucent; /* For each material of the mesh base. */
 } sl_nel_objects;
 
 /* True if the pointer's object follows, and then gives its class. */

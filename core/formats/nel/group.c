@@ -252,6 +252,7 @@ static void add_object(group_reader *reader, size_t index, const sl_nel_shape *s
         object.flags |= shape->kind == SL_NEL_SHAPE_SOLID ? SL_OBJECT_SOLID : 0;
         object.box = shape->box;
         object.mesh = shape->mesh;
+        object.translucent = shape->translucent;
     }
     sl_draft_add_object(draft, &object);
 }

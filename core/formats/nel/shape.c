@@ -134,22 +134,32 @@ static void read_triangles(shape_reader *reader, uint64_t triangle_count) {
     sl_cursor_take(cursor, 4 * (stored - 3 * triangle_count));
 }
 
+static void read_index_buffer(shape_reader *reader) {
+    sl_cursor *cursor = &reader->file.cursor;
+    uint32_t version = sl_nel_version(cursor, "index buffer", 2);
+    if (version > 0) {
+        read_triangles(reader, sl_cursor_u32(cursor) / 3);
+        sl_cursor_take(cursor, version == 1 ? 9 : 4);
+        return;
+    }
+    /* Lines, triangles and quads, of which the engine draws only the triangles. */
+    sl_cursor_take(cursor, 8);
+    sl_nel_skip_list(cursor, 4);
+    read_triangles(reader, sl_cursor_u32(cursor));
+    sl_cursor_take(cursor, 8);
+    sl_nel_skip_list(cursor, 4);
+}
+
 static void read_passes(shape_reader *reader) {
     sl_cursor *cursor = &reader->file.cursor;
     SL_NEL_EACH(cursor, left) {
-        sl_nel_skip_record(cursor, "pass", 4);
-        uint32_t version = sl_nel_version(cursor, "index buffer", 2);
-        if (version > 0) {
-            read_triangles(reader, sl_cursor_u32(cursor) / 3);
-            sl_cursor_take(cursor, version == 1 ? 9 : 4);
-            continue;
+        sl_nel_version(cursor, "pass", 0);
+        uint32_t material = sl_cursor_u32(cursor);
+        size_t first = sl_faces_count(&reader->faces);
+        read_index_buffer(reader);
+        if (material < reader->file.translucent.count && reader->file.translucent.items[material]) {
+            sl_faces_mark_translucent(cursor->error, &reader->faces, first);
         }
-        /* Lines, triangles and quads, of which the engine draws only the triangles. */
-        sl_cursor_take(cursor, 8);
-        sl_nel_skip_list(cursor, 4);
-        read_triangles(reader, sl_cursor_u32(cursor));
-        sl_cursor_take(cursor, 8);
-        sl_nel_skip_list(cursor, 4);
     }
 }
 
@@ -183,7 +193,7 @@ static void read_level(shape_reader *reader) {
     sl_cursor *cursor = &reader->file.cursor;
     uint32_t version = sl_nel_version(cursor, "level", 2);
     sl_cursor_take(cursor, 4);
-    reader->faces.indices.count = 0;
+    reader->faces.indices.count = reader->faces.translucent.count = 0;
     read_passes(reader);
     size_t morph_count = sl_cursor_count(cursor, 8);
     size_t morphs = cursor->offset;
@@ -332,6 +342,7 @@ void sl_nel_read_shape(sl_draft *draft, sl_nel_shape *shape) {
                                            .error = &error},
                            .shape = shape};
     bool known = read_class(&reader) && sl_ok(&error);
+    shape->translucent = sl_faces_keep_translucent(draft, &reader.faces);
     shape->mesh = sl_faces_keep(draft, &reader.vertices, &reader.faces, NULL);
     if (!known) {
         shape->kind = SL_NEL_SHAPE_UNKNOWN;
@@ -344,5 +355,6 @@ void sl_nel_read_shape(sl_draft *draft, sl_nel_shape *shape) {
         sl_report(&draft->error, error.status, draft->scene.source, "%s", error.message);
     }
     sl_names_clear(&reader.file.seen_ids);
+    free(reader.file.translucent.items);
     free(bytes.data);
 }

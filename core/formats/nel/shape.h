@@ -16,6 +16,7 @@ typedef struct sl_nel_shape {
     sl_nel_shape_kind kind;
     sl_box box;
     sl_mesh mesh;
+    const uint8_t *translucent;
 } sl_nel_shape;
 
 /* Reads shape->path. A damaged file fails the draft. */

@@ -1,9 +1,10 @@
-/* Wavefront OBJ: vertices, faces, names and materials. Material files are never opened. */
+/* Wavefront OBJ: vertices, faces, names and materials. */
 #include "readers.h"
 
 #include "common/faces.h"
 #include "common/numbers.h"
 #include "common/roles.h"
+#include "materials.h"
 #include "statements.h"
 
 #include <ctype.h>
@@ -37,6 +38,7 @@ typedef struct obj_reader {
     sl_names groups;          /* The parts of the `g` statements since then. */
     const char *material;     /* Until its first face makes it a surface. */
     uint16_t surface;
+    sl_obj_materials materials;
     bool warned_of_free_form;
 } obj_reader;
 
@@ -90,6 +92,10 @@ static void read_group(obj_reader *reader) {
 
 static void read_material(obj_reader *reader) {
     reader->material = sl_draft_text(reader->draft, "%s", read_name(reader, SL_DEFAULT_NAME));
+}
+
+static void read_material_files(obj_reader *reader) {
+    sl_obj_read_materials(reader->draft, &reader->materials, reader->statements.arguments);
 }
 
 static void extend_box(obj_part *part, const float position[3]) {
@@ -199,26 +205,46 @@ static const struct {
     const char *keyword;
     void (*read)(obj_reader *reader);
 } known_statements[] = {
-    {"v", read_vertex},  {"f", read_face},
-    {"vt", NULL},        {"vn", NULL},
-    {"s", NULL},         {"o", read_object},
-    {"g", read_group},   {"usemtl", read_material},
-    {"fo", read_face},   {"surf", read_free_form},
-    {"mtllib", NULL},    {"l", NULL},
-    {"p", NULL},         {"vp", NULL},
-    {"vc", NULL},        {"vw", NULL},
-    {"mg", NULL},        {"lod", NULL},
-    {"bevel", NULL},     {"c_interp", NULL},
-    {"d_interp", NULL},  {"maplib", NULL},
-    {"usemap", NULL},    {"shadow_obj", NULL},
-    {"trace_obj", NULL}, {"ctech", NULL},
-    {"stech", NULL},     {"cstype", NULL},
-    {"deg", NULL},       {"bmat", NULL},
-    {"step", NULL},      {"curv", NULL},
-    {"curv2", NULL},     {"parm", NULL},
-    {"trim", NULL},      {"hole", NULL},
-    {"scrv", NULL},      {"sp", NULL},
-    {"end", NULL},       {"con", NULL},
+    {"v", read_vertex},
+    {"f", read_face},
+    {"vt", NULL},
+    {"vn", NULL},
+    {"s", NULL},
+    {"o", read_object},
+    {"g", read_group},
+    {"usemtl", read_material},
+    {"fo", read_face},
+    {"surf", read_free_form},
+    {"mtllib", read_material_files},
+    {"l", NULL},
+    {"p", NULL},
+    {"vp", NULL},
+    {"vc", NULL},
+    {"vw", NULL},
+    {"mg", NULL},
+    {"lod", NULL},
+    {"bevel", NULL},
+    {"c_interp", NULL},
+    {"d_interp", NULL},
+    {"maplib", NULL},
+    {"usemap", NULL},
+    {"shadow_obj", NULL},
+    {"trace_obj", NULL},
+    {"ctech", NULL},
+    {"stech", NULL},
+    {"cstype", NULL},
+    {"deg", NULL},
+    {"bmat", NULL},
+    {"step", NULL},
+    {"curv", NULL},
+    {"curv2", NULL},
+    {"parm", NULL},
+    {"trim", NULL},
+    {"hole", NULL},
+    {"scrv", NULL},
+    {"sp", NULL},
+    {"end", NULL},
+    {"con", NULL},
 };
 
 static void read_statement(obj_reader *reader) {
@@ -241,6 +267,26 @@ static void read_statement(obj_reader *reader) {
                 plain ? "" : "; it has a character that is not plain ASCII");
 }
 
+/* NULL if none of its triangles is. A material's file may be named after its faces. */
+static const uint8_t *find_translucent(const obj_reader *reader, const sl_object *object) {
+    sl_draft *draft = reader->draft;
+    const sl_names *translucent = &reader->materials.translucent;
+    size_t count = object->mesh.triangle_count;
+    uint8_t *marks = NULL;
+    for (size_t i = 0; translucent->table && sl_ok(&draft->error) && i < count; i++) {
+        uint16_t surface = object->surfaces[i];
+        bool marked =
+            i > 0 && surface == object->surfaces[i - 1]
+                ? marks && marks[i - 1]
+                : sl_names_find(translucent, draft->surface_names.items[surface]) != SL_NONE;
+        marks = marked && !marks ? sl_draft_allocate(draft, count, 1) : marks;
+        if (marks) {
+            marks[i] = marked;
+        }
+    }
+    return marks;
+}
+
 /* All parts share the file's one array of vertices, since any face may use any of them. */
 static void add_parts(obj_reader *reader, const float *vertices) {
     sl_draft *draft = reader->draft;
@@ -251,6 +297,7 @@ static void add_parts(obj_reader *reader, const float *vertices) {
                           .box = part->box};
         if (part->faces.indices.count > 0) {
             mesh.mesh = sl_faces_keep(draft, &(sl_vertices){0}, &part->faces, &mesh.surfaces);
+            mesh.translucent = find_translucent(reader, &mesh);
             mesh.mesh.vertices = vertices;
             mesh.mesh.vertex_count = reader->vertices.count / 3;
             mesh.mesh.clockwise = draft->options.clockwise;
@@ -288,5 +335,6 @@ void sl_obj_read(sl_draft *draft) {
     }
     free(reader.parts.items);
     sl_names_clear(&reader.groups);
+    sl_obj_free_materials(&reader.materials);
     sl_obj_close(&reader.statements);
 }

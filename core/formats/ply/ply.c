@@ -131,10 +131,10 @@ static void read_data(ply_reader *reader) {
             read_item(reader, element, is_vertex);
         }
     }
-    uint16_t surface = sl_nodes_surface(tree, NULL);
+    sl_node_material material = sl_nodes_material(tree, NULL, false);
     const uint32_t *faces = reader->faces.items;
     for (size_t at = 0; at < reader->faces.count && sl_ok(error); at += faces[at] + 1) {
-        sl_nodes_add_face(tree, faces + at + 1, faces[at], surface);
+        sl_nodes_add_face(tree, faces + at + 1, faces[at], material);
     }
     sl_nodes_add_part(tree, NULL, NULL, sl_nodes_keep_mesh(tree), NULL);
 }

@@ -24,7 +24,8 @@ typedef struct q3_solid {
     size_t side_count;
     uint32_t contents;
     bool has_sky;
-    bool drawn; /* On any side. */
+    bool drawn; /* These two are on any side. */
+    bool see_through;
 } q3_solid;
 
 /* Solids in the order of min.x, so that a search for neighbours can stop early. */
@@ -80,6 +81,7 @@ static void add_solid(brush_builder *builder, const sl_q3_brush *brush) {
             planes[solid.side_count++] = planes[i];
             solid.has_sky |= (map->shaders[shader].surface_flags & SL_Q3_SURFACE_SKY) != 0;
             solid.drawn |= !(map->shaders[shader].surface_flags & SL_Q3_SURFACE_NODRAW);
+            solid.see_through |= map->shaders[shader].see_through;
         }
     }
     for (size_t i = 0; i < solid.side_count; i++) {
@@ -222,9 +224,14 @@ static void add_face(brush_builder *builder, const q3_solid *solid, const sl_q3_
     /* The undrawn back of a sky brush is sky too, or leaving out that layer would open nothing. */
     bool sky = solid->has_sky && shader->surface_flags & (SL_Q3_SURFACE_SKY | SL_Q3_SURFACE_NODRAW);
     sl_q3_layer layer = sl_q3_layer_of(solid->contents, sky, solid->drawn);
-    sl_faces_add(builder->error, &builder->geometry->faces[layer],
-                 builder->geometry->vertices.items, corners, count,
+    sl_faces *faces = &builder->geometry->faces[layer];
+    size_t first = sl_faces_count(faces);
+    sl_faces_add(builder->error, faces, builder->geometry->vertices.items, corners, count,
                  sl_draft_surface(builder->map->draft, shader->name));
+    /* The backs of faces are not drawn, so a player who sees into a brush sees through it. */
+    if (layer == SL_Q3_SOLID && (solid->see_through || !solid->drawn)) {
+        sl_faces_mark_translucent(builder->error, faces, first);
+    }
 }
 
 static void add_faces(brush_builder *builder, const q3_solid *solid) {

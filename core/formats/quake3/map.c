@@ -4,6 +4,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 enum {
     MAX_BRUSHES = 1 << 17,
@@ -127,6 +128,21 @@ static sl_q3_run read_run(map_reader *reader, lump_kind kind) {
     return run;
 }
 
+/* A map does not hold its shaders' scripts, and many that blend or mask lack the flags that would
+ * say so. Their names usually do. The game draws the sky behind everything else. */
+static bool is_see_through(const sl_q3_shader *shader) {
+    static const char *const words[] = {"glass", "grate", "fence", "window"};
+    bool named = false;
+    for (const char *rest = shader->name; *rest; rest++) {
+        for (size_t i = 0; i < sizeof words / sizeof words[0]; i++) {
+            named |= strncasecmp(rest, words[i], strlen(words[i])) == 0;
+        }
+    }
+    return !(shader->surface_flags & SL_Q3_SURFACE_NODRAW) &&
+           (named || shader->contents & SL_Q3_CONTENTS_TRANSLUCENT ||
+            shader->surface_flags & (SL_Q3_SURFACE_SKY | SL_Q3_SURFACE_ALPHA_SHADOW));
+}
+
 static void read_shader(map_reader *reader, void *item) {
     sl_q3_shader *shader = item;
     const uint8_t *name = sl_cursor_take(&reader->cursor, sizeof shader->name - 1);
@@ -135,6 +151,7 @@ static void read_shader(map_reader *reader, void *item) {
     }
     shader->surface_flags = sl_cursor_u32(&reader->cursor);
     shader->contents = sl_cursor_u32(&reader->cursor);
+    shader->see_through = is_see_through(shader);
 }
 
 static void read_plane(map_reader *reader, void *item) {

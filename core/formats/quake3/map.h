@@ -17,6 +17,7 @@ enum {
     SL_Q3_CONTENTS_TRANSLUCENT = 0x20000000,
     SL_Q3_SURFACE_SKY = 0x4,
     SL_Q3_SURFACE_NODRAW = 0x80,
+    SL_Q3_SURFACE_ALPHA_SHADOW = 0x10000,
 };
 
 typedef struct sl_q3_run {
@@ -28,6 +29,7 @@ typedef struct sl_q3_shader {
     char name[65];
     uint32_t surface_flags;
     uint32_t contents;
+    bool see_through; /* It is drawn, and does not hide what is behind it. */
 } sl_q3_shader;
 
 typedef struct sl_q3_node {

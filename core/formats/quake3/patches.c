@@ -52,6 +52,7 @@ static void add_patch(sl_q3_map *map, sl_q3_geometry *geometry, const sl_q3_face
     sl_q3_layer layer = sl_q3_layer_of(shader->contents, shader->surface_flags & SL_Q3_SURFACE_SKY,
                                        !(shader->surface_flags & SL_Q3_SURFACE_NODRAW));
     sl_faces *faces = &geometry->faces[layer];
+    size_t first = sl_faces_count(faces);
     for (uint32_t row = 0; row < rows; row++) {
         for (uint32_t column = 0; column < columns; column++) {
             uint32_t at = (uint32_t)(geometry->vertices.count / 3);
@@ -70,6 +71,10 @@ static void add_patch(sl_q3_map *map, sl_q3_geometry *geometry, const sl_q3_face
                 }
             }
         }
+    }
+    if (layer == SL_Q3_SOLID &&
+        (shader->see_through || shader->surface_flags & SL_Q3_SURFACE_NODRAW)) {
+        sl_faces_mark_translucent(error, faces, first);
     }
 }
 

@@ -14,8 +14,10 @@ static const struct {
     sl_box box; /* A marker's, around its origin. */
 } layers[SL_Q3_LAYER_COUNT] = {
     [SL_Q3_SOLID] = {.name = "solid", .flags = SL_OBJECT_SOLID},
-    [SL_Q3_TRANSLUCENT] = {.name = "translucent", .flags = SL_OBJECT_SOLID},
-    [SL_Q3_SKY] = {.name = "sky", .flags = SL_OBJECT_BLOCKS_SIGHT | SL_OBJECT_BLOCKS_MOVEMENT},
+    [SL_Q3_TRANSLUCENT] = {.name = "translucent", .flags = SL_OBJECT_SOLID | SL_OBJECT_TRANSLUCENT},
+    [SL_Q3_SKY] = {.name = "sky",
+                   .flags =
+                       SL_OBJECT_BLOCKS_SIGHT | SL_OBJECT_BLOCKS_MOVEMENT | SL_OBJECT_TRANSLUCENT},
     [SL_Q3_CLIP] = {.name = "clip",
                     .flags = SL_OBJECT_BLOCKS_MOVEMENT | SL_OBJECT_GROUND | SL_OBJECT_HIDDEN},
     [SL_Q3_ITEM] = {.name = "item", .box = {{-15, -15, -15}, {15, 15, 15}}},
@@ -60,6 +62,7 @@ static void add_model(sl_q3_map *map, int32_t index, const sl_object *owner) {
     const float *vertices = sl_draft_keep(draft, geometry.vertices.items);
     for (int layer = 0; layer < SL_Q3_LAYER_COUNT; layer++) {
         sl_object object = *owner;
+        object.translucent = sl_faces_keep_translucent(draft, &geometry.faces[layer]);
         object.mesh =
             sl_faces_keep(draft, &(sl_vertices){0}, &geometry.faces[layer], &object.surfaces);
         if (object.mesh.triangle_count > 0) {

@@ -18,7 +18,8 @@ static void add_facet(sl_nodes *tree, const sl_vec3 corners[3]) {
     for (int i = 0; i < 3; i++) {
         sl_vertices_add(&tree->draft->error, &tree->vertices, corners[i]);
     }
-    sl_nodes_add_face(tree, (const uint32_t[]){first, first + 1, first + 2}, 3, 0);
+    sl_nodes_add_face(tree, (const uint32_t[]){first, first + 1, first + 2}, 3,
+                      (sl_node_material){0});
 }
 
 static void read_binary(sl_nodes *tree, sl_bytes file) {
@@ -132,7 +133,7 @@ void sl_stl_read(sl_draft *draft) {
     sl_bytes file = sl_draft_load(draft, SL_MAX_MESH_FILE_MEBIBYTES);
     if (file.data) {
         const char *text = (const char *)file.data + sl_text_mark_length((const char *)file.data);
-        sl_nodes_surface(&tree, NULL);
+        sl_nodes_material(&tree, NULL, false);
         /* A binary file may begin with "solid" too, but the top byte of its count is no text. */
         if (strncasecmp(sl_skip_spaces(text), "solid", 5) == 0 &&
             (file.size < HEADER_BYTES + 4 || file.data[HEADER_BYTES + 3] >= '\t')) {

@@ -57,17 +57,22 @@ static void add_piece(sl_world_file *world, const sl_object *object, const uint6
     bool chosen = triangles[0] >> 32 != 0;
     uint32_t *indices = sl_draft_allocate(draft, 3 * count, sizeof *indices);
     uint16_t *surfaces = chosen ? NULL : sl_draft_allocate(draft, count, sizeof *surfaces);
+    uint8_t *translucent = object->translucent ? sl_draft_allocate(draft, count, 1) : NULL;
     for (size_t i = 0; indices && i < count; i++) {
         uint32_t triangle = (uint32_t)triangles[i];
         for (size_t k = 0; k < 3; k++) {
             indices[3 * i + k] = (uint32_t)sl_mesh_corner(&object->mesh, triangle, k, false);
+        }
+        if (translucent) {
+            translucent[i] = object->translucent[triangle];
         }
         if (surfaces) {
             surfaces[i] = object->surfaces[triangle];
         }
     }
     SL_APPEND(&draft->error, world->pieces,
-              (sl_mesh_piece){indices, surfaces, count, object->surfaces[(uint32_t)triangles[0]]});
+              (sl_mesh_piece){indices, surfaces, translucent, count,
+                              object->surfaces[(uint32_t)triangles[0]]});
 }
 
 /* Adds the pieces, and after them an empty one. There are none if no material was chosen. */
@@ -118,6 +123,7 @@ void sl_add_by_material(sl_world_file *world, const sl_materials *materials, sl_
         object.mesh.indices = piece->indices;
         object.mesh.triangle_count = piece->triangle_count;
         object.surfaces = piece->surfaces;
+        object.translucent = piece->translucent;
         object.surface = piece->surface;
         sl_draft_add_object(draft, &object);
     }

@@ -8,6 +8,7 @@
 
 enum {
     SEVERAL_CLUSTERS = -2,
+    TRIANGLES_PER_EDIT = 8,
     CLUSTER_KEY_BYTES = SL_MAX_NAME_BYTES + 16,
 };
 
@@ -46,11 +47,15 @@ static void read_clusters(sl_world_file *world, const sl_json *entry, int32_t sy
     }
 }
 
-static void read_flags(const sl_json *entry, const sl_flag_key *keys, uint32_t *flags) {
+/* Returns the flags that were stated. */
+static uint32_t read_flags(const sl_json *entry, const sl_flag_key *keys, uint32_t *flags) {
+    uint32_t stated = 0;
     for (; keys->key; keys++) {
+        stated |= sl_json_has(entry, keys->key) ? keys->flag : 0;
         bool set = sl_json_bool(entry, keys->key, *flags & keys->flag);
         *flags = set ? *flags | keys->flag : *flags & ~keys->flag;
     }
+    return stated;
 }
 
 /* Layers must be declared, so that a mistyped one cannot drop an object from a query. */
@@ -75,13 +80,47 @@ static uint32_t read_layers(const sl_json *entry) {
     return layers;
 }
 
+static void mark_surface(const sl_object *object, int32_t surface, uint8_t *marks) {
+    for (size_t i = 0; i < object->mesh.triangle_count; i++) {
+        marks[i] |= (object->surfaces ? object->surfaces[i] : object->surface) == surface;
+    }
+}
+
+/* Each item is a surface's name, or the number of one of the object's triangles. */
+static void read_translucent_faces(sl_world_file *world, const sl_json *entry, sl_object *object) {
+    sl_json list = sl_json_member(entry, "translucent_faces");
+    size_t length = sl_json_length(&list, NULL, SL_MAX_TRIANGLES);
+    size_t count = object->mesh.triangle_count;
+    if (length == 0 || count == 0 ||
+        !sl_spend_edits(world, entry, (length + count) / TRIANGLES_PER_EDIT)) {
+        return;
+    }
+    uint8_t *marks = object->translucent
+                         ? sl_draft_copy(world->draft, object->translucent, count, 1)
+                         : sl_draft_allocate(world->draft, count, 1);
+    for (size_t i = 0; marks && i < length && sl_ok(&world->draft->error); i++) {
+        sl_json item = sl_json_item(&list, i);
+        const char *name = json_string_value(item.value);
+        int32_t surface = name ? sl_names_find(&world->draft->surfaces, name) : SL_NONE;
+        if (!name) {
+            marks[(size_t)sl_json_whole(&item, NULL, 0, (double)count - 1, 0)] = 1;
+        } else if (surface == SL_NONE) {
+            sl_json_fail(&item, NULL, SL_INVALID, "there is no surface named \"%.100s\"", name);
+        } else if (sl_spend_edits(world, entry, 1 + count / TRIANGLES_PER_EDIT)) {
+            mark_surface(object, surface, marks);
+        }
+    }
+    object->translucent = marks;
+}
+
 void sl_edit_object(sl_world_file *world, const sl_json *entry, sl_object *object) {
     int role = sl_json_choice(entry, "role", "solid walk marker", SL_NONE);
     if (role != SL_NONE) {
         object->flags = sl_role_flags((sl_role)role) |
                         (object->flags & ~(uint32_t)(SL_OBJECT_PHYSICAL | SL_OBJECT_HIDDEN));
     }
-    read_flags(entry, sl_object_flag_keys, &object->flags);
+    sl_state_opacity(object, read_flags(entry, sl_object_flag_keys, &object->flags));
+    read_translucent_faces(world, entry, object);
     if (role != SL_NONE || sl_json_has(entry, "ground")) {
         object->flags &= ~(uint32_t)SL_OBJECT_GROUND_UNSTATED;
     }

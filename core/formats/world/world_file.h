@@ -8,7 +8,7 @@
 #define SL_PLACEMENT_KEYS "position yaw_degrees quaternion scale matrix"
 #define SL_OBJECT_KEYS                                                                             \
     "role blocks_sight blocks_movement ground hidden unclustered movable two_sided "               \
-    "blocks_sight_by_layer ground_of layers surface clusters"
+    "blocks_sight_by_layer translucent opaque translucent_faces ground_of layers surface clusters"
 #define SL_CLUSTER_KEYS "parent_visible visible_from_parent"
 #define SL_PORTAL_KEYS "door keep_winding clusters"
 
@@ -36,6 +36,7 @@ typedef struct sl_included_file {
 typedef struct sl_mesh_piece {
     const uint32_t *indices;
     const uint16_t *surfaces;
+    const uint8_t *translucent;
     size_t triangle_count;
     uint16_t surface;
 } sl_mesh_piece;

@@ -15,6 +15,9 @@ typedef struct sl_triangles_result {
     size_t count;
     const float *vertices; /* Nine for each, anticlockwise from the front. */
     const int32_t *surfaces;
+    /* 1 for each that is marked translucent, whatever its object's flags. NULL if the world has
+     * none. */
+    const uint8_t *translucent;
 } sl_triangles_result;
 
 /* What the description leaves out of clusters, portals and objects. Each `first` column has one

@@ -19,8 +19,9 @@ sl_status sl_query_triangles(const sl_context *context, const sl_triangles_query
     SL_FOR_COUNTED(i, 0, count, &context->scratch->work) {
         surfaces[i] = world->mesh.surfaces[query->first + i];
     }
-    *result = (sl_triangles_result){count, (const float *)(world->mesh.triangles + query->first),
-                                    surfaces};
+    *result = (sl_triangles_result){
+        count, (const float *)(world->mesh.triangles + query->first), surfaces,
+        world->mesh.translucent ? world->mesh.translucent + query->first : NULL};
     return SL_OK;
 }
 

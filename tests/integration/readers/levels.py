@@ -18,6 +18,7 @@ class Level:
     world: sightline.Description
     triangles: np.ndarray
     surfaces: list[str]
+    opaque: list[bool]
 
     @property
     def names(self) -> list[str]:
@@ -28,11 +29,19 @@ class Level:
         return self.triangles[first : first + self.world.objects.triangle_counts[index]]
 
 
+def opaque(world: sightline.Description, mesh: sightline.Mesh) -> list[bool]:
+    flag = sightline.ObjectFlag
+    flags = np.repeat(world.objects.flags, world.objects.triangle_counts)
+    blocks = flags & (flag.BLOCKS_SIGHT | flag.TRANSLUCENT) == flag.BLOCKS_SIGHT
+    marked = mesh.translucent if mesh.translucent.size else np.False_
+    return list((blocks | (flags & flag.OPAQUE != 0)) & ~marked)
+
+
 def load(path, *options) -> Level:
     with start_daemon(*options, path) as daemon, sightline.Client(address=daemon.address) as client:
         world, mesh = client.describe(), client.triangles()
         surfaces = [world.surface_names[surface] for surface in mesh.surfaces]
-        return Level(world, mesh.vertices.astype(float), surfaces)
+        return Level(world, mesh.vertices.astype(float), surfaces, opaque(world, mesh))
 
 
 def refusal(path) -> str:

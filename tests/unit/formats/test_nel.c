@@ -17,13 +17,16 @@ static void put_pointer(bytes *file, int id, const char *class_name) {
     put_string(file, class_name);
 }
 
+static int material_flags;
+
 /* One material, whose first two stages share a texture. */
 static void put_mesh_base(bytes *file) {
     put_u8(file, 9);
     put_zeros(file, 4 + 69);
     PUT_I32(file, 1);
     put_u8(file, 9);
-    put_zeros(file, 8 + 36 + 10);
+    PUT_I32(file, 0, material_flags);
+    put_zeros(file, 36 + 10);
     put_pointer(file, 7, "CTextureFile");
     put_u8(file, 1);
     put_u8(file, 1);
@@ -399,6 +402,22 @@ static void a_damaged_file_loads_or_is_refused_by_name(void **state) {
     }
 }
 
+static void blended_and_masked_materials_are_translucent(void **state) {
+    static const int flags[] = {0x80, 0x200, 0x100};
+    for (size_t i = 0; i < COUNT_OF(flags); i++) {
+        material_flags = flags[i];
+        bytes shape = progressive_shape();
+        material_flags = 0;
+        sl_scene *scene = NULL;
+        sl_error error;
+        assert_ok(sl_scene_read(save_group_of(&shape), NULL, &scene, &error), &error);
+        const uint8_t *marks = scene->objects[0].translucent;
+        bool is_only_double_sided = flags[i] == 0x100;
+        assert_int_equal(marks && marks[0] && marks[1], !is_only_double_sided);
+        sl_scene_destroy(scene);
+    }
+}
+
 static void running_out_of_memory_fails_cleanly(void **state) {
     bytes shape = progressive_shape();
     assert_survives_lack_of_memory(save_group_of(&shape));
@@ -413,6 +432,7 @@ int main(void) {
         cmocka_unit_test(instances_that_the_engine_does_not_show_are_hidden),
         cmocka_unit_test(meshes_with_levels_give_their_finest_triangles),
         cmocka_unit_test(shapes_without_triangles_are_markers),
+        cmocka_unit_test(blended_and_masked_materials_are_translucent),
         cmocka_unit_test(a_group_placed_twice_keeps_its_links),
         cmocka_unit_test(errors_name_the_file_the_offset_and_the_cause),
         cmocka_unit_test(a_damaged_file_loads_or_is_refused_by_name),

@@ -12,7 +12,9 @@ enum {
     WATER,
     SKY,
     GLASS,
-    WEAPON_CLIP
+    WEAPON_CLIP,
+    CAULK,
+    GRATE
 };
 
 static const struct {
@@ -22,6 +24,7 @@ static const struct {
     [STONE] = {"stone", 0, 1},          [CLIP] = {"clip", 0x80, 0x10000},
     [WATER] = {"water", 0, 0x20},       [SKY] = {"sky", 4, 1},
     [GLASS] = {"glass", 0, 0x20000001}, [WEAPON_CLIP] = {"weapclip", 0xA0, 0x20000001},
+    [CAULK] = {"caulk", 0x80, 1},       [GRATE] = {"floor/ClangGrate2", 0, 1},
 };
 
 /* The last three are models of their own: a trigger, a statue and a door. */
@@ -148,6 +151,43 @@ static void glass_and_sky_block_sight_unless_their_layers_are_left_out(void **st
     assert_true(is_blocked(XYZ(0, 0, 16), XYZ(0, 0, 200)));
     assert_int_equal(sight_with(XYZ(0, 0, 16), XYZ(0, 0, 200), solid).statuses[0], SL_SIGHT_CLEAR);
     assert_near(ground_at(XYZ(0, 0, 200)), 0, 0);
+}
+
+static bool is_opaque(const char *path, const char *name) {
+    sl_scene *scene = NULL;
+    sl_error error;
+    assert_ok(sl_scene_read(path, NULL, &scene, &error), &error);
+    const sl_object *object = scene->objects;
+    while (strcmp(object->name, name) != 0) {
+        require(++object < scene->objects + scene->object_count);
+    }
+    bool opaque =
+        !(object->flags & SL_OBJECT_TRANSLUCENT) &&
+        !(object->translucent && !memchr(object->translucent, 0, object->mesh.triangle_count));
+    sl_scene_destroy(scene);
+    return opaque;
+}
+
+static void what_a_player_sees_through_is_not_opaque(void **state) {
+    const char *path = save_map(entities);
+    assert_true(is_opaque(path, "world solid"));
+    assert_false(is_opaque(path, "world translucent") || is_opaque(path, "world sky"));
+    static const struct {
+        int first_side, other_sides;
+        bool opaque;
+    } doors[] = {
+        {STONE, CAULK, true}, {CAULK, CAULK, false}, {GLASS, STONE, false}, {GRATE, CAULK, false}};
+    for (size_t i = 0; i < COUNT_OF(doors); i++) {
+        bytes file = map_with(entities);
+        int32_t sides[2]; /* The lump's offset and length. The door's six are last. */
+        memcpy(sides, file.data + 8 + 8 * (size_t)SIDES, sizeof sides);
+        for (size_t side = 0; side < 6; side++) {
+            set_i32(&file, (size_t)(sides[0] + sides[1]) - 4 - 8 * side,
+                    side == 0 ? doors[i].first_side : doors[i].other_sides);
+        }
+        path = write_file("arena.bsp", file.data, file.size);
+        assert_int_equal(is_opaque(path, "func_door *3 gate solid"), doors[i].opaque);
+    }
 }
 
 static void weapon_clip_stops_only_the_lines_that_name_it(void **state) {
@@ -283,7 +323,7 @@ static void errors_name_the_file_the_offset_and_the_cause(void **state) {
         {NODES, SL_INVALID, 36 + 8, -2, "child -2 of node 1 has two parents"},
         {NODES, SL_INVALID, 24, -999, "the map's box is empty"},
         {BRUSHES, SL_INVALID, 4, -1, "a run of -1 from 0 is outside the 60 brush sides"},
-        {SIDES, SL_INVALID, 4, 6, "index 6 is outside the 6 shaders"},
+        {SIDES, SL_INVALID, 4, 8, "index 8 is outside the 8 shaders"},
         {FACES, SL_INVALID, 100, 4, "a patch of 9 vertices cannot be 3 by 4"},
     };
     for (size_t i = 0; i < COUNT_OF(mistakes); i++) {
@@ -399,6 +439,7 @@ int main(void) {
         cmocka_unit_test(cells_are_clusters_under_the_maps_own_numbers),
         cmocka_unit_test(clip_brushes_are_ground_and_block_no_sight),
         cmocka_unit_test(glass_and_sky_block_sight_unless_their_layers_are_left_out),
+        cmocka_unit_test(what_a_player_sees_through_is_not_opaque),
         cmocka_unit_test(weapon_clip_stops_only_the_lines_that_name_it),
         cmocka_unit_test(models_stand_where_the_game_starts_them),
         cmocka_unit_test(water_and_triggers_stop_nothing),
