@@ -9,23 +9,12 @@
 #include <string.h>
 
 static const sl_operation *const allowed[] = {
-    &sl_worlds_operation,
-    &sl_instances_operation,
-    &sl_describe_operation,
-    &sl_triangles_operation,
-    &sl_shapes_operation,
-    &sl_tfrags_operation,
-    &sl_doors_operation,
-    &sl_movers_operation,
-    &sl_visible_operation,
-    &sl_views_operation,
-    &sl_trace_operation,
-    &sl_explain_operation,
-    &sl_sight_operation,
-    &sl_ground_operation,
-    &sl_clip_operation,
-    &sl_billboards_operation,
-    NULL,
+    &sl_worlds_operation,    &sl_instances_operation,  &sl_describe_operation,
+    &sl_triangles_operation, &sl_shapes_operation,     &sl_tfrags_operation,
+    &sl_doors_operation,     &sl_movers_operation,     &sl_viewers_operation,
+    &sl_visible_operation,   &sl_views_operation,      &sl_trace_operation,
+    &sl_explain_operation,   &sl_sight_operation,      &sl_ground_operation,
+    &sl_clip_operation,      &sl_billboards_operation, NULL,
 };
 
 static const sl_operation *find_operation(const char *name) {

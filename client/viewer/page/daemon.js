@@ -3,6 +3,7 @@
 export const NONE = -1;
 export const OUTDOORS = -1;
 export const MOVER = -2;
+export const SPHERE = -2;
 export const ObjectFlag = { BLOCKS_SIGHT: 1, GROUND: 4, HIDDEN: 16, MOVABLE: 32 };
 export const DOOR_FLAG = 1;
 export const PICK_ALL = 3;

@@ -145,6 +145,7 @@ async function run() {
 }
 
 function choose(names) {
+  panel.element('player').value = '';
   Object.assign(chosen, names);
   writeAddress();
   panel.setText('notice', '');

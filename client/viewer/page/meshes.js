@@ -1,5 +1,5 @@
 // The level's objects, and an instance's movers: drawing them, and finding them under the pointer.
-import { MOVER, NONE, ObjectFlag, OUTDOORS } from './daemon.js';
+import { MOVER, NONE, ObjectFlag, OUTDOORS, SPHERE } from './daemon.js';
 import { boxAt } from './level.js';
 import { LevelMaterials } from './material.js';
 import { pointAt } from './polygons.js';
@@ -8,8 +8,9 @@ import * as THREE from './three.js';
 
 const MIN_WALKABLE_COSINE = Math.cos((50 * Math.PI) / 180);
 
-// Both fill the box from -0.5 to 0.5.
+// All fill the box from -0.5 to 0.5.
 const CUBE = new THREE.BoxBufferGeometry().toNonIndexed().attributes.position.array;
+const BALL = new THREE.IcosahedronBufferGeometry(0.5, 2).attributes.position.array;
 const DIAMOND = new THREE.OctahedronBufferGeometry(0.5).attributes.position.array;
 
 function fitToBox(box, minSize) {
@@ -186,8 +187,11 @@ export class Meshes {
       const own = object !== MOVER;
       const mesh = own ? object : movers.meshes[i];
       const shape =
-        mesh === NONE
-          ? { vertices: CUBE, matrix: fitToBox(boxAt(movers.boxes, i), eyeHeight / 10) }
+        mesh < 0
+          ? {
+              vertices: mesh === SPHERE ? BALL : CUBE,
+              matrix: fitToBox(boxAt(movers.boxes, i), eyeHeight / 10),
+            }
           : this.#part(mesh);
       const rotation = new THREE.Quaternion().fromArray(movers.rotations, 4 * i).normalize();
       const matrix = new THREE.Matrix4().compose(

@@ -98,12 +98,13 @@ export function showDoors(shut, locked) {
 /** Clears the panel when a world is no longer shown. */
 export function clearWorld() {
   for (const id of ['contents', 'legend', 'times']) element(id).replaceChildren();
-  element('warnings').hidden = element('door-section').hidden = true;
+  for (const id of ['warnings', 'door-section', 'player-section']) element(id).hidden = true;
   clearAnswers();
 }
 
 export function clearAnswers() {
   setText('seen', '');
+  setText('told', '');
   setText('answer', '');
 }
 

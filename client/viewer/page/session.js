@@ -8,6 +8,7 @@ import { fields } from './fields.js';
 import { Navigation } from './navigation.js';
 import { VIEW_LIGHT, WHITE_LIGHT } from './palette.js';
 import * as panel from './panel.js';
+import { Players } from './players.js';
 import { Probe } from './probe.js';
 import { Meshes } from './meshes.js';
 import {
@@ -32,6 +33,7 @@ export class Session {
   #stale = true;
   #cameraMoved = true;
   #liveState = '';
+  #movers = null;
 
   /** `wake` is called when there is something new to ask. */
   constructor(client, level, startPose, wake) {
@@ -40,6 +42,7 @@ export class Session {
     this.wake = wake;
     this.probe = new Probe(level, startPose);
     this.meshes = new Meshes(level);
+    this.players = new Players();
     this.clusters = new Clusters(level);
     this.frusta = new Frusta(level);
     this.billboards = new Billboards(level, camera, MAIN_ONLY);
@@ -155,7 +158,7 @@ export class Session {
     panel.element('fov-shown').value = `${probe.fovDegrees}°`;
   }
 
-  /** Reads the instance's doors and movers. This is also how a reload of the world is noticed. */
+  /** Reads the instance's doors, movers and players. This is also how a reload is noticed. */
   async follow() {
     const doors = await this.client.ask('doors');
     const movers = await this.client.ask('movers');
@@ -163,9 +166,11 @@ export class Session {
     if (state !== this.#liveState) {
       this.#liveState = state;
       this.instanceShut = new Set(doors.portals.filter((_, i) => doors.shut[i]));
+      this.#movers = movers;
       this.meshes.setMovers(movers);
       this.#stale = true;
     }
+    if (this.client.names.instance && (await this.players.follow(this.client))) this.#stale = true;
     // An instance may move its billboards too.
     this.#cameraMoved ||= Boolean(this.client.names.instance);
   }
@@ -201,8 +206,16 @@ export class Session {
     this.clusters.highlight(settings.clusters ? visible.clusters : []);
     this.clusters.setShut(allShut);
     panel.showDoors(allShut, this.instanceShut);
+    this.players.draw(this.#movers);
+    const shown = { ...visible, movers: this.players.set ?? visible.movers };
     panel.showLegend(
-      colourings[settings.colouring]({ level, meshes, visible, clip, selection: tool.selection }),
+      colourings[settings.colouring]({
+        level,
+        meshes,
+        visible: shown,
+        clip,
+        selection: tool.selection,
+      }),
     );
     panel.setText('answer', answer);
     panel.setText('seen', this.#summarise(visible));

@@ -258,8 +258,13 @@ class ExplainTool extends Tool {
     const shorten = (list) =>
       list.length > 6 ? [...list.slice(0, 3), '…', ...list.slice(-2)] : list;
     const name = level.name('objects', selection.object ?? MOVER, selection.mover);
+    const occluder = () =>
+      result.occluder_door === NONE
+        ? level.name('objects', result.occluder_object, result.occluder_mover)
+        : `the door ${level.name('portals', result.occluder_door)}`;
     return [
       `${name} ${VERDICTS[result.verdict](level.name('portals', result.stopping_portal))}.`,
+      result.occluded && `For interest, it is hidden behind ${occluder()}.`,
       result.homes.length && `It is in ${shorten(names(result.homes)).join(', ')}.`,
       result.clusters.length && `The view goes ${shorten(names(result.clusters)).join(' → ')}.`,
     ]

@@ -43,6 +43,10 @@ typedef struct sl_instance_census {
 
 SL_API sl_instance_census sl_instance_count(const sl_instance *instance);
 
+SL_API sl_status sl_instance_viewers(const sl_instance *instance, sl_scratch *scratch,
+                                     const sl_viewers_query *query, sl_viewers_result *result,
+                                     sl_error *error);
+
 /* A call that fails changes nothing, unless memory ran out: then it has applied some of its items,
  * each of them whole. Results are valid until the scratch's next use. */
 

@@ -51,4 +51,22 @@ typedef struct sl_interest_result {
     const uint64_t *left;
 } sl_interest_result;
 
+/* Reading what interest remembers, as a tool does that watches a match. */
+
+typedef struct sl_viewers_query {
+    const uint64_t *sets; /* The viewers whose sets are wanted. Unknown ones are ignored. */
+    size_t set_count;
+} sl_viewers_query;
+
+/* Every viewer, by rising id, as of its last call. Viewer i's set is from first_movers[i] up to
+ * first_movers[i + 1], ascending, and is empty unless it was asked for. */
+typedef struct sl_viewers_result {
+    size_t count;
+    const uint64_t *ids;
+    const float *eyes;
+    const int32_t *teams;
+    const uint32_t *first_movers;
+    const uint64_t *movers;
+} sl_viewers_result;
+
 #endif

@@ -104,3 +104,11 @@ sl_status sl_instance_interest(sl_instance *instance, sl_scratch *scratch,
     sl_status status = sl_update_interest(&instance->data, scratch, query, result, error);
     return sl_call_end(scratch, status, result, sizeof *result, error);
 }
+
+sl_status sl_instance_viewers(const sl_instance *instance, sl_scratch *scratch,
+                              const sl_viewers_query *query, sl_viewers_result *result,
+                              sl_error *error) {
+    sl_call_begin(&instance->changed, scratch);
+    sl_status status = sl_list_viewers(&instance->data, scratch, query, result, error);
+    return sl_call_end(scratch, status, result, sizeof *result, error);
+}

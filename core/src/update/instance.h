@@ -62,6 +62,11 @@ sl_status sl_update_interest(sl_instance_data *instance, sl_scratch *scratch,
                              const sl_interest_query *query, sl_interest_result *result,
                              sl_error *error);
 
+/* It changes nothing. */
+sl_status sl_list_viewers(const sl_instance_data *instance, sl_scratch *scratch,
+                          const sl_viewers_query *query, sl_viewers_result *result,
+                          sl_error *error);
+
 /* The viewers that a call names. */
 typedef struct sl_viewer_ids {
     const uint64_t *asking;

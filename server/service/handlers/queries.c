@@ -108,3 +108,12 @@ sl_status sl_answer_shapes(sl_call *call, sl_shapes_result *result, sl_error *er
     sl_call_count_rows(call, result->cluster_count + result->portal_count + result->object_count);
     return SL_OK;
 }
+
+sl_status sl_answer_viewers(sl_call *call, const sl_viewers_query *query, sl_viewers_result *result,
+                            sl_error *error) {
+    if (!*call->instance_name) {
+        return SL_FAIL(error, SL_INVALID, "viewers needs an instance");
+    }
+    return sl_instance_viewers(call->session->lock.instance, call->context->scratch, query, result,
+                               error);
+}

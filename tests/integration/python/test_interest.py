@@ -41,6 +41,19 @@ def test_each_option_changes_the_set(match):
     assert match.movers().teams[-2:].tolist() == [sl.NONE, 4]
 
 
+def test_viewers_reads_the_sets_and_leaves_them_alone(match, rooms):
+    assert len(match.viewers(sets=1).ids) == 0
+    match.set_movers("add", [3, 2, 1], [(-2, 3, 1), BEHIND, INSIDE], boxes=BODY)
+    options = {"teams": [5, sl.NONE], "velocities": (0, 1, 0), "lookahead": 1, "margin": 0.25}
+    match.interest([2, 1], [BEHIND, INSIDE], **options)
+    known = match.viewers(sets=[9, 1])
+    assert (known.ids.tolist(), known.teams.tolist()) == ([1, 2], [sl.NONE, 5])
+    assert np.allclose(known.eyes, [INSIDE, BEHIND]) and lists(known.movers) == [[1, 3], []]
+    assert lists(match.interest([2, 1], [BEHIND, INSIDE], **options).entered) == [[], []]
+    with pytest.raises(sl.InvalidError, match="needs an instance"):
+        rooms.viewers()
+
+
 def test_explain_names_the_occluder_from_an_eye_alone(match):
     match.set_movers("add", [1, 2], [(5, 0, 1), BEHIND], boxes=BODY)
     assert match.explain(INSIDE, mover=2).occluder_object == FENCE

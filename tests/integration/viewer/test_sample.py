@@ -301,3 +301,25 @@ def test_explain_says_when_the_eye_is_in_no_cluster(page, viewer, sample):
     page.press("5g")
     page.click_at((5, 0, 1))
     page.expect("#answer", "“far” is not visible: the eye is in no cluster")
+
+
+def test_a_players_set_is_shown_live_and_left_alone(hall, match):
+    def is_sent(point):
+        red, green, _ = hall.colours_at(point)[0]
+        return green > red
+
+    eye, kitchen, upstairs = (-0.5, -2, 1.9), (-4, 2, 0.3), (4, 0, 3.3)
+    match.set_movers("add", [7, 8], [HALL_FLOOR, upstairs], boxes=CUBE, meshes=[sl.SPHERE, sl.NONE])
+    assert match.interest(2**63 + 1, eye, teams=4).entered[0].tolist() == [7]
+    follow(hall, match)
+    hall.expect("#player", str(2**63 + 1))
+    hall.select("#player", str(2**63 + 1))
+    hall.expect("#told", f"Player {2**63 + 1}, of team 4, is told about 1 of 2 movers")
+    hall.wait(lambda: is_sent((-0.5, 1, 0.8)) and not is_sent((4, 0, 3.8)))
+
+    match.set_movers("move", 8, kitchen, teams=4)
+    assert match.interest(2**63 + 1, eye, teams=4).entered[0].tolist() == [8]
+    hall.expect("#told", "2 of 2 movers")
+    hall.wait(lambda: is_sent((-4, 2, 0.8)))
+    match.interest([], [], forgotten=2**63 + 1)
+    hall.expect("#told", "has left")

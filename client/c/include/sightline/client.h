@@ -73,6 +73,7 @@ SL_API size_t sl_batch_add_trace(sl_batch *batch, const sl_visible_query *query)
 SL_API size_t sl_batch_add_locate(sl_batch *batch, const sl_locate_query *query);
 SL_API size_t sl_batch_add_doors(sl_batch *batch, const sl_doors_query *query);
 SL_API size_t sl_batch_add_movers(sl_batch *batch);
+SL_API size_t sl_batch_add_viewers(sl_batch *batch, const sl_viewers_query *query);
 SL_API size_t sl_batch_add_worlds(sl_batch *batch);
 SL_API size_t sl_batch_add_instances(sl_batch *batch);
 SL_API size_t sl_batch_add_stats(sl_batch *batch);
@@ -252,6 +253,8 @@ SL_API sl_status sl_batch_get_doors(sl_batch *batch, size_t index, sl_doors_resu
                                     sl_error *error);
 SL_API sl_status sl_batch_get_movers(sl_batch *batch, size_t index, sl_movers_result *result,
                                      sl_error *error);
+SL_API sl_status sl_batch_get_viewers(sl_batch *batch, size_t index, sl_viewers_result *result,
+                                      sl_error *error);
 SL_API sl_status sl_batch_get_set_movers(sl_batch *batch, size_t index, sl_update_result *result,
                                          sl_error *error);
 SL_API sl_status sl_batch_get_set_billboards(sl_batch *batch, size_t index,
