@@ -25,6 +25,15 @@ def test_the_bot_stays_on_the_ground_and_out_of_walls(daemon, sample):
     assert sample.sight(chests[:-1], chests[1:]).clear.all()
 
 
+def test_the_server_loop_tells_the_hall_about_the_runner_whenever_it_shows(daemon, sample):
+    lines = run(daemon, sys.executable, ROOT / "examples/python/interest_server.py").splitlines()
+    changes = [int(line.split()[1][:-1]) for line in lines if line.endswith(" 1 about 4")]
+    told = np.cumsum(np.isin(np.arange(640), changes)) % 2 == 1
+    runner = 9 * (1 + 0.6j / 64) ** np.arange(1, 641)
+    shows = sample.sight((-0.4, 2, 1.9), np.c_[runner.real, runner.imag, np.full(640, 1.5)]).clear
+    assert shows.any() and told[shows].all() and told.mean() < 0.25
+
+
 def test_the_heat_map_has_the_fences_shadow(daemon, tmp_path):
     options = "rooms --eye 0 2 1 --height 1 --size 100 --output".split()
     run(

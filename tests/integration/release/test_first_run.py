@@ -17,10 +17,11 @@ v 60 7 0\nv 60 30 0\nv 60 30 100\nv 60 7 100\nf 5 6 7 8
 
 
 class Tour(FolderCase):
-    def test_the_sample_answers_all_four_queries(self):
+    def test_the_sample_answers_each_query(self):
         output = run(TOUR, "--once")
         for answer in (r"0 +clear\n +1 +blocked", r"found +1.2\n +0 +found +-3\n",
-                       r"cluster +0 +hall +1", r"\d+ +clip +2"):
+                       r"cluster +0 +hall +1", r"\d+ +clip +2",
+                       r"entered +mover +2\n\n", r"3 +occluded +It is hidden behind"):
             self.assertRegex(output, answer)
 
     def test_a_given_level_is_asked_about_where_it_has_ground(self):
@@ -42,7 +43,7 @@ class Tour(FolderCase):
         with subprocess.Popen([TOUR, "--listen", "127.0.0.1:0"], stdout=subprocess.PIPE,
                               text=True) as tour:
             try:
-                command = await_line(tour.stdout, r"^\$ (.*)")
+                command = await_line(tour.stdout, r"^\$ (.* sight sample)")
                 address = await_line(tour.stdout, r"Serving on (\S+)")
                 answer = run("bash", "-c", f"{command} --server {address}")
                 self.assertEqual(re.findall("clear|blocked", answer), ["clear", "blocked"])

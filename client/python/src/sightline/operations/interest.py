@@ -30,7 +30,7 @@ def interest(
     needed, and everything within `near` is. Viewers of a team share one set, which has that team's
     movers. `velocities` and `teams` are one for all, or one each.
 
-    With `whole`, each whole set is listed as entered. The sets of the `forgotten` are dropped first.
+    `whole` lists each whole set as entered. The sets of the `forgotten` are dropped first.
     """
     points = rows("eyes", eyes, 3)
     return query(
