@@ -14,7 +14,7 @@ typedef struct plain_camera {
     float eye[3], right[3], up[3], forward[3];
 } plain_camera;
 
-typedef struct clip_race {
+typedef struct clip_bench {
     size_t count;
     float (*spheres)[4];
     float (*corners)[8][3];
@@ -31,7 +31,7 @@ typedef struct clip_race {
     size_t plain_count; /* For the last camera. */
     sl_clip_result result;
     size_t kept, compared, differing;
-} clip_race;
+} clip_bench;
 
 static const float near_plane = 1.0F / 32;
 static const float far_plane = 728;
@@ -57,10 +57,10 @@ static int outcode(const float p[3], float widths) {
            (p[2] > far_plane) << 4 | (p[2] < near_plane) << 5;
 }
 
-static uint8_t plain_mode(const clip_race *race, const plain_camera *camera, size_t i) {
+static uint8_t plain_mode(const clip_bench *bench, const plain_camera *camera, size_t i) {
     float c[3];
-    to_camera(camera, race->spheres[i], c);
-    float r = race->spheres[i][3];
+    to_camera(camera, bench->spheres[i], c);
+    float r = bench->spheres[i][3];
     float near = c[2] - r;
     float far = c[2] + r;
     if (near > draw_distance || far <= near_plane || tx * c[2] < fabsf(c[0]) - kx * r ||
@@ -72,7 +72,7 @@ static uint8_t plain_mode(const clip_race *race, const plain_camera *camera, siz
         int view = 0x3F;
         int guard = 0;
         for (int corner = 0; corner < 8; corner++) {
-            to_camera(camera, race->corners[i][corner], c);
+            to_camera(camera, bench->corners[i][corner], c);
             view &= outcode(c, 1);
             guard |= outcode(c, 4);
         }
@@ -80,12 +80,12 @@ static uint8_t plain_mode(const clip_race *race, const plain_camera *camera, siz
             return view ? 0 : 0x02;
         }
     }
-    return race->base_only[i] || near >= 6 * LOD_BASE ? 0x06
-           : far >= 6 * LOD_BASE                      ? 0x08
-           : near >= 4 * LOD_BASE                     ? 0x0A
-           : far >= 4 * LOD_BASE                      ? 0x0E
-           : far >= 2 * LOD_BASE                      ? 0x10
-                                                      : 0x14;
+    return bench->base_only[i] || near >= 6 * LOD_BASE ? 0x06
+           : far >= 6 * LOD_BASE                       ? 0x08
+           : near >= 4 * LOD_BASE                      ? 0x0A
+           : far >= 4 * LOD_BASE                       ? 0x0E
+           : far >= 2 * LOD_BASE                       ? 0x10
+                                                       : 0x14;
 }
 
 static float height_at(float x, float y) {
@@ -93,12 +93,12 @@ static float height_at(float x, float y) {
 }
 
 /* Row by row, which is the kindest order for the plain loop's branches. */
-static void lay_terrain(clip_race *race) {
-    size_t side = (size_t)ceil(sqrt((double)race->count));
+static void lay_terrain(clip_bench *bench) {
+    size_t side = (size_t)ceil(sqrt((double)bench->count));
     float half = WIDTH / 2.0F / (float)side;
-    for (size_t i = 0; i < race->count; i++) {
+    for (size_t i = 0; i < bench->count; i++) {
         size_t row = i / side;
-        float *sphere = race->spheres[i];
+        float *sphere = bench->spheres[i];
         sphere[0] = half * (float)(2 * (i % side) + 1);
         sphere[1] = half * (float)(2 * row + 1);
         sphere[2] = height_at(sphere[0], sphere[1]);
@@ -106,7 +106,7 @@ static void lay_terrain(clip_race *race) {
         for (int corner = 0; corner < 8; corner++) {
             for (int axis = 0; axis < 3; axis++) {
                 float reach = axis < 2 ? half : half / 2;
-                race->corners[i][corner][axis] =
+                bench->corners[i][corner][axis] =
                     sphere[axis] + (corner >> axis & 1 ? reach : -reach);
             }
         }
@@ -118,25 +118,25 @@ static void store(float *to, oracle_point point) {
 }
 
 static void prepare(void *state) {
-    clip_race *race = state;
-    for (size_t i = 0; i < race->camera_count; i++) {
-        float x = rng_between(&race->random, 0, WIDTH);
-        float y = rng_between(&race->random, 0, WIDTH);
-        float yaw = rng_between(&race->random, 0, 6.283);
+    clip_bench *bench = state;
+    for (size_t i = 0; i < bench->camera_count; i++) {
+        float x = rng_between(&bench->random, 0, WIDTH);
+        float y = rng_between(&bench->random, 0, WIDTH);
+        float yaw = rng_between(&bench->random, 0, 6.283);
         sl_camera camera = {
             .eye = {x, y, height_at(x, y) + 3},
-            .forward = {cosf(yaw), sinf(yaw), rng_between(&race->random, -0.4, 0.1)}};
-        race->queries[i] = (sl_clip_query){.camera = camera, .preset = SL_PRESET_RATCHET};
+            .forward = {cosf(yaw), sinf(yaw), rng_between(&bench->random, -0.4, 0.1)}};
+        bench->queries[i] = (sl_clip_query){.camera = camera, .preset = SL_PRESET_RATCHET};
         oracle_camera axes = oracle_camera_from(&camera, SL_AXIS_Z);
-        store(race->cameras[i].eye, axes.eye);
-        store(race->cameras[i].right, axes.right);
-        store(race->cameras[i].up, axes.up);
-        store(race->cameras[i].forward, axes.forward);
+        store(bench->cameras[i].eye, axes.eye);
+        store(bench->cameras[i].right, axes.right);
+        store(bench->cameras[i].up, axes.up);
+        store(bench->cameras[i].forward, axes.forward);
     }
 }
 
-static void run_plain(clip_race *race, plain_camera camera) {
-    const clip_race local = *race;
+static void run_plain(clip_bench *bench, plain_camera camera) {
+    const clip_bench local = *bench;
     size_t count = 0;
     for (size_t i = 0; i < local.count; i++) {
         uint8_t mode = plain_mode(&local, &camera, i);
@@ -145,81 +145,82 @@ static void run_plain(clip_race *race, plain_camera camera) {
             local.modes[count++] = mode;
         }
     }
-    race->plain_count = count;
+    bench->plain_count = count;
 }
 
 static void run(void *state, size_t rival) {
-    clip_race *race = state;
+    clip_bench *bench = state;
     sl_error error;
-    for (size_t i = 0; i < race->camera_count; i++) {
+    for (size_t i = 0; i < bench->camera_count; i++) {
         if (rival == 0) {
-            must(
-                sl_world_clip(race->world, race->scratch, &race->queries[i], &race->result, &error),
-                &error);
+            must(sl_world_clip(bench->world, bench->scratch, &bench->queries[i], &bench->result,
+                               &error),
+                 &error);
         } else {
-            run_plain(race, race->cameras[i]);
+            run_plain(bench, bench->cameras[i]);
         }
     }
 }
 
 static void check(void *state) {
-    clip_race *race = state;
-    uint8_t *modes = allocate(race->count, 1);
-    for (size_t i = 0; i < race->plain_count; i++) {
-        modes[race->tfrags[i]] = race->modes[i];
+    clip_bench *bench = state;
+    uint8_t *modes = allocate(bench->count, 1);
+    for (size_t i = 0; i < bench->plain_count; i++) {
+        modes[bench->tfrags[i]] = bench->modes[i];
     }
-    for (size_t i = 0; i < race->result.count; i++) {
-        modes[race->result.tfrags[i]] ^= race->result.modes[i];
+    for (size_t i = 0; i < bench->result.count; i++) {
+        modes[bench->result.tfrags[i]] ^= bench->result.modes[i];
     }
-    for (size_t i = 0; i < race->count; i++) {
-        race->differing += modes[i] != 0;
+    for (size_t i = 0; i < bench->count; i++) {
+        bench->differing += modes[i] != 0;
     }
-    race->kept += race->result.count;
-    race->compared += race->count;
+    bench->kept += bench->result.count;
+    bench->compared += bench->count;
     free(modes);
 }
 
-static figures race_clip(size_t count) {
+static figures time_clip(size_t count) {
     size_t cameras = TFRAGS_A_ROUND / count + 12;
-    clip_race race = {
+    clip_bench bench = {
         .count = count,
-        .spheres = allocate(count, sizeof *race.spheres),
-        .corners = allocate(count, sizeof *race.corners),
+        .spheres = allocate(count, sizeof *bench.spheres),
+        .corners = allocate(count, sizeof *bench.corners),
         .base_only = allocate(count, 1),
         .random = {1},
         .camera_count = cameras,
-        .queries = allocate(cameras, sizeof *race.queries),
-        .cameras = allocate(cameras, sizeof *race.cameras),
-        .tfrags = allocate(count, sizeof *race.tfrags),
+        .queries = allocate(cameras, sizeof *bench.queries),
+        .cameras = allocate(cameras, sizeof *bench.cameras),
+        .tfrags = allocate(count, sizeof *bench.tfrags),
         .modes = allocate(count, 1),
     };
-    lay_terrain(&race);
+    lay_terrain(&bench);
     sl_tfrag_block block = {.count = count,
-                            .spheres = (const float *)race.spheres,
-                            .corners = (const float *)race.corners,
-                            .base_only = race.base_only,
+                            .spheres = (const float *)bench.spheres,
+                            .corners = (const float *)bench.corners,
+                            .base_only = bench.base_only,
                             .lod_base = {true, LOD_BASE}};
     sl_scene scene = {.tfrag_blocks = &block, .tfrag_block_count = 1};
     sl_error error;
-    must(sl_world_create(&scene, &race.world, &error), &error);
-    must(sl_scratch_create(SL_VECTOR_AUTO, &race.scratch, &error), &error);
-    const contest match = {.state = &race,
-                           .rounds = 100,
-                           .rival_count = 2,
-                           .prepare = prepare,
-                           .run = run,
-                           .check = check};
-    figures found = contest_run(&match, cameras, NULL);
+    must(sl_world_create(&scene, &bench.world, &error), &error);
+    must(sl_scratch_create(SL_VECTOR_AUTO, &bench.scratch, &error), &error);
+    const comparison match = {.state = &bench,
+                              .rounds = 100,
+                              .rival_count = 2,
+                              .prepare = prepare,
+                              .run = run,
+                              .check = check};
+    figures found = comparison_run(&match, cameras, NULL);
     /* The two round differently, so they may part within rounding of a plane. */
-    if (race.differing > race.compared / 20000) {
-        quit("clip and the plain loop differ on %zu of %zu tfrags", race.differing, race.compared);
+    if (bench.differing > bench.compared / 20000) {
+        quit("clip and the plain loop differ on %zu of %zu tfrags", bench.differing,
+             bench.compared);
     }
     snprintf(found.remark, sizeof found.remark, "a camera; %.0f%% not culled",
-             100 * (double)race.kept / (double)race.compared);
-    sl_scratch_destroy(race.scratch);
-    sl_world_release(race.world);
-    void *blocks[] = {race.spheres, race.corners, race.base_only, race.queries,
-                      race.cameras, race.tfrags,  race.modes};
+             100 * (double)bench.kept / (double)bench.compared);
+    sl_scratch_destroy(bench.scratch);
+    sl_world_release(bench.world);
+    void *blocks[] = {bench.spheres, bench.corners, bench.base_only, bench.queries,
+                      bench.cameras, bench.tfrags,  bench.modes};
     for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++) {
         free(blocks[i]);
     }
@@ -228,10 +229,10 @@ static figures race_clip(size_t count) {
 
 figures row_clip_1k(level *map) {
     (void)map;
-    return race_clip(1000);
+    return time_clip(1000);
 }
 
 figures row_clip_100k(level *map) {
     (void)map;
-    return race_clip(100000);
+    return time_clip(100000);
 }

@@ -59,15 +59,15 @@ embree *embree_from_vertices(const float *vertices, size_t triangle_count, sl_ve
     return peer;
 }
 
-embree *embree_from_level(const oracle *twin, sl_object_flag role, sl_vector_path path) {
-    float *vertices = allocate(twin->triangle_count, sizeof(float[9]));
+embree *embree_from_level(const oracle *reference, sl_object_flag role, sl_vector_path path) {
+    float *vertices = allocate(reference->triangle_count, sizeof(float[9]));
     size_t count = 0;
-    for (size_t i = 0; i < twin->triangle_count; i++) {
-        float(*v)[3] = twin->triangles[i].vertices;
+    for (size_t i = 0; i < reference->triangle_count; i++) {
+        float(*v)[3] = reference->triangles[i].vertices;
         oracle_point normal =
             outer(minus(point_at(v[1]), point_at(v[0])), minus(point_at(v[2]), point_at(v[0])));
-        bool faces_up = (twin->scene->up == SL_AXIS_Y ? normal.y : normal.z) > 0;
-        if ((twin->triangles[i].flags & role) && (role != SL_OBJECT_GROUND || faces_up)) {
+        bool faces_up = (reference->scene->up == SL_AXIS_Y ? normal.y : normal.z) > 0;
+        if ((reference->triangles[i].flags & role) && (role != SL_OBJECT_GROUND || faces_up)) {
             memcpy(&vertices[9 * count++], v, sizeof(float[9]));
         }
     }

@@ -18,7 +18,7 @@ const char *embree_version(void);
 embree *embree_from_vertices(const float *vertices, size_t triangle_count, sl_vector_path path);
 
 /* Of the triangles that block sight, or with SL_OBJECT_GROUND of those that are ground. */
-embree *embree_from_level(const oracle *twin, sl_object_flag role, sl_vector_path path);
+embree *embree_from_level(const oracle *reference, sl_object_flag role, sl_vector_path path);
 
 void embree_free(embree *peer);
 

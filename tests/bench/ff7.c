@@ -22,7 +22,7 @@ enum {
     RIVALS,
 };
 
-typedef struct ff7_race {
+typedef struct ff7_bench {
     ff7_map *map;
     sl_world *world;
     sl_scratch *scratch;
@@ -31,7 +31,7 @@ typedef struct ff7_race {
     sl_ground_result result;
     ff7_answer answers[RIVALS][ITEMS];
     size_t asked;
-} ff7_race;
+} ff7_bench;
 
 static int32_t side_of(const int16_t *p, const int16_t *q, int32_t x, int32_t z) {
     return (q[2] - p[2]) * (x - p[0]) - (q[0] - p[0]) * (z - p[2]);
@@ -76,22 +76,22 @@ static ff7_answer scan_all_edges(const ff7_map *map, int32_t x, int32_t y, int32
     return best;
 }
 
-static void answer(ff7_race *race, size_t rival, size_t first) {
+static void answer(ff7_bench *bench, size_t rival, size_t first) {
     if (rival == OURS) {
-        sl_ground_query query = {race->points[first], ITEMS, .pick = SL_PICK_NEAREST, .ids = true};
+        sl_ground_query query = {bench->points[first], ITEMS, .pick = SL_PICK_NEAREST, .ids = true};
         sl_error error;
-        must(sl_world_ground(race->world, race->scratch, &query, &race->result, &error), &error);
+        must(sl_world_ground(bench->world, bench->scratch, &query, &bench->result, &error), &error);
         return;
     }
     ff7_entity entity = {.mask = UINT32_MAX};
     for (size_t i = 0; i < ITEMS; i++) {
-        const float *point = race->points[first + i];
+        const float *point = bench->points[first + i];
         int32_t x = (int32_t)point[0];
         int32_t z = (int32_t)point[2];
         entity.y = (int32_t)point[1];
-        race->answers[rival][i] = rival == SCAN_ALL_EDGES
-                                      ? scan_all_edges(race->map, x, entity.y, z)
-                                      : ff7_look_up(race->map, &entity, x, z);
+        bench->answers[rival][i] = rival == SCAN_ALL_EDGES
+                                       ? scan_all_edges(bench->map, x, entity.y, z)
+                                       : ff7_look_up(bench->map, &entity, x, z);
     }
 }
 
@@ -104,32 +104,32 @@ static void warm_up(void *state, size_t rival) {
 }
 
 static void prepare(void *state) {
-    ff7_race *race = state;
+    ff7_bench *bench = state;
     for (size_t i = 0; i < 2 * ITEMS; i++) {
-        race->points[i][0] = (float)rng_below(&race->random, 36 * CHUNK);
-        race->points[i][1] = (float)rng_below(&race->random, 1500) - 300;
-        race->points[i][2] = (float)rng_below(&race->random, 28 * CHUNK);
+        bench->points[i][0] = (float)rng_below(&bench->random, 36 * CHUNK);
+        bench->points[i][1] = (float)rng_below(&bench->random, 1500) - 300;
+        bench->points[i][2] = (float)rng_below(&bench->random, 28 * CHUNK);
     }
 }
 
 static void compare(void *state) {
-    ff7_race *race = state;
-    const sl_ground_result *ours = &race->result;
-    const sl_object_info *chunks = sl_world_describe(race->world)->objects;
+    ff7_bench *bench = state;
+    const sl_ground_result *ours = &bench->result;
+    const sl_object_info *chunks = sl_world_describe(bench->world)->objects;
     for (size_t rival = OURS + 1; rival < RIVALS; rival++) {
         for (size_t i = 0; i < ITEMS; i++) {
-            ff7_answer theirs = race->answers[rival][i];
+            ff7_answer theirs = bench->answers[rival][i];
             if (ours->statuses[i] != SL_GROUND_FOUND || theirs.status != SL_GROUND_FOUND ||
                 ours->heights[i] != (float)theirs.height ||
                 ours->terrains[i] != (uint32_t)theirs.terrain ||
                 ours->triangles[i] !=
                     (int32_t)chunks[ours->objects[i]].first_triangle + theirs.triangle) {
-                quit("FF7 ground and the game's scan differ at (%g, %g, %g)", race->points[i][0],
-                     race->points[i][1], race->points[i][2]);
+                quit("FF7 ground and the game's scan differ at (%g, %g, %g)", bench->points[i][0],
+                     bench->points[i][1], bench->points[i][2]);
             }
         }
     }
-    race->asked += ITEMS;
+    bench->asked += ITEMS;
 }
 
 static ff7_map *make_map(rng *random) {
@@ -159,21 +159,21 @@ static sl_world *load_map(const ff7_map *map) {
 
 figures row_ff7_ground(level *map) {
     (void)map;
-    ff7_race *race = allocate(1, sizeof *race);
+    ff7_bench *bench = allocate(1, sizeof *bench);
     sl_error error;
-    race->map = make_map(&race->random);
-    race->world = load_map(race->map);
-    must(sl_scratch_create(SL_VECTOR_AUTO, &race->scratch, &error), &error);
-    const contest match = {race, ROUNDS, RIVALS, prepare, take_turn, compare, warm_up};
+    bench->map = make_map(&bench->random);
+    bench->world = load_map(bench->map);
+    must(sl_scratch_create(SL_VECTOR_AUTO, &bench->scratch, &error), &error);
+    const comparison match = {bench, ROUNDS, RIVALS, prepare, take_turn, compare, warm_up};
     double medians[RIVALS];
-    figures found = contest_run(&match, ITEMS, medians);
+    figures found = comparison_run(&match, ITEMS, medians);
     snprintf(found.remark, sizeof found.remark,
              "%d triangles a chunk, %zu answers equal; the scans take %.0f and %.0f",
-             race->map->meshes[0].triangle_count, race->asked, medians[SCAN_TO_FIRST_EDGE] / ITEMS,
-             medians[SCAN_ALL_EDGES] / ITEMS);
-    sl_scratch_destroy(race->scratch);
-    sl_world_release(race->world);
-    free(race->map);
-    free(race);
+             bench->map->meshes[0].triangle_count, bench->asked,
+             medians[SCAN_TO_FIRST_EDGE] / ITEMS, medians[SCAN_ALL_EDGES] / ITEMS);
+    sl_scratch_destroy(bench->scratch);
+    sl_world_release(bench->world);
+    free(bench->map);
+    free(bench);
     return found;
 }

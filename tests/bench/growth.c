@@ -28,41 +28,41 @@ static sl_scratch *new_scratch(void) {
     return scratch;
 }
 
-typedef struct build_race {
+typedef struct build_bench {
     sl_scene scene;
     sl_vector_path path;
     sl_world *world;
     embree *peer;
     size_t bytes;
-} build_race;
+} build_bench;
 
 static void take_build_turn(void *state, size_t rival) {
-    build_race *race = state;
-    const sl_mesh *mesh = &race->scene.objects->mesh;
+    build_bench *bench = state;
+    const sl_mesh *mesh = &bench->scene.objects->mesh;
     if (rival == 0) {
-        race->world = build(&race->scene);
+        bench->world = build(&bench->scene);
     } else {
-        race->peer = embree_from_vertices(mesh->vertices, mesh->triangle_count, race->path);
+        bench->peer = embree_from_vertices(mesh->vertices, mesh->triangle_count, bench->path);
     }
 }
 
 static void drop_builds(void *state) {
-    build_race *race = state;
-    race->bytes = sl_world_bytes(race->world);
-    sl_world_release(race->world);
-    embree_free(race->peer);
+    build_bench *bench = state;
+    bench->bytes = sl_world_bytes(bench->world);
+    sl_world_release(bench->world);
+    embree_free(bench->peer);
 }
 
 figures row_build(level *map) {
     (void)map;
     sl_pool pool = {0};
     sl_scratch *scratch = new_scratch();
-    build_race race = {made_terrain(&pool, MILLION), .path = sl_scratch_vector_path(scratch)};
-    size_t count = race.scene.objects->mesh.triangle_count;
-    contest match = {&race, 3, 2, .run = take_build_turn, .check = drop_builds};
-    figures found = contest_run(&match, count, NULL);
+    build_bench bench = {made_terrain(&pool, MILLION), .path = sl_scratch_vector_path(scratch)};
+    size_t count = bench.scene.objects->mesh.triangle_count;
+    comparison match = {&bench, 3, 2, .run = take_build_turn, .check = drop_builds};
+    figures found = comparison_run(&match, count, NULL);
     snprintf(found.remark, sizeof found.remark, "%.0f bytes a triangle",
-             (double)race.bytes / (double)count);
+             (double)bench.bytes / (double)count);
     sl_scratch_destroy(scratch);
     sl_pool_free(&pool);
     return found;
@@ -145,8 +145,8 @@ figures row_move(level *map) {
     crowd *crowds = allocate(2, sizeof *crowds);
     crowd_begin(&crowds[0], 30000);
     crowd_begin(&crowds[1], 3000);
-    contest match = {crowds, 101, 2, prepare_moves, .run = take_move_turn};
-    figures found = contest_run(&match, MOVERS, NULL);
+    comparison match = {crowds, 101, 2, prepare_moves, .run = take_move_turn};
+    figures found = comparison_run(&match, MOVERS, NULL);
     snprintf(found.remark, sizeof found.remark, "30,000 rooms against 3,000");
     crowd_end(&crowds[0]);
     crowd_end(&crowds[1]);

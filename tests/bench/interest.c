@@ -77,9 +77,9 @@ static void turn_y_up(float *points, size_t count) {
     }
 }
 
-static void write_obj(char *path, const oracle *twin) {
+static void write_obj(char *path, const oracle *reference) {
     size_t count;
-    float *vertices = opaque_vertices(twin, &count);
+    float *vertices = opaque_vertices(reference, &count);
     turn_y_up(vertices, 3 * count);
     char *text;
     size_t size;
@@ -123,7 +123,7 @@ figures row_interest_soup(level *map) {
         log_sum += log(found.peer);
         map_count++;
         char path[] = "/tmp/sightline-soup-XXXXXX.obj";
-        write_obj(path, &map->twin);
+        write_obj(path, &map->reference);
         turn_bodies_y_up(&bodies);
         found.ours = time_ticks(path, &bodies, plain_options, &found);
         unlink(path);
@@ -202,7 +202,7 @@ static size_t sample_tick(ray_sampler *self, const runners *bodies, size_t tick,
 figures row_interest_match(level *map) {
     runners bodies = runners_create(map, MATCH_PLAYERS, TICKS);
     size_t triangle_count;
-    float *vertices = opaque_vertices(&map->twin, &triangle_count);
+    float *vertices = opaque_vertices(&map->reference, &triangle_count);
     ray_sampler *sampler = allocate(1, sizeof *sampler);
     sampler->peer =
         embree_from_vertices(vertices, triangle_count, sl_scratch_vector_path(map->scratch));

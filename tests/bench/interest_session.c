@@ -16,14 +16,14 @@ sl_interest_query interest_match_options(const runners *bodies) {
         .count = MATCH_PLAYERS, .margin = 16 * bodies->unit, .lookahead = 0.1F};
 }
 
-float *opaque_vertices(const oracle *twin, size_t *triangle_count) {
-    float *vertices = allocate(twin->triangle_count, sizeof(float[9]));
+float *opaque_vertices(const oracle *reference, size_t *triangle_count) {
+    float *vertices = allocate(reference->triangle_count, sizeof(float[9]));
     *triangle_count = 0;
-    for (size_t i = 0; i < twin->triangle_count; i++) {
-        uint32_t flags = twin->triangles[i].flags;
+    for (size_t i = 0; i < reference->triangle_count; i++) {
+        uint32_t flags = reference->triangles[i].flags;
         if ((flags & SL_OBJECT_OPAQUE) ||
             ((flags & SL_OBJECT_BLOCKS_SIGHT) && !(flags & SL_OBJECT_TRANSLUCENT))) {
-            memcpy(&vertices[9 * (*triangle_count)++], twin->triangles[i].vertices,
+            memcpy(&vertices[9 * (*triangle_count)++], reference->triangles[i].vertices,
                    sizeof(float[9]));
         }
     }

@@ -18,7 +18,7 @@ sl_interest_query interest_query_at(const runners *bodies, sl_interest_query opt
 sl_interest_query interest_match_options(const runners *bodies);
 
 /* Nine floats for each opaque triangle. Free the result. */
-float *opaque_vertices(const oracle *twin, size_t *triangle_count);
+float *opaque_vertices(const oracle *reference, size_t *triangle_count);
 
 typedef struct interest_session {
     const runners *bodies;

@@ -60,7 +60,7 @@ static bool is_sent(const sl_interest_result *whole, size_t viewer, size_t mover
 /* Ours is the number of pairs with no clear line, and the peer is the number of those hidden. */
 static figures count_hidden(level *map, const runners *bodies, sl_interest_query options) {
     size_t triangle_count;
-    float *vertices = opaque_vertices(&map->twin, &triangle_count);
+    float *vertices = opaque_vertices(&map->reference, &triangle_count);
     embree *peer =
         embree_from_vertices(vertices, triangle_count, sl_scratch_vector_path(map->scratch));
     sl_instance *instance;

@@ -149,13 +149,13 @@ figures row_latency(level *map) {
     pid_t echo = start_echo(&run.echo);
     run.client = daemon_connect(&daemon);
     make_frame(&run);
-    contest match = {.state = &run,
-                     .rounds = ROUNDS,
-                     .rival_count = 2,
-                     .prepare = prepare,
-                     .run = take_turn,
-                     .check = compare};
-    figures found = contest_run(&match, TRIPS, NULL);
+    comparison match = {.state = &run,
+                        .rounds = ROUNDS,
+                        .rival_count = 2,
+                        .prepare = prepare,
+                        .run = take_turn,
+                        .check = compare};
+    figures found = comparison_run(&match, TRIPS, NULL);
     snprintf(found.remark, sizeof found.remark, "%.2f times as long, %zu bytes",
              found.ours / found.peer, sl_buffer_size(&run.frame));
     close(run.echo);

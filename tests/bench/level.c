@@ -37,8 +37,8 @@ level *level_load(const char *path) {
     if (sl_world_describe(map->world)->ground_triangle_count == 0) {
         quit("%s has no ground to stand on", path);
     }
-    map->twin = oracle_create(map->scene);
-    map->standing = places_create(&map->twin);
+    map->reference = oracle_create(map->scene);
+    map->standing = places_create(&map->reference);
     for (size_t i = 0; i < LEVEL_POINTS; i++) {
         places_pick(&map->standing, &map->random, map->points[i]);
     }
@@ -50,7 +50,7 @@ void level_free(level *map) {
         unlink(map->own_file);
     }
     places_destroy(&map->standing);
-    oracle_destroy(&map->twin);
+    oracle_destroy(&map->reference);
     sl_scratch_destroy(map->scratch);
     sl_world_release(map->world);
     sl_scene_destroy(map->scene);

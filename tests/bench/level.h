@@ -17,7 +17,7 @@ typedef struct level {
     sl_scene *scene;
     sl_world *world;
     sl_scratch *scratch;
-    oracle twin;
+    oracle reference;
     places standing;
     float points[LEVEL_POINTS][3];
     rng random;

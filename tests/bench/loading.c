@@ -6,10 +6,10 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-typedef struct load_race {
+typedef struct load_bench {
     char paths[2][40];
     double peak_mib[2];
-} load_race;
+} load_bench;
 
 static void write_hills(char path[40], double triangle_count) {
     snprintf(path, 40, "/tmp/sightline-hills-XXXXXX.obj");
@@ -35,20 +35,20 @@ static void write_hills(char path[40], double triangle_count) {
 }
 
 static void take_turn(void *state, size_t rival) {
-    load_race *race = state;
-    bench_daemon daemon = daemon_start(race->paths[rival], 1);
-    race->peak_mib[rival] = (double)daemon_stop(&daemon) / (1 << 20);
+    load_bench *bench = state;
+    bench_daemon daemon = daemon_start(bench->paths[rival], 1);
+    bench->peak_mib[rival] = (double)daemon_stop(&daemon) / (1 << 20);
 }
 
 figures row_load(level *map) {
     (void)map;
-    load_race race;
-    write_hills(race.paths[0], 1e7);
-    write_hills(race.paths[1], 1e6);
-    figures found = contest_run(&(contest){&race, 3, 2, .run = take_turn}, 1, NULL);
+    load_bench bench;
+    write_hills(bench.paths[0], 1e7);
+    write_hills(bench.paths[1], 1e6);
+    figures found = comparison_run(&(comparison){&bench, 3, 2, .run = take_turn}, 1, NULL);
     snprintf(found.remark, sizeof found.remark, "%.1f times as long; peaks of %.0f and %.0f MiB",
-             found.ours / found.peer, race.peak_mib[0], race.peak_mib[1]);
-    unlink(race.paths[0]);
-    unlink(race.paths[1]);
+             found.ours / found.peer, bench.peak_mib[0], bench.peak_mib[1]);
+    unlink(bench.paths[0]);
+    unlink(bench.paths[1]);
     return found;
 }

@@ -64,7 +64,7 @@ double percentile(double *values, size_t count, double share) {
     return values[(size_t)(share * (double)count)];
 }
 
-figures contest_run(const contest *match, size_t items, double *medians) {
+figures comparison_run(const comparison *match, size_t items, double *medians) {
     size_t rounds = match->rounds;
     double *times = allocate(match->rival_count * (rounds + 1), sizeof *times);
     for (size_t round = 0; round <= rounds; round++) {

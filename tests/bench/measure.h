@@ -26,7 +26,7 @@ enum {
 
 /* Each round prepares fresh queries, gives every rival a turn at them, and checks the answers. The
  * order of the turns rotates, and the first round only warms up. */
-typedef struct contest {
+typedef struct comparison {
     void *state;
     size_t rounds;
     size_t rival_count;           /* Rival 0 is Sightline. */
@@ -36,7 +36,7 @@ typedef struct contest {
     /* May be NULL. Runs untimed before each turn, on other queries, so that no rival is charged for
      * what the one before did to the caches. */
     void (*warm_up)(void *state, size_t rival);
-} contest;
+} comparison;
 
 /* One row of the report, for one level. */
 typedef struct figures {
@@ -48,6 +48,6 @@ typedef struct figures {
 
 /* Nanoseconds an item: our median, and the median of the peer that was fastest. `medians` may be
  * NULL, or gets every rival's time for a whole round. */
-figures contest_run(const contest *match, size_t items, double *medians);
+figures comparison_run(const comparison *match, size_t items, double *medians);
 
 #endif

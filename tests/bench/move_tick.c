@@ -56,7 +56,7 @@ static double time_table(match *game, size_t first_tick) {
     return (thread_cpu_ns() - start) / ROUND_TICKS;
 }
 
-static figures race(match *game) {
+static figures bench(match *game) {
     uint32_t solid[BODIES];
     for (size_t i = 0; i < BODIES; i++) {
         solid[i] = SL_OBJECT_SOLID;
@@ -89,7 +89,7 @@ figures row_move_tick(level *map) {
         game.daemon = daemon_start(map->path, 1);
         game.client = daemon_connect(&game.daemon);
         game.batch = batch_new();
-        found = race(&game);
+        found = bench(&game);
         sl_batch_destroy(game.batch);
         sl_client_destroy(game.client);
         daemon_stop(&game.daemon);

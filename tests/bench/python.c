@@ -12,36 +12,36 @@ enum {
     ROUNDS = 41
 };
 
-typedef struct client_race {
+typedef struct client_bench {
     float ends[2][LINES][3];
     sl_client *client;
     sl_batch *batch;
     FILE *python;
     size_t clear_counts[2]; /* By rival. */
-} client_race;
+} client_bench;
 
-static void ask_python(client_race *race) {
+static void ask_python(client_bench *bench) {
     char line[32];
-    if (write(fileno(race->python), "?", 1) != 1 || !fgets(line, sizeof line, race->python)) {
+    if (write(fileno(bench->python), "?", 1) != 1 || !fgets(line, sizeof line, bench->python)) {
         quit("the Python client failed");
     }
-    race->clear_counts[0] = strtoul(line, NULL, 10);
+    bench->clear_counts[0] = strtoul(line, NULL, 10);
 }
 
-static void ask_c(client_race *race) {
+static void ask_c(client_bench *bench) {
     sl_sight_query query = {
-        .origins = race->ends[0][0], .targets = race->ends[1][0], .count = LINES};
+        .origins = bench->ends[0][0], .targets = bench->ends[1][0], .count = LINES};
     sl_sight_result result;
     sl_error error;
-    sl_batch_reset(race->batch, NULL);
-    sl_batch_add_sight(race->batch, &query);
-    batch_call(race->client, race->batch);
-    must(sl_batch_get_sight(race->batch, 0, &result, &error), &error);
+    sl_batch_reset(bench->batch, NULL);
+    sl_batch_add_sight(bench->batch, &query);
+    batch_call(bench->client, bench->batch);
+    must(sl_batch_get_sight(bench->batch, 0, &result, &error), &error);
     size_t clear = 0;
     for (size_t i = 0; i < LINES; i++) {
         clear += result.statuses[i] == SL_SIGHT_CLEAR;
     }
-    race->clear_counts[1] = clear;
+    bench->clear_counts[1] = clear;
 }
 
 static void take_turn(void *state, size_t rival) {
@@ -49,14 +49,14 @@ static void take_turn(void *state, size_t rival) {
 }
 
 static void compare(void *state) {
-    const client_race *race = state;
-    if (race->clear_counts[0] != race->clear_counts[1]) {
+    const client_bench *bench = state;
+    if (bench->clear_counts[0] != bench->clear_counts[1]) {
         quit("the two clients got different answers");
     }
 }
 
-/* It ends when race->python is closed. */
-static pid_t start_python(client_race *race, const char *address, const char *lines_path) {
+/* It ends when bench->python is closed. */
+static pid_t start_python(client_bench *bench, const char *address, const char *lines_path) {
     int ends[2];
     pid_t id = socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) == 0 ? fork() : -1;
     if (id < 0) {
@@ -69,31 +69,31 @@ static pid_t start_python(client_race *race, const char *address, const char *li
         _exit(1);
     }
     close(ends[1]);
-    race->python = fdopen(ends[0], "r");
+    bench->python = fdopen(ends[0], "r");
     return id;
 }
 
 figures row_python(level *map) {
     map = level_load("terrain");
-    client_race *race = allocate(1, sizeof *race);
-    level_points(map, race->ends[0][0], LINES);
-    level_points(map, race->ends[1][0], LINES);
+    client_bench *bench = allocate(1, sizeof *bench);
+    level_points(map, bench->ends[0][0], LINES);
+    level_points(map, bench->ends[1][0], LINES);
     char path[] = "/tmp/sightline-lines-XXXXXX";
-    write_temporary(path, race->ends, sizeof race->ends);
+    write_temporary(path, bench->ends, sizeof bench->ends);
     bench_daemon daemon = daemon_start(map->path, 1);
-    pid_t python = start_python(race, daemon.address, path);
-    race->client = daemon_connect(&daemon);
-    race->batch = batch_new();
-    figures found =
-        contest_run(&(contest){race, ROUNDS, 2, .run = take_turn, .check = compare}, LINES, NULL);
+    pid_t python = start_python(bench, daemon.address, path);
+    bench->client = daemon_connect(&daemon);
+    bench->batch = batch_new();
+    figures found = comparison_run(
+        &(comparison){bench, ROUNDS, 2, .run = take_turn, .check = compare}, LINES, NULL);
     snprintf(found.remark, sizeof found.remark, "%.2f times as long", found.ours / found.peer);
-    fclose(race->python);
+    fclose(bench->python);
     waitpid(python, NULL, 0);
     unlink(path);
-    sl_batch_destroy(race->batch);
-    sl_client_destroy(race->client);
+    sl_batch_destroy(bench->batch);
+    sl_client_destroy(bench->client);
     daemon_stop(&daemon);
     level_free(map);
-    free(race);
+    free(bench);
     return found;
 }

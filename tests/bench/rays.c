@@ -99,15 +99,15 @@ static void compare(void *state) {
     run->asked += ITEMS;
 }
 
-static figures race(level *map, ray_kind kind) {
+static figures bench(level *map, ray_kind kind) {
     rays *run = allocate(1, sizeof *run);
     run->map = map;
     run->kind = kind;
-    run->peer =
-        embree_from_level(&map->twin, kind == FLOORS ? SL_OBJECT_GROUND : SL_OBJECT_BLOCKS_SIGHT,
-                          sl_scratch_vector_path(map->scratch));
-    contest match = {run, ROUNDS, 1 + EMBREE_MODES, prepare, take_turn, compare, warm_up};
-    figures found = contest_run(&match, ITEMS, NULL);
+    run->peer = embree_from_level(&map->reference,
+                                  kind == FLOORS ? SL_OBJECT_GROUND : SL_OBJECT_BLOCKS_SIGHT,
+                                  sl_scratch_vector_path(map->scratch));
+    comparison match = {run, ROUNDS, 1 + EMBREE_MODES, prepare, take_turn, compare, warm_up};
+    figures found = comparison_run(&match, ITEMS, NULL);
     /* Embree rounds, and has no rule for an end on a plane, so a few may differ. */
     if (1000 * run->differences > run->asked) {
         quit("%s: %zu of %zu answers differ from Embree's", map->name, run->differences,
@@ -122,17 +122,17 @@ static figures race(level *map, ray_kind kind) {
 }
 
 figures row_sight(level *map) {
-    return race(map, ANY_LINES);
+    return bench(map, ANY_LINES);
 }
 
 figures row_sight_clear(level *map) {
-    return race(map, CLEAR_LINES);
+    return bench(map, CLEAR_LINES);
 }
 
 figures row_hit(level *map) {
-    return race(map, NEAREST_HITS);
+    return bench(map, NEAREST_HITS);
 }
 
 figures row_ground(level *map) {
-    return race(map, FLOORS);
+    return bench(map, FLOORS);
 }

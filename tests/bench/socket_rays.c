@@ -18,7 +18,7 @@ typedef struct queries {
     float targets[3 * ITEMS];
 } queries;
 
-typedef struct race {
+typedef struct bench {
     level *map;
     bool asks_ground;
     embree *peer;
@@ -29,9 +29,9 @@ typedef struct race {
     float heights[ITEMS];
     float peer_fractions[ITEMS];
     size_t asked, differences;
-} race;
+} bench;
 
-static void draw(race *run, queries *drawn) {
+static void draw(bench *run, queries *drawn) {
     level_points(run->map, drawn->origins, ITEMS);
     level_points(run->map, drawn->targets, ITEMS);
     if (run->asks_ground) {
@@ -44,12 +44,12 @@ static void draw(race *run, queries *drawn) {
 }
 
 static void prepare(void *state) {
-    race *run = state;
+    bench *run = state;
     draw(run, &run->timed);
     draw(run, &run->warming);
 }
 
-static void ask(race *run, const queries *asked, size_t first) {
+static void ask(bench *run, const queries *asked, size_t first) {
     const float *origins = &asked->origins[3 * first];
     sl_error error;
     sl_batch_reset(run->batch, NULL);
@@ -72,7 +72,7 @@ static void ask(race *run, const queries *asked, size_t first) {
     }
 }
 
-static void answer(race *run, size_t rival, const queries *asked) {
+static void answer(bench *run, size_t rival, const queries *asked) {
     if (rival > 0) {
         embree_trace(run->peer, rival - 1, run->asks_ground, asked->origins, asked->targets, ITEMS,
                      run->peer_fractions);
@@ -84,14 +84,14 @@ static void answer(race *run, size_t rival, const queries *asked) {
 }
 
 static void take_turn(void *state, size_t rival) {
-    answer(state, rival, &((race *)state)->timed);
+    answer(state, rival, &((bench *)state)->timed);
 }
 
 static void warm_up(void *state, size_t rival) {
-    answer(state, rival, &((race *)state)->warming);
+    answer(state, rival, &((bench *)state)->warming);
 }
 
-static bool equals_in_process(const race *run) {
+static bool equals_in_process(const bench *run) {
     const level *map = run->map;
     const queries *asked = &run->timed;
     sl_error error;
@@ -110,7 +110,7 @@ static bool equals_in_process(const race *run) {
 }
 
 static void compare(void *state) {
-    race *run = state;
+    bench *run = state;
     if (!equals_in_process(run)) {
         quit("%s: the daemon's answers are not the library's", run->map->name);
     }
@@ -121,24 +121,24 @@ static void compare(void *state) {
     run->asked += ITEMS;
 }
 
-static figures run_race(level *map, bool asks_ground) {
+static figures run_bench(level *map, bool asks_ground) {
     bench_daemon daemon = daemon_start(map->path, 1);
-    race *run = allocate(1, sizeof *run);
+    bench *run = allocate(1, sizeof *run);
     run->map = map;
     run->asks_ground = asks_ground;
     run->peer =
-        embree_from_level(&map->twin, asks_ground ? SL_OBJECT_GROUND : SL_OBJECT_BLOCKS_SIGHT,
+        embree_from_level(&map->reference, asks_ground ? SL_OBJECT_GROUND : SL_OBJECT_BLOCKS_SIGHT,
                           sl_scratch_vector_path(map->scratch));
     run->client = daemon_connect(&daemon);
     run->batch = batch_new();
-    contest match = {.state = run,
-                     .rounds = ROUNDS,
-                     .rival_count = 1 + EMBREE_MODES,
-                     .prepare = prepare,
-                     .run = take_turn,
-                     .check = compare,
-                     .warm_up = warm_up};
-    figures found = contest_run(&match, ITEMS, NULL);
+    comparison match = {.state = run,
+                        .rounds = ROUNDS,
+                        .rival_count = 1 + EMBREE_MODES,
+                        .prepare = prepare,
+                        .run = take_turn,
+                        .check = compare,
+                        .warm_up = warm_up};
+    figures found = comparison_run(&match, ITEMS, NULL);
     /* Embree rounds, and has no rule for an end on a plane, so a few may differ. */
     if (1000 * run->differences > run->asked) {
         quit("%s: %zu of %zu answers differ from Embree's", map->name, run->differences,
@@ -155,9 +155,9 @@ static figures run_race(level *map, bool asks_ground) {
 }
 
 figures row_socket_sight(level *map) {
-    return run_race(map, false);
+    return run_bench(map, false);
 }
 
 figures row_socket_ground(level *map) {
-    return run_race(map, true);
+    return run_bench(map, true);
 }

@@ -71,8 +71,8 @@ figures row_threads(level *map) {
     batch->map = map;
     batch->scratches[0] = map->scratch;
     must(sl_scratch_create(SL_VECTOR_AUTO, &batch->scratches[1], &error), &error);
-    contest match = {batch, 7, 2, prepare, take_turn, .check = compare};
-    figures found = contest_run(&match, ITEMS, NULL);
+    comparison match = {batch, 7, 2, prepare, take_turn, .check = compare};
+    figures found = comparison_run(&match, ITEMS, NULL);
     sl_scratch_destroy(batch->scratches[1]);
     free(batch);
     return found;

@@ -35,7 +35,7 @@ typedef struct tick {
     embree *walls, *floors;
     sl_object *markers;
     sl_scene scene;
-    oracle twin;
+    oracle reference;
     int32_t starts[PLAYERS][ORACLE_MAX_STARTS];
     size_t start_counts[PLAYERS];
     bool *clusters, *seen; /* The second has a row for each player. */
@@ -69,10 +69,11 @@ static void brief_peer(tick *run) {
         sl_box *box = &run->markers[given->object_count + i / 3].box;
         box->min[i % 3] = box->max[i % 3] = run->positions[i / 3][i % 3];
     }
-    oracle_destroy(&run->twin);
-    run->twin = oracle_create(&run->scene);
+    oracle_destroy(&run->reference);
+    run->reference = oracle_create(&run->scene);
     for (size_t i = 0, pair = 0; i < PLAYERS; i++) {
-        run->start_counts[i] = oracle_start(&run->twin, point_at(run->eyes[i]), run->starts[i]);
+        run->start_counts[i] =
+            oracle_start(&run->reference, point_at(run->eyes[i]), run->starts[i]);
         for (size_t j = 0; j < i; j++, pair++) {
             memcpy(run->ends[0][pair], run->eyes[i], sizeof run->eyes[i]);
             memcpy(run->ends[1][pair], run->eyes[j], sizeof run->eyes[j]);
@@ -148,7 +149,7 @@ static void by_the_peer(tick *run) {
         oracle_camera camera = oracle_camera_from(&face, run->scene.up);
         oracle_seen seen = {run->clusters, &run->seen[player * run->scene.object_count], 0};
         for (size_t j = 0; j < run->start_counts[player]; j++) {
-            oracle_walk(&run->twin, &camera, run->starts[player][j], NULL, &seen);
+            oracle_traverse(&run->reference, &camera, run->starts[player][j], NULL, &seen);
         }
     }
     embree_trace(run->floors, 0, true, run->points[0], run->depths[0], POINTS, run->fractions);
@@ -186,13 +187,13 @@ static void compare(void *state) {
 static void hire_peer(tick *run) {
     const level *map = run->map;
     sl_vector_path path = sl_scratch_vector_path(map->scratch);
-    run->walls = embree_from_level(&map->twin, SL_OBJECT_BLOCKS_SIGHT, path);
-    run->floors = embree_from_level(&map->twin, SL_OBJECT_GROUND, path);
+    run->walls = embree_from_level(&map->reference, SL_OBJECT_BLOCKS_SIGHT, path);
+    run->floors = embree_from_level(&map->reference, SL_OBJECT_GROUND, path);
     run->scene = *map->scene;
     run->scene.object_count += MOVERS;
     run->scene.objects = run->markers = allocate(run->scene.object_count, sizeof(sl_object));
     memcpy(run->markers, map->scene->objects, map->scene->object_count * sizeof(sl_object));
-    run->twin = oracle_create(map->scene);
+    run->reference = oracle_create(map->scene);
     run->clusters = allocate(run->scene.cluster_count + 1, sizeof(bool));
     run->seen = allocate(PLAYERS * run->scene.object_count, sizeof(bool));
 }
@@ -200,7 +201,7 @@ static void hire_peer(tick *run) {
 static void dismiss_peer(tick *run) {
     embree_free(run->walls);
     embree_free(run->floors);
-    oracle_destroy(&run->twin);
+    oracle_destroy(&run->reference);
     free(run->markers);
     free(run->clusters);
     free(run->seen);
@@ -224,7 +225,7 @@ static void add_movers(tick *run) {
     batch_call(run->client, run->batch);
 }
 
-static figures race(level *map, bool against_peer) {
+static figures bench(level *map, bool against_peer) {
     if (!level_has_cells(map)) {
         return (figures){0};
     }
@@ -236,8 +237,8 @@ static figures race(level *map, bool against_peer) {
     run->batch = batch_new();
     add_movers(run);
     hire_peer(run);
-    figures found =
-        contest_run(&(contest){run, ROUNDS, 2, prepare, take_turn, .check = compare}, 1, NULL);
+    figures found = comparison_run(
+        &(comparison){run, ROUNDS, 2, prepare, take_turn, .check = compare}, 1, NULL);
     if (!against_peer) {
         double parts[PARTS];
         for (size_t i = 0; i < PARTS; i++) {
@@ -257,9 +258,9 @@ static figures race(level *map, bool against_peer) {
 }
 
 figures row_tick(level *map) {
-    return race(map, true);
+    return bench(map, true);
 }
 
 figures row_tick_parts(level *map) {
-    return race(map, false);
+    return bench(map, false);
 }

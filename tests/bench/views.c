@@ -31,7 +31,7 @@ static double time_peer(level *map, const view *asked, oracle_seen *seen, size_t
     double start = now_ns();
     oracle_camera camera = oracle_camera_from(&asked->query.camera, map->scene->up);
     for (size_t i = 0; i < asked->start_count; i++) {
-        oracle_walk(&map->twin, &camera, asked->starts[i], NULL, seen);
+        oracle_traverse(&map->reference, &camera, asked->starts[i], NULL, seen);
     }
     double time = now_ns() - start;
     for (size_t i = 0; i <= map->scene->cluster_count; i++) {
@@ -50,7 +50,7 @@ static double summarise(double times[VIEWS][PASSES], bool tail) {
     return tail ? percentile(medians, VIEWS, 0.99) : total / VIEWS;
 }
 
-static figures race(level *map, bool tail) {
+static figures bench(level *map, bool tail) {
     if (!level_has_cells(map)) {
         return (figures){0};
     }
@@ -59,7 +59,7 @@ static figures race(level *map, bool tail) {
     for (size_t i = 0; i < VIEWS; i++) {
         views[i].query.camera = places_camera(&map->standing, &random);
         views[i].start_count =
-            oracle_start(&map->twin, point_at(views[i].query.camera.eye), views[i].starts);
+            oracle_start(&map->reference, point_at(views[i].query.camera.eye), views[i].starts);
     }
     oracle_seen seen = {allocate(map->scene->cluster_count + 1, sizeof(bool)),
                         allocate(map->scene->object_count, sizeof(bool)), 0};
@@ -83,9 +83,9 @@ static figures race(level *map, bool tail) {
 }
 
 figures row_visible(level *map) {
-    return race(map, false);
+    return bench(map, false);
 }
 
 figures row_visible_p99(level *map) {
-    return race(map, true);
+    return bench(map, true);
 }

@@ -21,7 +21,7 @@ static const detour_walker walker = {
     .step = 0.9F, .height = 2, .radius = 0.6F, .max_slope_degrees = 45};
 static const float longest_move = 1;
 
-typedef struct walk_race {
+typedef struct walk_bench {
     level *map;
     detour *peer;
     float starts[2 * ITEMS][3]; /* Those that are timed, then those that warm up. */
@@ -30,35 +30,35 @@ typedef struct walk_race {
     sl_walk_result result;
     float ends[RIVALS][ITEMS][3];
     size_t asked, reached, differences;
-} walk_race;
+} walk_bench;
 
 /* Detour can start only on its mesh, which keeps a radius from every wall and ledge. */
 static void prepare(void *state) {
-    walk_race *race = state;
-    level *map = race->map;
+    walk_bench *bench = state;
+    level *map = bench->map;
     for (size_t i = 0; i < 2 * ITEMS; i++) {
-        float *start = race->starts[i];
+        float *start = bench->starts[i];
         do {
             places_pick(&map->standing, &map->random, start);
             start[1] -= (float)map->standing.eye_height;
-            race->polygons[i] = detour_polygon_at(race->peer, start);
-        } while (race->polygons[i] == 0);
+            bench->polygons[i] = detour_polygon_at(bench->peer, start);
+        } while (bench->polygons[i] == 0);
         float heading = rng_between(&map->random, 0, 4 * acos(0));
         float length = rng_between(&map->random, 0, longest_move);
-        race->targets[i][0] = start[0] + length * cosf(heading);
-        race->targets[i][1] = start[1];
-        race->targets[i][2] = start[2] + length * sinf(heading);
+        bench->targets[i][0] = start[0] + length * cosf(heading);
+        bench->targets[i][1] = start[1];
+        bench->targets[i][2] = start[2] + length * sinf(heading);
     }
 }
 
-static void answer(walk_race *race, size_t rival, size_t first) {
+static void answer(walk_bench *bench, size_t rival, size_t first) {
     if (rival != OURS) {
-        detour_walk(race->peer, rival == DETOUR ? &race->polygons[first] : NULL,
-                    race->starts[first], race->targets[first], ITEMS, race->ends[rival][0]);
+        detour_walk(bench->peer, rival == DETOUR ? &bench->polygons[first] : NULL,
+                    bench->starts[first], bench->targets[first], ITEMS, bench->ends[rival][0]);
         return;
     }
-    sl_walk_query query = {.starts = race->starts[first],
-                           .targets = race->targets[first],
+    sl_walk_query query = {.starts = bench->starts[first],
+                           .targets = bench->targets[first],
                            .count = ITEMS,
                            .step = walker.step,
                            .height = walker.height,
@@ -66,7 +66,7 @@ static void answer(walk_race *race, size_t rival, size_t first) {
                            .max_slope_degrees = {true, walker.max_slope_degrees},
                            .slide = true};
     sl_error error;
-    must(sl_world_walk(race->map->world, race->map->scratch, &query, &race->result, &error),
+    must(sl_world_walk(bench->map->world, bench->map->scratch, &query, &bench->result, &error),
          &error);
 }
 
@@ -80,23 +80,23 @@ static void warm_up(void *state, size_t rival) {
 
 /* Detour stops a radius before a ledge, where we go up to it, and its heights are rough. */
 static void compare(void *state) {
-    walk_race *race = state;
+    walk_bench *bench = state;
     for (size_t i = 0; i < ITEMS; i++) {
-        const float *ours = &race->result.ends[3 * i];
-        const float *theirs = race->ends[DETOUR][i];
-        race->reached += race->result.statuses[i] == SL_WALK_REACHED;
-        race->differences += !(hypotf(ours[0] - theirs[0], ours[2] - theirs[2]) <= walker.radius &&
-                               fabsf(ours[1] - theirs[1]) <= walker.step);
+        const float *ours = &bench->result.ends[3 * i];
+        const float *theirs = bench->ends[DETOUR][i];
+        bench->reached += bench->result.statuses[i] == SL_WALK_REACHED;
+        bench->differences += !(hypotf(ours[0] - theirs[0], ours[2] - theirs[2]) <= walker.radius &&
+                                fabsf(ours[1] - theirs[1]) <= walker.step);
     }
-    race->asked += ITEMS;
+    bench->asked += ITEMS;
 }
 
-static detour *bake(const oracle *twin) {
-    float(*vertices)[3][3] = allocate(twin->triangle_count, sizeof *vertices);
-    for (size_t i = 0; i < twin->triangle_count; i++) {
-        memcpy(vertices[i], twin->triangles[i].vertices, sizeof *vertices);
+static detour *bake(const oracle *reference) {
+    float(*vertices)[3][3] = allocate(reference->triangle_count, sizeof *vertices);
+    for (size_t i = 0; i < reference->triangle_count; i++) {
+        memcpy(vertices[i], reference->triangles[i].vertices, sizeof *vertices);
     }
-    detour *peer = detour_bake(vertices[0][0], twin->triangle_count, walker);
+    detour *peer = detour_bake(vertices[0][0], reference->triangle_count, walker);
     free(vertices);
     if (!peer) {
         quit("Recast cannot bake a navigation mesh");
@@ -108,20 +108,20 @@ figures row_walk(level *map) {
     if (strcmp(map->name, "nav_test.obj") != 0) {
         return (figures){0};
     }
-    walk_race *race = allocate(1, sizeof *race);
-    race->map = map;
-    race->peer = bake(&map->twin);
-    const contest match = {race, ROUNDS, RIVALS, prepare, take_turn, compare, warm_up};
+    walk_bench *bench = allocate(1, sizeof *bench);
+    bench->map = map;
+    bench->peer = bake(&map->reference);
+    const comparison match = {bench, ROUNDS, RIVALS, prepare, take_turn, compare, warm_up};
     double medians[RIVALS];
-    figures found = contest_run(&match, ITEMS, medians);
-    if (50 * race->differences > race->asked) {
-        quit("%zu of %zu walks end far from Detour's", race->differences, race->asked);
+    figures found = comparison_run(&match, ITEMS, medians);
+    if (50 * bench->differences > bench->asked) {
+        quit("%zu of %zu walks end far from Detour's", bench->differences, bench->asked);
     }
     snprintf(found.remark, sizeof found.remark,
              "%.0f%% reached, %zu of %zu end apart; %.0f if Detour must find the start",
-             100 * (double)race->reached / (double)race->asked, race->differences, race->asked,
+             100 * (double)bench->reached / (double)bench->asked, bench->differences, bench->asked,
              medians[DETOUR_SEARCHING] / ITEMS);
-    detour_free(race->peer);
-    free(race);
+    detour_free(bench->peer);
+    free(bench);
     return found;
 }

@@ -1,7 +1,7 @@
 /* The sightline command on instances and uploads. */
 #include "commands.h"
 #include "support/files.h"
-#include "support/stage.h"
+#include "support/scene_builder.h"
 
 #include <string.h>
 
@@ -154,13 +154,13 @@ static void locate_and_explain_speak_in_names(void **state) {
 
 static void explain_says_when_the_eye_is_in_no_cluster(void **state) {
     (void)state;
-    stage set = {0};
-    stage_room(&set, "hall", (sl_box){{0, 0, 0}, {6, 6, 1.5F}});
-    stage_room(&set, "vault", (sl_box){{6, 0, 0}, {12, 6, 1.5F}});
-    stage_portal(&set, NULL, 0, (sl_box){{6, 2, 0}, {6, 4, 1.5F}});
-    stage_marker(&set, "chest", 10, 3, 1);
-    live_upload("low", &set.scene);
-    stage_free(&set);
+    scene_builder builder = {0};
+    builder_room(&builder, "hall", (sl_box){{0, 0, 0}, {6, 6, 1.5F}});
+    builder_room(&builder, "vault", (sl_box){{6, 0, 0}, {12, 6, 1.5F}});
+    builder_portal(&builder, NULL, 0, (sl_box){{6, 2, 0}, {6, 4, 1.5F}});
+    builder_marker(&builder, "chest", 10, 3, 1);
+    live_upload("low", &builder.scene);
+    builder_free(&builder);
 #define EXPLAIN_LOW(...)                                                                           \
     live_answer(WORDS("explain", "low", "--object", "chest", "--forward", "1,0,0", __VA_ARGS__),   \
                 NULL)

@@ -1,6 +1,6 @@
 /* Billboards and uploaded tfrags, through a real daemon and the command. */
 #include "commands.h"
-#include "support/stage.h"
+#include "support/scene_builder.h"
 
 #define INDICES(...) ((const int32_t[]){__VA_ARGS__})
 

@@ -2,34 +2,34 @@
 #include "commands.h"
 #include "same_after_export.h"
 #include "support/files.h"
-#include "support/stage.h"
+#include "support/scene_builder.h"
 
 #include <math.h>
 #include <string.h>
 
-static stage set;
+static scene_builder builder;
 
 /* Rooms either side of x = 0, a door between them, and two floors, the second placed 5 higher. */
 static int start(void **state) {
     static const double raised[] = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 5};
     static const int32_t stated[] = {1};
     live_start(state);
-    stage_surfaces(&set, 3);
-    stage_room(&set, "A", (sl_box){{-10, -5, 0}, {0, 5, 3}});
-    stage_room(&set, "B", (sl_box){{0, -5, 0}, {10, 5, 3}});
-    stage_portal(&set, "door", SL_PORTAL_DOOR, (sl_box){{0, -1, 0}, {0, 1, 2}});
-    stage_floor(&set, -10, 0, -5, 5, 0);
-    sl_object *shelf = stage_triangles(&set, FLOATS(0, 0, 0, 1, 0, 0, 0, 1, 0), 1);
+    builder_surfaces(&builder, 3);
+    builder_room(&builder, "A", (sl_box){{-10, -5, 0}, {0, 5, 3}});
+    builder_room(&builder, "B", (sl_box){{0, -5, 0}, {10, 5, 3}});
+    builder_portal(&builder, "door", SL_PORTAL_DOOR, (sl_box){{0, -1, 0}, {0, 1, 2}});
+    builder_floor(&builder, -10, 0, -5, 5, 0);
+    sl_object *shelf = builder_triangles(&builder, FLOATS(0, 0, 0, 1, 0, 0, 0, 1, 0), 1);
     shelf->placement = raised;
     shelf->surface = 2;
     shelf->clusters = stated;
     shelf->cluster_count = 1;
-    live_upload("rooms", &set.scene);
+    live_upload("rooms", &builder.scene);
     return 0;
 }
 
 static int stop(void **state) {
-    stage_free(&set);
+    builder_free(&builder);
     return live_stop(state);
 }
 

@@ -1,29 +1,29 @@
 /* Faults of doors and moving objects that users have met elsewhere, through a real daemon. */
 #include "harness/live.h"
-#include "support/stage.h"
+#include "support/scene_builder.h"
 
 #include <string.h>
 
-static stage set;
+static scene_builder builder;
 
 static int stop(void **state) {
-    stage_free(&set);
+    builder_free(&builder);
     return live_stop(state);
 }
 
 static const uint32_t solid[] = {SL_OBJECT_SOLID};
 
-/* Serves the stage as "case", with an instance "1". */
+/* Serves the scene as "case", with an instance "1". */
 static void open_case(void) {
-    live_upload("case", &set.scene);
+    live_upload("case", &builder.scene);
     live_create("case", "1", (sl_lifetime){.lasting = true});
 }
 
 static void two_rooms(void) {
-    stage_room(&set, "A", (sl_box){{-10, -5, 0}, {0, 5, 3}});
-    stage_room(&set, "B", (sl_box){{0, -5, 0}, {10, 5, 3}});
-    stage_portal(&set, "door", SL_PORTAL_DOOR, (sl_box){{0, -1, 0}, {0, 1, 2}});
-    stage_marker(&set, "P", 5, 0, 1);
+    builder_room(&builder, "A", (sl_box){{-10, -5, 0}, {0, 5, 3}});
+    builder_room(&builder, "B", (sl_box){{0, -5, 0}, {10, 5, 3}});
+    builder_portal(&builder, "door", SL_PORTAL_DOOR, (sl_box){{0, -1, 0}, {0, 1, 2}});
+    builder_marker(&builder, "P", 5, 0, 1);
 }
 
 static size_t add_update(sl_update_action action, uint64_t id, const float *position) {
@@ -67,7 +67,7 @@ static void assert_floor(size_t index, float height, int32_t object, uint64_t mo
 
 static void a_moving_platform_is_a_floor_wherever_it_goes(void **state) {
     (void)state;
-    stage_floor(&set, 0, 10, 0, 10, 0);
+    builder_floor(&builder, 0, 10, 0, 10, 0);
     open_case();
     const uint64_t id = 0xfedcba9876543210U;
     sl_ground_query query = {FLOATS(5, 5, 20), 1, .above = {true, 0.5F}, .below = {true, 50},
@@ -91,7 +91,7 @@ static void a_moving_platform_is_a_floor_wherever_it_goes(void **state) {
 
 static void the_nearest_hit_is_found_among_walls_and_movers(void **state) {
     (void)state;
-    stage_polygon(&set, FLOATS(1, -3, 0, 9, 1, 0, 9, 1, 3, 1, -3, 3), 4);
+    builder_polygon(&builder, FLOATS(1, -3, 0, 9, 1, 0, 9, 1, 3, 1, -3, 3), 4);
     open_case();
     sl_batch_add_set_movers(
         live_request(NULL, "1"),
@@ -169,7 +169,7 @@ static void after_a_restart_an_instance_is_unknown(void **state) {
     open_case();
     live_stop(state);
     live_start(state);
-    live_upload("case", &set.scene);
+    live_upload("case", &builder.scene);
     live_request("case", "1");
     add_view(-5, 1);
     live_refused(SL_NOT_FOUND, "there is no instance '1'");
@@ -212,9 +212,9 @@ static void ties_go_to_the_first_in_the_file_anywhere_in_a_batch_on_any_thread(v
         ITEMS = 37,
         CONNECTIONS = 4
     };
-    stage_surfaces(&set, 2);
-    stage_floor(&set, 0, 10, 0, 10, 0);
-    stage_floor(&set, 4, 6, 4, 6, 0)->surface = 1;
+    builder_surfaces(&builder, 2);
+    builder_floor(&builder, 0, 10, 0, 10, 0);
+    builder_floor(&builder, 4, 6, 4, 6, 0)->surface = 1;
     open_case();
     sl_client *own = client;
     sl_client *others[CONNECTIONS];

@@ -1,6 +1,6 @@
 /* FF7's worked examples, uploaded to a real daemon. */
 #include "commands.h"
-#include "support/stage.h"
+#include "support/scene_builder.h"
 
 #include <math.h>
 
@@ -10,10 +10,10 @@ enum {
     SEA = 3,
 };
 
-static stage set;
+static scene_builder builder;
 
 static int stop(void **state) {
-    stage_free(&set);
+    builder_free(&builder);
     return live_stop(state);
 }
 
@@ -45,7 +45,7 @@ static void move_to_chunk(float point[3], size_t chunk) {
 /* The second example is sea, with script 2, region 5 and chocobo tracks. */
 static void upload_map(void) {
     static const uint32_t terrains[COUNT_OF(examples)] = {GRASS, SEA | 2 << 5 | 5 << 9 | 1 << 15};
-    stage_surfaces(&set, 32);
+    builder_surfaces(&builder, 32);
     for (size_t chunk = 0; chunk < COUNT_OF(examples); chunk++) {
         float corners[9];
         for (size_t i = 0; i < 9; i++) {
@@ -54,16 +54,16 @@ static void upload_map(void) {
         for (size_t i = 0; i < 9; i += 3) {
             move_to_chunk(corners + i, chunk);
         }
-        sl_object *object = stage_triangles(&set, corners, 1);
+        sl_object *object = builder_triangles(&builder, corners, 1);
         object->mesh.clockwise = true;
         object->surface = terrains[chunk] & 0x1f;
     }
-    while (set.objects.count < (size_t)SIDE * SIDE) {
-        stage_marker(&set, NULL, 0, 0, 0);
+    while (builder.objects.count < (size_t)SIDE * SIDE) {
+        builder_marker(&builder, NULL, 0, 0, 0);
     }
-    set.scene.up = SL_AXIS_Y;
-    set.scene.ff7 = (sl_ff7_scene){SL_FF7_WM3, terrains, .terrain_count = COUNT_OF(terrains)};
-    live_upload("snow", &set.scene);
+    builder.scene.up = SL_AXIS_Y;
+    builder.scene.ff7 = (sl_ff7_scene){SL_FF7_WM3, terrains, .terrain_count = COUNT_OF(terrains)};
+    live_upload("snow", &builder.scene);
 }
 
 static void world_map_heights_are_the_playstations(void **state) {
@@ -110,9 +110,9 @@ static void a_field_is_walked_by_its_links_and_locked_for_one_instance(void **st
     static const int32_t links[] = {-1, 1, -1, 0, -1, -1};
     const float *corners =
         FLOATS(0, 0, -10, 0, 300, -110, 200, 0, 40, 200, 0, 40, 0, 300, -110, 200, 300, -60);
-    stage_triangles(&set, corners, 2)->mesh.clockwise = true;
-    set.scene.ff7 = (sl_ff7_scene){SL_FF7_FIELD, .links = links, .link_count = COUNT_OF(links)};
-    live_upload("field", &set.scene);
+    builder_triangles(&builder, corners, 2)->mesh.clockwise = true;
+    builder.scene.ff7 = (sl_ff7_scene){SL_FF7_FIELD, .links = links, .link_count = COUNT_OF(links)};
+    live_upload("field", &builder.scene);
     live_create("field", "scene", (sl_lifetime){0});
     assert_contains(live_answer(IN_SCENE("walk", "--start-triangle", "1"), "180,200,0,33,71,0\n"),
                     "\n0,reached,33,71,-25,");

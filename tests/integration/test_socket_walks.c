@@ -1,19 +1,19 @@
 /* Walking, snapping and walkers' memory, through a real daemon and the command. */
 #include "commands.h"
 #include "support/files.h"
-#include "support/stage.h"
+#include "support/scene_builder.h"
 
 #include <string.h>
 
-static stage set;
+static scene_builder builder;
 
 static int stop(void **state) {
-    stage_free(&set);
+    builder_free(&builder);
     return live_stop(state);
 }
 
 static sl_walk_result walk(const float *start, const float *target) {
-    live_upload("case", &set.scene);
+    live_upload("case", &builder.scene);
     sl_walk_query query = {start, target, 1, .step = 0.5F, .height = 1.8F};
     live_call(sl_batch_add_walk(live_request("case", NULL), &query));
     sl_walk_result result;
@@ -23,24 +23,24 @@ static sl_walk_result walk(const float *start, const float *target) {
 }
 
 static void a_walker_climbs_the_ramp_and_not_the_plane_under_the_world(void **state) {
-    stage_ramp(&set, 0, 20, 0, 10, 0, 10);
-    stage_floor(&set, -100, 100, -100, 100, -200);
+    builder_ramp(&builder, 0, 20, 0, 10, 0, 10);
+    builder_floor(&builder, -100, 100, -100, 100, -200);
     assert_near(walk(FLOATS(2, 5, 1), FLOATS(12, 5, 1)).ends[2], 6, 1e-6);
 }
 
 static void a_walker_stays_on_its_own_storey(void **state) {
-    stage_floor(&set, 0, 20, -2, 2, 0);
-    stage_floor(&set, 10, 20, -2, 2, 4);
+    builder_floor(&builder, 0, 20, -2, 2, 0);
+    builder_floor(&builder, 10, 20, -2, 2, 4);
     assert_memory_equal(walk(FLOATS(2, 0, 0), FLOATS(15, 0, 4)).ends, FLOATS(15, 0, 0),
                         3 * sizeof(float));
 }
 
 /* A floor up to x = 20, a step of 0.25 at x = 4, and a wall at x = 10 for y above 0. */
 static void upload_yard(void) {
-    stage_floor(&set, 0, 4, -5, 5, 0)->name = "low";
-    stage_floor(&set, 4, 20, -5, 5, 0.25F)->name = "high";
-    stage_wall(&set, 10, 0, 5, 0, 3)->name = "wall";
-    live_upload("yard", &set.scene);
+    builder_floor(&builder, 0, 4, -5, 5, 0)->name = "low";
+    builder_floor(&builder, 4, 20, -5, 5, 0.25F)->name = "high";
+    builder_wall(&builder, 10, 0, 5, 0, 3)->name = "wall";
+    live_upload("yard", &builder.scene);
 }
 
 #define WALK(...) WORDS("walk", "yard", "--step", "0.5", "--height", "2", __VA_ARGS__)
@@ -104,9 +104,9 @@ static void the_command_snaps_and_probes(void **state) {
 }
 
 static void a_memory_file_keeps_a_walker_under_a_bridge(void **state) {
-    stage_floor(&set, 0, 20, -2, 2, 0);
-    stage_floor(&set, 10, 20, -2, 2, 4);
-    live_upload("case", &set.scene);
+    builder_floor(&builder, 0, 20, -2, 2, 0);
+    builder_floor(&builder, 10, 20, -2, 2, 4);
+    live_upload("case", &builder.scene);
 #define NEAREST(world, path) WORDS("ground", world, "--pick", "nearest", "--memory", path)
     const char *path = write_text("walkers.memory", "");
     assert_contains(live_answer(NEAREST("case", path), "15,1,0\n15,1,4\n"),
@@ -115,8 +115,8 @@ static void a_memory_file_keeps_a_walker_under_a_bridge(void **state) {
                     "0,found,0,0\n1,found,4,0\n");
     live_command_fails(NEAREST("case", path), "1,1,1\n", "2 memories for 1 rows");
 
-    stage_floor(&set, 30, 40, -2, 2, 0);
-    live_upload("case", &set.scene);
+    builder_floor(&builder, 30, 40, -2, 2, 0);
+    live_upload("case", &builder.scene);
     assert_contains(live_answer(NEAREST("case", path), "15,1,3\n15,1,1\n"),
                     "0,found,4,1\n1,found,0,1\n");
     live_command_fails(NEAREST("case", write_text("notes.txt", "Mine.\n")), "1,1,1\n",

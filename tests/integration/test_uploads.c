@@ -3,7 +3,7 @@
 #include "harness/live.h"
 #include "harness/raw.h"
 #include "service/limits.h"
-#include "support/stage.h"
+#include "support/scene_builder.h"
 
 #include <sightline/formats.h>
 
@@ -11,22 +11,22 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
-static stage set;
+static scene_builder builder;
 
 static int stop(void **state) {
-    stage_free(&set);
+    builder_free(&builder);
     return live_stop(state);
 }
 
 /* A floor at that height, tiled so that it takes several slices if `side` is large. */
 static const sl_scene *floor_at(float height, int side) {
-    stage_free(&set);
+    builder_free(&builder);
     for (int i = 0; i < side * side; i++) {
         int row = i / side;
         float x = (float)(i % side);
-        stage_floor(&set, x, x + 1, (float)row, (float)row + 1, height);
+        builder_floor(&builder, x, x + 1, (float)row, (float)row + 1, height);
     }
-    return &set.scene;
+    return &builder.scene;
 }
 
 static const float probe[] = {0.5F, 0.25F, 100};
@@ -64,7 +64,7 @@ static void the_uploaded_sample_has_the_loaded_ones_hash(void **state) {
 static void a_scene_of_many_slices_has_the_librarys_hash(void **state) {
     (void)state;
     uint64_t hash = live_upload("yard", floor_at(1, 100));
-    assert_int_equal(hash, sl_world_describe(stage_world(&set))->hash);
+    assert_int_equal(hash, sl_world_describe(builder_world(&builder))->hash);
 }
 
 static void instances_keep_the_world_they_were_made_on(void **state) {
@@ -90,9 +90,9 @@ static void a_bad_scene_is_refused_by_name_and_changes_nothing(void **state) {
     (void)state;
     live_upload("yard", floor_at(1, 1));
     floor_at(2, 1);
-    stage_floor(&set, 0, 1, 0, 1, NAN)->name = "mist";
+    builder_floor(&builder, 0, 1, 0, 1, NAN)->name = "mist";
     sl_error error;
-    assert_int_equal(sl_client_upload(client, "yard", &set.scene, PATIENCE_MS, NULL, &error),
+    assert_int_equal(sl_client_upload(client, "yard", &builder.scene, PATIENCE_MS, NULL, &error),
                      SL_INVALID);
     assert_contains(error.message, "mist");
     assert_near(height_in("yard", NULL), 1, 0);
@@ -136,14 +136,14 @@ static void abandoned_uploads_change_nothing_and_give_up_their_places(void **sta
     }
     sl_buffer_free(&bytes);
     sl_error error;
-    assert_int_equal(sl_client_upload(client, "other", &set.scene, PATIENCE_MS, NULL, &error),
+    assert_int_equal(sl_client_upload(client, "other", &builder.scene, PATIENCE_MS, NULL, &error),
                      SL_LIMIT);
     assert_contains(error.message, "limit on uploads");
     for (size_t i = 0; i < count; i++) {
         raw_close(&raws[i]);
     }
     for (int waited_ms = 0;
-         sl_client_upload(client, "other", &set.scene, PATIENCE_MS, NULL, NULL) != SL_OK;) {
+         sl_client_upload(client, "other", &builder.scene, PATIENCE_MS, NULL, NULL) != SL_OK;) {
         live_pause(&waited_ms);
     }
     assert_near(height_in("yard", NULL), 1, 0);
@@ -155,12 +155,12 @@ static void a_small_upload_cannot_ask_for_a_huge_world(void **state) {
         TRIANGLES = 1 << 12
     };
     static const float zeros[9 * TRIANGLES];
-    sl_object copy = *stage_triangles(&set, zeros, TRIANGLES);
-    while (set.objects.count * TRIANGLES <= sl_default_limits.upload_faces) {
-        *stage_marker(&set, NULL, 0, 0, 0) = copy;
+    sl_object copy = *builder_triangles(&builder, zeros, TRIANGLES);
+    while (builder.objects.count * TRIANGLES <= sl_default_limits.upload_faces) {
+        *builder_marker(&builder, NULL, 0, 0, 0) = copy;
     }
     sl_error error;
-    assert_int_equal(sl_client_upload(client, "yard", &set.scene, PATIENCE_MS, NULL, &error),
+    assert_int_equal(sl_client_upload(client, "yard", &builder.scene, PATIENCE_MS, NULL, &error),
                      SL_LIMIT);
     assert_contains(error.message, "limit on faces");
 }

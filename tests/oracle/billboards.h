@@ -1,4 +1,4 @@
-/* The plain twin of the billboards query, one billboard at a time. */
+/* The plain reference for the billboards query, one billboard at a time. */
 #ifndef ORACLE_BILLBOARDS_H
 #define ORACLE_BILLBOARDS_H
 

@@ -3,8 +3,8 @@
 
 #include <stdlib.h>
 
-static int up_axis(const oracle *twin) {
-    return twin->scene->up == SL_AXIS_Y ? 1 : 2;
+static int up_axis(const oracle *reference) {
+    return reference->scene->up == SL_AXIS_Y ? 1 : 2;
 }
 
 /* NaN if the triangle is not over or under the point, or does not face up. */
@@ -59,16 +59,16 @@ static double ceiling_of(const sl_ground_query *query, double level) {
 }
 
 /* Highest first, and equal heights in the scene's order. */
-static size_t find_candidates(const oracle *twin, const sl_ground_query *query,
+static size_t find_candidates(const oracle *reference, const sl_ground_query *query,
                               const float point[3], oracle_floor floors[ORACLE_MAX_FLOORS]) {
-    int up = up_axis(twin);
+    int up = up_axis(reference);
     double slack = oracle_slack(size_of(point, 3));
     double lowest = (double)point[up] - (query->below.set ? query->below.value : INFINITY) - slack;
     double highest =
-        ceiling_of(query, point[up]) + (query->above.set ? 0 : oracle_tolerance(twin)) + slack;
+        ceiling_of(query, point[up]) + (query->above.set ? 0 : oracle_tolerance(reference)) + slack;
     size_t count = 0;
-    for (size_t i = 0; i < twin->triangle_count; i++) {
-        const oracle_triangle *triangle = &twin->triangles[i];
+    for (size_t i = 0; i < reference->triangle_count; i++) {
+        const oracle_triangle *triangle = &reference->triangles[i];
         float height = triangle->flags & SL_OBJECT_GROUND ? height_at(triangle, up, point) : NAN;
         if (height >= lowest && height <= highest && is_wanted(query, up, triangle)) {
             if (count == ORACLE_MAX_FLOORS) {
@@ -84,13 +84,13 @@ static size_t find_candidates(const oracle *twin, const sl_ground_query *query,
     return count;
 }
 
-static size_t merge_seams(const oracle *twin, const float point[3], oracle_floor *floors,
+static size_t merge_seams(const oracle *reference, const float point[3], oracle_floor *floors,
                           size_t count) {
-    int up = up_axis(twin);
+    int up = up_axis(reference);
     size_t kept = 1;
     for (size_t i = 1; i < count; i++) {
-        const sl_box *a = &twin->triangles[floors[kept - 1].triangle].bounds;
-        const sl_box *b = &twin->triangles[floors[i].triangle].bounds;
+        const sl_box *a = &reference->triangles[floors[kept - 1].triangle].bounds;
+        const sl_box *b = &reference->triangles[floors[i].triangle].bounds;
         float sizes[] = {point[0], point[3 - up], a->min[up], a->max[up], b->min[up], b->max[up]};
         if ((double)floors[kept - 1].height - floors[i].height > oracle_slack(size_of(sizes, 6))) {
             floors[kept++] = floors[i];
@@ -109,14 +109,15 @@ static double compare(const sl_ground_query *query, double level, double a, doub
     return query->pick == SL_PICK_LOWEST || (a >= ceiling && b >= ceiling) ? a - b : b - a;
 }
 
-size_t oracle_ground(const oracle *twin, const sl_ground_query *query, const float point[3],
+size_t oracle_ground(const oracle *reference, const sl_ground_query *query, const float point[3],
                      oracle_floor floors[ORACLE_MAX_FLOORS]) {
-    size_t count = find_candidates(twin, query, point, floors);
+    size_t count = find_candidates(reference, query, point, floors);
     if (count == 0 || query->pick == SL_PICK_ALL) {
-        return count > 0 ? merge_seams(twin, point, floors, count) : 0;
+        return count > 0 ? merge_seams(reference, point, floors, count) : 0;
     }
     for (size_t i = 1; i < count; i++) {
-        double order = compare(query, point[up_axis(twin)], floors[i].height, floors[0].height);
+        double order =
+            compare(query, point[up_axis(reference)], floors[i].height, floors[0].height);
         if (order < 0 || (order == 0 && floors[i].triangle < floors[0].triangle)) {
             floors[0] = floors[i];
         }

@@ -7,7 +7,7 @@ enum {
     INSTANTS = 4,
 };
 
-oracle_pair oracle_pair_of(const oracle *twin, const sl_interest_query *query, size_t viewer,
+oracle_pair oracle_pair_of(const oracle *reference, const sl_interest_query *query, size_t viewer,
                            const oracle_mover *mover) {
     oracle_point eye = point_at(&query->eyes[3 * viewer]);
     oracle_point margin = {query->margin, query->margin, query->margin};
@@ -15,7 +15,7 @@ oracle_pair oracle_pair_of(const oracle *twin, const sl_interest_query *query, s
         query->velocities ? point_at(&query->velocities[3 * viewer]) : (oracle_point){0};
     return (oracle_pair){
         {{minus(eye, margin), plus(eye, margin)}, times(query->lookahead, velocity)},
-        {oracle_mover_bounds(twin, mover), times(query->lookahead, point_at(mover->velocity))},
+        {oracle_mover_bounds(reference, mover), times(query->lookahead, point_at(mover->velocity))},
         query->lookahead,
         query->layers.set ? query->layers.value : UINT32_MAX,
         {query->viewers[viewer], mover->id}};

@@ -19,7 +19,7 @@ typedef struct oracle_pair {
     uint64_t ids[2]; /* Of the viewer and the mover. */
 } oracle_pair;
 
-oracle_pair oracle_pair_of(const oracle *twin, const sl_interest_query *query, size_t viewer,
+oracle_pair oracle_pair_of(const oracle *reference, const sl_interest_query *query, size_t viewer,
                            const oracle_mover *mover);
 
 /* The least that it finds between the regions, so never less than the true distance. */

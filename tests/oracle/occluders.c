@@ -32,10 +32,10 @@ static bool is_opaque(uint32_t flags) {
 }
 
 /* Of the world's triangles, by number. */
-static size_t first_of(const oracle *twin, int32_t object) {
+static size_t first_of(const oracle *reference, int32_t object) {
     size_t first = 0;
     for (int32_t i = 0; i < object; i++) {
-        first += twin->scene->objects[i].mesh.triangle_count;
+        first += reference->scene->objects[i].mesh.triangle_count;
     }
     return first;
 }
@@ -77,18 +77,18 @@ static void divide(oracle_occluders *self, size_t node, oracle_face *faces, size
     }
 }
 
-oracle_occluders oracle_occluders_create(const oracle *twin) {
-    const sl_scene *scene = twin->scene;
+oracle_occluders oracle_occluders_create(const oracle *reference) {
+    const sl_scene *scene = reference->scene;
     oracle_occluders self = {
-        .twin = twin,
-        .seam = oracle_tolerance(twin),
+        .reference = reference,
+        .seam = oracle_tolerance(reference),
         .shut = checked(calloc(scene->portal_count + 1, sizeof(bool))),
         .moved = checked(calloc(scene->object_count + 1, sizeof(bool))),
-        .faces = checked(calloc(twin->triangle_count + 1, sizeof(oracle_face))),
-        .nodes = checked(calloc(twin->triangle_count + 1, sizeof(oracle_box)))};
-    for (size_t i = 0, first = 0; i < twin->triangle_count; i++) {
-        const oracle_triangle *triangle = &twin->triangles[i];
-        first = triangle->object == twin->triangles[first].object ? first : i;
+        .faces = checked(calloc(reference->triangle_count + 1, sizeof(oracle_face))),
+        .nodes = checked(calloc(reference->triangle_count + 1, sizeof(oracle_box)))};
+    for (size_t i = 0, first = 0; i < reference->triangle_count; i++) {
+        const oracle_triangle *triangle = &reference->triangles[i];
+        first = triangle->object == reference->triangles[first].object ? first : i;
         const sl_object *object =
             triangle->object == SL_NONE ? NULL : &scene->objects[triangle->object];
         if (!object || (is_opaque(object->flags) &&
@@ -135,14 +135,15 @@ static int32_t mesh_of(const oracle_mover *mover) {
     return mover->object == SL_MOVER ? mover->mesh : mover->object;
 }
 
-oracle_box oracle_mover_bounds(const oracle *twin, const oracle_mover *mover) {
+oracle_box oracle_mover_bounds(const oracle *reference, const oracle_mover *mover) {
     oracle_box bounds = nothing;
     int32_t mesh = mesh_of(mover);
     for (int corner = 0; mesh < 0 && corner < 8; corner++) {
         cover(&bounds, posed_corner(mover, corner));
     }
-    const oracle_triangle *triangles = &twin->triangles[first_of(twin, mesh)];
-    for (size_t i = 0; mesh >= 0 && i < 3 * twin->scene->objects[mesh].mesh.triangle_count; i++) {
+    const oracle_triangle *triangles = &reference->triangles[first_of(reference, mesh)];
+    for (size_t i = 0; mesh >= 0 && i < 3 * reference->scene->objects[mesh].mesh.triangle_count;
+         i++) {
         cover(&bounds, posed(mover, point_at(triangles[i / 3].vertices[i % 3])));
     }
     return bounds;
@@ -169,8 +170,9 @@ static void add_box(oracle_occluders *self, const oracle_mover *mover) {
 }
 
 static void add_mesh(oracle_occluders *self, const oracle_mover *mover) {
-    const sl_object *object = &self->twin->scene->objects[mesh_of(mover)];
-    const oracle_triangle *triangles = &self->twin->triangles[first_of(self->twin, mesh_of(mover))];
+    const sl_object *object = &self->reference->scene->objects[mesh_of(mover)];
+    const oracle_triangle *triangles =
+        &self->reference->triangles[first_of(self->reference, mesh_of(mover))];
     bool opaque =
         (mover->flags & SL_OBJECT_OPAQUE) || (is_opaque(mover->flags) && is_opaque(object->flags));
     for (size_t i = 0; opaque && i < object->mesh.triangle_count; i++) {

@@ -28,7 +28,7 @@ typedef struct oracle_face {
 } oracle_face;
 
 typedef struct oracle_occluders {
-    const oracle *twin;
+    const oracle *reference;
     /* A line that passes within half of this of a face is stopped. It starts as the tolerance. In a
      * scene with no seams it can be 0, and then every grazing line counts. */
     double seam;
@@ -47,13 +47,13 @@ typedef struct oracle_occluders {
     size_t sphere_count;
 } oracle_occluders;
 
-oracle_occluders oracle_occluders_create(const oracle *twin);
+oracle_occluders oracle_occluders_create(const oracle *reference);
 void oracle_occluders_destroy(oracle_occluders *self);
 
 /* Replaces the movers, which must last until the next call. */
 void oracle_occluders_move(oracle_occluders *self, const oracle_mover *movers, size_t count);
 
-oracle_box oracle_mover_bounds(const oracle *twin, const oracle_mover *mover);
+oracle_box oracle_mover_bounds(const oracle *reference, const oracle_mover *mover);
 
 typedef struct oracle_line {
     oracle_point from, to;

@@ -1,4 +1,4 @@
-/* A plain, slow twin of each query. It reads a scene itself, shares no geometry code with the
+/* A plain, slow reference for each query. It reads a scene itself, shares no geometry code with the
  * core, and has no index: every query looks at everything. */
 #ifndef ORACLE_H
 #define ORACLE_H
@@ -46,11 +46,11 @@ typedef struct oracle {
 } oracle;
 
 oracle oracle_create(const sl_scene *scene);
-void oracle_destroy(oracle *twin);
+void oracle_destroy(oracle *reference);
 
-double oracle_tolerance(const oracle *twin);
+double oracle_tolerance(const oracle *reference);
 
-bool oracle_holds(const oracle *twin, int32_t cluster, oracle_point point);
+bool oracle_holds(const oracle *reference, int32_t cluster, oracle_point point);
 
 /* 4 float steps at that size. */
 double oracle_slack(double size);
@@ -66,8 +66,8 @@ typedef struct oracle_hit {
     bool from_front;
 } oracle_hit;
 
-oracle_hit oracle_sight(const oracle *twin, const float from[3], const float to[3], uint32_t layers,
-                        const bool *shut);
+oracle_hit oracle_sight(const oracle *reference, const float from[3], const float to[3],
+                        uint32_t layers, const bool *shut);
 
 /* The unit normal at the front. */
 oracle_point oracle_normal(const oracle_triangle *triangle);
@@ -84,7 +84,7 @@ enum {
 };
 
 /* Writes the floors that the query picks at a valid point, and returns their number. */
-size_t oracle_ground(const oracle *twin, const sl_ground_query *query, const float point[3],
+size_t oracle_ground(const oracle *reference, const sl_ground_query *query, const float point[3],
                      oracle_floor floors[ORACLE_MAX_FLOORS]);
 
 /* Visibility. */
@@ -115,14 +115,14 @@ enum {
 };
 
 /* Writes the clusters that hold the eye, or else SL_OUTDOORS, and returns their number. */
-size_t oracle_start(const oracle *twin, oracle_point eye, int32_t clusters[ORACLE_MAX_STARTS]);
+size_t oracle_start(const oracle *reference, oracle_point eye, int32_t clusters[ORACLE_MAX_STARTS]);
 
 /* NeL's walk from one of them: every path, with exact clipping. It allocates nothing. */
-void oracle_walk(const oracle *twin, const oracle_camera *camera, int32_t start, const bool *shut,
-                 oracle_seen *seen);
+void oracle_traverse(const oracle *reference, const oracle_camera *camera, int32_t start,
+                     const bool *shut, oracle_seen *seen);
 
 /* The clusters that one ray reaches through portals. */
-void oracle_trace(const oracle *twin, oracle_point eye, oracle_point direction, int32_t start,
+void oracle_trace(const oracle *reference, oracle_point eye, oracle_point direction, int32_t start,
                   oracle_seen *seen);
 
 /* Clip. */

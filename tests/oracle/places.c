@@ -9,25 +9,26 @@ enum {
     ATTEMPTS = 1000,
 };
 
-places places_create(const oracle *twin) {
-    places level = {twin, calloc(twin->triangle_count + 1, sizeof(double)), QUAKE_EYE_HEIGHT};
+places places_create(const oracle *reference) {
+    places level = {reference, calloc(reference->triangle_count + 1, sizeof(double)),
+                    QUAKE_EYE_HEIGHT};
     if (!level.running_areas) {
         abort();
     }
     double total = 0;
-    for (size_t i = 0; i < twin->triangle_count; i++) {
-        float(*v)[3] = twin->triangles[i].vertices;
+    for (size_t i = 0; i < reference->triangle_count; i++) {
+        float(*v)[3] = reference->triangles[i].vertices;
         oracle_point normal =
             outer(minus(point_at(v[1]), point_at(v[0])), minus(point_at(v[2]), point_at(v[0])));
-        double up = twin->scene->up == SL_AXIS_Y ? normal.y : normal.z;
-        if ((twin->triangles[i].flags & SL_OBJECT_GROUND) && up > 0 &&
+        double up = reference->scene->up == SL_AXIS_Y ? normal.y : normal.z;
+        if ((reference->triangles[i].flags & SL_OBJECT_GROUND) && up > 0 &&
             2 * up * up >= inner(normal, normal)) {
             total += up / 2;
         }
         level.running_areas[i] = total;
     }
     /* Other formats have no unit, so a person is taken to be a fiftieth of the level's width. */
-    if (twin->scene->cluster_count < MANY_CLUSTERS) {
+    if (reference->scene->cluster_count < MANY_CLUSTERS) {
         level.eye_height = sqrt(total) / 50;
     }
     return level;
@@ -39,7 +40,7 @@ void places_destroy(places *level) {
 
 static const oracle_triangle *pick_triangle(const places *level, rng *random) {
     size_t low = 0;
-    size_t high = level->twin->triangle_count - 1;
+    size_t high = level->reference->triangle_count - 1;
     double area = level->running_areas[high] * (double)(rng_next(random) >> 11) * 0x1p-53;
     while (low < high) {
         size_t middle = (low + high) / 2;
@@ -49,11 +50,11 @@ static const oracle_triangle *pick_triangle(const places *level, rng *random) {
             low = middle + 1;
         }
     }
-    return &level->twin->triangles[low];
+    return &level->reference->triangles[low];
 }
 
 void places_pick(const places *level, rng *random, float point[3]) {
-    const sl_scene *scene = level->twin->scene;
+    const sl_scene *scene = level->reference->scene;
     int32_t starts[ORACLE_MAX_STARTS] = {SL_OUTDOORS};
     for (int attempt = 0; attempt < ATTEMPTS && starts[0] == SL_OUTDOORS; attempt++) {
         const float(*v)[3] = pick_triangle(level, random)->vertices;
@@ -67,13 +68,13 @@ void places_pick(const places *level, rng *random, float point[3]) {
         if (scene->cluster_count < MANY_CLUSTERS) {
             return;
         }
-        oracle_start(level->twin, point_at(point), starts);
+        oracle_start(level->reference, point_at(point), starts);
     }
 }
 
 sl_camera places_camera(const places *level, rng *random) {
     sl_camera camera = {0};
-    size_t up = level->twin->scene->up == SL_AXIS_Y ? 1 : 2;
+    size_t up = level->reference->scene->up == SL_AXIS_Y ? 1 : 2;
     float heading = rng_between(random, 0, 4 * acos(0));
     places_pick(level, random, camera.eye);
     camera.forward[0] = cosf(heading);

@@ -6,12 +6,12 @@
 #include "support/random.h"
 
 typedef struct places {
-    const oracle *twin;
+    const oracle *reference;
     double *running_areas; /* By triangle, of the ground no steeper than 45 degrees. */
     double eye_height;
 } places;
 
-places places_create(const oracle *twin);
+places places_create(const oracle *reference);
 void places_destroy(places *level);
 
 /* At eye height over such ground, evenly by area, and in a cluster if the level has many. */

@@ -32,13 +32,13 @@ bool oracle_is_valid(const float point[3]) {
     return !isnan(point[0] + point[1] + point[2]) && size_of(point, 3) <= 0x1p30;
 }
 
-double oracle_tolerance(const oracle *twin) {
-    return twin->scene->tolerance > 0 ? twin->scene->tolerance : SL_DEFAULT_TOLERANCE;
+double oracle_tolerance(const oracle *reference) {
+    return reference->scene->tolerance > 0 ? reference->scene->tolerance : SL_DEFAULT_TOLERANCE;
 }
 
-bool oracle_holds(const oracle *twin, int32_t cluster, oracle_point point) {
-    const sl_cluster *volume = &twin->scene->clusters[cluster];
-    double tolerance = oracle_tolerance(twin);
+bool oracle_holds(const oracle *reference, int32_t cluster, oracle_point point) {
+    const sl_cluster *volume = &reference->scene->clusters[cluster];
+    double tolerance = oracle_tolerance(reference);
     for (size_t i = 0; i < volume->plane_count; i++) {
         const double *plane = &volume->planes[4 * i];
         oracle_point normal = {plane[0], plane[1], plane[2]};
@@ -74,7 +74,8 @@ static void cover(sl_box *box, const float point[3]) {
 
 static const sl_box nothing = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
 
-static void add_triangle(oracle *twin, oracle_triangle triangle, const oracle_point corners[3]) {
+static void add_triangle(oracle *reference, oracle_triangle triangle,
+                         const oracle_point corners[3]) {
     triangle.bounds = nothing;
     for (int i = 0; i < 3; i++) {
         triangle.vertices[i][0] = (float)corners[i].x;
@@ -82,18 +83,18 @@ static void add_triangle(oracle *twin, oracle_triangle triangle, const oracle_po
         triangle.vertices[i][2] = (float)corners[i].z;
         cover(&triangle.bounds, triangle.vertices[i]);
     }
-    twin->triangles[twin->triangle_count++] = triangle;
+    reference->triangles[reference->triangle_count++] = triangle;
 }
 
-static void add_object(oracle *twin, size_t index) {
-    const sl_scene *scene = twin->scene;
+static void add_object(oracle *reference, size_t index) {
+    const sl_scene *scene = reference->scene;
     const sl_object *object = &scene->objects[index];
     const sl_mesh *mesh = &object->mesh;
     const double *system = scene->system_count > 0 && object->system != SL_OUTDOORS
                                ? scene->systems[object->system].placement
                                : NULL;
     bool reversed = mesh->clockwise ^ mirrors(object->placement) ^ mirrors(system);
-    sl_box *bounds = &twin->object_bounds[index];
+    sl_box *bounds = &reference->object_bounds[index];
     *bounds = mesh->triangle_count > 0 ? nothing : object->box;
     for (size_t i = 0; i < mesh->triangle_count; i++) {
         oracle_point corners[3];
@@ -109,9 +110,9 @@ static void add_object(oracle *twin, size_t index) {
             .flags = object->flags,
             .layers = object->layers ? object->layers : 1,
         };
-        add_triangle(twin, triangle, corners);
-        cover(bounds, twin->triangles[twin->triangle_count - 1].bounds.min);
-        cover(bounds, twin->triangles[twin->triangle_count - 1].bounds.max);
+        add_triangle(reference, triangle, corners);
+        cover(bounds, reference->triangles[reference->triangle_count - 1].bounds.min);
+        cover(bounds, reference->triangles[reference->triangle_count - 1].bounds.max);
     }
     if (object->flags & SL_OBJECT_HIDDEN) {
         return;
@@ -119,22 +120,22 @@ static void add_object(oracle *twin, size_t index) {
     oracle_point center = times(0.5, plus(point_at(bounds->min), point_at(bounds->max)));
     bool indoors = false;
     for (int32_t i = 0; i < (int32_t)scene->cluster_count; i++) {
-        if (scene->clusters[i].system == object->system && oracle_holds(twin, i, center)) {
-            append(&twin->objects_of[i + 1], index);
+        if (scene->clusters[i].system == object->system && oracle_holds(reference, i, center)) {
+            append(&reference->objects_of[i + 1], index);
             indoors = true;
         }
     }
     if (!indoors) {
-        append(&twin->objects_of[0], index);
+        append(&reference->objects_of[0], index);
     }
 }
 
-static void find_sides(const oracle *twin, const sl_portal *given, oracle_portal *portal) {
+static void find_sides(const oracle *reference, const sl_portal *given, oracle_portal *portal) {
     size_t found = 0;
-    for (int32_t i = 0; i < (int32_t)twin->scene->cluster_count && found < 2; i++) {
-        bool holds_all = twin->scene->clusters[i].system == given->system;
+    for (int32_t i = 0; i < (int32_t)reference->scene->cluster_count && found < 2; i++) {
+        bool holds_all = reference->scene->clusters[i].system == given->system;
         for (size_t j = 0; j < portal->corner_count; j++) {
-            holds_all = holds_all && oracle_holds(twin, i, portal->corners[j]);
+            holds_all = holds_all && oracle_holds(reference, i, portal->corners[j]);
         }
         if (holds_all) {
             portal->clusters[found++] = i;
@@ -142,9 +143,9 @@ static void find_sides(const oracle *twin, const sl_portal *given, oracle_portal
     }
 }
 
-static void add_portal(oracle *twin, size_t index) {
-    const sl_portal *given = &twin->scene->portals[index];
-    oracle_portal *portal = &twin->portals[index];
+static void add_portal(oracle *reference, size_t index) {
+    const sl_portal *given = &reference->scene->portals[index];
+    oracle_portal *portal = &reference->portals[index];
     size_t count = given->mesh.vertex_count;
     *portal = (oracle_portal){
         zeros(count, sizeof(oracle_point)), count, {given->clusters[0], given->clusters[1]}};
@@ -152,15 +153,16 @@ static void add_portal(oracle *twin, size_t index) {
         portal->corners[i] = point_at(&given->mesh.vertices[3 * i]);
     }
     if (!given->clusters_stated) {
-        find_sides(twin, given, portal);
+        find_sides(reference, given, portal);
     }
     if (portal->clusters[0] != SL_NONE && portal->clusters[1] != SL_NONE) {
-        append(&twin->portals_of[portal->clusters[0] + 1], index);
-        append(&twin->portals_of[portal->clusters[1] + 1], index);
+        append(&reference->portals_of[portal->clusters[0] + 1], index);
+        append(&reference->portals_of[portal->clusters[1] + 1], index);
     }
     for (size_t i = 2; i < count && (given->flags & SL_PORTAL_DOOR); i++) {
         add_triangle(
-            twin, (oracle_triangle){.object = SL_NONE, .door = (int32_t)index, .surface = SL_NONE},
+            reference,
+            (oracle_triangle){.object = SL_NONE, .door = (int32_t)index, .surface = SL_NONE},
             (oracle_point[]){portal->corners[0], portal->corners[i - 1], portal->corners[i]});
     }
 }
@@ -173,7 +175,7 @@ oracle oracle_create(const sl_scene *scene) {
     for (size_t i = 0; i < scene->portal_count; i++) {
         total += scene->portals[i].mesh.vertex_count;
     }
-    oracle twin = {
+    oracle reference = {
         .scene = scene,
         .triangles = zeros(total, sizeof(oracle_triangle)),
         .portals = zeros(scene->portal_count, sizeof(oracle_portal)),
@@ -182,25 +184,25 @@ oracle oracle_create(const sl_scene *scene) {
         .objects_of = zeros(scene->cluster_count, sizeof(oracle_list)),
     };
     for (size_t i = 0; i < scene->object_count; i++) {
-        add_object(&twin, i);
+        add_object(&reference, i);
     }
     for (size_t i = 0; i < scene->portal_count; i++) {
-        add_portal(&twin, i);
+        add_portal(&reference, i);
     }
-    return twin;
+    return reference;
 }
 
-void oracle_destroy(oracle *twin) {
-    for (size_t i = 0; i < twin->scene->portal_count; i++) {
-        free(twin->portals[i].corners);
+void oracle_destroy(oracle *reference) {
+    for (size_t i = 0; i < reference->scene->portal_count; i++) {
+        free(reference->portals[i].corners);
     }
-    for (size_t i = 0; i <= twin->scene->cluster_count; i++) {
-        free(twin->portals_of[i].items);
-        free(twin->objects_of[i].items);
+    for (size_t i = 0; i <= reference->scene->cluster_count; i++) {
+        free(reference->portals_of[i].items);
+        free(reference->objects_of[i].items);
     }
-    free(twin->triangles);
-    free(twin->portals);
-    free(twin->object_bounds);
-    free(twin->portals_of);
-    free(twin->objects_of);
+    free(reference->triangles);
+    free(reference->portals);
+    free(reference->object_bounds);
+    free(reference->portals_of);
+    free(reference->objects_of);
 }

@@ -113,16 +113,17 @@ static bool covers(const oracle_triangle *triangle, const rational_triangle *exa
     return covered;
 }
 
-static bool is_on_ground(const oracle *twin, const oracle_triangle *triangle, const float end[3]) {
+static bool is_on_ground(const oracle *reference, const oracle_triangle *triangle,
+                         const float end[3]) {
     oracle_floor floors[ORACLE_MAX_FLOORS];
     sl_ground_query here = {.above = {true, 0}, .below = {true, 0}};
-    return triangle->door == SL_NONE &&
-           ((triangle->flags & SL_OBJECT_GROUND) || oracle_ground(twin, &here, end, floors) > 0);
+    return triangle->door == SL_NONE && ((triangle->flags & SL_OBJECT_GROUND) ||
+                                         oracle_ground(reference, &here, end, floors) > 0);
 }
 
-static oracle_hit crossing(const oracle *twin, const oracle_triangle *triangle, const float from[3],
-                           const float to[3]) {
-    int up = twin->scene->up == SL_AXIS_Y ? 1 : 2;
+static oracle_hit crossing(const oracle *reference, const oracle_triangle *triangle,
+                           const float from[3], const float to[3]) {
+    int up = reference->scene->up == SL_AXIS_Y ? 1 : 2;
     rational_triangle exact;
     rational_init_triangle(&exact, triangle);
     line_end origin = end_against(triangle, &exact.normal, from);
@@ -136,7 +137,8 @@ static oracle_hit crossing(const oracle *twin, const oracle_triangle *triangle, 
         if (from_below && end.side <= 0 && covers(triangle, &exact, up, end, other.point)) {
             hit.fraction = origin.on_plane ? 0 : 1;
         }
-        if (!from_below || (hit.fraction < INFINITY && !is_on_ground(twin, triangle, end.point))) {
+        if (!from_below ||
+            (hit.fraction < INFINITY && !is_on_ground(reference, triangle, end.point))) {
             hit.fraction = INFINITY;
         }
     }
@@ -144,8 +146,8 @@ static oracle_hit crossing(const oracle *twin, const oracle_triangle *triangle, 
     return hit;
 }
 
-oracle_hit oracle_sight(const oracle *twin, const float from[3], const float to[3], uint32_t layers,
-                        const bool *shut) {
+oracle_hit oracle_sight(const oracle *reference, const float from[3], const float to[3],
+                        uint32_t layers, const bool *shut) {
     if (!oracle_is_valid(from) || !oracle_is_valid(to)) {
         return (oracle_hit){.status = SL_SIGHT_INVALID, .fraction = INFINITY};
     }
@@ -154,13 +156,13 @@ oracle_hit oracle_sight(const oracle *twin, const float from[3], const float to[
     if (__builtin_popcount(layers) <= __builtin_popcount(~layers)) {
         blocking |= SL_OBJECT_BLOCKS_SIGHT_BY_LAYER;
     }
-    for (size_t i = 0; i < twin->triangle_count; i++) {
-        const oracle_triangle *triangle = &twin->triangles[i];
+    for (size_t i = 0; i < reference->triangle_count; i++) {
+        const oracle_triangle *triangle = &reference->triangles[i];
         bool counts = triangle->door != SL_NONE
                           ? shut && shut[triangle->door]
                           : (triangle->flags & blocking) && (triangle->layers & layers);
         if (counts && !misses_plainly(triangle, from, to)) {
-            oracle_hit hit = crossing(twin, triangle, from, to);
+            oracle_hit hit = crossing(reference, triangle, from, to);
             nearest = hit.fraction < nearest.fraction ? hit : nearest;
         }
     }

@@ -20,7 +20,7 @@ typedef struct path {
 } path;
 
 typedef struct walker {
-    const oracle *twin;
+    const oracle *reference;
     const oracle_camera *camera;
     const bool *shut;
     oracle_seen *seen;
@@ -145,23 +145,24 @@ static bool shows(const oracle_camera *camera, const pyramid *view, const sl_box
     return true;
 }
 
-static bool faces(const oracle *twin, int32_t index, int32_t porch, oracle_point eye) {
-    const oracle_portal *portal = &twin->portals[index];
+static bool faces(const oracle *reference, int32_t index, int32_t porch, oracle_point eye) {
+    const oracle_portal *portal = &reference->portals[index];
     oracle_point normal = area_of(portal->corners, portal->corner_count);
-    if (!(twin->scene->portals[index].flags & SL_PORTAL_KEEP_WINDING)) {
+    if (!(reference->scene->portals[index].flags & SL_PORTAL_KEEP_WINDING)) {
         oracle_point inside = times(1.0 / (double)portal->corner_count, portal->corners[0]);
         for (size_t i = 1; i < portal->corner_count; i++) {
             inside = plus(inside, times(1.0 / (double)portal->corner_count, portal->corners[i]));
         }
-        bool porch_in_front = oracle_holds(twin, porch, plus(inside, times(0.1, unit(normal))));
+        bool porch_in_front =
+            oracle_holds(reference, porch, plus(inside, times(0.1, unit(normal))));
         normal = times(porch_in_front ? 1 : -1, normal);
     }
     return inner(normal, minus(eye, portal->corners[0])) > 0;
 }
 
 static void visit(const walker *walk, int32_t cluster, const path *before, const pyramid *view) {
-    const oracle *twin = walk->twin;
-    const sl_cluster *clusters = twin->scene->clusters;
+    const oracle *reference = walk->reference;
+    const sl_cluster *clusters = reference->scene->clusters;
     for (const path *step = before; step; step = step->before) {
         if (step->cluster == cluster) {
             return;
@@ -170,20 +171,21 @@ static void visit(const walker *walk, int32_t cluster, const path *before, const
     const path here = {cluster, before};
     walk->seen->clusters[cluster + 1] = true;
     walk->seen->visits++;
-    const oracle_list *objects = &twin->objects_of[cluster + 1];
+    const oracle_list *objects = &reference->objects_of[cluster + 1];
     for (size_t i = 0; walk->seen->objects && i < objects->count; i++) {
         bool *visible = &walk->seen->objects[objects->items[i]];
-        *visible = *visible || shows(walk->camera, view, &twin->object_bounds[objects->items[i]]);
+        *visible =
+            *visible || shows(walk->camera, view, &reference->object_bounds[objects->items[i]]);
     }
     bool from_parent = before && before->cluster == SL_OUTDOORS;
-    const oracle_list *portals = &twin->portals_of[cluster + 1];
+    const oracle_list *portals = &reference->portals_of[cluster + 1];
     for (size_t i = 0; i < portals->count; i++) {
         int32_t index = portals->items[i];
-        const oracle_portal *portal = &twin->portals[index];
+        const oracle_portal *portal = &reference->portals[index];
         int32_t other = portal->clusters[portal->clusters[0] == cluster];
         pyramid narrowed;
         if (other != (before ? before->cluster : NOWHERE) && !(walk->shut && walk->shut[index]) &&
-            (!from_parent || faces(twin, index, cluster, walk->camera->eye)) &&
+            (!from_parent || faces(reference, index, cluster, walk->camera->eye)) &&
             narrow(walk->camera, portal, view, &narrowed)) {
             visit(walk, other, &here, &narrowed);
         }
@@ -191,32 +193,35 @@ static void visit(const walker *walk, int32_t cluster, const path *before, const
     if (cluster != SL_OUTDOORS && (clusters[cluster].flags & SL_CLUSTER_PARENT_VISIBLE)) {
         visit(walk, SL_OUTDOORS, &here, view);
     }
-    for (int32_t i = 0; cluster == SL_OUTDOORS && i < (int32_t)twin->scene->cluster_count; i++) {
+    for (int32_t i = 0; cluster == SL_OUTDOORS && i < (int32_t)reference->scene->cluster_count;
+         i++) {
         if (clusters[i].flags & SL_CLUSTER_VISIBLE_FROM_PARENT) {
             visit(walk, i, &here, view);
         }
     }
 }
 
-size_t oracle_start(const oracle *twin, oracle_point eye, int32_t clusters[ORACLE_MAX_STARTS]) {
+size_t oracle_start(const oracle *reference, oracle_point eye,
+                    int32_t clusters[ORACLE_MAX_STARTS]) {
     size_t count = 0;
     clusters[0] = SL_OUTDOORS;
-    for (int32_t i = 0; i < (int32_t)twin->scene->cluster_count && count < ORACLE_MAX_STARTS; i++) {
-        if (oracle_holds(twin, i, eye)) {
+    for (int32_t i = 0; i < (int32_t)reference->scene->cluster_count && count < ORACLE_MAX_STARTS;
+         i++) {
+        if (oracle_holds(reference, i, eye)) {
             clusters[count++] = i;
         }
     }
     return count > 0 ? count : 1;
 }
 
-void oracle_walk(const oracle *twin, const oracle_camera *camera, int32_t start, const bool *shut,
-                 oracle_seen *seen) {
+void oracle_traverse(const oracle *reference, const oracle_camera *camera, int32_t start,
+                     const bool *shut, oracle_seen *seen) {
     const oracle_point screen[] = {oracle_direction(camera, -1, -1),
                                    oracle_direction(camera, 1, -1), oracle_direction(camera, 1, 1),
                                    oracle_direction(camera, -1, 1)};
     pyramid view;
     span_pyramid(&view, screen, 4);
-    visit(&(walker){twin, camera, shut, seen}, start, NULL, &view);
+    visit(&(walker){reference, camera, shut, seen}, start, NULL, &view);
 }
 
 /* How far along the ray it passes through the portal, or NaN. */
@@ -237,21 +242,21 @@ static double distance_through(const oracle_portal *portal, oracle_point eye,
     return inner(normal, minus(portal->corners[0], eye)) / inner(normal, direction);
 }
 
-static void follow(const oracle *twin, oracle_point eye, oracle_point direction, int32_t cluster,
-                   double entered, oracle_seen *seen) {
+static void follow(const oracle *reference, oracle_point eye, oracle_point direction,
+                   int32_t cluster, double entered, oracle_seen *seen) {
     seen->clusters[cluster + 1] = true;
-    const oracle_list *portals = &twin->portals_of[cluster + 1];
+    const oracle_list *portals = &reference->portals_of[cluster + 1];
     for (size_t i = 0; i < portals->count; i++) {
-        const oracle_portal *portal = &twin->portals[portals->items[i]];
+        const oracle_portal *portal = &reference->portals[portals->items[i]];
         double distance = distance_through(portal, eye, direction);
         if (distance > entered) {
-            follow(twin, eye, direction, portal->clusters[portal->clusters[0] == cluster], distance,
-                   seen);
+            follow(reference, eye, direction, portal->clusters[portal->clusters[0] == cluster],
+                   distance, seen);
         }
     }
 }
 
-void oracle_trace(const oracle *twin, oracle_point eye, oracle_point direction, int32_t start,
+void oracle_trace(const oracle *reference, oracle_point eye, oracle_point direction, int32_t start,
                   oracle_seen *seen) {
-    follow(twin, eye, direction, start, 0, seen);
+    follow(reference, eye, direction, start, 0, seen);
 }

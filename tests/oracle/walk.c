@@ -29,19 +29,19 @@ typedef struct foothold {
     double height;
 } foothold;
 
-static oracle_point z_up(const oracle *twin, oracle_point p) {
-    return twin->scene->up == SL_AXIS_Y ? (oracle_point){p.z, p.x, p.y} : p;
+static oracle_point z_up(const oracle *reference, oracle_point p) {
+    return reference->scene->up == SL_AXIS_Y ? (oracle_point){p.z, p.x, p.y} : p;
 }
 
-static oracle_point in_world(const oracle *twin, oracle_point p) {
-    return z_up(twin, z_up(twin, p));
+static oracle_point in_world(const oracle *reference, oracle_point p) {
+    return z_up(reference, z_up(reference, p));
 }
 
-static face face_of(const oracle *twin, const oracle_triangle *triangle) {
+static face face_of(const oracle *reference, const oracle_triangle *triangle) {
     face made = {.is_ground = triangle->flags & SL_OBJECT_GROUND,
                  .blocks = triangle->flags & SL_OBJECT_BLOCKS_MOVEMENT};
     for (int i = 0; i < 3; i++) {
-        made.corners[i] = z_up(twin, point_at(triangle->vertices[i]));
+        made.corners[i] = z_up(reference, point_at(triangle->vertices[i]));
     }
     made.normal =
         outer(minus(made.corners[1], made.corners[0]), minus(made.corners[2], made.corners[0]));
@@ -50,10 +50,10 @@ static face face_of(const oracle *twin, const oracle_triangle *triangle) {
     return made;
 }
 
-static bool is_near(const oracle *twin, const oracle_triangle *triangle, oracle_point a,
+static bool is_near(const oracle *reference, const oracle_triangle *triangle, oracle_point a,
                     oracle_point b, double margin) {
-    oracle_point low = z_up(twin, point_at(triangle->bounds.min));
-    oracle_point high = z_up(twin, point_at(triangle->bounds.max));
+    oracle_point low = z_up(reference, point_at(triangle->bounds.min));
+    oracle_point high = z_up(reference, point_at(triangle->bounds.max));
     return (low.x <= a.x + margin || low.x <= b.x + margin) &&
            (high.x >= a.x - margin || high.x >= b.x - margin) &&
            (low.y <= a.y + margin || low.y <= b.y + margin) &&
@@ -68,14 +68,14 @@ static void *allocate(size_t count, size_t bytes) {
     return items;
 }
 
-oracle oracle_around(const oracle *twin, oracle_point point, double distance) {
-    oracle near = *twin;
-    near.triangles = allocate(twin->triangle_count, sizeof *near.triangles);
+oracle oracle_around(const oracle *reference, oracle_point point, double distance) {
+    oracle near = *reference;
+    near.triangles = allocate(reference->triangle_count, sizeof *near.triangles);
     near.triangle_count = 0;
-    point = z_up(twin, point);
-    for (size_t i = 0; i < twin->triangle_count; i++) {
-        if (is_near(twin, &twin->triangles[i], point, point, distance)) {
-            near.triangles[near.triangle_count++] = twin->triangles[i];
+    point = z_up(reference, point);
+    for (size_t i = 0; i < reference->triangle_count; i++) {
+        if (is_near(reference, &reference->triangles[i], point, point, distance)) {
+            near.triangles[near.triangle_count++] = reference->triangles[i];
         }
     }
     return near;
@@ -92,16 +92,16 @@ static bool is_beside(const face *next, oracle_point a, oracle_point b, double m
 }
 
 /* The faces that may come within the margin of the line, as seen from above. */
-static trip pack(const oracle *twin, const oracle_walker *walker, oracle_point a, oracle_point b,
-                 double margin) {
-    trip way = {walker, allocate(twin->triangle_count, sizeof(face)), 0};
-    for (size_t i = 0; i < twin->triangle_count; i++) {
-        const oracle_triangle *triangle = &twin->triangles[i];
-        if (triangle->door != SL_NONE || !is_near(twin, triangle, a, b, margin)) {
+static trip pack(const oracle *reference, const oracle_walker *walker, oracle_point a,
+                 oracle_point b, double margin) {
+    trip way = {walker, allocate(reference->triangle_count, sizeof(face)), 0};
+    for (size_t i = 0; i < reference->triangle_count; i++) {
+        const oracle_triangle *triangle = &reference->triangles[i];
+        if (triangle->door != SL_NONE || !is_near(reference, triangle, a, b, margin)) {
             continue;
         }
         face *added = &way.faces[way.count];
-        *added = face_of(twin, triangle);
+        *added = face_of(reference, triangle);
         added->is_allowed = walker->surface_count == 0;
         for (size_t j = 0; j < walker->surface_count; j++) {
             added->is_allowed |= walker->surfaces[j] == triangle->surface;
@@ -339,39 +339,40 @@ static oracle_walk_end travel(const trip *way, oracle_point start, oracle_point 
     return end;
 }
 
-oracle_walk_end oracle_tiptoe(const oracle *twin, const oracle_walker *walker, oracle_point start,
-                              oracle_point target) {
-    start = z_up(twin, start);
-    oracle_point move = at_height(minus(z_up(twin, target), start), 0);
+oracle_walk_end oracle_walk_line(const oracle *reference, const oracle_walker *walker,
+                                 oracle_point start, oracle_point target) {
+    start = z_up(reference, start);
+    oracle_point move = at_height(minus(z_up(reference, target), start), 0);
     double length = sqrt(inner(move, move));
     oracle_point heading = unit(move);
-    trip way = pack(twin, walker, start, plus(start, times(length + walker->step, heading)),
+    trip way = pack(reference, walker, start, plus(start, times(length + walker->step, heading)),
                     walker->pace + walker->overhang);
 
     oracle_walk_end end = travel(&way, start, heading, length);
     free(way.faces);
-    end.point = in_world(twin, end.point);
+    end.point = in_world(reference, end.point);
     return end;
 }
 
-bool oracle_is_between(const oracle *twin, uint32_t flags, oracle_point from, oracle_point to) {
-    from = z_up(twin, from);
-    to = z_up(twin, to);
-    for (size_t i = 0; i < twin->triangle_count; i++) {
-        const oracle_triangle *triangle = &twin->triangles[i];
+bool oracle_is_between(const oracle *reference, uint32_t flags, oracle_point from,
+                       oracle_point to) {
+    from = z_up(reference, from);
+    to = z_up(reference, to);
+    for (size_t i = 0; i < reference->triangle_count; i++) {
+        const oracle_triangle *triangle = &reference->triangles[i];
         if (triangle->door == SL_NONE && (triangle->flags & flags) &&
-            is_near(twin, triangle, from, to, 0) &&
-            pierces(from, to, face_of(twin, triangle).corners)) {
+            is_near(reference, triangle, from, to, 0) &&
+            pierces(from, to, face_of(reference, triangle).corners)) {
             return true;
         }
     }
     return false;
 }
 
-sl_walk_status oracle_footing(const oracle *twin, const oracle_walker *walker, oracle_point point,
-                              double margin) {
-    point = z_up(twin, point);
-    trip way = pack(twin, walker, point, point, walker->overhang);
+sl_walk_status oracle_footing(const oracle *reference, const oracle_walker *walker,
+                              oracle_point point, double margin) {
+    point = z_up(reference, point);
+    trip way = pack(reference, walker, point, point, walker->overhang);
     sl_walk_status best = SL_WALK_NO_GROUND;
     for (face *next = way.faces; next < way.faces + way.count && best != SL_WALK_REACHED; next++) {
         if (highest_floor(&(trip){walker, next, 1}, point, point.z - margin, point.z + margin).on) {
@@ -402,10 +403,10 @@ static bool disc_touches(const face *floor, oracle_point centre, double radius) 
     return inside;
 }
 
-bool oracle_disc_fits(const oracle *twin, const oracle_walker *walker, oracle_point point,
+bool oracle_disc_fits(const oracle *reference, const oracle_walker *walker, oracle_point point,
                       double diameter, double down) {
-    point = z_up(twin, point);
-    trip way = pack(twin, walker, point, point, diameter);
+    point = z_up(reference, point);
+    trip way = pack(reference, walker, point, point, diameter);
     bool fits = false;
     for (int i = 0; i < DISC_ANGLES * DISC_RINGS && !fits; i++) {
         int ring = i / DISC_ANGLES;
@@ -425,12 +426,13 @@ bool oracle_disc_fits(const oracle *twin, const oracle_walker *walker, oracle_po
     return fits;
 }
 
-double oracle_ground_distance(const oracle *twin, oracle_point point, double max_slope_degrees) {
+double oracle_ground_distance(const oracle *reference, oracle_point point,
+                              double max_slope_degrees) {
     double least = INFINITY;
-    point = z_up(twin, point);
-    for (size_t i = 0; i < twin->triangle_count; i++) {
-        face floor = face_of(twin, &twin->triangles[i]);
-        if (twin->triangles[i].door != SL_NONE || !floor.is_ground ||
+    point = z_up(reference, point);
+    for (size_t i = 0; i < reference->triangle_count; i++) {
+        face floor = face_of(reference, &reference->triangles[i]);
+        if (reference->triangles[i].door != SL_NONE || !floor.is_ground ||
             floor.degrees > fmin(max_slope_degrees, WALL_DEGREES)) {
             continue;
         }

@@ -26,26 +26,27 @@ typedef struct oracle_walk_end {
 } oracle_walk_end;
 
 /* The start must be on a floor, with nothing between that and the walker's head. */
-oracle_walk_end oracle_tiptoe(const oracle *twin, const oracle_walker *walker, oracle_point start,
-                              oracle_point target);
+oracle_walk_end oracle_walk_line(const oracle *reference, const oracle_walker *walker,
+                                 oracle_point start, oracle_point target);
 
 /* A copy with only the triangles within a level distance of the point. Free its triangles. */
-oracle oracle_around(const oracle *twin, oracle_point point, double distance);
+oracle oracle_around(const oracle *reference, oracle_point point, double distance);
 
 /* Whether a triangle with any of the flags crosses the line. Doors are open. */
-bool oracle_is_between(const oracle *twin, uint32_t flags, oracle_point from, oracle_point to);
+bool oracle_is_between(const oracle *reference, uint32_t flags, oracle_point from, oracle_point to);
 
 /* Of the ground straight over or under the point and within `margin` of its height: SL_WALK_REACHED
  * if the walker may stand on any, else what is wrong with it, or SL_WALK_NO_GROUND. */
-sl_walk_status oracle_footing(const oracle *twin, const oracle_walker *walker, oracle_point point,
-                              double margin);
+sl_walk_status oracle_footing(const oracle *reference, const oracle_walker *walker,
+                              oracle_point point, double margin);
 
 /* Whether a level disc that holds the point, and the overhang around it, can miss all walkable
  * ground from `down` below the point to a step above it. It tries a few hundred places. */
-bool oracle_disc_fits(const oracle *twin, const oracle_walker *walker, oracle_point point,
+bool oracle_disc_fits(const oracle *reference, const oracle_walker *walker, oracle_point point,
                       double diameter, double down);
 
 /* To the nearest ground that is no steeper than that. Infinite if there is none. */
-double oracle_ground_distance(const oracle *twin, oracle_point point, double max_slope_degrees);
+double oracle_ground_distance(const oracle *reference, oracle_point point,
+                              double max_slope_degrees);
 
 #endif

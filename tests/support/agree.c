@@ -13,8 +13,8 @@ bool lists(const int32_t *items, size_t count, int32_t item) {
     return false;
 }
 
-static bool *shut_flags(const oracle *twin, const sl_doors *doors) {
-    bool *shut = calloc(twin->scene->portal_count + 1, sizeof *shut);
+static bool *shut_flags(const oracle *reference, const sl_doors *doors) {
+    bool *shut = calloc(reference->scene->portal_count + 1, sizeof *shut);
     require(shut);
     for (size_t i = 0; i < doors->portal_count; i++) {
         shut[doors->portals[i]] = true;
@@ -29,7 +29,7 @@ static void assert_normal(const float normal[3], const oracle_triangle *triangle
     assert_near(normal[2], sign * expected.z, 1e-6);
 }
 
-static void assert_hit(const oracle *twin, const sl_sight_result *result, size_t i,
+static void assert_hit(const oracle *reference, const sl_sight_result *result, size_t i,
                        oracle_hit hit) {
     if (!hit.triangle) {
         assert_true(isnan(result->fractions[i]));
@@ -42,13 +42,13 @@ static void assert_hit(const oracle *twin, const sl_sight_result *result, size_t
     assert_int_equal(result->surfaces[i], hit.triangle->surface);
     assert_int_equal(result->doors[i], hit.triangle->door);
     assert_int_equal(result->triangles[i],
-                     hit.triangle->door == SL_NONE ? hit.triangle - twin->triangles : SL_NONE);
+                     hit.triangle->door == SL_NONE ? hit.triangle - reference->triangles : SL_NONE);
     assert_normal(&result->normals[3 * i], hit.triangle, hit.from_front ? 1 : -1);
 }
 
-size_t assert_sight_agrees(const oracle *twin, const sl_sight_query *query,
+size_t assert_sight_agrees(const oracle *reference, const sl_sight_query *query,
                            const sl_sight_result *result) {
-    bool *shut = shut_flags(twin, &query->shut);
+    bool *shut = shut_flags(reference, &query->shut);
     bool all_pairs = query->form == SL_SIGHT_ALL_PAIRS;
     size_t count = query->count;
     size_t blocked = 0;
@@ -59,7 +59,7 @@ size_t assert_sight_agrees(const oracle *twin, const sl_sight_query *query,
         const float *from = &query->origins[3 * i];
         const float *to = &(all_pairs ? query->origins : query->targets)[3 * j];
         oracle_hit hit =
-            oracle_sight(twin, from, to, query->layers.set ? query->layers.value : ~0U, shut);
+            oracle_sight(reference, from, to, query->layers.set ? query->layers.value : ~0U, shut);
         if (all_pairs ? (result->matrix[i * result->row_bytes + j / 8] >> j % 8 & 1) !=
                             (hit.status == SL_SIGHT_CLEAR)
                       : result->statuses[j] != hit.status) {
@@ -67,7 +67,7 @@ size_t assert_sight_agrees(const oracle *twin, const sl_sight_query *query,
                      from[2], to[0], to[1], to[2], hit.status);
         }
         if (query->hits) {
-            assert_hit(twin, result, j, hit);
+            assert_hit(reference, result, j, hit);
         }
         blocked += hit.status == SL_SIGHT_BLOCKED;
     }
@@ -75,10 +75,10 @@ size_t assert_sight_agrees(const oracle *twin, const sl_sight_query *query,
     return blocked;
 }
 
-static void assert_floor(const oracle *twin, const sl_ground_result *result, size_t index,
+static void assert_floor(const oracle *reference, const sl_ground_result *result, size_t index,
                          oracle_floor expected) {
-    const oracle_triangle *triangle = &twin->triangles[expected.triangle];
-    int up = twin->scene->up == SL_AXIS_Y ? 1 : 2;
+    const oracle_triangle *triangle = &reference->triangles[expected.triangle];
+    int up = reference->scene->up == SL_AXIS_Y ? 1 : 2;
     double size = fmaxf(fabsf(triangle->bounds.min[up]), fabsf(triangle->bounds.max[up]));
     assert_near(result->heights[index], expected.height, oracle_slack(size) / 4);
     if (result->triangles) {
@@ -91,7 +91,7 @@ static void assert_floor(const oracle *twin, const sl_ground_result *result, siz
     }
 }
 
-size_t assert_ground_agrees(const oracle *twin, const sl_ground_query *query,
+size_t assert_ground_agrees(const oracle *reference, const sl_ground_query *query,
                             const sl_ground_result *result) {
     size_t found = 0;
     assert_int_equal(result->count, query->count);
@@ -100,7 +100,7 @@ size_t assert_ground_agrees(const oracle *twin, const sl_ground_query *query,
         const float *point = &query->points[3 * i];
         oracle_floor floors[ORACLE_MAX_FLOORS];
         bool valid = oracle_is_valid(point);
-        size_t count = valid ? oracle_ground(twin, query, point, floors) : 0;
+        size_t count = valid ? oracle_ground(reference, query, point, floors) : 0;
         int status = !valid ? SL_GROUND_INVALID : count > 0 ? SL_GROUND_FOUND : SL_GROUND_NONE;
         if (result->statuses[i] != status) {
             fail_msg("(%a, %a, %a) should have status %d", point[0], point[1], point[2], status);
@@ -112,7 +112,7 @@ size_t assert_ground_agrees(const oracle *twin, const sl_ground_query *query,
             assert_true(isnan(result->heights[i]));
         }
         for (size_t j = 0; j < count; j++) {
-            assert_floor(twin, result, first + j, floors[j]);
+            assert_floor(reference, result, first + j, floors[j]);
         }
         found += count > 0;
     }
@@ -137,18 +137,18 @@ static size_t assert_list(const char *kind, const int32_t *items, size_t count,
     return allowed_count;
 }
 
-size_t assert_visible_agrees(const oracle *twin, const sl_visible_query *query,
+size_t assert_visible_agrees(const oracle *reference, const sl_visible_query *query,
                              const sl_visible_result *result, bool objects_are_points) {
-    const sl_scene *scene = twin->scene;
+    const sl_scene *scene = reference->scene;
     oracle_camera camera = oracle_camera_from(&query->camera, scene->up);
     int32_t starts[ORACLE_MAX_STARTS];
-    size_t start_count = oracle_start(twin, camera.eye, starts);
+    size_t start_count = oracle_start(reference, camera.eye, starts);
     assert_int_equal(result->start_cluster_count, start_count);
     assert_memory_equal(result->start_clusters, starts, start_count * sizeof *starts);
 
     /* Rounding corners to floats leaves cracks between portals that share an edge. What shows only
      * through those may go either way. */
-    bool *shut = shut_flags(twin, &query->shut);
+    bool *shut = shut_flags(reference, &query->shut);
     oracle_seen seen[2];
     for (int strict = 0; strict < 2; strict++) {
         seen[strict] = (oracle_seen){calloc(scene->cluster_count + 1, sizeof(bool)),
@@ -156,7 +156,7 @@ size_t assert_visible_agrees(const oracle *twin, const sl_visible_query *query,
         require(seen[strict].clusters && seen[strict].objects);
         camera.crack = strict ? SL_DEFAULT_TOLERANCE : 0;
         for (size_t i = 0; i < start_count; i++) {
-            oracle_walk(twin, &camera, starts[i], shut, &seen[strict]);
+            oracle_traverse(reference, &camera, starts[i], shut, &seen[strict]);
         }
     }
     /* An eye within the tolerance of a portal is given the whole view on both sides. */

@@ -6,8 +6,8 @@
 audit *audit_create(const sl_scene *scene, sl_world *world, uint64_t seed) {
     audit *self = calloc(1, sizeof *self);
     require(self);
-    self->twin = oracle_create(scene);
-    self->occluders = oracle_occluders_create(&self->twin);
+    self->reference = oracle_create(scene);
+    self->occluders = oracle_occluders_create(&self->reference);
     self->tries = 64;
     self->random = (rng){seed};
     for (size_t i = 0; i < AUDIT_PATHS; i++) {
@@ -27,7 +27,7 @@ void audit_destroy(audit *self) {
         sl_scratch_destroy(self->scratches[i]);
     }
     oracle_occluders_destroy(&self->occluders);
-    oracle_destroy(&self->twin);
+    oracle_destroy(&self->reference);
     free(self);
 }
 
@@ -125,7 +125,7 @@ static void apply(bool *set, const uint64_t *ids, const uint32_t firsts[2], bool
 static void check_pair(audit *self, const sl_interest_query *query, size_t viewer,
                        const oracle_mover *mover) {
     bool sent = self->sets[query->viewers[viewer]][mover->id];
-    oracle_pair pair = oracle_pair_of(&self->twin, query, viewer, mover);
+    oracle_pair pair = oracle_pair_of(&self->reference, query, viewer, mover);
     if (!mover->present || (mover->flags & SL_OBJECT_HIDDEN) || !(mover->layers & pair.layers)) {
         require(!sent);
         return;

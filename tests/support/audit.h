@@ -20,7 +20,7 @@ typedef struct audit_counts {
 } audit_counts;
 
 typedef struct audit {
-    oracle twin;
+    oracle reference;
     oracle_occluders occluders;
     int tries; /* Lines for each pair. */
     rng random;

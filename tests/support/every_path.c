@@ -25,8 +25,8 @@ static sl_scratch *scratch_of(int index) {
         }                                                                                          \
     } while (0)
 
-size_t assert_every_path_sees(const sl_world *world, const oracle *twin,
-                              const sl_sight_query *query) {
+size_t assert_sight_on_every_path(const sl_world *world, const oracle *reference,
+                                  const sl_sight_query *query) {
     sl_sight_result first;
     assert_int_equal(sl_world_sight(world, scratch_of(0), query, &first, NULL), SL_OK);
     for (int i = 1; i < PATH_COUNT && scratch_of(i); i++) {
@@ -41,11 +41,11 @@ size_t assert_every_path_sees(const sl_world *world, const oracle *twin,
         assert_same_column(first, other, doors, first.count);
         assert_same_column(first, other, matrix, first.count * first.row_bytes);
     }
-    return assert_sight_agrees(twin, query, &first);
+    return assert_sight_agrees(reference, query, &first);
 }
 
-size_t assert_every_path_stands(const sl_world *world, const oracle *twin,
-                                const sl_ground_query *query) {
+size_t assert_ground_on_every_path(const sl_world *world, const oracle *reference,
+                                   const sl_ground_query *query) {
     sl_ground_result first;
     assert_int_equal(sl_world_ground(world, scratch_of(0), query, &first, NULL), SL_OK);
     for (int i = 1; i < PATH_COUNT && scratch_of(i); i++) {
@@ -60,5 +60,5 @@ size_t assert_every_path_stands(const sl_world *world, const oracle *twin,
         assert_same_column(first, other, triangles, first.floor_count);
         assert_same_column(first, other, surfaces, first.floor_count);
     }
-    return assert_ground_agrees(twin, query, &first);
+    return assert_ground_agrees(reference, query, &first);
 }

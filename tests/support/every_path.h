@@ -8,9 +8,9 @@
 #include <sightline/sightline.h>
 
 /* Each returns how many items were blocked or found. */
-size_t assert_every_path_sees(const sl_world *world, const oracle *twin,
-                              const sl_sight_query *query);
-size_t assert_every_path_stands(const sl_world *world, const oracle *twin,
-                                const sl_ground_query *query);
+size_t assert_sight_on_every_path(const sl_world *world, const oracle *reference,
+                                  const sl_sight_query *query);
+size_t assert_ground_on_every_path(const sl_world *world, const oracle *reference,
+                                   const sl_ground_query *query);
 
 #endif

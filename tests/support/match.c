@@ -46,8 +46,8 @@ static match_thing as_loaded(const match *game, size_t thing) {
         .present = true, .scale = {1, 1, 1}, .mesh = SL_NONE, .layers = 1, .surface = SL_NONE};
     if (thing < MATCH_OBJECTS) {
         fresh.mesh = (int32_t)thing;
-        fresh.flags = game->set.scene.objects[thing].flags;
-        fresh.layers = game->set.scene.objects[thing].layers;
+        fresh.flags = game->builder.scene.objects[thing].flags;
+        fresh.layers = game->builder.scene.objects[thing].layers;
     }
     return fresh;
 }
@@ -61,10 +61,10 @@ void match_begin(match *game, rng *random) {
     *game = (match){0};
     /* Far from the origin, a mesh that turns about it would leave the building. */
     do {
-        stage_free(&game->set);
-        game->building = maze_build(random, &game->set);
+        builder_free(&game->builder);
+        game->building = maze_build(random, &game->builder);
     } while (game->building.corner > 0);
-    stage_surfaces(&game->set, SURFACES);
+    builder_surfaces(&game->builder, SURFACES);
     for (size_t i = 0; i < MATCH_OBJECTS; i++) {
         float middle[3];
         float vertices[9 * MESH_TRIANGLES];
@@ -73,19 +73,19 @@ void match_begin(match *game, rng *random) {
         for (size_t j = 0; j < 9 * count; j++) {
             vertices[j] = middle[j % 3] + halves(random, -3, 3);
         }
-        sl_object *object = stage_triangles(&game->set, vertices, count);
+        sl_object *object = builder_triangles(&game->builder, vertices, count);
         object->flags = some_flags(random) | (i % 2 ? SL_OBJECT_MOVABLE : 0);
         object->layers = 1 + rng_below(random, 7);
         object->surface = (uint16_t)rng_below(random, SURFACES);
         game->things[i] = as_loaded(game, i);
     }
-    assert_int_equal(sl_instance_create(stage_world(&game->set), NULL, &game->instance, NULL),
+    assert_int_equal(sl_instance_create(builder_world(&game->builder), NULL, &game->instance, NULL),
                      SL_OK);
 }
 
 void match_end(match *game) {
     sl_instance_destroy(game->instance);
-    stage_free(&game->set);
+    builder_free(&game->builder);
 }
 
 static void update_doors(match *game, rng *random, sl_scratch *scratch) {
@@ -216,10 +216,12 @@ static void box_triangles(const sl_box *box, float vertices[3 * MESH_TRIANGLES][
     }
 }
 
-static void add_thing(const match *game, const match_thing *thing, bool as_box, stage *set) {
+static void add_thing(const match *game, const match_thing *thing, bool as_box,
+                      scene_builder *builder) {
     float given[3 * MESH_TRIANGLES][3];
     float placed[3 * MESH_TRIANGLES][3];
-    const sl_object *source = thing->mesh == SL_NONE ? NULL : &game->set.objects.items[thing->mesh];
+    const sl_object *source =
+        thing->mesh == SL_NONE ? NULL : &game->builder.objects.items[thing->mesh];
     size_t count = source ? source->mesh.triangle_count : MESH_TRIANGLES;
     box_triangles(&thing->box, given);
     if (source) {
@@ -236,7 +238,7 @@ static void add_thing(const match *game, const match_thing *thing, bool as_box, 
             bounds.max[axis] = fmaxf(bounds.max[axis], placed[i][axis]);
         }
     }
-    sl_object *object = stage_triangles(set, (const float *)placed, as_box ? 0 : count);
+    sl_object *object = builder_triangles(builder, (const float *)placed, as_box ? 0 : count);
     object->box = bounds;
     object->flags = thing->flags;
     object->layers = thing->layers;
@@ -250,19 +252,19 @@ int32_t match_surface(int32_t in_snapshot) {
 }
 
 void match_snap(const match *game, bool as_boxes, match_snapshot *snapshot) {
-    *snapshot = (match_snapshot){.set.scene = game->set.scene};
-    stage *set = &snapshot->set;
-    set->scene.object_count = 0;
-    stage_surfaces(set, SURFACES + 1);
+    *snapshot = (match_snapshot){.builder.scene = game->builder.scene};
+    scene_builder *builder = &snapshot->builder;
+    builder->scene.object_count = 0;
+    builder_surfaces(builder, SURFACES + 1);
     for (int changed = 0; changed < 2; changed++) {
         for (size_t i = 0; i < MATCH_THINGS; i++) {
             const match_thing *thing = &game->things[i];
             if (thing->changed != changed) {
                 continue;
             }
-            snapshot->objects[i] = thing->present ? (int32_t)set->scene.object_count : SL_NONE;
+            snapshot->objects[i] = thing->present ? (int32_t)builder->scene.object_count : SL_NONE;
             if (thing->present) {
-                add_thing(game, thing, as_boxes && changed, set);
+                add_thing(game, thing, as_boxes && changed, builder);
             }
         }
     }

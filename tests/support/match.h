@@ -4,7 +4,7 @@
 #define TEST_MATCH_H
 
 #include "support/maze.h"
-#include "support/stage.h"
+#include "support/scene_builder.h"
 
 enum {
     MATCH_OBJECTS = 90,
@@ -26,7 +26,7 @@ typedef struct match_thing {
 } match_thing;
 
 typedef struct match {
-    stage set;
+    scene_builder builder;
     maze building;
     sl_instance *instance;
     match_thing things[MATCH_THINGS]; /* The world's objects, then movers by rising id. */
@@ -49,7 +49,7 @@ size_t match_thing_of(int32_t object, uint64_t id);
 
 /* Its objects are in the order that settles ties. */
 typedef struct match_snapshot {
-    stage set;
+    scene_builder builder;
     int32_t objects[MATCH_THINGS]; /* By thing; SL_NONE where it is absent. */
     int32_t shut[MAZE_MAX_DOORS];
     size_t shut_count;

@@ -19,25 +19,26 @@ static sl_box opening(rng *random, sl_box room, int wall) {
     return room;
 }
 
-static void add_openings(maze *building, rng *random, stage *set, sl_box room, int wall) {
+static void add_openings(maze *building, rng *random, scene_builder *builder, sl_box room,
+                         int wall) {
     bool outer = room.min[wall] == building->corner;
     for (uint32_t count = outer ? rng_below(random, 6) == 0 : rng_below(random, 3); count > 0;
          count--) {
         sl_box box = opening(random, room, wall);
         bool door = rng_below(random, 3) == 0;
         if (door) {
-            building->doors[building->door_count++] = (int32_t)set->scene.portal_count;
+            building->doors[building->door_count++] = (int32_t)builder->scene.portal_count;
         }
-        stage_portal(set, NULL, door ? SL_PORTAL_DOOR : 0, box);
+        builder_portal(builder, NULL, door ? SL_PORTAL_DOOR : 0, box);
         if (outer) {
             box.min[wall] -= 1;
-            stage_room(set, NULL, box)->flags =
+            builder_room(builder, NULL, box)->flags =
                 rng_below(random, 3) ? SL_CLUSTER_PORCH : rng_below(random, 3);
         }
     }
 }
 
-maze maze_build(rng *random, stage *set) {
+maze maze_build(rng *random, scene_builder *builder) {
     maze building = {.corner = rng_below(random, 3) == 0 ? 4096 : -16};
     for (int i = 0; i < rooms[0] * rooms[1] * rooms[2]; i++) {
         const int place[3] = {i % rooms[0], i / rooms[0] % rooms[1], i / rooms[0] / rooms[1]};
@@ -46,9 +47,9 @@ maze maze_build(rng *random, stage *set) {
             room.min[axis] = building.corner + room_size * (float)place[axis];
             room.max[axis] = room.min[axis] + room_size;
         }
-        stage_room(set, NULL, room);
+        builder_room(builder, NULL, room);
         for (int wall = 0; wall < 3; wall++) {
-            add_openings(&building, random, set, room, wall);
+            add_openings(&building, random, builder, room, wall);
         }
     }
     return building;

@@ -3,7 +3,7 @@
 #define TEST_MAZE_H
 
 #include "support/random.h"
-#include "support/stage.h"
+#include "support/scene_builder.h"
 
 enum {
     MAZE_MAX_DOORS = 512
@@ -16,7 +16,7 @@ typedef struct maze {
 } maze;
 
 /* At or far from the origin. */
-maze maze_build(rng *random, stage *set);
+maze maze_build(rng *random, scene_builder *builder);
 
 /* Mostly indoors. */
 void maze_point(const maze *building, rng *random, float point[3]);

@@ -19,8 +19,8 @@ static float coordinate(const soup *kind, rng *random, double around, double spr
     return (float)(kind->lattice ? round(value / step) * step : value);
 }
 
-void soup_fill(const soup *kind, rng *random, stage *set, size_t object_count) {
-    stage_surfaces(set, SOUP_SURFACES);
+void soup_fill(const soup *kind, rng *random, scene_builder *builder, size_t object_count) {
+    builder_surfaces(builder, SOUP_SURFACES);
     for (size_t i = 0; i < object_count; i++) {
         float vertices[3 * TRIANGLES_PER_OBJECT][3];
         double spread = kind->size * (rng_below(random, 8) == 0 ? 0.8 : 0.15);
@@ -35,7 +35,8 @@ void soup_fill(const soup *kind, rng *random, stage *set, size_t object_count) {
                            : coordinate(kind, random, middle, axis == flat_axis ? 0 : spread);
             }
         }
-        sl_object *object = stage_triangles(set, (const float *)vertices, TRIANGLES_PER_OBJECT);
+        sl_object *object =
+            builder_triangles(builder, (const float *)vertices, TRIANGLES_PER_OBJECT);
         object->flags = rng_below(random, 5) == 0 ? rng_below(random, 8) : SL_OBJECT_SOLID;
         object->flags |= object->flags & SL_OBJECT_GROUND ? 0 : SL_OBJECT_BLOCKS_SIGHT_BY_LAYER;
         object->layers = 1U << rng_below(random, SOUP_LAYERS);
@@ -43,9 +44,10 @@ void soup_fill(const soup *kind, rng *random, stage *set, size_t object_count) {
     }
 }
 
-void soup_point(const soup *kind, rng *random, const stage *set, float point[3]) {
+void soup_point(const soup *kind, rng *random, const scene_builder *builder, float point[3]) {
     static const float invalid[] = {NAN, INFINITY, -INFINITY, 3e38F, 0x1.000002p30F};
-    const sl_mesh *mesh = &set->scene.objects[rng_below(random, set->scene.object_count)].mesh;
+    const sl_mesh *mesh =
+        &builder->scene.objects[rng_below(random, builder->scene.object_count)].mesh;
     uint32_t way = mesh->triangle_count > 0 ? rng_below(random, 7) : 3;
     const float *corner =
         way < 3 ? &mesh->vertices[9 * rng_below(random, mesh->triangle_count)] : 0;

@@ -3,7 +3,7 @@
 #define TEST_SOUP_H
 
 #include "support/random.h"
-#include "support/stage.h"
+#include "support/scene_builder.h"
 
 enum {
     SOUP_SURFACES = 4,
@@ -21,9 +21,9 @@ typedef struct soup {
 /* Of any unit, at or far from the origin. */
 soup soup_choose(rng *random);
 
-void soup_fill(const soup *kind, rng *random, stage *set, size_t object_count);
+void soup_fill(const soup *kind, rng *random, scene_builder *builder, size_t object_count);
 
 /* Anywhere, or on or a few float steps off a corner, edge or face; rarely, invalid. */
-void soup_point(const soup *kind, rng *random, const stage *set, float point[3]);
+void soup_point(const soup *kind, rng *random, const scene_builder *builder, float point[3]);
 
 #endif

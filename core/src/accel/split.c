@@ -11,8 +11,6 @@ enum {
     QUICK_SAMPLE = 128,
 };
 
-typedef int32_t int4 __attribute__((vector_size(16)));
-
 static const sl_bounds nothing = {{INFINITY, INFINITY, INFINITY, 0},
                                   {-INFINITY, -INFINITY, -INFINITY, 0}};
 
@@ -24,7 +22,7 @@ static inline sl_bounds bounds_of(const sl_fragment *fragment) {
     const int4 xyz = {-1, -1, -1, 0};
     sl_bounds bounds;
     memcpy(&bounds, fragment, sizeof bounds);
-    return (sl_bounds){(sl_point4)((int4)bounds.min & xyz), (sl_point4)((int4)bounds.max & xyz)};
+    return (sl_bounds){(float4)((int4)bounds.min & xyz), (float4)((int4)bounds.max & xyz)};
 }
 
 sl_run sl_run_of(sl_fragment *fragments, size_t count) {
@@ -37,8 +35,8 @@ sl_run sl_run_of(sl_fragment *fragments, size_t count) {
 
 /* Maps twice a centre to a bin on each axis. */
 typedef struct binning {
-    sl_point4 start;
-    sl_point4 scale;
+    float4 start;
+    float4 scale;
     int count;
 } binning;
 

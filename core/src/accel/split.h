@@ -4,11 +4,8 @@
 
 #include "math/box.h"
 
-/* x, y, z and a spare lane. */
-typedef float sl_point4 __attribute__((vector_size(16)));
-
 typedef struct sl_bounds {
-    sl_point4 min, max;
+    float4 min, max;
 } sl_bounds;
 
 /* An item that a tree is being built over. */
@@ -43,7 +40,7 @@ sl_run sl_run_of(sl_fragment *fragments, size_t count);
 
 /* Half of the surface area. */
 static inline double sl_bounds_area(const sl_bounds *bounds) {
-    sl_point4 size = bounds->max - bounds->min;
+    float4 size = bounds->max - bounds->min;
     return (double)size[0] * size[1] + (double)size[2] * (size[0] + size[1]);
 }
 

@@ -17,7 +17,7 @@ typedef struct tree_builder {
     const uint32_t *layers;
     /* Most lines of sight are nearly level. While the tree is built, heights are doubled, so that
      * areas count walls for twice as much as floors. */
-    sl_point4 stretch;
+    float4 stretch;
     sl_binary_tree binary;
     SL_ARRAY(sl_bvh_node) nodes;
     SL_ARRAY(sl_run) leaves;
@@ -88,7 +88,7 @@ static bool add_node(tree_builder *builder, const sl_binary_node *branch, subtre
 
 static size_t gather(const tree_builder *builder, sl_axis up, size_t count,
                      sl_fragment *fragments) {
-    const sl_point4 by = builder->stretch;
+    const float4 by = builder->stretch;
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
         if (builder->layers && builder->layers[i] == 0) {

@@ -70,7 +70,7 @@ typedef struct floor_search {
 } floor_search;
 
 /* The height is infinite where the vectors could not settle it. */
-static void weigh_floor(floor_search *search, size_t i, float height, int32_t triangle) {
+static void try_floor(floor_search *search, size_t i, float height, int32_t triangle) {
     const sl_collision_mesh *mesh = &search->world->mesh;
     const sl_ground_rules *rules = search->rules;
     const float *point = &search->points[3 * i];
@@ -103,7 +103,7 @@ typedef struct candidate_list {
     float across[PACKET_POINTS], along[PACKET_POINTS], heights[PACKET_POINTS];
 } candidate_list;
 
-static void weigh_candidates(floor_search *search, candidate_list *more) {
+static void try_candidates(floor_search *search, candidate_list *more) {
     find_heights(search->world, more->count, more->triangles, more->across, more->along,
                  more->heights);
     for (size_t first = 0; first < more->count; first += WIDE_LANES) {
@@ -111,7 +111,7 @@ static void weigh_candidates(floor_search *search, candidate_list *more) {
         uint32_t inside = wide_at_most(heights, heights) & wide_first_lanes(more->count - first);
         for (; inside != 0; inside &= inside - 1) {
             size_t j = first + (size_t)__builtin_ctz(inside);
-            weigh_floor(search, more->points[j], more->heights[j], more->triangles[j]);
+            try_floor(search, more->points[j], more->heights[j], more->triangles[j]);
         }
     }
     sl_work_add(&search->context->scratch->work, more->count);
@@ -136,12 +136,12 @@ WIDE_INLINE void add_candidates(floor_search *search, candidate_list *more, size
         more->along[more->count] = packet->along[i];
         candidates &= candidates - 1;
         if (++more->count == PACKET_POINTS) {
-            weigh_candidates(search, more);
+            try_candidates(search, more);
         }
     }
 }
 
-/* Takes each height that is plainly within the limits, and weighs the others. */
+/* Takes each height that is plainly within the limits, and tries the others. */
 WIDE_INLINE void take_first_floors(floor_search *search, size_t count,
                                    const int32_t *restrict triangles, const float *restrict heights,
                                    const uint32_t *restrict tried) {
@@ -163,7 +163,7 @@ WIDE_INLINE void take_first_floors(floor_search *search, size_t count,
         uint32_t rest = wide_shares(doubtful + first, 1) & wide_first_lanes(count - first);
         for (; rest != 0; rest &= rest - 1) {
             size_t i = first + (size_t)__builtin_ctz(rest);
-            weigh_floor(search, i, heights[i], triangles[i]);
+            try_floor(search, i, heights[i], triangles[i]);
         }
     }
 }
@@ -205,7 +205,7 @@ WIDE_INLINE void pick_floors(floor_search *search) {
     for (size_t j = 0; j < waiting && !sl_work_is_stopped(&search->context->scratch->work); j++) {
         add_candidates(search, &more, unfinished[j], rest[unfinished[j]]);
     }
-    weigh_candidates(search, &more);
+    try_candidates(search, &more);
 }
 
 static void begin(floor_search *search, const sl_context *context, const sl_ground_rules *rules,
@@ -234,7 +234,7 @@ bool WIDE_NAME(sl_grid_list)(const sl_context *context, const sl_ground_rules *r
     more.count = 0;
     add_candidates(&search, &more, 0,
                    candidates_of(entries, filter_entries(&search.packet, 0, entries)));
-    weigh_candidates(&search, &more);
+    try_candidates(&search, &more);
     return !search.out_of_memory;
 }
 

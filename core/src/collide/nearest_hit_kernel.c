@@ -105,8 +105,8 @@ WIDE_INLINE void take_hit(const wide_hits *hits, size_t lane, crossing met,
     }
 }
 
-static void weigh_crossings(const crossing *crossings, size_t count, const sl_tree_cast *cast,
-                            const sl_hit_columns *best) {
+static void try_crossings(const crossing *crossings, size_t count, const sl_tree_cast *cast,
+                          const sl_hit_columns *best) {
     const float *triangles[WIDE_LANES];
     const float *ends[WIDE_LANES];
 #pragma GCC unroll 16
@@ -133,7 +133,7 @@ WIDE_INLINE void step_leaves(const wave_state *state, sl_wave *wave, const sl_tr
     list_crossings(&list, state, wave, cast, found);
     for (size_t first = 0; first < list.count; first += WIDE_LANES) {
         size_t left = list.count - first;
-        weigh_crossings(list.items + first, left < WIDE_LANES ? left : WIDE_LANES, cast, best);
+        try_crossings(list.items + first, left < WIDE_LANES ? left : WIDE_LANES, cast, best);
     }
 }
 

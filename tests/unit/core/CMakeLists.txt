@@ -1,10 +1,10 @@
-foreach(name clip ground instances movers scenes screens sight soups stopping visible walks)
+foreach(name clip ground instances movers occluder_cache scenes sight soups stopping traversals visible)
   sightline_test(${name} LIBRARIES test-worlds)
 endforeach()
 
 sightline_test(cluster_links LIBRARIES test-worlds Threads::Threads)
 sightline_test(tick_memory LIBRARIES test-worlds test-failing-allocator)
-sightline_test(engine_walks LIBRARIES test-worlds sightline-formats PkgConfig::JANSSON)
+sightline_test(engine_traversals LIBRARIES test-worlds sightline-formats PkgConfig::JANSSON)
 sightline_test(map_answers LIBRARIES test-worlds sightline-formats)
 sightline_test(matches SOURCES ../../support/match.c LIBRARIES test-worlds)
 sightline_test(spreading SOURCES ../../support/match.c LIBRARIES test-worlds Threads::Threads)

@@ -54,7 +54,7 @@ sl_object *arena_polygon(arena *self, const oracle_point *corners, size_t count)
     for (size_t i = 0; i < count; i++) {
         arena_point(self, corners[i], &placed[3 * i]);
     }
-    return stage_polygon(&self->parts, placed, count);
+    return builder_polygon(&self->parts, placed, count);
 }
 
 sl_object *arena_wall(arena *self, double x, double y0, double y1, double z0, double z1) {
@@ -193,13 +193,13 @@ void arena_play(const arena_kind *kind, uint64_t seed) {
         arena self = {.random = {rng_next(&random)}};
         choose_frame(&self, kind, round);
         kind->build(&self);
-        self.audit = audit_create(&self.parts.scene, stage_world(&self.parts), rng_next(&random));
+        self.audit = audit_create(&self.parts.scene, builder_world(&self.parts), rng_next(&random));
         self.audit->occluders.seam *= kind->has_seams;
         play_round(&self, kind);
         hidden += self.audit->counts.hidden;
         spare += self.audit->counts.spare;
         audit_destroy(self.audit);
-        stage_free(&self.parts);
+        builder_free(&self.parts);
     }
     printf("%zu hidden, of %zu with no clear line\n", hidden, hidden + spare);
     assert_true(hidden > ROUNDS * TICKS);

@@ -4,7 +4,7 @@
 #define TEST_ARENA_H
 
 #include "support/audit.h"
-#include "support/stage.h"
+#include "support/scene_builder.h"
 
 enum {
     ARENA_REACH = 16,
@@ -18,7 +18,7 @@ typedef struct arena {
     oracle_point origin; /* In the world. */
     double heading;
     double tolerance, float_step; /* In its own unit. */
-    stage parts;
+    scene_builder parts;
     audit *audit;
 } arena;
 

@@ -10,31 +10,32 @@ enum {
 };
 
 typedef struct terrain {
-    stage set;
+    scene_builder builder;
     sl_scratch *keeper; /* Holds the result below. */
     sl_tfrags_result tfrags;
 } terrain;
 
 static terrain cut_terrain(rng *random) {
     terrain land = {0};
-    stage_surfaces(&land.set, 1);
+    builder_surfaces(&land.builder, 1);
     for (int i = 0; i < 3000; i++) {
         float x = rng_between(random, -100, 100);
         float y = rng_between(random, -100, 100);
         float z = rng_between(random, -5, 5);
-        stage_ramp(&land.set, x, x + 3, y, y + 3, z, z + rng_between(random, -2, 2));
+        builder_ramp(&land.builder, x, x + 3, y, y + 3, z, z + rng_between(random, -2, 2));
     }
     assert_int_equal(sl_scratch_create(SL_VECTOR_PORTABLE, &land.keeper, NULL), SL_OK);
     sl_tfrags_query all = {.vertices = true};
-    assert_int_equal(sl_world_tfrags(stage_world(&land.set), land.keeper, &all, &land.tfrags, NULL),
-                     SL_OK);
+    assert_int_equal(
+        sl_world_tfrags(builder_world(&land.builder), land.keeper, &all, &land.tfrags, NULL),
+        SL_OK);
     assert_in_range(land.tfrags.count, 6000 / 64, MAX_TFRAGS);
     return land;
 }
 
 static void free_terrain(terrain *land) {
     sl_scratch_destroy(land->keeper);
-    stage_free(&land->set);
+    builder_free(&land->builder);
 }
 
 static sl_clip_query some_query(rng *random) {
@@ -63,7 +64,7 @@ static oracle_clip_rules rules_of(const sl_clip_query *query) {
 /* 0 for those culled. */
 static void find_modes(const terrain *land, const sl_clip_query *query, uint8_t modes[MAX_TFRAGS]) {
     sl_clip_result result;
-    assert_int_equal(sl_world_clip(land->set.world, scratch, query, &result, NULL), SL_OK);
+    assert_int_equal(sl_world_clip(land->builder.world, scratch, query, &result, NULL), SL_OK);
     memset(modes, 0, MAX_TFRAGS);
     for (size_t i = 0; i < result.count; i++) {
         uint8_t mode = modes[result.tfrags[i]] = result.modes[i];

@@ -32,7 +32,7 @@ typedef struct reader {
 
 typedef struct history {
     rng random;
-    stage set;
+    scene_builder builder;
     maze building;
     sl_instance *lazy, *eager;
     float positions[MOVERS][3];
@@ -160,9 +160,9 @@ static void reader_begin(history *game, reader *self, const sl_instance *instanc
 }
 
 static void history_begin(history *game) {
-    game->set = (stage){0};
-    game->building = maze_build(&game->random, &game->set);
-    sl_world *world = stage_world(&game->set);
+    game->builder = (scene_builder){0};
+    game->building = maze_build(&game->random, &game->builder);
+    sl_world *world = builder_world(&game->builder);
     assert_int_equal(sl_instance_create(world, NULL, &game->lazy, NULL), SL_OK);
     assert_int_equal(sl_instance_create(world, NULL, &game->eager, NULL), SL_OK);
     reader_begin(game, &game->expected, game->eager);
@@ -181,7 +181,7 @@ static void history_end(history *game) {
     sl_scratch_destroy(game->expected.scratch);
     sl_instance_destroy(game->lazy);
     sl_instance_destroy(game->eager);
-    stage_free(&game->set);
+    builder_free(&game->builder);
 }
 
 static void play(uint64_t seed, void (*read)(history *game)) {
@@ -298,14 +298,14 @@ static void a_view_pays_only_for_what_has_moved(void **state) {
 }
 
 static void a_mover_keeps_the_system_of_the_ground_that_it_was_put_on(void **state) {
-    stage set = {0};
-    stage_system(&set, "ship", SL_OUTDOORS);
-    stage_room(&set, "hold", (sl_box){{0, 0, 0}, {9, 9, 9}});
-    sl_object *gangway = stage_floor(&set, 20, 30, 0, 9, 0);
+    scene_builder builder = {0};
+    builder_system(&builder, "ship", SL_OUTDOORS);
+    builder_room(&builder, "hold", (sl_box){{0, 0, 0}, {9, 9, 9}});
+    sl_object *gangway = builder_floor(&builder, 20, 30, 0, 9, 0);
     gangway->ground_of = (sl_optional_index){true, 0};
     gangway->flags |= SL_OBJECT_MOVABLE;
     sl_instance *instance;
-    assert_int_equal(sl_instance_create(stage_world(&set), NULL, &instance, NULL), SL_OK);
+    assert_int_equal(sl_instance_create(builder_world(&builder), NULL, &instance, NULL), SL_OK);
     reader self = {.world = sl_instance_world(instance)};
     assert_int_equal(sl_scratch_create(SL_VECTOR_AUTO, &self.scratch, NULL), SL_OK);
     uint64_t id = 0;
@@ -320,7 +320,7 @@ static void a_mover_keeps_the_system_of_the_ground_that_it_was_put_on(void **sta
     assert_int_equal(self.found.systems[1], SL_OUTDOORS);
     sl_scratch_destroy(self.scratch);
     sl_instance_destroy(instance);
-    stage_free(&set);
+    builder_free(&builder);
 }
 
 int main(void) {

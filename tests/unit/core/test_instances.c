@@ -1,7 +1,7 @@
 /* Small scenes for placement, explanations and an instance's limits. */
 #include "support/agree.h"
 #include "support/paths.h"
-#include "support/stage.h"
+#include "support/scene_builder.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -14,33 +14,35 @@ enum {
 };
 
 /* A ship whose hold and deck are joined by a door, with a cabin standing in the hold. */
-static stage ship(void) {
-    stage set = {0};
-    stage_system(&set, "ship", SL_OUTDOORS);
-    stage_room(&set, "hold", (sl_box){{0, 0, 0}, {20, 10, 5}});
-    stage_room(&set, "deck", (sl_box){{20, 0, 0}, {30, 10, 5}})->flags = SL_CLUSTER_PORCH;
-    stage_portal(&set, "hatch", SL_PORTAL_DOOR, (sl_box){{20, 4, 0}, {20, 6, 2}});
-    stage_marker(&set, "ahead", 10, 5, 1);
-    stage_marker(&set, "aside", 19, 9, 1);
-    stage_system(&set, "cabin", 0);
-    stage_room(&set, "cabin", (sl_box){{1, 1, 0}, {4, 4, 3}})->flags = SL_CLUSTER_PARENT_VISIBLE;
-    stage_marker(&set, "bunk", 3, 3.5F, 1);
-    return set;
+static scene_builder ship(void) {
+    scene_builder builder = {0};
+    builder_system(&builder, "ship", SL_OUTDOORS);
+    builder_room(&builder, "hold", (sl_box){{0, 0, 0}, {20, 10, 5}});
+    builder_room(&builder, "deck", (sl_box){{20, 0, 0}, {30, 10, 5}})->flags = SL_CLUSTER_PORCH;
+    builder_portal(&builder, "hatch", SL_PORTAL_DOOR, (sl_box){{20, 4, 0}, {20, 6, 2}});
+    builder_marker(&builder, "ahead", 10, 5, 1);
+    builder_marker(&builder, "aside", 19, 9, 1);
+    builder_system(&builder, "cabin", 0);
+    builder_room(&builder, "cabin", (sl_box){{1, 1, 0}, {4, 4, 3}})->flags =
+        SL_CLUSTER_PARENT_VISIBLE;
+    builder_marker(&builder, "bunk", 3, 3.5F, 1);
+    return builder;
 }
 
-static sl_instance *instance_of(stage *set, sl_instance_limits limits) {
+static sl_instance *instance_of(scene_builder *builder, sl_instance_limits limits) {
     sl_instance *instance;
-    assert_int_equal(sl_instance_create(stage_world(set), &limits, &instance, NULL), SL_OK);
+    assert_int_equal(sl_instance_create(builder_world(builder), &limits, &instance, NULL), SL_OK);
     return instance;
 }
 
 static void a_point_is_placed_by_tied_ground_or_else_innermost(void **state) {
-    stage set = ship();
-    set.system = 0;
-    stage_floor(&set, 0, 2, 0, 2, 0)->ground_of = (sl_optional_index){true, 0};
+    scene_builder builder = ship();
+    builder.system = 0;
+    builder_floor(&builder, 0, 2, 0, 2, 0)->ground_of = (sl_optional_index){true, 0};
     sl_locate_query query = {FLOATS(3, 3, 1, 1.5F, 1.5F, 1, 25, 5, 1, 50, 0, 0, NAN, 0, 0), 5};
     sl_locate_result result;
-    assert_int_equal(sl_world_locate(stage_world(&set), scratch, &query, &result, NULL), SL_OK);
+    assert_int_equal(sl_world_locate(builder_world(&builder), scratch, &query, &result, NULL),
+                     SL_OK);
     const uint8_t statuses[] = {SL_LOCATE_BY_CLUSTER, SL_LOCATE_BY_GROUND, SL_LOCATE_BY_CLUSTER,
                                 SL_LOCATE_BY_CLUSTER, SL_LOCATE_INVALID};
     const int32_t systems[] = {1, 0, 0, SL_OUTDOORS};
@@ -49,7 +51,7 @@ static void a_point_is_placed_by_tied_ground_or_else_innermost(void **state) {
     assert_memory_equal(result.systems, systems, sizeof systems);
     assert_int_equal(result.first_clusters[5], 4);
     assert_memory_equal(result.clusters, clusters, sizeof clusters);
-    stage_free(&set);
+    builder_free(&builder);
 }
 
 static sl_explain_result explain(const sl_world *world, float forward_x, int32_t object) {
@@ -61,8 +63,8 @@ static sl_explain_result explain(const sl_world *world, float forward_x, int32_t
 }
 
 static void each_reason_to_be_unseen_is_told_apart(void **state) {
-    stage set = ship();
-    sl_instance *instance = instance_of(&set, (sl_instance_limits){0});
+    scene_builder builder = ship();
+    sl_instance *instance = instance_of(&builder, (sl_instance_limits){0});
     const sl_world *world = sl_instance_world(instance);
     sl_explain_result result = explain(world, -1, 0);
     assert_int_equal(result.verdict, SL_VERDICT_VISIBLE);
@@ -78,14 +80,14 @@ static void each_reason_to_be_unseen_is_told_apart(void **state) {
     result = explain(world, -1, 0);
     assert_int_equal(result.verdict, SL_VERDICT_DOOR_SHUT);
     assert_int_equal(result.stopping_portal, 0);
-    assert_int_equal(explain(set.world, -1, 0).verdict, SL_VERDICT_VISIBLE);
+    assert_int_equal(explain(builder.world, -1, 0).verdict, SL_VERDICT_VISIBLE);
     sl_instance_destroy(instance);
-    stage_free(&set);
+    builder_free(&builder);
 }
 
 static void a_bad_item_fails_alone_and_a_bad_update_changes_nothing(void **state) {
-    stage set = ship();
-    sl_instance *instance = instance_of(&set, (sl_instance_limits){.movers = 4});
+    scene_builder builder = ship();
+    sl_instance *instance = instance_of(&builder, (sl_instance_limits){.movers = 4});
     sl_movers_update update = {
         .count = 3, .ids = (uint64_t[]){1, 2, 3}, .positions = FLOATS(0, 0, 0, NAN, 0, 0, 1, 1, 1)};
     sl_update_result result;
@@ -102,12 +104,12 @@ static void a_bad_item_fails_alone_and_a_bad_update_changes_nothing(void **state
     assert_contains(error.message, "\"ahead\", is not movable");
     assert_int_equal(sl_instance_count(instance).movers, 2);
     sl_instance_destroy(instance);
-    stage_free(&set);
+    builder_free(&builder);
 }
 
 static void a_column_of_matrices_may_have_any_depth_range(void **state) {
-    stage set = ship();
-    stage_world(&set);
+    scene_builder builder = ship();
+    builder_world(&builder);
     /* Looks along -x from (25, 5, 1), with near at 1 and far at 101. */
     const float ends[][2] = {{0, 0}, {-1, 1}, {0, 1}, {1, 0}, {1, -1}};
     for (sl_depth_range range = SL_DEPTH_MINUS_ONE_TO_ONE; range <= SL_DEPTH_ONE_TO_MINUS_ONE;
@@ -121,11 +123,11 @@ static void a_column_of_matrices_may_have_any_depth_range(void **state) {
                         .matrices = matrix}};
         sl_views_result result;
         sl_error error;
-        assert_ok(sl_world_views(set.world, scratch, &query, &result, &error), &error);
+        assert_ok(sl_world_views(builder.world, scratch, &query, &result, &error), &error);
         assert_int_equal(result.seen.first_objects[1], 1);
         assert_int_equal(result.seen.objects[0], 0);
     }
-    stage_free(&set);
+    builder_free(&builder);
 }
 
 static void note_problem(void *context, const sl_error *problem) {
@@ -134,24 +136,24 @@ static void note_problem(void *context, const sl_error *problem) {
 }
 
 static void a_check_names_every_problem(void **state) {
-    stage set = ship();
-    set.system = 0;
-    stage_room(&set, "vault", (sl_box){{100, 0, 0}, {110, 10, 5}});
-    stage_portal(&set, "lonely", 0, (sl_box){{0, 4, 0}, {0, 6, 2}});
-    stage_portal(&set, "adrift", 0, (sl_box){{50, 4, 0}, {50, 6, 2}});
+    scene_builder builder = ship();
+    builder.system = 0;
+    builder_room(&builder, "vault", (sl_box){{100, 0, 0}, {110, 10, 5}});
+    builder_portal(&builder, "lonely", 0, (sl_box){{0, 4, 0}, {0, 6, 2}});
+    builder_portal(&builder, "adrift", 0, (sl_box){{50, 4, 0}, {50, 6, 2}});
     char report[16 * SL_ERROR_BYTES] = "";
-    assert_int_equal(sl_scene_check(&set.scene, note_problem, report), SL_INVALID);
+    assert_int_equal(sl_scene_check(&builder.scene, note_problem, report), SL_INVALID);
     assert_contains(report, "\"lonely\"");
     assert_contains(report, "\"adrift\"");
     assert_contains(report, "\"vault\"");
     assert_contains(report, "no ground");
-    stage_free(&set);
+    builder_free(&builder);
 }
 
 static void an_empty_instance_holds_little_and_outlives_its_world(void **state) {
-    stage set = ship();
-    sl_instance *instance = instance_of(&set, (sl_instance_limits){0});
-    stage_free(&set);
+    scene_builder builder = ship();
+    sl_instance *instance = instance_of(&builder, (sl_instance_limits){0});
+    builder_free(&builder);
     assert_in_range(1000 * sl_instance_count(instance).bytes, 1, 2 << 20);
     assert_int_equal(explain(sl_instance_world(instance), -1, 0).verdict, SL_VERDICT_VISIBLE);
     sl_instance_destroy(instance);

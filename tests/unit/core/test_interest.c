@@ -1,6 +1,6 @@
 /* Interest's options, its sets, and its refusals. */
 #include "support/audit.h"
-#include "support/stage.h"
+#include "support/scene_builder.h"
 
 #include <math.h>
 #include <string.h>
@@ -15,18 +15,18 @@ enum {
 static const uint64_t viewers[] = {VIEWER, OTHER_VIEWER};
 static const float eyes[] = {-10, 0, 0, 20, 0, 0};
 
-static stage parts;
+static scene_builder parts;
 static audit *checker;
 
 static int set_up(void **state) {
-    stage_wall(&parts, 0, -50, 5, -50, 50);
-    checker = audit_create(&parts.scene, stage_world(&parts), 1);
+    builder_wall(&parts, 0, -50, 5, -50, 50);
+    checker = audit_create(&parts.scene, builder_world(&parts), 1);
     return 0;
 }
 
 static int tear_down(void **state) {
     audit_destroy(checker);
-    stage_free(&parts);
+    builder_free(&parts);
     return 0;
 }
 
@@ -315,10 +315,10 @@ static void explain_names_what_hides_a_mover(void **state) {
 
 static void explain_names_a_shut_door(void **state) {
     audit_destroy(checker);
-    stage_room(&parts, "near", (sl_box){{-20, -9, -9}, {-1, 9, 9}});
-    stage_room(&parts, "far", (sl_box){{-40, -9, -9}, {-20, 9, 9}});
-    stage_portal(&parts, "door", SL_PORTAL_DOOR, (sl_box){{-20, -3, -3}, {-20, 3, 3}});
-    checker = audit_create(&parts.scene, stage_world(&parts), 1);
+    builder_room(&parts, "near", (sl_box){{-20, -9, -9}, {-1, 9, 9}});
+    builder_room(&parts, "far", (sl_box){{-40, -9, -9}, {-20, 9, 9}});
+    builder_portal(&parts, "door", SL_PORTAL_DOOR, (sl_box){{-20, -3, -3}, {-20, 3, 3}});
+    checker = audit_create(&parts.scene, builder_world(&parts), 1);
     put(0, -30, 0);
     assert_false(explain((sl_explain_query){0}).occluded);
     sl_explain_result result =

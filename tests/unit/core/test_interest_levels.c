@@ -27,7 +27,7 @@ typedef struct match {
 static void play_match(audit *checker, const places *level, rng *random, size_t bodies,
                        bool looks_ahead) {
     float unit = (float)level->eye_height / 50;
-    size_t up = checker->twin.scene->up == SL_AXIS_Y ? 1 : 2;
+    size_t up = checker->reference.scene->up == SL_AXIS_Y ? 1 : 2;
     match now = {0};
     for (size_t i = 0; i < bodies; i++) {
         float heading = rng_between(random, 0, 7);
@@ -60,7 +60,7 @@ static audit_counts play_level(const char *path, size_t pairs, rng *random) {
     assert_ok(sl_scene_read(path, NULL, &scene, &error), &error);
     assert_ok(sl_world_create(scene, &world, &error), &error);
     audit *checker = audit_create(scene, world, rng_next(random));
-    places level = places_create(&checker->twin);
+    places level = places_create(&checker->reference);
     for (int i = 0; i < 2 || checker->counts.pairs < pairs; i++) {
         play_match(checker, &level, random, i < 2 ? FEW_BODIES : BODIES, i % 2);
     }

@@ -1,7 +1,7 @@
 /* Interest when a call is stopped, refused, out of memory or out of work. */
 #include "failing_allocator.h"
 #include "support/check.h"
-#include "support/stage.h"
+#include "support/scene_builder.h"
 
 #include <math.h>
 #include <string.h>
@@ -11,7 +11,7 @@ enum {
     FEW = 40,
 };
 
-static stage parts;
+static scene_builder parts;
 static sl_instance *instance;
 static sl_scratch *scratch;
 static uint64_t ids[MOST];
@@ -22,14 +22,14 @@ static void start(const sl_instance_limits *limits) {
         ids[i] = UINT64_MAX - MOST + i;
         memcpy(eyes[i], FLOATS(-10, 0, 0), sizeof eyes[i]);
     }
-    require(sl_instance_create(stage_world(&parts), limits, &instance, NULL) == SL_OK);
+    require(sl_instance_create(builder_world(&parts), limits, &instance, NULL) == SL_OK);
     require(sl_scratch_create(SL_VECTOR_AUTO, &scratch, NULL) == SL_OK);
 }
 
 static int finish(void **state) {
     sl_instance_destroy(instance);
     sl_scratch_destroy(scratch);
-    stage_free(&parts);
+    builder_free(&parts);
     return 0;
 }
 
@@ -59,9 +59,9 @@ typedef sl_status failing_call(const sl_interest_query *query, size_t nth);
 /* Viewers 0 and 1 may have asked before, and then the movers swap sides. The failing call forgets
  * viewer 1, and has new viewers. Returns false if it did not fail. */
 static bool fails_harmlessly(failing_call *call, size_t nth, bool asked_before) {
-    stage_wall(&parts, 0, -50, 0, -50, 50);
-    stage_wall(&parts, 0, 0, 50, -50, 0);
-    stage_wall(&parts, 0, 0, 50, 0, 50);
+    builder_wall(&parts, 0, -50, 0, -50, 50);
+    builder_wall(&parts, 0, 0, 50, -50, 0);
+    builder_wall(&parts, 0, 0, 50, 0, 50);
     start(NULL);
     put_movers(FEW, 5);
     if (asked_before) {
@@ -188,7 +188,7 @@ static void memory_follows_the_pairs_in_range(void **state) {
 /* Each line crosses hundreds of strips, and no one of them hides a whole box. */
 static void out_of_work_it_keeps_movers(void **state) {
     for (int i = 0; i < 1000; i++) {
-        stage_wall(&parts, (float)i / 1000, -0.1F, 0.1F, -50, 50);
+        builder_wall(&parts, (float)i / 1000, -0.1F, 0.1F, -50, 50);
     }
     start(NULL);
     put_movers(1000, 5);

@@ -224,10 +224,10 @@ static void glass_and_other_layers_hide_nothing(void **state) {
 /* Clusters and doors. */
 
 static void add_rooms(arena *self, double x) {
-    stage_room(&self->parts, "west",
-               arena_box(self, (oracle_point){-FAR, -FAR, -FAR}, (oracle_point){x, FAR, FAR}));
-    stage_room(&self->parts, "east",
-               arena_box(self, (oracle_point){x, -FAR, -FAR}, (oracle_point){FAR, FAR, FAR}));
+    builder_room(&self->parts, "west",
+                 arena_box(self, (oracle_point){-FAR, -FAR, -FAR}, (oracle_point){x, FAR, FAR}));
+    builder_room(&self->parts, "east",
+                 arena_box(self, (oracle_point){x, -FAR, -FAR}, (oracle_point){FAR, FAR, FAR}));
 }
 
 static void add_wall_with_doorway(arena *self) {
@@ -250,8 +250,8 @@ static void build_doors(arena *self) {
     add_wall_with_doorway(self);
     add_rooms(self, 0);
     for (int y = -3; y < 3; y += 3) {
-        stage_portal(&self->parts, "door", SL_PORTAL_DOOR,
-                     arena_box(self, (oracle_point){0, y, -4}, (oracle_point){0, y + 3, 4}));
+        builder_portal(&self->parts, "door", SL_PORTAL_DOOR,
+                       arena_box(self, (oracle_point){0, y, -4}, (oracle_point){0, y + 3, 4}));
     }
 }
 
@@ -342,14 +342,14 @@ static void a_crowd_hides_no_member_that_shows(void **state) {
 static void build_meshes(arena *self) {
     static const uint8_t glass[] = {0, 0, 0, 1};
     float u = (float)(5 * self->unit);
-    sl_object *bent = stage_polygon(
+    sl_object *bent = builder_polygon(
         &self->parts, FLOATS(u / 2, 0, 0, 0, -u, -u, 0, u, -u, 0, u, u, 0, -u, u, 0, -u, -u), 6);
     bent->translucent = glass;
     bent->flags |= SL_OBJECT_MOVABLE;
     for (int i = 0; i < 2; i++) {
         float gap = self->parts.scene.tolerance * (i == 0 ? 3 : 0.1F);
-        stage_triangles(&self->parts,
-                        FLOATS(0, 0, -u, 0, 0, u, 0, -u, 0, 0, gap, u, 0, gap, -u, 0, u, 0), 2)
+        builder_triangles(&self->parts,
+                          FLOATS(0, 0, -u, 0, 0, u, 0, -u, 0, 0, gap, u, 0, gap, -u, 0, u, 0), 2)
             ->flags |= SL_OBJECT_MOVABLE;
     }
 }

@@ -16,7 +16,7 @@ enum {
 
 typedef struct map {
     const sl_world *world;
-    oracle twin;
+    oracle reference;
     places level;
     rng random;
     size_t reported_cells;
@@ -31,13 +31,13 @@ static void check_sight_and_ground(map *tested) {
     for (int way = 0; way < 2; way++) {
         sl_sight_query lines = {
             .origins = points[0], .targets = points[1], .count = ITEMS, .hits = way};
-        assert_every_path_sees(tested->world, &tested->twin, &lines);
+        assert_sight_on_every_path(tested->world, &tested->reference, &lines);
         sl_ground_query feet = {.points = points[way],
                                 .count = ITEMS,
                                 .pick = way ? SL_PICK_ALL : SL_PICK_HIGHEST,
                                 .ids = true};
-        assert_in_range(assert_every_path_stands(tested->world, &tested->twin, &feet), ITEMS - 2,
-                        ITEMS);
+        assert_in_range(assert_ground_on_every_path(tested->world, &tested->reference, &feet),
+                        ITEMS - 2, ITEMS);
     }
 }
 
@@ -45,17 +45,17 @@ static void check_view(map *tested) {
     sl_visible_query query = {.camera = places_camera(&tested->level, &tested->random)};
     sl_visible_result result;
     assert_int_equal(sl_world_visible(tested->world, scratch, &query, &result, NULL), SL_OK);
-    tested->exact_cells += assert_visible_agrees(&tested->twin, &query, &result, false);
+    tested->exact_cells += assert_visible_agrees(&tested->reference, &query, &result, false);
     tested->reported_cells += result.cluster_count;
 
-    size_t count = tested->twin.scene->cluster_count;
+    size_t count = tested->reference.scene->cluster_count;
     oracle_seen seen = {.clusters = calloc(count + 1, sizeof(bool))};
     require(seen.clusters);
     oracle_camera camera = oracle_camera_from(&query.camera, SL_AXIS_Z);
     for (int i = 0; i < RAYS; i++) {
         double x = rng_between(&tested->random, -1, 1);
         double y = rng_between(&tested->random, -1, 1);
-        oracle_trace(&tested->twin, camera.eye, oracle_direction(&camera, x, y),
+        oracle_trace(&tested->reference, camera.eye, oracle_direction(&camera, x, y),
                      result.start_clusters[0], &seen);
     }
     for (int32_t cell = 0; cell < (int32_t)count; cell++) {
@@ -75,8 +75,9 @@ static void every_map_agrees_with_the_oracle(void **state) {
         sl_error error;
         assert_ok(sl_scene_read(files.gl_pathv[i], NULL, &scene, &error), &error);
         assert_ok(sl_world_create(scene, &world, &error), &error);
-        map tested = {.world = world, .twin = oracle_create(scene), .random = {rng_next(&random)}};
-        tested.level = places_create(&tested.twin);
+        map tested = {
+            .world = world, .reference = oracle_create(scene), .random = {rng_next(&random)}};
+        tested.level = places_create(&tested.reference);
         check_sight_and_ground(&tested);
         for (int view = 0; view < VIEWS; view++) {
             check_view(&tested);
@@ -85,7 +86,7 @@ static void every_map_agrees_with_the_oracle(void **state) {
                tested.exact_cells);
         assert_true(10 * tested.reported_cells <= 11 * tested.exact_cells);
         places_destroy(&tested.level);
-        oracle_destroy(&tested.twin);
+        oracle_destroy(&tested.reference);
         sl_world_release(world);
         sl_scene_destroy(scene);
     }

@@ -43,8 +43,9 @@ static size_t thing_at(const int32_t *objects, const uint64_t *movers, size_t i)
     return match_thing_of(objects[i], movers ? movers[i] : 0);
 }
 
-static void assert_same_triangle(const match *game, const match_snapshot *now, const oracle *twin,
-                                 size_t thing, int32_t triangle, const oracle_triangle *expected) {
+static void assert_same_triangle(const match *game, const match_snapshot *now,
+                                 const oracle *reference, size_t thing, int32_t triangle,
+                                 const oracle_triangle *expected) {
     assert_int_equal(now->objects[thing], expected->object);
     int32_t mesh = game->things[thing].mesh;
     if (mesh == SL_NONE) {
@@ -52,11 +53,12 @@ static void assert_same_triangle(const match *game, const match_snapshot *now, c
         return;
     }
     const oracle_triangle *first = expected;
-    while (first > twin->triangles && first[-1].object == expected->object) {
+    while (first > reference->triangles && first[-1].object == expected->object) {
         first--;
     }
-    assert_int_equal(triangle, sl_world_describe(game->set.world)->objects[mesh].first_triangle +
-                                   (expected - first));
+    assert_int_equal(triangle,
+                     sl_world_describe(game->builder.world)->objects[mesh].first_triangle +
+                         (expected - first));
 }
 
 static size_t check_sight(match *game, rng *random) {
@@ -74,13 +76,13 @@ static size_t check_sight(match *game, rng *random) {
     without.things[ignored].present = without.things[query.ignored.objects[0]].present = false;
     match_snapshot now;
     match_snap(&without, false, &now);
-    oracle twin = oracle_create(&now.set.scene);
+    oracle reference = oracle_create(&now.builder.scene);
     sl_sight_query with_doors = query;
     with_doors.shut = (sl_doors){.portals = now.shut, .portal_count = now.shut_count};
     const sl_world *world = sl_instance_world(game->instance);
     sl_sight_result result;
     assert_int_equal(sl_world_sight(world, scratch, &query, &result, NULL), SL_OK);
-    assert_sight_agrees(&twin, &with_doors, &result);
+    assert_sight_agrees(&reference, &with_doors, &result);
 
     bool shut[4 * MAZE_MAX_DOORS] = {0};
     for (size_t i = 0; i < now.shut_count; i++) {
@@ -91,7 +93,7 @@ static size_t check_sight(match *game, rng *random) {
     assert_int_equal(sl_world_sight(world, scratch, &query, &result, NULL), SL_OK);
     for (size_t i = 0; i < ITEMS; i++) {
         oracle_hit hit =
-            oracle_sight(&twin, &ends[0][3 * i], &ends[1][3 * i], query.layers.value, shut);
+            oracle_sight(&reference, &ends[0][3 * i], &ends[1][3 * i], query.layers.value, shut);
         assert_int_equal(result.statuses[i], hit.status);
         if (hit.triangle) {
             assert_near(result.fractions[i], hit.fraction, 0);
@@ -100,19 +102,19 @@ static size_t check_sight(match *game, rng *random) {
         }
         if (hit.triangle && hit.triangle->door == SL_NONE) {
             size_t thing = thing_at(result.objects, result.movers, i);
-            assert_same_triangle(game, &now, &twin, thing, result.triangles[i], hit.triangle);
+            assert_same_triangle(game, &now, &reference, thing, result.triangles[i], hit.triangle);
             on_moved += game->things[thing].changed;
         }
     }
-    oracle_destroy(&twin);
-    stage_free(&now.set);
+    oracle_destroy(&reference);
+    builder_free(&now.builder);
     return on_moved;
 }
 
 static size_t check_ground(match *game, rng *random) {
     match_snapshot now;
     match_snap(game, false, &now);
-    oracle twin = oracle_create(&now.set.scene);
+    oracle reference = oracle_create(&now.builder.scene);
     float points[3 * ITEMS];
     fill_points(game, random, points, ITEMS);
     sl_ground_query query = {.points = points,
@@ -128,21 +130,22 @@ static size_t check_ground(match *game, rng *random) {
     size_t on_moved = 0;
     for (size_t i = 0; i < ITEMS; i++) {
         oracle_floor floors[ORACLE_MAX_FLOORS];
-        size_t count = oracle_ground(&twin, &query, &points[3 * i], floors);
+        size_t count = oracle_ground(&reference, &query, &points[3 * i], floors);
         size_t first = result.first_floors ? result.first_floors[i] : i;
         assert_int_equal(result.statuses[i], count > 0 ? SL_GROUND_FOUND : SL_GROUND_NONE);
         assert_true(!result.first_floors || result.first_floors[i + 1] == first + count);
         for (size_t j = 0; j < count; j++) {
             size_t thing = thing_at(result.objects, result.movers, first + j);
-            const oracle_triangle *expected = &twin.triangles[floors[j].triangle];
+            const oracle_triangle *expected = &reference.triangles[floors[j].triangle];
             assert_near(result.heights[first + j], floors[j].height, 0);
             assert_int_equal(result.surfaces[first + j], match_surface(expected->surface));
-            assert_same_triangle(game, &now, &twin, thing, result.triangles[first + j], expected);
+            assert_same_triangle(game, &now, &reference, thing, result.triangles[first + j],
+                                 expected);
             on_moved += game->things[thing].changed;
         }
     }
-    oracle_destroy(&twin);
-    stage_free(&now.set);
+    oracle_destroy(&reference);
+    builder_free(&now.builder);
     return on_moved;
 }
 
@@ -172,8 +175,8 @@ static void assert_explained(const match *game, sl_visible_query view, size_t th
 static size_t check_views(match *game, rng *random) {
     match_snapshot now;
     match_snap(game, true, &now);
-    stage_world(&now.set);
-    oracle twin = oracle_create(&now.set.scene);
+    builder_world(&now.builder);
+    oracle reference = oracle_create(&now.builder.scene);
     size_t moved_seen = 0;
     for (int view = 0; view < 2 * VIEWERS; view++) {
         sl_visible_query query = {.camera = maze_camera(&game->building, random),
@@ -190,18 +193,19 @@ static size_t check_views(match *game, rng *random) {
 
         query.shut = (sl_doors){.portals = now.shut, .portal_count = now.shut_count};
         sl_visible_result rebuilt;
-        assert_int_equal(sl_world_visible(now.set.world, scratch, &query, &rebuilt, NULL), SL_OK);
+        assert_int_equal(sl_world_visible(now.builder.world, scratch, &query, &rebuilt, NULL),
+                         SL_OK);
         int32_t starts[ORACLE_MAX_STARTS];
-        if (view % 4 && oracle_start(&twin, point_at(query.camera.eye), starts) == 1) {
-            assert_visible_agrees(&twin, &query, &rebuilt, false);
+        if (view % 4 && oracle_start(&reference, point_at(query.camera.eye), starts) == 1) {
+            assert_visible_agrees(&reference, &query, &rebuilt, false);
         }
         for (size_t i = 0; i < MATCH_THINGS; i++) {
             assert_int_equal(seen[i], lists(rebuilt.objects, rebuilt.object_count, now.objects[i]));
             moved_seen += seen[i] && game->things[i].changed;
         }
     }
-    oracle_destroy(&twin);
-    stage_free(&now.set);
+    oracle_destroy(&reference);
+    builder_free(&now.builder);
     return moved_seen;
 }
 

@@ -2,7 +2,7 @@
 #include "support/agree.h"
 #include "support/paths.h"
 #include "support/random.h"
-#include "support/stage.h"
+#include "support/scene_builder.h"
 
 #include <math.h>
 #include <string.h>
@@ -73,7 +73,7 @@ static void box_triangles(const sl_box *box, float vertices[3 * BOX_TRIANGLES][3
 }
 
 /* Adds a mover to the instance, and its placed triangles to the flattened scene. */
-static void add_mover(sl_instance *instance, stage *flattened, const float *mesh, pose at,
+static void add_mover(sl_instance *instance, scene_builder *flattened, const float *mesh, pose at,
                       const sl_box *box) {
     float given[3 * MESH_TRIANGLES][3];
     float placed[3 * MESH_TRIANGLES][3];
@@ -97,13 +97,14 @@ static void add_mover(sl_instance *instance, stage *flattened, const float *mesh
     sl_update_result result;
     assert_int_equal(sl_instance_set_movers(instance, scratch, &update, &result, NULL), SL_OK);
     assert_int_equal(result.statuses[0], SL_UPDATE_DONE);
-    stage_triangles(flattened, (const float *)placed, count);
+    builder_triangles(flattened, (const float *)placed, count);
 }
 
 /* Lines through corners and edges, or ending on faces, where a margin is most likely too small. */
-static void aim_lines(rng *random, const oracle *twin, float size, float ends[2][3 * ITEMS]) {
+static void aim_lines(rng *random, const oracle *reference, float size, float ends[2][3 * ITEMS]) {
     for (size_t i = 0; i < ITEMS; i++) {
-        float(*corners)[3] = twin->triangles[rng_below(random, twin->triangle_count)].vertices;
+        float(*corners)[3] =
+            reference->triangles[rng_below(random, reference->triangle_count)].vertices;
         double u = rng_below(random, 3) ? rng_between(random, 0, 0.5) : 0;
         double v = rng_below(random, 2) ? rng_between(random, 0, 0.5) : 0;
         double before = rng_below(random, 3) ? rng_between(random, 0, 1) : 0;
@@ -118,15 +119,16 @@ static void aim_lines(rng *random, const oracle *twin, float size, float ends[2]
     }
 }
 
-static size_t check_hits(const sl_world *world, const oracle *twin, float ends[2][3 * ITEMS]) {
+static size_t check_hits(const sl_world *world, const oracle *reference, float ends[2][3 * ITEMS]) {
     sl_sight_query query = {.origins = ends[0], .targets = ends[1], .count = ITEMS};
     sl_sight_result result;
     assert_int_equal(sl_world_sight(world, scratch, &query, &result, NULL), SL_OK);
-    size_t blocked = assert_sight_agrees(twin, &query, &result);
+    size_t blocked = assert_sight_agrees(reference, &query, &result);
     query.hits = true;
     assert_int_equal(sl_world_sight(world, scratch, &query, &result, NULL), SL_OK);
     for (size_t i = 0; i < ITEMS; i++) {
-        oracle_hit hit = oracle_sight(twin, &ends[0][3 * i], &ends[1][3 * i], UINT32_MAX, NULL);
+        oracle_hit hit =
+            oracle_sight(reference, &ends[0][3 * i], &ends[1][3 * i], UINT32_MAX, NULL);
         assert_int_equal(result.statuses[i], hit.status);
         if (hit.triangle) {
             assert_near(result.fractions[i], hit.fraction, 0x1p-22 * hit.fraction);
@@ -136,12 +138,12 @@ static size_t check_hits(const sl_world *world, const oracle *twin, float ends[2
     return blocked;
 }
 
-static size_t check_floors(const sl_world *world, const oracle *twin, const float *points,
+static size_t check_floors(const sl_world *world, const oracle *reference, const float *points,
                            sl_ground_pick pick) {
     sl_ground_query query = {.points = points, .count = ITEMS, .pick = pick};
     sl_ground_result result;
     assert_int_equal(sl_world_ground(world, scratch, &query, &result, NULL), SL_OK);
-    return assert_ground_agrees(twin, &query, &result);
+    return assert_ground_agrees(reference, &query, &result);
 }
 
 static void a_mover_in_any_pose_is_its_placed_triangles(void **state) {
@@ -158,26 +160,26 @@ static void a_mover_in_any_pose_is_its_placed_triangles(void **state) {
         for (size_t i = 0; i < COUNT_OF(mesh); i++) {
             mesh[i] = (i % 9 < 3 ? 0 : mesh[i - 3]) + rng_between(&random, -size, size);
         }
-        stage set = {0};
-        stage flattened = {0};
-        stage_triangles(&set, mesh, MESH_TRIANGLES)->flags = 0;
+        scene_builder builder = {0};
+        scene_builder flattened = {0};
+        builder_triangles(&builder, mesh, MESH_TRIANGLES)->flags = 0;
         sl_instance *instance;
-        assert_int_equal(sl_instance_create(stage_world(&set), NULL, &instance, NULL), SL_OK);
+        assert_int_equal(sl_instance_create(builder_world(&builder), NULL, &instance, NULL), SL_OK);
         for (int i = 0; i < MOVERS; i++) {
             sl_box box = {{-size, -size, 0}, {size, 2 * size, i % 4 ? size : 0}};
             add_mover(instance, &flattened, mesh, some_pose(&random, size, center),
                       i % 2 ? NULL : &box);
         }
-        oracle twin = oracle_create(&flattened.scene);
+        oracle reference = oracle_create(&flattened.scene);
         float ends[2][3 * ITEMS];
-        aim_lines(&random, &twin, size, ends);
-        blocked += check_hits(sl_instance_world(instance), &twin, ends);
-        found += check_floors(sl_instance_world(instance), &twin, ends[0],
+        aim_lines(&random, &reference, size, ends);
+        blocked += check_hits(sl_instance_world(instance), &reference, ends);
+        found += check_floors(sl_instance_world(instance), &reference, ends[0],
                               (sl_ground_pick)(scene / 2 % 4));
-        oracle_destroy(&twin);
+        oracle_destroy(&reference);
         sl_instance_destroy(instance);
-        stage_free(&flattened);
-        stage_free(&set);
+        builder_free(&flattened);
+        builder_free(&builder);
     }
     assert_in_range(blocked, SCENES * ITEMS / 4, SCENES * ITEMS);
     assert_in_range(found, SCENES * ITEMS / 4, SCENES * ITEMS);
@@ -253,12 +255,12 @@ static uint64_t steps_among(sl_world *world, uint32_t side, history past) {
 }
 
 static void the_tree_stays_good_whatever_its_history(void **state) {
-    stage set = {0};
-    uint64_t few = steps_among(stage_world(&set), 14, ADDED_AT_RANDOM);
+    scene_builder builder = {0};
+    uint64_t few = steps_among(builder_world(&builder), 14, ADDED_AT_RANDOM);
     for (history past = 0; past < HISTORIES; past++) {
-        assert_in_range(steps_among(set.world, 140, past), few, 3 * few / 2);
+        assert_in_range(steps_among(builder.world, 140, past), few, 3 * few / 2);
     }
-    stage_free(&set);
+    builder_free(&builder);
 }
 
 int main(void) {

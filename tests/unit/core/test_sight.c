@@ -1,7 +1,7 @@
 /* Small scenes, one for each way that line of sight is known to go wrong. */
 #include "support/paths.h"
 #include "support/random.h"
-#include "support/stage.h"
+#include "support/scene_builder.h"
 
 #include <math.h>
 #include <string.h>
@@ -44,37 +44,37 @@ static void assert_line(const sl_world *world, const float ends[6], double fract
 }
 
 static void a_ceiling_blocks_from_below(void **state) {
-    stage set = {0};
-    stage_floor(&set, 0, 10, 0, 10, 0);
-    stage_floor(&set, 0, 10, 10, 0, 3);
-    assert_line(stage_world(&set), FLOATS(5, 5, 1, 5, 5, 4), 2.0 / 3);
-    stage_free(&set);
+    scene_builder builder = {0};
+    builder_floor(&builder, 0, 10, 0, 10, 0);
+    builder_floor(&builder, 0, 10, 10, 0, 3);
+    assert_line(builder_world(&builder), FLOATS(5, 5, 1, 5, 5, 4), 2.0 / 3);
+    builder_free(&builder);
 }
 
 static void a_wall_far_from_the_origin_blocks_one_way(void **state) {
     const float x = 100000;
-    stage set = {0};
-    stage_floor(&set, x - 8, x, 0, 8, 10);
-    stage_floor(&set, x, x + 8, 0, 8, 10);
-    stage_wall(&set, x + 0.5F, 0, 8, 10, 13);
-    assert_line(stage_world(&set), FLOATS(x, 4, 11, x + 4, 4, 11), 0.125);
-    assert_line(set.world, FLOATS(x, 4, 11, x - 4, 4, 11), CLEAR);
-    stage_free(&set);
+    scene_builder builder = {0};
+    builder_floor(&builder, x - 8, x, 0, 8, 10);
+    builder_floor(&builder, x, x + 8, 0, 8, 10);
+    builder_wall(&builder, x + 0.5F, 0, 8, 10, 13);
+    assert_line(builder_world(&builder), FLOATS(x, 4, 11, x + 4, 4, 11), 0.125);
+    assert_line(builder.world, FLOATS(x, 4, 11, x - 4, 4, 11), CLEAR);
+    builder_free(&builder);
 }
 
 static void a_line_passes_through_a_hole(void **state) {
-    stage set = {0};
+    scene_builder builder = {0};
     for (int cell = 0; cell < 16; cell++) {
         float x = (float)(cell % 4 * 4);
         float y = (float)(cell - cell % 4);
         if (cell != 5) {
-            stage_floor(&set, x, x + 4, y, y + 4, 10);
+            builder_floor(&builder, x, x + 4, y, y + 4, 10);
         }
     }
-    stage_floor(&set, 2, 10, 2, 10, 2);
-    assert_line(stage_world(&set), FLOATS(6, 6, 12, 6, 6, 3), CLEAR);
-    assert_line(set.world, FLOATS(9, 6, 12, 9, 6, 3), 2.0 / 9);
-    stage_free(&set);
+    builder_floor(&builder, 2, 10, 2, 10, 2);
+    assert_line(builder_world(&builder), FLOATS(6, 6, 12, 6, 6, 3), CLEAR);
+    assert_line(builder.world, FLOATS(9, 6, 12, 9, 6, 3), 2.0 / 9);
+    builder_free(&builder);
 }
 
 static void turn(float *points, size_t count, const double angles[3]) {
@@ -100,23 +100,23 @@ static void nothing_leaks_between_triangles(void **state) {
         float lines[] = {3, 3, 2, 3, 3, -2, 1, 0, 2, 5, 6, -2, 4, 4, 1, 6, 0, -1};
         turn(fan, 6, angles);
         turn(lines, 6, angles);
-        stage set = {0};
-        stage_polygon(&set, fan, 6);
-        stage_world(&set);
+        scene_builder builder = {0};
+        builder_polygon(&builder, fan, 6);
+        builder_world(&builder);
         for (int i = 0; i < 3; i++) {
-            assert_line(set.world, &lines[6 * i], 0.5);
+            assert_line(builder.world, &lines[6 * i], 0.5);
             angles[i] = rng_between(&random, 0, 7);
         }
-        stage_free(&set);
+        builder_free(&builder);
     }
 }
 
 static void negative_zero_finds_the_seam(void **state) {
-    stage set = {0};
-    stage_wall(&set, 5, -4, 0, 0, 4);
-    stage_wall(&set, 5, 0, 4, 0, 4);
-    assert_line(stage_world(&set), FLOATS(0, 0.0F, 2, 10, -0.0F, 2), 0.5);
-    stage_free(&set);
+    scene_builder builder = {0};
+    builder_wall(&builder, 5, -4, 0, 0, 4);
+    builder_wall(&builder, 5, 0, 4, 0, 4);
+    assert_line(builder_world(&builder), FLOATS(0, 0.0F, 2, 10, -0.0F, 2), 0.5);
+    builder_free(&builder);
 }
 
 static void vertical_lines_cost_no_more_than_tilted_ones(void **state) {
@@ -132,10 +132,11 @@ static void vertical_lines_cost_no_more_than_tilted_ones(void **state) {
                FLOATS(x, y, 0, x + 1, y, 0, x + 1, y + 1, 0, x, y, 0, x + 1, y + 1, 0, x, y + 1, 0),
                sizeof cells[i]);
     }
-    stage set = {0};
-    stage_triangles(&set, (const float *)cells, 2 * SIDE * SIDE)->flags = SL_OBJECT_BLOCKS_SIGHT;
+    scene_builder builder = {0};
+    builder_triangles(&builder, (const float *)cells, 2 * SIDE * SIDE)->flags =
+        SL_OBJECT_BLOCKS_SIGHT;
     free(cells);
-    stage_world(&set);
+    builder_world(&builder);
     rng random = rng_seeded(2);
     uint64_t steps[2] = {0, 0};
     for (int i = 0; i < 400; i++) {
@@ -143,101 +144,102 @@ static void vertical_lines_cost_no_more_than_tilted_ones(void **state) {
         float y = (float)rng_below(&random, SIDE);
         float tilt = i % 2 ? 0.01F : 0;
         uint64_t before = sl_scratch_steps(scratch);
-        assert_line(set.world, FLOATS(x, y, 1, x + tilt, y + tilt, -1), 0.5);
+        assert_line(builder.world, FLOATS(x, y, 1, x + tilt, y + tilt, -1), 0.5);
         steps[i % 2] += sl_scratch_steps(scratch) - before;
     }
     assert_in_range(steps[0], 1, 4 * steps[1]);
-    stage_free(&set);
+    builder_free(&builder);
 }
 
 static void no_unit_is_assumed(void **state) {
     for (int power = -14; power <= 14; power += 14) {
         float s = ldexpf(1, power);
-        stage set = {0};
-        stage_wall(&set, 5 * s, -s, s, 0, 3 * s);
-        assert_line(stage_world(&set), FLOATS(0, 0, s, 10 * s, 0, s), 0.5);
-        assert_line(set.world, FLOATS(0, 2 * s, s, 10 * s, 2 * s, s), CLEAR);
-        stage_free(&set);
+        scene_builder builder = {0};
+        builder_wall(&builder, 5 * s, -s, s, 0, 3 * s);
+        assert_line(builder_world(&builder), FLOATS(0, 0, s, 10 * s, 0, s), 0.5);
+        assert_line(builder.world, FLOATS(0, 2 * s, s, 10 * s, 2 * s, s), CLEAR);
+        builder_free(&builder);
     }
 }
 
 static void a_returned_ground_point_can_be_seen(void **state) {
-    stage set = {0};
-    stage_ramp(&set, 0, 9, -2, 2, 0, 3);
+    scene_builder builder = {0};
+    builder_ramp(&builder, 0, 9, -2, 2, 0, 3);
     sl_ground_result ground;
     sl_ground_query query = {.points = FLOATS(7, 0, 5), .count = 1};
-    assert_int_equal(sl_world_ground(stage_world(&set), scratch, &query, &ground, NULL), SL_OK);
+    assert_int_equal(sl_world_ground(builder_world(&builder), scratch, &query, &ground, NULL),
+                     SL_OK);
     float z = ground.heights[0];
     assert_true(z < 7.0 / 3);
-    assert_line(set.world, FLOATS(0, 0, 1.5F, 7, 0, z), CLEAR);
-    assert_line(set.world, FLOATS(0, 0, 1.5F, 7, 0, z - 0.25F), 1.5 / 1.75);
-    stage_free(&set);
+    assert_line(builder.world, FLOATS(0, 0, 1.5F, 7, 0, z), CLEAR);
+    assert_line(builder.world, FLOATS(0, 0, 1.5F, 7, 0, z - 0.25F), 1.5 / 1.75);
+    builder_free(&builder);
 }
 
 static void a_point_on_a_sheet_is_hidden_from_below(void **state) {
     rng random = rng_seeded(8);
     for (int far = 0; far < 2; far++) {
         float x = far ? 100000 : 0;
-        stage set = {0};
-        stage_ramp(&set, x, x + 9, -2, 2, 3, 6);
-        stage_world(&set);
+        scene_builder builder = {0};
+        builder_ramp(&builder, x, x + 9, -2, 2, 3, 6);
+        builder_world(&builder);
         for (int i = 0; i < 100; i++) {
             float ends[6] = {
                 x + rng_between(&random, 1, 8),   rng_between(&random, -1.9, 1.9), 9,
                 x + rng_between(&random, -9, 18), rng_between(&random, -9, 9),     -40};
             sl_ground_result ground;
             sl_ground_query query = {.points = ends, .count = 1};
-            assert_int_equal(sl_world_ground(set.world, scratch, &query, &ground, NULL), SL_OK);
+            assert_int_equal(sl_world_ground(builder.world, scratch, &query, &ground, NULL), SL_OK);
             ends[2] = ground.heights[0];
-            assert_line(set.world, ends, 0);
+            assert_line(builder.world, ends, 0);
             ends[5] = 40;
-            assert_line(set.world, ends, CLEAR);
+            assert_line(builder.world, ends, CLEAR);
         }
-        stage_free(&set);
+        builder_free(&builder);
     }
 }
 
 static void only_ground_hides_a_point_that_is_on_it(void **state) {
     const float *line = FLOATS(5, 4, 0, 6, 5, 3);
-    stage set = {0};
-    stage_floor(&set, 0, 10, 0, 10, 3)->flags = SL_OBJECT_BLOCKS_SIGHT;
-    assert_line(stage_world(&set), line, CLEAR);
-    stage_floor(&set, 0, 10, 0, 10, 3)->flags = SL_OBJECT_GROUND;
-    assert_line(stage_world(&set), line, 1);
-    stage_free(&set);
+    scene_builder builder = {0};
+    builder_floor(&builder, 0, 10, 0, 10, 3)->flags = SL_OBJECT_BLOCKS_SIGHT;
+    assert_line(builder_world(&builder), line, CLEAR);
+    builder_floor(&builder, 0, 10, 0, 10, 3)->flags = SL_OBJECT_GROUND;
+    assert_line(builder_world(&builder), line, 1);
+    builder_free(&builder);
 
-    stage_floor(&set, 0, 10, 10, 0, 3);
-    assert_line(stage_world(&set), line, CLEAR);
-    set.objects.items[0].flags |= SL_OBJECT_TWO_SIDED;
-    assert_line(stage_world(&set), line, 1);
-    stage_free(&set);
+    builder_floor(&builder, 0, 10, 10, 0, 3);
+    assert_line(builder_world(&builder), line, CLEAR);
+    builder.objects.items[0].flags |= SL_OBJECT_TWO_SIDED;
+    assert_line(builder_world(&builder), line, 1);
+    builder_free(&builder);
 }
 
 static void a_ridge_and_a_ledge_are_seen_from_lower_down(void **state) {
-    stage set = {0};
-    stage_ramp(&set, 0, 4, -2, 2, 0, 4);
-    stage_ramp(&set, 4, 8, -2, 2, 4, 0);
-    stage_floor(&set, 20, 24, -2, 2, 4);
-    assert_line(stage_world(&set), FLOATS(0, 1, 1, 4, 0, 4), CLEAR);
-    assert_line(set.world, FLOATS(8, 1, 1, 4, 0, 4), CLEAR);
-    assert_line(set.world, FLOATS(4, 1, 1, 4, 0, 4), 1);
-    assert_line(set.world, FLOATS(18, 0, 1, 20, 0, 4), CLEAR);
-    assert_line(set.world, FLOATS(22, 0, 1, 20, 0, 4), 1);
-    stage_free(&set);
+    scene_builder builder = {0};
+    builder_ramp(&builder, 0, 4, -2, 2, 0, 4);
+    builder_ramp(&builder, 4, 8, -2, 2, 4, 0);
+    builder_floor(&builder, 20, 24, -2, 2, 4);
+    assert_line(builder_world(&builder), FLOATS(0, 1, 1, 4, 0, 4), CLEAR);
+    assert_line(builder.world, FLOATS(8, 1, 1, 4, 0, 4), CLEAR);
+    assert_line(builder.world, FLOATS(4, 1, 1, 4, 0, 4), 1);
+    assert_line(builder.world, FLOATS(18, 0, 1, 20, 0, 4), CLEAR);
+    assert_line(builder.world, FLOATS(22, 0, 1, 20, 0, 4), 1);
+    builder_free(&builder);
 }
 
 static void each_end_has_its_own_height(void **state) {
-    stage set = {0};
-    stage_floor(&set, 0, 10, -2, 2, 0);
-    stage_floor(&set, 0, 10, -2, 2, 1.5F);
-    assert_line(stage_world(&set), FLOATS(2, 0, 1, 8, 0, 1), CLEAR);
-    assert_line(set.world, FLOATS(2, 0, 1, 8, 0, 3.25F), 0.5 / 2.25);
-    stage_free(&set);
+    scene_builder builder = {0};
+    builder_floor(&builder, 0, 10, -2, 2, 0);
+    builder_floor(&builder, 0, 10, -2, 2, 1.5F);
+    assert_line(builder_world(&builder), FLOATS(2, 0, 1, 8, 0, 1), CLEAR);
+    assert_line(builder.world, FLOATS(2, 0, 1, 8, 0, 3.25F), 0.5 / 2.25);
+    builder_free(&builder);
 }
 
 static void a_bad_item_fails_alone(void **state) {
-    stage set = {0};
-    stage_wall(&set, 5, -2, 2, 0, 3);
+    scene_builder builder = {0};
+    builder_wall(&builder, 5, -2, 2, 0, 3);
     sl_sight_query query = {
         .form = SL_SIGHT_ONE_TO_MANY,
         .origins = FLOATS(0, 0, 1),
@@ -245,10 +247,10 @@ static void a_bad_item_fails_alone(void **state) {
         .count = 6};
     const uint8_t expected[] = {SL_SIGHT_BLOCKED, SL_SIGHT_INVALID, SL_SIGHT_CLEAR,
                                 SL_SIGHT_INVALID, SL_SIGHT_INVALID, SL_SIGHT_CLEAR};
-    assert_memory_equal(ask(stage_world(&set), query).statuses, expected, 6);
+    assert_memory_equal(ask(builder_world(&builder), query).statuses, expected, 6);
     query.hits = true;
-    assert_memory_equal(ask(set.world, query).statuses, expected, 6);
-    stage_free(&set);
+    assert_memory_equal(ask(builder.world, query).statuses, expected, 6);
+    builder_free(&builder);
 }
 
 static void layers_choose_what_blocks(void **state) {
@@ -256,65 +258,65 @@ static void layers_choose_what_blocks(void **state) {
         PROP = 1,
         TERRAIN = 2
     };
-    stage set = {0};
-    stage_wall(&set, 3, -2, 2, 0, 3)->layers = PROP;
-    stage_ramp(&set, 5, 6, -2, 2, 0, 2)->layers = TERRAIN;
-    stage_ramp(&set, 6, 7, -2, 2, 2, 0)->layers = TERRAIN;
+    scene_builder builder = {0};
+    builder_wall(&builder, 3, -2, 2, 0, 3)->layers = PROP;
+    builder_ramp(&builder, 5, 6, -2, 2, 0, 2)->layers = TERRAIN;
+    builder_ramp(&builder, 6, 7, -2, 2, 2, 0)->layers = TERRAIN;
     sl_sight_query query = {
         .origins = FLOATS(0, 0, 1), .targets = FLOATS(10, 0, 1), .count = 1, .hits = true};
-    assert_near(ask(stage_world(&set), query).fractions[0], 0.3, 1e-7);
+    assert_near(ask(builder_world(&builder), query).fractions[0], 0.3, 1e-7);
     query.layers = (sl_optional_mask){true, TERRAIN};
-    assert_near(ask(set.world, query).fractions[0], 0.55, 1e-7);
+    assert_near(ask(builder.world, query).fractions[0], 0.55, 1e-7);
     query.layers.value = ~(uint32_t)(PROP | TERRAIN);
-    assert_int_equal(ask(set.world, query).statuses[0], SL_SIGHT_CLEAR);
-    stage_free(&set);
+    assert_int_equal(ask(builder.world, query).statuses[0], SL_SIGHT_CLEAR);
+    builder_free(&builder);
 }
 
 static void a_triangle_with_no_area_is_never_hit(void **state) {
-    stage set = {0};
-    stage_triangles(&set, FLOATS(5, -1, 1, 5, 0, 1, 5, 1, 1, 5, 0, 1, 5, 0, 1, 5, 0, 1), 2);
-    assert_line(stage_world(&set), FLOATS(0, 0, 1, 10, 0, 1), CLEAR);
-    assert_int_equal(sl_world_describe(set.world)->triangle_count, 2);
-    stage_free(&set);
+    scene_builder builder = {0};
+    builder_triangles(&builder, FLOATS(5, -1, 1, 5, 0, 1, 5, 1, 1, 5, 0, 1, 5, 0, 1, 5, 0, 1), 2);
+    assert_line(builder_world(&builder), FLOATS(0, 0, 1, 10, 0, 1), CLEAR);
+    assert_int_equal(sl_world_describe(builder.world)->triangle_count, 2);
+    builder_free(&builder);
 }
 
 static void a_shut_door_blocks_and_is_named(void **state) {
-    stage set = {0};
-    stage_room(&set, "A", (sl_box){{-10, -5, 0}, {0, 5, 3}});
-    stage_room(&set, "B", (sl_box){{0, -5, 0}, {10, 5, 3}});
-    stage_portal(&set, "arch", 0, (sl_box){{0, 3, 0}, {0, 4, 2}});
-    stage_portal(&set, "gate", SL_PORTAL_DOOR, (sl_box){{0, -1, 0}, {0, 1, 2}});
-    assert_line(stage_world(&set), FLOATS(-5, 0, 1, 5, 0, 1), CLEAR);
+    scene_builder builder = {0};
+    builder_room(&builder, "A", (sl_box){{-10, -5, 0}, {0, 5, 3}});
+    builder_room(&builder, "B", (sl_box){{0, -5, 0}, {10, 5, 3}});
+    builder_portal(&builder, "arch", 0, (sl_box){{0, 3, 0}, {0, 4, 2}});
+    builder_portal(&builder, "gate", SL_PORTAL_DOOR, (sl_box){{0, -1, 0}, {0, 1, 2}});
+    assert_line(builder_world(&builder), FLOATS(-5, 0, 1, 5, 0, 1), CLEAR);
     sl_sight_query query = {.origins = FLOATS(-5, 0, 1),
                             .targets = FLOATS(5, 0, 1),
                             .count = 1,
                             .hits = true,
                             .shut = {.names = (const char *[]){"gate"}, .name_count = 1}};
-    sl_sight_result result = ask(set.world, query);
+    sl_sight_result result = ask(builder.world, query);
     assert_int_equal(result.doors[0], 1);
     assert_int_equal(result.objects[0], SL_NONE);
     assert_near(result.normals[0], -1, 0);
 
     sl_error error;
     query.shut.names = (const char *[]){"arch"};
-    assert_int_equal(sl_world_sight(set.world, scratch, &query, &result, &error), SL_NOT_FOUND);
+    assert_int_equal(sl_world_sight(builder.world, scratch, &query, &result, &error), SL_NOT_FOUND);
     assert_contains(error.message, "no door \"arch\"");
     query.shut = (sl_doors){.portals = (int32_t[]){0}, .portal_count = 1};
-    assert_int_equal(sl_world_sight(set.world, scratch, &query, &result, &error), SL_INVALID);
+    assert_int_equal(sl_world_sight(builder.world, scratch, &query, &result, &error), SL_INVALID);
     assert_contains(error.message, "is not a door");
-    stage_free(&set);
+    builder_free(&builder);
 }
 
 static void a_normal_has_no_negative_zero(void **state) {
-    stage set = {0};
-    stage_wall(&set, 5, -2, 2, 0, 3);
+    scene_builder builder = {0};
+    builder_wall(&builder, 5, -2, 2, 0, 3);
     sl_sight_query query = {.origins = FLOATS(0, 1, 1, 9, 1, 1),
                             .targets = FLOATS(9, 1, 1, 0, 1, 1),
                             .count = 2,
                             .hits = true};
-    assert_memory_equal(ask(stage_world(&set), query).normals, FLOATS(-1, 0, 0, 1, 0, 0),
+    assert_memory_equal(ask(builder_world(&builder), query).normals, FLOATS(-1, 0, 0, 1, 0, 0),
                         sizeof(float[6]));
-    stage_free(&set);
+    builder_free(&builder);
 }
 
 /* Sizes that double each time make every split by area peel off only a few triangles. */
@@ -323,17 +325,17 @@ static void a_lopsided_scene_is_answered_in_full(void **state) {
         SCALES = 140,
         COPIES = 40
     };
-    stage set = {0};
+    scene_builder builder = {0};
     for (int i = 0; i < SCALES * COPIES; i++) {
         float s = ldexpf(1, i / COPIES - 112);
-        stage_wall(&set, s, -s, s, -s, s);
+        builder_wall(&builder, s, -s, s, -s, s);
     }
-    stage_world(&set);
+    builder_world(&builder);
     for (int i = 0; i < SCALES; i++) {
         float s = ldexpf(1, i - 112);
-        assert_line(set.world, FLOATS(0.75F * s, 0, 0, 1.25F * s, 0, 0), 0.5);
+        assert_line(builder.world, FLOATS(0.75F * s, 0, 0, 1.25F * s, 0, 0), 0.5);
     }
-    stage_free(&set);
+    builder_free(&builder);
 }
 
 int main(void) {

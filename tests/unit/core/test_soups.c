@@ -12,25 +12,25 @@ enum {
 };
 
 typedef struct trial {
-    stage set;
-    oracle twin;
+    scene_builder builder;
+    oracle reference;
     float points[2][3 * ITEMS];
 } trial;
 
 static void begin(trial *run, rng *random) {
     soup kind = soup_choose(random);
-    run->set = (stage){.scene.up = rng_below(random, 2) ? SL_AXIS_Y : SL_AXIS_Z};
-    soup_fill(&kind, random, &run->set, 1 + rng_below(random, 150));
-    stage_world(&run->set);
-    run->twin = oracle_create(&run->set.scene);
+    run->builder = (scene_builder){.scene.up = rng_below(random, 2) ? SL_AXIS_Y : SL_AXIS_Z};
+    soup_fill(&kind, random, &run->builder, 1 + rng_below(random, 150));
+    builder_world(&run->builder);
+    run->reference = oracle_create(&run->builder.scene);
     for (size_t i = 0; i < 2 * ITEMS; i++) {
-        soup_point(&kind, random, &run->set, &run->points[i % 2][3 * (i / 2)]);
+        soup_point(&kind, random, &run->builder, &run->points[i % 2][3 * (i / 2)]);
     }
 }
 
 static void end(trial *run) {
-    oracle_destroy(&run->twin);
-    stage_free(&run->set);
+    oracle_destroy(&run->reference);
+    builder_free(&run->builder);
 }
 
 static sl_optional_mask some_layers(rng *random) {
@@ -51,7 +51,7 @@ static void sight_agrees_with_the_oracle(void **state) {
                                     .count = counts[way],
                                     .layers = some_layers(&random),
                                     .hits = way == 1};
-            blocked += assert_every_path_sees(run.set.world, &run.twin, &query);
+            blocked += assert_sight_on_every_path(run.builder.world, &run.reference, &query);
         }
         end(&run);
     }
@@ -81,9 +81,9 @@ static void lines_past_edges_agree_with_the_oracle(void **state) {
             }
         }
         trial run = {0};
-        stage_triangles(&run.set, (const float *)vertices, TRIANGLES);
-        stage_world(&run.set);
-        run.twin = oracle_create(&run.set.scene);
+        builder_triangles(&run.builder, (const float *)vertices, TRIANGLES);
+        builder_world(&run.builder);
+        run.reference = oracle_create(&run.builder.scene);
         for (size_t i = 0; i < ITEMS; i++) {
             float(*corners)[3] = vertices[rng_below(&random, TRIANGLES)];
             size_t edge = rng_below(&random, 3);
@@ -100,13 +100,14 @@ static void lines_past_edges_agree_with_the_oracle(void **state) {
         }
         sl_sight_query query = {
             .origins = run.points[0], .targets = run.points[1], .count = ITEMS, .hits = scene % 2};
-        blocked += assert_every_path_sees(run.set.world, &run.twin, &query);
+        blocked += assert_sight_on_every_path(run.builder.world, &run.reference, &query);
         end(&run);
     }
     assert_in_range(blocked, SCENES * ITEMS, 4 * SCENES * ITEMS);
 }
 
-/* Every box holds the middle, and many sizes make the tree deep, so a line's pile is crowded. */
+/* Every box holds the middle, and many sizes make the tree deep, so a line's traversal stack is
+ * high. */
 static void the_nearest_hit_in_a_heap_agrees_with_the_oracle(void **state) {
     enum {
         TRIANGLES = 8000,
@@ -121,16 +122,17 @@ static void the_nearest_hit_in_a_heap_agrees_with_the_oracle(void **state) {
                              20 - (int)(i / 9 % OCTAVES));
     }
     trial run = {0};
-    stage_triangles(&run.set, vertices, TRIANGLES);
-    stage_world(&run.set);
-    run.twin = oracle_create(&run.set.scene);
+    builder_triangles(&run.builder, vertices, TRIANGLES);
+    builder_world(&run.builder);
+    run.reference = oracle_create(&run.builder.scene);
     for (size_t i = 0; i < 3 * LINES; i++) {
         run.points[i / 3 % 2][i] = ldexpf(rng_between(&random, -1, 1), 20 - OCTAVES);
         run.points[1 - i / 3 % 2][i] = some_size(&random, 0x1p20F, OCTAVES);
     }
     sl_sight_query query = {
         .origins = run.points[0], .targets = run.points[1], .count = LINES, .hits = true};
-    assert_in_range(assert_every_path_sees(run.set.world, &run.twin, &query), LINES / 4, LINES);
+    assert_in_range(assert_sight_on_every_path(run.builder.world, &run.reference, &query),
+                    LINES / 4, LINES);
     end(&run);
 }
 
@@ -140,7 +142,7 @@ static void ground_agrees_with_the_oracle(void **state) {
     for (int scene = 0; scene < SCENES; scene++) {
         trial run;
         begin(&run, &random);
-        const sl_box *bounds = &sl_world_describe(run.set.world)->bounds;
+        const sl_box *bounds = &sl_world_describe(run.builder.world)->bounds;
         float reach = (bounds->max[0] - bounds->min[0]) / 4;
         for (sl_ground_pick pick = SL_PICK_HIGHEST; pick <= SL_PICK_ALL; pick++) {
             sl_ground_query query = {
@@ -157,7 +159,7 @@ static void ground_agrees_with_the_oracle(void **state) {
                 .normals = rng_below(&random, 2),
                 .ids = rng_below(&random, 4) != 0,
             };
-            found += assert_every_path_stands(run.set.world, &run.twin, &query);
+            found += assert_ground_on_every_path(run.builder.world, &run.reference, &query);
         }
         end(&run);
     }
@@ -171,14 +173,14 @@ static void a_floor_fed_back_gives_itself(void **state) {
         trial run;
         begin(&run, &random);
         float *points = run.points[0];
-        size_t up = run.set.scene.up == SL_AXIS_Y ? 1 : 2;
+        size_t up = run.builder.scene.up == SL_AXIS_Y ? 1 : 2;
         sl_ground_query query = {.points = points, .count = ITEMS};
         sl_ground_result result;
-        assert_int_equal(sl_world_ground(run.set.world, scratch, &query, &result, NULL), SL_OK);
+        assert_int_equal(sl_world_ground(run.builder.world, scratch, &query, &result, NULL), SL_OK);
         for (size_t i = 0; i < ITEMS; i++) {
             points[3 * i + up] = result.heights[i];
         }
-        assert_int_equal(sl_world_ground(run.set.world, scratch, &query, &result, NULL), SL_OK);
+        assert_int_equal(sl_world_ground(run.builder.world, scratch, &query, &result, NULL), SL_OK);
         for (size_t i = 0; i < ITEMS; i++) {
             if (oracle_is_valid(&points[3 * i])) {
                 assert_near(result.heights[i], points[3 * i + up], 0);

@@ -1,7 +1,7 @@
 /* Calls that are stopped at each of their checkpoints in turn. */
 #include "fail.h"
 #include "support/check.h"
-#include "support/stage.h"
+#include "support/scene_builder.h"
 
 #include <string.h>
 
@@ -12,8 +12,8 @@ enum {
     MANY = 1 << 16,
 };
 
-static stage house;
-static stage yard, field, map;
+static scene_builder house;
+static scene_builder yard, field, map;
 static float pivots[PUFFS][3];
 static sl_instance *instance;
 static sl_scratch *scratch;
@@ -32,38 +32,38 @@ static void make_house(void) {
     }
     for (int i = 0; i < ROOMS; i++) {
         float x = 10 * (float)i;
-        stage_room(&house, NULL, (sl_box){{x, 0, 0}, {x + 10, 10, 10}});
-        stage_marker(&house, NULL, x + 5, 5, 5);
+        builder_room(&house, NULL, (sl_box){{x, 0, 0}, {x + 10, 10, 10}});
+        builder_marker(&house, NULL, x + 5, 5, 5);
         if (i > 0) {
-            stage_portal(&house, NULL, SL_PORTAL_DOOR, (sl_box){{x, 2, 2}, {x, 8, 8}});
+            builder_portal(&house, NULL, SL_PORTAL_DOOR, (sl_box){{x, 2, 2}, {x, 8, 8}});
         }
     }
-    stage_wall(&house, 10 * ROOMS, 0, 10, 0, 10);
+    builder_wall(&house, 10 * ROOMS, 0, 10, 0, 10);
     house.objects.items[0].flags |= SL_OBJECT_MOVABLE;
     house.scene.billboard_sets = &smoke;
     house.scene.billboard_set_count = 1;
-    stage_world(&house);
+    builder_world(&house);
 }
 
 /* A floor with a wall across it at x = 10, and FF7 worlds with a floor in the same place. */
 static void make_floors(void) {
-    stage_floor(&yard, 0, 20, 0, 20, 0);
-    stage_wall(&yard, 10, 0, 20, 0, 5);
-    stage_world(&yard);
+    builder_floor(&yard, 0, 20, 0, 20, 0);
+    builder_wall(&yard, 10, 0, 20, 0, 5);
+    builder_world(&yard);
 
     static const int32_t links[] = {SL_NONE, SL_NONE, SL_NONE};
-    stage_triangles(&field, FLOATS(-1000, -1000, 0, 3000, -1000, 0, -1000, 3000, 0), 1);
+    builder_triangles(&field, FLOATS(-1000, -1000, 0, 3000, -1000, 0, -1000, 3000, 0), 1);
     field.scene.ff7 = (sl_ff7_scene){SL_FF7_FIELD, .links = links, .link_count = 3};
-    stage_world(&field);
+    builder_world(&field);
 
     static const uint32_t terrain = 0;
-    stage_triangles(&map, FLOATS(0, 0, 0, 0, 0, 8000, 8000, 0, 0), 1);
+    builder_triangles(&map, FLOATS(0, 0, 0, 0, 0, 8000, 8000, 0, 0), 1);
     for (int i = 1; i < 8 * 8; i++) {
-        stage_marker(&map, NULL, 0, 0, 0);
+        builder_marker(&map, NULL, 0, 0, 0);
     }
     map.scene.up = SL_AXIS_Y;
     map.scene.ff7 = (sl_ff7_scene){SL_FF7_WM3, .terrains = &terrain, .terrain_count = 1};
-    stage_world(&map);
+    builder_world(&map);
 }
 
 static int set_up(void **state) {
@@ -76,10 +76,10 @@ static int set_up(void **state) {
 static int tear_down(void **state) {
     sl_scratch_destroy(scratch);
     sl_instance_destroy(instance);
-    stage_free(&house);
-    stage_free(&yard);
-    stage_free(&field);
-    stage_free(&map);
+    builder_free(&house);
+    builder_free(&yard);
+    builder_free(&field);
+    builder_free(&map);
     return 0;
 }
 

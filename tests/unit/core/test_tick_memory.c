@@ -43,10 +43,11 @@ static sl_status run_lap(race *game) {
 
 static void a_steady_tick_allocates_nothing(void **state) {
     rng random = rng_seeded(1);
-    stage set = {0};
-    maze building = maze_build(&random, &set);
+    scene_builder builder = {0};
+    maze building = maze_build(&random, &builder);
     race game = {.view.camera = maze_camera(&building, &random)};
-    assert_int_equal(sl_instance_create(stage_world(&set), NULL, &game.instance, NULL), SL_OK);
+    assert_int_equal(sl_instance_create(builder_world(&builder), NULL, &game.instance, NULL),
+                     SL_OK);
     assert_int_equal(sl_scratch_create(SL_VECTOR_AUTO, &game.scratch, NULL), SL_OK);
     for (size_t i = 0; i < BODIES; i++) {
         game.ids[i] = i;
@@ -67,7 +68,7 @@ static void a_steady_tick_allocates_nothing(void **state) {
     assert_int_equal(status, SL_OK);
     sl_scratch_destroy(game.scratch);
     sl_instance_destroy(game.instance);
-    stage_free(&set);
+    builder_free(&builder);
 }
 
 int main(void) {

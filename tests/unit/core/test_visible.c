@@ -1,7 +1,7 @@
 /* Small scenes, one for each way that portal culling is known to go wrong. */
 #include "support/agree.h"
 #include "support/paths.h"
-#include "support/stage.h"
+#include "support/scene_builder.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -17,241 +17,244 @@ static sl_visible_query all_round(float x, float y, float z) {
     return (sl_visible_query){.camera = {.kind = SL_CAMERA_ALL_ROUND, .eye = {x, y, z}}};
 }
 
-static sl_visible_result ask(const stage *set, sl_visible_query query) {
+static sl_visible_result ask(const scene_builder *builder, sl_visible_query query) {
     sl_visible_result result;
     sl_error error;
-    assert_ok(sl_world_visible(set->world, scratch, &query, &result, &error), &error);
+    assert_ok(sl_world_visible(builder->world, scratch, &query, &result, &error), &error);
     return result;
 }
 
 /* Objects here have one-letter names. */
-static void assert_sees(const stage *set, sl_visible_query query, const char *names) {
-    sl_visible_result result = ask(set, query);
+static void assert_sees(const scene_builder *builder, sl_visible_query query, const char *names) {
+    sl_visible_result result = ask(builder, query);
     char seen[32] = "";
     require(result.object_count < sizeof seen);
     for (size_t i = 0; i < result.object_count; i++) {
-        seen[i] = set->scene.objects[result.objects[i]].name[0];
+        seen[i] = builder->scene.objects[result.objects[i]].name[0];
     }
     assert_string_equal(seen, names);
 }
 
-static void assert_refused(const stage *set, sl_visible_query query, sl_status status,
+static void assert_refused(const scene_builder *builder, sl_visible_query query, sl_status status,
                            const char *cause) {
     sl_visible_result result;
     sl_error error;
-    assert_int_equal(sl_world_visible(set->world, scratch, &query, &result, &error), status);
+    assert_int_equal(sl_world_visible(builder->world, scratch, &query, &result, &error), status);
     assert_contains(error.message, cause);
 }
 
-static stage two_rooms(float a_ends, float b_starts) {
-    stage set = {0};
-    stage_room(&set, "A", (sl_box){{-10, -5, 0}, {a_ends, 5, 3}});
-    stage_room(&set, "B", (sl_box){{b_starts, -5, 0}, {10, 5, 3}});
-    stage_portal(&set, "gate", SL_PORTAL_DOOR, (sl_box){{0, -1, 0}, {0, 1, 2}});
-    stage_marker(&set, "P", 5, 0, 1);
-    return set;
+static scene_builder two_rooms(float a_ends, float b_starts) {
+    scene_builder builder = {0};
+    builder_room(&builder, "A", (sl_box){{-10, -5, 0}, {a_ends, 5, 3}});
+    builder_room(&builder, "B", (sl_box){{b_starts, -5, 0}, {10, 5, 3}});
+    builder_portal(&builder, "gate", SL_PORTAL_DOOR, (sl_box){{0, -1, 0}, {0, 1, 2}});
+    builder_marker(&builder, "P", 5, 0, 1);
+    return builder;
 }
 
 static void nothing_flickers_in_the_portals_plane(void **state) {
-    stage set = two_rooms(0, 0);
-    stage_marker(&set, "Q", 1, 4, 1);
-    stage_world(&set);
+    scene_builder builder = two_rooms(0, 0);
+    builder_marker(&builder, "Q", 1, 4, 1);
+    builder_world(&builder);
     const float places[] = {-1e-6F, -0.0F, 0, 1e-6F, -0.5F};
     for (size_t i = 0; i < COUNT_OF(places); i++) {
         sl_visible_query query = looking(places[i], 0, 1, 1);
         query.camera.fov_degrees = (sl_optional_float){true, 170};
         query.camera.near_distance = 0.1F;
-        assert_sees(&set, query, i < 4 ? "PQ" : "P");
+        assert_sees(&builder, query, i < 4 ? "PQ" : "P");
     }
-    stage_free(&set);
+    builder_free(&builder);
 }
 
 static void a_gap_is_named_and_a_tolerance_bridges_it(void **state) {
-    stage set = two_rooms(0, 0.02F);
-    const char *message = stage_refusal(&set, SL_INVALID);
+    scene_builder builder = two_rooms(0, 0.02F);
+    const char *message = builder_refusal(&builder, SL_INVALID);
     assert_contains(message, "door \"gate\"");
     assert_contains(message, "misses \"B\" by a gap of 0.02");
-    set.scene.tolerance = 0.05F;
-    stage_world(&set);
-    assert_sees(&set, looking(0.01F, 0, 1, 1), "P");
-    stage_free(&set);
+    builder.scene.tolerance = 0.05F;
+    builder_world(&builder);
+    assert_sees(&builder, looking(0.01F, 0, 1, 1), "P");
+    builder_free(&builder);
 }
 
 static void a_cycle_ends(void **state) {
-    stage set = {0};
+    scene_builder builder = {0};
     for (int i = 0; i < 4; i++) {
         float x = i % 2 ? 10 : 0;
         float y = i / 2 ? 10 : 0;
         float middle = x + 5;
-        stage_room(&set, NULL, (sl_box){{x, y, 0}, {x + 10, y + 10, 3}});
-        stage_portal(&set, NULL, 0,
-                     i / 2 ? (sl_box){{10, middle - 1, 0}, {10, middle + 1, 2}}
-                           : (sl_box){{middle - 1, 10, 0}, {middle + 1, 10, 2}});
+        builder_room(&builder, NULL, (sl_box){{x, y, 0}, {x + 10, y + 10, 3}});
+        builder_portal(&builder, NULL, 0,
+                       i / 2 ? (sl_box){{10, middle - 1, 0}, {10, middle + 1, 2}}
+                             : (sl_box){{middle - 1, 10, 0}, {middle + 1, 10, 2}});
     }
-    stage_marker(&set, "E", 15, 5, 1);
-    stage_marker(&set, "N", 5, 15, 1);
-    stage_marker(&set, "X", 15, 14, 1);
-    stage_world(&set);
+    builder_marker(&builder, "E", 15, 5, 1);
+    builder_marker(&builder, "N", 5, 15, 1);
+    builder_marker(&builder, "X", 15, 14, 1);
+    builder_world(&builder);
     sl_visible_query query = all_round(5, 5, 1);
-    assert_sees(&set, query, "EN");
+    assert_sees(&builder, query, "EN");
     query.camera.range = (sl_optional_float){true, 9.9F};
-    assert_sees(&set, query, "");
-    stage_free(&set);
+    assert_sees(&builder, query, "");
+    builder_free(&builder);
 }
 
 static void doubled_doors_do_not_double_the_work(void **state) {
-    stage set = {0};
+    scene_builder builder = {0};
     for (int i = 0; i < 40; i++) {
         float x = 4 * (float)i;
-        stage_room(&set, NULL, (sl_box){{x, -2, 0}, {x + 4, 2, 3}});
+        builder_room(&builder, NULL, (sl_box){{x, -2, 0}, {x + 4, 2, 3}});
         for (int copy = 0; copy < 2 && i > 0; copy++) {
-            stage_portal(&set, NULL, 0, (sl_box){{x, -1, 0}, {x, 1, 2}});
+            builder_portal(&builder, NULL, 0, (sl_box){{x, -1, 0}, {x, 1, 2}});
         }
     }
-    stage_marker(&set, "P", 158, 0, 1);
-    stage_world(&set);
+    builder_marker(&builder, "P", 158, 0, 1);
+    builder_world(&builder);
     uint64_t before = sl_scratch_steps(scratch);
-    assert_sees(&set, looking(2, 0, 1, 1), "P");
+    assert_sees(&builder, looking(2, 0, 1, 1), "P");
     assert_in_range(sl_scratch_steps(scratch) - before, 39, 400);
-    stage_free(&set);
+    builder_free(&builder);
 }
 
 static void the_first_of_coincident_systems_wins_a_point(void **state) {
-    stage set = {0};
+    scene_builder builder = {0};
     for (int i = 0; i < 40; i++) {
-        stage_system(&set, NULL, SL_OUTDOORS);
-        stage_room(&set, NULL, (sl_box){{-2 - (float)i, -2, -1}, {2, 2, 1}});
+        builder_system(&builder, NULL, SL_OUTDOORS);
+        builder_room(&builder, NULL, (sl_box){{-2 - (float)i, -2, -1}, {2, 2, 1}});
     }
     sl_locate_query query = {.points = FLOATS(0, 0, 0), .count = 1};
     sl_locate_result result;
-    assert_int_equal(sl_world_locate(stage_world(&set), scratch, &query, &result, NULL), SL_OK);
+    assert_int_equal(sl_world_locate(builder_world(&builder), scratch, &query, &result, NULL),
+                     SL_OK);
     assert_int_equal(result.systems[0], 0);
     assert_int_equal(result.first_clusters[1], 40);
-    stage_free(&set);
+    builder_free(&builder);
 }
 
 static void two_windows_stay_two_views(void **state) {
-    stage set = {0};
-    stage_room(&set, NULL, (sl_box){{-10, -10, 0}, {0, 10, 3}});
-    stage_room(&set, NULL, (sl_box){{0, -10, 0}, {10, 10, 3}});
-    stage_portal(&set, NULL, 0, (sl_box){{0, -4, 0}, {0, -3, 2}});
-    stage_portal(&set, NULL, 0, (sl_box){{0, 3, 0}, {0, 4, 2}});
-    stage_marker(&set, "R", 5, -7, 1);
-    stage_marker(&set, "M", 5, 0, 1);
-    stage_marker(&set, "L", 5, 7, 1);
-    stage_world(&set);
-    assert_sees(&set, looking(-5, 0, 1, 1), "RL");
-    assert_false(ask(&set, looking(-5, 0, 1, 1)).widened);
-    stage_free(&set);
+    scene_builder builder = {0};
+    builder_room(&builder, NULL, (sl_box){{-10, -10, 0}, {0, 10, 3}});
+    builder_room(&builder, NULL, (sl_box){{0, -10, 0}, {10, 10, 3}});
+    builder_portal(&builder, NULL, 0, (sl_box){{0, -4, 0}, {0, -3, 2}});
+    builder_portal(&builder, NULL, 0, (sl_box){{0, 3, 0}, {0, 4, 2}});
+    builder_marker(&builder, "R", 5, -7, 1);
+    builder_marker(&builder, "M", 5, 0, 1);
+    builder_marker(&builder, "L", 5, 7, 1);
+    builder_world(&builder);
+    assert_sees(&builder, looking(-5, 0, 1, 1), "RL");
+    assert_false(ask(&builder, looking(-5, 0, 1, 1)).widened);
+    builder_free(&builder);
 }
 
 static void many_windows_widen_the_view_and_say_so(void **state) {
-    stage set = {0};
-    stage_room(&set, NULL, (sl_box){{-10, -10, 0}, {0, 10, 3}});
-    stage_room(&set, NULL, (sl_box){{0, -10, 0}, {10, 10, 3}});
+    scene_builder builder = {0};
+    builder_room(&builder, NULL, (sl_box){{-10, -10, 0}, {0, 10, 3}});
+    builder_room(&builder, NULL, (sl_box){{0, -10, 0}, {10, 10, 3}});
     for (int i = -3; i <= 3; i++) {
-        stage_portal(&set, NULL, 0, (sl_box){{0, (float)i - 0.1F, 0}, {0, (float)i + 0.1F, 2}});
-        stage_marker(&set, "P", 5, 2 * (float)i, 1);
+        builder_portal(&builder, NULL, 0,
+                       (sl_box){{0, (float)i - 0.1F, 0}, {0, (float)i + 0.1F, 2}});
+        builder_marker(&builder, "P", 5, 2 * (float)i, 1);
     }
-    stage_world(&set);
-    assert_sees(&set, looking(-5, 0, 1, 1), "PPPPPPP");
-    assert_true(ask(&set, looking(-5, 0, 1, 1)).widened);
-    stage_free(&set);
+    builder_world(&builder);
+    assert_sees(&builder, looking(-5, 0, 1, 1), "PPPPPPP");
+    assert_true(ask(&builder, looking(-5, 0, 1, 1)).widened);
+    builder_free(&builder);
 }
 
 static void a_shut_door_parts_rooms_that_overlap(void **state) {
-    stage set = two_rooms(1, -1);
-    stage_world(&set);
+    scene_builder builder = two_rooms(1, -1);
+    builder_world(&builder);
     sl_visible_query query = looking(-0.5F, 0, 1, 1);
-    assert_sees(&set, query, "P");
+    assert_sees(&builder, query, "P");
     query.shut = the_gate;
-    assert_sees(&set, query, "");
+    assert_sees(&builder, query, "");
     query.camera.eye[0] = 0.5F;
-    assert_sees(&set, query, "P");
-    stage_free(&set);
+    assert_sees(&builder, query, "P");
+    builder_free(&builder);
 }
 
 /* A room from x = 0 to 10, with a porch before its door. */
-static stage house(uint32_t porch_flags) {
-    stage set = {0};
-    stage_room(&set, "porch", (sl_box){{-1, -1, 0}, {0, 1, 2}})->flags = porch_flags;
-    stage_room(&set, "room", (sl_box){{0, -5, 0}, {10, 5, 3}});
-    stage_portal(&set, "gate", SL_PORTAL_DOOR, (sl_box){{0, -1, 0}, {0, 1, 2}});
-    stage_marker(&set, "I", 5, 0, 1);
-    stage_marker(&set, "O", -20, 0, 1);
-    stage_marker(&set, "S", -20, 15, 1);
-    return set;
+static scene_builder house(uint32_t porch_flags) {
+    scene_builder builder = {0};
+    builder_room(&builder, "porch", (sl_box){{-1, -1, 0}, {0, 1, 2}})->flags = porch_flags;
+    builder_room(&builder, "room", (sl_box){{0, -5, 0}, {10, 5, 3}});
+    builder_portal(&builder, "gate", SL_PORTAL_DOOR, (sl_box){{0, -1, 0}, {0, 1, 2}});
+    builder_marker(&builder, "I", 5, 0, 1);
+    builder_marker(&builder, "O", -20, 0, 1);
+    builder_marker(&builder, "S", -20, 15, 1);
+    return builder;
 }
 
 static void each_parent_flag_works_one_way(void **state) {
     for (uint32_t flags = 0; flags <= SL_CLUSTER_PORCH; flags++) {
-        stage set = house(flags);
-        stage_world(&set);
-        assert_sees(&set, looking(-10, 0, 1, 1), flags & SL_CLUSTER_VISIBLE_FROM_PARENT ? "I" : "");
-        assert_sees(&set, looking(4, 0, 1, -1), flags & SL_CLUSTER_PARENT_VISIBLE ? "O" : "");
-        stage_free(&set);
+        scene_builder builder = house(flags);
+        builder_world(&builder);
+        assert_sees(&builder, looking(-10, 0, 1, 1),
+                    flags & SL_CLUSTER_VISIBLE_FROM_PARENT ? "I" : "");
+        assert_sees(&builder, looking(4, 0, 1, -1), flags & SL_CLUSTER_PARENT_VISIBLE ? "O" : "");
+        builder_free(&builder);
     }
 }
 
 static void a_door_is_entered_from_the_parent_only_at_its_front(void **state) {
-    stage set = house(SL_CLUSTER_PORCH);
-    stage_world(&set);
-    assert_sees(&set, looking(20, 0, 1, -1), "OS");
+    scene_builder builder = house(SL_CLUSTER_PORCH);
+    builder_world(&builder);
+    assert_sees(&builder, looking(20, 0, 1, -1), "OS");
     /* As wound, the door faces the room. */
-    set.portals.items[0].flags |= SL_PORTAL_KEEP_WINDING;
-    stage_world(&set);
-    assert_sees(&set, looking(-10, 0, 1, 1), "");
-    assert_sees(&set, looking(20, 0, 1, -1), "IOS");
-    stage_free(&set);
+    builder.portals.items[0].flags |= SL_PORTAL_KEEP_WINDING;
+    builder_world(&builder);
+    assert_sees(&builder, looking(-10, 0, 1, 1), "");
+    assert_sees(&builder, looking(20, 0, 1, -1), "IOS");
+    builder_free(&builder);
 }
 
 static void objects_join_what_they_overlap(void **state) {
-    stage set = house(SL_CLUSTER_PORCH);
-    stage_floor(&set, -30, 30, -30, 30, 0)->name = "T";
-    stage_floor(&set, 1, 9, -4, 4, 0)->name = "R";
-    stage_marker(&set, "U", -20, 1, 1)->flags = SL_OBJECT_UNCLUSTERED;
-    stage_marker(&set, "H", 3, 0, 1)->flags = SL_OBJECT_HIDDEN;
-    stage_marker(&set, "L", 3, 0, 1)->layers = 4;
-    stage_world(&set);
+    scene_builder builder = house(SL_CLUSTER_PORCH);
+    builder_floor(&builder, -30, 30, -30, 30, 0)->name = "T";
+    builder_floor(&builder, 1, 9, -4, 4, 0)->name = "R";
+    builder_marker(&builder, "U", -20, 1, 1)->flags = SL_OBJECT_UNCLUSTERED;
+    builder_marker(&builder, "H", 3, 0, 1)->flags = SL_OBJECT_HIDDEN;
+    builder_marker(&builder, "L", 3, 0, 1)->layers = 4;
+    builder_world(&builder);
     sl_visible_query query = looking(9, 0, 1, -1);
     query.shut = the_gate;
-    assert_sees(&set, query, "ITRUL");
+    assert_sees(&builder, query, "ITRUL");
     query.layers = (sl_optional_mask){true, 4};
-    assert_sees(&set, query, "L");
-    assert_sees(&set, looking(20, 0, 1, -1), "OSTU");
+    assert_sees(&builder, query, "L");
+    assert_sees(&builder, looking(20, 0, 1, -1), "OSTU");
     query = looking(9, 0, 1, -1);
     query.system = (sl_optional_index){true, SL_OUTDOORS};
-    assert_sees(&set, query, "OSTU");
-    stage_free(&set);
+    assert_sees(&builder, query, "OSTU");
+    builder_free(&builder);
 }
 
 static void the_walk_starts_in_the_innermost_system_and_climbs_out(void **state) {
-    stage set = {0};
-    stage_system(&set, "ship", SL_OUTDOORS);
-    stage_room(&set, "hold", (sl_box){{-20, -5, 0}, {20, 5, 3}});
-    stage_marker(&set, "H", -10, 0, 1);
-    stage_marker(&set, "B", -10, 4.9F, 1);
-    stage_system(&set, "cabin", 0);
-    stage_room(&set, "porch", (sl_box){{-1, -1, 0}, {0, 1, 2}})->flags = SL_CLUSTER_PORCH;
-    stage_room(&set, "berth", (sl_box){{0, -2, 0}, {5, 2, 2}});
-    stage_portal(&set, "gate", SL_PORTAL_DOOR, (sl_box){{0, -1, 0}, {0, 1, 2}});
-    stage_marker(&set, "C", 2, 0, 1);
-    stage_world(&set);
-    assert_sees(&set, looking(4, 0, 1, -1), "HC");
-    assert_int_equal(ask(&set, looking(4, 0, 1, -1)).start_clusters[0], 2);
-    assert_sees(&set, looking(-5, 0, 1, 1), "C");
-    assert_sees(&set, looking(-30, 0, 1, 1), "");
-    stage_free(&set);
+    scene_builder builder = {0};
+    builder_system(&builder, "ship", SL_OUTDOORS);
+    builder_room(&builder, "hold", (sl_box){{-20, -5, 0}, {20, 5, 3}});
+    builder_marker(&builder, "H", -10, 0, 1);
+    builder_marker(&builder, "B", -10, 4.9F, 1);
+    builder_system(&builder, "cabin", 0);
+    builder_room(&builder, "porch", (sl_box){{-1, -1, 0}, {0, 1, 2}})->flags = SL_CLUSTER_PORCH;
+    builder_room(&builder, "berth", (sl_box){{0, -2, 0}, {5, 2, 2}});
+    builder_portal(&builder, "gate", SL_PORTAL_DOOR, (sl_box){{0, -1, 0}, {0, 1, 2}});
+    builder_marker(&builder, "C", 2, 0, 1);
+    builder_world(&builder);
+    assert_sees(&builder, looking(4, 0, 1, -1), "HC");
+    assert_int_equal(ask(&builder, looking(4, 0, 1, -1)).start_clusters[0], 2);
+    assert_sees(&builder, looking(-5, 0, 1, 1), "C");
+    assert_sees(&builder, looking(-30, 0, 1, 1), "");
+    builder_free(&builder);
 }
 
 static void a_matrix_may_have_no_far_plane(void **state) {
-    stage set = {0};
-    stage_marker(&set, "N", 5, 0, 1);
-    stage_marker(&set, "F", 100000, 0, 1);
-    stage_marker(&set, "B", -5, 0, 1);
-    stage_marker(&set, "S", 5, 9, 1);
-    stage_marker(&set, "C", 0.0625F, 0, 1);
-    stage_world(&set);
+    scene_builder builder = {0};
+    builder_marker(&builder, "N", 5, 0, 1);
+    builder_marker(&builder, "F", 100000, 0, 1);
+    builder_marker(&builder, "B", -5, 0, 1);
+    builder_marker(&builder, "S", 5, 9, 1);
+    builder_marker(&builder, "C", 0.0625F, 0, 1);
+    builder_world(&builder);
     const double n = 0.125;
     const struct {
         sl_depth_range range;
@@ -276,26 +279,26 @@ static void a_matrix_may_have_no_far_plane(void **state) {
         for (int j = 0; j < 16; j++) {
             query.camera.matrix[j] = i % 2 ? rows[j / 4][j % 4] : rows[j % 4][j / 4];
         }
-        assert_sees(&set, query, cases[i / 2].seen);
+        assert_sees(&builder, query, cases[i / 2].seen);
     }
-    stage_free(&set);
+    builder_free(&builder);
 }
 
 static void looking_straight_down_needs_no_up(void **state) {
-    stage set = {0};
-    stage_marker(&set, "A", 0, 0, 0);
-    stage_marker(&set, "B", 6, 6, 0);
-    stage_marker(&set, "C", 15, 0, 0);
-    stage_marker(&set, "D", 0, 0, 20);
-    stage_world(&set);
+    scene_builder builder = {0};
+    builder_marker(&builder, "A", 0, 0, 0);
+    builder_marker(&builder, "B", 6, 6, 0);
+    builder_marker(&builder, "C", 15, 0, 0);
+    builder_marker(&builder, "D", 0, 0, 20);
+    builder_world(&builder);
     sl_visible_query query = {.camera = {.eye = {0, 0, 10},
                                          .forward = {0, 0, -1},
                                          .aspect = {true, 1},
                                          .far_distance = {true, 100}}};
-    assert_sees(&set, query, "AB");
+    assert_sees(&builder, query, "AB");
     query.camera.up[2] = 1;
-    assert_refused(&set, query, SL_INVALID, "up is parallel to its forward");
-    stage_free(&set);
+    assert_refused(&builder, query, SL_INVALID, "up is parallel to its forward");
+    builder_free(&builder);
 }
 
 static void bad_cameras_are_named(void **state) {
@@ -322,13 +325,13 @@ static void bad_cameras_are_named(void **state) {
          SL_INVALID,
          "depth runs the other way"},
     };
-    stage set = {0};
-    stage_world(&set);
+    scene_builder builder = {0};
+    builder_world(&builder);
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        assert_refused(&set, (sl_visible_query){.camera = cases[i].camera}, cases[i].status,
+        assert_refused(&builder, (sl_visible_query){.camera = cases[i].camera}, cases[i].status,
                        cases[i].cause);
     }
-    stage_free(&set);
+    builder_free(&builder);
 }
 
 int main(void) {

@@ -96,8 +96,8 @@ static void sight_and_ground_on_the_levels_agree_with_the_oracle(void **state) {
             continue;
         }
         load(outside_path("SIGHTLINE_TEST_DATA", files[i].path));
-        oracle twin = oracle_create(loaded_scene());
-        places level = places_create(&twin);
+        oracle reference = oracle_create(loaded_scene());
+        places level = places_create(&reference);
         size_t blocked_count = 0;
         for (size_t j = 0; j < SAMPLES; j++) {
             float from[3];
@@ -106,15 +106,15 @@ static void sight_and_ground_on_the_levels_agree_with_the_oracle(void **state) {
             places_pick(&level, &random, to);
             sl_sight_query line = {.origins = from, .targets = to, .count = 1, .hits = true};
             sl_sight_result sight = sight_with(from, to, line);
-            blocked_count += assert_sight_agrees(&twin, &line, &sight);
+            blocked_count += assert_sight_agrees(&reference, &line, &sight);
             sl_ground_query feet = {.points = from, .count = 1, .pick = SL_PICK_ALL, .ids = true};
             sl_ground_result ground = ground_with(from, feet);
-            assert_ground_agrees(&twin, &feet, &ground);
+            assert_ground_agrees(&reference, &feet, &ground);
             assert_true(ground.floor_count > 0);
         }
         assert_in_range(blocked_count, files[i].triangle_count > 1000, SAMPLES - 1);
         places_destroy(&level);
-        oracle_destroy(&twin);
+        oracle_destroy(&reference);
     }
 }
 

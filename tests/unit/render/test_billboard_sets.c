@@ -1,7 +1,7 @@
 /* Billboard sets in a world, and an instance's changes to them. */
 #include "support/paths.h"
 #include "support/random.h"
-#include "support/stage.h"
+#include "support/scene_builder.h"
 
 #include <math.h>
 #include <string.h>
@@ -10,7 +10,7 @@
     assert_memory_equal(column, ((const int32_t[]){__VA_ARGS__}), sizeof((int32_t[]){__VA_ARGS__}))
 
 typedef struct sky {
-    stage set;
+    scene_builder builder;
     sl_billboard_set sets[3];
     float pivots[9];
 } sky;
@@ -24,8 +24,8 @@ static void make_sky(sky *made) {
     made->sets[1] = (sl_billboard_set){
         .name = "clouds", .source = "sky.json", .members = {.count = 3, .pivots = made->pivots}};
     made->sets[2] = (sl_billboard_set){.name = "sparks"};
-    made->set.scene.billboard_sets = made->sets;
-    made->set.scene.billboard_set_count = 3;
+    made->builder.scene.billboard_sets = made->sets;
+    made->builder.scene.billboard_set_count = 3;
 }
 
 static sl_billboards_result sort(const sl_world *world, sl_billboards_query query) {
@@ -64,7 +64,7 @@ static void sets_and_the_querys_own_sort_together(void **state) {
                                  .set_count = 3,
                                  .billboards = {.count = 2, .pivots = FLOATS(-1, 0, 0, 20, 9, 0)},
                                  .mesh = true};
-    sl_billboards_result result = sort(stage_world(&made.set), query);
+    sl_billboards_result result = sort(builder_world(&made.builder), query);
     assert_int_equal(result.count, 6);
     assert_words(result.sets, 1, 1, 0, SL_NONE, 0, 1);
     assert_words(result.indices, 2, 1, 0, 1, 1, 0);
@@ -73,66 +73,67 @@ static void sets_and_the_querys_own_sort_together(void **state) {
     assert_memory_equal(&result.colors[16 * 4], "efghefghefghefgh", 16);
     assert_near(result.positions[12 * 3], -9.5, 0);
     query.order = SL_NEAREST_FIRST;
-    assert_words(sort(made.set.world, query).sets, 1, 0, 1, 0, SL_NONE, 1);
-    stage_free(&made.set);
+    assert_words(sort(made.builder.world, query).sets, 1, 0, 1, 0, SL_NONE, 1);
+    builder_free(&made.builder);
 }
 
 static void a_placement_moves_pivots_and_scales_sizes(void **state) {
     sky made;
     make_sky(&made);
-    uint64_t hash = sl_world_describe(stage_world(&made.set))->hash;
+    uint64_t hash = sl_world_describe(builder_world(&made.builder))->hash;
     made.sets[1].placement = (const double[]){0, -2, 0, 0, 2, 0, 0, 0, 0, 0, 2, 50};
-    const sl_description *description = sl_world_describe(stage_world(&made.set));
+    const sl_description *description = sl_world_describe(builder_world(&made.builder));
     assert_true(description->hash != hash);
     assert_int_equal(description->billboard_set_count, 3);
     assert_string_equal(description->billboard_sets[1].name, "clouds");
     assert_int_equal(description->billboard_sets[1].count, 3);
-    sl_billboards members = read_set(made.set.world, "clouds").members;
+    sl_billboards members = read_set(made.builder.world, "clouds").members;
     assert_memory_equal(members.pivots, FLOATS(0, 20, 50), sizeof(float[3]));
     assert_memory_equal(members.sizes, FLOATS(2, 2), sizeof(float[2]));
     assert_memory_equal(members.atlas_rectangles, FLOATS(0, 0, 1, 1), sizeof(float[4]));
-    stage_free(&made.set);
+    builder_free(&made.builder);
 }
 
 static void a_bad_set_is_refused_by_place_and_cause(void **state) {
     sky made;
     make_sky(&made);
     made.sets[2].name = "smoke";
-    assert_contains(stage_refusal(&made.set, SL_INVALID),
+    assert_contains(builder_refusal(&made.builder, SL_INVALID),
                     "\"smoke\" has the name of an earlier set");
     made.sets[2].name = NULL;
-    assert_contains(stage_refusal(&made.set, SL_INVALID), "billboard set 2 has no name");
+    assert_contains(builder_refusal(&made.builder, SL_INVALID), "billboard set 2 has no name");
     made.pivots[7] = NAN;
-    assert_contains(stage_refusal(&made.set, SL_INVALID),
+    assert_contains(builder_refusal(&made.builder, SL_INVALID),
                     "sky.json: billboard set \"clouds\" has a pivot that is not finite and within "
                     "2^30, in billboard 2");
     made.sets[0].members.sizes = FLOATS(1, 1, 1, -1);
-    assert_contains(stage_refusal(&made.set, SL_INVALID),
+    assert_contains(builder_refusal(&made.builder, SL_INVALID),
                     "a size that is not from 0 to 2^30, in billboard 1");
     made.sets[0].members.pivots = NULL;
-    assert_contains(stage_refusal(&made.set, SL_INVALID), "has no pivots");
+    assert_contains(builder_refusal(&made.builder, SL_INVALID), "has no pivots");
     made.sets[0].members.count = SL_MAX_BILLBOARDS + 1;
-    assert_contains(stage_refusal(&made.set, SL_LIMIT), "limit of 4194304 billboards");
-    stage_free(&made.set);
+    assert_contains(builder_refusal(&made.builder, SL_LIMIT), "limit of 4194304 billboards");
+    builder_free(&made.builder);
 }
 
 static void an_instance_changes_its_own_copy_until_it_is_reset(void **state) {
     sky made;
     make_sky(&made);
     sl_instance *instance;
-    assert_int_equal(sl_instance_create(stage_world(&made.set), NULL, &instance, NULL), SL_OK);
+    assert_int_equal(sl_instance_create(builder_world(&made.builder), NULL, &instance, NULL),
+                     SL_OK);
     const sl_world *live = sl_instance_world(instance);
     size_t bytes = sl_instance_count(instance).bytes;
     change(instance, (sl_billboards_update){.set = "clouds", .shift = {-15, 0, 0}});
     assert_memory_equal(sort_set(live, "clouds").depths, FLOATS(15, 5), sizeof(float[2]));
     assert_true(sl_instance_count(instance).bytes > bytes);
-    assert_int_equal(sort_set(made.set.world, "clouds").count, 3);
+    assert_int_equal(sort_set(made.builder.world, "clouds").count, 3);
     assert_int_equal(sort_set(live, "smoke").count, 2);
     sl_instance_reset(instance);
     assert_memory_equal(sort_set(live, "clouds").depths, FLOATS(30, 20, 10), sizeof(float[3]));
     assert_int_equal(sl_instance_count(instance).bytes, bytes);
     sl_instance_destroy(instance);
-    stage_free(&made.set);
+    builder_free(&made.builder);
 }
 
 enum {
@@ -205,19 +206,19 @@ static void random_changes_follow_a_plain_model(void **state) {
     rng random = rng_seeded(58);
     sky made;
     make_sky(&made);
-    stage_world(&made.set);
+    builder_world(&made.builder);
     const char *names[2] = {"clouds", "sparks"};
     for (int round = 0; round < 20; round++) {
         model_member models[2][SLOTS] = {{{true, 10, 1}, {true, 20, 1}, {true, 30, 1}}};
         sl_instance *instance;
-        assert_int_equal(sl_instance_create(made.set.world, NULL, &instance, NULL), SL_OK);
+        assert_int_equal(sl_instance_create(made.builder.world, NULL, &instance, NULL), SL_OK);
         for (int i = 0; i < 200; i++) {
             change_both(&random, instance, names[i % 2], models[i % 2]);
             assert_follows(sl_instance_world(instance), names[i % 2], models[i % 2]);
         }
         sl_instance_destroy(instance);
     }
-    stage_free(&made.set);
+    builder_free(&made.builder);
 }
 
 static void assert_refused(sl_instance *instance, sl_billboards_update update, sl_status status,
@@ -235,7 +236,7 @@ static void a_refused_update_changes_nothing(void **state) {
     sky made;
     make_sky(&made);
     sl_instance *instance;
-    assert_int_equal(sl_instance_create(stage_world(&made.set),
+    assert_int_equal(sl_instance_create(builder_world(&made.builder),
                                         &(sl_instance_limits){.billboards = 10}, &instance, NULL),
                      SL_OK);
     assert_refused(instance, (sl_billboards_update){.set = "cloud"}, SL_NOT_FOUND,
@@ -263,7 +264,7 @@ static void a_refused_update_changes_nothing(void **state) {
     indices[0] = -1;
     assert_memory_equal(change(instance, update), "\1\0", 2);
     sl_instance_destroy(instance);
-    stage_free(&made.set);
+    builder_free(&made.builder);
 }
 
 int main(void) {

@@ -2,11 +2,11 @@
 #include "cameras.h"
 #include "oracle/billboards.h"
 #include "support/paths.h"
-#include "support/stage.h"
+#include "support/scene_builder.h"
 
 #include <string.h>
 
-static stage empty;
+static scene_builder empty;
 
 static sl_billboards_result sort_with(sl_scratch *worker, const sl_billboards_query *query) {
     sl_billboards_result result;
@@ -107,7 +107,8 @@ static size_t assert_in_order(const sl_billboards_result *result, sl_billboard_o
 }
 
 static void assert_quad(const sl_billboards_result *result, size_t place,
-                        const sl_billboards *puffs, const oracle_billboard *twin, double rounding) {
+                        const sl_billboards *puffs, const oracle_billboard *reference,
+                        double rounding) {
     size_t index = (size_t)result->indices[place];
     const float *rectangle = &puffs->atlas_rectangles[4 * index];
     const float atlas[8] = {rectangle[0], rectangle[3], rectangle[2], rectangle[3],
@@ -115,8 +116,8 @@ static void assert_quad(const sl_billboards_result *result, size_t place,
     assert_memory_equal(&result->atlas_coordinates[8 * place], atlas, sizeof atlas);
     for (size_t i = 0; i < 4; i++) {
         const float *position = &result->positions[12 * place + 3 * i];
-        assert_near(position[0], twin->corners[i].x, rounding);
-        assert_near(position[1], twin->corners[i].y, rounding);
+        assert_near(position[0], reference->corners[i].x, rounding);
+        assert_near(position[1], reference->corners[i].y, rounding);
         assert_near(position[2], -result->depths[place], 0);
         assert_memory_equal(&result->colors[16 * place + 4 * i], &puffs->colors[4 * index], 4);
     }
@@ -127,18 +128,19 @@ static void assert_agrees(const sl_billboards_query *query, const oracle_camera 
     const sl_billboards *puffs = &query->billboards;
     assert_int_equal(result->status_count, puffs->count);
     for (size_t i = 0; i < puffs->count; i++) {
-        oracle_billboard twin = oracle_billboard_at(camera, &puffs->pivots[3 * i],
-                                                    &puffs->sizes[2 * i], query->cull_by_view);
-        require(twin.margin < rounding ||
-                result->statuses[i] == (twin.drawn ? SL_BILLBOARD_DRAWN : SL_BILLBOARD_DROPPED));
+        oracle_billboard reference = oracle_billboard_at(camera, &puffs->pivots[3 * i],
+                                                         &puffs->sizes[2 * i], query->cull_by_view);
+        require(reference.margin < rounding ||
+                result->statuses[i] ==
+                    (reference.drawn ? SL_BILLBOARD_DRAWN : SL_BILLBOARD_DROPPED));
     }
     for (size_t place = 0; place < result->count; place++) {
         size_t i = (size_t)result->indices[place];
-        oracle_billboard twin =
+        oracle_billboard reference =
             oracle_billboard_at(camera, &puffs->pivots[3 * i], &puffs->sizes[2 * i], false);
-        assert_near(result->depths[place], twin.corners[0].z, rounding);
+        assert_near(result->depths[place], reference.corners[0].z, rounding);
         if (query->mesh) {
-            assert_quad(result, place, puffs, &twin, rounding);
+            assert_quad(result, place, puffs, &reference, rounding);
         }
     }
 }
@@ -275,8 +277,8 @@ int main(void) {
         cmocka_unit_test(an_invalid_billboard_fails_alone),
         cmocka_unit_test(bad_options_name_their_cause),
     };
-    stage_world(&empty);
+    builder_world(&empty);
     int status = run_on_every_path(tests);
-    stage_free(&empty);
+    builder_free(&empty);
     return status;
 }

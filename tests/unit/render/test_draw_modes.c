@@ -1,7 +1,7 @@
 /* Clip on a scene's own tfrags: the game's worked examples, and random boxes against the oracle. */
 #include "cameras.h"
 #include "support/paths.h"
-#include "support/stage.h"
+#include "support/scene_builder.h"
 
 #include <string.h>
 
@@ -17,13 +17,13 @@ typedef struct field {
     uint8_t base_only[MAX_TFRAGS];
     double lod_bases[MAX_TFRAGS];
     sl_tfrag_block blocks[MAX_BLOCKS];
-    stage set;
+    scene_builder builder;
 } field;
 
 static field land;
 
 static int clear_land(void **state) {
-    stage_free(&land.set);
+    builder_free(&land.builder);
     land.count = 0;
     return 0;
 }
@@ -41,7 +41,7 @@ static void add_box(float x, float y, float z) {
 
 /* Of the tfrags that are in no block yet. */
 static void add_block(sl_optional_float lod_base) {
-    sl_scene *scene = &land.set.scene;
+    sl_scene *scene = &land.builder.scene;
     size_t first = 0;
     for (size_t i = 0; i < scene->tfrag_block_count; i++) {
         first += land.blocks[i].count;
@@ -55,7 +55,7 @@ static void add_block(sl_optional_float lod_base) {
                                                                .base_only = &land.base_only[first],
                                                                .lod_base = lod_base};
     scene->tfrag_blocks = land.blocks;
-    stage_world(&land.set);
+    builder_world(&land.builder);
 }
 
 /* 0 for those culled. They last until the next call. */
@@ -63,7 +63,7 @@ static const uint8_t *modes_with(sl_scratch *worker, const sl_clip_query *query)
     static uint8_t modes[MAX_TFRAGS];
     sl_clip_result result;
     sl_error error;
-    assert_ok(sl_world_clip(land.set.world, worker, query, &result, &error), &error);
+    assert_ok(sl_world_clip(land.builder.world, worker, query, &result, &error), &error);
     memset(modes, 0, land.count);
     for (size_t i = 0; i < result.count; i++) {
         require((size_t)result.tfrags[i] < land.count && result.modes[i] != 0);
@@ -321,7 +321,8 @@ static void many_cameras_get_what_each_would_alone(void **state) {
         .guard_band = {true, 1.1F},
         .lod_base = {true, 9}};
     sl_clip_views_result result;
-    assert_int_equal(sl_world_clip_views(land.set.world, scratch, &query, &result, NULL), SL_OK);
+    assert_int_equal(sl_world_clip_views(land.builder.world, scratch, &query, &result, NULL),
+                     SL_OK);
     assert_int_equal(result.count, CAMERAS);
     assert_true(result.first_tfrags[CAMERAS] > 20);
     sl_scratch *other;
@@ -334,7 +335,7 @@ static void many_cameras_get_what_each_would_alone(void **state) {
         memcpy(one.camera.eye, eyes[i], sizeof eyes[i]);
         memcpy(one.camera.forward, forwards[i], sizeof forwards[i]);
         sl_clip_result alone;
-        assert_int_equal(sl_world_clip(land.set.world, other, &one, &alone, NULL),
+        assert_int_equal(sl_world_clip(land.builder.world, other, &one, &alone, NULL),
                          i == BAD ? SL_INVALID : SL_OK);
         uint32_t first = result.first_tfrags[i];
         assert_int_equal(result.statuses[i], i == BAD ? SL_VIEW_INVALID : SL_VIEW_EXACT);
@@ -350,12 +351,12 @@ static void assert_refused(sl_clip_query query, sl_status status, const char *ca
     sl_clip_result result;
     sl_error error;
     query.camera.forward[0] = 1;
-    assert_int_equal(sl_world_clip(land.set.world, scratch, &query, &result, &error), status);
+    assert_int_equal(sl_world_clip(land.builder.world, scratch, &query, &result, &error), status);
     assert_contains(error.message, cause);
 }
 
 static void bad_options_name_their_cause(void **state) {
-    stage_world(&land.set);
+    builder_world(&land.builder);
     assert_refused((sl_clip_query){.preset = 9}, SL_UNSUPPORTED, "preset 9");
     assert_refused((sl_clip_query){.camera.kind = SL_CAMERA_ALL_ROUND}, SL_UNSUPPORTED,
                    "perspective");

@@ -2,7 +2,7 @@
 #include "fail.h"
 #include "failing_allocator.h"
 #include "support/check.h"
-#include "support/stage.h"
+#include "support/scene_builder.h"
 
 enum {
     PUFFS = 100
@@ -16,20 +16,20 @@ typedef struct renderer {
 
 static float pivots[PUFFS][3];
 
-static void make_house(stage *set) {
+static void make_house(scene_builder *builder) {
     static const sl_billboard_set smoke = {
         .name = "smoke", .members = {.count = PUFFS / 2, .pivots = (const float *)pivots}};
     for (size_t i = 0; i < PUFFS; i++) {
         pivots[i][0] = 2 + (float)i / 6;
         pivots[i][1] = pivots[i][2] = 5;
     }
-    stage_room(set, "hall", (sl_box){{0, 0, 0}, {10, 10, 10}});
-    stage_room(set, "vault", (sl_box){{10, 0, 0}, {20, 10, 10}});
-    stage_portal(set, "arch", 0, (sl_box){{10, 2, 2}, {10, 8, 8}});
-    stage_wall(set, 20, 0, 10, 0, 10);
-    set->scene.billboard_sets = &smoke;
-    set->scene.billboard_set_count = 1;
-    stage_world(set);
+    builder_room(builder, "hall", (sl_box){{0, 0, 0}, {10, 10, 10}});
+    builder_room(builder, "vault", (sl_box){{10, 0, 0}, {20, 10, 10}});
+    builder_portal(builder, "arch", 0, (sl_box){{10, 2, 2}, {10, 8, 8}});
+    builder_wall(builder, 20, 0, 10, 0, 10);
+    builder->scene.billboard_sets = &smoke;
+    builder->scene.billboard_set_count = 1;
+    builder_world(builder);
 }
 
 static sl_status draw_frame(renderer *own) {
@@ -43,8 +43,8 @@ static sl_status draw_frame(renderer *own) {
     SL_TRY(sl_instance_set_billboards(own->instance, own->scratch,
                                       &(sl_billboards_update){.set = "smoke", .members = puffs},
                                       &updated, NULL));
-    sl_billboard_set_result set;
-    SL_TRY(sl_world_billboard_set(world, own->scratch, &(sl_billboard_set_query){"smoke"}, &set,
+    sl_billboard_set_result builder;
+    SL_TRY(sl_world_billboard_set(world, own->scratch, &(sl_billboard_set_query){"smoke"}, &builder,
                                   NULL));
     sl_tfrags_result tfrags;
     SL_TRY(
@@ -57,7 +57,8 @@ static sl_status draw_frame(renderer *own) {
     SL_TRY(sl_world_clip_views(world, own->scratch,
                                &(sl_clip_views_query){.cameras = {.shared = camera, .count = 40}},
                                &views, NULL));
-    own->drawn = set.members.count + tfrags.triangle_count + clipped.count + views.first_tfrags[40];
+    own->drawn =
+        builder.members.count + tfrags.triangle_count + clipped.count + views.first_tfrags[40];
     sl_billboards_query query = {.camera = camera,
                                  .sets = (const char *[]){"smoke"},
                                  .set_count = 1,
@@ -72,13 +73,13 @@ static sl_status draw_frame(renderer *own) {
 
 static void a_frame_survives_each_failed_allocation_and_then_needs_none(void **state) {
     const size_t expected = PUFFS + 2 + 1 + 40 + 2 * PUFFS;
-    stage set = {0};
-    make_house(&set);
+    scene_builder builder = {0};
+    make_house(&builder);
     size_t successes = 0;
     for (bool failed = true; failed; successes++) {
         long live = live_allocations();
         renderer own = {0};
-        assert_int_equal(sl_instance_create(set.world, NULL, &own.instance, NULL), SL_OK);
+        assert_int_equal(sl_instance_create(builder.world, NULL, &own.instance, NULL), SL_OK);
         assert_int_equal(sl_scratch_create(SL_VECTOR_AUTO, &own.scratch, NULL), SL_OK);
         fail_allocation_after(successes, false);
         sl_status status = draw_frame(&own);
@@ -96,7 +97,7 @@ static void a_frame_survives_each_failed_allocation_and_then_needs_none(void **s
         assert_int_equal(live_allocations(), live);
     }
     assert_true(successes > 20);
-    stage_free(&set);
+    builder_free(&builder);
 }
 
 int main(void) {

@@ -1,5 +1,5 @@
-/* Tfrags and billboards behind portals, against the exact walk in random buildings. Each stands on
- * one of the world's objects, which the oracle takes for the point at its centre. */
+/* Tfrags and billboards behind portals, against the exact traversal in random buildings. Each
+ * stands on one of the world's objects, which the oracle takes for the point at its centre. */
 #include "cameras.h"
 #include "support/maze.h"
 #include "support/paths.h"
@@ -14,57 +14,59 @@ enum {
 };
 
 typedef struct site {
-    stage set;
+    scene_builder builder;
     maze building;
-    size_t spot_count;
-    float (*spots)[3];
+    size_t position_count;
+    float (*positions)[3];
     float (*spheres)[4];
     float (*corners)[24];
     sl_tfrag_block block;
-    oracle twin;
+    oracle reference;
 } site;
 
 typedef struct tally {
     size_t seen, hidden;
 } tally;
 
-static void make_site(site *made, rng *random, size_t spot_count) {
-    *made = (site){.spot_count = spot_count};
-    made->building = maze_build(random, &made->set);
-    made->spots = sl_pool_allocate(&made->set.pool, spot_count, sizeof *made->spots);
-    made->spheres = sl_pool_allocate(&made->set.pool, spot_count, sizeof *made->spheres);
-    made->corners = sl_pool_allocate(&made->set.pool, spot_count, sizeof *made->corners);
-    require(made->spots && made->spheres && made->corners &&
-            made->set.scene.cluster_count < MAX_CLUSTERS);
-    for (size_t i = 0; i < spot_count; i++) {
-        maze_point(&made->building, random, made->spots[i]);
+static void make_site(site *made, rng *random, size_t position_count) {
+    *made = (site){.position_count = position_count};
+    made->building = maze_build(random, &made->builder);
+    made->positions =
+        sl_pool_allocate(&made->builder.pool, position_count, sizeof *made->positions);
+    made->spheres = sl_pool_allocate(&made->builder.pool, position_count, sizeof *made->spheres);
+    made->corners = sl_pool_allocate(&made->builder.pool, position_count, sizeof *made->corners);
+    require(made->positions && made->spheres && made->corners &&
+            made->builder.scene.cluster_count < MAX_CLUSTERS);
+    for (size_t i = 0; i < position_count; i++) {
+        maze_point(&made->building, random, made->positions[i]);
     }
 }
 
-/* The even spots get a point, and the odd ones a box that holds the spot somewhere. */
+/* The even positions get a point, and the odd ones a box that holds the position somewhere. */
 static void add_markers_and_boxes(site *made, rng *random) {
-    for (size_t i = 0; i < made->spot_count; i++) {
-        const float *spot = made->spots[i];
+    for (size_t i = 0; i < made->position_count; i++) {
+        const float *position = made->positions[i];
         float half = i % 2 ? rng_between(random, 0, 4) : 0;
-        stage_marker(&made->set, NULL, spot[0], spot[1], spot[2]);
+        builder_marker(&made->builder, NULL, position[0], position[1], position[2]);
         made->spheres[i][3] = 1.8F * half;
         for (int axis = 0; axis < 3; axis++) {
-            float center = made->spheres[i][axis] = spot[axis] + rng_between(random, -half, half);
+            float center = made->spheres[i][axis] =
+                position[axis] + rng_between(random, -half, half);
             for (int corner = 0; corner < 8; corner++) {
                 made->corners[i][3 * corner + axis] = center + (corner >> axis & 1 ? half : -half);
             }
         }
     }
-    made->block = (sl_tfrag_block){.count = made->spot_count,
+    made->block = (sl_tfrag_block){.count = made->position_count,
                                    .spheres = (float *)made->spheres,
                                    .corners = (float *)made->corners};
-    made->set.scene.tfrag_blocks = &made->block;
-    made->set.scene.tfrag_block_count = 1;
+    made->builder.scene.tfrag_blocks = &made->block;
+    made->builder.scene.tfrag_block_count = 1;
 }
 
 static void finish(site *made) {
-    stage_world(&made->set);
-    made->twin = oracle_create(&made->set.scene);
+    builder_world(&made->builder);
+    made->reference = oracle_create(&made->builder.scene);
 }
 
 static void make_marked_site(site *made, rng *random) {
@@ -74,16 +76,16 @@ static void make_marked_site(site *made, rng *random) {
 }
 
 static void free_site(site *made) {
-    oracle_destroy(&made->twin);
-    stage_free(&made->set);
+    oracle_destroy(&made->reference);
+    builder_free(&made->builder);
 }
 
-/* A random view, and a flag for each spot that the exact walk sees in it. */
+/* A random view, and a flag for each position that the exact traversal sees in it. */
 static sl_visible_query look(const site *made, rng *random, bool *seen) {
     sl_visible_query view = {.camera = maze_camera(&made->building, random)};
     oracle_camera camera = oracle_camera_from(&view.camera, SL_AXIS_Z);
     int32_t starts[ORACLE_MAX_STARTS];
-    size_t start_count = oracle_start(&made->twin, camera.eye, starts);
+    size_t start_count = oracle_start(&made->reference, camera.eye, starts);
     /* Between two rooms, a shut door decides the start, which the oracle does not model. */
     view.shut.portals = made->building.doors;
     view.shut.portal_count =
@@ -93,9 +95,10 @@ static sl_visible_query look(const site *made, rng *random, bool *seen) {
         shut[view.shut.portals[i]] = true;
     }
     bool clusters[MAX_CLUSTERS] = {false};
-    memset(seen, 0, made->spot_count);
+    memset(seen, 0, made->position_count);
     for (size_t i = 0; i < start_count; i++) {
-        oracle_walk(&made->twin, &camera, starts[i], shut, &(oracle_seen){clusters, seen, 0});
+        oracle_traverse(&made->reference, &camera, starts[i], shut,
+                        &(oracle_seen){clusters, seen, 0});
     }
     return view;
 }
@@ -112,7 +115,7 @@ static void flag(bool *flags, size_t flag_count, const int32_t *items, size_t co
 static void compare(const site *made, const sl_visible_query *view, const bool *seen,
                     const bool *kept, tally *sum) {
     sl_visible_result visible;
-    assert_int_equal(sl_world_visible(made->set.world, scratch, view, &visible, NULL), SL_OK);
+    assert_int_equal(sl_world_visible(made->builder.world, scratch, view, &visible, NULL), SL_OK);
     bool listed[SPOTS];
     flag(listed, SPOTS, visible.objects, visible.object_count);
     for (size_t i = 0; i < SPOTS; i++) {
@@ -126,7 +129,7 @@ static sl_clip_result clip(const site *made, const sl_visible_query *view, bool 
     sl_clip_query query = {
         .camera = view->camera, .cull_by_portals = by_portals, .shut = view->shut};
     sl_clip_result result;
-    assert_int_equal(sl_world_clip(made->set.world, scratch, &query, &result, NULL), SL_OK);
+    assert_int_equal(sl_world_clip(made->builder.world, scratch, &query, &result, NULL), SL_OK);
     return result;
 }
 
@@ -166,18 +169,18 @@ static void no_triangle_that_portals_show_is_in_a_culled_patch(void **state) {
     site made;
     make_site(&made, &random, TRIANGLES);
     for (size_t i = 0; i < TRIANGLES; i++) {
-        const float *at = made.spots[i];
+        const float *at = made.positions[i];
         /* The centre of its bounds is on its long edge. */
-        stage_triangles(&made.set,
-                        FLOATS(at[0] - 1, at[1] - 1, at[2], at[0] + 1, at[1] - 1, at[2], at[0] + 1,
-                               at[1] + 1, at[2]),
-                        1);
+        builder_triangles(&made.builder,
+                          FLOATS(at[0] - 1, at[1] - 1, at[2], at[0] + 1, at[1] - 1, at[2],
+                                 at[0] + 1, at[1] + 1, at[2]),
+                          1);
     }
     finish(&made);
     /* The oracle would count a corner of the bounds as seen, though the triangle is not there. */
     for (size_t i = 0; i < TRIANGLES; i++) {
-        memcpy(made.twin.object_bounds[i].min, made.spots[i], sizeof *made.spots);
-        memcpy(made.twin.object_bounds[i].max, made.spots[i], sizeof *made.spots);
+        memcpy(made.reference.object_bounds[i].min, made.positions[i], sizeof *made.positions);
+        memcpy(made.reference.object_bounds[i].max, made.positions[i], sizeof *made.positions);
     }
     static bool seen[TRIANGLES];
     static bool kept[TRIANGLES];
@@ -190,7 +193,7 @@ static void no_triangle_that_portals_show_is_in_a_culled_patch(void **state) {
         flag(kept, TRIANGLES, result.tfrags, result.count);
         sl_tfrags_result all;
         assert_int_equal(
-            sl_world_tfrags(made.set.world, scratch, &(sl_tfrags_query){0}, &all, NULL), SL_OK);
+            sl_world_tfrags(made.builder.world, scratch, &(sl_tfrags_query){0}, &all, NULL), SL_OK);
         for (size_t tfrag = 0; tfrag < all.count; tfrag++) {
             for (size_t j = all.first_triangles[tfrag]; j < all.first_triangles[tfrag + 1]; j++) {
                 require(kept[tfrag] || !seen[all.triangles[j]]);
@@ -202,14 +205,14 @@ static void no_triangle_that_portals_show_is_in_a_culled_patch(void **state) {
     free_site(&made);
 }
 
-/* As for boxes: the odd ones cover their spot with some part of them. */
+/* As for boxes: the odd ones cover their position with some part of them. */
 static void face_camera(const site *made, rng *random, const sl_camera *camera,
                         float pivots[SPOTS][3], float sizes[SPOTS][2]) {
     oracle_camera axes = oracle_camera_from(camera, SL_AXIS_Z);
     for (size_t i = 0; i < SPOTS; i++) {
         sizes[i][0] = i % 2 ? rng_between(random, 0, 8) : 0;
         sizes[i][1] = i % 2 ? rng_between(random, 0, 8) : 0;
-        oracle_point pivot = point_at(made->spots[i]);
+        oracle_point pivot = point_at(made->positions[i]);
         pivot = plus(pivot, times(sizes[i][0] * rng_between(random, -0.49, 0.49), axes.right));
         pivot = plus(pivot, times(sizes[i][1] * rng_between(random, -0.49, 0.49), axes.up));
         memcpy(pivots[i], FLOATS((float)pivot.x, (float)pivot.y, (float)pivot.z), sizeof pivots[i]);
@@ -235,12 +238,12 @@ static void portals_hide_billboards_that_have_no_part_in_sight(void **state) {
                 .cull_by_view = true,
                 .shut = view.shut};
             sl_billboards_result result;
-            assert_int_equal(sl_world_billboards(made.set.world, scratch, &query, &result, NULL),
-                             SL_OK);
+            assert_int_equal(
+                sl_world_billboards(made.builder.world, scratch, &query, &result, NULL), SL_OK);
             sum.hidden += result.count;
             query.cull_by_portals = true;
-            assert_int_equal(sl_world_billboards(made.set.world, scratch, &query, &result, NULL),
-                             SL_OK);
+            assert_int_equal(
+                sl_world_billboards(made.builder.world, scratch, &query, &result, NULL), SL_OK);
             sum.hidden -= result.count;
             flag(kept, SPOTS, result.indices, result.count);
             for (size_t j = 0; j < SPOTS; j++) {
@@ -255,20 +258,21 @@ static void portals_hide_billboards_that_have_no_part_in_sight(void **state) {
 }
 
 static void a_billboard_is_in_the_system_that_its_ground_is_tied_to(void **state) {
-    stage set = {0};
-    stage_system(&set, "barn", SL_OUTDOORS);
-    stage_room(&set, "loft", (sl_box){{50, 0, 0}, {60, 10, 10}});
-    stage_floor(&set, 7, 10, 0, 10, 0)->ground_of = (sl_optional_index){true, 0};
-    stage_system(&set, "house", SL_OUTDOORS);
-    stage_room(&set, "hall", (sl_box){{0, 0, 0}, {10, 10, 10}});
+    scene_builder builder = {0};
+    builder_system(&builder, "barn", SL_OUTDOORS);
+    builder_room(&builder, "loft", (sl_box){{50, 0, 0}, {60, 10, 10}});
+    builder_floor(&builder, 7, 10, 0, 10, 0)->ground_of = (sl_optional_index){true, 0};
+    builder_system(&builder, "house", SL_OUTDOORS);
+    builder_room(&builder, "hall", (sl_box){{0, 0, 0}, {10, 10, 10}});
     sl_billboards_query query = {.camera = {.eye = {1, 5, 5}, .forward = {1, 0, 0}},
                                  .billboards = {.count = 2, .pivots = FLOATS(8, 5, 5, 5, 5, 5)},
                                  .cull_by_portals = true};
     sl_billboards_result result;
-    assert_int_equal(sl_world_billboards(stage_world(&set), scratch, &query, &result, NULL), SL_OK);
+    assert_int_equal(sl_world_billboards(builder_world(&builder), scratch, &query, &result, NULL),
+                     SL_OK);
     assert_int_equal(result.count, 1);
     assert_int_equal(result.indices[0], 1);
-    stage_free(&set);
+    builder_free(&builder);
 }
 
 /* For an eye in the hall, and then one outdoors, both facing the vault. */
@@ -283,12 +287,12 @@ static void assert_kept(const sl_world *world, uint32_t from_hall, uint32_t from
 }
 
 static void a_patch_belongs_where_its_objects_do_and_heeds_an_instances_doors(void **state) {
-    stage set = {0};
-    stage_room(&set, "hall", (sl_box){{0, 0, 0}, {10, 10, 10}});
-    stage_room(&set, "vault", (sl_box){{10, 0, 0}, {20, 10, 10}});
-    stage_portal(&set, "gate", SL_PORTAL_DOOR, (sl_box){{10, 2, 2}, {10, 8, 8}});
-    sl_object *wall = stage_wall(&set, 20, 0, 10, 0, 10);
-    assert_kept(stage_world(&set), 1, 0);
+    scene_builder builder = {0};
+    builder_room(&builder, "hall", (sl_box){{0, 0, 0}, {10, 10, 10}});
+    builder_room(&builder, "vault", (sl_box){{10, 0, 0}, {20, 10, 10}});
+    builder_portal(&builder, "gate", SL_PORTAL_DOOR, (sl_box){{10, 2, 2}, {10, 8, 8}});
+    sl_object *wall = builder_wall(&builder, 20, 0, 10, 0, 10);
+    assert_kept(builder_world(&builder), 1, 0);
     for (int kind = 0; kind < 4; kind++) {
         wall->flags = kind == 1 ? SL_OBJECT_UNCLUSTERED : 0;
         wall->clusters = (const int32_t[]){0};
@@ -296,12 +300,12 @@ static void a_patch_belongs_where_its_objects_do_and_heeds_an_instances_doors(vo
         wall->system = kind == 3 ? SL_OUTDOORS : 0;
         sl_instance *instance;
         sl_doors_update shut = {.shut = {.portals = (const int32_t[]){0}, .portal_count = 1}};
-        assert_int_equal(sl_instance_create(stage_world(&set), NULL, &instance, NULL), SL_OK);
+        assert_int_equal(sl_instance_create(builder_world(&builder), NULL, &instance, NULL), SL_OK);
         assert_int_equal(sl_instance_set_doors(instance, scratch, &shut, NULL), SL_OK);
         assert_kept(sl_instance_world(instance), kind == 1 || kind == 2, kind == 1 || kind == 3);
         sl_instance_destroy(instance);
     }
-    stage_free(&set);
+    builder_free(&builder);
 }
 
 int main(void) {

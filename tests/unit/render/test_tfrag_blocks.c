@@ -1,13 +1,13 @@
 /* A scene's own tfrags: what is checked, how they are placed, and what can be fetched. */
 #include "support/paths.h"
-#include "support/stage.h"
+#include "support/scene_builder.h"
 
 #include <math.h>
 #include <string.h>
 
 /* Two tfrags of two triangles each, after one other object. LOD 1 is left to LOD 0. */
 typedef struct pair {
-    stage set;
+    scene_builder builder;
     sl_tfrag_block blocks[2];
     float spheres[8];
     float corners[48];
@@ -27,9 +27,9 @@ static void make_pair(pair *two) {
     for (size_t i = 0; i < COUNT_OF(two->corners); i++) {
         two->corners[i] = (float)i;
     }
-    stage_wall(&two->set, -5, 0, 1, 0, 1);
-    stage_floor(&two->set, 0, 2, 0, 2, 0);
-    stage_floor(&two->set, 2, 4, 0, 2, 0);
+    builder_wall(&two->builder, -5, 0, 1, 0, 1);
+    builder_floor(&two->builder, 0, 2, 0, 2, 0);
+    builder_floor(&two->builder, 2, 4, 0, 2, 0);
     two->blocks[0] = (sl_tfrag_block){
         .name = "hills",
         .source = "level.bin",
@@ -43,8 +43,8 @@ static void make_pair(pair *two) {
         .mini_spheres = {two->mini_counts, 3, two->minis, two->distances,
                          (const uint8_t *)"\7\10\11"},
     };
-    two->set.scene.tfrag_blocks = two->blocks;
-    two->set.scene.tfrag_block_count = 1;
+    two->builder.scene.tfrag_blocks = two->blocks;
+    two->builder.scene.tfrag_block_count = 1;
 }
 
 static sl_tfrags_result fetch(const sl_world *world, sl_tfrags_query query) {
@@ -60,7 +60,7 @@ static sl_tfrags_result fetch(const sl_world *world, sl_tfrags_query query) {
 static void a_block_comes_back_as_it_was_given(void **state) {
     pair two;
     make_pair(&two);
-    const sl_world *world = stage_world(&two.set);
+    const sl_world *world = builder_world(&two.builder);
     const sl_description *description = sl_world_describe(world);
     assert_int_equal(description->tfrag_count, 2);
     assert_int_equal(description->tfrag_block_count, 1);
@@ -92,7 +92,7 @@ static void a_block_comes_back_as_it_was_given(void **state) {
                      SL_NOT_FOUND);
     assert_int_equal(sl_world_tfrags(world, scratch, &(sl_tfrags_query){.lod = 3}, &all, NULL),
                      SL_INVALID);
-    stage_free(&two.set);
+    builder_free(&two.builder);
 }
 
 static void a_placement_moves_points_and_scales_lengths(void **state) {
@@ -101,21 +101,21 @@ static void a_placement_moves_points_and_scales_lengths(void **state) {
     /* A quarter turn, after scaling x by 3. */
     two.blocks[0].placement = (const double[]){0, -1, 0, 100, 3, 0, 0, 0, 0, 0, 1, 0};
     sl_tfrags_result all =
-        fetch(stage_world(&two.set), (sl_tfrags_query){.vertices = true, .lod = 2});
+        fetch(builder_world(&two.builder), (sl_tfrags_query){.vertices = true, .lod = 2});
     assert_memory_equal(all.spheres, FLOATS(99, 3, 0, 6), sizeof(float[4]));
     assert_memory_equal(all.corners + 3, FLOATS(96, 9, 5), sizeof(float[3]));
     assert_memory_equal(all.vertices, FLOATS(100, 6, 0), sizeof(float[3]));
     assert_memory_equal(all.mini_spheres, FLOATS(98, 3, 3, 12), sizeof(float[4]));
     assert_near(all.mini_distances[0], 30, 0);
-    assert_near(sl_world_describe(two.set.world)->tfrag_blocks[0].lod_base.value, 48, 0);
-    stage_free(&two.set);
+    assert_near(sl_world_describe(two.builder.world)->tfrag_blocks[0].lod_base.value, 48, 0);
+    builder_free(&two.builder);
 }
 
 static void the_hash_follows_every_column(void **state) {
     pair two;
     make_pair(&two);
-    uint64_t hash = sl_world_describe(stage_world(&two.set))->hash;
-    assert_true(sl_world_describe(stage_world(&two.set))->hash == hash);
+    uint64_t hash = sl_world_describe(builder_world(&two.builder))->hash;
+    assert_true(sl_world_describe(builder_world(&two.builder))->hash == hash);
     float *numbers[] = {&two.spheres[5],
                         &two.spheres[7],
                         &two.corners[47],
@@ -125,10 +125,10 @@ static void the_hash_follows_every_column(void **state) {
                         &two.blocks[0].lod_base.value};
     for (size_t i = 0; i < COUNT_OF(numbers); i++) {
         *numbers[i] += 1;
-        assert_true(sl_world_describe(stage_world(&two.set))->hash != hash);
+        assert_true(sl_world_describe(builder_world(&two.builder))->hash != hash);
         *numbers[i] -= 1;
     }
-    stage_free(&two.set);
+    builder_free(&two.builder);
 }
 
 static const char *spoil(pair *two, int fault, sl_status *status) {
@@ -153,7 +153,7 @@ static const char *spoil(pair *two, int fault, sl_status *status) {
         block->first_object.value = 2;
         return "needs 2 objects from object 2, of 3";
     case 6:
-        two->blocks[two->set.scene.tfrag_block_count++] = *block;
+        two->blocks[two->builder.scene.tfrag_block_count++] = *block;
         return "shares object 1 with an earlier block";
     case 7:
         two->mini_counts[0] = UINT32_MAX;
@@ -192,14 +192,14 @@ static void a_bad_block_is_refused_by_place_and_cause(void **state) {
         sl_status status = SL_INVALID;
         cause = spoil(&two, fault, &status);
         if (cause) {
-            assert_contains(stage_refusal(&two.set, status), cause);
+            assert_contains(builder_refusal(&two.builder, status), cause);
             /* A check goes on past other faults, and finds this one too. */
-            two.set.objects.items[1].surface = 9;
+            two.builder.objects.items[1].surface = 9;
             int errors = 0;
-            assert_int_equal(sl_scene_check(&two.set.scene, count_errors, &errors), SL_INVALID);
+            assert_int_equal(sl_scene_check(&two.builder.scene, count_errors, &errors), SL_INVALID);
             assert_int_equal(errors, 2);
         }
-        stage_free(&two.set);
+        builder_free(&two.builder);
     }
 }
 
@@ -208,20 +208,22 @@ static void many_cameras_are_limited_in_work_and_in_results(void **state) {
         COUNT = 1 << 14
     };
     float *zeros = calloc(COUNT, sizeof(float[24]));
-    stage set = {.scene = {.tfrag_blocks = &(
-                               sl_tfrag_block){.count = COUNT, .spheres = zeros, .corners = zeros},
-                           .tfrag_block_count = 1}};
+    scene_builder builder = {
+        .scene = {.tfrag_blocks =
+                      &(sl_tfrag_block){.count = COUNT, .spheres = zeros, .corners = zeros},
+                  .tfrag_block_count = 1}};
     sl_clip_views_query query = {
         .cameras = {.shared = {.eye = {-1, 0, 0}, .forward = {1, 0, 0}}, .count = COUNT + 1}};
     sl_clip_views_result result;
     sl_error error;
-    assert_int_equal(sl_world_clip_views(stage_world(&set), scratch, &query, &result, &error),
+    assert_int_equal(sl_world_clip_views(builder_world(&builder), scratch, &query, &result, &error),
                      SL_LIMIT);
     assert_contains(error.message, "the limit with 16384 tfrags is 16384");
     query.cameras.count = COUNT;
-    assert_int_equal(sl_world_clip_views(set.world, scratch, &query, &result, &error), SL_LIMIT);
+    assert_int_equal(sl_world_clip_views(builder.world, scratch, &query, &result, &error),
+                     SL_LIMIT);
     assert_contains(error.message, "the first 1025 cameras");
-    stage_free(&set);
+    builder_free(&builder);
     free(zeros);
 }
 

@@ -2,7 +2,7 @@ add_library(walking-test-support STATIC ff7_files.c)
 target_include_directories(walking-test-support PUBLIC .)
 target_link_libraries(walking-test-support PUBLIC test-support oracle)
 
-add_library(test-walkers STATIC asking.c level.c long_walks.c snaps.c steps.c)
+add_library(test-walkers STATIC fixture.c level.c long_walks.c snaps.c steps.c)
 target_link_libraries(test-walkers PUBLIC test-worlds sightline-formats walking-test-support)
 
 foreach(name ff7_field ff7_map gaps snap standing starts steps_sample steps_soup walk)

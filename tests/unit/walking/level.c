@@ -10,7 +10,7 @@ enum {
 };
 
 void level_open(level *map, const sl_scene *scene, float size, rng *random) {
-    *map = (level){.twin = oracle_create(scene),
+    *map = (level){.reference = oracle_create(scene),
                    .near_centre.x = INFINITY,
                    .random = random,
                    .up = scene->up == SL_AXIS_Y ? 1 : 2,
@@ -21,13 +21,13 @@ void level_open(level *map, const sl_scene *scene, float size, rng *random) {
     const sl_description *description = sl_world_describe(map->world);
     double extent = fmax(size_of(description->bounds.min, 3), size_of(description->bounds.max, 3));
     map->margin = fmax(description->tolerance, 10 * oracle_slack(extent));
-    map->standing = places_create(&map->twin);
+    map->standing = places_create(&map->reference);
 }
 
 void level_close(level *map) {
     free(map->near.triangles);
     places_destroy(&map->standing);
-    oracle_destroy(&map->twin);
+    oracle_destroy(&map->reference);
     sl_scratch_destroy(map->scratch);
     sl_world_release(map->world);
 }
@@ -64,7 +64,7 @@ bool level_start_at(level *map, const float start[3]) {
     oracle_point feet = point_at(start);
     if (!(level_distance(map, feet, map->near_centre) <= 3 * map->size)) {
         free(map->near.triangles);
-        map->near = oracle_around(&map->twin, feet, NEAR_SIZES * map->size);
+        map->near = oracle_around(&map->reference, feet, NEAR_SIZES * map->size);
         map->near_centre = feet;
     }
     return !oracle_is_between(&map->near, SL_OBJECT_GROUND | SL_OBJECT_BLOCKS_MOVEMENT,

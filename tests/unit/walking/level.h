@@ -11,7 +11,7 @@
 typedef struct level {
     sl_world *world;
     sl_scratch *scratch;
-    oracle twin;
+    oracle reference;
     oracle near; /* The part around the start that a walk can touch. */
     oracle_point near_centre;
     places standing;

@@ -58,10 +58,12 @@ static bool is_near_a_limit(const level *map, oracle_walk_end usual) {
         oracle_walker other = walker_off_by_margin(map, sign);
         oracle_point aside = times(sign, sideways(map, along));
         oracle_point ahead = times(sign, along);
-        if (!is_clear_cut(map, usual,
-                          oracle_tiptoe(&map->near, &other, plus(from, ahead), plus(to, ahead))) ||
-            !is_clear_cut(map, usual,
-                          oracle_tiptoe(&map->near, &walker, plus(from, aside), plus(to, aside)))) {
+        if (!is_clear_cut(
+                map, usual,
+                oracle_walk_line(&map->near, &other, plus(from, ahead), plus(to, ahead))) ||
+            !is_clear_cut(
+                map, usual,
+                oracle_walk_line(&map->near, &walker, plus(from, aside), plus(to, aside)))) {
             return true;
         }
     }
@@ -70,7 +72,7 @@ static bool is_near_a_limit(const level *map, oracle_walk_end usual) {
 
 static bool is_obstructed(const level *map, oracle_walker walker, oracle_point from,
                           oracle_point move) {
-    oracle_walk_end end = oracle_tiptoe(&map->near, &walker, from, plus(from, move));
+    oracle_walk_end end = oracle_walk_line(&map->near, &walker, from, plus(from, move));
     return end.status != SL_WALK_REACHED || end.shortest_run < PLACE_MARGIN * map->margin;
 }
 
@@ -149,7 +151,7 @@ void check_random_steps(const sl_scene *scene, float size, size_t count, rng *ra
         level_aim(&map, size * (rng_below(random, 4) ? 1.0F : 6.0F));
         oracle_walker walker = level_walker(&map);
         oracle_walk_end theirs =
-            oracle_tiptoe(&map.near, &walker, point_at(map.start), point_at(map.target));
+            oracle_walk_line(&map.near, &walker, point_at(map.start), point_at(map.target));
         if (is_near_a_limit(&map, theirs)) {
             discarded++;
             continue;

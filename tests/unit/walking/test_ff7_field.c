@@ -1,6 +1,6 @@
 /* FF7 fields: heights, links and locks. */
-#include "asking.h"
 #include "ff7_files.h"
+#include "fixture.h"
 
 enum {
     SIDE = 12, /* Squares of 100, in the grid. */
@@ -119,7 +119,7 @@ static void locks_belong_to_an_instance(void **state) {
     sl_instance_reset(instance);
     assert_end(walk(locked, query, FLOATS(4, 50, 0), FLOATS(804, 50, 0)), SL_WALK_REACHED, 804, 50,
                0);
-    assert_int_equal(sl_instance_set_locks(new_instance(stage_world(&set)), &bad, NULL),
+    assert_int_equal(sl_instance_set_locks(new_instance(builder_world(&builder)), &bad, NULL),
                      SL_INVALID);
 }
 
@@ -177,12 +177,12 @@ static void bad_links_and_flat_triangles_end_in_a_status(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        staged_test(the_worked_example_matches_on_both_platforms),
-        staged_test(frames_agree_with_the_games),
-        staged_test(locks_belong_to_an_instance),
-        staged_test(a_radius_turns_it_along_a_wall),
-        staged_test(links_tell_overlapping_floors_apart),
-        staged_test(bad_links_and_flat_triangles_end_in_a_status),
+        scene_test(the_worked_example_matches_on_both_platforms),
+        scene_test(frames_agree_with_the_games),
+        scene_test(locks_belong_to_an_instance),
+        scene_test(a_radius_turns_it_along_a_wall),
+        scene_test(links_tell_overlapping_floors_apart),
+        scene_test(bad_links_and_flat_triangles_end_in_a_status),
 
     };
     return run_on_every_path(tests);

@@ -1,6 +1,6 @@
 /* FF7 world maps, against the reference's examples and the game's own scan. */
-#include "asking.h"
 #include "ff7_files.h"
+#include "fixture.h"
 #include "support/files.h"
 
 enum {
@@ -431,16 +431,16 @@ static void there_is_no_cloudsurfing(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        staged_test(the_worked_examples_match),
-        staged_test(every_map_agrees_with_the_games_scan),
-        staged_test(a_batch_agrees_with_the_games_scan),
-        staged_test(the_story_replaces_blocks),
-        staged_test(steps_agree_with_the_games),
-        staged_test(each_model_has_its_terrains),
-        staged_test(the_layer_is_chosen_before_it_is_judged),
-        staged_test(long_walks_keep_to_land_and_to_bridges),
-        staged_test(snap_and_other_queries_work_on_a_map),
-        staged_test(there_is_no_cloudsurfing),
+        scene_test(the_worked_examples_match),
+        scene_test(every_map_agrees_with_the_games_scan),
+        scene_test(a_batch_agrees_with_the_games_scan),
+        scene_test(the_story_replaces_blocks),
+        scene_test(steps_agree_with_the_games),
+        scene_test(each_model_has_its_terrains),
+        scene_test(the_layer_is_chosen_before_it_is_judged),
+        scene_test(long_walks_keep_to_land_and_to_bridges),
+        scene_test(snap_and_other_queries_work_on_a_map),
+        scene_test(there_is_no_cloudsurfing),
     };
     sl_scratch_create(SL_VECTOR_AUTO, &scratch, NULL);
     int failures = cmocka_run_group_tests(tests, NULL, NULL);

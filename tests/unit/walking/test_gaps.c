@@ -1,5 +1,5 @@
 /* Cracks, and gaps that are narrower than a walker's radius. */
-#include "asking.h"
+#include "fixture.h"
 #include "support/random.h"
 
 static const sl_walk_query person = {.step = 0.4F, .height = 1.8F, .radius = 0.3F, .ids = true};
@@ -25,20 +25,20 @@ static void assert_crosses(const sl_world *world, sl_walk_query query, const flo
     }
 }
 
-static void stage_planks(float gap) {
+static void builder_planks(float gap) {
     for (int i = 0; i < 10; i++) {
         float x = (0.2F + gap) * (float)i;
-        stage_box((sl_box){{x, -3, 0.95F}, {x + 0.2F, 3, 1}});
+        builder_box((sl_box){{x, -3, 0.95F}, {x + 0.2F, 3, 1}});
     }
 }
 
 static void it_crosses_planks_over_anything(void **state) {
-    stage_surfaces(&set, 2);
-    stage_planks(0.03F);
-    stage_floor(&set, -5, 5, -1, 0, -2);
-    stage_floor(&set, -5, 5, 0, 1, 0.85F);
-    stage_floor(&set, -5, 5, 1, 2, 0.8F)->surface = 1;
-    sl_world *world = stage_world(&set);
+    builder_surfaces(&builder, 2);
+    builder_planks(0.03F);
+    builder_floor(&builder, -5, 5, -1, 0, -2);
+    builder_floor(&builder, -5, 5, 0, 1, 0.85F);
+    builder_floor(&builder, -5, 5, 1, 2, 0.8F)->surface = 1;
+    sl_world *world = builder_world(&builder);
     sl_walk_query query = jumper();
     query.surfaces = (const int32_t[]){0};
     query.surface_count = 1;
@@ -69,11 +69,11 @@ static void the_radius_is_the_limit_from_any_heading(void **state) {
         const double placement[12] = {cos(turn), -sin(turn), 0, 0, sin(turn), cos(turn),
                                       0,         0,          0, 0, 1,         0};
         float far_height = rng_between(&random, -0.35, 0.35);
-        clear_stage(state);
+        clear_scene(state);
         for (int piece = -20; piece < 20; piece++) {
             float y = (float)piece / 4;
-            stage_floor(&set, -2, 0, y, y + 0.25F, 0)->placement = placement;
-            stage_floor(&set, gap, 2, y, y + 0.25F, far_height)->placement = placement;
+            builder_floor(&builder, -2, 0, y, y + 0.25F, 0)->placement = placement;
+            builder_floor(&builder, gap, 2, y, y + 0.25F, far_height)->placement = placement;
         }
         float aside = rng_between(&random, -4, 4);
         const float given[2][2] = {{-0.1F, -aside}, {gap + 0.1F, aside}};
@@ -82,7 +82,7 @@ static void the_radius_is_the_limit_from_any_heading(void **state) {
             points[j][0] = (float)(placement[0] * given[j][0] + placement[1] * given[j][1]);
             points[j][1] = (float)(placement[4] * given[j][0] + placement[5] * given[j][1]);
         }
-        sl_walk_result result = walk(stage_world(&set), person, points[0], points[1]);
+        sl_walk_result result = walk(builder_world(&builder), person, points[0], points[1]);
         if (gap < person.radius) {
             assert_end(result, SL_WALK_REACHED, points[1][0], points[1][1], far_height);
         } else {
@@ -97,13 +97,13 @@ static void the_radius_is_the_limit_from_any_heading(void **state) {
 static void it_crosses_tiles_and_a_grating(void **state) {
     for (int i = 0; i < 10; i++) {
         float at = 0.25F * (float)i;
-        stage_floor(&set, at, at + 0.02F, 0, 2.27F, 5);
-        stage_floor(&set, 0, 2.27F, at, at + 0.02F, 5);
+        builder_floor(&builder, at, at + 0.02F, 0, 2.27F, 5);
+        builder_floor(&builder, 0, 2.27F, at, at + 0.02F, 5);
         for (int j = 0; j < 10; j++) {
-            stage_floor(&set, at, at + 0.1F, 0.25F * (float)j, 0.25F * (float)j + 0.1F, 0);
+            builder_floor(&builder, at, at + 0.1F, 0.25F * (float)j, 0.25F * (float)j + 0.1F, 0);
         }
     }
-    sl_world *world = stage_world(&set);
+    sl_world *world = builder_world(&builder);
     rng random = rng_seeded(7);
     for (int i = 0; i < 100; i++) {
         float ends[2][3];
@@ -119,10 +119,10 @@ static void it_crosses_tiles_and_a_grating(void **state) {
 static void a_fine_grating_is_within_one_walks_work(void **state) {
     for (int i = 0; i < 200; i++) {
         float at = 0.02F * (float)i;
-        stage_floor(&set, at, at + 0.005F, 0, 4, 0);
-        stage_floor(&set, 0, 4, at, at + 0.005F, 0);
+        builder_floor(&builder, at, at + 0.005F, 0, 4, 0);
+        builder_floor(&builder, 0, 4, at, at + 0.005F, 0);
     }
-    sl_world *world = stage_world(&set);
+    sl_world *world = builder_world(&builder);
     sl_walk_query query = jumper();
     query.radius = 0.5F;
     assert_crosses(world, query, FLOATS(0.013F, 0.012F, 0), FLOATS(3.9F, 3.1F, 0), 1);
@@ -130,13 +130,13 @@ static void a_fine_grating_is_within_one_walks_work(void **state) {
 }
 
 static void it_climbs_open_stairs(void **state) {
-    stage_floor(&set, -5, 9, -5, 5, 0);
+    builder_floor(&builder, -5, 9, -5, 5, 0);
     for (int i = 0; i < 10; i++) {
         float x = 0.3F * (float)i;
         float z = 0.25F * (float)(i + 1);
-        stage_box((sl_box){{x, -1, z - 0.04F}, {i < 9 ? x + 0.22F : 5, 1, z}});
+        builder_box((sl_box){{x, -1, z - 0.04F}, {i < 9 ? x + 0.22F : 5, 1, z}});
     }
-    sl_world *world = stage_world(&set);
+    sl_world *world = builder_world(&builder);
     for (int i = 0; i < 4; i++) {
         sl_walk_query query = i % 2 ? jumper() : person;
         float here[3] = {-1, 0, 0};
@@ -153,21 +153,21 @@ static void it_climbs_open_stairs(void **state) {
 }
 
 static void it_follows_a_gap_up_a_ramp(void **state) {
-    stage_ramp(&set, 0, 8, -1, -0.05F, 0, 4);
-    stage_ramp(&set, 0, 8, 0.05F, 1, 0, 4);
-    sl_world *world = stage_world(&set);
+    builder_ramp(&builder, 0, 8, -1, -0.05F, 0, 4);
+    builder_ramp(&builder, 0, 8, 0.05F, 1, 0, 4);
+    sl_world *world = builder_world(&builder);
     assert_crosses(world, person, FLOATS(1, 0, 0.5F), FLOATS(7, 0, 3.5F), 1);
     assert_crosses(world, person, FLOATS(7, 0, 3.5F), FLOATS(1, 0, 0.5F), 50);
 }
 
 static void it_crosses_a_groove_with_steep_sides(void **state) {
-    stage_floor(&set, -5, 0, -5, 5, 0);
-    stage_ramp(&set, 0, 0.1F, -5, 0, 0, -2);
-    stage_ramp(&set, 0.1F, 0.2F, -5, 0, -2, 0);
-    stage_ramp(&set, 0, 0.1F, 0, 5, 0, -0.5F);
-    stage_ramp(&set, 0.1F, 0.2F, 0, 5, -0.5F, 0);
-    stage_floor(&set, 0.2F, 5, -5, 5, 0);
-    sl_world *world = stage_world(&set);
+    builder_floor(&builder, -5, 0, -5, 5, 0);
+    builder_ramp(&builder, 0, 0.1F, -5, 0, 0, -2);
+    builder_ramp(&builder, 0.1F, 0.2F, -5, 0, -2, 0);
+    builder_ramp(&builder, 0, 0.1F, 0, 5, 0, -0.5F);
+    builder_ramp(&builder, 0.1F, 0.2F, 0, 5, -0.5F, 0);
+    builder_floor(&builder, 0.2F, 5, -5, 5, 0);
+    sl_world *world = builder_world(&builder);
     sl_walk_query query = person;
     query.max_slope_degrees = (sl_optional_float){true, 45};
     assert_crosses(world, query, FLOATS(-1, -2, 0), FLOATS(1, -2, 0), 37);
@@ -175,10 +175,10 @@ static void it_crosses_a_groove_with_steep_sides(void **state) {
 }
 
 static void a_ledge_stays_where_it_is(void **state) {
-    stage_planks(0.1F);
-    stage_floor(&set, 10, 15, 0, 5, 0);
-    stage_floor(&set, 10, 12, -5, 0, 0);
-    sl_world *world = stage_world(&set);
+    builder_planks(0.1F);
+    builder_floor(&builder, 10, 15, 0, 5, 0);
+    builder_floor(&builder, 10, 12, -5, 0, 0);
+    sl_world *world = builder_world(&builder);
     assert_end(walk(world, person, FLOATS(0.1F, 0, 1), FLOATS(9, 0, 1)), SL_WALK_LEDGE, 2.9F, 0, 1);
     assert_end(walk(world, person, FLOATS(11.01F, 1, 0), FLOATS(13.01F, -1, 0)), SL_WALK_LEDGE,
                12.01F, 0, 0);
@@ -197,10 +197,10 @@ static void a_ledge_stays_where_it_is(void **state) {
 }
 
 static void a_walk_that_ends_in_a_crack_is_moved_onto_the_floor(void **state) {
-    stage_floor(&set, 0, 5, -5, 5, 3);
-    stage_floor(&set, 5.0045F, 10, -5, 5, 3);
-    stage_floor(&set, 0, 10, -5, 5, 0);
-    sl_world *world = stage_world(&set);
+    builder_floor(&builder, 0, 5, -5, 5, 3);
+    builder_floor(&builder, 5.0045F, 10, -5, 5, 3);
+    builder_floor(&builder, 0, 10, -5, 5, 0);
+    sl_world *world = builder_world(&builder);
     rng random = rng_seeded(8);
     for (int i = 0; i < 400; i++) {
         sl_walk_query query = jumper();
@@ -227,15 +227,15 @@ static void a_walk_that_ends_in_a_crack_is_moved_onto_the_floor(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        staged_test(it_crosses_planks_over_anything),
-        staged_test(the_radius_is_the_limit_from_any_heading),
-        staged_test(it_crosses_tiles_and_a_grating),
-        staged_test(a_fine_grating_is_within_one_walks_work),
-        staged_test(it_climbs_open_stairs),
-        staged_test(it_follows_a_gap_up_a_ramp),
-        staged_test(it_crosses_a_groove_with_steep_sides),
-        staged_test(a_ledge_stays_where_it_is),
-        staged_test(a_walk_that_ends_in_a_crack_is_moved_onto_the_floor),
+        scene_test(it_crosses_planks_over_anything),
+        scene_test(the_radius_is_the_limit_from_any_heading),
+        scene_test(it_crosses_tiles_and_a_grating),
+        scene_test(a_fine_grating_is_within_one_walks_work),
+        scene_test(it_climbs_open_stairs),
+        scene_test(it_follows_a_gap_up_a_ramp),
+        scene_test(it_crosses_a_groove_with_steep_sides),
+        scene_test(a_ledge_stays_where_it_is),
+        scene_test(a_walk_that_ends_in_a_crack_is_moved_onto_the_floor),
     };
     return run_on_every_path(tests);
 }

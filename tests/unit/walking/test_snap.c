@@ -1,5 +1,5 @@
 /* Snaps in small scenes. */
-#include "asking.h"
+#include "fixture.h"
 #include "oracle/points.h"
 #include "oracle/walk.h"
 #include "support/random.h"
@@ -8,11 +8,11 @@ static const sl_snap_query usual = {0};
 static const sl_snap_query through = {.through_walls = true};
 
 static void snap_finds_the_nearest_ground(void **state) {
-    stage_surfaces(&set, 2);
-    stage_floor(&set, 0, 10, 0, 10, 0);
-    stage_floor(&set, 0, 10, 0, 10, 3)->surface = 1;
-    stage_wall(&set, 12, 0, 10, 0, 3);
-    sl_world *world = stage_world(&set);
+    builder_surfaces(&builder, 2);
+    builder_floor(&builder, 0, 10, 0, 10, 0);
+    builder_floor(&builder, 0, 10, 0, 10, 3)->surface = 1;
+    builder_wall(&builder, 12, 0, 10, 0, 3);
+    sl_world *world = builder_world(&builder);
     sl_snap_result result = snap(world, (sl_snap_query){0}, FLOATS(13, 4, 7));
     assert_point(result.points, 10, 4, 3);
     assert_near(result.distances[0], 5, 0);
@@ -41,10 +41,10 @@ static void snapped_points_are_nearest_and_on_the_ground(void **state) {
             corners[j] = j < 3 ? rng_between(&random, 100, 140)
                                : corners[j % 3] + rng_between(&random, -4, 4);
         }
-        stage_triangles(&set, corners, 1);
+        builder_triangles(&builder, corners, 1);
     }
-    sl_world *world = stage_world(&set);
-    oracle twin = oracle_create(&set.scene);
+    sl_world *world = builder_world(&builder);
+    oracle reference = oracle_create(&builder.scene);
     for (int i = 0; i < 300; i++) {
         float point[3];
         for (int axis = 0; axis < 3; axis++) {
@@ -54,7 +54,7 @@ static void snapped_points_are_nearest_and_on_the_ground(void **state) {
         sl_snap_result result =
             snap(world, (sl_snap_query){.max_slope_degrees = {true, slope}, .through_walls = true},
                  point);
-        assert_near(result.distances[0], oracle_ground_distance(&twin, point_at(point), slope),
+        assert_near(result.distances[0], oracle_ground_distance(&reference, point_at(point), slope),
                     1e-3);
         int32_t triangle = result.triangles[0];
         memcpy(point, result.points, sizeof point);
@@ -62,15 +62,15 @@ static void snapped_points_are_nearest_and_on_the_ground(void **state) {
         assert_int_equal(floor.triangles[0], triangle);
         assert_near(floor.heights[0], point[2], 0);
     }
-    oracle_destroy(&twin);
+    oracle_destroy(&reference);
 }
 
 /* The far floor begins in the wall's plane, so the way to its edge crosses nothing. */
 static void it_does_not_end_behind_a_wall(void **state) {
-    stage_floor(&set, -9, -4, -5, 5, 0);
-    stage_floor(&set, 0, 5, -5, 5, 0);
-    stage_wall(&set, 0, -50, 50, -50, 50);
-    sl_world *world = stage_world(&set);
+    builder_floor(&builder, -9, -4, -5, 5, 0);
+    builder_floor(&builder, 0, 5, -5, 5, 0);
+    builder_wall(&builder, 0, -50, 50, -50, 50);
+    sl_world *world = builder_world(&builder);
     const float *point = FLOATS(-1, 1, 1);
     assert_point(snap(world, usual, point).points, -4, 1, 0);
     assert_point(snap(world, through, point).points, 0, 1, 0);
@@ -80,10 +80,10 @@ static void it_does_not_end_behind_a_wall(void **state) {
 }
 
 static void it_does_not_end_on_the_roof(void **state) {
-    stage_floor(&set, 0, 5, 0, 5, 0);
-    stage_box((sl_box){{5, 0, 0}, {6, 5, 3}});
-    stage_box((sl_box){{0, 0, 3}, {5, 5, 3.2F}});
-    sl_world *world = stage_world(&set);
+    builder_floor(&builder, 0, 5, 0, 5, 0);
+    builder_box((sl_box){{5, 0, 0}, {6, 5, 3}});
+    builder_box((sl_box){{0, 0, 3}, {5, 5, 3.2F}});
+    sl_world *world = builder_world(&builder);
     assert_point(snap(world, usual, FLOATS(2, 2, 2.9F)).points, 2, 2, 0);
     assert_point(snap(world, usual, FLOATS(4.9F, 2, 2.9F)).points, 4.9F, 2, 0);
     assert_point(snap(world, through, FLOATS(2, 2, 2.9F)).points, 2, 2, 3.2F);
@@ -93,25 +93,26 @@ static void it_does_not_end_on_the_roof(void **state) {
 }
 
 static void the_side_of_a_box_does_not_hide_its_top(void **state) {
-    stage_floor(&set, -9, 9, -9, 9, 0);
-    stage_box((sl_box){{0, -1, 0}, {2, 1, 3}});
-    assert_point(snap(stage_world(&set), usual, FLOATS(-0.1F, 0.3F, 2.5F)).points, 0, 0.3F, 3);
+    builder_floor(&builder, -9, 9, -9, 9, 0);
+    builder_box((sl_box){{0, -1, 0}, {2, 1, 3}});
+    assert_point(snap(builder_world(&builder), usual, FLOATS(-0.1F, 0.3F, 2.5F)).points, 0, 0.3F,
+                 3);
 }
 
 static void it_ends_at_the_edge_of_a_shadow(void **state) {
-    stage_triangles(&set, FLOATS(-100, -100, 0, 100, -100, 0, 0, 100, 0), 1);
-    stage_floor(&set, -1, 3, -3, 3, 1)->flags = SL_OBJECT_BLOCKS_MOVEMENT;
-    stage_floor(&set, -9, 9, -9, 9, 1.5F)->flags = SL_OBJECT_BLOCKS_SIGHT;
-    assert_point(snap(stage_world(&set), usual, FLOATS(0, 0, 2)).points, -2, 0, 0);
+    builder_triangles(&builder, FLOATS(-100, -100, 0, 100, -100, 0, 0, 100, 0), 1);
+    builder_floor(&builder, -1, 3, -3, 3, 1)->flags = SL_OBJECT_BLOCKS_MOVEMENT;
+    builder_floor(&builder, -9, 9, -9, 9, 1.5F)->flags = SL_OBJECT_BLOCKS_SIGHT;
+    assert_point(snap(builder_world(&builder), usual, FLOATS(0, 0, 2)).points, -2, 0, 0);
 }
 
 static void a_sunken_point_comes_back_up(void **state) {
-    stage_floor(&set, -9, 20, -9, 9, -3);
-    stage_floor(&set, 0, 2, 0, 2, 0);
-    stage_box((sl_box){{4, 0, -0.5F}, {6, 2, 0}});
-    stage_floor(&set, 8, 10, 0, 2, 0);
-    stage_floor(&set, 10, 8, 0, 2, 0);
-    sl_world *world = stage_world(&set);
+    builder_floor(&builder, -9, 20, -9, 9, -3);
+    builder_floor(&builder, 0, 2, 0, 2, 0);
+    builder_box((sl_box){{4, 0, -0.5F}, {6, 2, 0}});
+    builder_floor(&builder, 8, 10, 0, 2, 0);
+    builder_floor(&builder, 10, 8, 0, 2, 0);
+    sl_world *world = builder_world(&builder);
     for (int i = 0; i < 12; i++) {
         float x = 1 + 4 * (float)(i % 3);
         const float depths[] = {0, 1e-4F, 0.01F, 0.2F};
@@ -120,29 +121,29 @@ static void a_sunken_point_comes_back_up(void **state) {
 }
 
 static void a_point_on_a_floor_stays_over_it(void **state) {
-    stage_surfaces(&set, 2);
-    stage_box((sl_box){{-2, -9, -0.1F}, {2, 9, 0}})->surface = 1;
-    stage_floor(&set, -2, 2, -9, 9, -0.5F);
-    stage_box((sl_box){{3, -9, -1}, {5, 9, 0}});
+    builder_surfaces(&builder, 2);
+    builder_box((sl_box){{-2, -9, -0.1F}, {2, 9, 0}})->surface = 1;
+    builder_floor(&builder, -2, 2, -9, 9, -0.5F);
+    builder_box((sl_box){{3, -9, -1}, {5, 9, 0}});
     sl_snap_query query = {.surfaces = (const int32_t[]){0}, .surface_count = 1};
-    assert_point(snap(stage_world(&set), query, FLOATS(0, 1, 0)).points, 3, 1, 0);
+    assert_point(snap(builder_world(&builder), query, FLOATS(0, 1, 0)).points, 3, 1, 0);
 }
 
 static void only_a_snap_through_walls_leaves_a_solid(void **state) {
-    stage_floor(&set, 1, 9, -9, 9, 0);
-    stage_box((sl_box){{-1, -9, -1}, {1, 9, 3}})->flags = SL_OBJECT_BLOCKS_MOVEMENT;
-    sl_world *world = stage_world(&set);
+    builder_floor(&builder, 1, 9, -9, 9, 0);
+    builder_box((sl_box){{-1, -9, -1}, {1, 9, 3}})->flags = SL_OBJECT_BLOCKS_MOVEMENT;
+    sl_world *world = builder_world(&builder);
     assert_int_equal(snap(world, usual, FLOATS(0, 0, 1)).statuses[0], SL_GROUND_NONE);
     assert_point(snap(world, through, FLOATS(0, 0, 1)).points, 1, 0, 0);
 }
 
 static void shut_doors_and_movers_are_in_the_way(void **state) {
-    stage_floor(&set, 0, 1, -5, 5, 0);
-    stage_floor(&set, 5.5F, 10, -5, 5, 0);
-    stage_room(&set, "a", (sl_box){{0, -5, -1}, {5, 5, 3}});
-    stage_room(&set, "b", (sl_box){{5, -5, -1}, {10, 5, 3}});
-    stage_portal(&set, "gate", SL_PORTAL_DOOR, (sl_box){{5, -5, -1}, {5, 5, 3}});
-    sl_instance *instance = new_instance(stage_world(&set));
+    builder_floor(&builder, 0, 1, -5, 5, 0);
+    builder_floor(&builder, 5.5F, 10, -5, 5, 0);
+    builder_room(&builder, "a", (sl_box){{0, -5, -1}, {5, 5, 3}});
+    builder_room(&builder, "b", (sl_box){{5, -5, -1}, {10, 5, 3}});
+    builder_portal(&builder, "gate", SL_PORTAL_DOOR, (sl_box){{5, -5, -1}, {5, 5, 3}});
+    sl_instance *instance = new_instance(builder_world(&builder));
     const sl_world *world = sl_instance_world(instance);
     const float *point = FLOATS(4, 0, 1);
     assert_point(snap(world, usual, point).points, 5.5F, 0, 0);
@@ -150,17 +151,17 @@ static void shut_doors_and_movers_are_in_the_way(void **state) {
     assert_point(snap(world, usual, point).points, 1, 0, 0);
     assert_point(snap(world, through, point).points, 5.5F, 0, 0);
 
-    instance = new_instance(set.world);
+    instance = new_instance(builder.world);
     sl_doors gate = {.names = (const char *[]){"gate"}, .name_count = 1};
     assert_int_equal(
         sl_instance_set_doors(instance, scratch, &(sl_doors_update){.shut = gate}, NULL), SL_OK);
     assert_point(snap(sl_instance_world(instance), usual, point).points, 1, 0, 0);
-    assert_point(snap(set.world, usual, point).points, 5.5F, 0, 0);
+    assert_point(snap(builder.world, usual, point).points, 5.5F, 0, 0);
 }
 
 static void a_mover_that_holds_the_point_does_not_trap_it(void **state) {
-    stage_floor(&set, 1, 9, -9, 9, 0);
-    sl_instance *instance = new_instance(stage_world(&set));
+    builder_floor(&builder, 1, 9, -9, 9, 0);
+    sl_instance *instance = new_instance(builder_world(&builder));
     const sl_world *world = sl_instance_world(instance);
     put_mover(instance, 1, SL_OBJECT_BLOCKS_MOVEMENT, (sl_box){{-0.3F, -0.3F, 1}, {0.3F, 0.3F, 3}});
     put_mover(instance, 2, SL_OBJECT_BLOCKS_MOVEMENT, (sl_box){{-0.5F, -0.2F, 1}, {0.1F, 0.4F, 3}});
@@ -176,17 +177,17 @@ static void a_mover_that_holds_the_point_does_not_trap_it(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        staged_test(snap_finds_the_nearest_ground),
-        staged_test(snapped_points_are_nearest_and_on_the_ground),
-        staged_test(it_does_not_end_behind_a_wall),
-        staged_test(it_does_not_end_on_the_roof),
-        staged_test(the_side_of_a_box_does_not_hide_its_top),
-        staged_test(it_ends_at_the_edge_of_a_shadow),
-        staged_test(a_sunken_point_comes_back_up),
-        staged_test(a_point_on_a_floor_stays_over_it),
-        staged_test(only_a_snap_through_walls_leaves_a_solid),
-        staged_test(shut_doors_and_movers_are_in_the_way),
-        staged_test(a_mover_that_holds_the_point_does_not_trap_it),
+        scene_test(snap_finds_the_nearest_ground),
+        scene_test(snapped_points_are_nearest_and_on_the_ground),
+        scene_test(it_does_not_end_behind_a_wall),
+        scene_test(it_does_not_end_on_the_roof),
+        scene_test(the_side_of_a_box_does_not_hide_its_top),
+        scene_test(it_ends_at_the_edge_of_a_shadow),
+        scene_test(a_sunken_point_comes_back_up),
+        scene_test(a_point_on_a_floor_stays_over_it),
+        scene_test(only_a_snap_through_walls_leaves_a_solid),
+        scene_test(shut_doors_and_movers_are_in_the_way),
+        scene_test(a_mover_that_holds_the_point_does_not_trap_it),
     };
     return run_on_every_path(tests);
 }

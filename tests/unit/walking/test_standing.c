@@ -1,12 +1,12 @@
 /* Radial probes and walker memory. */
-#include "asking.h"
+#include "fixture.h"
 
 static void probes_give_one_verdict(void **state) {
-    stage_ramp(&set, 0, 10, 0, 10, 0, 5);
+    builder_ramp(&builder, 0, 10, 0, 10, 0, 5);
     sl_ground_query query = {
         .count = 4, .above = {true, 1}, .probe_radius = 1, .ids = true, .normals = true};
     sl_ground_result result =
-        ground(stage_world(&set), query, FLOATS(4, 5, 2, 4, 9.5F, 2, 11, 5, 9, NAN, 0, 0));
+        ground(builder_world(&builder), query, FLOATS(4, 5, 2, 4, 9.5F, 2, 11, 5, 9, NAN, 0, 0));
     assert_memory_equal(
         result.statuses,
         ((uint8_t[]){SL_GROUND_FOUND, SL_GROUND_BLOCKED, SL_GROUND_NONE, SL_GROUND_INVALID}), 4);
@@ -18,21 +18,21 @@ static void probes_give_one_verdict(void **state) {
 }
 
 static void probes_follow_the_up_axis(void **state) {
-    set.scene.up = SL_AXIS_Y;
-    stage_polygon(&set, FLOATS(0, 0, 0, 0, 5, 10, 10, 5, 10, 10, 0, 0), 4);
+    builder.scene.up = SL_AXIS_Y;
+    builder_polygon(&builder, FLOATS(0, 0, 0, 0, 5, 10, 10, 5, 10, 10, 0, 0), 4);
     sl_ground_result result =
-        ground(stage_world(&set), (sl_ground_query){.probe_radius = 1}, FLOATS(5, 9, 4));
+        ground(builder_world(&builder), (sl_ground_query){.probe_radius = 1}, FLOATS(5, 9, 4));
     assert_memory_equal(result.probe_heights, FLOATS(2, 2, 2, 1.5F, 2.5F), 5 * sizeof(float));
 }
 
 /* One large floor, and a ramp up from it to a bridge of many small pieces. */
-static sl_world *stage_bridge(void) {
-    stage_triangles(&set, FLOATS(-100, -100, 0, 100, -100, 0, 0, 100, 0), 1);
-    stage_ramp(&set, 0, 4, -1, 1, 0, 3);
+static sl_world *builder_bridge(void) {
+    builder_triangles(&builder, FLOATS(-100, -100, 0, 100, -100, 0, 0, 100, 0), 1);
+    builder_ramp(&builder, 0, 4, -1, 1, 0, 3);
     for (int x = 4; x < 20; x++) {
-        stage_floor(&set, (float)x, (float)x + 1, -1, 1, 3);
+        builder_floor(&builder, (float)x, (float)x + 1, -1, 1, 3);
     }
-    return stage_world(&set);
+    return builder_world(&builder);
 }
 
 static float recall(const sl_world *world, memory *held, const float *point) {
@@ -44,7 +44,7 @@ static float recall(const sl_world *world, memory *held, const float *point) {
 }
 
 static void memory_keeps_a_walker_on_a_bridge_or_under_it(void **state) {
-    sl_world *world = stage_bridge();
+    sl_world *world = builder_bridge();
     memory under = {0};
     assert_near(recall(world, &under, FLOATS(8, 5, 50)), 0, 0);
     assert_near(recall(world, &under, FLOATS(8, 0, 50)), 0, 0);
@@ -64,7 +64,7 @@ static void memory_keeps_a_walker_on_a_bridge_or_under_it(void **state) {
 }
 
 static void a_floor_within_a_step_wins_over_a_memory(void **state) {
-    sl_instance *instance = new_instance(stage_bridge());
+    sl_instance *instance = new_instance(builder_bridge());
     const sl_world *world = sl_instance_world(instance);
     memory under = {0};
     recall(world, &under, FLOATS(8, 0, 0));
@@ -88,10 +88,10 @@ static void a_floor_within_a_step_wins_over_a_memory(void **state) {
 
 static void memory_holds_six_triangles(void **state) {
     for (int x = 0; x < 7; x++) {
-        stage_triangles(&set, FLOATS((float)x, 0, 0, (float)x + 1, 0, 0, (float)x, 1, 0), 1);
+        builder_triangles(&builder, FLOATS((float)x, 0, 0, (float)x + 1, 0, 0, (float)x, 1, 0), 1);
     }
-    stage_floor(&set, 0, 1, 0, 1, 5);
-    sl_world *world = stage_world(&set);
+    builder_floor(&builder, 0, 1, 0, 1, 5);
+    sl_world *world = builder_world(&builder);
     memory held = {0};
     for (int x = 0; x < 7; x++) {
         recall(world, &held, FLOATS((float)x + 0.2F, 0.2F, 0));
@@ -112,7 +112,7 @@ static void assert_ignored(const sl_world *world, memory held) {
 }
 
 static void stale_and_forged_memories_are_ignored(void **state) {
-    sl_world *world = stage_bridge();
+    sl_world *world = builder_bridge();
     memory held = {0};
     recall(world, &held, FLOATS(8, 5, 0));
     for (int bit = 0; bit < 32 * SL_MEMORY_WORDS; bit++) {
@@ -120,15 +120,15 @@ static void stale_and_forged_memories_are_ignored(void **state) {
         forged.words[bit / 32] ^= 1U << bit % 32;
         assert_ignored(world, forged);
     }
-    assert_near(recall(stage_world(&set), &held, FLOATS(8, 0, 50)), 0, 0);
-    stage_marker(&set, "new", 0, 0, 0);
-    assert_ignored(stage_world(&set), held);
+    assert_near(recall(builder_world(&builder), &held, FLOATS(8, 0, 50)), 0, 0);
+    builder_marker(&builder, "new", 0, 0, 0);
+    assert_ignored(builder_world(&builder), held);
 }
 
 static void memory_yields_to_an_instance(void **state) {
-    stage_floor(&set, 0, 10, 0, 10, 0);
-    stage_floor(&set, 0, 10, 0, 10, 3)->flags |= SL_OBJECT_MOVABLE;
-    sl_instance *instance = new_instance(stage_world(&set));
+    builder_floor(&builder, 0, 10, 0, 10, 0);
+    builder_floor(&builder, 0, 10, 0, 10, 3)->flags |= SL_OBJECT_MOVABLE;
+    sl_instance *instance = new_instance(builder_world(&builder));
     const sl_world *world = sl_instance_world(instance);
     memory held = {0};
     assert_near(recall(world, &held, FLOATS(5, 2, 4)), 3, 0);
@@ -142,7 +142,7 @@ static void memory_yields_to_an_instance(void **state) {
 }
 
 static void bad_options_fail_the_call(void **state) {
-    sl_world *world = stage_bridge();
+    sl_world *world = builder_bridge();
     sl_ground_result result;
     sl_error error;
     sl_ground_query query = {.pick = SL_PICK_ALL, .remember = true};
@@ -161,14 +161,14 @@ static void bad_options_fail_the_call(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
 
-        staged_test(probes_give_one_verdict),
-        staged_test(probes_follow_the_up_axis),
-        staged_test(memory_keeps_a_walker_on_a_bridge_or_under_it),
-        staged_test(a_floor_within_a_step_wins_over_a_memory),
-        staged_test(memory_holds_six_triangles),
-        staged_test(stale_and_forged_memories_are_ignored),
-        staged_test(memory_yields_to_an_instance),
-        staged_test(bad_options_fail_the_call),
+        scene_test(probes_give_one_verdict),
+        scene_test(probes_follow_the_up_axis),
+        scene_test(memory_keeps_a_walker_on_a_bridge_or_under_it),
+        scene_test(a_floor_within_a_step_wins_over_a_memory),
+        scene_test(memory_holds_six_triangles),
+        scene_test(stale_and_forged_memories_are_ignored),
+        scene_test(memory_yields_to_an_instance),
+        scene_test(bad_options_fail_the_call),
 
     };
     return run_on_every_path(tests);

@@ -1,5 +1,5 @@
 /* Walkers that start where they do not fit. */
-#include "asking.h"
+#include "fixture.h"
 
 static const sl_walk_query person = {
     .step = 0.5F, .height = 1.8F, .radius = 0.3F, .ids = true, .paths = true};
@@ -9,11 +9,11 @@ static void assert_stays(const sl_world *world, const float *feet) {
 }
 
 static void a_walker_that_does_not_move_stays_on_its_floor(void **state) {
-    stage_floor(&set, -9, 9, -9, 9, 0);
-    stage_floor(&set, 0, 2, 0, 2, 0.4F);
-    stage_wall(&set, 0.9F, 0, 2, 0, 3);
-    stage_box((sl_box){{4, 0, 0}, {6, 2, 0.3F}});
-    sl_world *world = stage_world(&set);
+    builder_floor(&builder, -9, 9, -9, 9, 0);
+    builder_floor(&builder, 0, 2, 0, 2, 0.4F);
+    builder_wall(&builder, 0.9F, 0, 2, 0, 3);
+    builder_box((sl_box){{4, 0, 0}, {6, 2, 0.3F}});
+    sl_world *world = builder_world(&builder);
     assert_stays(world, FLOATS(1, 1, 0));
     assert_stays(world, FLOATS(1, 1, 0.4F));
     assert_stays(world, FLOATS(5, 1, 0));
@@ -26,14 +26,14 @@ static void a_walker_that_does_not_move_stays_on_its_floor(void **state) {
 }
 
 static void it_walks_out_from_under_shelves(void **state) {
-    stage_floor(&set, -9, 9, -9, 9, 0);
+    builder_floor(&builder, -9, 9, -9, 9, 0);
     for (int i = 1; i < 6; i++) {
-        stage_floor(&set, 0, 2, 0, 2, 0.4F * (float)i);
+        builder_floor(&builder, 0, 2, 0, 2, 0.4F * (float)i);
     }
-    stage_box((sl_box){{0, 3, 0.3F}, {2, 5, 0.4F}});
-    stage_box((sl_box){{0, 6, 0.7F}, {2, 8, 0.8F}});
-    stage_wall(&set, -1, -9, 9, 0, 3);
-    sl_world *world = stage_world(&set);
+    builder_box((sl_box){{0, 3, 0.3F}, {2, 5, 0.4F}});
+    builder_box((sl_box){{0, 6, 0.7F}, {2, 8, 0.8F}});
+    builder_wall(&builder, -1, -9, 9, 0, 3);
+    sl_world *world = builder_world(&builder);
     for (int i = 0; i < 3; i++) {
         float y = 1.2F + 3 * (float)i;
         float here[3] = {1, y, 0};
@@ -50,9 +50,9 @@ static void it_walks_out_from_under_shelves(void **state) {
 }
 
 static void it_cannot_creep_under_a_sloping_ceiling(void **state) {
-    stage_floor(&set, 0, 10, -5, 5, 0);
-    stage_ramp(&set, 10, 0, -5, 5, 1, 3);
-    sl_world *world = stage_world(&set);
+    builder_floor(&builder, 0, 10, -5, 5, 0);
+    builder_ramp(&builder, 10, 0, -5, 5, 1, 3);
+    sl_world *world = builder_world(&builder);
     for (int i = 0; i < 40; i++) {
         float x = 6 + 0.0731F * (float)i;
         float here[3] = {x, 0, 0};
@@ -65,10 +65,10 @@ static void it_cannot_creep_under_a_sloping_ceiling(void **state) {
 }
 
 static void it_can_go_down_a_steep_face_but_not_up(void **state) {
-    stage_floor(&set, -9, 0, -5, 5, 0);
-    stage_ramp(&set, 0, 4, -5, 5, 0, 8);
-    stage_floor(&set, 4, 9, -5, 5, 8);
-    sl_world *world = stage_world(&set);
+    builder_floor(&builder, -9, 0, -5, 5, 0);
+    builder_ramp(&builder, 0, 4, -5, 5, 0, 8);
+    builder_floor(&builder, 4, 9, -5, 5, 8);
+    sl_world *world = builder_world(&builder);
     sl_walk_query query = person;
     query.max_slope_degrees = (sl_optional_float){true, 45};
     float here[3] = {3, 0, 6};
@@ -82,8 +82,8 @@ static void it_can_go_down_a_steep_face_but_not_up(void **state) {
 }
 
 static void a_rising_lift_takes_it_up(void **state) {
-    stage_floor(&set, -9, 9, -9, 9, 0);
-    sl_instance *instance = new_instance(stage_world(&set));
+    builder_floor(&builder, -9, 9, -9, 9, 0);
+    sl_instance *instance = new_instance(builder_world(&builder));
     put_mover(instance, 1, SL_OBJECT_SOLID, (sl_box){{0, 0, -1}, {2, 2, 0.1F}});
     put_mover(instance, 2, SL_OBJECT_SOLID, (sl_box){{4, 0, 0.3F}, {6, 2, 0.4F}});
     const sl_world *world = sl_instance_world(instance);
@@ -92,9 +92,9 @@ static void a_rising_lift_takes_it_up(void **state) {
 }
 
 static void it_walks_out_of_any_mover(void **state) {
-    stage_floor(&set, -9, 9, -9, 9, 0);
-    stage_wall(&set, 6, -9, 9, 0, 3);
-    sl_world *loaded = stage_world(&set);
+    builder_floor(&builder, -9, 9, -9, 9, 0);
+    builder_wall(&builder, 6, -9, 9, 0, 3);
+    sl_world *loaded = builder_world(&builder);
     const sl_box boxes[] = {{{-0.3F, -0.3F, 0}, {0.3F, 0.3F, 1.8F}},
                             {{-2, -2, -1}, {2, 2, 5}},
                             {{-1, -1, 0}, {1, 1, 1}},
@@ -118,14 +118,14 @@ static void it_walks_out_of_any_mover(void **state) {
 
 /* One mesh with two separate pillars. */
 static void leaving_one_part_of_a_mover_does_not_lead_through_another(void **state) {
-    stage_floor(&set, -9, 9, -9, 9, 0);
+    builder_floor(&builder, -9, 9, -9, 9, 0);
     float vertices[2][12 * 9];
     for (int i = 0; i < 2; i++) {
         float x = 4 * (float)i;
         box_triangles((sl_box){{x - 1, -1, 0}, {x + 1, 1, 3}}, vertices[i]);
     }
-    stage_triangles(&set, (const float *)vertices, 24)->flags |= SL_OBJECT_MOVABLE;
-    sl_instance *instance = new_instance(stage_world(&set));
+    builder_triangles(&builder, (const float *)vertices, 24)->flags |= SL_OBJECT_MOVABLE;
+    sl_instance *instance = new_instance(builder_world(&builder));
     sl_update_result moved;
     sl_movers_update push = {SL_UPDATE_MOVE, 1, .objects = (const int32_t[]){1},
                              .positions = FLOATS(0, 3, 0)};
@@ -139,8 +139,8 @@ static void bots_that_share_a_spawn_all_get_away(void **state) {
     enum {
         BOTS = 16
     };
-    stage_floor(&set, -99, 99, -99, 99, 0);
-    sl_instance *instance = new_instance(stage_world(&set));
+    builder_floor(&builder, -99, 99, -99, 99, 0);
+    sl_instance *instance = new_instance(builder_world(&builder));
     float feet[BOTS][3] = {{0}};
     float targets[BOTS][3] = {{0}};
     uint64_t ids[BOTS];
@@ -167,10 +167,10 @@ static void bots_that_share_a_spawn_all_get_away(void **state) {
 }
 
 static void it_gets_along_a_slot_that_is_narrower_than_its_body(void **state) {
-    stage_floor(&set, -9, 9, -9, 9, 0);
-    stage_box((sl_box){{-2, -2, 0}, {0, 2, 3}});
-    stage_box((sl_box){{0.4F, -2, 0}, {2, 2, 3}});
-    sl_world *world = stage_world(&set);
+    builder_floor(&builder, -9, 9, -9, 9, 0);
+    builder_box((sl_box){{-2, -2, 0}, {0, 2, 3}});
+    builder_box((sl_box){{0.4F, -2, 0}, {2, 2, 3}});
+    sl_world *world = builder_world(&builder);
     sl_walk_query query = person;
     query.slide = true;
     for (int i = 1; i < 8; i++) {
@@ -183,15 +183,15 @@ static void it_gets_along_a_slot_that_is_narrower_than_its_body(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        staged_test(a_walker_that_does_not_move_stays_on_its_floor),
-        staged_test(it_walks_out_from_under_shelves),
-        staged_test(it_cannot_creep_under_a_sloping_ceiling),
-        staged_test(it_can_go_down_a_steep_face_but_not_up),
-        staged_test(a_rising_lift_takes_it_up),
-        staged_test(it_walks_out_of_any_mover),
-        staged_test(leaving_one_part_of_a_mover_does_not_lead_through_another),
-        staged_test(bots_that_share_a_spawn_all_get_away),
-        staged_test(it_gets_along_a_slot_that_is_narrower_than_its_body),
+        scene_test(a_walker_that_does_not_move_stays_on_its_floor),
+        scene_test(it_walks_out_from_under_shelves),
+        scene_test(it_cannot_creep_under_a_sloping_ceiling),
+        scene_test(it_can_go_down_a_steep_face_but_not_up),
+        scene_test(a_rising_lift_takes_it_up),
+        scene_test(it_walks_out_of_any_mover),
+        scene_test(leaving_one_part_of_a_mover_does_not_lead_through_another),
+        scene_test(bots_that_share_a_spawn_all_get_away),
+        scene_test(it_gets_along_a_slot_that_is_narrower_than_its_body),
     };
     return run_on_every_path(tests);
 }

@@ -1,5 +1,5 @@
 /* Random walks through Recast's dungeon and a Cube 2 level from Godot's demos. */
-#include "asking.h"
+#include "fixture.h"
 #include "steps.h"
 #include "support/files.h"
 
@@ -32,7 +32,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_dungeon),
         cmocka_unit_test(zdm2),
-        staged_test(zdm2_has_shelves_and_a_steep_face),
+        scene_test(zdm2_has_shelves_and_a_steep_face),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

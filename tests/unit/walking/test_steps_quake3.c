@@ -1,5 +1,5 @@
 /* Random walks through OpenArena's maps. */
-#include "asking.h"
+#include "fixture.h"
 #include "steps.h"
 #include "support/files.h"
 
@@ -32,7 +32,7 @@ int main(void) {
         cmocka_unit_test(oa_dm1),
         cmocka_unit_test(am_galmevish),
         cmocka_unit_test(oa_dm4),
-        staged_test(snaps_stay_in_the_map),
+        scene_test(snaps_stay_in_the_map),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

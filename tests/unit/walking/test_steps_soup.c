@@ -1,18 +1,18 @@
 /* Random steps through made-up levels of loose triangles. */
 #include "steps.h"
 #include "support/check.h"
-#include "support/stage.h"
+#include "support/scene_builder.h"
 
 #include <math.h>
 
 typedef struct site {
-    stage set;
+    scene_builder builder;
     rng random;
     double placement[12];
 } site;
 
 static void add_quad(site *made, const float corners[12], uint32_t flags, uint16_t surface) {
-    sl_object *object = stage_polygon(&made->set, corners, 4);
+    sl_object *object = builder_polygon(&made->builder, corners, 4);
     object->placement = made->placement;
     object->flags = flags;
     object->surface = surface;
@@ -70,16 +70,16 @@ static void walk_through(double scale, double offset, uint64_t seed) {
     double sine = scale * sin(0.4);
     site made = {.random = rng_seeded(seed),
                  .placement = {cosine, -sine, 0, offset, sine, cosine, 0, -offset, 0, 0, scale, 0}};
-    made.set.scene.tolerance = (float)(0.005 * scale);
-    stage_surfaces(&made.set, 2);
+    made.builder.scene.tolerance = (float)(0.005 * scale);
+    builder_surfaces(&made.builder, 2);
     add_floor(&made);
     for (int i = 0; i < 70; i++) {
         add_block(&made);
     }
-    check_random_steps(&made.set.scene, (float)(1.8 * scale), 1200, &made.random);
-    check_long_walks(&made.set.scene, (float)(1.8 * scale), 4000, &made.random);
-    check_random_snaps(&made.set.scene, (float)(1.8 * scale), 200, &made.random);
-    stage_free(&made.set);
+    check_random_steps(&made.builder.scene, (float)(1.8 * scale), 1200, &made.random);
+    check_long_walks(&made.builder.scene, (float)(1.8 * scale), 4000, &made.random);
+    check_random_snaps(&made.builder.scene, (float)(1.8 * scale), 200, &made.random);
+    builder_free(&made.builder);
 }
 
 static void walks_agree_with_tiny_steps(void **state) {

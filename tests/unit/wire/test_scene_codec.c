@@ -3,11 +3,11 @@
 #include "frames.h"
 #include "support/check.h"
 #include "support/random.h"
-#include "support/stage.h"
+#include "support/scene_builder.h"
 
 #include <string.h>
 
-static stage set;
+static scene_builder builder;
 static sl_buffer bytes;
 static sl_arena arena = {.limit_bytes = 1 << 24};
 
@@ -32,10 +32,10 @@ static void add_tfrags_and_billboards(void) {
         .mini_spheres = {counts + 1, 2, numbers, numbers + 3, small + 1}};
     static const sl_billboard_set clouds = {
         "clouds", "a:5", placement, 1, {1, numbers, numbers + 1, numbers + 2, small}};
-    set.scene.tfrag_blocks = &block;
-    set.scene.tfrag_block_count = 1;
-    set.scene.billboard_sets = &clouds;
-    set.scene.billboard_set_count = 1;
+    builder.scene.tfrag_blocks = &block;
+    builder.scene.tfrag_block_count = 1;
+    builder.scene.billboard_sets = &clouds;
+    builder.scene.billboard_set_count = 1;
 }
 
 /* A scene with no field at its default. */
@@ -45,16 +45,17 @@ static int start(void **state) {
     static const uint8_t translucent[] = {0, 1};
     static const int32_t clusters[] = {1};
     static const char *const warnings[] = {"odd"};
-    stage_surfaces(&set, 300);
-    stage_system(&set, "ship", SL_OUTDOORS)->placement = placement;
-    stage_system(&set, "cabin", 0)->source = "a:1";
-    stage_room(&set, "A", (sl_box){{-9, -5, 0}, {0, 5, 3}})->flags = SL_CLUSTER_PORCH;
-    stage_room(&set, "B", (sl_box){{0, -5, 0}, {9, 5, 3}})->source = "a:2";
-    sl_portal *door = stage_portal(&set, "door", SL_PORTAL_DOOR, (sl_box){{0, -1, 0}, {0, 1, 2}});
+    builder_surfaces(&builder, 300);
+    builder_system(&builder, "ship", SL_OUTDOORS)->placement = placement;
+    builder_system(&builder, "cabin", 0)->source = "a:1";
+    builder_room(&builder, "A", (sl_box){{-9, -5, 0}, {0, 5, 3}})->flags = SL_CLUSTER_PORCH;
+    builder_room(&builder, "B", (sl_box){{0, -5, 0}, {9, 5, 3}})->source = "a:2";
+    sl_portal *door =
+        builder_portal(&builder, "door", SL_PORTAL_DOOR, (sl_box){{0, -1, 0}, {0, 1, 2}});
     door->clusters_stated = true;
     door->clusters[0] = 1;
     door->placement = placement;
-    sl_object *floor = stage_floor(&set, 0, 1, 0, 1, 0);
+    sl_object *floor = builder_floor(&builder, 0, 1, 0, 1, 0);
     *floor = (sl_object){"caf\xe9",
                          "a:3",
                          placement,
@@ -68,21 +69,21 @@ static int start(void **state) {
                          .cluster_count = 1,
                          .ground_of = {true, 0}};
     floor->mesh.clockwise = true;
-    stage_triangles(&set, FLOATS(0, 0, 0, 1, 0, 0, 0, 1, 0), 1)->surface = 7;
-    stage_marker(&set, "spawn", 1, 2, 3)->system = SL_OUTDOORS;
+    builder_triangles(&builder, FLOATS(0, 0, 0, 1, 0, 0, 0, 1, 0), 1)->surface = 7;
+    builder_marker(&builder, "spawn", 1, 2, 3)->system = SL_OUTDOORS;
     add_tfrags_and_billboards();
-    set.scene.source = "a";
-    set.scene.up = SL_AXIS_Y;
-    set.scene.tolerance = 0.25F;
-    set.scene.layer_names[31] = "last";
-    set.scene.warnings = warnings;
-    set.scene.warning_count = 1;
+    builder.scene.source = "a";
+    builder.scene.up = SL_AXIS_Y;
+    builder.scene.tolerance = 0.25F;
+    builder.scene.layer_names[31] = "last";
+    builder.scene.warnings = warnings;
+    builder.scene.warning_count = 1;
     return 0;
 }
 
 static int stop(void **state) {
     (void)state;
-    stage_free(&set);
+    builder_free(&builder);
     sl_buffer_free(&bytes);
     sl_arena_free(&arena);
     return 0;
@@ -91,7 +92,7 @@ static int stop(void **state) {
 static sl_scene round_trip(void) {
     sl_scene copy;
     sl_error error;
-    assert_ok(sl_scene_encode(&set.scene, &bytes, &error), &error);
+    assert_ok(sl_scene_encode(&builder.scene, &bytes, &error), &error);
     assert_ok(sl_scene_decode(bytes.block, bytes.end, &arena, &copy, &error), &error);
     return copy;
 }
@@ -102,7 +103,8 @@ static void nothing_is_lost(void **state) {
     sl_world *world = NULL;
     sl_error error;
     assert_ok(sl_world_create(&copy, &world, &error), &error);
-    assert_int_equal(sl_world_describe(world)->hash, sl_world_describe(stage_world(&set))->hash);
+    assert_int_equal(sl_world_describe(world)->hash,
+                     sl_world_describe(builder_world(&builder))->hash);
     sl_world_release(world);
 
     /* What the hash does not cover. */
@@ -122,11 +124,11 @@ static void nothing_is_lost(void **state) {
 static void a_shared_array_is_written_once(void **state) {
     (void)state;
     static const float zeros[9 * 1000];
-    sl_object shared = *stage_triangles(&set, zeros, 1000);
+    sl_object shared = *builder_triangles(&builder, zeros, 1000);
     for (size_t i = 1; i <= 100; i++) {
         shared.mesh.triangle_count = i;
         shared.mesh.vertex_count = 3 * i;
-        *stage_marker(&set, NULL, 0, 0, 0) = shared;
+        *builder_marker(&builder, NULL, 0, 0, 0) = shared;
     }
     sl_scene copy = round_trip();
     assert_in_range(bytes.end, sizeof zeros, 2 * sizeof zeros);
@@ -165,8 +167,8 @@ static void arrays_shorter_than_they_claim_are_refused(void **state) {
 /* The sanitizers judge the reads. */
 static void damaged_bytes_give_a_world_or_a_message(void **state) {
     (void)state;
-    set.scene.surface_count = 8;
-    set.objects.items[0].surfaces = (const uint16_t[]){1, 2};
+    builder.scene.surface_count = 8;
+    builder.objects.items[0].surfaces = (const uint16_t[]){1, 2};
     round_trip();
     rng random = rng_seeded(8);
     size_t built_count = 0;

@@ -4,7 +4,7 @@
 #include "frames.h"
 #include "service/service.h"
 #include "support/check.h"
-#include "support/stage.h"
+#include "support/scene_builder.h"
 
 #include <semaphore.h>
 
@@ -15,7 +15,7 @@ typedef struct caller {
     sem_t wakes;
 } caller;
 
-static stage set;
+static scene_builder builder;
 static sl_limits limits;
 static sl_host host;
 static sl_service *service;
@@ -83,9 +83,9 @@ static int start(void **state) {
     (void)state;
     sl_error error;
     limits = sl_default_limits;
-    stage_floor(&set, 0, 1, 0, 1, 0);
+    builder_floor(&builder, 0, 1, 0, 1, 0);
     assert_ok(sl_host_open(&host, &limits, &error), &error);
-    assert_ok(sl_registry_add(host.registry, "yard", stage_world(&set), &error), &error);
+    assert_ok(sl_registry_add(host.registry, "yard", builder_world(&builder), &error), &error);
     assert_ok(sl_service_create(&host, &service, &error), &error);
     for (caller *each = callers; each < callers + COUNT_OF(callers); each++) {
         *each = (caller){.session = sl_session_create(service, (sl_waker){wake, each})};
@@ -105,7 +105,7 @@ static int stop(void **state) {
     }
     sl_service_destroy(service);
     sl_host_close(&host);
-    stage_free(&set);
+    builder_free(&builder);
     return 0;
 }
 
@@ -229,7 +229,7 @@ static void columns_of_the_wrong_length_are_refused(void **state) {
 
 static void put_upload(const char *world, const char *instance) {
     sl_buffer bytes = {0};
-    assert_int_equal(sl_scene_encode(&set.scene, &bytes, NULL), SL_OK);
+    assert_int_equal(sl_scene_encode(&builder.scene, &bytes, NULL), SL_OK);
     Sightline__V1__Upload upload = SIGHTLINE__V1__UPLOAD__INIT;
     upload.total_bytes = bytes.end;
     upload.slice = (ProtobufCBinaryData){bytes.end, bytes.block};
@@ -244,7 +244,7 @@ static const sl_wire_error *upload(const char *world) {
 
 static void worlds_that_only_instances_hold_count_against_memory(void **state) {
     (void)state;
-    limits.world_bytes = 2 * sl_world_bytes(set.world);
+    limits.world_bytes = 2 * sl_world_bytes(builder.world);
     assert_null(upload("yard"));
     assert_refusal(upload("yard"), SL_LIMIT, "limit on world memory");
     Sightline__V1__DropInstance drop = SIGHTLINE__V1__DROP_INSTANCE__INIT;

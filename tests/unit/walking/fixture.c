@@ -1,8 +1,8 @@
-#include "asking.h"
+#include "fixture.h"
 
 #include <sightline/formats.h>
 
-stage set;
+scene_builder builder;
 
 static SL_ARRAY(sl_instance *) instances;
 static sl_world *loaded;
@@ -20,10 +20,10 @@ void box_triangles(sl_box box, float vertices[12 * 9]) {
     }
 }
 
-sl_object *stage_box(sl_box box) {
+sl_object *builder_box(sl_box box) {
     float vertices[12 * 9];
     box_triangles(box, vertices);
-    return stage_triangles(&set, vertices, 12);
+    return builder_triangles(&builder, vertices, 12);
 }
 
 sl_instance *new_instance(sl_world *world) {
@@ -52,13 +52,13 @@ sl_world *load_world(const char *path) {
     return loaded;
 }
 
-int clear_stage(void **state) {
+int clear_scene(void **state) {
     while (instances.count > 0) {
         sl_instance_destroy(instances.items[--instances.count]);
     }
     sl_world_release(loaded);
     loaded = NULL;
-    stage_free(&set);
-    set = (stage){0};
+    builder_free(&builder);
+    builder = (scene_builder){0};
     return 0;
 }

@@ -1,4 +1,5 @@
-/* Levels with rooms get screens, which must shorten blocked lines and change no answer. */
+/* Levels with rooms get an occluder cache, which must shorten blocked lines and change no answer.
+ */
 #include "support/every_path.h"
 #include "support/paths.h"
 #include "support/soup.h"
@@ -15,7 +16,7 @@ enum {
 
 typedef struct level {
     soup kind;
-    stage set;
+    scene_builder builder;
     float points[2][3 * LINES];
 } level;
 
@@ -34,24 +35,24 @@ static void add_wall(level *rooms, rng *random, int x, int y, bool along_x) {
         corners[i][1] = at(rooms, y + (along_x ? lean * up : along));
         corners[i][2] = at(rooms, up);
     }
-    stage_polygon(&rooms->set, (const float *)corners, 4)->layers =
+    builder_polygon(&rooms->builder, (const float *)corners, 4)->layers =
         1U << rng_below(random, SOUP_LAYERS);
 }
 
 static void build_level(level *rooms, soup kind, rng *random) {
     *rooms = (level){.kind = kind};
     float low = at(rooms, 0);
-    stage_wall(&rooms->set, at(rooms, SIDE / 2.0), low, at(rooms, SIDE), low, at(rooms, 1))
+    builder_wall(&rooms->builder, at(rooms, SIDE / 2.0), low, at(rooms, SIDE), low, at(rooms, 1))
         ->layers = DIVIDER_LAYER;
     for (int x = 0; x < SIDE; x++) {
         for (int y = 0; y < SIDE; y++) {
-            stage_floor(&rooms->set, at(rooms, x), at(rooms, x + 1), at(rooms, y), at(rooms, y + 1),
-                        low);
+            builder_floor(&rooms->builder, at(rooms, x), at(rooms, x + 1), at(rooms, y),
+                          at(rooms, y + 1), low);
             add_wall(rooms, random, x, y, true);
             add_wall(rooms, random, x, y, false);
         }
     }
-    stage_world(&rooms->set);
+    builder_world(&rooms->builder);
     /* From one side of the divider to the other. */
     for (size_t i = 0; i < 2 * LINES; i++) {
         float *point = &rooms->points[i % 2][3 * (i / 2)];
@@ -70,7 +71,7 @@ static sl_sight_query all_lines(const level *rooms) {
 static const uint8_t *statuses_of(const level *rooms, sl_sight_query query) {
     sl_sight_result result;
     sl_error error;
-    assert_ok(sl_world_sight(rooms->set.world, scratch, &query, &result, &error), &error);
+    assert_ok(sl_world_sight(rooms->builder.world, scratch, &query, &result, &error), &error);
     return result.statuses;
 }
 
@@ -85,17 +86,18 @@ static void a_line_between_far_rooms_takes_about_one_step(void **state) {
         assert_int_equal(statuses[i], SL_SIGHT_BLOCKED);
     }
     assert_in_range(sl_scratch_steps(scratch) - before, LINES, 3 * LINES / 2);
-    stage_free(&rooms.set);
+    builder_free(&rooms.builder);
 }
 
 static void an_ignored_wall_is_as_if_left_out(void **state) {
     rng random = rng_seeded(9);
     level rooms;
     build_level(&rooms, (soup){0, 100, false}, &random);
-    oracle twin = oracle_create(&rooms.set.scene);
+    oracle reference = oracle_create(&rooms.builder.scene);
     sl_sight_query query = all_lines(&rooms);
     query.layers = (sl_optional_mask){true, ~(uint32_t)DIVIDER_LAYER};
-    assert_in_range(assert_every_path_sees(rooms.set.world, &twin, &query), 1, LINES - 10);
+    assert_in_range(assert_sight_on_every_path(rooms.builder.world, &reference, &query), 1,
+                    LINES - 10);
     uint8_t without[LINES];
     memcpy(without, statuses_of(&rooms, query), LINES);
 
@@ -111,8 +113,8 @@ static void an_ignored_wall_is_as_if_left_out(void **state) {
     query = all_lines(&rooms);
     query.at_targets = (sl_objects){.objects = owners, .object_count = LINES};
     assert_memory_equal(statuses_of(&rooms, query), without, LINES);
-    oracle_destroy(&twin);
-    stage_free(&rooms.set);
+    oracle_destroy(&reference);
+    builder_free(&rooms.builder);
 }
 
 /* Some ends lie on walls or are invalid, and some lines start or end far outside the level. */
@@ -121,7 +123,7 @@ static void add_trouble(level *rooms, rng *random) {
         float *point = &rooms->points[i % 2][3 * (i / 2)];
         uint32_t way = rng_below(random, 8);
         if (way < 3) {
-            soup_point(&rooms->kind, random, &rooms->set, point);
+            soup_point(&rooms->kind, random, &rooms->builder, point);
         } else if (way == 3) {
             point[rng_below(random, 3)] +=
                 ldexpf(rng_between(random, -1, 1), (int)rng_below(random, 16)) *
@@ -140,14 +142,14 @@ static void sight_among_rooms_agrees_with_the_oracle(void **state) {
         level rooms;
         build_level(&rooms, soup_choose(&random), &random);
         add_trouble(&rooms, &random);
-        oracle twin = oracle_create(&rooms.set.scene);
+        oracle reference = oracle_create(&rooms.builder.scene);
         sl_sight_query query = all_lines(&rooms);
-        blocked += assert_every_path_sees(rooms.set.world, &twin, &query);
+        blocked += assert_sight_on_every_path(rooms.builder.world, &reference, &query);
         query.layers = (sl_optional_mask){true, rng_below(&random, 2 * DIVIDER_LAYER)};
         query.form = i % 2 ? SL_SIGHT_PAIRS : SL_SIGHT_ONE_TO_MANY;
-        assert_every_path_sees(rooms.set.world, &twin, &query);
-        oracle_destroy(&twin);
-        stage_free(&rooms.set);
+        assert_sight_on_every_path(rooms.builder.world, &reference, &query);
+        oracle_destroy(&reference);
+        builder_free(&rooms.builder);
     }
     assert_in_range(blocked, LEVELS * LINES / 2, LEVELS * LINES * 19 / 20);
 }

@@ -1,9 +1,9 @@
 /* Asking one thing at a time, with the scratch of the vector path being tested. */
-#ifndef TEST_ASKING_H
-#define TEST_ASKING_H
+#ifndef TEST_WALKING_FIXTURE_H
+#define TEST_WALKING_FIXTURE_H
 
 #include "support/paths.h"
-#include "support/stage.h"
+#include "support/scene_builder.h"
 
 #include <math.h>
 #include <string.h>
@@ -70,14 +70,14 @@ static inline memory memory_from(const uint32_t *words) {
     return copy;
 }
 
-/* Each test has an empty stage, and may make an instance of its world. Both are freed for it. */
-extern stage set;
+/* Each test has an empty builder, and may make an instance of its world. Both are freed for it. */
+extern scene_builder builder;
 
 /* Writes a box's twelve triangles, with their fronts outward. */
 void box_triangles(sl_box box, float vertices[12 * 9]);
 
-/* Adds the six faces of a box to the stage, as one solid object. */
-sl_object *stage_box(sl_box box);
+/* Adds the six faces of a box to the scene, as one solid object. */
+sl_object *builder_box(sl_box box);
 
 sl_instance *new_instance(sl_world *world);
 
@@ -87,8 +87,8 @@ void put_mover(sl_instance *instance, uint64_t id, uint32_t flags, sl_box box);
 /* Reads and builds a file. The world lasts until the next is loaded or the test ends. */
 sl_world *load_world(const char *path);
 
-int clear_stage(void **state);
+int clear_scene(void **state);
 
-#define staged_test(name) cmocka_unit_test_teardown(name, clear_stage)
+#define scene_test(name) cmocka_unit_test_teardown(name, clear_scene)
 
 #endif
