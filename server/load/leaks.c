@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 enum {
-    MAX_WORK = 1 << 24,
+    MAX_WORK = 1 << 26,
     /* A round casts one line for each cluster with a standing place. */
     ROUNDS = 2048,
     MIN_LINES = 1 << 16,

@@ -4,10 +4,6 @@
 
 #define MAX_SLOPE_DEGREES 50
 
-enum {
-    OBJECTS_PER_STEP = 32 /* Testing this many bounding boxes takes about as long as a step. */
-};
-
 double sl_survey_diagonal(const sl_box *box) {
     return sl_length(sl_sub(sl_vec3_load(box->max), sl_vec3_load(box->min)));
 }
@@ -172,11 +168,5 @@ sl_visible_result sl_survey_look(sl_survey *survey, const sl_camera *camera) {
         SL_OK) {
         return (sl_visible_result){0};
     }
-    /* Steps leave out the objects that a view tests. Outdoors may hold them all. */
-    size_t objects = survey->description->object_count;
-    size_t tested = result.cluster_count > 0 && result.clusters[0] == SL_OUTDOORS
-                        ? objects
-                        : objects * result.cluster_count / survey->description->cluster_count;
-    survey->work += result.object_count + tested / OBJECTS_PER_STEP;
     return result;
 }
