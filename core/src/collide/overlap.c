@@ -31,7 +31,7 @@ WIDE_INLINE bool visit_flattened(const overlap *query, const sl_placed_mesh *pla
                                  const sl_triangle_leaf *leaf, uint32_t touched) {
     const sl_collision_mesh *mesh = placed->mesh;
     /* A first pass with no branches lets the triangles' cache misses overlap. */
-    uint32_t kept[SL_BVH_WIDTH];
+    uint32_t kept[SL_BVH_WIDTH] = {0};
     size_t count = 0;
     uint64_t steps = 1;
     for (; touched != 0; touched &= touched - 1, steps++) {
