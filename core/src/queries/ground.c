@@ -208,7 +208,7 @@ static sl_status answer_with_probes(const sl_ground_call *call, sl_error *error)
     enum {
         BATCH = 250 /* Probes. */
     };
-    float points[3 * BATCH];
+    float points[3 * BATCH] = {0};
     uint8_t statuses[BATCH];
     float heights[BATCH];
     const sl_placed_mesh *meshes[BATCH];

@@ -352,7 +352,8 @@ static sl_finding search(whole_search *self, const sl_hint *hint) {
         return self->best;
     }
     bool was_in_parts = hint->seeds.count > 1;
-    for (uint8_t line = FIRST_CORNER_LINE; !was_in_parts && line < FIRST_PART_LINE; line++) {
+    for (uint8_t line = FIRST_CORNER_LINE; !was_in_parts && line < (uint8_t)FIRST_PART_LINE;
+         line++) {
         if (line != hint->line && is_clear(self->pair, line)) {
             return seen_along(line);
         }
