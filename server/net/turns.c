@@ -3,8 +3,8 @@
 #include "net/connection.h"
 
 enum {
-    /* About a round trip on one machine, so a small request's time is doubled at worst. */
-    SHORT_TURN_NS = 20000,
+    /* About two round trips on one machine, and twice what handing the loop over costs. */
+    SHORT_TURN_NS = 40000,
     LONG_TURN_NS = 250000,
     SMALL_REQUEST_NS = 100000,
     CONTENDED_MS = 1000,
