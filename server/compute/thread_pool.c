@@ -1,15 +1,19 @@
 #include "thread_pool.h"
 
 #include "clock.h"
+#include "compute/time_slice.h"
 #include "fail.h"
 
 #include <pthread.h>
+#include <sched.h>
 #include <stdlib.h>
 #include <time.h>
 
 enum {
     CORE_TURN_NS = 500000, /* Passing a core on takes about 1% of this. */
-    IDLE_SECONDS = 1,      /* Then a thread ends, if the pool has more than it began with. */
+    YIELD_INTERVAL_NS = 30000,
+    YIELDING_MS = 1000,
+    IDLE_SECONDS = 1, /* Then a thread ends, if the pool has more than it began with. */
 };
 
 typedef struct pool_thread {
@@ -17,6 +21,8 @@ typedef struct pool_thread {
     sl_thread_pool *pool;
     pthread_t id;
     uint64_t turn_end_ns;
+    uint64_t next_yield_ns;
+    bool is_computing;
 
     /* Under the pool's lock. */
     pthread_cond_t changed;
@@ -32,6 +38,7 @@ TAILQ_HEAD(thread_list, pool_thread);
 struct sl_thread_pool {
     const sl_host *host;
     size_t core_count;
+    _Atomic uint64_t yielding_until_ms;
 
     pthread_mutex_t lock; /* Guards changes to the rest. */
     pthread_cond_t thread_ended;
@@ -44,6 +51,14 @@ struct sl_thread_pool {
     STAILQ_HEAD(, sl_job) jobs;
     bool stopping;
 };
+
+/* An idle thread has a loop's time slice, since it may have to take one over at once. */
+static void set_computing(pool_thread *self, bool is_computing) {
+    if (self->is_computing != is_computing) {
+        self->is_computing = is_computing;
+        sl_use_short_time_slice(!is_computing);
+    }
+}
 
 /* Cores. These are called under the lock. */
 
@@ -103,12 +118,16 @@ static bool await_job(pool_thread *self) {
 static void *run_thread(void *thread) {
     pool_thread *self = thread;
     sl_thread_pool *pool = self->pool;
+    sl_use_short_time_slice(true);
     pthread_mutex_lock(&pool->lock);
     while (await_job(self)) {
         await_core(self);
         sl_job *job = self->job;
+        bool has_core = self->has_core;
         pthread_mutex_unlock(&pool->lock);
+        set_computing(self, has_core);
         job->run(job, &self->context);
+        set_computing(self, false);
         pthread_mutex_lock(&pool->lock);
         give_core(self);
         self->job = STAILQ_FIRST(&pool->jobs);
@@ -200,8 +219,9 @@ sl_status sl_thread_pool_create(const sl_host *host, size_t core_count, sl_threa
     if (!self) {
         return SL_FAIL_MEMORY(error);
     }
-    *self = (sl_thread_pool){host, core_count, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER,
-                             .free_cores = (long)core_count};
+    *self =
+        (sl_thread_pool){host, core_count, .lock = PTHREAD_MUTEX_INITIALIZER,
+                         .thread_ended = PTHREAD_COND_INITIALIZER, .free_cores = (long)core_count};
     TAILQ_INIT(&self->idle);
     TAILQ_INIT(&self->waiting);
     TAILQ_INIT(&self->ended);
@@ -277,6 +297,7 @@ void sl_thread_start_loop(sl_worker_context *reserved, sl_job *job) {
 
 void sl_thread_take_core(sl_worker_context *context) {
     pool_thread *self = (pool_thread *)context;
+    set_computing(self, true);
     pthread_mutex_lock(&self->pool->lock);
     give_core(self);
     request_core(self);
@@ -292,8 +313,21 @@ void sl_thread_give_core(sl_worker_context *context) {
 }
 
 void sl_thread_share_core(sl_worker_context *context, uint64_t now_ns) {
-    const pool_thread *self = (pool_thread *)context;
+    pool_thread *self = (pool_thread *)context;
     if (now_ns >= self->turn_end_ns && self->pool->free_cores < 0) {
         sl_thread_take_core(context);
+    } else if (now_ns >= self->next_yield_ns &&
+               now_ns / SL_NS_PER_MS < self->pool->yielding_until_ms) {
+        sched_yield();
+        /* It runs for at least as long as it was away, so a busy machine cannot starve it. */
+        uint64_t back_ns = sl_now_ns();
+        self->next_yield_ns = back_ns + (back_ns - now_ns) + YIELD_INTERVAL_NS;
+    }
+}
+
+void sl_thread_pool_favor_loops(sl_thread_pool *pool, uint64_t now_ns) {
+    uint64_t until_ms = now_ns / SL_NS_PER_MS + YIELDING_MS;
+    if (pool->yielding_until_ms < until_ms) {
+        pool->yielding_until_ms = until_ms;
     }
 }

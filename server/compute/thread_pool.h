@@ -39,6 +39,10 @@ void sl_thread_pool_push(sl_thread_pool *pool, sl_job *job);
 /* Runs the job only if a core is free now. One job may run on several threads at once. */
 bool sl_thread_pool_try(sl_thread_pool *pool, sl_job *job);
 
+/* For a while, compute threads often offer their processor. Otherwise a loop or a local client that
+ * wakes there may wait milliseconds for the kernel to preempt them. */
+void sl_thread_pool_favor_loops(sl_thread_pool *pool, uint64_t now_ns);
+
 /* Sets a thread aside for sl_thread_start_loop. NULL if there is none to be had. */
 sl_worker_context *sl_thread_pool_reserve(sl_thread_pool *pool, bool ignores_limit);
 

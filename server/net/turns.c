@@ -1,5 +1,6 @@
 #include "turns.h"
 
+#include "clock.h"
 #include "net/connection.h"
 
 enum {
@@ -30,6 +31,9 @@ void sl_turns_note_request(sl_connection *connection, uint64_t duration_ns) {
         bool shared = owner->count > 1 && sl_turns_are_contended(connection);
         owner->sole_contender = shared ? NULL : connection;
         owner->contended_until_ms = uv_now(owner->turns.loop) + CONTENDED_MS;
+        if (owner->host->metrics->long_requests > 0) {
+            sl_thread_pool_favor_loops(owner->host->threads, sl_now_ns());
+        }
     }
 }
 

@@ -158,7 +158,7 @@ static void add_moves(sl_batch *asking) {
 
 static void add_billboards(sl_batch *asking) {
     sl_billboards_query query = {.camera = {.forward = {1, 0, 0}, .fov_degrees = {true, 90}},
-                                 .billboards = {MOST_ITEMS, targets},
+                                 .billboards = {MOST_ITEMS, .pivots = targets},
                                  .mesh = true};
     sl_batch_add_billboards(asking, &query);
 }
