@@ -225,6 +225,21 @@ static void a_walk_that_ends_in_a_crack_is_moved_onto_the_floor(void **state) {
     assert_true(here[0] > 5.01F && here[2] == 3);
 }
 
+/* A step stands in a valley. Seen from one slope, the other is the far side of a gap. */
+static void it_stays_at_its_height_where_the_bottom_of_a_gap_changes(void **state) {
+    builder_box((sl_box){{-2, -3, -1}, {0, 3, 0}});
+    builder_ramp(&builder, 0, 0.1F, -3, 3, -0.12F, -0.2F);
+    builder_ramp(&builder, 0.1F, 2.1F, -3, 3, -0.2F, 0);
+    sl_world *world = builder_world(&builder);
+    for (int i = 1; i < 200; i++) {
+        const float *target = FLOATS(0.0021F * (float)i, 0.3F * (float)(i % 5), 0);
+        float end[3];
+        memcpy(end, walk(world, person, FLOATS(-0.5F, 0, 0), target).ends, sizeof end);
+        assert_near(end[0], target[0], SL_DEFAULT_TOLERANCE);
+        assert_end(walk(world, person, end, end), SL_WALK_REACHED, end[0], end[1], end[2]);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         scene_test(it_crosses_planks_over_anything),
@@ -234,6 +249,7 @@ int main(void) {
         scene_test(it_climbs_open_stairs),
         scene_test(it_follows_a_gap_up_a_ramp),
         scene_test(it_crosses_a_groove_with_steep_sides),
+        scene_test(it_stays_at_its_height_where_the_bottom_of_a_gap_changes),
         scene_test(a_ledge_stays_where_it_is),
         scene_test(a_walk_that_ends_in_a_crack_is_moved_onto_the_floor),
     };

@@ -181,6 +181,25 @@ static void it_gets_along_a_slot_that_is_narrower_than_its_body(void **state) {
                      SL_WALK_WALL);
 }
 
+/* The floor narrows to a tip. The walker gets there by drawing away from the wall, so every way
+ * back leads nearer to it. */
+static void it_squeezes_between_a_wall_and_a_ledge(void **state) {
+    builder_triangles(&builder, FLOATS(0.2F, 0, 0, -1, 4, 0, -1, 0, 0), 1);
+    builder_triangles(&builder, FLOATS(0.2F, 0, 0, -1, 0, 0, 0, -4, 0), 1);
+    builder_wall(&builder, 0, -4, 9, 0, 3);
+    sl_world *world = builder_world(&builder);
+    sl_walk_result there = walk(world, person, FLOATS(0.05F, -2, 0), FLOATS(0.2F, 0, 0));
+    assert_point(there.ends, 0.2F, 0, 0);
+    const float *tip = FLOATS(there.ends[0], there.ends[1], 0);
+    assert_end(walk(world, person, tip, FLOATS(0.12F, -1, 0)), SL_WALK_REACHED, 0.12F, -1, 0);
+    sl_walk_result stopped = walk(world, person, tip, FLOATS(-1, 0, 0));
+    assert_int_equal(stopped.statuses[0], SL_WALK_WALL);
+    assert_true(stopped.ends[0] > 0.09F);
+    /* One that has room to draw away gets no nearer. */
+    assert_end(walk(world, person, FLOATS(0.1F, -0.1F, 0), FLOATS(0.05F, -1, 0)), SL_WALK_WALL,
+               0.1F, -0.1F, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         scene_test(a_walker_that_does_not_move_stays_on_its_floor),
@@ -192,6 +211,7 @@ int main(void) {
         scene_test(leaving_one_part_of_a_mover_does_not_lead_through_another),
         scene_test(bots_that_share_a_spawn_all_get_away),
         scene_test(it_gets_along_a_slot_that_is_narrower_than_its_body),
+        scene_test(it_squeezes_between_a_wall_and_a_ledge),
     };
     return run_on_every_path(tests);
 }

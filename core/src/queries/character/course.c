@@ -143,6 +143,20 @@ static sl_walk_status try_toward(const sl_course *way, const sl_sweep *body,
     return status;
 }
 
+/* Whether it is already too near a wall, and the ground ends before it can draw away. */
+static bool is_cornered(const sl_course *way, const sl_sweep *body, const sl_contact *wall) {
+    double tolerance = way->walker->height_tolerance;
+    double overlap = body->radius - wall->gap;
+    if (wall->distance > body->from || overlap <= tolerance) {
+        return false;
+    }
+    sl_contact behind = {.distance = wall->distance,
+                         .normal = sl_scale(wall->normal, -1),
+                         .gap = sl_min(overlap, 8 * tolerance)};
+    sl_walk_status status = try_toward(way, body, &behind);
+    return status == SL_WALK_LEDGE || status == SL_WALK_SLOPE || status == SL_WALK_SURFACE;
+}
+
 /* Shortens the sweep to where the body's rim touches a wall. Whatever the centre could walk up to
  * is a stair or a ramp, and is passed over. */
 static sl_stop sweep_rim(const sl_course *way, sl_sweep *body) {
@@ -159,6 +173,8 @@ static sl_stop sweep_rim(const sl_course *way, sl_sweep *body) {
                    try_toward(way, &whole, &opposite) != SL_WALK_REACHED) {
             /* Between walls that are too close for it, it squeezes through. */
             whole.radius = sl_max(opposite.gap / 2, walker->skin);
+        } else if (is_cornered(way, &whole, &rim)) {
+            whole.radius = sl_max(rim.gap / 2, walker->skin);
         } else {
             body->to = rim.distance;
             /* A walker that lands too near a wall is not put back on the ledge. */
@@ -326,6 +342,26 @@ static sl_plane gap_bottom(const sl_course *way, const sl_span *under, bool is_l
     return (sl_plane){{-gradient.x, -gradient.y, 1}, -under->height - depth};
 }
 
+/* Where the floor under a bridge stops being `under`. The sides of a gap depend on its bottom, so
+ * from there on it may be no gap. */
+static double end_of_bottom(const sl_course *way, const sl_span *under, const sl_span *bridge) {
+    const sl_walker *walker = way->walker;
+    double soonest = way->distance + walker->skin / 4;
+    double end = under->last > soonest ? sl_min(bridge->last, under->last) : bridge->last;
+    for (size_t i = 0; i < way->strip->spans.count; i++) {
+        const sl_span *span = &way->strip->spans.items[i];
+        double from = sl_max(way->distance, span->first);
+        double to = sl_min(end, span->last);
+        keep_positive(&from, &to, span->height - under->height - sl_walker_tie(walker),
+                      span->rise - under->rise);
+        if (from > soonest && from < to &&
+            sl_span_height(span, from) < sl_span_height(bridge, from) - walker->height_tolerance) {
+            end = from;
+        }
+    }
+    return end;
+}
+
 sl_gap sl_course_find_gap(const sl_course *way, const sl_span *under, double down, bool at_start) {
     sl_walker *walker = way->walker;
     if (walker->query->radius <= 4 * walker->edge_margin ||
@@ -348,6 +384,9 @@ sl_gap sl_course_find_gap(const sl_course *way, const sl_span *under, double dow
         fabs(gap.bridge.height - way->height) > walker->height_tolerance) {
         query.bottom = gap_bottom(way, under, false);
         gap = sl_find_gap(walker, &query);
+    }
+    if (gap.is_narrow && under) {
+        gap.bridge.last = gap.bridge.padded_last = end_of_bottom(way, under, &gap.bridge);
     }
     /* The bridge also ends where ground that is not walkable begins at its level. */
     for (size_t i = 0; gap.is_narrow && i < way->strip->spans.count; i++) {
