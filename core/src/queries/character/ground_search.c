@@ -65,14 +65,14 @@ static bool push_face(void *data, const sl_candidate *candidate) {
     sl_ground_search *search = data;
     sl_axis up = search->context->world->description.up;
     sl_snap_workspace *workspace = search->workspace;
-    sl_box box = sl_triangle_box(candidate->triangle);
-    if (!is_within_reach(search, sl_box_distance_squared(&box, search->point)) ||
-        (search->accepts && !search->accepts(search->data, candidate->face.triangle))) {
-        return can_go_on(search);
-    }
     sl_vec3 normal = sl_triangle_normal(candidate->triangle);
     double upness = up == SL_AXIS_Y ? normal.y : normal.z;
-    if (upness <= SL_WALL_NORMAL_UP * sl_length(normal) ||
+    if (upness <= 0 || upness <= SL_WALL_NORMAL_UP * sl_length(normal)) {
+        return can_go_on(search);
+    }
+    sl_box box = sl_triangle_box(candidate->triangle);
+    if (!is_within_reach(search, sl_box_distance_squared(&box, search->point)) ||
+        (search->accepts && !search->accepts(search->data, candidate->face.triangle)) ||
         !sl_ground_rules_allow(&search->rules, up, candidate->triangle,
                                sl_face_surface(candidate->face))) {
         return can_go_on(search);
@@ -88,14 +88,7 @@ static bool push_face(void *data, const sl_candidate *candidate) {
 
 static bool is_box_hidden(void *data, const sl_box *box) {
     const sl_ground_search *search = data;
-    if (!search->view || search->view->found == 0) {
-        return false;
-    }
-    sl_vec3 corners[8];
-    for (int i = 0; i < 8; i++) {
-        corners[i] = sl_box_corner(box, i);
-    }
-    return sl_viewpoint_hides(search->view, corners, 8);
+    return search->view && sl_viewpoint_hides_box(search->view, box);
 }
 
 /* Queues the parts of a polygon that are outside a shadow by at least the margin. */
@@ -112,7 +105,7 @@ static void cut_out(sl_ground_search *search, sl_ground_polygon polygon, sl_vec3
     const sl_vec3 *rest = &workspace->corners.items[polygon.first_corner];
     sl_vec3 *spare =
         &workspace->corners.items[workspace->corners.count + SL_MAX_SHADOW_PLANES * most];
-    for (int i = 0; i < shadow->count; i++) {
+    for (int i = 0; i < shadow->count && count > 0; i++) {
         sl_plane plane = shadow->planes[i];
         plane.offset += search->view->margin;
         push_polygon(search, polygon.face, normal,

@@ -141,6 +141,29 @@ bool sl_viewpoint_hides(const sl_viewpoint *view, const sl_vec3 *points, size_t 
     return find_cached(view, points, count) != NULL;
 }
 
+/* Only the corner that is farthest behind each plane need be tried. */
+static bool holds_box(const sl_shadow *shadow, sl_vec3 low, sl_vec3 high) {
+    for (int i = 0; i < shadow->count; i++) {
+        sl_vec3 normal = shadow->planes[i].normal;
+        sl_vec3 corner = {normal.x < 0 ? high.x : low.x, normal.y < 0 ? high.y : low.y,
+                          normal.z < 0 ? high.z : low.z};
+        if (!(sl_plane_distance(shadow->planes[i], corner) >= 0)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool sl_viewpoint_hides_box(const sl_viewpoint *view, const sl_box *box) {
+    sl_work_add(&view->context->scratch->work, cached_count(view) / 4);
+    for (size_t i = 0; i < cached_count(view); i++) {
+        if (holds_box(&view->cache[i], sl_vec3_load(box->min), sl_vec3_load(box->max))) {
+            return true;
+        }
+    }
+    return false;
+}
+
 bool sl_find_shadow(sl_viewpoint *view, const sl_triangle *ground, sl_vec3 point,
                     sl_shadow *shadow) {
     const sl_shadow *cached = find_cached(view, &point, 1);

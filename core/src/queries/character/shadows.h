@@ -31,6 +31,7 @@ bool sl_viewpoint_move(sl_viewpoint *view, const float point[3]);
 
 /* Whether one of the cached shadows holds all the points. */
 bool sl_viewpoint_hides(const sl_viewpoint *view, const sl_vec3 *points, size_t count);
+bool sl_viewpoint_hides_box(const sl_viewpoint *view, const sl_box *box);
 
 /* Finds a shadow that holds a point on a ground triangle. False if the point is in plain view. */
 bool sl_find_shadow(sl_viewpoint *view, const sl_triangle *ground, sl_vec3 point,
