@@ -238,6 +238,26 @@ static void a_walker_that_is_stopped_goes_back_to_walkable_ground(void **state) 
     assert_end(walk(world, query, FLOATS(-1, 0, 2), FLOATS(0.3F, 0, 0)), SL_WALK_SLOPE, 0, 0, 2);
 }
 
+/* The line crosses the tip of a shelf that sticks out of a 76 degree face. Where the tip is too
+ * thin to stand on, the walker must go back past the face as well. */
+static void the_tip_of_a_shelf_does_not_leave_it_on_a_steep_face(void **state) {
+    builder_floor(&builder, -5, 0, -5, 5, 2);
+    builder_ramp(&builder, 0, 0.5F, -5, 5, 2, 0);
+    builder_triangles(&builder, FLOATS(0.08F, 0, 1.7F, 0.1F, 1, 1.7F, 0.08F, 1, 1.7F), 1);
+    builder_floor(&builder, 0.5F, 5, -5, 5, 0);
+    sl_world *world = builder_world(&builder);
+    sl_walk_query query = person;
+    query.drop = (sl_optional_float){true, INFINITY};
+    query.max_slope_degrees = (sl_optional_float){true, 46};
+    for (int i = 1; i <= 20; i++) {
+        float y = 0.001F * (float)i;
+        assert_end(walk(world, query, FLOATS(-1, y, 2), FLOATS(0.4F, y, 0)), SL_WALK_SLOPE, 0, y,
+                   2);
+    }
+    assert_end(walk(world, query, FLOATS(-1, 0.1F, 2), FLOATS(0.4F, 0.1F, 0)), SL_WALK_SLOPE,
+               0.082F, 0.1F, 1.7F);
+}
+
 static void it_does_not_end_half_way_down_a_leaning_cliff(void **state) {
     builder_floor(&builder, -5, 0, -5, 5, 3);
     builder_ramp(&builder, 0, 0.3F, -5, 5, 3, 0);
@@ -513,6 +533,7 @@ int main(void) {
         scene_test(a_leaning_wall_is_not_climbed),
         scene_test(a_leaning_cliff_does_not_lengthen_the_drop),
         scene_test(a_walker_that_is_stopped_goes_back_to_walkable_ground),
+        scene_test(the_tip_of_a_shelf_does_not_leave_it_on_a_steep_face),
         scene_test(it_does_not_end_half_way_down_a_leaning_cliff),
         scene_test(a_leaning_wall_does_not_carry_it_over_a_pit),
         scene_test(it_does_not_stride_up_into_a_ceiling),
