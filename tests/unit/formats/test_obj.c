@@ -287,6 +287,19 @@ static void a_damaged_file_loads_or_is_refused_by_name(void **state) {
     load_damaged(write_text("cut.obj", obj), "cut.obj", "cut.obj", obj, strlen(obj));
 }
 
+static void a_material_file_may_be_damaged_or_meet_a_lack_of_memory(void **state) {
+    static const char paints[] = "newmtl stone\nd 1\nnewmtl glass\nd 0.5\nmap_d -bm 1 leaf.png\n";
+    const char *path = write_text("painted.obj", "mtllib input.mtl\nv 0 0 0\nv 0 0 1\nv 1 0 0\n"
+                                                 "usemtl stone\nf 1 2 3\nusemtl glass\nf 1 2 3\n");
+    write_text("input.mtl", "");
+    uint64_t opaque = load(path)->hash;
+    write_text("input.mtl", paints);
+    assert_true(load(path)->hash != opaque);
+    assert_survives_lack_of_memory(path);
+    assert_int_equal(load_damaged(path, "painted.obj", "input.mtl", paints, strlen(paints)),
+                     strlen(paints));
+}
+
 static void running_out_of_memory_fails_cleanly(void **state) {
     assert_survives_lack_of_memory(
         write_text("parts.obj", "v 0 0 0\nv 0 0 4\nv 1 0 1\nv 4 0 0\nf 1 2 3 4\n"
@@ -309,6 +322,7 @@ int main(void) {
         cmocka_unit_test(random_concave_faces_cover_exactly_their_inside),
         cmocka_unit_test(declared_axes_and_winding_give_the_same_floor),
         cmocka_unit_test(a_damaged_file_loads_or_is_refused_by_name),
+        cmocka_unit_test(a_material_file_may_be_damaged_or_meet_a_lack_of_memory),
         cmocka_unit_test(running_out_of_memory_fails_cleanly),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

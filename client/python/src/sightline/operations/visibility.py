@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike
 from .._arguments import DoorsLike, Fields, doors, each, point
 from .._generated import Explanation, Trace, Views, Watch
 from .._operation import Operation, query
-from ..cameras import AllRoundCamera, AnyCamera
+from ..cameras import AllRoundCamera, AnyCamera, Camera, MatrixCamera
 
 
 def _view(
@@ -52,7 +52,7 @@ def explain(
     from the eye, and the `occluder_` fields name one thing that hides it. `margin`, `lookahead` and
     `velocity` are as in `interest`, and `viewer` is the mover that is the viewer's own body.
     """
-    if not isinstance(camera, AnyCamera):
+    if not isinstance(camera, (Camera, AllRoundCamera, MatrixCamera)):
         camera = AllRoundCamera(camera)
     return query(
         "explain",
