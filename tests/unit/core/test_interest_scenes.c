@@ -178,7 +178,7 @@ static void a_heap_of_crossing_triangles_hides(void **state) {
                8);
 }
 
-static void build_terrain(arena *self) {
+static void add_hills(arena *self, double frequency, double roughness) {
     enum {
         SIDE = 17
     };
@@ -186,7 +186,8 @@ static void build_terrain(arena *self) {
     double phase = arena_between(self, 0, 7);
     for (int x = 0; x < SIDE; x++) {
         for (int y = 0; y < SIDE; y++) {
-            double height = 5 * sin(0.9 * x + phase) * cos(0.7 * y) + arena_between(self, -3, -2);
+            double height = 5 * sin(0.9 * frequency * x + phase) * cos(0.7 * frequency * y) +
+                            arena_between(self, -2 - roughness, -2);
             grid[x][y] = (oracle_point){2 * x - ARENA_REACH, 2 * y - ARENA_REACH, height};
             if (x > 0 && y > 0) {
                 add_triangle(self, grid[x - 1][y - 1], grid[x][y - 1], grid[x][y]);
@@ -196,8 +197,24 @@ static void build_terrain(arena *self) {
     }
 }
 
+static void build_terrain(arena *self) {
+    add_hills(self, 1, 1);
+}
+
 static void hills_hide(void **state) {
     arena_play(&(arena_kind){build_terrain, .mingles = true, .least_hidden = 0.6}, 9);
+}
+
+/* The distant triangle makes the others small for their level, so they merge into curved polygons.
+ */
+static void build_gentle_terrain(arena *self) {
+    add_hills(self, 0.3, 0.1);
+    add_triangle(self, (oracle_point){600, 0, 0}, (oracle_point){600, 1, 0},
+                 (oracle_point){600, 0, 1});
+}
+
+static void gentle_hills_hide(void **state) {
+    arena_play(&(arena_kind){build_gentle_terrain, .mingles = true, .least_hidden = 0.6}, 90);
 }
 
 static void build_windows(arena *self) {
@@ -436,6 +453,7 @@ int main(void) {
         cmocka_unit_test(slivers_hide),
         cmocka_unit_test(a_heap_of_crossing_triangles_hides),
         cmocka_unit_test(hills_hide),
+        cmocka_unit_test(gentle_hills_hide),
         cmocka_unit_test(glass_and_other_layers_hide_nothing),
         cmocka_unit_test(clusters_with_no_portal_hide_nothing),
         cmocka_unit_test(a_door_hides_only_while_it_is_shut),

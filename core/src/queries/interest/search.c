@@ -187,11 +187,11 @@ static sl_finding undecided_at(size_t part) {
 /* Proofs in parts. */
 
 typedef struct parts_search {
-    const sl_interest_pair *pair;
+    sl_parts parts;
     division divided;
+    const sl_interest_pair *pair;
     sl_face face;
     size_t part; /* Whose line is being cast. */
-    sl_parts parts;
 } parts_search;
 
 /* Returns false if rounding has brought the regions together. */
