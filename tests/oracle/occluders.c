@@ -173,8 +173,9 @@ static void add_mesh(oracle_occluders *self, const oracle_mover *mover) {
     const sl_object *object = &self->reference->scene->objects[mesh_of(mover)];
     const oracle_triangle *triangles =
         &self->reference->triangles[first_of(self->reference, mesh_of(mover))];
-    bool opaque =
-        (mover->flags & SL_OBJECT_OPAQUE) || (is_opaque(mover->flags) && is_opaque(object->flags));
+    bool as_its_object = mover->object == SL_MOVER ? !(mover->flags & SL_OBJECT_TRANSLUCENT)
+                                                   : is_opaque(mover->flags);
+    bool opaque = (mover->flags & SL_OBJECT_OPAQUE) || (as_its_object && is_opaque(object->flags));
     for (size_t i = 0; opaque && i < object->mesh.triangle_count; i++) {
         if (!object->translucent || !object->translucent[i]) {
             oracle_face face = face_of(&triangles[i]);

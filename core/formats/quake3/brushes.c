@@ -229,7 +229,7 @@ static void add_face(brush_builder *builder, const q3_solid *solid, const sl_q3_
     sl_faces_add(builder->error, faces, builder->geometry->vertices.items, corners, count,
                  sl_draft_surface(builder->map->draft, shader->name));
     /* The backs of faces are not drawn, so a player who sees into a brush sees through it. */
-    if (layer == SL_Q3_SOLID && (solid->see_through || !solid->drawn)) {
+    if (layer == SL_Q3_SOLID && solid->see_through) {
         sl_faces_mark_translucent(builder->error, faces, first);
     }
 }

@@ -129,7 +129,7 @@ static sl_q3_run read_run(map_reader *reader, lump_kind kind) {
 }
 
 /* A map does not hold its shaders' scripts, and many that blend or mask lack the flags that would
- * say so. Their names usually do. The game draws the sky behind everything else. */
+ * say so. Their names usually do. */
 static bool is_see_through(const sl_q3_shader *shader) {
     static const char *const words[] = {"glass", "grate", "fence", "window"};
     bool named = false;
@@ -140,7 +140,7 @@ static bool is_see_through(const sl_q3_shader *shader) {
     }
     return !(shader->surface_flags & SL_Q3_SURFACE_NODRAW) &&
            (named || shader->contents & SL_Q3_CONTENTS_TRANSLUCENT ||
-            shader->surface_flags & (SL_Q3_SURFACE_SKY | SL_Q3_SURFACE_ALPHA_SHADOW));
+            shader->surface_flags & SL_Q3_SURFACE_ALPHA_SHADOW);
 }
 
 static void read_shader(map_reader *reader, void *item) {

@@ -72,8 +72,7 @@ static void add_patch(sl_q3_map *map, sl_q3_geometry *geometry, const sl_q3_face
             }
         }
     }
-    if (layer == SL_Q3_SOLID &&
-        (shader->see_through || shader->surface_flags & SL_Q3_SURFACE_NODRAW)) {
+    if (layer == SL_Q3_SOLID && shader->see_through) {
         sl_faces_mark_translucent(error, faces, first);
     }
 }

@@ -15,9 +15,7 @@ static const struct {
 } layers[SL_Q3_LAYER_COUNT] = {
     [SL_Q3_SOLID] = {.name = "solid", .flags = SL_OBJECT_SOLID},
     [SL_Q3_TRANSLUCENT] = {.name = "translucent", .flags = SL_OBJECT_SOLID | SL_OBJECT_TRANSLUCENT},
-    [SL_Q3_SKY] = {.name = "sky",
-                   .flags =
-                       SL_OBJECT_BLOCKS_SIGHT | SL_OBJECT_BLOCKS_MOVEMENT | SL_OBJECT_TRANSLUCENT},
+    [SL_Q3_SKY] = {.name = "sky", .flags = SL_OBJECT_BLOCKS_SIGHT | SL_OBJECT_BLOCKS_MOVEMENT},
     [SL_Q3_CLIP] = {.name = "clip",
                     .flags = SL_OBJECT_BLOCKS_MOVEMENT | SL_OBJECT_GROUND | SL_OBJECT_HIDDEN},
     [SL_Q3_ITEM] = {.name = "item", .box = {{-15, -15, -15}, {15, 15, 15}}},

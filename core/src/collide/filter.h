@@ -62,7 +62,8 @@ static inline bool sl_filter_ignores_object(const sl_filter *filter, size_t item
 /* For a placed mesh that is not flattened. */
 static inline bool sl_filter_accepts_mesh(const sl_filter *filter, size_t item,
                                           const sl_placed_mesh *placed) {
-    if (!(placed->flags & filter->flags) || !(placed->layers & filter->layers)) {
+    uint32_t flags = placed->flags | (placed->opaque ? SL_OBJECT_OPAQUE : 0U);
+    if (!(flags & filter->flags) || !(placed->layers & filter->layers)) {
         return false;
     }
     if (placed->kind == SL_PLACED_OBJECT) {

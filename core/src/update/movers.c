@@ -156,7 +156,11 @@ static void take_columns(const sl_instance_data *instance, const sl_movers_updat
     placed->first_triangle = SL_NONE;
     if (mover->mesh_object >= 0) {
         const sl_object_info *object = &instance->world->description.objects[mover->mesh_object];
-        placed->opaque |= sl_flags_are_opaque(placed->flags) && sl_flags_are_opaque(object->flags);
+        /* A movable object's flags are its own. A mover takes its object's with the mesh. */
+        uint32_t flags = placed->kind == SL_PLACED_OBJECT
+                             ? placed->flags
+                             : object->flags | (placed->flags & SL_OBJECT_TRANSLUCENT);
+        placed->opaque |= sl_flags_are_opaque(flags) && sl_flags_are_opaque(object->flags);
         const sl_mover_meshes *meshes = &instance->meshes;
         placed->mesh =
             meshes->meshes

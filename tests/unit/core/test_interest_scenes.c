@@ -402,7 +402,8 @@ static void move_meshes(arena *self, int tick) {
             oracle_mover prop = random_prop(self, FIRST_PROP + i);
             prop.mesh = (int32_t)rng_below(&self->random, 3);
             prop.scale[1] *= prop.mesh == 2 && arena_one_in(self, 2) ? 30 : 1;
-            prop.flags = arena_one_in(self, 8) ? SL_OBJECT_BLOCKS_MOVEMENT : SL_OBJECT_SOLID;
+            prop.flags = arena_one_in(self, 2) ? 0 : SL_OBJECT_SOLID;
+            prop.flags |= arena_one_in(self, 8) ? SL_OBJECT_TRANSLUCENT : 0;
             audit_put(self->audit, &prop);
         }
     }

@@ -170,13 +170,13 @@ static bool is_opaque(const char *path, const char *name) {
 
 static void what_a_player_sees_through_is_not_opaque(void **state) {
     const char *path = save_map(entities);
-    assert_true(is_opaque(path, "world solid"));
-    assert_false(is_opaque(path, "world translucent") || is_opaque(path, "world sky"));
+    assert_true(is_opaque(path, "world solid") && is_opaque(path, "world sky"));
+    assert_false(is_opaque(path, "world translucent"));
     static const struct {
         int first_side, other_sides;
         bool opaque;
     } doors[] = {
-        {STONE, CAULK, true}, {CAULK, CAULK, false}, {GLASS, STONE, false}, {GRATE, CAULK, false}};
+        {STONE, CAULK, true}, {CAULK, CAULK, true}, {GLASS, STONE, false}, {GRATE, CAULK, false}};
     for (size_t i = 0; i < COUNT_OF(doors); i++) {
         bytes file = map_with(entities);
         int32_t sides[2]; /* The lump's offset and length. The door's six are last. */
