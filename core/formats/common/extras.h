@@ -4,6 +4,8 @@
 
 #include "roles.h"
 
+#include <jansson.h>
+
 /* Edits the part that was last added with that role. `values` may be NULL. */
 void sl_apply_extras(sl_draft *draft, const char *source, sl_role role, const json_t *values);
 

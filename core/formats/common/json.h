@@ -5,6 +5,8 @@
 #include "common/draft.h"
 #include "vec3.h"
 
+#include <jansson.h>
+
 typedef struct sl_json {
     sl_draft *draft;
     json_t *value;                /* NULL if absent. */

@@ -6,6 +6,8 @@
 #include "faces.h"
 #include "math/placement.h"
 
+#include <jansson.h>
+
 enum {
     SL_MAX_MESH_FILE_MEBIBYTES = 2048,
     SL_MAX_NODE_DEPTH = 256,

@@ -6,6 +6,8 @@
 #include "common/placed.h"
 #include "common/roles.h"
 
+#include <jansson.h>
+
 /* A part goes by a label in both files. It is unique among its kind, survives Blender, and has
  * nothing in it that an OBJ file, a role or a pattern would give a meaning to. */
 typedef struct sl_export {

@@ -273,7 +273,7 @@ static const uint8_t *find_translucent(const obj_reader *reader, const sl_object
     const sl_names *translucent = &reader->materials.translucent;
     size_t count = object->mesh.triangle_count;
     uint8_t *marks = NULL;
-    for (size_t i = 0; translucent->table && sl_ok(&draft->error) && i < count; i++) {
+    for (size_t i = 0; translucent->entries && sl_ok(&draft->error) && i < count; i++) {
         uint16_t surface = object->surfaces[i];
         bool marked =
             i > 0 && surface == object->surfaces[i - 1]
