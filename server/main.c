@@ -79,6 +79,9 @@ static sl_status start(const sl_settings *chosen, daemon_parts *parts, sl_error 
     malloc_trim(0);
     mallopt(M_MMAP_THRESHOLD, MAPPED_BYTES);
     mallopt(M_TRIM_THRESHOLD, KEPT_HEAP_BYTES);
+    /* Threads come and go, and each new one would leave freed memory in another of glibc's arenas.
+     */
+    mallopt(M_ARENA_MAX, (int)chosen->thread_count);
     SL_TRY(sl_host_start_threads(host, chosen->thread_count, error));
     SL_TRY(sl_server_start(&chosen->listen, chosen->thread_count, host, &parts->server, error));
     return sl_loader_start(parts->loader, &reload_requests, error);
