@@ -329,7 +329,13 @@ static bool prepare(const sl_context *context, const sl_collision_mesh *mesh) {
         return true;
     }
     builder self = {calloc(1, sizeof *self.made), .up = context->world->description.up};
+    /* A large mesh is finished even if the call is told to stop. Otherwise a limit on work or a
+     * client's time-out could end every attempt, and none would ever be answered. */
+    sl_work *work = &context->scratch->work;
+    bool was_committed = work->committed;
+    work->committed |= mesh->triangle_count > 1 << 18;
     bool built = self.made && build(&self, context, mesh);
+    work->committed = was_committed;
     sl_pool_free(&self.temporary);
     sl_stitching_free(&self.stitched);
     free(self.polygons.items);
