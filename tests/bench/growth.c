@@ -69,7 +69,7 @@ figures row_build(level *map) {
 }
 
 /* Movers that take a step each round, in a storey of rooms. */
-typedef struct crowd {
+typedef struct room_movers {
     sl_pool pool;
     sl_scene scene;
     sl_world *world;
@@ -79,9 +79,9 @@ typedef struct crowd {
     uint64_t ids[MOVERS];
     float positions[MOVERS][3];
     double build_ns;
-} crowd;
+} room_movers;
 
-static void update(crowd *people, sl_update_action action, const float *boxes) {
+static void update(room_movers *people, sl_update_action action, const float *boxes) {
     sl_movers_update change = {action, MOVERS, people->ids, .positions = people->positions[0],
                                .boxes = boxes};
     sl_update_result result;
@@ -91,7 +91,7 @@ static void update(crowd *people, sl_update_action action, const float *boxes) {
 }
 
 /* A query that needs the movers' clusters, so that the time of a move includes finding them. */
-static void look(crowd *people) {
+static void look(room_movers *people) {
     sl_visible_query query = {.camera.forward = {1, 0, 0}};
     memcpy(query.camera.eye, people->positions[0], sizeof query.camera.eye);
     sl_error error;
@@ -100,7 +100,7 @@ static void look(crowd *people) {
          &error);
 }
 
-static void crowd_begin(crowd *people, size_t room_count) {
+static void room_movers_begin(room_movers *people, size_t room_count) {
     sl_error error;
     people->scene = made_rooms(&people->pool, room_count);
     double start = now_ns();
@@ -117,14 +117,14 @@ static void crowd_begin(crowd *people, size_t room_count) {
     update(people, SL_UPDATE_ADD, (const float *)boxes);
 }
 
-static void crowd_end(crowd *people) {
+static void room_movers_end(room_movers *people) {
     sl_instance_destroy(people->instance);
     sl_scratch_destroy(people->scratch);
     sl_world_release(people->world);
     sl_pool_free(&people->pool);
 }
 
-static void take_steps(crowd *people) {
+static void take_steps(room_movers *people) {
     for (size_t i = 0; i < 2 * MOVERS; i++) {
         people->positions[i / 2][i % 2] += rng_between(&people->random, -0.2, 0.2);
     }
@@ -132,24 +132,24 @@ static void take_steps(crowd *people) {
 
 static void prepare_moves(void *state) {
     take_steps(state);
-    take_steps((crowd *)state + 1);
+    take_steps((room_movers *)state + 1);
 }
 
 static void take_move_turn(void *state, size_t rival) {
-    update((crowd *)state + rival, SL_UPDATE_MOVE, NULL);
-    look((crowd *)state + rival);
+    update((room_movers *)state + rival, SL_UPDATE_MOVE, NULL);
+    look((room_movers *)state + rival);
 }
 
 figures row_move(level *map) {
     (void)map;
-    crowd *crowds = allocate(2, sizeof *crowds);
-    crowd_begin(&crowds[0], 30000);
-    crowd_begin(&crowds[1], 3000);
+    room_movers *crowds = allocate(2, sizeof *crowds);
+    room_movers_begin(&crowds[0], 30000);
+    room_movers_begin(&crowds[1], 3000);
     comparison match = {crowds, 101, 2, prepare_moves, .run = take_move_turn};
     figures found = comparison_run(&match, MOVERS, NULL);
     snprintf(found.remark, sizeof found.remark, "30,000 rooms against 3,000");
-    crowd_end(&crowds[0]);
-    crowd_end(&crowds[1]);
+    room_movers_end(&crowds[0]);
+    room_movers_end(&crowds[1]);
     free(crowds);
     return found;
 }
@@ -187,8 +187,8 @@ static void show_triangles(size_t count, sl_scratch *scratch) {
 }
 
 static void show_clusters(size_t count) {
-    crowd *people = allocate(1, sizeof *people);
-    crowd_begin(people, count);
+    room_movers *people = allocate(1, sizeof *people);
+    room_movers_begin(people, count);
     double times[2][ROUNDS];
     for (size_t round = 0; round < ROUNDS; round++) {
         take_steps(people);
@@ -211,7 +211,7 @@ static void show_clusters(size_t count) {
     fprintf(stderr, "%10zu %10.0f %10.1f %10.0f %10.0f\n", count, people->build_ns / 1e6,
             (double)sl_world_bytes(people->world) / (1 << 20), percentile(times[0], ROUNDS, 0.5),
             percentile(times[1], ROUNDS, 0.5));
-    crowd_end(people);
+    room_movers_end(people);
     free(people);
 }
 

@@ -82,8 +82,7 @@ static bool looks_reversed(sl_draft *draft, const sl_shape_survey *shape, int up
     free(hits.items);
     /* Closed blocks with nothing inside them are right as they are, unless they could as well be
      * the rooms of a level: wider than tall, and over most of its plan. */
-    bool like_rooms =
-        shape->size[up] < width && 2 * votes[VOTE_THICK] > SL_PROBE_SIDE * SL_PROBE_SIDE;
+    bool like_rooms = shape->size[up] < width && 2 * votes[VOTE_THICK] > SL_PROBE_LINES;
     if (only_blocks && !like_rooms) {
         return false;
     }

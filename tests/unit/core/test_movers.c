@@ -155,7 +155,7 @@ static void a_mover_in_any_pose_is_its_placed_triangles(void **state) {
     size_t found = 0;
     for (int scene = 0; scene < SCENES; scene++) {
         float size = ldexpf(1, (int)rng_below(&random, 24) - 12);
-        float center = size * (scene % 2 ? 3000 : 0);
+        float center = size * (scene % 2 ? 3000.0F : 0);
         float mesh[9 * MESH_TRIANGLES];
         for (size_t i = 0; i < COUNT_OF(mesh); i++) {
             mesh[i] = (i % 9 < 3 ? 0 : mesh[i - 3]) + rng_between(&random, -size, size);

@@ -97,13 +97,13 @@ static double first_touch(const polygon *outline, double from, double radius) {
         if (edge.y == 0) {
             continue;
         }
-        /* From the disc's centre to the point of its rim that meets the edge. */
+        /* From the disc's centre to the point of its circle that meets the edge. */
         double scale = copysign(radius, edge.y) / sl_plan_length(edge);
-        sl_vec3 rim = {edge.y * scale, -edge.x * scale, 0};
-        double part = (rim.y - corner.y) / edge.y;
+        sl_vec3 touch = {edge.y * scale, -edge.x * scale, 0};
+        double part = (touch.y - corner.y) / edge.y;
         double x = corner.x + edge.x * part;
         if (part >= 0 && part <= 1 && x >= from) {
-            first = sl_min(first, x - rim.x);
+            first = sl_min(first, x - touch.x);
         }
     }
     return sl_max(first, from);

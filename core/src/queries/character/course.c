@@ -135,7 +135,7 @@ static sl_walk_status try_toward(const sl_course *way, const sl_sweep *body,
         sl_line_point(line, contact->distance, body->height + body->rise * contact->distance),
         sl_line_to_plan(line, sl_scale(contact->normal, -1)), contact->gap};
     sl_walk_status status = sl_course_try(way->walker, toward);
-    /* A point inside the rim can lie on a bevel, too far from its far side to tell. */
+    /* A point inside the circle can lie on a bevel, too far from its far side to tell. */
     if (status == SL_WALK_SLOPE && toward.length < way->strip->radius - way->walker->skin) {
         toward.length = way->strip->radius;
         return sl_course_try(way->walker, toward) == SL_WALK_REACHED ? SL_WALK_REACHED : status;
@@ -157,7 +157,7 @@ static bool is_cornered(const sl_course *way, const sl_sweep *body, const sl_con
     return status == SL_WALK_LEDGE || status == SL_WALK_SLOPE || status == SL_WALK_SURFACE;
 }
 
-/* Shortens the sweep to where the body's rim touches a wall. Whatever the centre could walk up to
+/* Shortens the sweep to where the body's side touches a wall. Whatever the centre could walk up to
  * is a stair or a ramp, and is passed over. */
 static sl_stop sweep_rim(const sl_course *way, sl_sweep *body) {
     sl_walker *walker = way->walker;
@@ -165,23 +165,24 @@ static sl_stop sweep_rim(const sl_course *way, sl_sweep *body) {
     whole.radius = way->strip->radius;
     whole.passes_climbable = true;
     sl_contact opposite;
-    for (sl_contact rim; (rim = sl_body_sweep(walker, way->strip, &whole, &opposite)).obstacle;) {
-        sl_walk_status status = try_toward(way, &whole, &rim);
+    for (sl_contact contact;
+         (contact = sl_body_sweep(walker, way->strip, &whole, &opposite)).obstacle;) {
+        sl_walk_status status = try_toward(way, &whole, &contact);
         if (status == SL_WALK_REACHED) {
-            rim.obstacle->climbable = true;
+            contact.obstacle->climbable = true;
         } else if (opposite.obstacle && whole.radius > 2 * walker->skin &&
                    try_toward(way, &whole, &opposite) != SL_WALK_REACHED) {
             /* Between walls that are too close for it, it squeezes through. */
             whole.radius = sl_max(opposite.gap / 2, walker->skin);
-        } else if (is_cornered(way, &whole, &rim)) {
-            whole.radius = sl_max(rim.gap / 2, walker->skin);
+        } else if (is_cornered(way, &whole, &contact)) {
+            whole.radius = sl_max(contact.gap / 2, walker->skin);
         } else {
-            body->to = rim.distance;
+            body->to = contact.distance;
             /* A walker that lands too near a wall is not put back on the ledge. */
-            double stop =
-                way->has_fallen ? sl_max(rim.stop, body->from + walker->skin / 4) : rim.stop;
+            double stop = way->has_fallen ? sl_max(contact.stop, body->from + walker->skin / 4)
+                                          : contact.stop;
             return (sl_stop){status == SL_WALK_SLOPE ? status : SL_WALK_WALL, stop,
-                             rim.obstacle->face, rim.normal};
+                             contact.obstacle->face, contact.normal};
         }
     }
     return reached;
@@ -189,7 +190,7 @@ static sl_stop sweep_rim(const sl_course *way, sl_sweep *body) {
 
 static sl_stop sweep_body(const sl_course *way, sl_sweep body) {
     sl_stop stop = way->strip->radius > way->walker->skin ? sweep_rim(way, &body) : reached;
-    /* The centre is stopped by everything, even by what the rim passed over. */
+    /* The centre is stopped by everything, even by what the body's side passed over. */
     sl_contact centre = sl_body_sweep(way->walker, way->strip, &body, NULL);
     if (centre.obstacle && (stop.status == SL_WALK_REACHED || centre.stop < stop.distance)) {
         return (sl_stop){SL_WALK_WALL, centre.stop, centre.obstacle->face, centre.normal};
