@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 enum {
-    WORTH_TRIMMING_BYTES = 4 << 20
+    WORTH_TRIMMING_BYTES = 1 << 20
 };
 
 uint64_t sl_resident_bytes(void) {
