@@ -9,7 +9,8 @@
 #include <sightline/visibility.h>
 
 enum {
-    /* Of a viewer and a mover within its range, in one instance. Beyond it a call is refused. */
+    /* Of a viewer and a mover within its range, in one instance, and also of a viewer and a mover
+     * in its set. Beyond it a call is refused. */
     SL_MAX_INTEREST_PAIRS = 1 << 25,
     SL_MAX_LOOKAHEAD = 60, /* Seconds. */
 };

@@ -165,6 +165,22 @@ static void too_many_pairs_are_refused_before_they_take_memory(void **state) {
                      MOST);
 }
 
+static void team_mates_out_of_range_count_towards_the_limit(void **state) {
+    start(NULL);
+    put_movers(MOST, 5000);
+    static int32_t teams[MOST];
+    for (size_t i = 0; i < MOST; i++) {
+        teams[i] = 9;
+    }
+    sl_interest_query query = {ids, eyes[0], 1, .teams = teams, .range = {true, 1}};
+    assert_int_equal(ask(query).first_entered[1], MOST);
+    /* These would just fit without the first viewer's set. */
+    query.viewers = &ids[1];
+    query.count = SL_MAX_INTEREST_PAIRS / MOST;
+    assert_over_limit(query, "forget some viewers");
+    assert_int_equal(sl_instance_count(instance).viewers, 1);
+}
+
 static void memory_follows_the_pairs_in_range(void **state) {
     enum {
         CROWD = 2000,
@@ -203,6 +219,7 @@ int main(void) {
         cmocka_unit_test(running_out_of_memory_changes_no_set_and_leaks_nothing),
         cmocka_unit_test_teardown(forgetting_a_viewer_makes_room_for_another, finish),
         cmocka_unit_test_teardown(too_many_pairs_are_refused_before_they_take_memory, finish),
+        cmocka_unit_test_teardown(team_mates_out_of_range_count_towards_the_limit, finish),
         cmocka_unit_test_teardown(memory_follows_the_pairs_in_range, finish),
         cmocka_unit_test_teardown(out_of_work_it_keeps_movers, finish),
     };
