@@ -34,8 +34,7 @@ sl_status sl_explain_occlusion(const sl_context *context, const sl_explain_query
     SL_TRY(sl_doors_find_shut(context, &query->view.shut, &filter.shut_doors, error));
     const sl_mover *mover = sl_state_mover(
         context->state, sl_mover_set_find(&context->state->movers, SL_MOVER, query->mover));
-    sl_box eye_box = sl_box_padded(sl_box_around(projection.eye), query->margin);
-    sl_region eye = sl_region_of(&eye_box, query->velocity, query->lookahead);
+    sl_region eye = sl_eye_region(projection.eye, query->margin, query->velocity, query->lookahead);
     sl_region body = sl_region_of(&mover->placed.bounds, mover->velocity, query->lookahead);
     int64_t budget = INT32_MAX;
     sl_interest_pair pair = {

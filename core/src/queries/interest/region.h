@@ -66,4 +66,10 @@ static inline sl_region sl_region_of(const sl_box *box, const float velocity[3],
     return (sl_region){(min + max) / 2 + sweep, (max - min) / 2 + rounding, sweep};
 }
 
+static inline sl_region sl_eye_region(sl_vec3 eye, float margin, const float velocity[3],
+                                      float lookahead) {
+    sl_box box = sl_box_padded(sl_box_around(eye), margin);
+    return sl_region_of(&box, velocity, lookahead);
+}
+
 #endif

@@ -64,8 +64,7 @@ static bool eye_of(const sl_interest_query *query, size_t item, sl_region *eye) 
     if (!sl_point_is_valid(point) || !sl_velocity_is_valid(velocity)) {
         return false;
     }
-    sl_box box = sl_box_padded(sl_box_around(sl_vec3_load(point)), query->margin);
-    *eye = sl_region_of(&box, velocity, query->lookahead);
+    *eye = sl_eye_region(sl_vec3_load(point), query->margin, velocity, query->lookahead);
     return true;
 }
 

@@ -130,16 +130,32 @@ static void list_in_range(const sl_interest_call *call, const sl_region *eye,
     sl_sparse_set_sort(slots);
 }
 
+/* Leaves the slots of the movers in range in the workspace, sorted. NULL when memory ran out. */
+static pair_workspace *find_in_range(const sl_interest_call *call, const sl_region *eye) {
+    const sl_interest *interest = call->interest;
+    pair_workspace *workspace =
+        sl_scratch_workspace(call->filter.context->scratch, &workspace_type);
+    if (!workspace || !sl_sparse_set_reset(&workspace->in_range, interest->movers.count)) {
+        return NULL;
+    }
+    if (call->range < INFINITY) {
+        list_in_range(call, eye, &workspace->in_range);
+    }
+    for (uint32_t slot = 0; call->range == INFINITY && slot < interest->movers.count; slot++) {
+        if (interest->movers.items[slot].counts) {
+            sl_sparse_set_add(&workspace->in_range, slot);
+        }
+    }
+    return workspace;
+}
+
 bool sl_count_pairs(const sl_interest_call *call, const sl_region *eye, size_t *count) {
     *count = call->interest->counted_movers;
     if (call->range < INFINITY) {
-        pair_workspace *workspace =
-            sl_scratch_workspace(call->filter.context->scratch, &workspace_type);
-        if (!workspace ||
-            !sl_sparse_set_reset(&workspace->in_range, call->interest->movers.count)) {
+        const pair_workspace *workspace = find_in_range(call, eye);
+        if (!workspace) {
             return false;
         }
-        list_in_range(call, eye, &workspace->in_range);
         *count = workspace->in_range.members.count;
     }
     return true;
@@ -147,27 +163,18 @@ bool sl_count_pairs(const sl_interest_call *call, const sl_region *eye, size_t *
 
 bool sl_find_pairs(const sl_interest_call *call, sl_interest_viewer *viewer) {
     const sl_interest *interest = call->interest;
-    sl_scratch *scratch = call->filter.context->scratch;
     sl_pair_records *pairs = &viewer->pairs;
     pairs->count = viewer->layers == call->filter.layers ? pairs->count : 0;
     viewer->layers = call->filter.layers;
     if (call->range == INFINITY && pairs->count > 0 && viewer->listed_roster == interest->roster) {
         return true;
     }
-    pair_workspace *workspace = sl_scratch_workspace(scratch, &workspace_type);
     viewer->listed_roster = 0;
-    if (!workspace || !sl_sparse_set_reset(&workspace->in_range, interest->movers.count)) {
+    pair_workspace *workspace = find_in_range(call, &viewer->eye.region);
+    if (!workspace) {
         return false;
     }
-    sl_sparse_set *slots = &workspace->in_range;
-    if (call->range < INFINITY) {
-        list_in_range(call, &viewer->eye.region, slots);
-    }
-    for (uint32_t slot = 0; call->range == INFINITY && slot < interest->movers.count; slot++) {
-        if (interest->movers.items[slot].counts) {
-            sl_sparse_set_add(slots, slot);
-        }
-    }
+    const sl_sparse_set *slots = &workspace->in_range;
     size_t count = slots->members.count;
     if (!SL_RESERVE(workspace->pairs, count + 1) || !SL_RESERVE(*pairs, count + 1)) {
         return false;
