@@ -1,5 +1,6 @@
 #include "server.h"
 
+#include "descriptors.h"
 #include "fail.h"
 #include "net/listener.h"
 #include "net/worker.h"
@@ -11,7 +12,6 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 enum {
@@ -42,15 +42,12 @@ struct sl_server {
 
 /* Connections must leave descriptors for reloading, for metrics and for refusing more of them. */
 static size_t attainable_connections(size_t wanted, size_t thread_count) {
-    struct rlimit limit = {0};
-    getrlimit(RLIMIT_NOFILE, &limit);
-    setrlimit(RLIMIT_NOFILE, &(struct rlimit){limit.rlim_max, limit.rlim_max});
-    getrlimit(RLIMIT_NOFILE, &limit);
+    rlim_t limit = sl_raise_descriptor_limit();
     size_t reserved = OTHER_DESCRIPTORS + DESCRIPTORS_PER_THREAD * thread_count;
-    if (limit.rlim_cur >= wanted + reserved) {
+    if (limit >= wanted + reserved) {
         return wanted;
     }
-    size_t attainable = limit.rlim_cur > reserved ? (size_t)limit.rlim_cur - reserved : 1;
+    size_t attainable = limit > reserved ? (size_t)limit - reserved : 1;
     sl_log(SL_LOG_WARNING, "the limit on open files allows only %zu connections", attainable);
     return attainable;
 }

@@ -1,10 +1,10 @@
 #include "command.h"
+#include "descriptors.h"
 #include "fail.h"
 #include "stopwatch.h"
 
 #include <poll.h>
 #include <stdlib.h>
-#include <sys/resource.h>
 
 enum {
     MOST_CONNECTIONS = 1 << 16,
@@ -89,9 +89,7 @@ static sl_status prepare(bench *self, sl_error *error) {
         float share = (float)rand_r(&self->seed) / (float)RAND_MAX;
         self->points[i] = box->min[i % 3] + share * (box->max[i % 3] - box->min[i % 3]);
     }
-    struct rlimit files;
-    getrlimit(RLIMIT_NOFILE, &files);
-    setrlimit(RLIMIT_NOFILE, &(struct rlimit){files.rlim_max, files.rlim_max});
+    sl_raise_descriptor_limit();
     sl_client_options client_options;
     SL_TRY(cli_client_options(run, &client_options, error));
     for (size_t i = 0; i < self->caller_count; i++) {

@@ -1,10 +1,10 @@
 /* At the limit on buffered bytes, clients wait and are all answered. Only one that makes no
  * progress is closed. With SIGHTLINE_TEST_FULL set, the sizes are those of a real overload. */
+#include "descriptors.h"
 #include "fixture.h"
 
 #include <poll.h>
 #include <string.h>
-#include <sys/resource.h>
 #include <sys/socket.h>
 
 static float points[3 * 690000];
@@ -155,9 +155,7 @@ static void a_slow_steady_reader_is_served(void **state) {
 }
 
 int main(int count, char **arguments) {
-    struct rlimit files;
-    getrlimit(RLIMIT_NOFILE, &files);
-    setrlimit(RLIMIT_NOFILE, &(struct rlimit){files.rlim_max, files.rlim_max});
+    sl_raise_descriptor_limit();
     if (count > 1) {
         cmocka_set_test_filter(arguments[1]);
     }

@@ -1,12 +1,12 @@
 /* The daemon under load, on the loopback address. With SIGHTLINE_TEST_FULL set, each test runs at
  * its full size, which takes about 25 minutes. An argument picks tests by a pattern. */
+#include "descriptors.h"
 #include "fixture.h"
 #include "load_generator.h"
 #include "support/random.h"
 
 #include <poll.h>
 #include <string.h>
-#include <sys/resource.h>
 #include <sys/socket.h>
 #include <time.h>
 
@@ -178,9 +178,7 @@ static void memory_stays_flat(void **state) {
 }
 
 int main(int count, char **arguments) {
-    struct rlimit files;
-    getrlimit(RLIMIT_NOFILE, &files);
-    setrlimit(RLIMIT_NOFILE, &(struct rlimit){files.rlim_max, files.rlim_max});
+    sl_raise_descriptor_limit();
     if (count > 1) {
         cmocka_set_test_filter(arguments[1]);
     }
