@@ -90,6 +90,17 @@ char *sl_pool_format(sl_pool *pool, const char *format, ...) {
     return text;
 }
 
+void sl_pool_merge(sl_pool *pool, sl_pool *other) {
+    while (other->chunks) {
+        struct sl_pool_chunk *chunk = other->chunks;
+        other->chunks = chunk->next;
+        chunk->next = pool->chunks;
+        pool->chunks = chunk;
+    }
+    pool->total_bytes += other->total_bytes;
+    *other = (sl_pool){0};
+}
+
 void sl_pool_free(sl_pool *pool) {
     while (pool->chunks) {
         struct sl_pool_chunk *next = pool->chunks->next;

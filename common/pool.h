@@ -23,6 +23,9 @@ void *sl_pool_adopt(sl_pool *pool, void *items, size_t bytes);
 
 __attribute__((format(printf, 2, 3))) char *sl_pool_format(sl_pool *pool, const char *format, ...);
 
+/* Takes over all that another pool holds, such as one that a thread has filled, and empties it. */
+void sl_pool_merge(sl_pool *pool, sl_pool *other);
+
 void sl_pool_free(sl_pool *pool);
 
 #endif

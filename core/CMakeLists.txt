@@ -15,7 +15,8 @@ list(REMOVE_ITEM sources ${kernels} ${geometry})
 
 add_library(sightline ${sources})
 target_include_directories(sightline PRIVATE src)
-target_link_libraries(sightline PUBLIC sightline-types PRIVATE sightline-common sightline-geometry)
+set_source_files_properties(src/base/parallel.c PROPERTIES COMPILE_DEFINITIONS _GNU_SOURCE)
+target_link_libraries(sightline PUBLIC sightline-types PRIVATE sightline-common sightline-geometry Threads::Threads)
 
 # Compiles the kernels once more, with the given compiler options.
 function(sightline_vector_path name)

@@ -8,8 +8,22 @@
 /* Immutable and reference-counted. Threads share it without locks. */
 typedef struct sl_world sl_world;
 
-/* Validates and copies the scene. The new world has one reference. */
+/* Validates and copies the scene. The new world has one reference. A large build starts threads for
+ * the processors that the caller may run on, with the caller's priority, and ends them before it
+ * returns. The world is the same on any number. */
 SL_API sl_status sl_world_create(const sl_scene *scene, sl_world **world, sl_error *error);
+
+/* Zeros give what sl_world_create does. */
+typedef struct sl_build_options {
+    size_t threads; /* The most that work at once, the caller's included. */
+    /* May be NULL. It runs on any of the build's threads, one at a time, with a percentage that
+     * rises to at most 99. */
+    void (*progress)(void *context, unsigned percent);
+    void *context;
+} sl_build_options;
+
+SL_API sl_status sl_world_build(const sl_scene *scene, const sl_build_options *options,
+                                sl_world **world, sl_error *error);
 
 /* A problem whose status is SL_OK is a warning. */
 typedef void sl_problem_handler(void *context, const sl_error *problem);

@@ -20,6 +20,7 @@ enum {
 _Static_assert(SL_MAX_TRIANGLES <= 1 << SL_GRID_TRIANGLE_BITS, "an entry must hold any triangle");
 
 typedef struct grid_builder {
+    sl_team *team;
     const sl_grid *grid;
     const sl_triangle *triangles;
     SL_ARRAY(sl_grid_cell) cells;
@@ -258,10 +259,10 @@ static void fit_grid(sl_grid *grid, const sl_triangle *triangles, const uint32_t
                                            bounds.max[grid->axes.along] - grid->origin[1]);
 }
 
-bool sl_grid_build(sl_grid *grid, sl_pool *pool, sl_axis up, const sl_triangle *triangles,
-                   const uint32_t *chosen, size_t count) {
+bool sl_grid_build(sl_grid *grid, sl_pool *pool, sl_team *team, sl_axis up,
+                   const sl_triangle *triangles, const uint32_t *chosen, size_t count) {
     *grid = (sl_grid){.axes = sl_plan_axes_for(up)};
-    grid_builder builder = {.grid = grid, .triangles = triangles};
+    grid_builder builder = {.team = team, .grid = grid, .triangles = triangles};
     fit_grid(grid, triangles, chosen, count);
     size_t budget = ENTRIES_PER_TRIANGLE * count + SPARE_ENTRIES;
     /* What is left over is never touched, and so costs nothing. */

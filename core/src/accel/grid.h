@@ -2,6 +2,7 @@
 #ifndef SL_ACCEL_GRID_H
 #define SL_ACCEL_GRID_H
 
+#include "base/parallel.h"
 #include "math/plan.h"
 #include "pool.h"
 
@@ -53,7 +54,7 @@ static inline int16_t sl_grid_level(const sl_grid *grid, float height) {
 }
 
 /* Indexes the chosen triangles, which must face up. Returns false when memory ran out. */
-bool sl_grid_build(sl_grid *grid, sl_pool *pool, sl_axis up, const sl_triangle *triangles,
-                   const uint32_t *chosen, size_t count);
+bool sl_grid_build(sl_grid *grid, sl_pool *pool, sl_team *team, sl_axis up,
+                   const sl_triangle *triangles, const uint32_t *chosen, size_t count);
 
 #endif

@@ -13,6 +13,7 @@ enum {
 };
 
 typedef struct tree_builder {
+    sl_team *team;
     const sl_triangle *triangles;
     const uint32_t *layers;
     /* Most lines of sight are nearly level. While the tree is built, heights are doubled, so that
@@ -128,10 +129,11 @@ static bool build(sl_triangle_tree *tree, sl_pool *pool, tree_builder *builder, 
     return tree->leaves && tree->nodes;
 }
 
-bool sl_triangle_tree_build(sl_triangle_tree *tree, sl_pool *pool, sl_axis up,
+bool sl_triangle_tree_build(sl_triangle_tree *tree, sl_pool *pool, sl_team *team, sl_axis up,
                             const sl_triangle *triangles, const uint32_t *layers, size_t count) {
     *tree = (sl_triangle_tree){0};
-    tree_builder builder = {.triangles = triangles, .layers = layers, .stretch = {1, 1, 1, 1}};
+    tree_builder builder = {
+        .team = team, .triangles = triangles, .layers = layers, .stretch = {1, 1, 1, 1}};
     builder.stretch[up == SL_AXIS_Y ? 1 : 2] = 2;
     sl_fragment *fragments = malloc((count + 1) * sizeof *fragments);
     if (!fragments) {

@@ -3,6 +3,7 @@
 #define SL_ACCEL_TRIANGLE_TREE_H
 
 #include "accel/leaf.h"
+#include "base/parallel.h"
 #include "pool.h"
 
 /* In each node, the children that are most likely to stop a ray come first. */
@@ -14,7 +15,7 @@ typedef struct sl_triangle_tree {
 
 /* Triangles with no layers are left out. With NULL for `layers`, each has them all. Returns false
  * when memory ran out. */
-bool sl_triangle_tree_build(sl_triangle_tree *tree, sl_pool *pool, sl_axis up,
+bool sl_triangle_tree_build(sl_triangle_tree *tree, sl_pool *pool, sl_team *team, sl_axis up,
                             const sl_triangle *triangles, const uint32_t *layers, size_t count);
 
 #endif

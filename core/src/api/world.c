@@ -6,9 +6,14 @@
 static const sl_state unchanged;
 
 sl_status sl_world_create(const sl_scene *scene, sl_world **world, sl_error *error) {
+    return sl_world_build(scene, &(sl_build_options){0}, world, error);
+}
+
+sl_status sl_world_build(const sl_scene *scene, const sl_build_options *options, sl_world **world,
+                         sl_error *error) {
     *world = NULL;
     sl_world_data *data;
-    SL_TRY(sl_build_world(scene, NULL, NULL, &data, error));
+    SL_TRY(sl_build_world(scene, options, NULL, NULL, &data, error));
     *world = sl_pool_allocate(&data->pool, 1, sizeof **world);
     if (!*world) {
         sl_world_data_free(data);
@@ -23,7 +28,8 @@ sl_status sl_world_create(const sl_scene *scene, sl_world **world, sl_error *err
 sl_status sl_scene_check(const sl_scene *scene, sl_problem_handler *report, void *context) {
     sl_error error;
     sl_world_data *data;
-    sl_status status = sl_build_world(scene, report, context, &data, &error);
+    sl_status status =
+        sl_build_world(scene, &(sl_build_options){0}, report, context, &data, &error);
     sl_world_data_free(data);
     return status;
 }

@@ -3,6 +3,7 @@
 #define SL_BUILD_BUILD_H
 
 #include "array.h"
+#include "base/parallel.h"
 #include "base/work.h"
 #include "fail.h"
 #include "math/placement.h"
@@ -37,6 +38,7 @@ typedef struct sl_build {
     sl_error *error;
     sl_problem_handler *report; /* If set, the build goes on past a bad part. */
     void *report_context;
+    sl_team team;
     sl_status first_fault;
     SL_ARRAY(sl_box) faults; /* Where those parts lie. */
     sl_pool temporary;       /* Freed when the build ends. */
@@ -50,8 +52,9 @@ typedef struct sl_build {
 
 /* With `report`, it reports every problem and goes on past a bad part. On failure the world is
  * NULL. */
-sl_status sl_build_world(const sl_scene *scene, sl_problem_handler *report, void *context,
-                         sl_world_data **world, sl_error *error);
+sl_status sl_build_world(const sl_scene *scene, const sl_build_options *options,
+                         sl_problem_handler *report, void *context, sl_world_data **world,
+                         sl_error *error);
 
 /* Accepts NULL. */
 void sl_world_data_free(sl_world_data *world);

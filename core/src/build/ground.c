@@ -44,7 +44,7 @@ sl_status sl_build_ground(sl_build *build) {
         }
     }
     description->ground_triangle_count = count;
-    bool built = sl_grid_build(&world->mesh.grid, &world->pool, description->up,
+    bool built = sl_grid_build(&world->mesh.grid, &world->pool, &build->team, description->up,
                                world->mesh.triangles, chosen, count);
     free(chosen);
     if (!built) {

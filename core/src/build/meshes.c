@@ -17,7 +17,7 @@ static int tree_for(const sl_world_data *world, size_t triangle, uint32_t flags)
 }
 
 /* `layers` is zeros, with a column for each tree. */
-static bool build_static_trees(sl_world_data *world, uint32_t *layers) {
+static bool build_static_trees(sl_world_data *world, sl_team *team, uint32_t *layers) {
     const sl_description *description = &world->description;
     size_t count = description->triangle_count;
     for (size_t i = 0; i < count; i++) {
@@ -31,7 +31,7 @@ static bool build_static_trees(sl_world_data *world, uint32_t *layers) {
         }
     }
     for (size_t tree = 0; tree < (world->other_tree_flags ? SL_MESH_TREES : 1); tree++) {
-        if (!sl_triangle_tree_build(&world->mesh.trees[tree], &world->pool, description->up,
+        if (!sl_triangle_tree_build(&world->mesh.trees[tree], &world->pool, team, description->up,
                                     world->mesh.triangles, layers + tree * count, count)) {
             return false;
         }
@@ -49,8 +49,8 @@ static bool build_door_mesh(sl_build *build) {
         sl_pool_copy(&world->pool, build->door_triangle_portals.items, count, sizeof *mesh->owners);
     mesh->triangle_count = count;
     return mesh->triangles && mesh->owners &&
-           sl_triangle_tree_build(mesh->trees, &world->pool, world->description.up, mesh->triangles,
-                                  NULL, count);
+           sl_triangle_tree_build(mesh->trees, &world->pool, NULL, world->description.up,
+                                  mesh->triangles, NULL, count);
 }
 
 static int size_exponent(const sl_triangle *triangle) {
@@ -87,8 +87,8 @@ sl_status sl_build_meshes(sl_build *build) {
     world->typical_triangle_size = typical_size(build);
     uint32_t *layers =
         calloc(SL_MESH_TREES * world->description.triangle_count + 1, sizeof *layers);
-    bool built = layers && build_static_trees(world, layers) && build_door_mesh(build) &&
-                 sl_build_unit_meshes(world);
+    bool built = layers && build_static_trees(world, &build->team, layers) &&
+                 build_door_mesh(build) && sl_build_unit_meshes(world);
     free(layers);
     return built ? SL_OK : SL_FAIL_MEMORY(build->error);
 }

@@ -68,8 +68,8 @@ static bool build(sl_world_data *world, sl_collision_mesh *mesh, size_t count,
         return false;
     }
     fill(mesh);
-    return sl_triangle_tree_build(mesh->trees, &world->pool, world->description.up, mesh->triangles,
-                                  NULL, count);
+    return sl_triangle_tree_build(mesh->trees, &world->pool, NULL, world->description.up,
+                                  mesh->triangles, NULL, count);
 }
 
 bool sl_build_unit_meshes(sl_world_data *world) {

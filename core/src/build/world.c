@@ -106,10 +106,13 @@ static sl_status run_steps(sl_build *build) {
     return SL_OK;
 }
 
-sl_status sl_build_world(const sl_scene *scene, sl_problem_handler *report, void *context,
-                         sl_world_data **world, sl_error *error) {
+sl_status sl_build_world(const sl_scene *scene, const sl_build_options *options,
+                         sl_problem_handler *report, void *context, sl_world_data **world,
+                         sl_error *error) {
     sl_build build = {scene, calloc(1, sizeof **world), error, report, .report_context = context};
+    sl_team_begin(&build.team, options);
     sl_status status = build.world ? run_steps(&build) : (sl_status)SL_FAIL_MEMORY(error);
+    sl_team_end(&build.team);
     for (size_t i = 0; report && i < build.warnings.count; i++) {
         sl_error warning;
         sl_error_set(&warning, SL_OK, "%s", build.warnings.items[i]);

@@ -124,8 +124,8 @@ static sl_status make_mesh(sl_instance_data *instance, sl_work *work, int32_t ob
         world->mesh.translucent ? world->mesh.translucent + info->first_triangle : NULL;
     mesh->triangle_count = count;
     mesh->bounds = info->bounds;
-    if (!sl_triangle_tree_build(mesh->trees, &meshes->pool, world->description.up, mesh->triangles,
-                                NULL, count) ||
+    if (!sl_triangle_tree_build(mesh->trees, &meshes->pool, NULL, world->description.up,
+                                mesh->triangles, NULL, count) ||
         /* NOLINTNEXTLINE(bugprone-sizeof-expression): the items are pointers. */
         !sl_hash_table_reserve(&meshes->by_object, 1) || !SL_PUSH(meshes->meshes, mesh)) {
         return SL_FAIL_MEMORY(error);
