@@ -21,7 +21,8 @@ find_package(Threads REQUIRED)
 add_subdirectory(common)
 add_subdirectory(core)
 if(SIGHTLINE_FORMATS)
-  enable_language(CXX) # For Draco, which has no C interface.
+  enable_language(CXX) # For Draco and <charconv>, which have no C interface.
+  add_subdirectory(common/rows)
   add_subdirectory(core/formats)
 endif()
 if(SIGHTLINE_CLIENT)

@@ -25,6 +25,6 @@ endif()
 # What the two programs share besides: command lines and printable text.
 find_path(UNISTRING_INCLUDE_DIR unistr.h REQUIRED)
 find_library(UNISTRING_LIBRARY unistring REQUIRED)
-add_library(sightline-text STATIC options.c text.c world_argument.c)
+add_library(sightline-text STATIC json_text.c options.c text.c world_argument.c)
 target_include_directories(sightline-text SYSTEM PUBLIC ${UNISTRING_INCLUDE_DIR})
 target_link_libraries(sightline-text PUBLIC sightline-io ${UNISTRING_LIBRARY})

@@ -106,18 +106,23 @@ sl_status cli_camera(const cli_arguments *arguments, sl_camera *camera, sl_error
     return cli_floats(arguments, "forward", camera->forward, 3, error);
 }
 
-sl_status cli_camera_rows(cli_run *run, bool with_ids, sl_cameras *cameras, sl_error *error) {
+sl_status cli_open_cameras(cli_run *run, bool with_ids, sl_cameras *cameras, sl_error *error) {
     static const char *const all_round[] = {"id", "x", "y", "z", NULL};
     static const char *const directed[] = {"id", "x", "y", "z", "fx", "fy", "fz", NULL};
     *cameras = (sl_cameras){0};
     SL_TRY(read_lens(&run->arguments, &cameras->shared, error));
     bool has_direction = cameras->shared.kind == SL_CAMERA_PERSPECTIVE;
     const char *const *columns = has_direction ? directed : all_round;
-    SL_TRY(with_ids ? cli_read_id_rows(run, columns, &cameras->count, error)
-                    : cli_read_rows(run, columns + 1, &cameras->count, error));
-    size_t eye_column = with_ids ? 1 : 0;
-    cameras->eyes = cli_take_columns(run, cameras->count, eye_column, 3);
-    cameras->forwards =
-        has_direction ? cli_take_columns(run, cameras->count, eye_column + 3, 3) : NULL;
-    return !cameras->eyes || (has_direction && !cameras->forwards) ? SL_FAIL_MEMORY(error) : SL_OK;
+    run->input.has_ids = with_ids;
+    return with_ids ? cli_open_rows(run, columns, 0, error)
+                    : cli_open_rows(run, columns + 1, CLI_CAMERAS_PER_REQUEST, error);
+}
+
+sl_status cli_next_cameras(cli_run *run, sl_cameras *cameras, sl_error *error) {
+    size_t eye_column = run->input.has_ids ? 1 : 0;
+    SL_TRY(cli_next_rows(run, &cameras->count, error));
+    SL_TRY(cli_take_points(run, eye_column, &cameras->eyes, error));
+    return cameras->shared.kind == SL_CAMERA_PERSPECTIVE
+               ? cli_take_points(run, eye_column + 3, &cameras->forwards, error)
+               : SL_OK;
 }

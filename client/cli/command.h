@@ -4,11 +4,18 @@
 
 #include "arguments.h"
 #include "codec.h"
-#include "pool.h"
-#include "rows.h"
+#include "input.h"
+#include "report.h"
 #include "table.h"
 
 #include <sightline/client.h>
+
+/* The files of --memory. */
+typedef struct cli_memories {
+    FILE *loaded; /* Or NULL. */
+    size_t loaded_count;
+    FILE *saved;
+} cli_memories;
 
 /* Owns everything that a command acquires, so that a command can return at any point. */
 typedef struct cli_run {
@@ -17,9 +24,10 @@ typedef struct cli_run {
     const char *instance;  /* Or NULL. */
     const char *rows_path; /* NULL for standard input. */
     cli_table table;
-    cli_numbers numbers;
+    cli_input input;
+    cli_numbers numbers; /* Of the input's block, row by row. */
     cli_ids row_ids;
-    cli_motion motion;
+    cli_memories memories;
     sl_pool pool;
 
     sl_client *client;
@@ -60,36 +68,11 @@ typedef struct cli_command {
 /* run.c */
 
 extern const sl_option cli_common_options[];
-extern const sl_option cli_row_options[];
 extern const sl_option cli_instance_options[];
-extern const char *const cli_point_columns[]; /* x, y and z. */
-extern const char *const cli_line_columns[];
 
 /* Reads the common options and makes an empty batch for the world. */
 sl_status cli_run_start(cli_run *run, sl_error *error);
 void cli_run_free(cli_run *run);
-
-/* Fills `numbers`, and gives the number of rows. */
-sl_status cli_read_rows(cli_run *run, const char *const *columns, size_t *count, sl_error *error);
-
-/* The same, where the first column is of ids, which fill `row_ids`. */
-sl_status cli_read_id_rows(cli_run *run, const char *const *columns, size_t *count,
-                           sl_error *error);
-
-/* Rows of id,x,y,z, with any velocities and teams that their header announces. */
-typedef struct cli_moving_rows {
-    size_t count;
-    const uint64_t *ids;
-    const float *points;
-    const float *velocities; /* Or NULL. */
-    const int32_t *teams;    /* Or NULL. */
-} cli_moving_rows;
-
-sl_status cli_read_moving_rows(cli_run *run, cli_moving_rows *rows, sl_error *error);
-
-/* Copies `width` numbers from each of the rows, beginning at the column. NULL when memory ran out.
- */
-float *cli_take_columns(cli_run *run, size_t row_count, size_t column, size_t width);
 
 /* How many of the items that are left go in the next request. */
 static inline size_t cli_share(size_t left, size_t most) {
@@ -111,12 +94,71 @@ sl_status cli_connect(cli_run *run, sl_error *error);
 /* Fills `description`, once. */
 sl_status cli_describe(cli_run *run, sl_error *error);
 
+/* input.c. A command whose rows are independent streams them:
+ *
+ *     cli_open_rows
+ *     while cli_has_rows: cli_next_rows, cli_take_points, cli_ask_query, and for each item
+ *                         cli_begin_row and the other cells
+ *
+ * There is always a portion, if only an empty one, so that a wrong world or option is reported. */
+
+extern const sl_option cli_row_options[];
+extern const char *const cli_point_columns[]; /* x, y and z. */
+extern const char *const cli_line_columns[];
+
+/* Reads the first block. The names must outlast the reading. */
+sl_status cli_open_rows(cli_run *run, const char *const *columns, size_t rows_per_request,
+                        sl_error *error);
+bool cli_has_rows(const cli_run *run);
+sl_status cli_next_rows(cli_run *run, size_t *count, sl_error *error);
+void cli_close_rows(cli_run *run);
+
+/* For rows that must go in one request: reads all of them as one portion. */
+sl_status cli_read_rows(cli_run *run, const char *const *columns, size_t *count, sl_error *error);
+
+/* The same, where the first column is of ids, which fill `row_ids`. */
+sl_status cli_read_id_rows(cli_run *run, const char *const *columns, size_t *count,
+                           sl_error *error);
+
+/* Rows of id,x,y,z, with any velocities and teams that their header announces. */
+typedef struct cli_moving_rows {
+    size_t count;
+    const uint64_t *ids;
+    const float *points;
+    const float *velocities; /* Or NULL. */
+    const int32_t *teams;    /* Or NULL. */
+} cli_moving_rows;
+
+sl_status cli_read_moving_rows(cli_run *run, cli_moving_rows *rows, sl_error *error);
+
+/* These copy numbers from each row of the portion, beginning at the column. The copy lasts until
+ * the next portion. The first gives NULL when memory ran out. */
+float *cli_take_columns(cli_run *run, size_t row_count, size_t column, size_t width);
+sl_status cli_take_points(cli_run *run, size_t column, const float **points, sl_error *error);
+
+/* Begins a row of output with what --keep passes through from an item of the portion. For an item
+ * that it lacks, those cells are empty. */
+void cli_put_kept(cli_run *run, size_t item);
+
+/* The same, and then a cell with the item's index among all rows. */
+void cli_begin_row(cli_run *run, size_t item);
+
+/* Whether the text is a whole number that fits 64 bits. */
+bool cli_parse_id(const char *text, uint64_t *id);
+
+/* The same for a team. Nothing, -1 and "none" are SL_NONE. */
+bool cli_parse_team(const char *text, int32_t *team);
+
 /* query.c. Queries and results are the operation's own structs. */
 
 /* Sets the fields that the options give. With `columns`, it also reads the rows, and sets the
  * number of items. */
 sl_status cli_read_query(cli_run *run, const sl_operation *operation, const char *const *columns,
                          void *query, sl_error *error);
+
+/* The same for a command that streams: it opens the rows, and leaves the number of items alone. */
+sl_status cli_open_query(cli_run *run, const sl_operation *operation, const char *const *columns,
+                         size_t rows_per_request, void *query, sl_error *error);
 
 /* The result is valid until the next request. */
 sl_status cli_ask_query(cli_run *run, const sl_operation *operation, const void *query,
@@ -188,12 +230,12 @@ void cli_put_terrain(cli_run *run, int32_t object, int32_t triangle, const uint3
 
 extern const sl_option cli_memory_options[];
 
-/* Gives NULL without --memory, and empty memories if its file is not there yet. */
-sl_status cli_load_memories(cli_run *run, size_t count, uint32_t **memories, sl_error *error);
-/* Keeps a result's memories, for the rows from `first`. Either pointer may be NULL. */
-void cli_keep_memories(uint32_t *memories, size_t first, const uint32_t *answered, size_t count);
-sl_status cli_save_memories(const cli_run *run, size_t count, const uint32_t *memories,
-                            sl_error *error);
+/* The memories of the portion's rows: NULL without --memory, and empty if its file is not there
+ * yet. */
+sl_status cli_load_memories(cli_run *run, const uint32_t **memories, sl_error *error);
+/* Keeps the memories of the portion's result. After the last portion, it writes the file. */
+sl_status cli_save_memories(cli_run *run, const uint32_t *memories, sl_error *error);
+void cli_close_memories(cli_run *run);
 
 /* camera.c */
 
@@ -207,8 +249,9 @@ bool cli_is_eye_alone(const cli_arguments *arguments);
 
 sl_status cli_camera(const cli_arguments *arguments, sl_camera *camera, sl_error *error);
 
-/* The cameras of the rows, after the id if they have one, with the lens of the options. */
-sl_status cli_camera_rows(cli_run *run, bool with_ids, sl_cameras *cameras, sl_error *error);
+/* Opens rows of cameras, and takes their lens from the options. Rows with ids are one portion. */
+sl_status cli_open_cameras(cli_run *run, bool with_ids, sl_cameras *cameras, sl_error *error);
+sl_status cli_next_cameras(cli_run *run, sl_cameras *cameras, sl_error *error);
 
 /* updates.c: what the commands that add, move and remove things share. */
 

@@ -156,6 +156,7 @@ static int execute(int argc, char **argv, cli_run *run) {
 int main(int argc, char **argv) {
     cli_run run = {0};
     int exit_status = execute(argc, argv, &run);
+    cli_clear_progress();
     cli_run_free(&run);
     return exit_status;
 }

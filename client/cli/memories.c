@@ -19,73 +19,97 @@ const sl_option cli_memory_options[] = {
     {0},
 };
 
-static sl_status read_lines(FILE *stream, const char *path, uint32_t *memories, size_t count,
-                            sl_error *error) {
+/* Reads up to `most` lines, and adds their number to `*count`. `memories` may be NULL. */
+static sl_status read_lines(FILE *stream, const char *path, uint32_t *memories, size_t most,
+                            size_t *count, sl_error *error) {
     char line[2 * LINE_DIGITS];
-    size_t read_count = 0;
-    for (; fgets(line, sizeof line, stream); read_count++) {
+    for (size_t i = 0; i < most && fgets(line, sizeof line, stream); i++, ++*count) {
         if (strspn(line, "0123456789abcdef") != LINE_DIGITS ||
             strcspn(line, "\r\n") != LINE_DIGITS) {
             return SL_FAIL(error, SL_INVALID,
                            "%.200s:%zu: a memory is %d hex digits, as --memory writes them", path,
-                           read_count + 1, LINE_DIGITS);
+                           *count + 1, LINE_DIGITS);
         }
-        for (size_t word = SL_MEMORY_WORDS; read_count < count && word-- > 0;) {
+        for (size_t word = SL_MEMORY_WORDS; memories && word-- > 0;) {
             line[WORD_DIGITS * (word + 1)] = '\0';
-            memories[SL_MEMORY_WORDS * read_count + word] =
+            memories[SL_MEMORY_WORDS * i + word] =
                 (uint32_t)strtoul(line + WORD_DIGITS * word, NULL, 16);
         }
     }
-    if (ferror(stream)) {
-        return SL_FAIL(error, SL_IO, "cannot read %s: %s", path, strerror(errno));
-    }
-    if (read_count != 0 && read_count != count) {
-        return SL_FAIL(error, SL_INVALID,
-                       "%.200s has %zu memories for %zu rows; remove it to start again", path,
-                       read_count, count);
-    }
-    return SL_OK;
+    return ferror(stream) ? SL_FAIL(error, SL_IO, "cannot read %s: %s", path, strerror(errno))
+                          : SL_OK;
 }
 
-sl_status cli_load_memories(cli_run *run, size_t count, uint32_t **memories, sl_error *error) {
+/* New memories wait in a temporary file, so that a run that fails leaves the old ones. */
+static sl_status open_files(cli_memories *files, const char *path, sl_error *error) {
+    files->loaded = fopen(path, "r");
+    if (!files->loaded && errno != ENOENT) {
+        return SL_FAIL(error, SL_IO, "cannot open %s: %s", path, strerror(errno));
+    }
+    if (files->loaded) {
+        SL_TRY(read_lines(files->loaded, path, NULL, SIZE_MAX, &files->loaded_count, error));
+        if (fseek(files->loaded, 0, SEEK_SET) != 0) {
+            return SL_FAIL(error, SL_IO, "cannot read %s: %s", path, strerror(errno));
+        }
+    }
+    files->saved = tmpfile();
+    return files->saved
+               ? SL_OK
+               : SL_FAIL(error, SL_IO, "cannot make a temporary file: %s", strerror(errno));
+}
+
+sl_status cli_load_memories(cli_run *run, const uint32_t **memories, sl_error *error) {
     const char *path = cli_text(&run->arguments, "memory");
+    cli_input *input = &run->input;
+    cli_memories *files = &run->memories;
     *memories = NULL;
     if (!path) {
         return SL_OK;
     }
-    *memories = sl_pool_allocate(&run->pool, count, SL_MEMORY_WORDS * sizeof **memories);
-    if (!*memories) {
+    SL_TRY(files->saved ? SL_OK : open_files(files, path, error));
+    if (files->loaded_count != 0 && input->knows_total && files->loaded_count != input->total) {
+        return SL_FAIL(error, SL_INVALID,
+                       "%.200s has %zu memories for %zu rows; remove it to start again", path,
+                       files->loaded_count, input->total);
+    }
+    uint32_t *words = sl_pool_allocate(&input->pool, input->count, SL_MEMORY_WORDS * sizeof *words);
+    if (!words) {
         return SL_FAIL_MEMORY(error);
     }
-    FILE *stream = fopen(path, "r");
-    if (!stream) {
-        return errno == ENOENT ? SL_OK
-                               : SL_FAIL(error, SL_IO, "cannot open %s: %s", path, strerror(errno));
-    }
-    sl_status status = read_lines(stream, path, *memories, count, error);
-    fclose(stream);
-    return status;
+    *memories = words;
+    return files->loaded ? read_lines(files->loaded, path, words, input->count, &(size_t){0}, error)
+                         : SL_OK;
 }
 
-void cli_keep_memories(uint32_t *memories, size_t first, const uint32_t *answered, size_t count) {
-    if (memories && answered) {
-        memcpy(memories + SL_MEMORY_WORDS * first, answered,
-               count * SL_MEMORY_WORDS * sizeof *memories);
+static bool copy_to(const char *path, FILE *source) {
+    FILE *target = ferror(source) || fseek(source, 0, SEEK_SET) != 0 ? NULL : fopen(path, "w");
+    char bytes[BUFSIZ];
+    bool copied = target != NULL;
+    for (size_t size = sizeof bytes; copied && size == sizeof bytes;) {
+        size = fread(bytes, 1, sizeof bytes, source);
+        copied = fwrite(bytes, 1, size, target) == size && !ferror(source);
     }
+    return target && fclose(target) == 0 && copied;
 }
 
-sl_status cli_save_memories(const cli_run *run, size_t count, const uint32_t *memories,
-                            sl_error *error) {
+sl_status cli_save_memories(cli_run *run, const uint32_t *memories, sl_error *error) {
     const char *path = cli_text(&run->arguments, "memory");
-    if (!path) {
-        return SL_OK;
+    FILE *saved = run->memories.saved;
+    for (size_t i = 0; saved && i < SL_MEMORY_WORDS * run->input.count; i++) {
+        fprintf(saved, "%08" PRIx32 "%s", memories ? memories[i] : 0,
+                (i + 1) % SL_MEMORY_WORDS ? "" : "\n");
     }
-    FILE *stream = fopen(path, "w");
-    for (size_t i = 0; stream && i < SL_MEMORY_WORDS * count; i++) {
-        fprintf(stream, "%08" PRIx32 "%s", memories[i], (i + 1) % SL_MEMORY_WORDS ? "" : "\n");
-    }
-    if (!stream || fclose(stream) != 0) {
+    if (saved && !cli_has_rows(run) && !copy_to(path, saved)) {
         return SL_FAIL(error, SL_IO, "cannot write %s: %s", path, strerror(errno));
     }
     return SL_OK;
+}
+
+void cli_close_memories(cli_run *run) {
+    if (run->memories.loaded) {
+        fclose(run->memories.loaded);
+    }
+    if (run->memories.saved) {
+        fclose(run->memories.saved);
+    }
 }

@@ -131,6 +131,13 @@ sl_status cli_read_query(cli_run *run, const sl_operation *operation, const char
     return read_fields(run, layout, true, query, error);
 }
 
+sl_status cli_open_query(cli_run *run, const sl_operation *operation, const char *const *columns,
+                         size_t rows_per_request, void *query, sl_error *error) {
+    SL_TRY(read_fields(run, operation->query, false, query, error));
+    SL_TRY(cli_open_rows(run, columns, rows_per_request, error));
+    return read_fields(run, operation->query, true, query, error);
+}
+
 sl_status cli_ask_query(cli_run *run, const sl_operation *operation, const void *query,
                         void *result, sl_error *error) {
     size_t index = sl_batch_add(cli_new_request(run), operation, query);

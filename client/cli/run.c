@@ -26,18 +26,10 @@ const sl_option cli_common_options[] = {
     {0},
 };
 
-const sl_option cli_row_options[] = {
-    {"decimal-comma", .help = "The rows write 1,5 for one and a half."},
-    {0},
-};
-
 const sl_option cli_instance_options[] = {
     {"instance", "NAME", .help = "The instance of the world; see 'sightline create'."},
     {0},
 };
-
-const char *const cli_point_columns[] = {"x", "y", "z", NULL};
-const char *const cli_line_columns[] = {"x1", "y1", "z1", "x2", "y2", "z2", NULL};
 
 sl_status cli_run_start(cli_run *run, sl_error *error) {
     run->instance = cli_text(&run->arguments, "instance");
@@ -58,70 +50,12 @@ sl_status cli_run_start(cli_run *run, sl_error *error) {
 void cli_run_free(cli_run *run) {
     cli_arguments_free(&run->arguments);
     cli_table_free(&run->table);
-    free(run->numbers.items);
+    cli_close_rows(run);
+    cli_close_memories(run);
     sl_batch_destroy(run->batch);
     sl_batch_destroy(run->description_batch);
     sl_client_destroy(run->client);
     sl_pool_free(&run->pool);
-    free(run->row_ids.items);
-    free(run->motion.velocities.items);
-    free(run->motion.teams.items);
-}
-
-static sl_status read_rows(cli_run *run, cli_row_format format, size_t *count, sl_error *error) {
-    format.decimal_comma = cli_has(&run->arguments, "decimal-comma");
-    size_t column_count = 1;
-    while (format.columns[column_count]) {
-        column_count++;
-    }
-    /* Commands point into the numbers even when there are none. */
-    if (!SL_RESERVE(run->numbers, 1) || !SL_RESERVE(run->row_ids, 1)) {
-        return SL_FAIL_MEMORY(error);
-    }
-    const char *path = run->rows_path;
-    FILE *stream = path ? fopen(path, "rb") : stdin;
-    if (!stream) {
-        return SL_FAIL(error, SL_IO, "cannot open %s: %s", path, strerror(errno));
-    }
-    if (!path && isatty(STDIN_FILENO)) {
-        cli_report("type the rows, then Ctrl-D");
-    }
-    sl_status status = cli_rows_read(stream, path ? path : "stdin", &format, &run->numbers, error);
-    if (path) {
-        fclose(stream);
-    }
-    *count = run->numbers.count / column_count;
-    return status;
-}
-
-sl_status cli_read_rows(cli_run *run, const char *const *columns, size_t *count, sl_error *error) {
-    return read_rows(run, (cli_row_format){.columns = columns}, count, error);
-}
-
-sl_status cli_read_id_rows(cli_run *run, const char *const *columns, size_t *count,
-                           sl_error *error) {
-    return read_rows(run, (cli_row_format){columns, .ids = &run->row_ids}, count, error);
-}
-
-sl_status cli_read_moving_rows(cli_run *run, cli_moving_rows *rows, sl_error *error) {
-    static const char *const columns[] = {"id", "x", "y", "z", NULL};
-    cli_motion *motion = &run->motion;
-    cli_row_format format = {columns, .ids = &run->row_ids, .motion = motion};
-    SL_TRY(read_rows(run, format, &rows->count, error));
-    rows->ids = run->row_ids.items;
-    rows->points = cli_take_columns(run, rows->count, 1, 3);
-    rows->velocities = motion->has_velocities ? motion->velocities.items : NULL;
-    rows->teams = motion->has_teams ? motion->teams.items : NULL;
-    return rows->points ? SL_OK : SL_FAIL_MEMORY(error);
-}
-
-float *cli_take_columns(cli_run *run, size_t row_count, size_t column, size_t width) {
-    float *values = sl_pool_allocate(&run->pool, row_count, width * sizeof *values);
-    for (size_t i = 0; values && i < row_count; i++) {
-        const float *row = run->numbers.items + i * (run->numbers.count / row_count);
-        memcpy(values + i * width, row + column, width * sizeof *values);
-    }
-    return values;
 }
 
 sl_batch *cli_new_request(cli_run *run) {

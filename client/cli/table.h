@@ -2,7 +2,9 @@
 #ifndef CLI_TABLE_H
 #define CLI_TABLE_H
 
+#include "array.h"
 #include "buffer.h"
+#include "pool.h"
 
 #include <sightline/base.h>
 
@@ -14,13 +16,9 @@ typedef enum cli_format {
     CLI_JSON,
 } cli_format;
 
-enum {
-    CLI_MOST_COLUMNS = 40,
-    CLI_NUMBER_BYTES = 32,
-};
-
 typedef struct cli_column {
-    char name[32];
+    const char *name;
+    const char *label; /* The name as the format writes it. */
     size_t width;
     bool numeric;
 } cli_column;
@@ -29,15 +27,22 @@ typedef struct cli_column {
 typedef struct cli_table {
     FILE *stream;
     cli_format format;
-    cli_column columns[CLI_MOST_COLUMNS];
-    size_t column_count;
-    size_t cell_count;
-    sl_buffer held; /* An aligned table's cells, each ended by NUL, until the widths are known. */
+    SL_ARRAY(cli_column) columns; /* The kept ones come first. */
+    size_t kept_count;
+    size_t column_count; /* Of the others. */
+    size_t position;     /* Of the next cell in its row. */
+    bool has_header;
+    bool has_rows;
+    sl_buffer pending; /* What is yet to be written. In an aligned table, cells ended by NUL. */
+    sl_pool names;
     bool out_of_memory;
 } cli_table;
 
 /* Adds columns, with commas between their names. All come before the first cell. */
 void cli_table_columns(cli_table *table, const char *names);
+
+/* Adds a column of the input, before any of those. If its name is taken, it gets another. */
+void cli_table_keep_column(cli_table *table, const char *prefix, const char *name);
 
 /* Each fills the next cell, and the last column ends the row. */
 
@@ -52,15 +57,15 @@ void cli_put_floats(cli_table *table, const float *values, size_t count);
 /* Any bytes are safe. NULL leaves the cell empty. */
 void cli_put_text(cli_table *table, const char *text);
 
+/* Cells of the input, each ended by NUL, which stay as they were typed. NULL leaves them empty. */
+void cli_put_kept_cells(cli_table *table, const char *cells, size_t count);
+
+/* Writes the rows so far, and reports whether all was written. */
+sl_status cli_table_flush(cli_table *table, sl_error *error);
+
 /* Writes what remains, and reports whether all was written. */
 sl_status cli_table_finish(cli_table *table, sl_error *error);
 
 void cli_table_free(cli_table *table);
-
-/* The fewest digits that read back as the same float. */
-void cli_format_float(char text[CLI_NUMBER_BYTES], float value);
-
-/* A line on standard error. Any bytes are safe. */
-void cli_report(const char *message);
 
 #endif

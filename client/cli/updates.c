@@ -31,7 +31,7 @@ const void *cli_repeat(cli_filler *filler, const char *option, const void *value
     if (!cli_has(&filler->run->arguments, option)) {
         return NULL;
     }
-    char *column = sl_pool_allocate(&filler->run->pool, filler->count, bytes);
+    char *column = sl_pool_allocate(&filler->run->input.pool, filler->count, bytes);
     filler->out_of_memory |= !column;
     for (size_t i = 0; column && i < filler->count; i++) {
         memcpy(column + i * bytes, value, bytes);

@@ -11,7 +11,7 @@ target_link_libraries(test-comparisons PUBLIC test-harness sightline sightline-f
 
 sightline_test(socket_answers LIBRARIES test-comparisons)
 sightline_test(socket_levels LIBRARIES test-comparisons)
-sightline_test(socket_tfrags LIBRARIES test-comparisons PkgConfig::CLI_JANSSON)
+sightline_test(socket_tfrags LIBRARIES test-comparisons PkgConfig::JANSSON)
 sightline_test(geometry LIBRARIES test-comparisons test-worlds)
 sightline_test(drawing LIBRARIES test-harness test-worlds)
 sightline_test(socket_portals LIBRARIES test-harness test-worlds)

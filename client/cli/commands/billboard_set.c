@@ -85,6 +85,7 @@ static sl_status run_billboard_set(cli_run *run, sl_error *error) {
     SL_TRY(cli_ask_query(run, &sl_set_billboards_operation, &update, &result, error));
     cli_table_columns(&run->table, "index,status");
     for (size_t i = 0; i < result.count; i++) {
+        cli_put_kept(run, i);
         cli_put_id(&run->table, run->row_ids.items[i]);
         cli_put_text(&run->table, cli_update_status_name(result.statuses[i]));
     }

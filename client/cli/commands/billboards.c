@@ -12,8 +12,8 @@ typedef enum culling {
 } culling;
 
 static sl_status read_own(cli_run *run, sl_billboards *own, sl_error *error) {
-    SL_TRY(cli_read_rows(run, (const char *[]){"x", "y", "z", "width", "height", NULL}, &own->count,
-                         error));
+    static const char *const columns[] = {"x", "y", "z", "width", "height", NULL};
+    SL_TRY(cli_read_rows(run, columns, &own->count, error));
     own->pivots = cli_take_columns(run, own->count, 0, 3);
     own->sizes = cli_take_columns(run, own->count, 3, 2);
     return own->pivots && own->sizes ? SL_OK : SL_FAIL_MEMORY(error);
@@ -41,6 +41,8 @@ static sl_status read_query(cli_run *run, sl_billboards_query *query, sl_error *
 
 static void begin_row(cli_run *run, const sl_billboards_result *result, size_t i, bool names_sets) {
     const sl_description *world = &run->description;
+    bool is_own = !result->sets || result->sets[i] == SL_NONE;
+    cli_put_kept(run, is_own ? (size_t)result->indices[i] : SIZE_MAX);
     cli_put_integer(&run->table, result->indices[i]);
     cli_put_floats(&run->table, &result->depths[i], 1);
     if (names_sets) {

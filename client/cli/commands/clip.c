@@ -24,15 +24,16 @@ static sl_status clip_one(cli_run *run, sl_error *error) {
     return SL_OK;
 }
 
-static void put_view(cli_table *table, const sl_clip_views_result *result, size_t i, size_t view) {
+static void put_view(cli_run *run, const sl_clip_views_result *result, size_t i) {
+    cli_table *table = &run->table;
     if (result->statuses[i] == SL_VIEW_INVALID) {
-        cli_put_integer(table, (int64_t)view);
+        cli_begin_row(run, i);
         cli_put_nothing(table, 1);
         cli_put_text(table, "invalid");
         cli_put_nothing(table, 2);
     }
     for (size_t at = result->first_tfrags[i]; at < result->first_tfrags[i + 1]; at++) {
-        cli_put_integer(table, (int64_t)view);
+        cli_begin_row(run, i);
         put_tfrag(table, result->tfrags[at], result->modes[at], result->lods[at]);
     }
 }
@@ -42,17 +43,16 @@ static sl_status clip_many(cli_run *run, sl_error *error) {
                                          "row-major", "system",  NULL};
     sl_clip_views_query query = {0};
     SL_TRY(cli_exclude(&run->arguments, "views", single, error));
-    SL_TRY(cli_camera_rows(run, false, &query.cameras, error));
+    SL_TRY(cli_open_cameras(run, false, &query.cameras, error));
     SL_TRY(cli_read_query(run, &sl_clip_views_operation, NULL, &query, error));
     cli_table_columns(&run->table, "view,index,status,mode,lod");
     bool widened = false;
-    for (size_t first = 0; first == 0 || first < query.cameras.count;
-         first += CLI_CAMERAS_PER_REQUEST) {
+    while (cli_has_rows(run)) {
         sl_clip_views_result result;
-        SL_TRY(cli_ask_slice(run, &sl_clip_views_operation, &query, first, CLI_CAMERAS_PER_REQUEST,
-                             &result, error));
+        SL_TRY(cli_next_cameras(run, &query.cameras, error));
+        SL_TRY(cli_ask_query(run, &sl_clip_views_operation, &query, &result, error));
         for (size_t i = 0; i < result.count; i++) {
-            put_view(&run->table, &result, i, first + i);
+            put_view(run, &result, i);
             widened |= result.statuses[i] == SL_VIEW_WIDENED;
         }
     }

@@ -15,7 +15,7 @@ static void put_floor(cli_run *run, const sl_ground_result *result, size_t floor
 }
 
 /* A row for each of the point's floors, or one to say that it has none. */
-static void put_point(cli_run *run, const sl_ground_result *result, size_t point, size_t index) {
+static void put_point(cli_run *run, const sl_ground_result *result, size_t point) {
     cli_table *table = &run->table;
     size_t floor = result->first_floors ? result->first_floors[point] : point;
     size_t end = result->first_floors ? result->first_floors[point + 1] : point + 1;
@@ -23,7 +23,7 @@ static void put_point(cli_run *run, const sl_ground_result *result, size_t point
     size_t point_columns =
         (result->probe_heights ? SL_PROBE_COUNT - 1U : 0U) + (result->stale ? 1U : 0U);
     do {
-        cli_put_integer(table, (int64_t)index);
+        cli_begin_row(run, point);
         cli_put_text(table, cli_word(&sl_ground_status_words, status));
         if ((status == SL_GROUND_FOUND || status == SL_GROUND_BLOCKED) && floor < end) {
             put_floor(run, result, floor);
@@ -56,22 +56,21 @@ static sl_status add_columns(cli_run *run, const sl_ground_query *query, sl_erro
 
 static sl_status run_ground(cli_run *run, sl_error *error) {
     sl_ground_query query = {0};
-    uint32_t *memories = NULL;
-    SL_TRY(cli_read_query(run, &sl_ground_operation, cli_point_columns, &query, error));
-    SL_TRY(cli_load_memories(run, query.count, &memories, error));
-    query.points = run->numbers.items;
-    query.memories = memories;
+    SL_TRY(cli_open_query(run, &sl_ground_operation, cli_point_columns, CLI_ROWS_PER_REQUEST,
+                          &query, error));
     SL_TRY(add_columns(run, &query, error));
-    for (size_t first = 0; first == 0 || first < query.count; first += CLI_ROWS_PER_REQUEST) {
+    while (cli_has_rows(run)) {
         sl_ground_result result;
-        SL_TRY(cli_ask_slice(run, &sl_ground_operation, &query, first, CLI_ROWS_PER_REQUEST,
-                             &result, error));
+        SL_TRY(cli_next_rows(run, &query.count, error));
+        SL_TRY(cli_take_points(run, 0, &query.points, error));
+        SL_TRY(cli_load_memories(run, &query.memories, error));
+        SL_TRY(cli_ask_query(run, &sl_ground_operation, &query, &result, error));
         for (size_t point = 0; point < result.count; point++) {
-            put_point(run, &result, point, first + point);
+            put_point(run, &result, point);
         }
-        cli_keep_memories(memories, first, result.memories, result.count);
+        SL_TRY(cli_save_memories(run, result.memories, error));
     }
-    return cli_save_memories(run, query.count, memories, error);
+    return SL_OK;
 }
 
 static const sl_option options[] = {

@@ -2,15 +2,17 @@
 #include "fail.h"
 
 /* Fills the cells before the change. The columns are those of watch. */
-static void begin_row(cli_table *table, uint64_t viewer, uint8_t status) {
-    cli_put_id(table, viewer);
-    cli_put_text(table, cli_word(&sl_view_status_words, status));
+static void begin_row(cli_run *run, size_t row, uint8_t status) {
+    cli_put_kept(run, row);
+    cli_put_id(&run->table, run->row_ids.items[row]);
+    cli_put_text(&run->table, cli_word(&sl_view_status_words, status));
 }
 
-static void put_movers(cli_table *table, uint64_t viewer, uint8_t status, const char *change,
+static void put_movers(cli_run *run, size_t row, uint8_t status, const char *change,
                        const uint64_t *movers, const uint32_t bounds[2]) {
+    cli_table *table = &run->table;
     for (size_t next = bounds[0]; next < bounds[1]; next++) {
-        begin_row(table, viewer, status);
+        begin_row(run, row, status);
         cli_put_text(table, change);
         cli_put_text(table, "mover");
         cli_put_id(table, movers[next]);
@@ -37,10 +39,10 @@ static sl_status run_interest(cli_run *run, sl_error *error) {
     for (size_t i = 0; i < result.count; i++) {
         const uint32_t *entered = &result.first_entered[i];
         const uint32_t *left = &result.first_left[i];
-        put_movers(table, rows.ids[i], result.statuses[i], "entered", result.entered, entered);
-        put_movers(table, rows.ids[i], result.statuses[i], "left", result.left, left);
+        put_movers(run, i, result.statuses[i], "entered", result.entered, entered);
+        put_movers(run, i, result.statuses[i], "left", result.left, left);
         if (entered[0] == entered[1] && left[0] == left[1]) {
-            begin_row(table, rows.ids[i], result.statuses[i]);
+            begin_row(run, i, result.statuses[i]);
             cli_put_nothing(table, 4);
         }
     }

@@ -2,12 +2,12 @@
 #include "fail.h"
 
 /* A row for each of the point's clusters, or one to say that it is invalid. */
-static void put_point(cli_run *run, const sl_locate_result *result, size_t point, size_t index) {
+static void put_point(cli_run *run, const sl_locate_result *result, size_t point) {
     cli_table *table = &run->table;
     size_t next = result->first_clusters[point];
     size_t end = result->first_clusters[point + 1];
     do {
-        cli_put_integer(table, (int64_t)index);
+        cli_begin_row(run, point);
         cli_put_text(table, cli_word(&sl_locate_status_words, result->statuses[point]));
         if (next < end) {
             cli_put_integer(table, result->systems[point]);
@@ -22,16 +22,17 @@ static void put_point(cli_run *run, const sl_locate_result *result, size_t point
 
 static sl_status run_locate(cli_run *run, sl_error *error) {
     sl_locate_query query = {0};
-    SL_TRY(cli_read_query(run, &sl_locate_operation, cli_point_columns, &query, error));
-    query.points = run->numbers.items;
+    SL_TRY(cli_open_query(run, &sl_locate_operation, cli_point_columns, CLI_ROWS_PER_REQUEST,
+                          &query, error));
     SL_TRY(cli_describe(run, error));
     cli_table_columns(&run->table, "index,status,system,system_name,cluster,cluster_name");
-    for (size_t first = 0; first < query.count; first += CLI_ROWS_PER_REQUEST) {
+    while (cli_has_rows(run)) {
         sl_locate_result result;
-        SL_TRY(cli_ask_slice(run, &sl_locate_operation, &query, first, CLI_ROWS_PER_REQUEST,
-                             &result, error));
+        SL_TRY(cli_next_rows(run, &query.count, error));
+        SL_TRY(cli_take_points(run, 0, &query.points, error));
+        SL_TRY(cli_ask_query(run, &sl_locate_operation, &query, &result, error));
         for (size_t point = 0; point < result.count; point++) {
-            put_point(run, &result, point, first + point);
+            put_point(run, &result, point);
         }
     }
     return SL_OK;

@@ -192,6 +192,7 @@ static sl_status change(cli_run *run, sl_update_action action, sl_error *error) 
     SL_TRY(cli_ask_query(run, &sl_set_movers_operation, &update, &result, error));
     cli_table_columns(&run->table, "id,status");
     for (size_t i = 0; i < result.count; i++) {
+        cli_put_kept(run, i);
         cli_put_id(&run->table, update.objects ? (uint64_t)update.objects[i] : update.ids[i]);
         cli_put_text(&run->table, cli_update_status_name(result.statuses[i]));
     }

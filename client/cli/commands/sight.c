@@ -1,8 +1,6 @@
 #include "command.h"
 #include "fail.h"
 
-#include <string.h>
-
 enum {
     /* Their pairs fit the daemon's limit on items. */
     MATRIX_POINTS = 2048
@@ -20,9 +18,7 @@ static void put_hit(cli_run *run, const sl_sight_result *result, size_t i) {
     cli_put_index(&run->table, result->doors[i]);
 }
 
-static sl_status answer_lines(cli_run *run, sl_sight_query query, size_t count, sl_error *error) {
-    static float origins[3 * CLI_ROWS_PER_REQUEST];
-    static float targets[3 * CLI_ROWS_PER_REQUEST];
+static sl_status answer_lines(cli_run *run, sl_sight_query query, sl_error *error) {
     cli_table_columns(&run->table, "index,status");
     if (query.hits) {
         cli_table_columns(&run->table, "fraction,normal_x,normal_y,normal_z");
@@ -30,34 +26,27 @@ static sl_status answer_lines(cli_run *run, sl_sight_query query, size_t count, 
         cli_table_columns(&run->table, "door");
         SL_TRY(cli_describe(run, error));
     }
-    size_t first = 0;
-    do {
-        query.count = cli_share(count - first, CLI_ROWS_PER_REQUEST);
-        query.targets = run->numbers.items + 3 * first;
-        if (query.form == SL_SIGHT_PAIRS) {
-            for (size_t i = 0; i < query.count; i++) {
-                const float *row = run->numbers.items + 6 * (first + i);
-                memcpy(&origins[3 * i], row, 3 * sizeof *row);
-                memcpy(&targets[3 * i], row + 3, 3 * sizeof *row);
-            }
-            query.origins = origins;
-            query.targets = targets;
-        }
+    while (cli_has_rows(run)) {
+        bool has_origins = query.form == SL_SIGHT_PAIRS;
+        SL_TRY(cli_next_rows(run, &query.count, error));
+        SL_TRY(has_origins ? cli_take_points(run, 0, &query.origins, error) : SL_OK);
+        SL_TRY(cli_take_points(run, has_origins ? 3 : 0, &query.targets, error));
         sl_sight_result result;
         SL_TRY(cli_ask_query(run, &sl_sight_operation, &query, &result, error));
         for (size_t i = 0; i < result.count; i++) {
-            cli_put_integer(&run->table, (int64_t)(first + i));
+            cli_begin_row(run, i);
             cli_put_text(&run->table, cli_word(&sl_sight_status_words, result.statuses[i]));
             if (query.hits) {
                 put_hit(run, &result, i);
             }
         }
-        first += query.count;
-    } while (first < count);
+    }
     return SL_OK;
 }
 
 static void put_pair(cli_run *run, size_t from, size_t to, uint8_t status) {
+    cli_put_kept(run, from);
+    cli_put_kept(run, to);
     cli_put_integer(&run->table, (int64_t)from);
     cli_put_integer(&run->table, (int64_t)to);
     cli_put_text(&run->table, cli_word(&sl_sight_status_words, status));
@@ -114,12 +103,13 @@ static sl_status run_sight(cli_run *run, sl_error *error) {
         query.form = SL_SIGHT_ONE_TO_MANY;
     } else if (cli_has(arguments, "all-pairs")) {
         query.form = SL_SIGHT_ALL_PAIRS;
+        SL_TRY(cli_read_query(run, &sl_sight_operation, cli_point_columns, &query, error));
+        return answer_all_pairs(run, query, query.count, error);
     }
-    SL_TRY(cli_read_query(run, &sl_sight_operation,
+    SL_TRY(cli_open_query(run, &sl_sight_operation,
                           query.form == SL_SIGHT_PAIRS ? cli_line_columns : cli_point_columns,
-                          &query, error));
-    return query.form == SL_SIGHT_ALL_PAIRS ? answer_all_pairs(run, query, query.count, error)
-                                            : answer_lines(run, query, query.count, error);
+                          CLI_ROWS_PER_REQUEST, &query, error));
+    return answer_lines(run, query, error);
 }
 
 static const sl_option options[] = {

@@ -3,8 +3,8 @@
 
 static sl_status run_snap(cli_run *run, sl_error *error) {
     sl_snap_query query = {0};
-    SL_TRY(cli_read_query(run, &sl_snap_operation, cli_point_columns, &query, error));
-    query.points = run->numbers.items;
+    SL_TRY(cli_open_query(run, &sl_snap_operation, cli_point_columns, CLI_WALKS_PER_REQUEST, &query,
+                          error));
     cli_table *table = &run->table;
     cli_table_columns(table, "index,status,x,y,z,distance");
     bool ids = cli_has(&run->arguments, "ids");
@@ -12,12 +12,13 @@ static sl_status run_snap(cli_run *run, sl_error *error) {
         SL_TRY(cli_describe(run, error));
         cli_id_columns(run);
     }
-    for (size_t first = 0; first == 0 || first < query.count; first += CLI_WALKS_PER_REQUEST) {
+    while (cli_has_rows(run)) {
         sl_snap_result result;
-        SL_TRY(cli_ask_slice(run, &sl_snap_operation, &query, first, CLI_WALKS_PER_REQUEST, &result,
-                             error));
+        SL_TRY(cli_next_rows(run, &query.count, error));
+        SL_TRY(cli_take_points(run, 0, &query.points, error));
+        SL_TRY(cli_ask_query(run, &sl_snap_operation, &query, &result, error));
         for (size_t i = 0; i < result.count; i++) {
-            cli_put_integer(table, (int64_t)(first + i));
+            cli_begin_row(run, i);
             cli_put_text(table, cli_word(&sl_ground_status_words, result.statuses[i]));
             cli_put_floats(table, &result.points[3 * i], 3);
             cli_put_floats(table, &result.distances[i], 1);

@@ -5,7 +5,7 @@
 /* The rows of one camera. */
 typedef struct view_rows {
     cli_run *run;
-    uint64_t id;
+    size_t row; /* In the portion. */
     uint8_t status;
     bool watching;
     const char *change;
@@ -15,7 +15,12 @@ typedef struct view_rows {
 /* Fills the cells up to the kind. */
 static cli_table *begin_row(view_rows *view, const char *kind) {
     cli_table *table = &view->run->table;
-    cli_put_id(table, view->id);
+    if (view->watching) {
+        cli_put_kept(view->run, view->row);
+        cli_put_id(table, view->run->row_ids.items[view->row]);
+    } else {
+        cli_begin_row(view->run, view->row);
+    }
     cli_put_text(table, cli_word(&sl_view_status_words, view->status));
     if (view->watching) {
         cli_put_text(table, view->change);
@@ -41,9 +46,9 @@ static void put_lists(view_rows *view, const sl_object_lists *lists, size_t i, c
 }
 
 /* `left` is NULL unless watching. */
-static void put_view(cli_run *run, uint64_t id, const sl_views_result *seen,
+static void put_view(cli_run *run, size_t row, const sl_views_result *seen,
                      const sl_object_lists *left, size_t i) {
-    view_rows view = {run, id, seen->statuses[i], .watching = left != NULL};
+    view_rows view = {run, row, seen->statuses[i], .watching = left != NULL};
     if (seen->first_clusters) {
         for (size_t next = seen->first_clusters[i]; next < seen->first_clusters[i + 1]; next++) {
             cli_table *table = begin_row(&view, "cluster");
@@ -62,17 +67,16 @@ static void put_view(cli_run *run, uint64_t id, const sl_views_result *seen,
 
 static sl_status run_views(cli_run *run, sl_error *error) {
     sl_views_query query = {0};
-    SL_TRY(cli_camera_rows(run, false, &query.cameras, error));
+    SL_TRY(cli_open_cameras(run, false, &query.cameras, error));
     SL_TRY(cli_read_query(run, &sl_views_operation, NULL, &query, error));
     SL_TRY(cli_describe(run, error));
     cli_table_columns(&run->table, "view,status,kind,index,name");
-    for (size_t first = 0; first == 0 || first < query.cameras.count;
-         first += CLI_CAMERAS_PER_REQUEST) {
+    while (cli_has_rows(run)) {
         sl_views_result result;
-        SL_TRY(cli_ask_slice(run, &sl_views_operation, &query, first, CLI_CAMERAS_PER_REQUEST,
-                             &result, error));
+        SL_TRY(cli_next_cameras(run, &query.cameras, error));
+        SL_TRY(cli_ask_query(run, &sl_views_operation, &query, &result, error));
         for (size_t i = 0; i < result.count; i++) {
-            put_view(run, first + i, &result, NULL, i);
+            put_view(run, i, &result, NULL, i);
         }
     }
     return SL_OK;
@@ -81,9 +85,10 @@ static sl_status run_views(cli_run *run, sl_error *error) {
 static sl_status run_watch(cli_run *run, sl_error *error) {
     sl_watch_query query = {0};
     SL_TRY(cli_require(&run->arguments, "instance", "watch", error));
-    SL_TRY(cli_camera_rows(run, true, &query.views.cameras, error));
+    SL_TRY(cli_open_cameras(run, true, &query.views.cameras, error));
     SL_TRY(cli_read_query(run, &sl_watch_operation, NULL, &query, error));
     SL_TRY(cli_describe(run, error));
+    SL_TRY(cli_next_cameras(run, &query.views.cameras, error));
     query.viewers = run->row_ids.items;
     cli_table_columns(&run->table, "viewer,status,change,kind,index,name");
     for (size_t first = 0; first == 0 || first < query.views.cameras.count;
@@ -93,7 +98,7 @@ static sl_status run_watch(cli_run *run, sl_error *error) {
                              &result, error));
         query.forgotten_count = 0;
         for (size_t i = 0; i < result.entered.count; i++) {
-            put_view(run, query.viewers[first + i], &result.entered, &result.left, i);
+            put_view(run, first + i, &result.entered, &result.left, i);
         }
     }
     return SL_OK;

@@ -1,10 +1,10 @@
 #include "command.h"
 #include "fail.h"
 
-static void begin_row(cli_table *table, size_t index, uint8_t status, const float *point) {
-    cli_put_integer(table, (int64_t)index);
-    cli_put_text(table, cli_word(&sl_walk_status_words, status));
-    cli_put_floats(table, point, 3);
+static void begin_row(cli_run *run, size_t i, uint8_t status, const float *point) {
+    cli_begin_row(run, i);
+    cli_put_text(&run->table, cli_word(&sl_walk_status_words, status));
+    cli_put_floats(&run->table, point, 3);
 }
 
 static void put_stop(cli_run *run, const sl_walk_result *result, size_t i) {
@@ -21,8 +21,8 @@ static void put_stop(cli_run *run, const sl_walk_result *result, size_t i) {
     }
 }
 
-static void put_walker(cli_run *run, const sl_walk_result *result, size_t i, size_t index) {
-    begin_row(&run->table, index, result->statuses[i], &result->ends[3 * i]);
+static void put_walker(cli_run *run, const sl_walk_result *result, size_t i) {
+    begin_row(run, i, result->statuses[i], &result->ends[3 * i]);
     cli_put_ids(run, result->objects[i], result->triangles[i], result->surfaces[i], result->movers,
                 i);
     if (result->stop_normals) {
@@ -35,11 +35,11 @@ static void put_walker(cli_run *run, const sl_walk_result *result, size_t i, siz
 }
 
 /* A row for each point, or one for a walker that has no path. */
-static void put_path(cli_table *table, const sl_walk_result *result, size_t i, size_t index) {
+static void put_path(cli_run *run, const sl_walk_result *result, size_t i) {
     size_t point = result->first_points[i];
     size_t end = result->first_points[i + 1];
     do {
-        begin_row(table, index, result->statuses[i],
+        begin_row(run, i, result->statuses[i],
                   point < end ? &result->points[3 * point] : &result->ends[3 * i]);
     } while (++point < end);
 }
@@ -61,37 +61,37 @@ static sl_status add_columns(cli_run *run, const sl_walk_query *query, sl_error 
     return SL_OK;
 }
 
-static sl_status read_query(cli_run *run, sl_walk_query *query, sl_error *error) {
-    size_t start_triangle = 0;
-    SL_TRY(cli_exclude(&run->arguments, "paths", (const char *[]){"ids", NULL}, error));
-    SL_TRY(cli_count(&run->arguments, "start-triangle", &start_triangle, error));
-    SL_TRY(cli_read_query(run, &sl_walk_operation, cli_line_columns, query, error));
+static sl_status take_walkers(cli_run *run, int32_t start_triangle, sl_walk_query *query,
+                              sl_error *error) {
+    SL_TRY(cli_next_rows(run, &query->count, error));
+    SL_TRY(cli_take_points(run, 0, &query->starts, error));
+    SL_TRY(cli_take_points(run, 3, &query->targets, error));
     cli_filler fill = {run, query->count, false};
-    int32_t triangle = (int32_t)start_triangle;
-    query->starts = cli_take_columns(run, query->count, 0, 3);
-    query->targets = cli_take_columns(run, query->count, 3, 3);
-    query->start_triangles = CLI_REPEAT(&fill, "start-triangle", triangle);
-    return !query->starts || !query->targets || fill.out_of_memory ? SL_FAIL_MEMORY(error) : SL_OK;
+    query->start_triangles = CLI_REPEAT(&fill, "start-triangle", start_triangle);
+    if (fill.out_of_memory) {
+        return SL_FAIL_MEMORY(error);
+    }
+    return cli_load_memories(run, &query->memories, error);
 }
 
 static sl_status run_walk(cli_run *run, sl_error *error) {
     sl_walk_query query = {0};
-    uint32_t *memories = NULL;
-    SL_TRY(read_query(run, &query, error));
-    SL_TRY(cli_load_memories(run, query.count, &memories, error));
-    query.memories = memories;
+    size_t start_triangle = 0;
+    SL_TRY(cli_exclude(&run->arguments, "paths", (const char *[]){"ids", NULL}, error));
+    SL_TRY(cli_count(&run->arguments, "start-triangle", &start_triangle, error));
+    SL_TRY(cli_open_query(run, &sl_walk_operation, cli_line_columns, CLI_WALKS_PER_REQUEST, &query,
+                          error));
     SL_TRY(add_columns(run, &query, error));
-    for (size_t first = 0; first == 0 || first < query.count; first += CLI_WALKS_PER_REQUEST) {
+    while (cli_has_rows(run)) {
         sl_walk_result result;
-        SL_TRY(cli_ask_slice(run, &sl_walk_operation, &query, first, CLI_WALKS_PER_REQUEST, &result,
-                             error));
+        SL_TRY(take_walkers(run, (int32_t)start_triangle, &query, error));
+        SL_TRY(cli_ask_query(run, &sl_walk_operation, &query, &result, error));
         for (size_t i = 0; i < result.count; i++) {
-            query.paths ? put_path(&run->table, &result, i, first + i)
-                        : put_walker(run, &result, i, first + i);
+            query.paths ? put_path(run, &result, i) : put_walker(run, &result, i);
         }
-        cli_keep_memories(memories, first, result.memories, result.count);
+        SL_TRY(cli_save_memories(run, result.memories, error));
     }
-    return cli_save_memories(run, query.count, memories, error);
+    return SL_OK;
 }
 
 static const sl_option options[] = {

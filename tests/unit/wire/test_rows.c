@@ -1,11 +1,12 @@
-/* The command's reader of rows, on files as people save them. */
-#include "rows.h"
+/* The reader of rows, on files as people save them. */
+#include "array.h"
+#include "rows/rows.h"
 #include "support/check.h"
 
 #include <math.h>
 #include <string.h>
 
-static cli_numbers numbers;
+static SL_ARRAY(float) numbers;
 
 static sl_status read_bytes(const char *bytes, size_t size, bool decimal_comma, sl_error *error) {
     FILE *stream = tmpfile();
@@ -13,8 +14,14 @@ static sl_status read_bytes(const char *bytes, size_t size, bool decimal_comma, 
     assert_int_equal(fwrite(bytes, 1, size, stream), size);
     rewind(stream);
     numbers.count = 0;
-    cli_row_format format = {(const char *[]){"x", "y", "z", NULL}, .decimal_comma = decimal_comma};
-    sl_status status = cli_rows_read(stream, "p.csv", &format, &numbers, error);
+    sl_row_format format = {(const char *[]){"x", "y", "z", NULL}, .decimal_comma = decimal_comma};
+    sl_rows *rows = NULL;
+    sl_status status = sl_rows_open(stream, "p.csv", &format, &rows, error);
+    for (bool found = true; status == SL_OK && found; numbers.count += found ? 3 : 0) {
+        require(SL_RESERVE(numbers, numbers.count + 3));
+        status = sl_rows_next(rows, numbers.items + numbers.count, &found, error);
+    }
+    sl_rows_close(rows);
     fclose(stream);
     return status;
 }
@@ -77,6 +84,9 @@ static void a_header_places_the_columns(void **state) {
         "pos_x,pos_y,pos_z\n0.5,-2,3\n4,5,600\n",
         "name,x,y,z\n\"well,\nnorth\",0.5,-2,3\n#7,4,5,600\n",
         "name,x,y,z\nroom 2 #3,0.5,-2,3\n\"room 2 # 3\",4,5,600\n",
+        "tick,position_z,position_x,position_y,rotation_x\n1,3,0.5,-2,9\n2,600,4,5,9\n",
+        "X pos;Y pos;Z pos;who\n0.5;-2;3;a\n4;5;600;b\n",
+        "x,y,z,pos_x\n0.5,-2,3,9\n4,5,600,9\n",
         "x,y,z\n0.5,-2,3\nz,y,x\n600,5,4\n",
     };
     for (size_t i = 0; i < COUNT_OF(forms); i++) {
@@ -131,6 +141,40 @@ static void an_unknown_header_is_not_taken_for_a_title(void **state) {
     assert_refused("north,east,up\n1,2,3\n", false, "p.csv:1: the header has no column x");
     assert_refused("x,y,height\n1,2,3\n", false, "the header has no column z");
     assert_refused("x,y,z,x\n1,2,3,4\n", false, "two columns named x");
+    assert_refused("pos_x,pos_y,pos_z,loc_x\n1,2,3,4\n", false, "two columns named x");
+    assert_refused("t,rotation_x,rotation_y,rotation_z\n1,2,3,4\n", false, "no column x");
+}
+
+/* Whichever byte of a line's ending a read stops at, no line is lost or counted twice. */
+static void lines_are_counted_across_reads(void **state) {
+    (void)state;
+    enum {
+        ROWS = 10000
+    };
+    static const char row[] = "1,2,3\r\n";
+    static char text[(ROWS + 3) * sizeof row];
+    for (int padding = 0; padding < (int)sizeof row; padding++) {
+        char *end = text + sprintf(text, "%*s", padding, "");
+        for (size_t i = 0; i < ROWS; i++) {
+            end = stpcpy(end, row);
+        }
+        stpcpy(end, "1,2,z");
+        assert_refused(text, false, "p.csv:10001: z is 'z'");
+    }
+}
+
+static void an_endless_line_or_quotation_is_refused(void **state) {
+    (void)state;
+    static char text[5 << 20];
+    sl_error error;
+    memset(text, '1', sizeof text - 1);
+    assert_int_equal(read_bytes(text, sizeof text - 1, false, &error), SL_LIMIT);
+    assert_contains(error.message, "p.csv:1: the line passes the limit of 4 MiB");
+    for (size_t i = 0; i < sizeof text - 1; i += 1000) {
+        text[i] = '\n';
+    }
+    memcpy(text, "1,2,3\n\"", sizeof "1,2,3\n");
+    assert_refused(text, false, "p.csv:2: a quotation mark is not closed within the limit");
 }
 
 static void utf16_is_named(void **state) {
@@ -150,6 +194,8 @@ int main(void) {
         cmocka_unit_test(decimal_commas_are_read_only_on_request),
         cmocka_unit_test(a_bad_row_is_named_and_never_skipped),
         cmocka_unit_test(an_unknown_header_is_not_taken_for_a_title),
+        cmocka_unit_test(lines_are_counted_across_reads),
+        cmocka_unit_test(an_endless_line_or_quotation_is_refused),
         cmocka_unit_test(utf16_is_named),
     };
     int failures = cmocka_run_group_tests(tests, NULL, NULL);

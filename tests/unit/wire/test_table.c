@@ -1,4 +1,5 @@
 /* The command's output: tables, CSV and JSON. */
+#include "rows/numbers.h"
 #include "support/check.h"
 #include "support/random.h"
 #include "table.h"
@@ -77,17 +78,17 @@ static void json_keeps_any_name(void **state) {
 static void every_float_reads_back_exactly(void **state) {
     (void)state;
     rng random = rng_seeded(3);
-    char text[CLI_NUMBER_BYTES];
+    char text[SL_NUMBER_BYTES];
     for (int i = 0; i < 100000; i++) {
         uint32_t bits = (uint32_t)rng_next(&random);
         float value = 0;
         memcpy(&value, &bits, sizeof value);
-        cli_format_float(text, value);
+        sl_format_float(text, value);
         assert_true(isnan(value) || strtof(text, NULL) == value);
     }
-    cli_format_float(text, 100000.0078125F);
+    sl_format_float(text, 100000.0078125F);
     assert_string_equal(text, "100000.01");
-    cli_format_float(text, 16000000);
+    sl_format_float(text, 16000000);
     assert_string_equal(text, "16000000");
 }
 
@@ -101,6 +102,7 @@ static void a_failed_write_is_reported(void **state) {
     assert_int_equal(cli_table_finish(&table, &error), SL_IO);
     assert_contains(error.message, "cannot write the output");
     fclose(table.stream);
+    cli_table_free(&table);
 }
 
 int main(void) {
