@@ -11,6 +11,16 @@
 #include <string.h>
 #include <strings.h>
 
+/* RecastDemo gives its tile sets the same extension as tfrags have. */
+static void read_bin(sl_draft *draft) {
+    if (sl_is_tile_set(draft->path)) {
+        draft->scene.up = draft->options.up_stated ? draft->scene.up : SL_AXIS_Y;
+        sl_tile_set_read(draft);
+    } else {
+        sl_tfrags_read(draft);
+    }
+}
+
 static const sl_format formats[] = {
     {".obj", SL_FORMAT_MESH, SL_AXIS_Y, sl_obj_read},
     {".gltf", SL_FORMAT_SCENE, SL_AXIS_Y, sl_gltf_read},
@@ -24,7 +34,10 @@ static const sl_format formats[] = {
     {".ig", SL_FORMAT_GAME, SL_AXIS_Z, sl_nel_read},
     {".bsp", SL_FORMAT_GAME, SL_AXIS_Z, sl_q3_read},
     {".pk3", SL_FORMAT_GAME, SL_AXIS_Z, sl_pk3_read},
-    {".bin", SL_FORMAT_GAME, SL_AXIS_Z, sl_tfrags_read},
+    {".bin", SL_FORMAT_GAME, SL_AXIS_Z, read_bin},
+    {".navmesh", SL_FORMAT_GAME, SL_AXIS_Y, sl_tile_set_read},
+    {".mmap", SL_FORMAT_GAME, SL_AXIS_Z, sl_mmap_read},
+    {".mmtile", SL_FORMAT_GAME, SL_AXIS_Z, sl_mmtile_read},
     {".map", SL_FORMAT_GAME, SL_AXIS_Y, sl_ff7_map_read},
     {".dat", SL_FORMAT_GAME, SL_AXIS_Z, sl_ff7_field_read},
     {".field", SL_FORMAT_GAME, SL_AXIS_Z, sl_ff7_field_read},

@@ -36,9 +36,15 @@ void sl_stl_read(sl_draft *draft);
 void sl_fbx_read(sl_draft *draft);
 void sl_collada_read(sl_draft *draft);
 void sl_tfrags_read(sl_draft *draft);
+void sl_tile_set_read(sl_draft *draft);
+void sl_mmap_read(sl_draft *draft);
+void sl_mmtile_read(sl_draft *draft);
 void sl_tri_read(sl_draft *draft);
 void sl_png_heights_read(sl_draft *draft);
 void sl_raw_heights_read(sl_draft *draft);
 void sl_float_heights_read(sl_draft *draft);
+
+/* Whether the file begins as something of Detour's does. */
+bool sl_is_tile_set(const char *path);
 
 #endif

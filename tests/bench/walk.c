@@ -1,6 +1,6 @@
 /* Walk beside Detour's moveAlongSurface, on Recast's test level and with its demo's walker. */
-#include "bench/detour.h"
 #include "bench/rows.h"
+#include "oracle/detour.h"
 
 #include <math.h>
 #include <string.h>

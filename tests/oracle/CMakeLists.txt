@@ -8,3 +8,11 @@ if(SIGHTLINE_SANITIZE)
   # It tries every triangle, and would take most of a sanitized run's time.
   target_compile_options(oracle PRIVATE -fno-sanitize=all -O2)
 endif()
+
+find_path(RECAST_INCLUDE_DIR Recast.h PATH_SUFFIXES recastnavigation REQUIRED)
+find_library(RECAST_LIBRARY Recast REQUIRED)
+find_library(DETOUR_LIBRARY Detour REQUIRED)
+add_library(oracle-detour STATIC detour.cpp)
+target_include_directories(oracle-detour PUBLIC ..)
+target_include_directories(oracle-detour SYSTEM PRIVATE ${RECAST_INCLUDE_DIR})
+target_link_libraries(oracle-detour PRIVATE ${RECAST_LIBRARY} ${DETOUR_LIBRARY})

@@ -34,6 +34,7 @@ typedef struct sl_draft {
     double metres_per_unit;     /* 0 if the file declares no unit. */
     bool has_mesh_files;        /* So its axes and winding may have been misread. */
     const double *upright_turn; /* What made Y of an up axis that no world can have, or NULL. */
+    bool is_navmesh;            /* Which way is up is certain, so a stated up axis turns it. */
     bool is_export;             /* Sightline wrote the file, so no role in it is an accident. */
     size_t named_porch_count;
 

@@ -6,10 +6,6 @@
 #include "common/placed.h"
 #include "common/roles.h"
 
-/* Quarter turns about X, as Blender's importers and exporters make them. */
-static const double y_up_to_z_up[12] = {1, 0, 0, 0, 0, 0, -1, 0, 0, 1, 0, 0};
-static const double z_up_to_y_up[12] = {1, 0, 0, 0, 0, 0, 1, 0, 0, -1, 0, 0};
-
 /* One entry of "files", while its parts are copied. */
 typedef struct placing {
     sl_world_file *world;
@@ -122,9 +118,9 @@ static const double *read_file_placement(sl_world_file *world, const sl_json *en
     sl_axis world_up = world->draft->scene.up;
     sl_axis up =
         sl_read_up(entry, world->up_stated && file.follows_world ? world_up : file.scene->up);
-    const double *turn = up == SL_AXIS_Y ? y_up_to_z_up : z_up_to_y_up;
-    const double *adapted = sl_compose_placements(world->draft, up == world_up ? NULL : turn,
-                                                  sl_unit_conversion(world, entry, file));
+    const double *turn = sl_quarter_turn(file.is_navmesh ? file.scene->up : up, world_up);
+    const double *adapted =
+        sl_compose_placements(world->draft, turn, sl_unit_conversion(world, entry, file));
     const double *placement =
         sl_compose_placements(world->draft, sl_read_placement(entry), adapted);
     return file.upright_turn ? undo_upright_turn(world, entry, placement, file.upright_turn)

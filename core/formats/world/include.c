@@ -98,7 +98,7 @@ static const sl_format *read_format(const sl_json *entry, const char *key) {
     bool is_main = strcmp(key, "path") == 0;
     if (format->kind == SL_FORMAT_WORLD) {
         sl_json_fail(&path, NULL, SL_UNSUPPORTED, "a world file cannot include another");
-    } else if (format->kind == SL_FORMAT_GAME && sl_json_has(entry, "winding")) {
+    } else if (is_main && format->kind == SL_FORMAT_GAME && sl_json_has(entry, "winding")) {
         sl_json_fail(entry, "winding", SL_INVALID, "a %s file has its game's winding",
                      format->extension);
     } else if (is_main && format->kind != SL_FORMAT_HEIGHTS && sl_json_has(entry, "height_map")) {
@@ -164,7 +164,7 @@ sl_included_file sl_include_file(sl_world_file *world, const sl_json *entry, con
         return (sl_included_file){0};
     }
     sl_included_file file = {&read->scene, format->kind == SL_FORMAT_MESH, read->metres_per_unit,
-                             read->upright_turn};
+                             read->upright_turn, read->is_navmesh};
     if (SL_APPEND(&draft->error, world->included, file)) {
         sl_names_set(&draft->error, &world->paths, identity, (int32_t)world->included.count - 1);
     }

@@ -29,7 +29,8 @@ typedef struct sl_included_file {
     const sl_scene *scene;      /* Its objects already use the world's layers and surfaces. */
     bool follows_world;         /* Its format leaves the up axis open. */
     double metres_per_unit;     /* 0 if it declares no unit. */
-    const double *upright_turn; /* As in its draft. */
+    const double *upright_turn; /* These are as in its draft. */
+    bool is_navmesh;
 } sl_included_file;
 
 /* Some of a mesh's triangles. They have one surface if `surfaces` is NULL. */

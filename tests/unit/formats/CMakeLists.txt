@@ -14,6 +14,7 @@ sightline_test(nel LIBRARIES test-allocations)
 sightline_test(quake3 SOURCES raw_map.c LIBRARIES test-allocations PkgConfig::ZIP)
 sightline_test(meshes LIBRARIES test-allocations)
 sightline_test(height_map LIBRARIES test-allocations PkgConfig::PNG)
+sightline_test(navmesh LIBRARIES test-allocations oracle-detour)
 sightline_test(damaged_files LIBRARIES test-allocations)
 
 set(exports ${CMAKE_CURRENT_BINARY_DIR}/blender)

@@ -132,6 +132,16 @@ sl_ground_result ground_with(const float point[3], sl_ground_query query) {
     return result;
 }
 
+sl_walk_result walk_with(const float start[3], const float target[3], sl_walk_query query) {
+    sl_walk_result result;
+    sl_error error;
+    query.starts = start;
+    query.targets = target;
+    query.count = 1;
+    assert_ok(sl_world_walk(world, scratch, &query, &result, &error), &error);
+    return result;
+}
+
 sl_sight_result sight_with(const float from[3], const float to[3], sl_sight_query query) {
     sl_sight_result result;
     sl_error error;

@@ -44,6 +44,7 @@ const sl_object_info *object_named(const char *name);
 
 /* A result is valid until the next query. */
 sl_ground_result ground_with(const float point[3], sl_ground_query query);
+sl_walk_result walk_with(const float start[3], const float target[3], sl_walk_query query);
 sl_sight_result sight_with(const float from[3], const float to[3], sl_sight_query query);
 
 /* The highest floor no more than 0.5 above the point, or NaN. */
