@@ -77,6 +77,20 @@ static const table billboard_sets = {
     sizeof(sl_billboard_set_info),
     {PLAIN(sl_billboard_set_info, name, names), PLAIN(sl_billboard_set_info, count, counts)}};
 
+static const table volumes = {&sightline__v1__volumes__descriptor,
+                              sizeof(sl_volume_info),
+                              {PLAIN(sl_volume_info, name, names),
+                               PLAIN(sl_volume_info, kind, kinds),
+                               WIDE(sl_volume_info, bounds, bounds, BOX_FLOATS),
+                               PLAIN(sl_volume_info, first_triangle, first_triangles),
+                               PLAIN(sl_volume_info, triangle_count, triangle_counts),
+                               WIDE(sl_volume_info, target, targets, 3)}};
+
+static const table keys = {&sightline__v1__keys__descriptor,
+                           sizeof(sl_key_info),
+                           {PLAIN(sl_key_info, owner, owners), PLAIN(sl_key_info, name, names),
+                            PLAIN(sl_key_info, value, values)}};
+
 static const table worlds = {
     &sightline__v1__worlds_result__descriptor,
     sizeof(sl_world_summary),
@@ -203,6 +217,11 @@ sl_status sl_description_to_wire(const sl_description *world, Sightline__V1__Des
     SL_TRY(put_part(&clusters, world->clusters, world->cluster_count, &wire->clusters, codec));
     SL_TRY(put_part(&portals, world->portals, world->portal_count, &wire->portals, codec));
     SL_TRY(put_part(&objects, world->objects, world->object_count, &wire->objects, codec));
+    SL_TRY(put_part(&volumes, world->volumes, world->volume_count, &wire->volumes, codec));
+    SL_TRY(put_part(&keys, world->object_keys.keys, world->object_keys.count, &wire->object_keys,
+                    codec));
+    SL_TRY(put_part(&keys, world->volume_keys.keys, world->volume_keys.count, &wire->volume_keys,
+                    codec));
     SL_TRY(put_part(&tfrag_blocks, world->tfrag_blocks, world->tfrag_block_count,
                     &wire->tfrag_blocks, codec));
     return put_part(&billboard_sets, world->billboard_sets, world->billboard_set_count,
@@ -233,6 +252,11 @@ sl_status sl_description_from_wire(const Sightline__V1__Description *wire, sl_de
     SL_TRY(take_rows(&clusters, wire->clusters, &world->clusters, &world->cluster_count, codec));
     SL_TRY(take_rows(&portals, wire->portals, &world->portals, &world->portal_count, codec));
     SL_TRY(take_rows(&objects, wire->objects, &world->objects, &world->object_count, codec));
+    SL_TRY(take_rows(&volumes, wire->volumes, &world->volumes, &world->volume_count, codec));
+    SL_TRY(take_rows(&keys, wire->object_keys, &world->object_keys.keys, &world->object_keys.count,
+                     codec));
+    SL_TRY(take_rows(&keys, wire->volume_keys, &world->volume_keys.keys, &world->volume_keys.count,
+                     codec));
     SL_TRY(take_rows(&tfrag_blocks, wire->tfrag_blocks, &world->tfrag_blocks,
                      &world->tfrag_block_count, codec));
     return take_rows(&billboard_sets, wire->billboard_sets, &world->billboard_sets,

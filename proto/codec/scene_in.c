@@ -146,6 +146,38 @@ static sl_status read_surfaces(decoder *self, const Sightline__V1__SceneObject *
     return SL_OK;
 }
 
+static sl_status read_keys(decoder *self, Sightline__V1__SceneKey *const *wire, size_t count,
+                           const sl_key **keys) {
+    if (count == 0) {
+        return SL_OK;
+    }
+    sl_key *items = sl_arena_allocate(self->arena, count, sizeof *items);
+    if (!items) {
+        return refuse_allocation(self);
+    }
+    for (size_t i = 0; i < count; i++) {
+        SL_TRY(read_text(self, wire[i]->name, &items[i].name));
+        SL_TRY(read_text(self, wire[i]->value, &items[i].value));
+    }
+    *keys = items;
+    return SL_OK;
+}
+
+static sl_status read_volume(decoder *self, const Sightline__V1__SceneVolume *wire,
+                             sl_volume *volume) {
+    if (wire->n_target != 0 && wire->n_target != 3) {
+        return refuse(self, "a target needs 3 numbers");
+    }
+    *volume = (sl_volume){.system = wire->system,
+                          .kind = (sl_volume_kind)wire->kind,
+                          .depth = wire->depth,
+                          .target = wire->n_target ? wire->target : NULL,
+                          .key_count = wire->n_keys};
+    READ_ORIGIN(self, wire, volume);
+    SL_TRY(read_keys(self, wire->keys, wire->n_keys, &volume->keys));
+    return read_mesh(self, wire->mesh, &volume->mesh);
+}
+
 static sl_status read_object(decoder *self, const Sightline__V1__SceneObject *wire,
                              sl_object *object) {
     *object = (sl_object){
@@ -155,6 +187,7 @@ static sl_status read_object(decoder *self, const Sightline__V1__SceneObject *wi
         .clusters = wire->clusters,
         .cluster_count = wire->n_clusters,
         .ground_of = SL_OPTION(*wire, optional_ground_of, ground_of),
+        .key_count = wire->n_keys,
     };
     if (wire->n_box * sizeof(float) == sizeof object->box) {
         memcpy(&object->box, wire->box, sizeof object->box);
@@ -162,6 +195,7 @@ static sl_status read_object(decoder *self, const Sightline__V1__SceneObject *wi
         return refuse(self, "a box needs 6 numbers");
     }
     READ_ORIGIN(self, wire, object);
+    SL_TRY(read_keys(self, wire->keys, wire->n_keys, &object->keys));
     SL_TRY(read_mesh(self, wire->mesh, &object->mesh));
     if (wire->translucent.len != 0 && wire->translucent.len != object->mesh.triangle_count) {
         return refuse(self, "translucent needs an entry for each triangle, or none");
@@ -292,6 +326,7 @@ sl_status sl_scene_decode(const uint8_t *bytes, size_t size, sl_arena *arena, sl
     READ_ALL(self, scene, clusters, cluster_count, sl_cluster, read_cluster);
     READ_ALL(self, scene, portals, portal_count, sl_portal, read_portal);
     READ_ALL(self, scene, objects, object_count, sl_object, read_object);
+    READ_ALL(self, scene, volumes, volume_count, sl_volume, read_volume);
     READ_ALL(self, scene, tfrag_blocks, tfrag_block_count, sl_tfrag_block, read_tfrag_block);
     READ_ALL(self, scene, billboard_sets, billboard_set_count, sl_billboard_set,
              read_billboard_set);

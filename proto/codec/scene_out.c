@@ -140,7 +140,8 @@ static sl_status append_runs(encoder *self, const runs *all) {
 }
 
 static sl_status append_meshes(encoder *self, const sl_scene *scene) {
-    size_t most = scene->cluster_count + scene->portal_count + scene->object_count + 1;
+    size_t most =
+        scene->cluster_count + scene->portal_count + scene->object_count + scene->volume_count + 1;
     self->vertices.items = calloc(most, sizeof(run));
     self->indices.items = calloc(most, sizeof(run));
     if (!self->vertices.items || !self->indices.items) {
@@ -154,6 +155,9 @@ static sl_status append_meshes(encoder *self, const sl_scene *scene) {
     }
     for (size_t i = 0; i < scene->object_count; i++) {
         SL_TRY(note_mesh(self, &scene->objects[i].mesh));
+    }
+    for (size_t i = 0; i < scene->volume_count; i++) {
+        SL_TRY(note_mesh(self, &scene->volumes[i].mesh));
     }
     merge_runs(&self->vertices);
     merge_runs(&self->indices);
@@ -218,9 +222,38 @@ static sl_status append_portal(encoder *self, const sl_portal *portal) {
     return APPEND_PART(self, portals, wire);
 }
 
+/* If memory runs out, the arena says so when the part is appended. */
+static Sightline__V1__SceneKey **keys_to_wire(encoder *self, const sl_key *keys, size_t count) {
+    Sightline__V1__SceneKey **list = sl_arena_allocate(&self->arena, count, sizeof(void *));
+    Sightline__V1__SceneKey *items = sl_arena_allocate(&self->arena, count, sizeof *items);
+    for (size_t i = 0; list && items && i < count; i++) {
+        list[i] = &items[i];
+        sightline__v1__scene_key__init(list[i]);
+        items[i].name = text(keys[i].name);
+        items[i].value = text(keys[i].value);
+    }
+    return list;
+}
+
+static sl_status append_volume(encoder *self, const sl_volume *volume) {
+    SL_TRY(sl_column_check_given("a volume's keys", volume->keys, volume->key_count, self->error));
+    Sightline__V1__SceneVolume wire = SIGHTLINE__V1__SCENE_VOLUME__INIT;
+    Sightline__V1__SceneMesh mesh = mesh_to_wire(self, &volume->mesh);
+    SET_ORIGIN(wire, volume);
+    wire.system = volume->system;
+    wire.kind = (Sightline__V1__VolumeKind)volume->kind;
+    wire.mesh = &mesh;
+    wire.depth = volume->depth;
+    SL_PASS_COLUMN(wire, *volume, target, 3);
+    wire.keys = keys_to_wire(self, volume->keys, volume->key_count);
+    wire.n_keys = volume->key_count;
+    return APPEND_PART(self, volumes, wire);
+}
+
 static sl_status append_object(encoder *self, const sl_object *object) {
     SL_TRY(sl_column_check_given("an object's clusters", object->clusters, object->cluster_count,
                                  self->error));
+    SL_TRY(sl_column_check_given("an object's keys", object->keys, object->key_count, self->error));
     Sightline__V1__SceneObject wire = SIGHTLINE__V1__SCENE_OBJECT__INIT;
     Sightline__V1__SceneMesh mesh = mesh_to_wire(self, &object->mesh);
     SET_MEMBER(wire, object, mesh);
@@ -228,6 +261,8 @@ static sl_status append_object(encoder *self, const sl_object *object) {
     wire.box = (float *)&object->box;
     wire.n_box = sizeof object->box / sizeof(float);
     wire.surface = object->surface;
+    wire.keys = keys_to_wire(self, object->keys, object->key_count);
+    wire.n_keys = object->key_count;
     SL_PASS_COLUMN(wire, *object, clusters, object->cluster_count);
     SL_SET_OPTION(wire, optional_ground_of, ground_of,
                   SIGHTLINE__V1__SCENE_OBJECT__OPTIONAL_GROUND_OF_GROUND_OF, object->ground_of);
@@ -318,6 +353,7 @@ static sl_status append_scene(encoder *self, const sl_scene *scene) {
     SL_TRY(sl_column_check_given("clusters", scene->clusters, scene->cluster_count, error));
     SL_TRY(sl_column_check_given("portals", scene->portals, scene->portal_count, error));
     SL_TRY(sl_column_check_given("objects", scene->objects, scene->object_count, error));
+    SL_TRY(sl_column_check_given("volumes", scene->volumes, scene->volume_count, error));
     SL_TRY(
         sl_column_check_given("surface_names", scene->surface_names, scene->surface_count, error));
     SL_TRY(sl_column_check_given("warnings", scene->warnings, scene->warning_count, error));
@@ -338,6 +374,9 @@ static sl_status append_scene(encoder *self, const sl_scene *scene) {
     }
     for (size_t i = 0; i < scene->object_count; i++) {
         SL_TRY(append_object(self, &scene->objects[i]));
+    }
+    for (size_t i = 0; i < scene->volume_count; i++) {
+        SL_TRY(append_volume(self, &scene->volumes[i]));
     }
     for (size_t i = 0; i < scene->tfrag_block_count; i++) {
         SL_TRY(append_tfrag_block(self, &scene->tfrag_blocks[i]));

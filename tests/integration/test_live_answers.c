@@ -259,7 +259,7 @@ static size_t compare_interest(void) {
 
 static void compare_locate(void) {
     float values[3 * MOST];
-    sl_locate_query query = {points(values), rng_below(&chance, MOST)};
+    sl_locate_query query = {points(values), .count = rng_below(&chance, MOST)};
     sl_locate_result ours, theirs;
     live_call(sl_batch_add_locate(request(), &query));
     GET(locate, 0, &theirs);

@@ -5,6 +5,7 @@
 #include <sightline/billboards.h>
 #include <sightline/clip.h>
 #include <sightline/ff7.h>
+#include <sightline/volumes.h>
 
 enum {
     SL_LAYER_COUNT = 32
@@ -104,6 +105,11 @@ typedef struct sl_description {
     size_t warning_count;
 
     sl_ff7_kind ff7; /* Whose rules ground and walk follow. */
+
+    const sl_volume_info *volumes;
+    size_t volume_count;
+    sl_key_table object_keys;
+    sl_key_table volume_keys;
 } sl_description;
 
 #endif

@@ -7,6 +7,7 @@
 #define SIGHTLINE_GROUND_H
 
 #include <sightline/ff7.h>
+#include <sightline/volumes.h>
 
 typedef enum sl_ground_pick {
     /* Without `above`: the lowest floor from the point up to the world's tolerance over it, and
@@ -54,6 +55,7 @@ typedef struct sl_ground_query {
      * triangles are tried first, within `above` and `below` only where those are set. */
     const uint32_t *memories;
     sl_ff7_options ff7;
+    bool liquids; /* Also give the liquid over each floor. */
 } sl_ground_query;
 
 typedef struct sl_ground_result {
@@ -78,6 +80,11 @@ typedef struct sl_ground_result {
     const uint8_t *stale;     /* With memories: 1 where the one sent was ignored, and else 0. */
     /* With ids on an FF7 world map, each floor's terrain word, as in sl_ff7_scene; else NULL. */
     const uint32_t *terrains;
+
+    /* With liquids, for each floor. Where it is dry: SL_VOLUME_NONE, SL_NONE and NaN. */
+    const uint8_t *liquids; /* sl_volume_kind */
+    const int32_t *liquid_volumes;
+    const float *liquid_heights; /* Of the surface. */
 } sl_ground_result;
 
 #endif

@@ -15,6 +15,7 @@
 #include <sightline/state.h>
 #include <sightline/trace.h>
 #include <sightline/visibility.h>
+#include <sightline/volumes.h>
 #include <sightline/walk.h>
 
 #endif

@@ -22,6 +22,10 @@ enum {
     SL_MAX_CLUSTER_FACES = 1024, /* Planes, or triangles of its mesh. */
     SL_MAX_PORTAL_VERTICES = 256,
     SL_MAX_NAME_BYTES = 1024,
+    SL_MAX_VOLUMES = 1 << 20,
+    SL_MAX_VOLUME_TRIANGLES = 1 << 24, /* Of all volumes, once they are closed. */
+    SL_MAX_KEY_BYTES = 1 << 25, /* Of all names and values, with SL_BYTES_PER_KEY for each. */
+    SL_BYTES_PER_KEY = 16,
 };
 
 #define SL_DEFAULT_TOLERANCE 0.005F
@@ -68,6 +72,12 @@ typedef struct sl_portal {
     int32_t clusters[2];
 } sl_portal;
 
+/* Text for the game, such as a spawn point's angle. It changes no answer. */
+typedef struct sl_key {
+    const char *name;
+    const char *value;
+} sl_key;
+
 typedef struct sl_object {
     const char *name;
     const char *source;
@@ -86,7 +96,27 @@ typedef struct sl_object {
     /* NULL, or for each triangle 1 where it is translucent, in an object that is otherwise opaque.
      */
     const uint8_t *translucent;
+    const sl_key *keys;
+    size_t key_count;
 } sl_object;
+
+/* A liquid or a trigger. It blocks nothing. A closed mesh, of any shape and winding, holds what is
+ * inside it. An open one is a liquid's surface, and holds what is under it. A flat trigger holds
+ * nothing, but can be touched. */
+typedef struct sl_volume {
+    const char *name;
+    const char *source;
+    const double *placement;
+    int32_t system;      /* Or SL_OUTDOORS. It only places the volume. */
+    sl_volume_kind kind; /* 0 means a trigger. */
+    sl_mesh mesh;
+    /* How far an open mesh reaches below its lowest point, in the world's units. With 0, a liquid
+     * has no bottom. */
+    float depth;
+    const float *target; /* NULL, or the point that it leads to, which is placed with it. */
+    const sl_key *keys;
+    size_t key_count;
+} sl_volume;
 
 typedef struct sl_scene {
     const char *source; /* Begins messages about the scene as a whole. */
@@ -115,6 +145,9 @@ typedef struct sl_scene {
     size_t warning_count;
 
     sl_ff7_scene ff7;
+
+    const sl_volume *volumes;
+    size_t volume_count;
 } sl_scene;
 
 #endif

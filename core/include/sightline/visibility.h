@@ -110,7 +110,7 @@ typedef struct sl_explain_result {
     uint64_t occluder_mover;
 } sl_explain_result;
 
-/* Locate: where a mover at each point would be put.
+/* Locate: where a mover at each point would be put, and the volumes there.
  *
  * Its system is the one tied to the highest ground at or under it, and else the innermost that
  * holds it. Its clusters are those of that system that hold it or, if none does, of the nearest
@@ -119,6 +119,9 @@ typedef struct sl_explain_result {
 typedef struct sl_locate_query {
     const float *points;
     size_t count;
+    /* For volumes alone: an upright capsule with its feet at the point. Default a point. */
+    float radius;
+    float height; /* At least twice the radius counts. */
 } sl_locate_query;
 
 typedef enum sl_locate_status {
@@ -135,6 +138,9 @@ typedef struct sl_locate_result {
      * none has SL_OUTDOORS, and an invalid one has nothing. */
     const uint32_t *first_clusters;
     const int32_t *clusters;
+    /* Likewise the volumes that hold point i, or that its body touches. */
+    const uint32_t *first_volumes;
+    const int32_t *volumes;
 } sl_locate_result;
 
 #endif

@@ -154,6 +154,10 @@ SL_API sl_status sl_world_triangles(const sl_world *world, sl_scratch *scratch,
 SL_API sl_status sl_world_shapes(const sl_world *world, sl_scratch *scratch,
                                  sl_shapes_result *result, sl_error *error);
 
+SL_API sl_status sl_world_volume_triangles(const sl_world *world, sl_scratch *scratch,
+                                           const sl_volume_triangles_query *query,
+                                           sl_volume_triangles_result *result, sl_error *error);
+
 SL_API sl_status sl_world_clip(const sl_world *world, sl_scratch *scratch,
                                const sl_clip_query *query, sl_clip_result *result, sl_error *error);
 

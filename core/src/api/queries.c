@@ -11,6 +11,7 @@
 #include "queries/interest/search.h"
 #include "queries/queries.h"
 #include "queries/visibility/queries.h"
+#include "queries/volumes.h"
 
 sl_status sl_world_sight(const sl_world *world, sl_scratch *scratch, const sl_sight_query *query,
                          sl_sight_result *result, sl_error *error) {
@@ -25,6 +26,9 @@ sl_status sl_world_ground(const sl_world *world, sl_scratch *scratch, const sl_g
     sl_status status = sl_ff7_decides(context.world, &query->ff7)
                            ? sl_ff7_ground(&context, query, result, error)
                            : sl_query_ground(&context, query, result, error);
+    if (status == SL_OK && query->liquids) {
+        status = sl_ground_liquids(&context, query, result, error);
+    }
     return sl_call_end(scratch, status, result, sizeof *result, error);
 }
 
@@ -91,6 +95,7 @@ sl_status sl_world_locate(const sl_world *world, sl_scratch *scratch, const sl_l
                           sl_locate_result *result, sl_error *error) {
     sl_context context = sl_call_begin(world, scratch);
     sl_status status = sl_query_locate(&context, query, result, error);
+    status = status == SL_OK ? sl_locate_volumes(&context, query, result, error) : status;
     return sl_call_end(scratch, status, result, sizeof *result, error);
 }
 
@@ -120,6 +125,14 @@ sl_status sl_world_shapes(const sl_world *world, sl_scratch *scratch, sl_shapes_
                           sl_error *error) {
     sl_context context = sl_call_begin(world, scratch);
     sl_status status = sl_query_shapes(&context, result, error);
+    return sl_call_end(scratch, status, result, sizeof *result, error);
+}
+
+sl_status sl_world_volume_triangles(const sl_world *world, sl_scratch *scratch,
+                                    const sl_volume_triangles_query *query,
+                                    sl_volume_triangles_result *result, sl_error *error) {
+    sl_context context = sl_call_begin(world, scratch);
+    sl_status status = sl_query_volume_triangles(&context, query, result, error);
     return sl_call_end(scratch, status, result, sizeof *result, error);
 }
 

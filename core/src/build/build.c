@@ -1,5 +1,7 @@
 #include "build/build.h"
 
+#include "accel/dynamic_tree.h"
+
 enum {
     /* Long names are cut, so that the cause always fits in a message. */
     SHOWN_NAME_BYTES = 80,
@@ -196,6 +198,20 @@ sl_status sl_build_lists(sl_build *build, const sl_pairs *pairs, size_t owner_co
         lists->items[--lists->starts[pairs->items[i].owner]] = pairs->items[i].item;
     }
     return SL_OK;
+}
+
+sl_status sl_build_box_tree(sl_build *build, const sl_box *boxes, size_t count,
+                            const sl_bvh_node **nodes) {
+    sl_dynamic_tree tree = {0};
+    bool built = sl_dynamic_tree_build(&tree, boxes, count);
+    *nodes = NULL;
+    if (built && tree.count > 0) {
+        *nodes = sl_pool_copy(&build->world->pool, tree.nodes.all.items, tree.nodes.all.count,
+                              sizeof(sl_bvh_node));
+        built = *nodes != NULL;
+    }
+    sl_dynamic_tree_free(&tree);
+    return built ? SL_OK : SL_FAIL_MEMORY(build->error);
 }
 
 double sl_build_tolerance(const sl_build *build, const sl_box *bounds) {

@@ -106,6 +106,10 @@ sl_status sl_build_check_work(sl_build *build, sl_part part);
 sl_status sl_build_lists(sl_build *build, const sl_pairs *pairs, size_t owner_count,
                          sl_lists *lists);
 
+/* A tree whose leaves are the boxes that are not empty. With none, it is NULL. */
+sl_status sl_build_box_tree(sl_build *build, const sl_box *boxes, size_t count,
+                            const sl_bvh_node **nodes);
+
 /* The world's tolerance, or rounding at the size of the box if that is more. */
 double sl_build_tolerance(const sl_build *build, const sl_box *bounds);
 
@@ -134,6 +138,8 @@ sl_status sl_build_ground(sl_build *build);
 sl_status sl_build_ff7(sl_build *build);
 sl_status sl_build_tfrags(sl_build *build);
 sl_status sl_build_billboards(sl_build *build);
+sl_status sl_build_volumes(sl_build *build);
+sl_status sl_build_keys(sl_build *build);
 sl_status sl_build_hash(sl_build *build);
 
 #endif

@@ -4,6 +4,7 @@
 
 #include "world/graph.h"
 #include "world/mesh.h"
+#include "world/volumes.h"
 
 #include <sightline/sightline.h>
 
@@ -32,6 +33,8 @@ typedef struct sl_world_data {
     sl_graph graph;
     sl_door_name *door_names; /* Sorted. */
     size_t door_count;
+
+    sl_volumes volumes;
 
     /* The games' own data. */
     struct sl_tfrags *tfrags;

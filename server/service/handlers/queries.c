@@ -103,6 +103,12 @@ sl_status sl_answer_triangles(sl_call *call, const sl_triangles_query *query,
     return sl_world_triangles(call->world, call->context->scratch, query, result, error);
 }
 
+sl_status sl_answer_volume_triangles(sl_call *call, const sl_volume_triangles_query *query,
+                                     sl_volume_triangles_result *result, sl_error *error) {
+    SL_TRY(sl_world_volume_triangles(call->world, call->context->scratch, query, result, error));
+    return sl_call_charge_items(call, result->count, error);
+}
+
 sl_status sl_answer_shapes(sl_call *call, sl_shapes_result *result, sl_error *error) {
     SL_TRY(sl_world_shapes(call->world, call->context->scratch, result, error));
     sl_call_count_rows(call, result->cluster_count + result->portal_count + result->object_count);

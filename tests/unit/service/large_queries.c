@@ -94,7 +94,7 @@ void add_large_query(sl_batch *batch, size_t kind, size_t item_count, rng *rando
         sl_batch_add_ground(batch, &ground);
         break;
     case 7:
-        sl_batch_add_locate(batch, &(sl_locate_query){points[0], item_count});
+        sl_batch_add_locate(batch, &(sl_locate_query){points[0], .count = item_count});
         break;
     case 8:
         sl_batch_add_views(batch, &(sl_views_query){cameras, systems,

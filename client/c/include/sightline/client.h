@@ -67,6 +67,8 @@ SL_API size_t sl_batch_add_tfrags(sl_batch *batch, const sl_tfrags_query *query)
 SL_API size_t sl_batch_add_describe(sl_batch *batch);
 SL_API size_t sl_batch_add_triangles(sl_batch *batch, const sl_triangles_query *query);
 SL_API size_t sl_batch_add_shapes(sl_batch *batch);
+SL_API size_t sl_batch_add_volume_triangles(sl_batch *batch,
+                                            const sl_volume_triangles_query *query);
 SL_API size_t sl_batch_add_views(sl_batch *batch, const sl_views_query *query);
 SL_API size_t sl_batch_add_explain(sl_batch *batch, const sl_explain_query *query);
 SL_API size_t sl_batch_add_trace(sl_batch *batch, const sl_visible_query *query);
@@ -233,6 +235,8 @@ SL_API sl_status sl_batch_get_describe(sl_batch *batch, size_t index, sl_descrip
                                        sl_error *error);
 SL_API sl_status sl_batch_get_triangles(sl_batch *batch, size_t index, sl_triangles_result *result,
                                         sl_error *error);
+SL_API sl_status sl_batch_get_volume_triangles(sl_batch *batch, size_t index,
+                                               sl_volume_triangles_result *result, sl_error *error);
 SL_API sl_status sl_batch_get_shapes(sl_batch *batch, size_t index, sl_shapes_result *result,
                                      sl_error *error);
 SL_API sl_status sl_batch_get_worlds(sl_batch *batch, size_t index, sl_worlds_result *result,

@@ -1,5 +1,4 @@
 /* Clusters: from planes or a mesh to a checked convex volume. */
-#include "accel/dynamic_tree.h"
 #include "build/build.h"
 #include "math/exact.h"
 #include "math/polygon.h"
@@ -241,13 +240,5 @@ sl_status sl_build_clusters(sl_build *build) {
     }
     free(workspace->corners.items);
     SL_TRY(status);
-    sl_dynamic_tree tree = {0};
-    bool built = sl_dynamic_tree_build(&tree, boxes, count);
-    if (built && tree.count > 0) {
-        graph->volume_tree = sl_pool_copy(&world->pool, tree.nodes.all.items, tree.nodes.all.count,
-                                          sizeof(sl_bvh_node));
-        built = graph->volume_tree;
-    }
-    sl_dynamic_tree_free(&tree);
-    return built ? SL_OK : SL_FAIL_MEMORY(build->error);
+    return sl_build_box_tree(build, boxes, count, &graph->volume_tree);
 }

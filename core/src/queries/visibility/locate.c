@@ -157,6 +157,6 @@ sl_status sl_query_locate(const sl_context *context, const sl_locate_query *quer
         }
         firsts[i + 1] = (uint32_t)lists->clusters.count;
     }
-    *result = (sl_locate_result){query->count, statuses, systems, firsts, lists->clusters.items};
+    *result = (sl_locate_result){query->count, statuses, systems, firsts, .clusters = lists->clusters.items};
     return SL_OK;
 }
