@@ -8,6 +8,8 @@ from harness import SAMPLE, start_daemon
 from sightline import _frames
 
 ADDED_FIELDS = {
+    "describe": ["volumes", "object_keys", "volume_keys"],
+    "locate": ["first_volumes", "volumes"],
     "explain": ["occluder_object", "occluder_triangle", "occluder_door"],
     "movers": ["velocities", "teams"],
 }

@@ -35,9 +35,11 @@ def use_everything():
     batch.create_instance(), batch.set_locks(), batch.billboard_set(""), batch.set_billboards("")
     batch.billboards(MATRIX, sl.Billboards(P, (1, 1), [0] * 4, [0] * 4))
     batch.interest(0, P), batch.viewers()
+    batch.volume_triangles()
     scene = sl.Scene()
     scene.add_object("", [P], [P]), scene.add_cluster("", box=P + P), scene.add_portal("", [P])
     scene.add_system(""), scene.add_billboards(""), scene.set_ff7("field")
+    scene.add_volume("", "water", box=P + P, keys={"": ""})
     scene.add_tfrags("", [], [], lod1=[], mini_spheres=[])
     list(sl.operations.served.upload(scene.encode()))
 

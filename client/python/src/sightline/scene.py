@@ -1,7 +1,7 @@
 """A world built from arrays, to be uploaded."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, Literal
 
 import numpy as np
@@ -14,6 +14,10 @@ from .flags import ObjectFlag, PortalFlag
 from .operations.billboards import Billboards
 
 _INDEX = np.dtype(np.uint32)
+# Bits 0, 1 and 2 of a corner's number choose the greater x, y and z.
+_BOX_FACES = np.array(
+    [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]]
+)
 
 
 def _placement(matrix: ArrayLike | None) -> NDArray[Any] | None:
@@ -23,6 +27,17 @@ def _placement(matrix: ArrayLike | None) -> NDArray[Any] | None:
     if array.shape != (3, 4) and (array.shape != (4, 4) or list(array[3]) != [0, 0, 0, 1]):
         raise InvalidError("placement must have shape (3, 4), or (4, 4) with a last row 0, 0, 0, 1")
     return array[:3].copy()
+
+
+def _box_ends(box: ArrayLike) -> NDArray[Any]:
+    ends = numbers("box", box, np.float64).reshape(-1)
+    if len(ends) != 6:
+        raise InvalidError(f"box must have 6 numbers, not {len(ends)}")
+    return ends
+
+
+def _keys(keys: Mapping[str, object] | None) -> list[Fields]:
+    return [{"name": name, "value": str(value)} for name, value in (keys or {}).items()]
 
 
 def _by_tfrag(
@@ -70,7 +85,7 @@ class Scene:
     def _append(self, **fields: Any) -> None:
         self._pieces += _encoding.encode("Scene", fields)
 
-    def _add(self, kind: str, **part: Any) -> int:
+    def _add(self, kind: str, /, **part: Any) -> int:
         self._append(**{kind: [part]})
         self._counts[kind] += 1
         return self._counts[kind] - 1
@@ -111,12 +126,14 @@ class Scene:
         clusters: Sequence[int] = (),
         ground_of: int | None = None,
         translucent: ArrayLike = False,
+        keys: Mapping[str, object] | None = None,
     ) -> int:
         """A mesh, solid by default, or else a box, which only marks a place.
 
         `surface` is one index, or one for each triangle. `clusters` are those that it belongs to
         besides the ones it overlaps. `ground_of` puts movers that stand on it in that system.
         `translucent` is one boolean, or one for each triangle: those hide nothing from `interest`.
+        `describe` gives the `keys` back as text.
         """
         surfaces = integers("surface", surface, _INDEX)
         default_flags = 0 if vertices is None else ObjectFlag.SOLID
@@ -138,6 +155,44 @@ class Scene:
             clusters=list(clusters),
             ground_of=ground_of,
             translucent=clear.tobytes() if clear.ndim else None,
+            keys=_keys(keys),
+        )
+
+    def add_volume(
+        self,
+        name: str,
+        kind: Literal["water", "slime", "lava", "trigger"],
+        vertices: ArrayLike | None = None,
+        triangles: ArrayLike | None = None,
+        *,
+        box: ArrayLike | None = None,
+        depth: float = 0,
+        target: ArrayLike | None = None,
+        keys: Mapping[str, object] | None = None,
+        placement: ArrayLike | None = None,
+        system: int = 0,
+    ) -> int:
+        """A box or a closed mesh of any shape, or else a liquid's surface.
+
+        A surface holds all that is under it, or only down to `depth` below its lowest point.
+        `target` is the point that a jump pad or teleporter leads to.
+        """
+        if (vertices is None) == (box is None):
+            raise InvalidError("a volume takes either vertices or a box")
+        if box is not None:
+            ends = _box_ends(box)
+            vertices = np.where(np.arange(8)[:, None] >> np.arange(3) & 1, ends[3:], ends[:3])
+            triangles = _BOX_FACES[:, [0, 1, 2, 0, 2, 3]].reshape(-1, 3)
+        return self._add(
+            "volumes",
+            name=name,
+            kind=kind,
+            mesh=self._mesh(vertices, triangles),
+            depth=depth,
+            target=target,
+            keys=_keys(keys),
+            placement=_placement(placement),
+            system=system,
         )
 
     def add_cluster(
@@ -156,11 +211,8 @@ class Scene:
         if sum(shape is not None for shape in (vertices, box, planes)) != 1:
             raise InvalidError("a cluster takes one of vertices, box and planes")
         if box is not None:
-            ends = numbers("box", box, np.float64).reshape(-1)
-            if len(ends) != 6:
-                raise InvalidError(f"box must have 6 numbers, not {len(ends)}")
             normals = np.vstack([-np.eye(3), np.eye(3)])
-            planes = np.column_stack([normals, -normals.sum(axis=1) * ends])
+            planes = np.column_stack([normals, -normals.sum(axis=1) * _box_ends(box)])
         return self._add(
             "clusters",
             name=name,

@@ -1,9 +1,16 @@
 """What a world holds: the names behind the indices in results, and its geometry."""
 
+import numpy as np
+
 from .. import _generated
 from .._generated import Mesh
 from .._operation import Operation, query
 from ..errors import NotFoundError
+
+
+def _keys_of(table: _generated.Keys, owner: int) -> dict[str, str]:
+    first, end = np.searchsorted(table.owners, [owner, owner + 1])
+    return dict(zip(table.names[first:end], table.values[first:end]))
 
 
 class Description(_generated.Description):
@@ -16,6 +23,14 @@ class Description(_generated.Description):
                 known = ", ".join(filter(None, self.layer_names)) or "none"
                 raise NotFoundError(f"there is no layer {name!r}; the world has {known}")
         return sum(1 << bit for bit, name in enumerate(self.layer_names) if name in names)
+
+    def keys_of_object(self, index: int) -> dict[str, str]:
+        """What the level's file says of an object, such as a spawn point's angle."""
+        return _keys_of(self.object_keys, index)
+
+    def keys_of_volume(self, index: int) -> dict[str, str]:
+        """The same for a volume, such as a trigger's class and target."""
+        return _keys_of(self.volume_keys, index)
 
 
 def describe() -> Operation[Description]:
