@@ -1,5 +1,6 @@
 add_subdirectory(c)
 if(SIGHTLINE_PROGRAMS)
+  add_subdirectory(gateway)
   add_subdirectory(viewer)
   add_subdirectory(cli)
 endif()

@@ -18,8 +18,10 @@ target_include_directories(sightline-generator SYSTEM PRIVATE ${generated})
 target_link_libraries(sightline-generator PRIVATE sightline-common PkgConfig::PROTOBUF_C)
 set_target_properties(sightline-generator PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
-# sightline.batch.c is for the client to compile, and sightline.handlers.c for the daemon.
-set(outputs pb-c.h pb-c.c layouts.h layouts.c operations.h operations.c handlers.h handlers.c batch.c)
+# sightline.batch.c is for the client to compile, sightline.handlers.c for the daemon, and
+# sightline.bytes.c for the gateway.
+set(outputs pb-c.h pb-c.c layouts.h layouts.c operations.h operations.c handlers.h handlers.c batch.c
+            bytes.c)
 list(TRANSFORM outputs PREPEND ${generated}/sightline.)
 add_custom_command(
   OUTPUT ${outputs}

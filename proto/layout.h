@@ -34,6 +34,17 @@ typedef struct sl_words {
     size_t count;
 } sl_words;
 
+/* What protobuf-c's descriptor does not say of a field of bytes. Text that the daemon receives is
+ * compiled as bytes, so that a NUL in it can be refused. */
+typedef struct sl_bytes_field {
+    const ProtobufCMessageDescriptor *type; /* NULL ends the table. */
+    unsigned number;
+    bool is_text;
+    const sl_words *words; /* From @enum, or NULL. */
+} sl_bytes_field;
+
+extern const sl_bytes_field sl_bytes_fields[]; /* In sightline.bytes.c. */
+
 /* What converting one message needs. Begin with the first three and zeros. */
 typedef struct sl_codec {
     sl_arena *arena; /* For messages, texts and rows. Columns are never copied. */

@@ -102,8 +102,22 @@ void sl_batch_use_instance(sl_batch *batch, const char *instance) {
     }
 }
 
-size_t sl_batch_add_message(sl_batch *batch, const sl_operation *operation,
-                            ProtobufCMessage *query) {
+void sl_batch_take_request(sl_batch *batch, const sl_wire_request *request) {
+    sl_batch_reset(batch, NULL);
+    for (size_t i = 0; i < request->n_operations; i++) {
+        asked each = {.operation = sl_operation_find(request->operations[i]->kind_case)};
+        batch->changes_state |= each.operation && each.operation->access != SL_ACCESS_READ;
+        if (!sl_buffer_append(&batch->operations, &each, sizeof each)) {
+            (void)SL_FAIL_MEMORY(&batch->build_error);
+        }
+    }
+    sl_wire_request fields = *request;
+    fields.id = 0;
+    fields.token = sl_text_to_wire(NULL);
+    append_fields(batch, &fields);
+}
+
+static size_t add_message(sl_batch *batch, const sl_operation *operation, ProtobufCMessage *query) {
     size_t index = operation_count(batch);
     if (batch->queue) {
         sl_error_set(&batch->build_error, SL_INVALID, "%s was added to a pending batch",
@@ -135,7 +149,7 @@ size_t sl_batch_add(sl_batch *batch, const sl_operation *operation, const void *
     if (batch->build_error.status == SL_OK) {
         sl_query_to_wire(operation, query, &batch->query_arena, &wire, &batch->build_error);
     }
-    size_t index = sl_batch_add_message(batch, operation, wire);
+    size_t index = add_message(batch, operation, wire);
     sl_arena_reset(&batch->query_arena);
     if (index < operation_count(batch)) {
         memcpy(&asked_at(batch, index)->query, query, operation->query->bytes);
@@ -255,8 +269,8 @@ static sl_status check_index(const sl_batch *batch, size_t index, sl_error *erro
     return SL_OK;
 }
 
-sl_status sl_batch_get_message(const sl_batch *batch, size_t index, const sl_operation *operation,
-                               ProtobufCMessage **result, sl_error *error) {
+static sl_status get_message(const sl_batch *batch, size_t index, const sl_operation *operation,
+                             ProtobufCMessage **result, sl_error *error) {
     SL_TRY(check_index(batch, index, error));
     if (asked_at(batch, index)->operation != operation) {
         return SL_FAIL(error, SL_INVALID, "operation %zu is %s, not %s", index,
@@ -277,7 +291,7 @@ sl_status sl_batch_get_message(const sl_batch *batch, size_t index, const sl_ope
 sl_status sl_batch_get(sl_batch *batch, size_t index, const sl_operation *operation, void *result,
                        sl_error *error) {
     ProtobufCMessage *wire = NULL;
-    SL_TRY(sl_batch_get_message(batch, index, operation, &wire, error));
+    SL_TRY(get_message(batch, index, operation, &wire, error));
     sl_codec codec = {&batch->arena, error, .is_reply = true,
                       .query = &asked_at(batch, index)->query,
                       .world_hash = batch->reply->world_hash};
@@ -291,5 +305,5 @@ sl_status sl_batch_get(sl_batch *batch, size_t index, const sl_operation *operat
 sl_status sl_batch_get_status(sl_batch *batch, size_t index, sl_error *error) {
     ProtobufCMessage *result = NULL;
     SL_TRY(check_index(batch, index, error));
-    return sl_batch_get_message(batch, index, asked_at(batch, index)->operation, &result, error);
+    return get_message(batch, index, asked_at(batch, index)->operation, &result, error);
 }

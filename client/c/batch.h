@@ -50,11 +50,9 @@ size_t sl_batch_add(sl_batch *batch, const sl_operation *operation, const void *
 sl_status sl_batch_get(sl_batch *batch, size_t index, const sl_operation *operation, void *result,
                        sl_error *error);
 
-/* The same, for a caller that has messages and no structs. */
-size_t sl_batch_add_message(sl_batch *batch, const sl_operation *operation,
-                            ProtobufCMessage *query);
-sl_status sl_batch_get_message(const sl_batch *batch, size_t index, const sl_operation *operation,
-                               ProtobufCMessage **result, sl_error *error);
+/* For a caller that has a whole request, and reads `reply` itself. Its id and token are left out,
+ * since those are the connection's. */
+void sl_batch_take_request(sl_batch *batch, const sl_wire_request *request);
 
 /* Forgets any reply, and makes it pending. */
 void sl_batch_enqueue(sl_batch *batch, sl_batch_queue *queue);

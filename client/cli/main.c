@@ -15,20 +15,17 @@ extern const cli_command cli_sight, cli_view, cli_ground, cli_walk, cli_snap, cl
     cli_billboards, cli_billboard_set, cli_visible, cli_views, cli_watch, cli_explain, cli_locate,
     cli_clip, cli_tfrags, cli_instances, cli_create, cli_reset, cli_drop, cli_doors_command,
     cli_movers, cli_upload, cli_export, cli_unload, cli_worlds, cli_ping, cli_stats, cli_bench,
-    cli_describe_command, cli_interest;
+    cli_describe_command, cli_gateway, cli_interest;
 
 static const cli_command *const commands[] = {
-    &cli_sight,   &cli_ground,     &cli_walk,
-    &cli_snap,    &cli_visible,    &cli_views,
-    &cli_explain, &cli_locate,     &cli_clip,
-    &cli_tfrags,  &cli_billboards, &cli_describe_command,
-    &cli_view,    &cli_create,     &cli_doors_command,
-    &cli_movers,  &cli_interest,   &cli_billboard_set,
-    &cli_locks,   &cli_watch,      &cli_instances,
-    &cli_reset,   &cli_drop,       &cli_export,
-    &cli_upload,  &cli_worlds,     &cli_unload,
-    &cli_ping,    &cli_stats,      &cli_bench,
-    NULL,
+    &cli_sight,   &cli_ground,    &cli_walk,          &cli_snap,
+    &cli_visible, &cli_views,     &cli_explain,       &cli_locate,
+    &cli_clip,    &cli_tfrags,    &cli_billboards,    &cli_describe_command,
+    &cli_view,    &cli_gateway,   &cli_create,        &cli_doors_command,
+    &cli_movers,  &cli_interest,  &cli_billboard_set, &cli_locks,
+    &cli_watch,   &cli_instances, &cli_reset,         &cli_drop,
+    &cli_export,  &cli_upload,    &cli_worlds,        &cli_unload,
+    &cli_ping,    &cli_stats,     &cli_bench,         NULL,
 };
 
 static const struct {

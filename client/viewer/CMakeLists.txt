@@ -1,8 +1,6 @@
 set(SIGHTLINE_THREE_DIR /usr/share/javascript/three CACHE PATH
     "Where 'sightline view' finds three.js r111 when it runs")
 
-pkg_check_modules(VIEWER REQUIRED IMPORTED_TARGET GLOBAL libmicrohttpd jansson)
-
 # The build tree has the page at the same place beside the programs as an installation has.
 set(page_dir ${CMAKE_INSTALL_DATADIR}/sightline/viewer)
 file(RELATIVE_PATH page_from_programs ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/sightline/viewer)
@@ -13,8 +11,7 @@ file(MAKE_DIRECTORY ${built_data})
 file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/page ${built_page} SYMBOLIC)
 install(DIRECTORY page/ DESTINATION ${page_dir} PATTERN *.d.ts EXCLUDE)
 
-add_library(sightline-viewer STATIC bridge.c files.c from_json.c peer.c server.c to_json.c)
-target_include_directories(sightline-viewer INTERFACE .. PRIVATE ../c)
-target_link_libraries(sightline-viewer PUBLIC sightline-client PRIVATE sightline-proto PkgConfig::VIEWER)
+add_library(sightline-viewer STATIC columns.c files.c)
+target_link_libraries(sightline-viewer PUBLIC sightline-gateway PRIVATE PkgConfig::JANSSON)
 target_compile_definitions(sightline-viewer PRIVATE PAGE_FROM_PROGRAMS="${page_from_programs}"
                                                     THREE_DIR="${SIGHTLINE_THREE_DIR}")

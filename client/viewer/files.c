@@ -37,9 +37,9 @@ static bool find_path(const char *url, char path[PATH_MAX]) {
                PATH_MAX;
 }
 
-sl_status viewer_file_open(const char *url, viewer_file *file, sl_error *error) {
+sl_status viewer_file_open(const char *url, gateway_file *file, sl_error *error) {
     url = strcmp(url, "/") == 0 ? "/index.html" : url;
-    *file = (viewer_file){.type = type_of(strrchr(url, '.'))};
+    *file = (gateway_file){.type = type_of(strrchr(url, '.'))};
     char path[PATH_MAX];
     if (url[0] != '/' || strstr(url, "..") || !file->type || !find_path(url, path)) {
         return SL_FAIL(error, SL_NOT_FOUND, "the viewer has no such file");
@@ -58,7 +58,7 @@ sl_status viewer_file_open(const char *url, viewer_file *file, sl_error *error) 
 }
 
 sl_status viewer_files_check(sl_error *error) {
-    viewer_file file;
+    gateway_file file;
     SL_TRY(viewer_file_open("/", &file, error));
     close(file.descriptor);
     if (viewer_file_open(THREE_URL "build/three.module.js", &file, NULL) != SL_OK) {

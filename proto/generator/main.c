@@ -17,6 +17,24 @@ static void retype_strings(const message *received) {
     }
 }
 
+static void print_bytes_fields(const schema *self) {
+    puts("#include \"codec.h\"\n\nconst sl_bytes_field sl_bytes_fields[] = {");
+    for (const message *owner = self->messages; owner < self->messages + self->message_count;
+         owner++) {
+        for (size_t i = 0; i < owner->field_count; i++) {
+            const field *each = &owner->fields[i];
+            const char *words = argument(each->comments, "enum", 0);
+            bool is_text = each->wire->type == PB__FIELD__TYPE__STRING;
+            if (is_text || words) {
+                printf("    {&sightline__v1__%s__descriptor, %u, %d, %s},\n", owner->snake_name,
+                       each->wire->number, is_text,
+                       words ? format("&sl_%s_words", snake_case(words)) : "NULL");
+            }
+        }
+    }
+    puts("    {0},\n};");
+}
+
 static void write_bytes(ProtobufCBuffer *buffer, size_t size, const uint8_t *bytes) {
     (void)buffer;
     fwrite(bytes, 1, size, stdout);
@@ -39,6 +57,7 @@ int main(int argc, char **argv) {
         {"sightline.handlers.h", print_handlers_header},
         {"sightline.handlers.c", print_handlers},
         {"sightline.batch.c", print_batch_functions},
+        {"sightline.bytes.c", print_bytes_fields},
         {"sightline.retyped.binpb", print_set_for_protobuf_c}, /* Last, as it changes the schema. */
     };
     if (argc != 2) {

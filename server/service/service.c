@@ -6,6 +6,7 @@
 #include <assert.h>
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     /* The longest frame from a connection that has yet to show a token. */
@@ -25,6 +26,7 @@ struct sl_session {
     sl_offload offload;
     const sl_host *host;
     sl_service *service;
+    bool has_begun; /* A whole frame has come. */
 
     /* For a task that outlasts its first turn. */
     sl_buffer kept_reply;
@@ -160,6 +162,7 @@ static sl_status begin_task(sl_session *session, const sl_buffer *input, sl_buff
     if (!sl_reply_begin(&task->reply, output, session->host->limits->reply_bytes)) {
         return SL_FAIL_MEMORY(error);
     }
+    session->has_begun = true;
     task->call = (sl_call){.host = session->host, .session = &session->state};
     task->start_ns = sl_now_ns();
     task->arena = session->service->spare_arena;
@@ -259,8 +262,36 @@ static bool take_turn(sl_session *session, sl_buffer *input, sl_task_state *stat
     return true;
 }
 
+/* None of these can begin a request: after the first letter, which is taken for a length, comes no
+ * field of the schema. */
+static bool speaks_http(const sl_buffer *input) {
+    static const char *const beginnings[] = {"GET ",   "HEAD ",   "POST ",    "PUT /",
+                                             "PATCH ", "DELETE ", "OPTIONS ", "PRI * "};
+    for (size_t i = 0; i < sizeof beginnings / sizeof *beginnings; i++) {
+        size_t length = strlen(beginnings[i]);
+        if (sl_buffer_size(input) >= length &&
+            memcmp(sl_buffer_front(input), beginnings[i], length) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static sl_service_step refuse_http(sl_buffer *output, sl_error *error) {
+    static const char response[] =
+        "HTTP/1.1 400 Bad Request\r\nContent-Type: text/plain\r\nConnection: close\r\n\r\n"
+        "This is the port of sightlined, which does not speak HTTP. For HTTP and JSON, run\n"
+        "'sightline gateway --port N', and POST to /v1/request there.\n";
+    sl_buffer_append(output, response, sizeof response - 1);
+    sl_error_set(error, SL_PROTOCOL, "it speaks HTTP, which is for 'sightline gateway'");
+    return SL_STEP_CLOSE;
+}
+
 sl_service_step sl_session_answer(sl_session *session, sl_buffer *input, sl_buffer *output,
                                   sl_error *error) {
+    if (!session->has_begun && speaks_http(input)) {
+        return refuse_http(output, error);
+    }
     if (!has_task(session) && begin_task(session, input, output, error) != SL_OK) {
         sl_service_write_closing(error, output);
         return SL_STEP_CLOSE;

@@ -193,7 +193,7 @@ static void run_example(const char *command, const char *overview) {
     assert_contains(overview, example);
     /* The first needs an FF7 field, and the others run for long. Each has a test of its own. */
     if (strcmp(command, "locks") == 0 || strcmp(command, "bench") == 0 ||
-        strcmp(command, "view") == 0) {
+        strcmp(command, "view") == 0 || strcmp(command, "gateway") == 0) {
         return;
     }
     outcome ended = process_run(WORDS("sh", "-c", script, CLI_PROGRAM, served.address, example,

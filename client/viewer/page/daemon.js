@@ -1,4 +1,4 @@
-// Asking the daemon, through the bridge. Queries and results have the fields of sightline.proto.
+// Asking the daemon, through the gateway. Queries and results have the fields of sightline.proto.
 
 export const NONE = -1;
 export const OUTDOORS = -1;
@@ -26,16 +26,25 @@ const COLUMN_TYPES = {
   Uint8Array,
 };
 
-async function post(question) {
+async function post(request) {
   waitingSince = performance.now();
   try {
-    const response = await fetch('ask', { method: 'POST', body: JSON.stringify(question) });
+    const response = await fetch('v1/request', { method: 'POST', body: JSON.stringify(request) });
     return { response, bytes: await response.arrayBuffer() };
   } catch {
     throw new Error('The viewer has stopped. Run “sightline view” again.');
   } finally {
     waitingSince = null;
   }
+}
+
+/** The viewer's own form of a reply, which columns.h describes. */
+function decode(bytes) {
+  const end = bytes.byteLength - 4;
+  const start = new DataView(bytes).getUint32(end, true);
+  return JSON.parse(new TextDecoder().decode(bytes.slice(start, end)), (_, value) =>
+    value?.column ? new COLUMN_TYPES[value.column](bytes, value.offset, value.length) : value,
+  );
 }
 
 /** Queries one world or instance. It throws Reloaded if the world's hash changes. */
@@ -47,17 +56,20 @@ export class WorldClient {
   }
 
   async ask(operation, query = {}) {
-    const { response, bytes } = await post({ ...this.names, operation, query });
-    const offset = Number(response.headers.get('Json-Offset'));
-    const text = new TextDecoder().decode(new Uint8Array(bytes, offset));
-    if (response.status === 502) throw new Error(`The daemon is gone: ${text}\nTrying again…`);
-    if (!response.ok) throw new Error(text);
-    const reply = JSON.parse(text, (_, value) =>
-      value?.column ? new COLUMN_TYPES[value.column](bytes, value.offset, value.length) : value,
-    );
-    this.hash ??= reply.hash;
-    if (reply.hash !== this.hash) throw new Reloaded();
-    times.set(operation, reply.microseconds);
-    return reply.result;
+    const operations = [{ [operation]: query }];
+    const { response, bytes } = await post({ ...this.names, operations });
+    if (!response.ok) {
+      const { message } = JSON.parse(new TextDecoder().decode(bytes)).error;
+      const gone = response.status === 502 || response.status === 504;
+      throw new Error(gone ? `The daemon is gone: ${message}\nTrying again…` : message);
+    }
+    const reply = decode(bytes);
+    const [result] = reply.results;
+    if (result.error) throw new Error(result.error.message);
+    this.hash ??= reply.world_hash;
+    if (reply.world_hash !== this.hash) throw new Reloaded();
+    const milliseconds = Number(response.headers.get('Server-Timing').split('dur=')[1]);
+    times.set(operation, Math.round(1000 * milliseconds));
+    return result[operation];
   }
 }

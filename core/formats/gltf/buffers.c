@@ -1,4 +1,5 @@
 /* Buffers and their views. A buffer is loaded only if geometry needs it. */
+#include "base64.h"
 #include "gltf.h"
 
 #include "common/input.h"
@@ -51,12 +52,6 @@ sl_gltf_bytes sl_gltf_shorten_text(sl_gltf *gltf) {
 }
 
 static sl_gltf_bytes decode_data_uri(sl_gltf *gltf, const sl_json *buffer, const char *uri) {
-    static const char alphabet[] =
-        "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    uint8_t values[256] = {0}; /* One more than each digit's. */
-    for (uint8_t i = 0; i < 64; i++) {
-        values[(uint8_t)alphabet[i]] = i + 1;
-    }
     const char *text = strstr(uri, BASE64_MARK);
     text = text ? text + strlen(BASE64_MARK) : uri;
     size_t offset = *text == '@' ? strtoull(text + 1, NULL, 10) : SIZE_MAX;
@@ -64,17 +59,9 @@ static sl_gltf_bytes decode_data_uri(sl_gltf *gltf, const sl_json *buffer, const
     const char *end = text + strcspn(text, "=\"");
     uint8_t *bytes = sl_gltf_allocate(gltf, (size_t)(end - text) / 4 + 1, 3);
     size_t size = 0;
-    for (uint32_t bits = 0, held = 0; bytes && text < end; text++) {
-        if (!values[(uint8_t)*text]) {
-            sl_json_fail(buffer, "uri", SL_INVALID, "its data is not base64");
-            return (sl_gltf_bytes){0};
-        }
-        bits = bits << 6 | (values[(uint8_t)*text] - 1U);
-        held += 6;
-        if (held >= 8) {
-            held -= 8;
-            bytes[size++] = (uint8_t)(bits >> held);
-        }
+    if (bytes && !sl_base64_decode(text, (size_t)(end - text), bytes, &size)) {
+        sl_json_fail(buffer, "uri", SL_INVALID, "its data is not base64");
+        return (sl_gltf_bytes){0};
     }
     return (sl_gltf_bytes){bytes, size};
 }

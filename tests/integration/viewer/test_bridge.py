@@ -34,7 +34,7 @@ def fetch(viewer, path, body=None, **headers):
 
 
 def question(operation, query, **names):
-    return json.dumps({"world": "rooms", "operation": operation, "query": query} | names)
+    return json.dumps({"world": "rooms", "operations": [{operation: query}]} | names)
 
 
 def answer(response):
@@ -47,7 +47,10 @@ def answer(response):
         assert value["offset"] % 8 == 0
         return np.frombuffer(response.body, dtype, value["length"], value["offset"]).tolist()
 
-    return json.loads(response.body[int(response.headers["Json-Offset"]) :], object_hook=column)
+    start = int.from_bytes(response.body[-4:], "little")
+    reply = json.loads(response.body[start:-4], object_hook=column)
+    result, = filter(None, reply["results"][0].values())
+    return {"hash": reply["world_hash"], "result": result}
 
 
 def test_the_page_and_three_js_are_served(viewer):
@@ -69,12 +72,12 @@ def test_nothing_else_is(viewer, path):
 def test_answers_are_the_daemons(viewer, match):
     match.set_movers("add", [2**64 - 1], (-3, 0, 0), boxes=(-1, -1, 0, 1, 1, 2), flags=1)
     line = {"origins": [-5, 0, 1], "targets": [5, 0, 1], "hits": True, "shut": {"names": ["gate"]}}
-    reply = answer(fetch(viewer, "/ask", question("sight", line, instance=match.instance)))
+    reply = answer(fetch(viewer, "/v1/request", question("sight", line, instance=match.instance)))
     assert reply["hash"] == str(match.world_hash)
     assert reply["result"]["movers"] == [2**64 - 1]
     assert reply["result"]["fractions"] == [np.float32(0.1)]
     line["ignored"] = {"movers": [str(2**64 - 1)]}
-    reply = answer(fetch(viewer, "/ask", question("sight", line, instance=match.instance)))
+    reply = answer(fetch(viewer, "/v1/request", question("sight", line, instance=match.instance)))
     assert (reply["result"]["doors"], reply["result"]["statuses"]) == ([0], [1])
 
 
@@ -82,33 +85,25 @@ def test_only_its_own_page_may_ask(viewer):
     port = urlsplit(viewer.address).port
     asked = question("worlds", {})
     for origin in None, "null", "http://site.example", f"http://127.0.0.1:{port + 1}":
-        assert fetch(viewer, "/ask", asked, Origin=origin).status == 403
+        assert fetch(viewer, "/v1/request", asked, Origin=origin).status == 403
     for host in f"site.example:{port}", "localhost.site.example", "127.0.0.1:1.site.example":
-        assert fetch(viewer, "/ask", asked, Host=host, Origin=f"http://{host}").status == 403
+        assert fetch(viewer, "/v1/request", asked, Host=host, Origin=f"http://{host}").status == 403
         assert fetch(viewer, "/", Host=host).status == 403
-    tunnel = fetch(viewer, "/ask", asked, Host="localhost:9000", Origin="http://localhost:9000")
+    tunnel = fetch(viewer, "/v1/request", asked, Host="localhost:9000", Origin="http://localhost:9000")
     assert "rooms" in answer(tunnel)["result"]["names"]
 
 
 @pytest.mark.parametrize(
     "body, status, message",
     [
-        ("{", 400, "not JSON"),
-        ("[]", 400, "the question is wrong"),
-        (question("unload", {}), 400, "does not pass on 'unload'"),
-        (question("set_doors", {}), 400, "does not pass on 'set_doors'"),
-        (question("ground", []), 400, "must be an object"),
-        (question("ground", {"point": []}), 400, "has no field 'point'"),
-        (question("ground", {"points": 1}), 400, "must be an array"),
-        (question("ground", {"points": ["1"]}), 400, "wrong type"),
-        (question("ground", {"layers": -1}), 400, "wrong type"),
-        (question("explain", {"mover": str(2**64)}), 400, "wrong type"),
-        (question("describe", {}, world="nowhere"), 400, "nowhere"),
-        pytest.param(" " * (1 << 20) + "{}", 413, "1 MiB", id="long"),
+        (question("unload", {}), 403, "does not pass on 'unload'"),
+        (question("set_doors", {}), 403, "does not pass on 'set_doors'"),
+        ('{"operations": [{"doors": {}}, {"createInstance": {}}]}', 403, "'create_instance'"),
+        (question("describe", {}, world="nowhere"), 404, "nowhere"),
     ],
 )
-def test_a_bad_question_is_told_why(viewer, body, status, message):
-    response = fetch(viewer, "/ask", body)
+def test_a_change_or_a_wrong_world_is_refused(viewer, body, status, message):
+    response = fetch(viewer, "/v1/request", body)
     assert response.status == status and message in response.body.decode()
 
 
@@ -118,11 +113,11 @@ def test_it_passes_on_the_token_and_outlives_the_daemon(tmp_path, monkeypatch):
     arguments = "--token-file", tmp_path / "tokens", SAMPLE
     asked = question("doors", {}, world="sample")
     with start_daemon(*arguments) as daemon, start_viewer(daemon) as viewer:
-        before = answer(fetch(viewer, "/ask", asked))
+        before = answer(fetch(viewer, "/v1/request", asked))
         daemon.stop()
-        assert fetch(viewer, "/ask", asked).status == 502
+        assert fetch(viewer, "/v1/request", asked).status == 502
         with start_daemon(*arguments, listen=daemon.address):
-            assert answer(fetch(viewer, "/ask", asked))["result"] == before["result"]
+            assert answer(fetch(viewer, "/v1/request", asked))["result"] == before["result"]
 
 
 @pytest.mark.skipif(os.geteuid() != 0, reason="only root can act as another user")
@@ -135,11 +130,11 @@ def test_it_lends_other_users_no_access_that_they_lack(guard, status, tmp_path, 
     listen = f"unix:{tmp_path}/socket" if guard == "socket file" else "127.0.0.1:0"
     script = """import http.client, sys
 connection = http.client.HTTPConnection(sys.argv[1], timeout=60)
-connection.request("POST", "/ask", sys.argv[2], {"Origin": "http://" + sys.argv[1]})
+connection.request("POST", "/v1/request", sys.argv[2], {"Origin": "http://" + sys.argv[1]})
 print(connection.getresponse().status)"""
     asked = question("doors", {}, world="sample")
     with start_daemon(*tokens, SAMPLE, listen=listen) as daemon, start_viewer(daemon) as viewer:
-        assert fetch(viewer, "/ask", asked).status == 200
+        assert fetch(viewer, "/v1/request", asked).status == 200
         command = [sys.executable, "-I", "-c", script, urlsplit(viewer.address).netloc, asked]
         assert int(subprocess.check_output(command, user=65534, cwd="/", timeout=60)) == status
 

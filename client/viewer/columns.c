@@ -1,7 +1,10 @@
-#include "json.h"
+#include "columns.h"
 
 #include <inttypes.h>
+#include <jansson.h>
 #include <math.h>
+
+static json_t *object_of(const ProtobufCMessage *message, sl_buffer *columns);
 
 static json_t *column(const char *type, const void *items, size_t count, size_t item_bytes,
                       sl_buffer *columns) {
@@ -23,7 +26,7 @@ static json_t *real(double value) {
 static json_t *single(ProtobufCType type, const void *items, size_t index, sl_buffer *columns) {
     switch (type) {
     case PROTOBUF_C_TYPE_MESSAGE:
-        return viewer_message_to_json(((ProtobufCMessage *const *)items)[index], columns);
+        return object_of(((ProtobufCMessage *const *)items)[index], columns);
     case PROTOBUF_C_TYPE_STRING:
         return json_string(((char *const *)items)[index]);
     case PROTOBUF_C_TYPE_BYTES: {
@@ -76,7 +79,7 @@ static json_t *repeated(ProtobufCType type, sl_field_values values, sl_buffer *c
     return array;
 }
 
-json_t *viewer_message_to_json(const ProtobufCMessage *message, sl_buffer *columns) {
+static json_t *object_of(const ProtobufCMessage *message, sl_buffer *columns) {
     if (!message) {
         return json_null();
     }
@@ -94,4 +97,16 @@ json_t *viewer_message_to_json(const ProtobufCMessage *message, sl_buffer *colum
         }
     }
     return object;
+}
+
+static int append_text(const char *text, size_t size, void *output) {
+    return sl_buffer_append(output, text, size) ? 0 : -1;
+}
+
+bool viewer_write_reply(const sl_wire_reply *reply, sl_buffer *output) {
+    json_t *object = object_of(&reply->base, output);
+    uint32_t offset = (uint32_t)sl_buffer_size(output);
+    bool written = object && json_dump_callback(object, append_text, output, JSON_COMPACT) == 0;
+    json_decref(object);
+    return written && sl_buffer_append(output, &offset, sizeof offset);
 }
