@@ -71,7 +71,9 @@ typedef struct sl_object_info {
     uint32_t flags; /* sl_object_flag */
     uint32_t layers;
     sl_box bounds;
-    uint32_t first_triangle; /* Triangles are numbered through the objects, in order. */
+    /* Triangles are numbered through the objects, in order. This stops at UINT32_MAX, and results
+     * give no number that is over INT32_MAX. */
+    uint32_t first_triangle;
     uint32_t triangle_count;
     sl_optional_index ground_of; /* The system that it is tied to. */
 } sl_object_info;

@@ -85,6 +85,8 @@ typedef struct sl_ground_result {
     const uint8_t *liquids; /* sl_volume_kind */
     const int32_t *liquid_volumes;
     const float *liquid_heights; /* Of the surface. */
+
+    const int32_t *object_triangles; /* With ids, as in sl_sight_result. */
 } sl_ground_result;
 
 #endif

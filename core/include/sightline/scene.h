@@ -11,9 +11,15 @@
 
 #include <sightline/description.h>
 
+enum {
+    /* Objects with the same triangles, surfaces and translucency share one stored mesh, unless a
+     * copy for each would add no more than this many triangles to the world. */
+    SL_MAX_COPIED_TRIANGLES = 1 << 18
+};
+
 /* A scene beyond one of these is refused with SL_LIMIT. */
 enum {
-    SL_MAX_TRIANGLES = 1 << 26,
+    SL_MAX_TRIANGLES = 1 << 26, /* That are stored, so a shared mesh counts once. */
     SL_MAX_OBJECTS = 1 << 22,
     SL_MAX_CLUSTERS = 1 << 20,
     SL_MAX_PORTALS = 1 << 22,

@@ -57,6 +57,9 @@ typedef struct sl_sight_result {
     /* With hits, if the instance has movers: the id where the object is SL_MOVER, and else 0. The
      * triangle is then that of the mover's mesh, or SL_NONE on a box. */
     const uint64_t *movers;
+    /* With hits, each triangle's place in its object or mover's mesh. Unlike `triangles`, which is
+     * SL_NONE past INT32_MAX, it names a triangle in a world of any size. */
+    const int32_t *object_triangles;
 } sl_sight_result;
 
 #endif

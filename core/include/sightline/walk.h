@@ -90,6 +90,7 @@ typedef struct sl_walk_result {
     const uint32_t *memories; /* These three are as in sl_ground_result. */
     const uint8_t *stale;
     const uint32_t *terrains;
+    const int32_t *object_triangles; /* As in sl_sight_result. */
 } sl_walk_result;
 
 /* The nearest point on the ground, in all three dimensions, with nothing that blocks movement in
@@ -117,7 +118,8 @@ typedef struct sl_snap_result {
     const int32_t *objects;
     const int32_t *triangles;
     const int32_t *surfaces;
-    const uint64_t *movers; /* As in sl_sight_result. */
+    const uint64_t *movers;          /* As in sl_sight_result. */
+    const int32_t *object_triangles; /* As in sl_sight_result. */
 } sl_snap_result;
 
 #endif

@@ -164,7 +164,8 @@ static sl_status stop_work(void *context, sl_error *error) {
 
 void sl_build_limit_work(sl_build *build) {
     const sl_scene *scene = build->scene;
-    uint64_t parts = build->world->description.triangle_count + scene->object_count +
+    uint64_t placed = build->world->description.triangle_count;
+    uint64_t parts = (placed < SL_MAX_TRIANGLES ? placed : SL_MAX_TRIANGLES) + scene->object_count +
                      scene->cluster_count + scene->portal_count;
     uint64_t limit = FREE_STEPS + STEPS_PER_PART * parts;
     build->work = (sl_work){.next_checkpoint = limit, .interval = limit, .checkpoint = stop_work};

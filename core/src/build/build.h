@@ -42,6 +42,7 @@ typedef struct sl_build {
     sl_status first_fault;
     SL_ARRAY(sl_box) faults; /* Where those parts lie. */
     sl_pool temporary;       /* Freed when the build ends. */
+    int32_t *shared_mesh_of; /* By object, or SL_NONE. */
     sl_cluster_hull *cluster_hulls;
     SL_ARRAY(const char *) warnings;
     SL_ARRAY(sl_triangle) door_triangles;
@@ -120,11 +121,19 @@ void sl_build_mix(sl_build *build, const void *data, size_t size);
  * that tree. Returns false when memory ran out. */
 bool sl_occluder_cache_build(sl_world_data *world, const uint32_t *layers);
 
+/* Adds an object that keeps a mesh of its own. The world must have room for it. */
+sl_status sl_build_fixed(sl_build *build, sl_part part, sl_collision_mesh *mesh,
+                         const sl_placement *placement, sl_object_info *info);
+
+/* Once all are added and their meshes have trees, finds their bounds and builds their tree. */
+sl_status sl_build_fixed_tree(sl_build *build, sl_object_info *infos);
+
 /* The meshes of box and sphere movers. Returns false when memory ran out. */
 bool sl_build_unit_meshes(sl_world_data *world);
 
 /* The steps, in order. */
 sl_status sl_build_systems(sl_build *build);
+sl_status sl_build_sharing(sl_build *build);
 sl_status sl_build_objects(sl_build *build);
 sl_status sl_build_clusters(sl_build *build);
 sl_status sl_build_portals(sl_build *build);

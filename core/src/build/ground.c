@@ -24,17 +24,62 @@ static sl_status explain_no_ground(sl_build *build, size_t flagged, size_t facin
                          up, other, other == 'Z' ? 'z' : 'y');
 }
 
+/* How many of a mesh's triangles face each way along each of its axes. */
+typedef struct facing_counts {
+    size_t forward[3], backward[3];
+} facing_counts;
+
+static facing_counts count_facings(const sl_collision_mesh *mesh) {
+    facing_counts counts = {{0}, {0}};
+    for (size_t i = 0; i < mesh->triangle_count; i++) {
+        sl_vec3 normal = sl_triangle_normal(&mesh->triangles[i]);
+        const double along[3] = {normal.x, normal.y, normal.z};
+        for (int axis = 0; axis < 3; axis++) {
+            counts.forward[axis] += along[axis] > 0;
+            counts.backward[axis] += along[axis] < 0;
+        }
+    }
+    return counts;
+}
+
+/* A placement is counted as if the mesh's axis that is nearest to upright were upright. */
+static bool count_shared_ground(sl_build *build, size_t *flagged, size_t *facing_down) {
+    sl_world_data *world = build->world;
+    facing_counts *counts =
+        sl_pool_allocate(&build->temporary, world->shared_mesh_count, sizeof *counts);
+    for (size_t i = 0; counts && i < world->shared_mesh_count; i++) {
+        counts[i] = count_facings(&world->shared_meshes[i]);
+    }
+    for (size_t i = 0; counts && i < world->fixed.count; i++) {
+        const sl_placed_mesh *placed = &world->fixed.meshes[i];
+        int32_t mesh = build->shared_mesh_of[placed->object];
+        if (mesh == SL_NONE || !(placed->flags & SL_OBJECT_GROUND)) {
+            continue;
+        }
+        const double *rise = &placed->placement.rows[4 * sl_plan_axes_for(placed->up).up];
+        int axis = fabs(rise[0]) > fabs(rise[1]) ? 0 : 1;
+        axis = fabs(rise[axis]) > fabs(rise[2]) ? axis : 2;
+        size_t up = (rise[axis] < 0 ? counts[mesh].backward : counts[mesh].forward)[axis];
+        size_t down = (rise[axis] < 0 ? counts[mesh].forward : counts[mesh].backward)[axis];
+        bool two_sided = placed->flags & SL_OBJECT_TWO_SIDED;
+        world->description.ground_triangle_count += two_sided ? up + down : up;
+        *facing_down += two_sided ? 0 : down;
+        *flagged += placed->mesh->triangle_count;
+    }
+    return counts;
+}
+
 sl_status sl_build_ground(sl_build *build) {
     sl_world_data *world = build->world;
     sl_description *description = &world->description;
-    uint32_t *chosen = malloc((description->triangle_count + 1) * sizeof *chosen);
+    uint32_t *chosen = malloc((world->mesh.triangle_count + 1) * sizeof *chosen);
     if (!chosen) {
         return SL_FAIL_MEMORY(build->error);
     }
     size_t count = 0;
     size_t flagged = 0;
     size_t facing_down = 0;
-    for (size_t i = 0; i < description->triangle_count; i++) {
+    for (size_t i = 0; i < world->mesh.triangle_count; i++) {
         if (description->objects[world->mesh.owners[i]].flags & SL_OBJECT_GROUND) {
             double up = sl_triangle_upness(&world->mesh.triangles[i], description->up);
             chosen[count] = (uint32_t)i;
@@ -47,8 +92,9 @@ sl_status sl_build_ground(sl_build *build) {
     bool built = sl_grid_build(&world->mesh.grid, &world->pool, &build->team, description->up,
                                world->mesh.triangles, chosen, count);
     free(chosen);
-    if (!built) {
+    if (!built || !count_shared_ground(build, &flagged, &facing_down)) {
         return SL_FAIL_MEMORY(build->error);
     }
-    return count > 0 ? SL_OK : explain_no_ground(build, flagged, facing_down);
+    return description->ground_triangle_count > 0 ? SL_OK
+                                                  : explain_no_ground(build, flagged, facing_down);
 }

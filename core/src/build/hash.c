@@ -21,6 +21,14 @@ static void mix_part(uint64_t *hash, const char *name, int32_t owner, uint32_t f
     mix_word(hash, (uint64_t)(uint32_t)owner << 32 | flags);
 }
 
+static void mix_mesh(uint64_t *hash, const sl_collision_mesh *mesh) {
+    mix(hash, mesh->triangles, mesh->triangle_count * sizeof *mesh->triangles);
+    mix(hash, mesh->surfaces, mesh->triangle_count * sizeof *mesh->surfaces);
+    if (mesh->translucent) {
+        mix(hash, mesh->translucent, mesh->triangle_count);
+    }
+}
+
 static void mix_graph(uint64_t *hash, const sl_description *description, const sl_graph *graph) {
     for (size_t i = 0; i < description->system_count; i++) {
         mix_part(hash, description->systems[i].name, description->systems[i].parent, 0);
@@ -50,10 +58,15 @@ sl_status sl_build_hash(sl_build *build) {
     sl_description *description = &world->description;
     uint64_t hash = build->hash ^ description->up;
     mix(&hash, &description->tolerance, sizeof description->tolerance);
-    mix(&hash, world->mesh.triangles, description->triangle_count * sizeof *world->mesh.triangles);
-    mix(&hash, world->mesh.surfaces, description->triangle_count * sizeof(uint16_t));
-    if (world->mesh.translucent) {
-        mix(&hash, world->mesh.translucent, description->triangle_count);
+    mix_mesh(&hash, &world->mesh);
+    for (size_t i = 0; i < world->shared_mesh_count; i++) {
+        mix_mesh(&hash, &world->shared_meshes[i]);
+    }
+    for (size_t i = 0; i < world->fixed.count; i++) {
+        const sl_placed_mesh *placed = &world->fixed.meshes[i];
+        mix_word(&hash,
+                 (uint64_t)placed->object << 32 | (uint32_t)build->shared_mesh_of[placed->object]);
+        mix(&hash, &placed->placement, sizeof placed->placement);
     }
     for (size_t i = 0; i < description->object_count; i++) {
         const sl_object_info *object = &description->objects[i];

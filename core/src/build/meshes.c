@@ -1,8 +1,13 @@
 /* The trees of the static mesh and of the doors. */
 #include "build/build.h"
 #include "math/exact.h"
+#include "world/numbers.h"
 
 #include <stdlib.h>
+
+enum {
+    SIZE_SAMPLES = 1 << 18 /* About this many triangles tell their typical size. */
+};
 
 /* The tree that a triangle goes in, or SL_NONE. One with no area stops no ray, and would only slow
  * its leaf, but a walker can still run into it. */
@@ -19,7 +24,7 @@ static int tree_for(const sl_world_data *world, size_t triangle, uint32_t flags)
 /* `layers` is zeros, with a column for each tree. */
 static bool build_static_trees(sl_world_data *world, sl_team *team, uint32_t *layers) {
     const sl_description *description = &world->description;
-    size_t count = description->triangle_count;
+    size_t count = world->mesh.triangle_count;
     for (size_t i = 0; i < count; i++) {
         const sl_object_info *object = &description->objects[world->mesh.owners[i]];
         int tree = tree_for(world, i, object->flags);
@@ -60,20 +65,34 @@ static int size_exponent(const sl_triangle *triangle) {
     return exponent;
 }
 
-/* A geometric mean, which a few huge triangles do not sway. */
+static bool is_walked_into(const sl_object_info *object) {
+    return object->flags & (SL_OBJECT_GROUND | SL_OBJECT_BLOCKS_MOVEMENT);
+}
+
+/* A geometric mean, which a few huge triangles do not sway. A walk's rounding depends on it, so it
+ * must not depend on how the objects are stored. */
 static double typical_size(const sl_build *build) {
     const sl_world_data *world = build->world;
+    const sl_description *description = &world->description;
+    size_t total = 0;
+    for (size_t i = 0; i < description->object_count; i++) {
+        total +=
+            is_walked_into(&description->objects[i]) ? description->objects[i].triangle_count : 0;
+    }
+    size_t stride = (total / SIZE_SAMPLES) | 1;
     int64_t count = (int64_t)build->door_triangles.count;
     int64_t exponents = 0;
     for (int64_t i = 0; i < count; i++) {
         exponents += size_exponent(&build->door_triangles.items[i]);
     }
-    for (size_t i = 0; i < world->description.triangle_count; i++) {
-        if (world->description.objects[world->mesh.owners[i]].flags &
-            (SL_OBJECT_GROUND | SL_OBJECT_BLOCKS_MOVEMENT)) {
-            exponents += size_exponent(&world->mesh.triangles[i]);
-            count++;
+    for (size_t i = 0, next = 0; i < description->object_count; i++) {
+        const sl_object_info *object = &description->objects[i];
+        size_t end = is_walked_into(object) ? object->triangle_count : 0;
+        for (; next < end; next += stride, count++) {
+            sl_triangle sample = sl_face_triangle(sl_object_face(world, (int32_t)i, (int32_t)next));
+            exponents += size_exponent(&sample);
         }
+        next -= end;
     }
     return count > 0 ? ldexp(1, (int)(exponents / count)) : 1;
 }
@@ -81,12 +100,10 @@ static double typical_size(const sl_build *build) {
 sl_status sl_build_meshes(sl_build *build) {
     sl_world_data *world = build->world;
     sl_axis up = world->description.up;
-    world->placed_static = (sl_placed_mesh){&world->mesh, SL_PLACED_STATIC, .up = up};
     world->placed_doors =
         (sl_placed_mesh){&world->door_mesh, SL_PLACED_DOORS, .box_surface = SL_NONE, .up = up};
     world->typical_triangle_size = typical_size(build);
-    uint32_t *layers =
-        calloc(SL_MESH_TREES * world->description.triangle_count + 1, sizeof *layers);
+    uint32_t *layers = calloc(SL_MESH_TREES * world->mesh.triangle_count + 1, sizeof *layers);
     bool built = layers && build_static_trees(world, &build->team, layers) &&
                  build_door_mesh(build) && sl_build_unit_meshes(world);
     free(layers);

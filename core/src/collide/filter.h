@@ -60,13 +60,17 @@ static inline bool sl_filter_ignores_object(const sl_filter *filter, size_t item
 }
 
 /* For a placed mesh that is not flattened. */
-static inline bool sl_filter_accepts_mesh(const sl_filter *filter, size_t item,
-                                          const sl_placed_mesh *placed) {
+static inline bool sl_filter_accepts_mesh(const sl_context *context, const sl_filter *filter,
+                                          size_t item, const sl_placed_mesh *placed) {
     uint32_t flags = placed->flags | (placed->opaque ? SL_OBJECT_OPAQUE : 0U);
     if (!(flags & filter->flags) || !(placed->layers & filter->layers)) {
         return false;
     }
-    if (placed->kind == SL_PLACED_OBJECT) {
+    if (placed->kind == SL_PLACED_FIXED && (flags & SL_OBJECT_MOVABLE) &&
+        sl_mover_set_find(&context->state->movers, placed->object, 0) != SL_NONE) {
+        return false;
+    }
+    if (placed->kind != SL_PLACED_MOVER) {
         return !sl_filter_ignores_object(filter, item, placed->object);
     }
     bool ignored = sl_ids_hold(filter->ignored_movers, filter->ignored_mover_count, placed->id);
@@ -82,6 +86,11 @@ static inline bool sl_filter_needs_tree(const sl_context *context, const sl_filt
     return (placed->mesh->trees[tree].layers &
             (placed->kind == SL_PLACED_DOORS ? UINT32_MAX : filter->layers)) &&
            (tree == SL_SIGHT_TREE || (context->world->other_tree_flags & filter->flags));
+}
+
+/* Whether a fixed mesh may pass the filter. */
+static inline bool sl_filter_needs_fixed(const sl_context *context, const sl_filter *filter) {
+    return context->world->fixed.flags & filter->flags;
 }
 
 /* For a face of a flattened mesh: its flags if the filter accepts it, and otherwise 0. */

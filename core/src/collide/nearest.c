@@ -49,19 +49,54 @@ static inline float find_nearest_child(sl_open_node *node) {
 }
 
 static const sl_bvh_node *nodes_of(const sl_nearest_search *search, const sl_triangle_tree *tree) {
-    return tree ? tree->nodes : sl_dynamic_tree_root(&search->context->state->movers.tree);
+    return tree ? tree->nodes : search->meshes.nodes;
 }
 
-static void open_node(sl_nearest_search *search, const sl_triangle_tree *tree, uint32_t child) {
+static bool is_in_world_space(const sl_placed_mesh *placed) {
+    return !placed || placed->kind == SL_PLACED_STATIC;
+}
+
+static sl_box child_box(const sl_placed_mesh *placed, const sl_bvh_node *node, size_t lane) {
+    sl_box box = sl_bvh_child_box(node, lane);
+    return is_in_world_space(placed) ? box : sl_placement_box(&placed->placement, &box);
+}
+
+/* Measures a node or leaf of a fixed mesh by its children's boxes in world space. */
+static void open_placed(const sl_nearest_search *search, sl_open_node *opened) {
+    sl_bvh_node in_world;
+    sl_bvh_clear_node(&in_world);
+    for (size_t lane = 0; lane < SL_BVH_WIDTH; lane++) {
+        if (opened->child & SL_BVH_LEAF) {
+            const sl_triangle_leaf *leaf = &opened->tree->leaves[opened->child & ~SL_BVH_LEAF];
+            if (leaf->layers[lane] != 0) {
+                sl_triangle triangle =
+                    sl_place_triangle_as_wound(opened->placed, (int32_t)leaf->triangles[lane]);
+                sl_bvh_set_child(&in_world, lane, 0, sl_triangle_box(&triangle), UINT32_MAX);
+            }
+        } else if (opened->tree->nodes[opened->child].children[lane] != 0) {
+            sl_box box = child_box(opened->placed, &opened->tree->nodes[opened->child], lane);
+            sl_bvh_set_child(&in_world, lane, 0, box, UINT32_MAX);
+        }
+    }
+    measure(opened->squared, (const float(*)[2][SL_BVH_WIDTH])in_world.bounds, in_world.layers,
+            UINT32_MAX, search->point);
+    sl_work_add(&search->context->scratch->work, SL_BVH_WIDTH);
+}
+
+static void open_node(sl_nearest_search *search, const sl_placed_mesh *placed,
+                      const sl_triangle_tree *tree, uint32_t child) {
     sl_nearest_queue *queue = search->queue;
     if (!SL_RESERVE(queue->nodes, queue->nodes.count + 1)) {
         search->out_of_memory = true;
         return;
     }
     sl_open_node *opened = &queue->nodes.items[queue->nodes.count];
+    opened->placed = placed;
     opened->tree = tree;
     opened->child = child;
-    if (tree && (child & SL_BVH_LEAF)) {
+    if (!is_in_world_space(placed)) {
+        open_placed(search, opened);
+    } else if (tree && (child & SL_BVH_LEAF)) {
         const sl_triangle_leaf *leaf = &tree->leaves[child & ~SL_BVH_LEAF];
         float bounds[3][2][SL_BVH_WIDTH];
         sl_leaf_bounds(leaf, bounds);
@@ -80,42 +115,53 @@ void sl_nearest_begin_static(sl_nearest_search *search) {
     search->queue->heap.count = search->queue->nodes.count = 0;
     for (int i = 0; i < SL_MESH_TREES; i++) {
         if (sl_filter_needs_tree(search->context, search->filter, placed, i)) {
-            open_node(search, &placed->mesh->trees[i], 0);
+            open_node(search, placed, &placed->mesh->trees[i], 0);
         }
+    }
+    search->meshes = sl_fixed_tree(search->context->world);
+    if (sl_filter_needs_fixed(search->context, search->filter)) {
+        open_node(search, NULL, NULL, 0);
     }
 }
 
 void sl_nearest_begin_movers(sl_nearest_search *search) {
     search->queue->heap.count = search->queue->nodes.count = 0;
-    if (sl_has_colliding_movers(search->context->state)) {
-        open_node(search, NULL, 0);
+    search->meshes = sl_mover_tree(search->context->state, &search->context->state->movers.tree);
+    if (search->meshes.nodes) {
+        open_node(search, NULL, NULL, 0);
     }
 }
 
-static void visit_static_face(const sl_nearest_search *search, int32_t triangle) {
-    const sl_world_data *world = search->context->world;
-    sl_face face = sl_static_face(world, triangle);
-    uint32_t flags = sl_filter_face(search->context, search->filter, 0, face);
+static void visit_face(const sl_nearest_search *search, sl_face face) {
+    uint32_t flags = face.placed->kind == SL_PLACED_STATIC
+                         ? sl_filter_face(search->context, search->filter, 0, face)
+                         : face.placed->flags;
     if (flags != 0) {
-        search->visit(search->data,
-                      &(sl_candidate){face, &world->mesh.triangles[triangle], .flags = flags});
+        sl_triangle triangle = sl_face_triangle(face);
+        search->visit(search->data, &(sl_candidate){face, &triangle, .flags = flags});
     }
 }
 
-static void visit_mover(const sl_nearest_search *search, int32_t slot, double squared_limit) {
-    const sl_placed_mesh *placed = &sl_state_mover(search->context->state, slot)->placed;
-    if (sl_filter_accepts_mesh(search->filter, 0, placed)) {
-        double reach = sl_min(sqrt(squared_limit), 4 * (double)SL_MAX_COORDINATE);
-        sl_box box = sl_box_around(search->point);
-        box = sl_box_padded(box, reach + sl_rounding_slack(sl_box_size(&box) + (float)reach));
-        sl_overlap_mesh(search->context, search->filter, placed, box, search->visit, search->data);
+static void visit_mesh(sl_nearest_search *search, const sl_placed_mesh *placed,
+                       double squared_limit) {
+    if (!sl_filter_accepts_mesh(search->context, search->filter, 0, placed)) {
+        return;
     }
+    if (placed->kind == SL_PLACED_FIXED) {
+        open_node(search, placed, placed->mesh->trees, 0);
+        return;
+    }
+    double reach = sl_min(sqrt(squared_limit), 4 * (double)SL_MAX_COORDINATE);
+    sl_box box = sl_box_around(search->point);
+    box = sl_box_padded(box, reach + sl_rounding_slack(sl_box_size(&box) + (float)reach));
+    sl_overlap_mesh(search->context, search->filter, placed, box, search->visit, search->data);
 }
 
 void sl_nearest_step(sl_nearest_search *search, double squared_limit) {
     sl_heap *heap = &search->queue->heap;
     size_t index = heap->items[0].item;
     sl_open_node *parent = &search->queue->nodes.items[index];
+    const sl_placed_mesh *placed = parent->placed;
     const sl_triangle_tree *tree = parent->tree;
     uint32_t lane = parent->nearest;
     parent->squared[lane] = INFINITY;
@@ -123,18 +169,19 @@ void sl_nearest_step(sl_nearest_search *search, double squared_limit) {
     sl_work_add(&search->context->scratch->work, 2);
     if (parent->child & SL_BVH_LEAF) {
         const sl_triangle_leaf *leaf = &tree->leaves[parent->child & ~SL_BVH_LEAF];
-        visit_static_face(search, (int32_t)leaf->triangles[lane]);
+        visit_face(search, (sl_face){placed, (int32_t)leaf->triangles[lane]});
         return;
     }
     const sl_bvh_node *node = &nodes_of(search, tree)[parent->child];
     uint32_t child = node->children[lane];
-    sl_box box = sl_bvh_child_box(node, lane);
+    sl_box box = child_box(placed, node, lane);
     if (search->skips(search->data, &box)) {
         return;
     }
     if (!tree && (child & SL_BVH_LEAF)) {
-        visit_mover(search, (int32_t)(child & ~SL_BVH_LEAF), squared_limit);
+        visit_mesh(search, sl_placed_tree_get(search->meshes, (int32_t)(child & ~SL_BVH_LEAF)),
+                   squared_limit);
     } else {
-        open_node(search, tree, child);
+        open_node(search, placed, tree, child);
     }
 }

@@ -9,9 +9,10 @@
 /* A node or leaf that has been opened. */
 typedef struct sl_open_node {
     float squared[SL_BVH_WIDTH];  /* At most each child's squared distance. Infinite once taken. */
-    const sl_triangle_tree *tree; /* NULL in the movers' tree. */
-    uint32_t child;               /* The node or leaf, as its parent names it. */
-    uint32_t nearest;             /* A lane. */
+    const sl_placed_mesh *placed; /* These two are NULL in a tree of placed meshes. */
+    const sl_triangle_tree *tree;
+    uint32_t child;   /* The node or leaf, as its parent names it. */
+    uint32_t nearest; /* A lane. */
 } sl_open_node;
 
 /* Memory that the caller keeps between searches. One filled with zeros is empty. */
@@ -31,9 +32,10 @@ typedef struct sl_nearest_search {
     bool (*skips)(void *data, const sl_box *box); /* Whether nothing in the box matters. */
     void *data;
     bool out_of_memory;
+    sl_placed_tree meshes; /* Set when the search begins. */
 } sl_nearest_search;
 
-/* A search covers either the static mesh or all that has moved. */
+/* A search covers either the objects that are where they were loaded, or all that has moved. */
 void sl_nearest_begin_static(sl_nearest_search *search);
 void sl_nearest_begin_movers(sl_nearest_search *search);
 

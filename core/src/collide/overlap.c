@@ -50,8 +50,8 @@ WIDE_INLINE bool visit_flattened(const overlap *query, const sl_placed_mesh *pla
     return going;
 }
 
-static bool visit_moved(const overlap *query, const sl_placed_mesh *placed,
-                        const sl_triangle_leaf *leaf, uint32_t touched) {
+static bool visit_placed(const overlap *query, const sl_placed_mesh *placed,
+                         const sl_triangle_leaf *leaf, uint32_t touched) {
     bool going = sl_work_add(&query->context->scratch->work,
                              1 + STEPS_TO_PLACE_A_TRIANGLE * (uint64_t)__builtin_popcount(touched));
     for (; going && touched != 0; touched &= touched - 1) {
@@ -80,7 +80,7 @@ WIDE_INLINE bool overlap_tree(const overlap *query, const sl_placed_mesh *placed
             touched &= leaf_crossed(&entered, 1, 0, false).possible;
         }
         going = placed->mesh->owners ? visit_flattened(query, placed, leaf, touched)
-                                     : visit_moved(query, placed, leaf, touched);
+                                     : visit_placed(query, placed, leaf, touched);
     }
     return sl_work_add(&query->context->scratch->work, cursor.steps) && going;
 }
@@ -102,7 +102,7 @@ static bool overlap_flattened(const overlap *query, const sl_placed_mesh *placed
     return going;
 }
 
-static bool overlap_mover(void *data, const sl_placed_mesh *placed) {
+static bool overlap_placed(void *data, const sl_placed_mesh *placed) {
     const overlap *query = data;
     if (!sl_boxes_touch(&placed->bounds, &query->box)) {
         return true;
@@ -118,33 +118,47 @@ static bool overlap_mover(void *data, const sl_placed_mesh *placed) {
     return overlap_tree_by_box(query, placed, placed->mesh->trees, local);
 }
 
-WIDE_INLINE bool visit_movers(const sl_context *context, const sl_filter *filter, sl_bvh_test *test,
-                              const void *shape, sl_mesh_visitor *visit, void *data) {
+WIDE_INLINE bool visit_meshes(const sl_context *context, const sl_filter *filter,
+                              sl_placed_tree tree, sl_bvh_test *test, const void *shape,
+                              sl_mesh_visitor *visit, void *data) {
     sl_work *work = &context->scratch->work;
     sl_bvh_cursor cursor;
-    sl_bvh_begin(&cursor, sl_dynamic_tree_root(&context->state->movers.tree), test, shape);
+    sl_bvh_begin(&cursor, tree.nodes, test, shape);
     bool going = true;
-    for (int32_t slot; going && (slot = sl_bvh_next(&cursor, test, shape)) != SL_NONE;) {
-        const sl_placed_mesh *placed = &sl_state_mover(context->state, slot)->placed;
+    for (int32_t leaf; going && (leaf = sl_bvh_next(&cursor, test, shape)) != SL_NONE;) {
+        const sl_placed_mesh *placed = sl_placed_tree_get(tree, leaf);
         going = sl_work_add(work, 1) &&
-                (!sl_filter_accepts_mesh(filter, 0, placed) || visit(data, placed));
+                (!sl_filter_accepts_mesh(context, filter, 0, placed) || visit(data, placed));
     }
     return sl_work_add(work, cursor.steps) && going;
 }
 
+static bool overlap_meshes(overlap *query, sl_placed_tree tree) {
+    return query->ray ? visit_meshes(query->context, query->filter, tree, test_ray, query->ray,
+                                     overlap_placed, query)
+                      : visit_meshes(query->context, query->filter, tree, sl_bvh_test_box,
+                                     &query->box, overlap_placed, query);
+}
+
+static bool overlap_static(overlap *query) {
+    const sl_world_data *world = query->context->world;
+    return overlap_flattened(query, &world->placed_static) &&
+           (!sl_filter_needs_fixed(query->context, query->filter) ||
+            overlap_meshes(query, sl_fixed_tree(world)));
+}
+
 static bool overlap_world(overlap *query) {
-    const sl_context *context = query->context;
-    if (!overlap_flattened(query, &context->world->placed_static) ||
-        (query->filter->shut_doors && !overlap_flattened(query, &context->world->placed_doors))) {
-        return false;
-    }
-    if (!sl_has_colliding_movers(context->state)) {
-        return true;
-    }
-    return query->ray
-               ? visit_movers(context, query->filter, test_ray, query->ray, overlap_mover, query)
-               : visit_movers(context, query->filter, sl_bvh_test_box, &query->box, overlap_mover,
-                              query);
+    const sl_state *state = query->context->state;
+    return overlap_static(query) &&
+           (!query->filter->shut_doors ||
+            overlap_flattened(query, &query->context->world->placed_doors)) &&
+           (!sl_has_colliding_movers(state) ||
+            overlap_meshes(query, sl_mover_tree(state, &state->movers.tree)));
+}
+
+bool sl_overlap_static(const sl_context *context, const sl_filter *filter, sl_box box,
+                       sl_visitor *visit, void *data) {
+    return overlap_static(&(overlap){context, filter, box, visit, data, NULL});
 }
 
 bool sl_overlap_box(const sl_context *context, const sl_filter *filter, sl_box box,
@@ -155,7 +169,8 @@ bool sl_overlap_box(const sl_context *context, const sl_filter *filter, sl_box b
 bool sl_overlap_mesh(const sl_context *context, const sl_filter *filter,
                      const sl_placed_mesh *placed, sl_box box, sl_visitor *visit, void *data) {
     overlap query = {context, filter, box, visit, data, NULL};
-    return placed->mesh->owners ? overlap_flattened(&query, placed) : overlap_mover(&query, placed);
+    return placed->mesh->owners ? overlap_flattened(&query, placed)
+                                : overlap_placed(&query, placed);
 }
 
 bool sl_overlap_segment(const sl_context *context, const sl_filter *filter, const float from[3],
@@ -187,6 +202,7 @@ static bool visit_if_touching(void *data, const sl_placed_mesh *placed) {
 bool sl_overlap_movers(const sl_context *context, const sl_filter *filter, sl_box box,
                        sl_mesh_visitor *visit, void *data) {
     return !sl_has_colliding_movers(context->state) ||
-           visit_movers(context, filter, sl_bvh_test_box, &box, visit_if_touching,
-                        &(bounds_test){box, visit, data});
+           visit_meshes(context, filter,
+                        sl_mover_tree(context->state, &context->state->movers.tree),
+                        sl_bvh_test_box, &box, visit_if_touching, &(bounds_test){box, visit, data});
 }

@@ -10,6 +10,11 @@
 bool sl_overlap_box(const sl_context *context, const sl_filter *filter, sl_box box,
                     sl_visitor *visit, void *data);
 
+/* The same for the objects that are where they were loaded: no doors, and nothing that has moved.
+ */
+bool sl_overlap_static(const sl_context *context, const sl_filter *filter, sl_box box,
+                       sl_visitor *visit, void *data);
+
 /* The same for one placed mesh. Unless that is flattened, the filter is not consulted. */
 bool sl_overlap_mesh(const sl_context *context, const sl_filter *filter,
                      const sl_placed_mesh *placed, sl_box box, sl_visitor *visit, void *data);

@@ -15,9 +15,9 @@ typedef struct sl_ray_cast {
     void *data;
 } sl_ray_cast;
 
-/* Visits at least the faces that the segment comes within rounding of: those of the flattened
- * meshes if asked, and then those of the movers in one of the state's trees. */
-typedef void sl_ray_kernel(sl_ray_cast *cast, bool flattened, const sl_dynamic_tree *movers);
+/* Visits at least the faces that the segment comes within rounding of: if asked, those of the
+ * objects as loaded and of the doors, and then those of the meshes in the tree. */
+typedef void sl_ray_kernel(sl_ray_cast *cast, bool loaded, sl_placed_tree meshes);
 
 SL_DECLARE_KERNEL(sl_ray_kernel, sl_cast_ray);
 

@@ -105,6 +105,20 @@ static bool cast_flattened(sl_ray_cast *cast, const layered_ray *line, const sl_
     return sl_work_add(&cast->context->scratch->work, cursor.steps) && going;
 }
 
+static bool cast_meshes(sl_ray_cast *cast, layered_ray *line, sl_placed_tree meshes) {
+    sl_bvh_cursor cursor;
+    sl_bvh_begin(&cursor, meshes.nodes, test_node, line);
+    bool going = true;
+    for (int32_t leaf; going && (leaf = sl_bvh_next(&cursor, test_node, line)) != SL_NONE;) {
+        const sl_placed_mesh *placed = sl_placed_tree_get(meshes, leaf);
+        cursor.steps++;
+        going = !sl_filter_accepts_mesh(cast->context, cast->filter, cast->item, placed) ||
+                cast_mesh(cast, placed);
+        line->ray.limit = limit_after(cast->fraction);
+    }
+    return sl_work_add(&cast->context->scratch->work, cursor.steps) && going;
+}
+
 static bool cast_world(sl_ray_cast *cast, layered_ray *line) {
     const sl_world_data *world = cast->context->world;
     const sl_triangle_tree *trees = world->mesh.trees;
@@ -117,27 +131,16 @@ static bool cast_world(sl_ray_cast *cast, layered_ray *line) {
     bool going = !cast->filter->shut_doors ||
                  cast_flattened(cast, line, &world->placed_doors, world->door_mesh.trees);
     line->layers = cast->filter->layers;
-    return going;
+    return going && (!sl_filter_needs_fixed(cast->context, cast->filter) ||
+                     cast_meshes(cast, line, sl_fixed_tree(world)));
 }
 
-void WIDE_NAME(sl_cast_ray)(sl_ray_cast *cast, bool flattened, const sl_dynamic_tree *movers) {
-    const sl_state *state = cast->context->state;
+void WIDE_NAME(sl_cast_ray)(sl_ray_cast *cast, bool loaded, sl_placed_tree meshes) {
     layered_ray line;
     line.layers = cast->filter->layers;
     ray_prepare(&line.ray, load_point(cast->from), load_point(cast->to));
     line.ray.limit = limit_after(cast->fraction);
-    if (flattened && !cast_world(cast, &line)) {
-        return;
+    if (!loaded || cast_world(cast, &line)) {
+        cast_meshes(cast, &line, meshes);
     }
-    sl_bvh_cursor cursor;
-    sl_bvh_begin(&cursor, sl_dynamic_tree_root(movers), test_node, &line);
-    for (int32_t slot; (slot = sl_bvh_next(&cursor, test_node, &line)) != SL_NONE;) {
-        const sl_placed_mesh *placed = &sl_state_mover(state, slot)->placed;
-        cursor.steps++;
-        if (sl_filter_accepts_mesh(cast->filter, cast->item, placed) && !cast_mesh(cast, placed)) {
-            break;
-        }
-        line.ray.limit = limit_after(cast->fraction);
-    }
-    sl_work_add(&cast->context->scratch->work, cursor.steps);
 }

@@ -68,16 +68,16 @@ static size_t list_passes(const sl_context *context, const sl_filter *filter, sl
     return count;
 }
 
-typedef struct mover_hit {
+typedef struct placed_hit {
     sl_ray_cast cast;
     bool nearest;
     sl_face face; /* The best so far, which may be of a flattened mesh. */
     sl_vec3 normal;
     bool found;
-} mover_hit;
+} placed_hit;
 
 static bool try_candidate(void *data, const sl_candidate *candidate) {
-    mover_hit *hit = data;
+    placed_hit *hit = data;
     sl_ray_cast *cast = &hit->cast;
     sl_crossing crossing =
         sl_line_crosses(candidate->triangle, candidate->face.placed->up, cast->from, cast->to);
@@ -97,7 +97,8 @@ static bool try_candidate(void *data, const sl_candidate *candidate) {
     return hit->nearest;
 }
 
-static void hit_movers(mover_hit *hit, const pass *run, size_t item, float fraction) {
+static void hit_meshes(placed_hit *hit, const pass *run, sl_placed_tree meshes, size_t item,
+                       float fraction) {
     const sl_segments *segments = &run->cast.segments;
     hit->cast = (sl_ray_cast){run->context,
                               run->filter,
@@ -107,12 +108,36 @@ static void hit_movers(mover_hit *hit, const pass *run, size_t item, float fract
                               fraction,
                               try_candidate,
                               hit};
-    SL_KERNEL(run->context->scratch->path, sl_cast_ray)
-    (&hit->cast, false, &run->context->state->movers.tree);
+    SL_KERNEL(run->context->scratch->path, sl_cast_ray)(&hit->cast, false, meshes);
 }
 
-static bool goes_on_to_movers(const sl_context *context) {
-    return sl_has_colliding_movers(context->state) && !sl_work_is_stopped(&context->scratch->work);
+static bool goes_on(const pass *run, sl_placed_tree meshes) {
+    return meshes.nodes && !sl_work_is_stopped(&run->context->scratch->work);
+}
+
+static void any_in_meshes(const pass *run, sl_placed_tree meshes, uint8_t *statuses) {
+    for (size_t i = 0; goes_on(run, meshes) && i < run->cast.segments.count; i++) {
+        if (statuses[i] == SL_SIGHT_CLEAR) {
+            placed_hit hit = {.nearest = false};
+            hit_meshes(&hit, run, meshes, i, INFINITY);
+            statuses[i] = hit.found ? SL_SIGHT_BLOCKED : SL_SIGHT_CLEAR;
+        }
+    }
+}
+
+static void nearest_in_meshes(const pass *run, sl_placed_tree meshes, const sl_hit_columns *hits) {
+    for (size_t i = 0; goes_on(run, meshes) && i < run->cast.segments.count; i++) {
+        placed_hit hit = {.nearest = true, .face = sl_face_column_get(hits->faces, i)};
+        if (hits->statuses[i] != SL_SIGHT_INVALID) {
+            hit_meshes(&hit, run, meshes, i, hits->fractions[i]);
+        }
+        if (hit.found) {
+            hits->statuses[i] = SL_SIGHT_BLOCKED;
+            hits->fractions[i] = hit.cast.fraction;
+            sl_vec3_store(&hits->normals[3 * i], hit.normal);
+            sl_face_column_set(hits->faces, i, hit.face);
+        }
+    }
 }
 
 bool sl_cast_any(const sl_context *context, const sl_filter *filter, sl_segments segments,
@@ -132,13 +157,10 @@ bool sl_cast_any(const sl_context *context, const sl_filter *filter, sl_segments
     for (size_t i = 0; i < pass_count; i++) {
         SL_KERNEL(scratch->path, sl_any_hit)(&passes[i].cast, wave, statuses);
     }
-    for (size_t i = 0; goes_on_to_movers(context) && i < segments.count; i++) {
-        if (statuses[i] == SL_SIGHT_CLEAR) {
-            mover_hit hit = {.nearest = false};
-            hit_movers(&hit, passes, i, INFINITY);
-            statuses[i] = hit.found ? SL_SIGHT_BLOCKED : SL_SIGHT_CLEAR;
-        }
+    if (sl_filter_needs_fixed(context, filter)) {
+        any_in_meshes(passes, sl_fixed_tree(context->world), statuses);
     }
+    any_in_meshes(passes, sl_mover_tree(context->state, &context->state->movers.tree), statuses);
     return true;
 }
 
@@ -158,17 +180,9 @@ bool sl_cast_nearest(const sl_context *context, const sl_filter *filter, sl_segm
     for (size_t i = 0, count = list_passes(context, filter, segments, passes); i < count; i++) {
         SL_KERNEL(context->scratch->path, sl_nearest_hit)(&passes[i].cast, wave, hits);
     }
-    for (size_t i = 0; goes_on_to_movers(context) && i < segments.count; i++) {
-        mover_hit hit = {.nearest = true, .face = sl_face_column_get(hits->faces, i)};
-        if (hits->statuses[i] != SL_SIGHT_INVALID) {
-            hit_movers(&hit, passes, i, hits->fractions[i]);
-        }
-        if (hit.found) {
-            hits->statuses[i] = SL_SIGHT_BLOCKED;
-            hits->fractions[i] = hit.cast.fraction;
-            sl_vec3_store(&hits->normals[3 * i], hit.normal);
-            sl_face_column_set(hits->faces, i, hit.face);
-        }
+    if (sl_filter_needs_fixed(context, filter)) {
+        nearest_in_meshes(passes, sl_fixed_tree(context->world), hits);
     }
+    nearest_in_meshes(passes, sl_mover_tree(context->state, &context->state->movers.tree), hits);
     return true;
 }

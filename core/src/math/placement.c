@@ -1,5 +1,7 @@
 #include "math/placement.h"
 
+#include <string.h>
+
 static sl_vec3 column(const sl_placement *placement, int index) {
     const double *rows = placement->rows;
     return (sl_vec3){rows[index], rows[4 + index], rows[8 + index]};
@@ -59,6 +61,27 @@ sl_plane sl_placement_plane(const sl_placement *placement, sl_plane plane) {
     normal = sl_scale(sl_normalize(normal), determinant < 0 ? -1 : 1);
     double offset = plane.offset * fabs(determinant) / length;
     return (sl_plane){normal, offset - sl_dot(normal, column(placement, 3))};
+}
+
+sl_placement sl_placement_inverse(const sl_placement *placement) {
+    double determinant = sl_placement_determinant(placement);
+    /* How much the inverse can magnify the rounding of its own entries. */
+    double skew = sl_placement_stretch(placement) / fabs(determinant);
+    double steepest = 0;
+    sl_placement inverse;
+    for (int axis = 0; axis < 3; axis++) {
+        sl_vec3 row =
+            sl_scale(sl_cross(column(placement, (axis + 1) % 3), column(placement, (axis + 2) % 3)),
+                     1 / determinant);
+        const double entries[4] = {row.x, row.y, row.z, -sl_dot(row, column(placement, 3))};
+        memcpy(&inverse.rows[4 * axis], entries, sizeof entries);
+        skew *= sl_length(column(placement, axis));
+        steepest += sl_length(row);
+    }
+    for (int i = 0; i < 12 && !(skew * steepest <= 0x1p26); i++) {
+        inverse.rows[i] = NAN;
+    }
+    return inverse;
 }
 
 double sl_placement_determinant(const sl_placement *placement) {

@@ -24,6 +24,9 @@ sl_vec3 sl_placement_normal(const sl_placement *placement, sl_vec3 normal);
 /* The result has a unit normal, or a zero one if the placement flattens space. */
 sl_plane sl_placement_plane(const sl_placement *placement, sl_plane plane);
 
+/* All NaN if the placement flattens space, or so nearly that rounding would spoil its inverse. */
+sl_placement sl_placement_inverse(const sl_placement *placement);
+
 /* Negative when it mirrors. */
 double sl_placement_determinant(const sl_placement *placement);
 

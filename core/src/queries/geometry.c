@@ -1,6 +1,31 @@
 /* The triangles and shapes queries. */
 #include "fail.h"
 #include "queries/queries.h"
+#include "world/numbers.h"
+
+/* Places a run of triangles, some of which may be of fixed meshes. */
+static sl_status place_triangles(const sl_context *context, size_t first, size_t count,
+                                 sl_triangles_result *result, sl_error *error) {
+    if (count > SL_MAX_TRIANGLES) {
+        return SL_FAIL(error, SL_LIMIT, "the query asks for %zu triangles; the limit is %d", count,
+                       SL_MAX_TRIANGLES);
+    }
+    sl_columns *columns = &context->scratch->columns;
+    sl_triangle *triangles = sl_columns_take(columns, count, sizeof *triangles);
+    int32_t *surfaces = sl_columns_take(columns, count, sizeof *surfaces);
+    uint8_t *translucent = sl_columns_take(columns, count, 1);
+    if (columns->out_of_memory) {
+        return SL_FAIL_MEMORY(error);
+    }
+    SL_FOR_COUNTED(i, 0, count, &context->scratch->work) {
+        sl_face face = sl_numbered_face(context->world, (int64_t)(first + i));
+        triangles[i] = sl_face_triangle(face);
+        surfaces[i] = sl_face_surface(face);
+        translucent[i] = sl_mesh_is_translucent(face.placed->mesh, face.triangle);
+    }
+    *result = (sl_triangles_result){count, (const float *)triangles, surfaces, translucent};
+    return SL_OK;
+}
 
 sl_status sl_query_triangles(const sl_context *context, const sl_triangles_query *query,
                              sl_triangles_result *result, sl_error *error) {
@@ -12,6 +37,9 @@ sl_status sl_query_triangles(const sl_context *context, const sl_triangles_query
     }
     size_t remaining = total - query->first;
     size_t count = query->count == 0 || query->count > remaining ? remaining : query->count;
+    if (world->fixed.count > 0) {
+        return place_triangles(context, query->first, count, result, error);
+    }
     int32_t *surfaces = sl_columns_take(&context->scratch->columns, count, sizeof *surfaces);
     if (!surfaces) {
         return SL_FAIL_MEMORY(error);

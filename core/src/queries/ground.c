@@ -200,7 +200,7 @@ static void apply_memory(const sl_ground_call *call, size_t item, const float *p
                    level);
         }
     }
-    sl_memory_note_face(&memory, probes->floor.face);
+    sl_memory_note_face(&memory, context->world, probes->floor.face);
     sl_memory_write(call->memories, item, context->world, &memory);
 }
 
@@ -277,6 +277,7 @@ sl_status sl_ground_end(const sl_ground_call *call, sl_ground_result *result, sl
                                  .normals = normals,
                                  .objects = ids.objects,
                                  .triangles = ids.triangles,
+                                 .object_triangles = ids.object_triangles,
                                  .surfaces = ids.surfaces,
                                  .movers = ids.movers,
                                  .probe_statuses = call->probe_statuses,

@@ -1,9 +1,38 @@
 #include "queries/memory.h"
 
 #include "collide/overlap.h"
+#include "world/numbers.h"
 
-_Static_assert(sizeof(sl_memory) == (SL_MEMORY_WORDS - 1) * sizeof(uint32_t),
-               "the last word is the check");
+/* A word for each slot, then a spare one, then the check. The spare word is a game's state in a
+ * small world. In a larger one it has each slot's high bits. In the largest, the last two slots
+ * give way to those of the others. */
+enum {
+    SPARE_WORD = SL_MEMORY_SLOTS,
+    SPARE_BITS = 5,
+    FEWER_SLOTS = 4,
+    MORE_BITS = 16,
+};
+
+_Static_assert(SPARE_WORD + 2 == SL_MEMORY_WORDS, "the last word is the check");
+_Static_assert(1ULL * SL_MAX_OBJECTS * SL_MAX_TRIANGLES <= 1ULL << (32 + MORE_BITS),
+               "a slot holds any triangle");
+
+typedef struct slot_format {
+    int slot_count;
+    int high_bits; /* Of each slot, which lie end to end in the words after the slots' own. */
+} slot_format;
+
+static slot_format format_for(const sl_world_data *world) {
+    size_t count = world->description.triangle_count;
+    return count < 1 << SL_SLOT_TILE_SHIFT     ? (slot_format){SL_MEMORY_SLOTS, 0}
+           : count < 1ULL << (32 + SPARE_BITS) ? (slot_format){SL_MEMORY_SLOTS, SPARE_BITS}
+                                               : (slot_format){FEWER_SLOTS, MORE_BITS};
+}
+
+/* SL_NONE for an empty slot. */
+static int64_t number_in(const sl_world_data *world, uint64_t slot) {
+    return world->ff7 ? sl_slot_triangle(slot) : (int64_t)slot - 1;
+}
 
 /* A checksum that detects a damaged memory, or one from another world. A client can compute it, so
  * only that walker's own answer may depend on it. An empty memory is all zeros in every world. */
@@ -26,11 +55,15 @@ bool sl_memory_read(sl_memory *memory, const sl_world_data *world, const uint32_
     }
     const uint32_t *words = &column[SL_MEMORY_WORDS * item];
     bool is_valid = words[SL_MEMORY_WORDS - 1] == check_of(world, words);
-    for (int i = 0; i < SL_MEMORY_SLOTS; i++) {
-        is_valid &= sl_slot_triangle(words[i]) < (int32_t)world->description.triangle_count;
+    slot_format format = format_for(world);
+    sl_memory read = {.game_state = format.high_bits == 0 ? words[SPARE_WORD] : 0};
+    uint64_t highs = words[format.slot_count] | (uint64_t)words[format.slot_count + 1] << 32;
+    for (int i = 0; i < format.slot_count; i++, highs >>= format.high_bits) {
+        read.slots[i] = words[i] | (highs & ((1U << format.high_bits) - 1)) << 32;
+        is_valid &= number_in(world, read.slots[i]) < (int64_t)world->description.triangle_count;
     }
     if (is_valid) {
-        memcpy(memory, words, sizeof *memory);
+        *memory = read;
     }
     return is_valid;
 }
@@ -38,12 +71,20 @@ bool sl_memory_read(sl_memory *memory, const sl_world_data *world, const uint32_
 void sl_memory_write(uint32_t *column, size_t item, const sl_world_data *world,
                      const sl_memory *memory) {
     uint32_t *words = &column[SL_MEMORY_WORDS * item];
-    memcpy(words, memory, sizeof *memory);
+    slot_format format = format_for(world);
+    uint64_t highs = format.high_bits == 0 ? memory->game_state : 0;
+    for (int i = 0; i < format.slot_count; i++) {
+        words[i] = (uint32_t)memory->slots[i];
+        highs |= memory->slots[i] >> 32 << i * format.high_bits;
+    }
+    for (int i = format.slot_count; i <= SPARE_WORD; i++, highs >>= 32) {
+        words[i] = (uint32_t)highs;
+    }
     words[SL_MEMORY_WORDS - 1] = check_of(world, words);
 }
 
-void sl_memory_note(sl_memory *memory, int32_t triangle) {
-    uint32_t slot = sl_slot_of(triangle, 0);
+void sl_memory_note(sl_memory *memory, int64_t triangle) {
+    uint64_t slot = (uint64_t)triangle + 1;
     size_t moved = 0;
     while (moved < SL_MEMORY_SLOTS - 1 && memory->slots[moved] != slot) {
         moved++;
@@ -52,27 +93,30 @@ void sl_memory_note(sl_memory *memory, int32_t triangle) {
     memory->slots[0] = slot;
 }
 
-void sl_memory_note_face(sl_memory *memory, sl_face face) {
+void sl_memory_note_face(sl_memory *memory, const sl_world_data *world, sl_face face) {
     if (sl_face_has_moved(face)) {
         *memory = (sl_memory){0};
     } else if (face.triangle != SL_NONE) {
-        sl_memory_note(memory, face.triangle);
+        sl_memory_note(memory, sl_face_number(world, face));
     }
 }
 
-/* NaN unless the triangle is a floor there that the rules allow. */
-static float allowed_height(const sl_context *context, const sl_ground_rules *rules, int32_t index,
+/* NaN unless the face, which is as it was loaded, is a floor there that the rules allow. */
+static float allowed_height(const sl_context *context, const sl_ground_rules *rules, sl_face face,
                             const float point[3]) {
-    const sl_world_data *world = context->world;
-    const sl_triangle *triangle = &world->mesh.triangles[index];
-    if (!(world->description.objects[world->mesh.owners[index]].flags & SL_OBJECT_GROUND) ||
-        sl_triangle_upness(triangle, world->description.up) <= 0 ||
-        !sl_ground_allows(context, rules, index)) {
+    const sl_description *world = &context->world->description;
+    int32_t object = sl_face_object(face);
+    const sl_object_info *info = &world->objects[object];
+    sl_triangle triangle = sl_face_triangle(face);
+    if (!(info->flags & SL_OBJECT_GROUND) || !(info->layers & rules->layers) ||
+        sl_object_has_moved(context->state, info, object) ||
+        sl_triangle_upness(&triangle, world->up) <= 0 ||
+        !sl_ground_rules_allow(rules, world->up, &triangle, sl_face_surface(face))) {
         return NAN;
     }
-    sl_plan_axes axes = sl_plan_axes_for(world->description.up);
+    sl_plan_axes axes = sl_plan_axes_for(world->up);
     sl_ground_range range = sl_ground_range_at(rules, point, axes.up);
-    float height = sl_floor_height(triangle, axes, point);
+    float height = sl_floor_height(&triangle, axes, point);
     return sl_ground_range_holds(&range, height) ? height : NAN;
 }
 
@@ -86,10 +130,9 @@ typedef struct floor_search {
 
 static bool try_floor(void *data, const sl_candidate *candidate) {
     floor_search *search = data;
-    int32_t triangle = candidate->face.triangle;
-    float height = allowed_height(search->context, search->rules, triangle, search->point);
+    float height = allowed_height(search->context, search->rules, candidate->face, search->point);
     double gain = fabs(search->best.height - search->height) - fabs(height - search->height);
-    if (gain > 0 || (gain == 0 && triangle < search->best.face.triangle)) {
+    if (gain > 0 || (gain == 0 && sl_face_precedes(candidate->face, search->best.face))) {
         search->best = (sl_floor){height, candidate->face};
     }
     return true;
@@ -103,26 +146,30 @@ sl_floor sl_floor_near(const sl_context *context, const sl_ground_rules *rules,
     column.max[up] = INFINITY;
     sl_filter filter = {.flags = SL_OBJECT_GROUND, .layers = rules->layers};
     floor_search search = {context, rules, point, height, {INFINITY, SL_NO_FACE}};
-    sl_overlap_mesh(context, &filter, &context->world->placed_static, column, try_floor, &search);
+    sl_overlap_static(context, &filter, column, try_floor, &search);
     return search.best;
 }
 
 /* The triangle's height where it comes nearest to the point, as seen from above. */
-static double height_toward(const sl_world_data *world, int32_t triangle, const float point[3]) {
+static double height_toward(const sl_world_data *world, sl_face face, const float point[3]) {
     sl_plan_axes axes = sl_plan_axes_for(world->description.up);
     sl_vec3 corners[3];
-    sl_triangle_to_plan(corners, axes, &world->mesh.triangles[triangle]);
+    sl_triangle triangle = sl_face_triangle(face);
+    sl_triangle_to_plan(corners, axes, &triangle);
     return sl_nearest_on_outline(corners, 3, sl_to_plan(axes, point)).z;
 }
 
 sl_floor sl_memory_recall(const sl_memory *memory, const sl_context *context,
                           const sl_ground_rules *rules, const float point[3]) {
-    int32_t newest = sl_slot_triangle(memory->slots[0]);
-    for (int i = 0; newest != SL_NONE && i < SL_MEMORY_SLOTS; i++) {
-        int32_t triangle = sl_slot_triangle(memory->slots[i]);
-        sl_floor floor = {triangle == SL_NONE ? NAN
-                                              : allowed_height(context, rules, triangle, point),
-                          sl_static_face(context->world, triangle)};
+    sl_face newest = SL_NO_FACE;
+    for (int i = 0; i < SL_MEMORY_SLOTS; i++) {
+        int64_t number = number_in(context->world, memory->slots[i]);
+        if (number == SL_NONE) {
+            break;
+        }
+        sl_face face = sl_numbered_face(context->world, number);
+        sl_floor floor = {allowed_height(context, rules, face, point), face};
+        newest = i == 0 ? face : newest;
         if (isnan(floor.height)) {
             continue;
         }

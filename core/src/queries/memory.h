@@ -10,9 +10,9 @@ enum {
 };
 
 typedef struct sl_memory {
-    /* Newest first. 0 is empty; otherwise one more than a triangle. The top bits tell which copy of
-     * it, where a game's map repeats. */
-    uint32_t slots[SL_MEMORY_SLOTS];
+    /* Newest first. 0 is empty; otherwise one more than a triangle's number. Where a game's map
+     * repeats, the bits from SL_SLOT_TILE_SHIFT tell which copy of it. */
+    uint64_t slots[SL_MEMORY_SLOTS];
     uint32_t game_state; /* What a game's rules keep between frames. Any value is harmless. */
 } sl_memory;
 
@@ -20,8 +20,8 @@ static inline uint32_t sl_slot_of(int32_t triangle, uint32_t tile) {
     return ((uint32_t)triangle + 1) | tile << SL_SLOT_TILE_SHIFT;
 }
 
-/* SL_NONE for an empty slot. */
-static inline int32_t sl_slot_triangle(uint32_t slot) {
+/* In a game's world. SL_NONE for an empty slot. */
+static inline int32_t sl_slot_triangle(uint64_t slot) {
     return (int32_t)(slot & ((1U << SL_SLOT_TILE_SHIFT) - 1)) - 1;
 }
 
@@ -34,11 +34,11 @@ void sl_memory_write(uint32_t *column, size_t item, const sl_world_data *world,
                      const sl_memory *memory);
 
 /* Makes the triangle the newest, and drops its earlier slot or else the oldest. */
-void sl_memory_note(sl_memory *memory, int32_t triangle);
+void sl_memory_note(sl_memory *memory, int64_t triangle);
 
 /* The same for any face or none. A mover clears the memory, since it may carry the walker to
  * another storey. */
-void sl_memory_note_face(sl_memory *memory, sl_face face);
+void sl_memory_note_face(sl_memory *memory, const sl_world_data *world, sl_face face);
 
 /* A remembered triangle serves at any height, unless the query itself sets limits. */
 static inline sl_ground_rules sl_rules_for_memory(const sl_ground_rules *rules,

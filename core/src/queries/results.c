@@ -12,6 +12,7 @@ bool sl_identify_faces(const sl_context *context, sl_face_column faces, size_t c
     sl_columns *columns = &context->scratch->columns;
     sl_identity_columns ids = {.triangles = faces.triangles};
     ids.objects = sl_columns_take(columns, count, sizeof *ids.objects);
+    ids.object_triangles = sl_columns_take(columns, count, sizeof *ids.object_triangles);
     ids.surfaces = sl_columns_take(columns, count, sizeof *ids.surfaces);
     ids.doors = sl_columns_take_if(columns, doors, count, sizeof *ids.doors);
     ids.movers =
@@ -20,9 +21,10 @@ bool sl_identify_faces(const sl_context *context, sl_face_column faces, size_t c
         return false;
     }
     SL_FOR_COUNTED(i, 0, count, &context->scratch->work) {
-        sl_face_identity identity = sl_face_identify(sl_face_column_get(faces, i));
+        sl_face_identity identity = sl_face_identify(context->world, sl_face_column_get(faces, i));
         ids.objects[i] = identity.object;
         ids.triangles[i] = identity.triangle;
+        ids.object_triangles[i] = identity.object_triangle;
         ids.surfaces[i] = identity.surface;
         if (ids.doors) {
             ids.doors[i] = identity.door;

@@ -3,34 +3,43 @@
 #define SL_QUERIES_RESULTS_H
 
 #include "world/context.h"
+#include "world/numbers.h"
 
 /* A face, as results name it. */
 typedef struct sl_face_identity {
-    int32_t object, triangle, surface, door;
+    int32_t object, triangle, object_triangle, surface, door;
     uint64_t mover;
 } sl_face_identity;
 
-static inline sl_face_identity sl_face_identify(sl_face face) {
-    if (face.triangle == SL_NONE) {
-        return (sl_face_identity){SL_NONE, SL_NONE, SL_NONE, SL_NONE, 0};
-    }
+static inline sl_face_identity sl_face_identify(const sl_world_data *world, sl_face face) {
+    sl_face_identity identity = {SL_NONE, SL_NONE, SL_NONE, SL_NONE, SL_NONE, 0};
     const sl_placed_mesh *placed = face.placed;
-    if (placed->kind == SL_PLACED_STATIC) {
-        return (sl_face_identity){placed->mesh->owners[face.triangle], face.triangle,
-                                  placed->mesh->surfaces[face.triangle], SL_NONE, 0};
+    if (face.triangle == SL_NONE) {
+        return identity;
     }
     if (placed->kind == SL_PLACED_DOORS) {
-        return (sl_face_identity){SL_NONE, SL_NONE, SL_NONE, placed->mesh->owners[face.triangle],
-                                  0};
+        identity.door = placed->mesh->owners[face.triangle];
+        return identity;
     }
-    int32_t triangle =
-        placed->first_triangle == SL_NONE ? SL_NONE : placed->first_triangle + face.triangle;
-    return (sl_face_identity){placed->object, triangle, sl_face_surface(face), SL_NONE, placed->id};
+    identity.object = sl_face_object(face);
+    identity.surface = sl_face_surface(face);
+    identity.mover = placed->id;
+    if (placed->kind == SL_PLACED_STATIC) {
+        identity.object_triangle = face.triangle - world->storage[identity.object].first_static;
+    } else if (placed->first_triangle != SL_NONE) {
+        identity.object_triangle = face.triangle;
+    } else {
+        return identity;
+    }
+    int64_t number = sl_face_number(world, face);
+    identity.triangle = number <= INT32_MAX ? (int32_t)number : SL_NONE;
+    return identity;
 }
 
 typedef struct sl_identity_columns {
     int32_t *objects;
     int32_t *triangles;
+    int32_t *object_triangles;
     int32_t *surfaces;
     int32_t *doors;   /* NULL unless asked for. */
     uint64_t *movers; /* NULL unless the instance has any. */

@@ -23,6 +23,7 @@ static bool find_hits(const sl_context *context, const sl_filter *filter, sl_seg
                                 .normals = hits.normals,
                                 .objects = ids.objects,
                                 .triangles = ids.triangles,
+                                .object_triangles = ids.object_triangles,
                                 .surfaces = ids.surfaces,
                                 .doors = ids.doors,
                                 .movers = ids.movers};

@@ -3,6 +3,7 @@
 #include "queries/visibility/locate.h"
 #include "update/instance.h"
 #include "update/mover_set.h"
+#include "world/numbers.h"
 
 #include <stdlib.h>
 
@@ -94,6 +95,31 @@ static sl_status check_update(const sl_instance_data *instance, sl_work *work,
     return work->stop.status;
 }
 
+/* A mover's mesh starts from where its object stands. False when memory ran out. */
+static bool take_triangles(sl_collision_mesh *mesh, sl_pool *pool, const sl_world_data *world,
+                           int32_t object) {
+    size_t count = mesh->triangle_count;
+    sl_face face = sl_object_face(world, object, 0);
+    if (face.placed->kind == SL_PLACED_STATIC) {
+        mesh->triangles = world->mesh.triangles + face.triangle;
+        mesh->surfaces = world->mesh.surfaces + face.triangle;
+        mesh->translucent =
+            world->mesh.translucent ? world->mesh.translucent + face.triangle : NULL;
+        return true;
+    }
+    mesh->triangles = sl_pool_allocate(pool, count, sizeof *mesh->triangles);
+    mesh->surfaces = sl_pool_allocate(pool, count, sizeof *mesh->surfaces);
+    mesh->translucent = face.placed->mesh->translucent;
+    if (!mesh->triangles || !mesh->surfaces) {
+        return false;
+    }
+    for (; (size_t)face.triangle < count; face.triangle++) {
+        mesh->triangles[face.triangle] = sl_face_triangle(face);
+        mesh->surfaces[face.triangle] = (uint16_t)sl_face_surface(face);
+    }
+    return true;
+}
+
 /* Gives the object a mesh of its own, unless it has one. */
 static sl_status make_mesh(sl_instance_data *instance, sl_work *work, int32_t object,
                            sl_error *error) {
@@ -118,13 +144,10 @@ static sl_status make_mesh(sl_instance_data *instance, sl_work *work, int32_t ob
     if (!mesh || !(mesh = sl_pool_adopt(&meshes->pool, mesh, sizeof *mesh))) {
         return SL_FAIL_MEMORY(error);
     }
-    mesh->triangles = world->mesh.triangles + info->first_triangle;
-    mesh->surfaces = world->mesh.surfaces + info->first_triangle;
-    mesh->translucent =
-        world->mesh.translucent ? world->mesh.translucent + info->first_triangle : NULL;
     mesh->triangle_count = count;
     mesh->bounds = info->bounds;
-    if (!sl_triangle_tree_build(mesh->trees, &meshes->pool, NULL, world->description.up,
+    if (!take_triangles(mesh, &meshes->pool, world, object) ||
+        !sl_triangle_tree_build(mesh->trees, &meshes->pool, NULL, world->description.up,
                                 mesh->triangles, NULL, count) ||
         /* NOLINTNEXTLINE(bugprone-sizeof-expression): the items are pointers. */
         !sl_hash_table_reserve(&meshes->by_object, 1) || !SL_PUSH(meshes->meshes, mesh)) {
@@ -165,7 +188,7 @@ static void take_columns(const sl_instance_data *instance, const sl_movers_updat
         placed->mesh =
             meshes->meshes
                 .items[sl_hash_table_get(&meshes->by_object, (uint32_t)mover->mesh_object)];
-        placed->first_triangle = (int32_t)object->first_triangle;
+        placed->first_triangle = instance->world->storage[mover->mesh_object].first_triangle;
     }
 }
 

@@ -3,10 +3,10 @@
 #include "math/plan.h"
 
 sl_triangle sl_place_triangle_as_wound(const sl_placed_mesh *placed, int32_t triangle) {
+    sl_triangle given = sl_mesh_triangle(placed->mesh, triangle);
     sl_triangle result;
     for (int i = 0; i < 3; i++) {
-        const float *given = placed->mesh->triangles[triangle].vertices[i];
-        sl_vec3 vertex = sl_vec3_load(given);
+        sl_vec3 vertex = sl_vec3_load(given.vertices[i]);
         if (placed->first_triangle == SL_NONE) {
             /* This form gives a box's corners exactly. */
             const float *min = placed->box.min;

@@ -1,5 +1,6 @@
 /* Meshes, and their placements in the world. Everything that a query can collide with is a placed
- * mesh: the static geometry, the doors, each movable object that has moved, and each mover. */
+ * mesh: the static geometry, each placement of a shared mesh, the doors, each movable object that
+ * has moved, and each mover. */
 #ifndef SL_MESH_H
 #define SL_MESH_H
 
@@ -29,19 +30,30 @@ typedef struct sl_collision_mesh {
     int32_t *owners;
     uint8_t *translucent; /* For each triangle, or NULL if none is. */
     sl_box bounds;
+    double greatest_stretch; /* Of its fixed placements. 0 if it has none. */
     sl_triangle_tree trees[SL_MESH_TREES];
     sl_grid grid; /* Of the ground. Only the static mesh has one. */
     /* NULL until interest first needs it. It is the one part of a world that is made later. */
     _Atomic(sl_occluder_mesh *) occluder_mesh;
 } sl_collision_mesh;
 
+/* In the mesh's own space. */
+static inline sl_triangle sl_mesh_triangle(const sl_collision_mesh *mesh, int32_t triangle) {
+    return mesh->triangles[triangle];
+}
+
+static inline bool sl_mesh_is_translucent(const sl_collision_mesh *mesh, int32_t triangle) {
+    return mesh->translucent && mesh->translucent[triangle];
+}
+
 static inline const sl_occluder_mesh *sl_occluders_of(const sl_collision_mesh *mesh) {
     return atomic_load_explicit(&mesh->occluder_mesh, memory_order_acquire);
 }
 
-/* In the order that settles ties. */
+/* In the order that settles ties, except that the first two count as one. */
 typedef enum sl_placed_kind {
-    SL_PLACED_STATIC, /* Flattened: every object as loaded, in world space. */
+    SL_PLACED_STATIC, /* Flattened: the objects as loaded, in world space. */
+    SL_PLACED_FIXED,  /* An object as loaded that is not flattened, since its mesh is shared. */
     SL_PLACED_OBJECT,
     SL_PLACED_MOVER,
     SL_PLACED_DOORS, /* Flattened. */
@@ -59,7 +71,7 @@ typedef struct sl_placed_mesh {
     sl_box bounds; /* In world space. */
     /* The world's number for the mesh's first triangle. SL_NONE for a box or a sphere, whose mesh
      * fills the unit cube, and is stretched to `box` before it is placed. */
-    int32_t first_triangle;
+    int64_t first_triangle;
     int32_t box_surface;
     sl_box box;
     bool mirrored;
@@ -69,6 +81,17 @@ typedef struct sl_placed_mesh {
     /* From world space to the mesh's own. A row is not finite if that axis is scaled to nothing. */
     sl_placement inverse;
 } sl_placed_mesh;
+
+/* A bounding-volume tree whose leaves are placed meshes, each at the start of an array's item. */
+typedef struct sl_placed_tree {
+    const sl_bvh_node *nodes; /* NULL if it is empty. */
+    const void *items;
+    size_t item_bytes;
+} sl_placed_tree;
+
+static inline const sl_placed_mesh *sl_placed_tree_get(sl_placed_tree tree, int32_t leaf) {
+    return (const void *)((const char *)tree.items + tree.item_bytes * (size_t)leaf);
+}
 
 /* A triangle, named by its placed mesh and its number there. It lasts until the instance changes.
  */
@@ -100,13 +123,23 @@ static inline bool sl_face_equals(sl_face a, sl_face b) {
 
 /* Whether it is on a mover, or on an object that has moved. */
 static inline bool sl_face_has_moved(sl_face face) {
-    return face.triangle != SL_NONE && !face.placed->mesh->owners;
+    return face.triangle != SL_NONE &&
+           (face.placed->kind == SL_PLACED_OBJECT || face.placed->kind == SL_PLACED_MOVER);
+}
+
+/* SL_MOVER on a mover. The face must not be a door's. */
+static inline int32_t sl_face_object(sl_face face) {
+    return face.placed->kind == SL_PLACED_STATIC ? face.placed->mesh->owners[face.triangle]
+                                                 : face.placed->object;
 }
 
 /* The order that settles ties: by kind, then objects by index and movers by id, then by number. */
 static inline bool sl_face_precedes(sl_face a, sl_face b) {
     if (a.placed == b.placed) {
         return a.triangle < b.triangle;
+    }
+    if (a.placed->kind <= SL_PLACED_FIXED && b.placed->kind <= SL_PLACED_FIXED) {
+        return sl_face_object(a) < sl_face_object(b);
     }
     if (a.placed->kind != b.placed->kind) {
         return a.placed->kind < b.placed->kind;

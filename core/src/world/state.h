@@ -47,6 +47,12 @@ static inline const sl_mover *sl_state_mover(const sl_state *state, int32_t slot
     return &state->movers.slots.all.items[slot];
 }
 
+/* Takes one of the mover set's two trees. */
+static inline sl_placed_tree sl_mover_tree(const sl_state *state, const sl_dynamic_tree *tree) {
+    return (sl_placed_tree){sl_dynamic_tree_root(tree), state->movers.slots.all.items,
+                            sizeof(sl_mover)};
+}
+
 /* Whether the instance has moved or removed the object, so that the static mesh and the world's
  * cluster lists are wrong about it. */
 static inline bool sl_object_has_moved(const sl_state *state, const sl_object_info *info,

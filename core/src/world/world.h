@@ -15,11 +15,31 @@ typedef struct sl_door_name {
     int32_t portal;
 } sl_door_name;
 
+/* Where an object's triangles are. */
+typedef struct sl_object_storage {
+    int64_t first_triangle; /* The number of its first. */
+    int32_t first_static;   /* Where they begin in the static mesh, if they are there. */
+    int32_t fixed;          /* Otherwise its place among the fixed meshes. SL_NONE if they are. */
+} sl_object_storage;
+
+/* The objects that are not flattened, in order. */
+typedef struct sl_fixed_meshes {
+    sl_placed_mesh *meshes;
+    size_t count;
+    const sl_bvh_node *tree; /* Of those that are no markers. NULL if there are none. */
+    uint32_t flags;          /* Of all together. */
+} sl_fixed_meshes;
+
 typedef struct sl_world_data {
     sl_pool pool;
     sl_description description;
 
-    sl_collision_mesh mesh; /* The static mesh, whose triangles have the public numbers. */
+    sl_object_storage *storage; /* By object. */
+    /* The static mesh. Without fixed meshes, its triangles have the public numbers. */
+    sl_collision_mesh mesh;
+    sl_collision_mesh *shared_meshes;
+    size_t shared_mesh_count;
+    sl_fixed_meshes fixed;
     sl_collision_mesh door_mesh;
     sl_collision_mesh unit_cube;   /* Every box mover's mesh. */
     sl_collision_mesh unit_sphere; /* It fills the unit cube. */
@@ -41,6 +61,10 @@ typedef struct sl_world_data {
     struct sl_billboard_sets *billboards;
     const struct sl_ff7 *ff7; /* NULL in other worlds. */
 } sl_world_data;
+
+static inline sl_placed_tree sl_fixed_tree(const sl_world_data *world) {
+    return (sl_placed_tree){world->fixed.tree, world->fixed.meshes, sizeof *world->fixed.meshes};
+}
 
 static inline sl_face sl_static_face(const sl_world_data *world, int32_t triangle) {
     return (sl_face){&world->placed_static, triangle};

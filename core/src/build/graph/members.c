@@ -4,6 +4,7 @@
 #include "math/exact.h"
 #include "math/polygon.h"
 #include "queries/visibility/cluster_overlap.h"
+#include "world/numbers.h"
 
 #include <stdlib.h>
 
@@ -130,6 +131,41 @@ static bool add_triangle(member_search *search, uint32_t object, int32_t system,
     return is_outside;
 }
 
+static bool is_deep_inside(const sl_box *box, const sl_volume_shape *volume) {
+    bool inside = true;
+    for (size_t i = 0; inside && i < volume->plane_count; i++) {
+        sl_plane face = volume->planes[i];
+        inside = sl_plane_distance(face, sl_box_center(box)) +
+                     sl_dot(sl_abs(face.normal), sl_box_half_size(box)) <
+                 -TOLERANCES_BEYOND_FACE * volume->tolerance;
+    }
+    return inside;
+}
+
+/* Most placements of a shared mesh are near no cluster, or deep inside the only one that they are
+ * near. Their triangles then need no look. Returns false for the others. */
+static bool add_by_bounds(member_search *search, uint32_t object, int32_t system,
+                          bool *is_outside) {
+    const sl_graph *graph = &search->world->graph;
+    const sl_box *bounds = &search->world->description.objects[object].bounds;
+    sl_box_search nearby;
+    sl_box_search_begin(&nearby, graph->volume_tree, bounds);
+    *is_outside = true;
+    for (int32_t cluster; (cluster = sl_box_search_next(&nearby)) != SL_NONE;) {
+        const sl_volume_shape *volume = &graph->volumes[cluster];
+        if (!sl_work_add(search->work, volume->plane_count) ||
+            !is_of_system(search, cluster, system)) {
+            continue;
+        }
+        if (!is_deep_inside(bounds, volume)) {
+            return false;
+        }
+        add_member(search, object, (uint32_t)cluster);
+        *is_outside = false;
+    }
+    return true;
+}
+
 /* Returns whether the object belongs to the system's parent too. */
 static bool add_to_system(member_search *search, uint32_t object, int32_t system) {
     const sl_world_data *world = search->world;
@@ -137,10 +173,15 @@ static bool add_to_system(member_search *search, uint32_t object, int32_t system
     if (info->triangle_count == 0) {
         return add_box(search, object, system, &info->bounds);
     }
-    bool is_outside = false;
+    bool is_outside;
+    if (world->storage[object].fixed != SL_NONE &&
+        add_by_bounds(search, object, system, &is_outside)) {
+        return is_outside;
+    }
+    is_outside = false;
     for (uint32_t i = 0; i < info->triangle_count && !sl_work_is_stopped(search->work); i++) {
-        is_outside = add_triangle(search, object, system,
-                                  &world->mesh.triangles[info->first_triangle + i], is_outside);
+        sl_triangle triangle = sl_face_triangle(sl_object_face(world, (int32_t)object, (int32_t)i));
+        is_outside = add_triangle(search, object, system, &triangle, is_outside);
     }
     return is_outside;
 }

@@ -75,7 +75,7 @@ static bool keep_leaves(cache_builder *builder, const uint32_t *layers) {
 }
 
 static bool build(sl_world_data *world, const uint32_t *layers, sl_pool *temporary) {
-    size_t triangle_count = world->description.triangle_count;
+    size_t triangle_count = world->mesh.triangle_count;
     cache_builder *builder = sl_pool_allocate(temporary, 1, sizeof *builder);
     sl_trials *trials = sl_trials_create(temporary, world);
     if (!builder || !trials) {
@@ -94,7 +94,7 @@ static bool build(sl_world_data *world, const uint32_t *layers, sl_pool *tempora
 }
 
 bool sl_occluder_cache_build(sl_world_data *world, const uint32_t *layers) {
-    size_t triangle_count = world->description.triangle_count;
+    size_t triangle_count = world->mesh.triangle_count;
     if (triangle_count < LEAST_TRIANGLES || triangle_count > MOST_TRIANGLES) {
         return true;
     }

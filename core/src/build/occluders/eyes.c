@@ -36,12 +36,12 @@ static void place_eye(const sl_world_data *world, size_t triangle, size_t index,
 
 size_t sl_spread_eyes(const sl_world_data *world, float (*eyes)[3], size_t count) {
     double total = 0;
-    for (size_t i = 0; i < world->description.triangle_count; i++) {
+    for (size_t i = 0; i < world->mesh.triangle_count; i++) {
         total += standing_area(world, i);
     }
     size_t placed = 0;
     double passed = 0;
-    for (size_t i = 0; i < world->description.triangle_count; i++) {
+    for (size_t i = 0; i < world->mesh.triangle_count; i++) {
         passed += standing_area(world, i);
         for (; placed < count && ((double)placed + 0.5) * total < passed * (double)count;
              placed++) {

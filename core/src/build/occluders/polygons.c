@@ -1,5 +1,6 @@
 #include "build/occluders/polygons.h"
 
+#include "build/occluders/joins.h"
 #include "build/occluders/stitch.h"
 #include "math/exact.h"
 
@@ -54,24 +55,43 @@ static void add_triangle(builder *self, const sl_triangle *triangle, size_t numb
     self->stitched.triangle_count += sl_largest_coordinate(sl_triangle_normal(triangle)) > 0;
 }
 
+static uint64_t class_of_object(const sl_world_data *world, int32_t object) {
+    const sl_object_info *info = &world->description.objects[object];
+    return class_of(info->flags & SL_OBJECT_MOVABLE ? SL_OCCLUDER_MOVABLE : SL_OCCLUDER_FIXED,
+                    object, info->layers);
+}
+
 static void choose_triangles(builder *self, const sl_world_data *world,
                              const sl_collision_mesh *mesh) {
-    for (size_t i = 0; i < mesh->triangle_count; i++) {
-        const sl_object_info *object =
-            mesh->owners ? &world->description.objects[mesh->owners[i]] : NULL;
-        if ((mesh->translucent && mesh->translucent[i]) ||
-            (object && !sl_flags_are_opaque(object->flags))) {
+    for (int32_t i = 0; i < (int32_t)mesh->triangle_count; i++) {
+        if (sl_mesh_is_translucent(mesh, i) ||
+            (mesh->owners &&
+             !sl_flags_are_opaque(world->description.objects[mesh->owners[i]].flags))) {
             continue;
         }
-        bool movable = object && (object->flags & SL_OBJECT_MOVABLE);
-        add_triangle(self, &mesh->triangles[i], i,
-                     class_of(movable ? SL_OCCLUDER_MOVABLE : SL_OCCLUDER_FIXED,
-                              movable ? mesh->owners[i] : 0, object ? object->layers : UINT32_MAX));
+        sl_triangle triangle = sl_mesh_triangle(mesh, i);
+        add_triangle(self, &triangle, (size_t)i,
+                     mesh->owners ? class_of_object(world, mesh->owners[i])
+                                  : class_of(SL_OCCLUDER_FIXED, 0, UINT32_MAX));
     }
+}
+
+static void choose_doors_and_welded(builder *self, const sl_world_data *world) {
     const sl_collision_mesh *doors = &world->door_mesh;
-    for (size_t i = 0; mesh == &world->mesh && i < doors->triangle_count; i++) {
-        add_triangle(self, &doors->triangles[i], mesh->triangle_count + i,
+    for (size_t i = 0; i < doors->triangle_count; i++) {
+        add_triangle(self, &doors->triangles[i], world->mesh.triangle_count + i,
                      class_of(SL_OCCLUDER_DOOR, doors->owners[i], UINT32_MAX));
+    }
+    for (size_t index = 0; index < world->fixed.count; index++) {
+        const sl_placed_mesh *placed = &world->fixed.meshes[index];
+        int32_t first = self->made->first_welded[index];
+        for (int32_t i = 0; first != SL_NONE && i < (int32_t)placed->mesh->triangle_count; i++) {
+            if (!sl_mesh_is_translucent(placed->mesh, i)) {
+                sl_triangle triangle = sl_place_triangle(placed, i);
+                add_triangle(self, &triangle, (size_t)first + (size_t)i,
+                             class_of_object(world, placed->object));
+            }
+        }
     }
 }
 
@@ -292,8 +312,12 @@ static bool store(builder *self, size_t number_count) {
 
 static bool build(builder *self, const sl_context *context, const sl_collision_mesh *mesh) {
     const sl_world_data *world = context->world;
-    size_t most =
-        mesh->triangle_count + (mesh == &world->mesh ? world->door_mesh.triangle_count : 0);
+    bool is_static = mesh == &world->mesh;
+    size_t most = mesh->triangle_count + (is_static ? world->door_mesh.triangle_count : 0);
+    if (is_static &&
+        !(self->made->first_welded = sl_choose_welded(context, &self->made->pool, &most))) {
+        return false;
+    }
     sl_pool *pool = &self->temporary;
     self->triangles = sl_pool_allocate(pool, most, sizeof *self->triangles);
     self->classes = sl_pool_allocate(pool, most, sizeof *self->classes);
@@ -306,12 +330,18 @@ static bool build(builder *self, const sl_context *context, const sl_collision_m
         return false;
     }
     /* A box's mesh has no unit of length, and no seams. */
-    bool is_own = mesh == &world->mesh || mesh->surfaces;
-    self->stitched = (sl_stitching){self->triangles, self->classes,
-                                    .tolerance = is_own ? world->description.tolerance : 0x1p-20};
-    const sl_box *bounds = mesh == &world->mesh ? &world->description.bounds : &mesh->bounds;
-    self->small_size = small_share * sl_largest_coordinate(sl_box_half_size(bounds));
+    double tolerance = is_static || mesh->surfaces ? world->description.tolerance : 0x1p-20;
+    /* A shared mesh is treated as its largest placement would be in the static mesh. */
+    bool is_shared = mesh->greatest_stretch > 0;
+    double stretch = is_shared ? mesh->greatest_stretch : 1;
+    self->stitched =
+        (sl_stitching){self->triangles, self->classes, .tolerance = tolerance / stretch};
+    const sl_box *bounds = is_static || is_shared ? &world->description.bounds : &mesh->bounds;
+    self->small_size = small_share * sl_largest_coordinate(sl_box_half_size(bounds)) / stretch;
     choose_triangles(self, world, mesh);
+    if (is_static) {
+        choose_doors_and_welded(self, world);
+    }
     sl_work *work = &context->scratch->work;
     return sl_stitch(&self->stitched, work) && merge_triangles(self, work) &&
            outline_polygons(self, work) && store(self, most);
@@ -333,7 +363,8 @@ static bool prepare(const sl_context *context, const sl_collision_mesh *mesh) {
      * client's time-out could end every attempt, and none would ever be answered. */
     sl_work *work = &context->scratch->work;
     bool was_committed = work->committed;
-    work->committed |= mesh->triangle_count > 1 << 18;
+    work->committed |= mesh->triangle_count > 1 << 18 ||
+                       (mesh == &context->world->mesh && context->world->fixed.count > 0);
     bool built = self.made && build(&self, context, mesh);
     work->committed = was_committed;
     sl_pool_free(&self.temporary);
@@ -360,7 +391,14 @@ bool sl_prepare_occluders(const sl_context *context) {
             return false;
         }
     }
-    return prepare(context, &context->world->mesh);
+    /* The static mesh comes last, so that it shows whether the shared ones are done. */
+    const sl_world_data *world = context->world;
+    for (size_t i = 0; !sl_occluders_of(&world->mesh) && i < world->shared_mesh_count; i++) {
+        if (!prepare(context, &world->shared_meshes[i])) {
+            return false;
+        }
+    }
+    return prepare(context, &world->mesh);
 }
 
 void sl_free_occluders(const sl_collision_mesh *mesh) {

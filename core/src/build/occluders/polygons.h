@@ -5,8 +5,8 @@
 
 #include "world/context.h"
 
-/* Gives one to the static mesh, and to the mesh of each opaque mover. Threads may call it at once.
- * False when memory ran out, or the work was stopped. */
+/* Gives one to the static mesh, to each shared mesh, and to the mesh of each opaque mover. Threads
+ * may call it at once. False when memory ran out, or the work was stopped. */
 bool sl_prepare_occluders(const sl_context *context);
 
 /* Frees the mesh's, if it has one. */

@@ -35,7 +35,7 @@ sl_trials *sl_trials_create(sl_pool *pool, const sl_world_data *world) {
     if (!trials) {
         return NULL;
     }
-    size_t triangle_count = world->description.triangle_count;
+    size_t triangle_count = world->mesh.triangle_count;
     trials->world = world;
     trials->candidates = sl_pool_allocate(pool, triangle_count, sizeof *trials->candidates);
     trials->met = sl_pool_allocate(pool, triangle_count, sizeof *trials->met);

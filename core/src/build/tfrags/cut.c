@@ -46,7 +46,7 @@ static void measure(sl_world_data *world, size_t tfrag) {
 
 static size_t gather_centroids(const sl_world_data *world, sl_centroid *centroids) {
     size_t count = 0;
-    for (size_t i = 0; i < world->description.triangle_count; i++) {
+    for (size_t i = 0; i < world->mesh.triangle_count; i++) {
         if (!(world->description.objects[world->mesh.owners[i]].flags &
               (SL_OBJECT_HIDDEN | SL_OBJECT_MOVABLE))) {
             sl_box box = sl_triangle_box(&world->mesh.triangles[i]);
@@ -84,8 +84,7 @@ static sl_status cut(sl_build *build, sl_centroid *centroids, run_starts *starts
 
 sl_status sl_tfrags_cut(sl_build *build) {
     run_starts starts = {0};
-    sl_centroid *centroids =
-        malloc((build->world->description.triangle_count + 1) * sizeof *centroids);
+    sl_centroid *centroids = malloc((build->world->mesh.triangle_count + 1) * sizeof *centroids);
     if (!centroids) {
         return SL_FAIL_MEMORY(build->error);
     }

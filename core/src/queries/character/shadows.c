@@ -15,6 +15,7 @@ typedef struct shadow_search {
     sl_vec3 point;
     sl_vec3 sunk_normal; /* Of the point's triangle, if the eye is straight under it. Else zero. */
     double fraction;     /* Of the way to the point, at which the best face so far lies. */
+    sl_face face;
     sl_shadow *shadow;
 } shadow_search;
 
@@ -104,7 +105,10 @@ static bool try_face(void *data, const sl_candidate *candidate) {
     double fraction = touches ? 1 : from / (from - to);
     sl_vec3 lift;
     sl_work_add(&view->context->scratch->work, 2);
-    if (from == 0 || fraction >= search->fraction ||
+    bool is_nearer =
+        fraction < search->fraction || (fraction == search->fraction && search->face.placed &&
+                                        sl_face_precedes(candidate->face, search->face));
+    if (from == 0 || !is_nearer ||
         !(touches ? hides_by_contact(search, normal, from, &lift) : from * to < 0) ||
         !sl_blocks_movement(view->enclosures, candidate)) {
         return true;
@@ -114,6 +118,7 @@ static bool try_face(void *data, const sl_candidate *candidate) {
                                : cone_behind(&widened, view, copysign(1, from));
     if (holds(&shadow, search->point)) {
         search->fraction = fraction;
+        search->face = candidate->face;
         *search->shadow = shadow;
     }
     return true;

@@ -83,8 +83,9 @@ sl_status sl_snap_all(sl_ground_search *search, const sl_snap_query *query, sl_s
     if (search->out_of_memory || !sl_identify_faces(context, faces, query->count, false, &ids)) {
         return SL_FAIL_MEMORY(error);
     }
-    *result = (sl_snap_result){query->count, statuses,      points,       distances,
-                               ids.objects,  ids.triangles, ids.surfaces, ids.movers};
+    *result =
+        (sl_snap_result){query->count,  statuses,     points,     distances,           ids.objects,
+                         ids.triangles, ids.surfaces, ids.movers, ids.object_triangles};
     return SL_OK;
 }
 

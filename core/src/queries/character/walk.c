@@ -160,6 +160,7 @@ sl_status sl_walk_all(sl_walker *walker, sl_walk_function *walk, const void *dat
                                .ends = out.ends,
                                .objects = floors.objects,
                                .triangles = floors.triangles,
+                               .object_triangles = floors.object_triangles,
                                .surfaces = floors.surfaces,
                                .movers = floors.movers,
                                .stop_normals = out.stop_normals,

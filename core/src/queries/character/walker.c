@@ -231,12 +231,12 @@ static void record(sl_walker *walker, const sl_strip *strip, const sl_walk_end *
                 pass_on_line(walker, strip, &leg->span, from);
                 pass_on_line(walker, strip, &leg->span, to);
             }
-            sl_memory_note_face(&walker->memory, leg->span.face);
+            sl_memory_note_face(&walker->memory, walker->context->world, leg->span.face);
             passed = to;
         }
     }
     sl_walker_add_path_point(walker, end->point);
-    sl_memory_note_face(&walker->memory, end->face);
+    sl_memory_note_face(&walker->memory, walker->context->world, end->face);
 }
 
 /* Goes from end->point toward the target. Returns how far it got. */

@@ -46,7 +46,7 @@ sl_status sl_explain_occlusion(const sl_context *context, const sl_explain_query
     sl_finding found =
         sl_regions_are_apart(&eye, &body) ? sl_search_pair(&pair, &(sl_hint){0}) : (sl_finding){0};
     if (found.slack > 0) {
-        sl_face_identity identity = sl_face_identify(found.face);
+        sl_face_identity identity = sl_face_identify(context->world, found.face);
         result->occluded = true;
         result->occluder_object = identity.object;
         result->occluder_triangle = identity.triangle;

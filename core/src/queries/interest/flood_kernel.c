@@ -5,7 +5,7 @@ enum {
     MAX_BORDER = 512,
     /* Once it has a proof, a flood takes up to this many more polygons to gain slack. */
     MAX_EXTRA_POLYGONS = 3,
-    MAX_PLACED_EDGES = 256, /* A mover's polygon with more hides nothing. */
+    MAX_PLACED_EDGES = 256, /* A placed polygon with more hides nothing. */
 };
 
 /* Slack of this share of the shaft's length is not worth more polygons. */
@@ -77,7 +77,7 @@ WIDE_INLINE border_edge nearest_border(flood *self, int32_t newest) {
     return nearest;
 }
 
-/* A mover's polygon, in world space. Returns false if it has too many edges. */
+/* A placed mesh's polygon, in world space. Returns false if it has too many edges. */
 static bool place_polygon(const sl_placement *placement, sl_axis up, sl_occluder_polygon *polygon,
                           const float *given,
                           float rows[SL_EDGE_ROWS * MAX_PLACED_EDGES + SL_EDGE_PADDING]) {
@@ -114,16 +114,15 @@ static bool place_polygon(const sl_placement *placement, sl_axis up, sl_occluder
     return true;
 }
 
-/* With a placement, the mesh is a mover's. */
+/* Without a placement, it is the static mesh. `lasts` is false if an instance can change it. */
 WIDE_INLINE sl_proof run(const sl_occluder_filter *filter, shaft_lanes shaft,
-                         const sl_occluder_mesh *mesh, const sl_placement *placement,
+                         const sl_occluder_mesh *mesh, const sl_placement *placement, bool lasts,
                          sl_occluder start, sl_flooded *members) {
     float clearances[MAX_BORDER + WIDE_LANES];
     int32_t neighbors[MAX_BORDER + WIDE_LANES];
     float length = row(shaft, SL_SHAFT_LENGTH)[0];
     flood self = {members, length, ample_share * length, false, SL_NONE, 0, clearances, neighbors};
     sl_proof best = {0, false, start};
-    bool lasts = !placement;
     members->count = 0;
     for (int32_t next = start.polygon, extra = 0; members->count < SL_FLOOD_MAX_POLYGONS;) {
         const sl_occluder_polygon *polygon = &mesh->polygons[next];
@@ -163,19 +162,24 @@ WIDE_INLINE sl_proof run(const sl_occluder_filter *filter, shaft_lanes shaft,
 sl_proof WIDE_NAME(sl_flood)(const sl_occluder_filter *filter, const sl_shafts *shafts, size_t lane,
                              int32_t polygon, sl_flooded *flooded) {
     return run(filter, (shaft_lanes){shafts, lane, true},
-               sl_occluders_of(&filter->context->world->mesh), NULL,
+               sl_occluders_of(&filter->context->world->mesh), NULL, true,
                (sl_occluder){SL_NONE, polygon}, flooded);
 }
 
 /* Moving an occluder is the same as moving both regions the other way. */
-sl_proof WIDE_NAME(sl_flood_mover)(const sl_occluder_filter *filter, sl_region eye, sl_region body,
-                                   sl_occluder start, sl_flooded *flooded) {
+sl_proof WIDE_NAME(sl_flood_placed)(const sl_occluder_filter *filter, sl_region eye, sl_region body,
+                                    sl_occluder start, sl_flooded *flooded) {
     const sl_world_data *world = filter->context->world;
-    const sl_mover *mover = sl_state_mover(filter->context->state, start.slot);
-    const sl_occluder_mesh *mesh = sl_occluders_of(mover->placed.mesh);
-    sl_placement placement = sl_placed_mesh_to_world(&mover->placed);
+    const sl_placed_mesh *placed = sl_slot_mesh(filter->context, start.slot);
+    bool is_fixed = placed->kind == SL_PLACED_FIXED;
+    const sl_occluder_mesh *mesh = sl_occluders_of(placed->mesh);
+    sl_placement placement = sl_placed_mesh_to_world(placed);
     double stretch = sl_placement_stretch(&placement);
-    sl_float4 travel = sl_float4_load(mover->velocity) * (filter->lookahead / 2);
+    sl_float4 travel = {0};
+    if (!is_fixed) {
+        travel = sl_float4_load(sl_state_mover(filter->context->state, start.slot)->velocity) *
+                 (filter->lookahead / 2);
+    }
     for (int i = 0; i < 2; i++) {
         sl_region *region = i == 0 ? &eye : &body;
         region->center -= travel;
@@ -186,11 +190,12 @@ sl_proof WIDE_NAME(sl_flood_mover)(const sl_occluder_filter *filter, sl_region e
         !sl_regions_are_apart(&eye, &body)) {
         return (sl_proof){0, false, start};
     }
-    float error = (float)((mesh->widest_seam + 0x1p-20 * sl_box_size(&mover->placed.mesh->bounds)) *
-                          stretch) +
-                  0x1p-20F * sl_box_size(&mover->placed.bounds);
+    float error =
+        (float)((mesh->widest_seam + 0x1p-20 * sl_box_size(&placed->mesh->bounds)) * stretch) +
+        0x1p-20F * sl_box_size(&placed->bounds);
     sl_shafts shafts;
     sl_shafts_put(&shafts, 0, &eye, &body);
     WIDE_NAME(sl_prepare_shafts)(&shafts, 1, world->description.up, error);
-    return run(filter, (shaft_lanes){&shafts, 0, true}, mesh, &placement, start, flooded);
+    return run(filter, (shaft_lanes){&shafts, 0, true}, mesh, &placement,
+               is_fixed && !(placed->flags & SL_OBJECT_MOVABLE), start, flooded);
 }

@@ -116,6 +116,19 @@ typedef struct line_search {
     bool blocked;
 } line_search;
 
+static sl_occluder fixed_occluder_of(const sl_world_data *world, sl_face face) {
+    if (!sl_flags_are_opaque(face.placed->flags)) {
+        return (sl_occluder){SL_NONE, SL_NONE};
+    }
+    int32_t index = (int32_t)(face.placed - world->fixed.meshes);
+    const sl_occluder_mesh *whole = sl_occluders_of(&world->mesh);
+    int32_t first = whole->first_welded[index];
+    return first != SL_NONE
+               ? (sl_occluder){SL_NONE, whole->polygon_of[first + face.triangle]}
+               : (sl_occluder){sl_fixed_slot(index),
+                               sl_occluders_of(face.placed->mesh)->polygon_of[face.triangle]};
+}
+
 static sl_occluder occluder_of(const sl_context *context, sl_face face) {
     const sl_placed_mesh *placed = face.placed;
     if (placed->mesh->owners) {
@@ -123,6 +136,9 @@ static sl_occluder occluder_of(const sl_context *context, sl_face face) {
         return (sl_occluder){
             SL_NONE,
             sl_occluders_of(&context->world->mesh)->polygon_of[first + (size_t)face.triangle]};
+    }
+    if (placed->kind == SL_PLACED_FIXED) {
+        return fixed_occluder_of(context->world, face);
     }
     return (sl_occluder){sl_mover_set_find(&context->state->movers, placed->object, placed->id),
                          sl_occluders_of(placed->mesh)->polygon_of[face.triangle]};
@@ -165,7 +181,7 @@ static bool cast_line(const sl_interest_pair *pair, const sl_float4 ends[2],
         false};
     --*pair->budget;
     SL_KERNEL(context->scratch->path, sl_cast_ray)
-    (&search.cast, true, &context->state->movers.opaque_tree);
+    (&search.cast, true, sl_mover_tree(context->state, &context->state->movers.opaque_tree));
     return search.blocked;
 }
 
@@ -238,14 +254,14 @@ static bool try_for_part(void *data, sl_occluder occluder, sl_face face) {
         flood_parts(self, occluder.polygon);
     } else {
         sl_flooded flooded;
-        sl_proof proof = SL_KERNEL(pair->filter->context->scratch->path, sl_flood_mover)(
+        sl_proof proof = SL_KERNEL(pair->filter->context->scratch->path, sl_flood_placed)(
             pair->filter, region_of_part(&self->divided, self->part, 0),
             region_of_part(&self->divided, self->part, 1), occluder, &flooded);
         *pair->budget -= (int64_t)flooded.count;
         if (proof.slack > 0) {
             self->parts.slacks[self->part] = proof.slack;
             self->parts.blocked |= 1U << self->part;
-            self->parts.lasts = false;
+            self->parts.lasts &= proof.lasts;
         }
     }
     bool blocked = self->parts.blocked >> self->part & 1;
@@ -316,8 +332,8 @@ static bool try_for_whole(void *data, sl_occluder occluder, sl_face face) {
             self->tried[self->tried_count++] = flooded.polygons[i];
         }
     } else {
-        proof = SL_KERNEL(path, sl_flood_mover)(pair->filter, *pair->eye, *pair->body, occluder,
-                                                &flooded);
+        proof = SL_KERNEL(path, sl_flood_placed)(pair->filter, *pair->eye, *pair->body, occluder,
+                                                 &flooded);
     }
     *pair->budget -= (int64_t)flooded.count;
     sl_finding *best = &self->best;
@@ -383,12 +399,17 @@ static bool is_still_undecided(const sl_interest_pair *pair, size_t part) {
     return self.best.slack <= 0;
 }
 
-/* Whether the mover is in the state's tree of occluders, and counts for the pair. */
+/* Whether the occluder is still there, and counts for the pair. */
 static bool can_use(const sl_interest_pair *pair, sl_occluder occluder) {
     if (occluder.slot == SL_NONE) {
         return true;
     }
-    const sl_mover *mover = sl_state_mover(pair->filter->context->state, occluder.slot);
+    const sl_context *context = pair->filter->context;
+    if (occluder.slot < SL_NONE) {
+        sl_filter any = {.flags = UINT32_MAX, .layers = pair->filter->layers};
+        return sl_filter_accepts_mesh(context, &any, 0, sl_slot_mesh(context, occluder.slot));
+    }
+    const sl_mover *mover = sl_state_mover(context->state, occluder.slot);
     const sl_placed_mesh *placed = &mover->placed;
     bool is_ignored = placed->kind == SL_PLACED_MOVER &&
                       (placed->id == pair->ids[0] || placed->id == pair->ids[1]);

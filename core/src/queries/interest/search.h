@@ -15,7 +15,7 @@ typedef struct sl_interest_pair {
 
 /* What to try first at the next look. */
 typedef struct sl_hint {
-    int32_t slot;   /* If a mover blocked the whole shaft. Otherwise SL_NONE. */
+    int32_t slot;   /* If a placed mesh blocked the whole shaft. Otherwise SL_NONE. */
     sl_seeds seeds; /* The polygons that the proof started from. */
     /* For a proof in parts, how often it is renewed before a proof of the whole is sought. */
     uint8_t renewals_left;

@@ -71,11 +71,22 @@ typedef struct sl_occluder_filter {
     float lookahead;
 } sl_occluder_filter;
 
-/* A polygon of the static mesh or of a mover's. */
+/* A polygon of the static mesh, of a mover's or of a fixed one. */
 typedef struct sl_occluder {
-    int32_t slot; /* The mover's, or SL_NONE. */
+    int32_t slot; /* The mover's, SL_NONE for the static mesh, or from sl_fixed_slot. */
     int32_t polygon;
 } sl_occluder;
+
+/* Turns a fixed mesh's index into a slot, and back. */
+static inline int32_t sl_fixed_slot(int32_t index) {
+    return SL_NONE - 1 - index;
+}
+
+/* The slot must not be the static mesh's. */
+static inline const sl_placed_mesh *sl_slot_mesh(const sl_context *context, int32_t slot) {
+    return slot < SL_NONE ? &context->world->fixed.meshes[sl_fixed_slot(slot)]
+                          : &sl_state_mover(context->state, slot)->placed;
+}
 
 typedef struct sl_proof {
     /* Positive if every line is blocked. Each region can then move this far and stay hidden. */

@@ -19,10 +19,10 @@ int32_t sl_system_by_ground(const sl_context *context, const sl_box *box) {
                              .below = INFINITY,
                              .tolerance = world->description.tolerance,
                              .layers = UINT32_MAX};
-    int32_t triangle = sl_find_static_floor(context, &rules, rounded).face.triangle;
+    sl_face floor = sl_find_static_floor(context, &rules, rounded).face;
     sl_optional_index tie = {0};
-    if (triangle != SL_NONE) {
-        tie = world->description.objects[world->mesh.owners[triangle]].ground_of;
+    if (floor.triangle != SL_NONE) {
+        tie = world->description.objects[sl_face_object(floor)].ground_of;
     }
     return tie.set ? tie.value : SL_AUTOMATIC;
 }
@@ -157,6 +157,7 @@ sl_status sl_query_locate(const sl_context *context, const sl_locate_query *quer
         }
         firsts[i + 1] = (uint32_t)lists->clusters.count;
     }
-    *result = (sl_locate_result){query->count, statuses, systems, firsts, .clusters = lists->clusters.items};
+    *result = (sl_locate_result){query->count, statuses, systems, firsts,
+                                 .clusters = lists->clusters.items};
     return SL_OK;
 }
