@@ -137,6 +137,25 @@ static bool add_face(void *data, const sl_candidate *candidate) {
     return size_of(gather->strip) <= gather->most && !sl_walker_must_stop(walker);
 }
 
+/* Heights tie within a tolerance, so the choice among spans depends on their order. That must not
+ * be the order of some tree. This is Shell's sort, since there are seldom more than a few. */
+static void sort_spans(sl_span *spans, size_t count) {
+    size_t gap = 1;
+    while (gap < count / 9) {
+        gap = 3 * gap + 1;
+    }
+    for (; gap > 0; gap /= 3) {
+        for (size_t i = gap; i < count; i++) {
+            for (size_t j = i; j >= gap && sl_face_precedes(spans[j].face, spans[j - gap].face);
+                 j -= gap) {
+                sl_span earlier = spans[j];
+                spans[j] = spans[j - gap];
+                spans[j - gap] = earlier;
+            }
+        }
+    }
+}
+
 /* False if it gave up at more than `most`. */
 static bool gather_piece(sl_strip *strip, sl_walker *walker, size_t most) {
     const sl_walk_query *query = walker->query;
@@ -177,6 +196,7 @@ void sl_strip_cover(sl_strip *strip, sl_walker *walker, double distance, double 
         strip->level = height;
         strip->height_range = length + walker->query->step;
         if (gather_piece(strip, walker, length > shortest ? DENSE_PIECE : MAX_PIECE)) {
+            sort_spans(strip->spans.items, strip->spans.count);
             strip->reach = size_of(strip) < SPARSE_PIECE ? 2 * length : length;
             return;
         }
@@ -209,7 +229,8 @@ sl_ceiling sl_strip_ceiling(const sl_strip *strip, sl_walker *walker, double dis
         sl_span span = span_of(walker, obstacle, normal);
         double height = sl_span_height(&span, distance);
         if (distance >= span.padded_first && distance < span.padded_last && height > lowest &&
-            height < sl_min(highest, found.height) &&
+            height < highest &&
+            (height < found.height || (height == found.height && span.padded_last > found.last)) &&
             (walker->has_ducked || (distance >= span.first && distance <= span.last))) {
             found = (sl_ceiling){height, span.padded_last};
         }
