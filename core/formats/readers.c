@@ -1,5 +1,6 @@
 #include "readers.h"
 
+#include "common/engines.h"
 #include "common/input.h"
 #include "common/plain_locale.h"
 #include "common/roles.h"
@@ -82,6 +83,9 @@ void sl_format_read(const sl_format *format, sl_draft *draft) {
 sl_status sl_scene_read(const char *path, const sl_read_options *options, sl_scene **scene,
                         sl_error *error) {
     *scene = NULL;
+    if (options && (unsigned)options->engine > SL_ENGINE_GODOT) {
+        return SL_FAIL(error, SL_INVALID, "there is no engine %d", (int)options->engine);
+    }
     sl_draft *draft = sl_draft_create(path, path, options ? options : &(sl_read_options){0});
     if (!draft) {
         return SL_FAIL_MEMORY(error);
@@ -103,6 +107,9 @@ sl_status sl_scene_read(const char *path, const sl_read_options *options, sl_sce
         if (draft->has_mesh_files && sl_ok(&draft->error)) {
             sl_judge_orientation(draft, format->kind == SL_FORMAT_WORLD);
             sl_draft_finish(draft);
+        }
+        if (draft->options.engine && draft->has_mesh_files && format->kind != SL_FORMAT_WORLD) {
+            sl_engine_convert(draft);
         }
     }
     sl_locale_restore(callers);

@@ -51,6 +51,7 @@ static sl_status read_and_send(const char *path, sl_file_options given, FILE *da
         .up = given.up,
         .clockwise = given.clockwise,
         .tolerance = given.tolerance,
+        .engine = (sl_engine)given.engine,
         .opening = on_opening,
         .progress = on_progress,
         .context = daemon,

@@ -13,6 +13,7 @@ typedef struct sl_file_options {
     sl_axis up;
     bool clockwise;
     float tolerance;
+    int engine; /* sl_engine */
 } sl_file_options;
 
 typedef struct sl_reader_order {

@@ -18,6 +18,7 @@ enum {
 typedef enum flag_id {
     LISTEN_FLAG,
     THREADS_FLAG,
+    ENGINE_FLAG,
     UP_FLAG,
     WINDING_FLAG,
     TOLERANCE_FLAG,
@@ -38,6 +39,9 @@ static const sl_option options[FLAG_COUNT + 1] = {
                      .help = "HOST:PORT or unix:PATH. May be repeated. Port 0 takes a free one.\n"
                              "Default " SL_DEFAULT_ADDRESS "."},
     [THREADS_FLAG] = {"threads", "N", .help = "Default: one for each processor that it may use."},
+    [ENGINE_FLAG] = {"engine", "unity|unreal|godot",
+                     .help =
+                         "Serve mesh files in the coordinates of the engine that exported them."},
     [UP_FLAG] = {"up", "y|z", .help = "The up axis. Default: each format's own."},
     [WINDING_FLAG] = {"winding", "ccw|cw",
                       .help = "The order of a face's corners from the front, in mesh files.\n"
@@ -111,6 +115,16 @@ static sl_status parse_up(const char *text, sl_file_options *read, sl_error *err
     return SL_OK;
 }
 
+static sl_status parse_engine(const char *text, int *engine, sl_error *error) {
+    static const char *const names[] = {"unity", "unreal", "godot"}; /* As sl_engine, from 1. */
+    for (*engine = 1; (size_t)*engine <= sizeof names / sizeof *names; ++*engine) {
+        if (strcasecmp(text, names[*engine - 1]) == 0) {
+            return SL_OK;
+        }
+    }
+    return SL_FAIL(error, SL_INVALID, "--engine takes unity, unreal or godot, not '%s'", text);
+}
+
 static sl_status parse_log_level(const char *text, sl_log_level *level, sl_error *error) {
     for (*level = SL_LOG_DEBUG; *level <= SL_LOG_ERROR; ++*level) {
         if (strcasecmp(text, sl_log_level_name(*level)) == 0) {
@@ -139,6 +153,8 @@ static sl_status take_flag(flag_id given, const char *text, sl_settings *chosen,
         return sl_address_resolve(text, &chosen->metrics, error);
     case THREADS_FLAG:
         return parse_threads(text, &chosen->thread_count, error);
+    case ENGINE_FLAG:
+        return parse_engine(text, &chosen->file_options.engine, error);
     case UP_FLAG:
         return parse_up(text, &chosen->file_options, error);
     case WINDING_FLAG:

@@ -27,7 +27,9 @@ static sl_status read_options(const cli_arguments *arguments, sl_read_options *o
                               sl_error *error) {
     int up = 0;
     int winding = 0;
+    int engine = -1;
     sl_optional_float tolerance = {0};
+    SL_TRY(cli_choice(arguments, "engine", &engine, error));
     SL_TRY(cli_choice(arguments, "up", &up, error));
     SL_TRY(cli_choice(arguments, "winding", &winding, error));
     SL_TRY(cli_optional(arguments, "tolerance", &tolerance, error));
@@ -39,6 +41,7 @@ static sl_status read_options(const cli_arguments *arguments, sl_read_options *o
         .up = up == 0 ? SL_AXIS_Y : SL_AXIS_Z,
         .clockwise = winding == 1,
         .tolerance = tolerance.value,
+        .engine = (sl_engine)(SL_ENGINE_UNITY + engine),
         .progress = isatty(STDERR_FILENO) ? show_progress : NULL,
     };
     return SL_OK;
@@ -90,6 +93,8 @@ static sl_status run_unload(cli_run *run, sl_error *error) {
 }
 
 static const sl_option options[] = {
+    {"engine", "unity|unreal|godot",
+     .help = "Convert it to the coordinates of the engine that exported it."},
     {"up", "y|z", .help = "The up axis. Default: the format's own."},
     {"winding", "ccw|cw", .help = "The order of a face's corners from the front. Default ccw."},
     {"tolerance", "D", .help = "How far outside a cluster still counts as inside."},

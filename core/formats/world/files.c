@@ -3,6 +3,7 @@
 
 #include "ff7/ff7.h"
 
+#include "common/engines.h"
 #include "common/placed.h"
 #include "common/roles.h"
 
@@ -113,14 +114,23 @@ static const double *undo_upright_turn(sl_world_file *world, const sl_json *entr
     return sl_json_has(entry, "up") || rise > sqrt(0.5) * sl_length(declared) ? undone : placement;
 }
 
-static const double *read_file_placement(sl_world_file *world, const sl_json *entry,
-                                         sl_included_file file) {
+/* To the world's axes and unit. */
+static const double *read_conversion(sl_world_file *world, const sl_json *entry,
+                                     sl_included_file file) {
+    if (world->engine && file.is_mesh_file) {
+        return sl_engine_conversion(world->draft, world->engine, sl_read_up(entry, file.scene->up),
+                                    file.metres_per_unit);
+    }
     sl_axis world_up = world->draft->scene.up;
     sl_axis up =
         sl_read_up(entry, world->up_stated && file.follows_world ? world_up : file.scene->up);
     const double *turn = sl_quarter_turn(file.is_navmesh ? file.scene->up : up, world_up);
-    const double *adapted =
-        sl_compose_placements(world->draft, turn, sl_unit_conversion(world, entry, file));
+    return sl_compose_placements(world->draft, turn, sl_unit_conversion(world, entry, file));
+}
+
+static const double *read_file_placement(sl_world_file *world, const sl_json *entry,
+                                         sl_included_file file) {
+    const double *adapted = read_conversion(world, entry, file);
     const double *placement =
         sl_compose_placements(world->draft, sl_read_placement(entry), adapted);
     return file.upright_turn ? undo_upright_turn(world, entry, placement, file.upright_turn)

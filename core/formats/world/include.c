@@ -163,8 +163,9 @@ sl_included_file sl_include_file(sl_world_file *world, const sl_json *entry, con
     if (!read) {
         return (sl_included_file){0};
     }
-    sl_included_file file = {&read->scene, format->kind == SL_FORMAT_MESH, read->metres_per_unit,
-                             read->upright_turn, read->is_navmesh};
+    sl_included_file file = {&read->scene,          format->kind == SL_FORMAT_MESH,
+                             read->metres_per_unit, read->upright_turn,
+                             read->is_navmesh,      read->has_mesh_files};
     if (SL_APPEND(&draft->error, world->included, file)) {
         sl_names_set(&draft->error, &world->paths, identity, (int32_t)world->included.count - 1);
     }

@@ -1,6 +1,7 @@
 /* The JSON world file, which combines files and spells out what their names cannot say. */
 #include "world_file.h"
 
+#include "common/engines.h"
 #include "common/walk_meshes.h"
 #include "readers.h"
 
@@ -65,8 +66,27 @@ static bool check_root(const sl_json *root) {
             sl_json_fail(root, NULL, SL_INVALID, "a world file needs \"version\": %d", VERSION);
         }
     }
-    return sl_json_check_keys(root, "version up winding tolerance layers surfaces systems files "
-                                    "clusters portals objects billboards");
+    return sl_json_check_keys(root,
+                              "version engine up winding tolerance layers surfaces systems files "
+                              "clusters portals objects billboards");
+}
+
+static void read_engine(sl_world_file *world, const sl_json *root) {
+    sl_draft *draft = world->draft;
+    sl_engine stated = (sl_engine)sl_json_choice(root, "engine", SL_ENGINE_NAMES, SL_ENGINE_NONE);
+    /* A world file's placements are in its engine's coordinates, so a flag cannot change that. */
+    world->engine = sl_json_has(root, "engine") ? stated : draft->options.engine;
+    if (!world->engine) {
+        return;
+    }
+    sl_axis up = sl_engine_up(world->engine);
+    if (world->up_stated && draft->scene.up != up) {
+        sl_json_fail(root, NULL, SL_INVALID, "its engine has %s up, but another axis is stated",
+                     up == SL_AXIS_Y ? "y" : "z");
+    }
+    world->up_stated = true;
+    draft->scene.up = up;
+    draft->scene.tolerance = sl_engine_tolerance(world->engine);
 }
 
 static void read_world(sl_world_file *world, const sl_json *root) {
@@ -76,6 +96,7 @@ static void read_world(sl_world_file *world, const sl_json *root) {
     draft->scene.up = options->up_stated ? options->up : up;
     world->up_stated = options->up_stated || sl_json_has(root, "up");
     world->clockwise = sl_read_clockwise(root, false) || options->clockwise;
+    read_engine(world, root);
 
     read_each(world, root, "layers", SL_LAYER_COUNT, declare_layer);
     read_each(world, root, "surfaces", SL_MAX_SURFACES, declare_surface);

@@ -31,6 +31,7 @@ typedef struct sl_included_file {
     double metres_per_unit;     /* 0 if it declares no unit. */
     const double *upright_turn; /* These are as in its draft. */
     bool is_navmesh;
+    bool is_mesh_file;
 } sl_included_file;
 
 /* Some of a mesh's triangles. They have one surface if `surfaces` is NULL. */
@@ -45,6 +46,7 @@ typedef struct sl_mesh_piece {
 typedef struct sl_world_file {
     sl_draft *draft;
     bool up_stated;
+    sl_engine engine;
     bool clockwise;
     sl_names systems;
     sl_names clusters; /* By system and name. */

@@ -4,6 +4,13 @@
 
 #include <sightline/scene.h>
 
+typedef enum sl_engine {
+    SL_ENGINE_NONE,
+    SL_ENGINE_UNITY,  /* Left-handed, Y up, metres. */
+    SL_ENGINE_UNREAL, /* Left-handed, Z up, centimetres. */
+    SL_ENGINE_GODOT,  /* Right-handed, Y up, metres. */
+} sl_engine;
+
 /* Zeros take each format's own conventions. */
 typedef struct sl_read_options {
     bool up_stated;
@@ -18,6 +25,10 @@ typedef struct sl_read_options {
     /* As a file is read: for OBJ after every mebibyte, and for other formats at least once. */
     void (*progress)(void *context, const char *path, uint64_t done_bytes, uint64_t total_bytes);
     void *context;
+
+    /* Converts mesh files to that engine's own axes and unit. For a mesh file, `up` is then the
+     * file's. */
+    sl_engine engine;
 } sl_read_options;
 
 /* Reads the file by its extension, in any letter case. "FILE.pk3:MAP" is a map in an archive.
