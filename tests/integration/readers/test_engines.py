@@ -126,7 +126,7 @@ def test_the_engines_own_numbers_work_unchanged(name, tmp_path):
 @pytest.mark.parametrize("name", EXPORTS)
 def test_a_world_file_takes_the_editors_transforms(name, tmp_path, rooms, daemon):
     engine, path = export(name, tmp_path)
-    entry = {"path": path.name, "position": list(engine.point(0, 10, 0)), "scale": 2,
+    entry = {"path": path.name, "position": engine.point(0, 10, 0).tolist(), "scale": 2,
              "quaternion": engine.turn_right()}
     command = [PROGRAMS / "sightline", "--server", daemon.address, "upload"]
     for keys, flags in ({"engine": engine.name}, []), ({}, ["--engine", engine.name]):
