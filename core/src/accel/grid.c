@@ -13,6 +13,7 @@ enum {
     ENTRIES_PER_TRIANGLE = 3,
     SPARE_ENTRIES = 1 << 18,
     TRIANGLES_PER_CELL = 6,
+    FINE_CELLS = 1 << 16,
     MAX_SPLIT_BITS = 11,
     OVERREAD = 2 * SL_GRID_BLOCK + 2,
 };
@@ -134,7 +135,7 @@ static bool fill_cell(grid_builder *builder, size_t cell, plan_square square,
     sl_sort_ids(order, count);
     int16_t *rows = builder->words + SL_GRID_ROWS * builder->entry_count;
     builder->cells.items[cell] =
-        (sl_grid_cell){(uint32_t)builder->entry_count, 0, count & SL_GRID_MAX_ENTRIES};
+        (sl_grid_cell){(uint32_t)builder->entry_count, (uint32_t)count << SL_GRID_COUNT_SHIFT};
     builder->entry_count += count;
     for (size_t i = 0; i < count; i++) {
         const sl_triangle *triangle = &builder->triangles[(uint32_t)order[i]];
@@ -199,7 +200,7 @@ static bool divide(grid_builder *builder, size_t cell, plan_square square, int s
     bool built = lists && SL_RESERVE(builder->cells, first + parts);
     if (built) {
         builder->cells.count += parts;
-        builder->cells.items[cell] = (sl_grid_cell){(uint32_t)first, (uint32_t)split_bits & 31, 0};
+        builder->cells.items[cell] = (sl_grid_cell){(uint32_t)first, (uint32_t)split_bits};
         distribute(builder, square, split_bits, members, count, budget, places, lists);
     }
     int bits = square.bits - split_bits;
@@ -214,12 +215,21 @@ static bool divide(grid_builder *builder, size_t cell, plan_square square, int s
     return built;
 }
 
+/* A small level can afford a fine root, which spares most points a nested grid. */
+static size_t parts_wanted(plan_square square, size_t count) {
+    size_t usual = (count + TRIANGLES_PER_CELL - 1) / TRIANGLES_PER_CELL;
+    size_t fine = square.bits < SL_GRID_BITS ? 0
+                  : 10 * usual < FINE_CELLS  ? 10 * usual
+                                             : FINE_CELLS;
+    return fine > usual ? fine : usual;
+}
+
 static bool add_cell(grid_builder *builder, size_t cell, plan_square square,
                      const uint32_t *members, size_t count, size_t budget) {
     int split_bits = 0;
     while (count > SL_GRID_BLOCK && split_bits < MAX_SPLIT_BITS &&
            split_bits < square.bits - SL_GRID_SUBCELL_BITS &&
-           (size_t)TRIANGLES_PER_CELL << 2 * split_bits < count) {
+           (size_t)1 << 2 * split_bits < parts_wanted(square, count)) {
         split_bits++;
     }
     for (; split_bits > 0; split_bits--) {

@@ -10,7 +10,8 @@ enum {
     SL_GRID_BITS = 30,        /* Plan coordinates become integers of this many bits. */
     SL_GRID_SUBCELL_BITS = 7, /* A cell has 128 by 128 subcells. */
     SL_GRID_BLOCK = 16, /* Entries are read this many at a time, so the last may be overread. */
-    SL_GRID_MAX_ENTRIES = (1 << 27) - 1,
+    SL_GRID_COUNT_SHIFT = 5,
+    SL_GRID_SPLIT_MASK = (1 << SL_GRID_COUNT_SHIFT) - 1,
     /* An edge's value at a subcell is a * x + b * y + c, modulo 2^16, and rises inward. It is
      * within this of the true value anywhere in the subcell: 127 for the subcell's size, and 33 for
      * rounding. */
@@ -32,9 +33,10 @@ enum {
 };
 
 typedef struct sl_grid_cell {
-    uint32_t first;          /* Entry; in a divided cell, the first of its cells. */
-    uint32_t split_bits : 5; /* If not 0, the cell is divided into 2^split_bits squared. */
-    uint32_t count : 27;     /* Of entries. */
+    uint32_t first; /* Entry; in a divided cell, the first of its cells. */
+    /* Under SL_GRID_SPLIT_MASK, n if the cell is divided into 2^n by 2^n. Over it, the count of an
+     * undivided cell's entries. */
+    uint32_t size;
 } sl_grid_cell;
 
 typedef struct sl_grid {

@@ -1,83 +1,42 @@
-/* The floors at each point: the exact heights of the candidates that the 16-bit filter leaves. */
+/* The floors at each point: the exact heights of the candidates that the 16-bit filter leaves.
+ *
+ * A point's candidates are tried in rounds, from the top. The first is usually its floor, and then
+ * rules out those below it. */
 #include "collide/point_packet.h"
-#include "math/wide_double.h"
 
-/* sl_floor_height, step for step, on half of the lanes. It gives INFINITY where that would need
- * more digits. */
-WIDE_INLINE doubles heights_of(const wide corners[9], int lane, sl_plan_axes axes,
-                               const float *across, const float *along) {
-    doubles x[3];
-    doubles y[3];
-    for (int i = 0; i < 3; i++) {
-        x[i] = doubles_load((const float *)&corners[3 * i + axes.across] + lane) -
-               doubles_load(across + lane);
-        y[i] = doubles_load((const float *)&corners[3 * i + axes.along] + lane) -
-               doubles_load(along + lane);
-    }
-    doubles sum = {0};
-    doubles total = {0};
-    double_bits outside = {0};
-    double_bits doubtful = {0};
-    for (int i = 0; i < 3; i++) {
-        doubles left = x[(i + 1) % 3] * y[(i + 2) % 3];
-        doubles right = y[(i + 1) % 3] * x[(i + 2) % 3];
-        doubles weight = left - right;
-        doubtful |=
-            doubles_abs(weight) < SL_CANCELLATION_LIMIT * (doubles_abs(left) + doubles_abs(right));
-        outside |= weight < 0;
-        sum += weight * doubles_load((const float *)&corners[3 * i + axes.up] + lane);
-        total += weight;
-    }
-    doubles height = sum / total;
-    return doubles_replace(doubles_replace(SL_SETTLED(height), outside, NAN), doubtful, INFINITY);
-}
+enum {
+    FEW_POINTS = 3 /* So many are quicker to answer one by one. */
+};
 
-/* The columns are padded to whole groups, where any triangle and point will do. */
-static void find_heights(const sl_world_data *world, size_t count, int32_t *triangles,
-                         float *across, float *along, float *heights) {
-    for (size_t i = count; i % WIDE_LANES != 0; i++) {
-        triangles[i] = 0;
-        across[i] = along[i] = 0;
-    }
-    for (size_t first = 0; first < count; first += WIDE_LANES) {
-        const float *records[WIDE_LANES];
-#pragma GCC unroll 16
-        for (size_t lane = 0; lane < WIDE_LANES; lane++) {
-            records[lane] = (const float *)&world->mesh.triangles[triangles[first + lane]];
-        }
-        wide corners[9];
-        wide_gather(corners + 5, records, 5);
-        wide_gather(corners + 4, records, 4);
-        wide_gather(corners, records, 0);
-        for (int lane = 0; lane < WIDE_LANES; lane += DOUBLE_LANES) {
-            doubles_store(heights + first + lane, heights_of(corners, lane, world->mesh.grid.axes,
-                                                             across + first, along + first));
-        }
-    }
-}
+/* Compilers give a pass better registers in a function of its own. */
+#define PASS static __attribute__((noinline))
 
 /* A packet, and where its floors go: the best of each point to columns, or else all to a list. */
 typedef struct floor_search {
+    point_packet packet;
+    /* For each point, the first entry of a block of its cell, and what is left to try there. */
+    uint32_t blocks[PACKET_ROW], candidates[PACKET_ROW];
     const sl_context *context;
-    const sl_world_data *world;
+    const sl_collision_mesh *mesh;
     const sl_ground_rules *rules;
     bool selective;
     const float *points;
-    sl_floor_columns best;
+    float *best_heights;
+    int32_t *best_triangles;
     sl_floors *all;
     bool out_of_memory;
-    point_packet packet;
 } floor_search;
 
 /* The height is infinite where the vectors could not settle it. */
-static void try_floor(floor_search *search, size_t i, float height, int32_t triangle) {
-    const sl_collision_mesh *mesh = &search->world->mesh;
+static void try_floor(floor_search *search, size_t i, float height, uint32_t word) {
+    const sl_collision_mesh *mesh = search->mesh;
     const sl_ground_rules *rules = search->rules;
     const float *point = &search->points[3 * i];
+    int32_t triangle = triangle_of(word);
     sl_floor floor = {height < INFINITY
                           ? height + 0.0F
                           : sl_floor_height(&mesh->triangles[triangle], mesh->grid.axes, point),
-                      sl_static_face(search->world, triangle)};
+                      sl_static_face(search->context->world, triangle)};
     sl_ground_range range = sl_ground_range_at(rules, point, mesh->grid.axes.up);
     if (!sl_ground_range_holds(&range, floor.height) ||
         (search->selective && !sl_ground_allows(search->context, rules, triangle))) {
@@ -87,140 +46,191 @@ static void try_floor(floor_search *search, size_t i, float height, int32_t tria
         search->out_of_memory |= !SL_PUSH(*search->all, floor);
         return;
     }
-    sl_floor best = {search->best.heights[i],
-                     sl_static_face(search->world, search->best.faces.triangles[i])};
-    if (sl_floor_is_better(rules->pick, &range, floor, best)) {
-        search->best.heights[i] = floor.height;
-        search->best.faces.triangles[i] = triangle;
+    sl_floor best = {search->best_heights[i], {floor.face.placed, search->best_triangles[i]}};
+    bool is_better = sl_floor_is_better(rules->pick, &range, floor, best);
+    search->best_heights[i] = is_better ? floor.height : best.height;
+    search->best_triangles[i] = is_better ? triangle : best.face.triangle;
+    if (rules->pick == SL_PICK_HIGHEST && floor.height <= range.ceiling) {
+        search->candidates[i] &= within_reach(word);
     }
 }
 
-/* Candidates after the first of their points. */
-typedef struct candidate_list {
-    size_t count;
-    uint8_t points[PACKET_POINTS];
-    int32_t triangles[PACKET_POINTS];
-    float across[PACKET_POINTS], along[PACKET_POINTS], heights[PACKET_POINTS];
-} candidate_list;
-
-static void try_candidates(floor_search *search, candidate_list *more) {
-    find_heights(search->world, more->count, more->triangles, more->across, more->along,
-                 more->heights);
-    for (size_t first = 0; first < more->count; first += WIDE_LANES) {
-        wide heights = wide_load(more->heights + first);
-        uint32_t inside = wide_at_most(heights, heights) & wide_first_lanes(more->count - first);
-        for (; inside != 0; inside &= inside - 1) {
-            size_t j = first + (size_t)__builtin_ctz(inside);
-            try_floor(search, more->points[j], more->heights[j], more->triangles[j]);
-        }
-    }
-    sl_work_add(&search->context->scratch->work, more->count);
-    more->count = 0;
-}
-
-/* Starts with the given candidates of the point's first block. */
-WIDE_INLINE void add_candidates(floor_search *search, candidate_list *more, size_t i,
-                                uint32_t candidates) {
+WIDE_INLINE void open_block(floor_search *search, size_t i, uint32_t first) {
     const point_packet *packet = &search->packet;
-    const int16_t *words = search->world->mesh.grid.words;
-    block entries = block_of(packet, words, i, 0);
-    for (size_t first = 0; candidates != 0;) {
-        if (candidates == MORE_BLOCKS) {
-            entries = block_of(packet, words, i, first += SL_GRID_BLOCK);
-            candidates = candidates_of(entries, filter_entries(packet, i, entries));
-            continue;
+    search->blocks[i] = first;
+    search->candidates[i] = candidates_of(
+        filter_block(packet, i, search->mesh->grid.words + packet->firsts[i] + first, true),
+        packet->sizes[i] - first);
+}
+
+/* Takes the word of the point's next candidate. Returns false if it has none. */
+WIDE_INLINE bool take_candidate(floor_search *search, size_t i, uint32_t *word) {
+    while (search->candidates[i] == MORE_BLOCKS) {
+        open_block(search, i, search->blocks[i] + SL_GRID_BLOCK);
+    }
+    uint32_t candidates = search->candidates[i];
+    search->candidates[i] &= candidates - 1;
+    *word = entry_word(&search->packet, search->mesh->grid.words, i,
+                       search->blocks[i] + (uint32_t)__builtin_ctz(candidates | MORE_BLOCKS));
+    return candidates != 0;
+}
+
+static void try_one_by_one(floor_search *search, size_t i) {
+    sl_work *work = &search->context->scratch->work;
+    for (uint32_t word; take_candidate(search, i, &word) && sl_work_add(work, 1);) {
+        try_floor(search, i, INFINITY, word);
+    }
+}
+
+/* One candidate for each of some points. */
+typedef struct candidate_round {
+    _Alignas(64) uint32_t words[PACKET_ROW];
+    float heights[PACKET_ROW];
+} candidate_round;
+
+/* The columns are padded to whole vectors, where any triangle and point will do. */
+PASS void measure_round(const sl_collision_mesh *mesh, candidate_round *round, size_t count,
+                        float *across, float *along) {
+    memset(round->words + count, 0, sizeof(wide));
+    memset(across + count, 0, sizeof(wide));
+    memset(along + count, 0, sizeof(wide));
+    corner_rows corners;
+    for (size_t first = 0; first < count; first += WIDE_LANES) {
+        const float *records[WIDE_LANES];
+#pragma GCC unroll 16
+        for (size_t lane = 0; lane < WIDE_LANES; lane++) {
+            records[lane] =
+                (const float *)&mesh->triangles[(uint32_t)triangle_of(round->words[first + lane])];
         }
-        more->points[more->count] = (uint8_t)i;
-        more->triangles[more->count] = block_triangle(entries, (uint32_t)__builtin_ctz(candidates));
-        more->across[more->count] = packet->across[i];
-        more->along[more->count] = packet->along[i];
-        candidates &= candidates - 1;
-        if (++more->count == PACKET_POINTS) {
-            try_candidates(search, more);
+        wide rows[9];
+        wide_gather_nine(rows, records);
+#pragma GCC unroll 9
+        for (size_t i = 0; i < 9; i++) {
+            memcpy(&corners.rows[i][first], &rows[i], sizeof *rows);
         }
+    }
+    find_heights(&corners, count, mesh->grid.axes, across, along, round->heights);
+}
+
+/* The first round has every point. */
+
+PASS void filter_first_blocks(floor_search *restrict search, candidate_round *restrict round) {
+    const point_packet *packet = &search->packet;
+    const int16_t *words = search->mesh->grid.words;
+    size_t count = packet->count;
+    memset(search->packet.firsts + count, 0, LOOK_AHEAD * sizeof *packet->firsts);
+    bool has_lowest = search->rules->below < INFINITY;
+    for (size_t i = 0; i < count; i++) {
+        const int16_t *ahead = words + packet->firsts[i + LOOK_AHEAD];
+        __builtin_prefetch(ahead);
+        __builtin_prefetch(ahead + 32);
+        search->candidates[i] = filter_block(packet, i, words + packet->firsts[i], has_lowest);
+    }
+    uint32_t places[PACKET_POINTS];
+    for (size_t i = 0; i < count; i++) {
+        uint32_t candidates = candidates_of(search->candidates[i], packet->sizes[i]);
+        search->candidates[i] = candidates;
+        search->blocks[i] = 0;
+        places[i] = packet->firsts[i] + SL_ROW_TRIANGLES * packet->sizes[i] +
+                    2 * lowest_bit(candidates | MORE_BLOCKS);
+    }
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count; i++) {
+        memcpy(&round->words[i], words + places[i], sizeof *round->words);
+    }
+    for (size_t i = 0; i < count; i++) {
+        round->words[i] &= -(uint32_t)((search->candidates[i] & (MORE_BLOCKS - 1)) != 0);
     }
 }
 
 /* Takes each height that is plainly within the limits, and tries the others. */
-WIDE_INLINE void take_first_floors(floor_search *search, size_t count,
-                                   const int32_t *restrict triangles, const float *restrict heights,
-                                   const uint32_t *restrict tried) {
+PASS void take_first_floors(floor_search *search, const candidate_round *restrict round) {
     const point_packet *packet = &search->packet;
-    float *best_heights = search->best.heights;
-    int32_t *best_triangles = search->best.faces.triangles;
+    size_t count = packet->count;
+    float *restrict best_heights = search->best_heights;
+    int32_t *restrict best_triangles = search->best_triangles;
     double above = search->selective ? -INFINITY : search->rules->above;
     double below = search->rules->below;
-    uint32_t doubtful[PACKET_POINTS];
+    uint32_t never_hidden = search->rules->pick == SL_PICK_HIGHEST ? 0 : UINT32_MAX;
+    uint32_t doubtful[PACKET_ROW];
     for (size_t i = 0; i < count; i++) {
-        bool inside = (tried[i] != 0) & !isnan(heights[i]);
-        bool plain = inside & (heights[i] < INFINITY) & (heights[i] <= packet->level[i] + above) &
-                     (heights[i] >= packet->level[i] - below);
-        best_heights[i] = plain ? heights[i] + 0.0F : NAN;
-        best_triangles[i] = triangles[i] | -(int32_t)!plain;
+        uint32_t candidates = search->candidates[i];
+        uint32_t tried = candidates & -candidates & (MORE_BLOCKS - 1);
+        float height = round->heights[i];
+        bool inside = (tried != 0) & !isnan(height);
+        bool plain = inside & (height < INFINITY) & (height <= packet->level[i] + above) &
+                     (height >= packet->level[i] - below);
+        best_heights[i] = plain ? height + 0.0F : NAN;
+        best_triangles[i] = triangle_of(round->words[i]) | -(int32_t)!plain;
         doubtful[i] = inside & !plain;
+        search->candidates[i] = (candidates ^ tried) &
+                                (within_reach(round->words[i]) | never_hidden | -(uint32_t)!plain);
     }
-    for (size_t first = 0; first < count; first += WIDE_LANES) {
-        uint32_t rest = wide_shares(doubtful + first, 1) & wide_first_lanes(count - first);
-        for (; rest != 0; rest &= rest - 1) {
-            size_t i = first + (size_t)__builtin_ctz(rest);
-            try_floor(search, i, heights[i], triangles[i]);
-        }
+    uint32_t listed[PACKET_ROW];
+    for (size_t j = 0, end = list_points(listed, doubtful, 1, count); j < end; j++) {
+        try_floor(search, listed[j], round->heights[listed[j]], round->words[listed[j]]);
     }
 }
 
-WIDE_INLINE void pick_floors(floor_search *search) {
-    point_packet *packet = &search->packet;
-    const int16_t *words = search->world->mesh.grid.words;
-    size_t count = packet->count;
-    entry_bits found[PACKET_POINTS];
-    for (size_t i = 0; i < count; i++) {
-        fetch_block(block_of(packet, words, i + LOOK_AHEAD < count ? i + LOOK_AHEAD : i, 0));
-        found[i] = filter_entries(packet, i, block_of(packet, words, i, 0));
+/* Returns how many of the listed points are still unfinished. */
+static size_t try_next_candidates(floor_search *search, candidate_round *round, uint32_t *points,
+                                  size_t waiting) {
+    float across[PACKET_ROW];
+    float along[PACKET_ROW];
+    size_t count = 0;
+    for (size_t j = 0; j < waiting; j++) {
+        uint32_t i = points[count] = points[j];
+        across[count] = search->packet.across[i];
+        along[count] = search->packet.along[i];
+        count += take_candidate(search, i, &round->words[count]);
     }
-    int32_t triangles[PACKET_POINTS];
-    uint32_t tried[PACKET_POINTS];
-    uint32_t rest[PACKET_POINTS];
-    for (size_t i = 0; i < count; i++) {
-        block entries = block_of(packet, words, i, 0);
-        uint32_t candidates = candidates_of(entries, found[i]) & packet->valid[i];
-        tried[i] = candidates & -candidates & (MORE_BLOCKS - 1);
-        rest[i] = candidates ^ tried[i];
-        triangles[i] = block_triangle(entries, (uint32_t)__builtin_ctz(candidates | MORE_BLOCKS)) &
-                       -(int32_t)(tried[i] != 0);
-        __builtin_prefetch(search->world->mesh.triangles[triangles[i]].vertices[1]);
-    }
-    float heights[PACKET_POINTS];
-    find_heights(search->world, count, triangles, packet->across, packet->along, heights);
-    take_first_floors(search, count, triangles, heights, tried);
-
-    uint32_t unfinished[PACKET_POINTS + WIDE_LANES];
-    size_t waiting = 0;
+    measure_round(search->mesh, round, count, across, along);
+    uint32_t inside[PACKET_ROW];
+    size_t inside_count = 0;
     for (size_t first = 0; first < count; first += WIDE_LANES) {
-        waiting +=
-            wide_keep(unfinished + waiting, wide_lane_numbers() + (int32_t)first,
-                      wide_shares(rest + first, UINT32_MAX) & wide_first_lanes(count - first));
+        wide heights = wide_load(round->heights + first);
+        inside_count += wide_keep(inside + inside_count, wide_lane_numbers() + (int32_t)first,
+                                  wide_at_most(heights, heights) & wide_first_lanes(count - first));
     }
-    candidate_list more;
-    more.count = 0;
-    for (size_t j = 0; j < waiting && !sl_work_is_stopped(&search->context->scratch->work); j++) {
-        add_candidates(search, &more, unfinished[j], rest[unfinished[j]]);
+    for (const uint32_t *j = inside; j < inside + inside_count; j++) {
+        try_floor(search, points[*j], round->heights[*j], round->words[*j]);
     }
-    try_candidates(search, &more);
+    waiting = 0;
+    for (size_t j = 0; j < count; j++) {
+        points[waiting] = points[j];
+        waiting += search->candidates[points[j]] != 0;
+    }
+    return waiting;
+}
+
+WIDE_INLINE void pick_in_rounds(floor_search *search) {
+    point_packet *packet = &search->packet;
+    candidate_round round;
+    filter_first_blocks(search, &round);
+    measure_round(search->mesh, &round, packet->count, packet->across, packet->along);
+    take_first_floors(search, &round);
+    uint32_t unfinished[PACKET_ROW];
+    size_t waiting = list_points(unfinished, search->candidates, UINT32_MAX, packet->count);
+    while (waiting > FEW_POINTS && sl_work_add(&search->context->scratch->work, waiting)) {
+        waiting = try_next_candidates(search, &round, unfinished, waiting);
+    }
+    for (size_t j = 0; j < waiting; j++) {
+        try_one_by_one(search, unfinished[j]);
+    }
 }
 
 static void begin(floor_search *search, const sl_context *context, const sl_ground_rules *rules,
                   const float *points, size_t count) {
-    const sl_world_data *world = context->world;
     search->context = context;
-    search->world = world;
+    search->mesh = &context->world->mesh;
     search->selective = sl_ground_is_selective(context, rules);
     search->rules = rules;
     search->points = points;
     search->all = NULL;
     search->out_of_memory = false;
     search->packet.count = count;
-    take_points(&search->packet, &world->mesh.grid, rules, search->selective, points);
-    find_cells(&search->packet, world->mesh.grid.cells);
+    take_points(&search->packet, &search->mesh->grid, rules, points);
+    find_cells(&search->packet, search->mesh->grid.cells);
 }
 
 bool WIDE_NAME(sl_grid_list)(const sl_context *context, const sl_ground_rules *rules,
@@ -228,13 +238,8 @@ bool WIDE_NAME(sl_grid_list)(const sl_context *context, const sl_ground_rules *r
     floor_search search;
     begin(&search, context, rules, point, 1);
     search.all = floors;
-    search.packet.ceiling[0] = INT16_MIN;
-    block entries = block_of(&search.packet, context->world->mesh.grid.words, 0, 0);
-    candidate_list more;
-    more.count = 0;
-    add_candidates(&search, &more, 0,
-                   candidates_of(entries, filter_entries(&search.packet, 0, entries)));
-    try_candidates(&search, &more);
+    open_block(&search, 0, 0);
+    try_one_by_one(&search, 0);
     return !search.out_of_memory;
 }
 
@@ -244,21 +249,23 @@ void WIDE_NAME(sl_grid_pick)(const sl_context *context, const sl_ground_rules *r
     for (size_t first = 0; first < count; first += PACKET_POINTS) {
         size_t size = count - first < PACKET_POINTS ? count - first : PACKET_POINTS;
         begin(&search, context, rules, points + 3 * first, size);
-        search.best.heights = columns->heights + first;
-        search.best.faces.triangles = columns->faces.triangles + first;
-        if (context->world->description.ground_triangle_count > 0 &&
-            sl_work_add(&context->scratch->work, size)) {
-            pick_floors(&search);
+        search.best_heights = columns->heights + first;
+        search.best_triangles = columns->faces.triangles + first;
+        if (sl_work_add(&context->scratch->work, size) && size > FEW_POINTS &&
+            context->world->description.ground_triangle_count > 0) {
+            pick_in_rounds(&search);
         } else {
             for (size_t i = 0; i < size; i++) {
-                search.best.heights[i] = NAN;
-                search.best.faces.triangles[i] = SL_NONE;
+                search.best_heights[i] = NAN;
+                search.best_triangles[i] = SL_NONE;
+                open_block(&search, i, 0);
+                try_one_by_one(&search, i);
             }
         }
         uint8_t *restrict statuses = columns->statuses + first;
         const sl_placed_mesh **restrict meshes = columns->faces.meshes + first;
         const sl_placed_mesh *placed = &context->world->placed_static;
-        const int32_t *triangles = search.best.faces.triangles;
+        const int32_t *triangles = search.best_triangles;
         for (size_t i = 0; i < size; i++) {
             uint8_t found = triangles[i] == SL_NONE ? SL_GROUND_NONE : SL_GROUND_FOUND;
             meshes[i] = placed;

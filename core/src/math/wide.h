@@ -261,18 +261,38 @@ WIDE_INLINE float wide_least(wide value) {
     return wide_min(value, WIDE_SHUFFLE(value, value, 1, 0, 3, 2))[0];
 }
 
-/* Row i gets float `first + i` of each lane's record. Faster than the processors' own gathers. */
-WIDE_INLINE void wide_gather(wide rows[4], const float *const records[WIDE_LANES], int first) {
-    wide a = wide_load_groups(records, first);
-    wide b = wide_load_groups(records + 1, first);
-    wide c = wide_load_groups(records + 2, first);
-    wide d = wide_load_groups(records + 3, first);
-    wide low[2] = {WIDE_SHUFFLE(a, b, 0, 4, 1, 5), WIDE_SHUFFLE(c, d, 0, 4, 1, 5)};
-    wide high[2] = {WIDE_SHUFFLE(a, b, 2, 6, 3, 7), WIDE_SHUFFLE(c, d, 2, 6, 3, 7)};
+/* Exchanges rows and lanes, in each group of four lanes. */
+WIDE_INLINE void wide_transpose(wide rows[4], const wide given[4]) {
+    wide low[2] = {WIDE_SHUFFLE(given[0], given[1], 0, 4, 1, 5),
+                   WIDE_SHUFFLE(given[2], given[3], 0, 4, 1, 5)};
+    wide high[2] = {WIDE_SHUFFLE(given[0], given[1], 2, 6, 3, 7),
+                    WIDE_SHUFFLE(given[2], given[3], 2, 6, 3, 7)};
     rows[0] = WIDE_SHUFFLE(low[0], low[1], 0, 1, 4, 5);
     rows[1] = WIDE_SHUFFLE(low[0], low[1], 2, 3, 6, 7);
     rows[2] = WIDE_SHUFFLE(high[0], high[1], 0, 1, 4, 5);
     rows[3] = WIDE_SHUFFLE(high[0], high[1], 2, 3, 6, 7);
+}
+
+/* Row i gets float `first + i` of each lane's record. Faster than the processors' own gathers. */
+WIDE_INLINE void wide_gather(wide rows[4], const float *const records[WIDE_LANES], int first) {
+    wide_transpose(rows,
+                   (wide[4]){wide_load_groups(records, first), wide_load_groups(records + 1, first),
+                             wide_load_groups(records + 2, first),
+                             wide_load_groups(records + 3, first)});
+}
+
+/* The same for records of nine floats. This order needs only a quarter of the addresses at once. */
+WIDE_INLINE void wide_gather_nine(wide rows[9], const float *const records[WIDE_LANES]) {
+    wide groups[3][4];
+#pragma GCC unroll 4
+    for (int i = 0; i < 4; i++) {
+        groups[0][i] = wide_load_groups(records + i, 0);
+        groups[1][i] = wide_load_groups(records + i, 4);
+        groups[2][i] = wide_load_groups(records + i, 5);
+    }
+    wide_transpose(rows + 5, groups[2]);
+    wide_transpose(rows + 4, groups[1]);
+    wide_transpose(rows, groups[0]);
 }
 
 typedef struct wide3 {

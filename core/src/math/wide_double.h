@@ -10,6 +10,7 @@
 typedef double doubles __attribute__((vector_size(8 * DOUBLE_LANES)));
 typedef int64_t double_bits __attribute__((vector_size(8 * DOUBLE_LANES)));
 typedef float half_wide __attribute__((vector_size(4 * DOUBLE_LANES)));
+typedef int32_t half_wide_int __attribute__((vector_size(4 * DOUBLE_LANES)));
 
 WIDE_INLINE doubles doubles_load(const float *floats) {
     half_wide loaded;
@@ -43,6 +44,17 @@ WIDE_INLINE doubles doubles_sqrt(doubles value) {
 WIDE_INLINE doubles doubles_replace(doubles value, double_bits chosen, double number) {
     double_bits bits = (double_bits)value;
     return (doubles)(bits ^ ((bits ^ (double_bits)(number - (doubles){0})) & chosen));
+}
+
+/* NaN becomes `least`. */
+WIDE_INLINE doubles doubles_clamp(doubles value, double least, double most) {
+#if defined(SL_WIDE_AVX512)
+    return _mm512_min_pd(_mm512_max_pd(value, _mm512_set1_pd(least)), _mm512_set1_pd(most));
+#elif defined(SL_WIDE_AVX2)
+    return _mm256_min_pd(_mm256_max_pd(value, _mm256_set1_pd(least)), _mm256_set1_pd(most));
+#else
+    return doubles_replace(doubles_replace(value, ~(value > least), least), value > most, most);
+#endif
 }
 
 #endif

@@ -25,6 +25,10 @@ WIDE_INLINE shorts shorts_splat(int16_t value) {
     return _mm256_set1_epi16(value);
 }
 
+WIDE_INLINE shorts shorts_splat_pair(uint32_t pair) {
+    return _mm256_set1_epi32((int32_t)pair);
+}
+
 WIDE_INLINE shorts shorts_min(shorts a, shorts b) {
     return _mm256_min_epi16(a, b);
 }
@@ -96,6 +100,10 @@ WIDE_INLINE shorts shorts_load(const int16_t *words) {
 
 WIDE_INLINE shorts shorts_splat(int16_t value) {
     return (shorts){{value + (short8){0}, value + (short8){0}}};
+}
+
+WIDE_INLINE shorts shorts_splat_pair(uint32_t pair) {
+    return shorts_splat((int16_t)pair);
 }
 
 WIDE_INLINE shorts shorts_min(shorts a, shorts b) {
