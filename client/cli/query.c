@@ -101,7 +101,10 @@ static sl_status read_plain(cli_run *run, const sl_layout *layout, const sl_fiel
         *(const char **)member = cli_text(arguments, field->option);
         return SL_OK;
     default:
-        return read_list(run, field, query, error);
+        /* Only its command knows how long a list of floats must be. */
+        return sl_field_descriptor(layout, field)->type == PROTOBUF_C_TYPE_FLOAT
+                   ? SL_OK
+                   : read_list(run, field, query, error);
     }
 }
 

@@ -218,6 +218,21 @@ sl_snap_query some_snap(query_maker *self) {
     return query;
 }
 
+sl_sweep_query some_sweep(query_maker *self) {
+    static const float box[] = {-0.25F, -0.5F, -0.125F, 0.25F, 0.25F, 1};
+    sl_sweep_query query = {.origins = self->origins, .targets = self->targets, .box = box};
+    query.count = rng_below(self->random, MOST_POINTS / 10);
+    query.box_count = one_in(self, 3) ? 6 : 0;
+    query.radius = query.box_count > 0 ? 0 : some_distance(self).value / 200;
+    query.height = one_in(self, 2) ? 5 * query.radius : 0;
+    query.layers = some_layers(self);
+    query.shut = some_doors(self);
+    query.ignored = some_objects(self, 2);
+    query.at_origins = some_objects(self, query.count);
+    query.at_targets = some_objects(self, query.count);
+    return query;
+}
+
 sl_visible_query some_visible(query_maker *self) {
     sl_visible_query query = {.camera = some_camera(self)};
     query.system = some_system(self);

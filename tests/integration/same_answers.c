@@ -140,6 +140,23 @@ static void compare_snap(comparison *self, size_t index, const sl_snap_query *qu
     }
 }
 
+static void compare_sweep(comparison *self, size_t index, const sl_sweep_query *query) {
+    sl_sweep_result local;
+    sl_sweep_result remote;
+    if (BOTH_ANSWERED(sweep)) {
+        SAME(count);
+        SAME_COLUMN(statuses, local.count);
+        SAME_COLUMN(fractions, local.count);
+        SAME_COLUMN(points, 3 * local.count);
+        SAME_COLUMN(normals, 3 * local.count);
+        SAME_COLUMN(objects, local.count);
+        SAME_COLUMN(triangles, local.count);
+        SAME_COLUMN(surfaces, local.count);
+        SAME_COLUMN(doors, local.count);
+        SAME_MOVERS(movers, local.count);
+    }
+}
+
 static void compare_visible(comparison *self, size_t index, const sl_visible_query *query) {
     sl_visible_result local;
     sl_visible_result remote;
@@ -322,7 +339,8 @@ static void compare_summary(comparison *self, size_t index, const char *name) {
 }
 
 #define KINDS(X)                                                                                   \
-    X(sight) X(ground) X(walk) X(snap) X(visible) X(clip) X(clip_views) X(tfrags) X(billboards)
+    X(sight)                                                                                       \
+    X(ground) X(walk) X(snap) X(sweep) X(visible) X(clip) X(clip_views) X(tfrags) X(billboards)
 
 static void compare_request(comparison *self, sl_client *client, const char *name,
                             const char *instance) {

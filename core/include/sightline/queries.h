@@ -7,6 +7,7 @@
 #define SIGHTLINE_QUERIES_H
 
 #include <sightline/billboards.h>
+#include <sightline/bodies.h>
 #include <sightline/clip.h>
 #include <sightline/geometry.h>
 #include <sightline/ground.h>

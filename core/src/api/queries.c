@@ -6,6 +6,7 @@
 #include "games/billboards/billboards.h"
 #include "games/tfrags/queries.h"
 #include "queries/character/snap.h"
+#include "queries/character/sweep.h"
 #include "queries/character/walk.h"
 #include "queries/ground.h"
 #include "queries/interest/search.h"
@@ -47,6 +48,13 @@ sl_status sl_world_snap(const sl_world *world, sl_scratch *scratch, const sl_sna
     sl_status status = sl_ff7_decides(context.world, &query->ff7)
                            ? sl_ff7_snap(&context, query, result, error)
                            : sl_query_snap(&context, query, result, error);
+    return sl_call_end(scratch, status, result, sizeof *result, error);
+}
+
+sl_status sl_world_sweep(const sl_world *world, sl_scratch *scratch, const sl_sweep_query *query,
+                         sl_sweep_result *result, sl_error *error) {
+    sl_context context = sl_call_begin(world, scratch);
+    sl_status status = sl_query_sweep(&context, query, result, error);
     return sl_call_end(scratch, status, result, sizeof *result, error);
 }
 

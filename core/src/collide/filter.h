@@ -22,6 +22,7 @@ typedef struct sl_filter {
     const uint64_t *ignored_movers;       /* Sorted. */
     size_t ignored_mover_count;
     sl_bodies bodies[2];
+    bool without_static_mesh; /* In overlaps, for a caller that searches that mesh itself. */
 } sl_filter;
 
 /* A shut door has these flags. */
@@ -83,7 +84,8 @@ static inline bool sl_filter_accepts_mesh(const sl_context *context, const sl_fi
 /* Whether one of a flattened mesh's trees may hold a face that the filter accepts. */
 static inline bool sl_filter_needs_tree(const sl_context *context, const sl_filter *filter,
                                         const sl_placed_mesh *placed, int tree) {
-    return (placed->mesh->trees[tree].layers &
+    return !(filter->without_static_mesh && placed->kind == SL_PLACED_STATIC) &&
+           (placed->mesh->trees[tree].layers &
             (placed->kind == SL_PLACED_DOORS ? UINT32_MAX : filter->layers)) &&
            (tree == SL_SIGHT_TREE || (context->world->other_tree_flags & filter->flags));
 }

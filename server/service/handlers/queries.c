@@ -16,6 +16,11 @@ sl_status sl_answer_walk(sl_call *call, const sl_walk_query *query, sl_walk_resu
     return sl_world_walk(call->world, call->context->scratch, query, result, error);
 }
 
+sl_status sl_answer_sweep(sl_call *call, const sl_sweep_query *query, sl_sweep_result *result,
+                          sl_error *error) {
+    return sl_world_sweep(call->world, call->context->scratch, query, result, error);
+}
+
 sl_status sl_answer_snap(sl_call *call, const sl_snap_query *query, sl_snap_result *result,
                          sl_error *error) {
     return sl_world_snap(call->world, call->context->scratch, query, result, error);

@@ -293,6 +293,15 @@ static sl_status count_snapped(size_t *count) {
     return SL_OK;
 }
 
+/* The sphere reaches the floor from every start. */
+static sl_status count_swept(size_t *count) {
+    sl_sweep_query query = {*batch.starts, *batch.targets, batch.count, .radius = 2};
+    sl_sweep_result result;
+    SL_TRY(sl_world_sweep(batch.world, scratch, &query, &result, &error));
+    *count = count_objects(result.objects);
+    return SL_OK;
+}
+
 /* Runs a check on each call that collides, in each kind of world. Every item of a call counts. */
 static void check_colliding_calls(void (*check)(counted_call *call, size_t expected),
                                   size_t count) {
@@ -316,7 +325,7 @@ static void check_colliding_calls(void (*check)(counted_call *call, size_t expec
     };
     counted_call *const calls[] = {count_blocked,    count_hits,          count_floors,
                                    count_all_floors, count_probed_floors, count_walked,
-                                   count_snapped};
+                                   count_snapped,    count_swept};
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         set_batch(cases[i].world, count, cases[i].start, cases[i].target);
         for (size_t j = 0; j < sizeof calls / sizeof *calls; j++) {

@@ -61,8 +61,24 @@ int32_t raw_map_locate(const raw_map *map, const float point[3]) {
     return field(map, LEAVES, -1 - child, 0);
 }
 
+/* How far the box reaches behind a plane that its origin is on. */
+static double reach(const raw_map *map, int32_t index, const float box[6]) {
+    float normal[3];
+    memcpy(normal, record(map, PLANES, index), sizeof normal);
+    double sum = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        sum -= (double)normal[axis] * box[normal[axis] < 0 ? 3 + axis : axis];
+    }
+    return sum;
+}
+
 double raw_map_trace(const raw_map *map, const float from[3], const float to[3], int32_t contents,
                      double growth) {
+    return raw_map_trace_box(map, from, to, (const float[6]){0}, contents, growth);
+}
+
+double raw_map_trace_box(const raw_map *map, const float from[3], const float to[3],
+                         const float box[6], int32_t contents, double growth) {
     double nearest = INFINITY;
     int32_t first = field(map, MODELS, 0, 32);
     for (int32_t brush = first; brush < first + field(map, MODELS, 0, 36); brush++) {
@@ -70,8 +86,9 @@ double raw_map_trace(const raw_map *map, const float from[3], const float to[3],
         double leave = contents_of(map, brush) & contents ? 1 : -1;
         for (int32_t i = 0; i < field(map, BRUSHES, brush, 4) && enter <= leave; i++) {
             int32_t plane = field(map, SIDES, field(map, BRUSHES, brush, 0) + i, 0);
-            double start = distance(map, plane, from) - growth;
-            double end = distance(map, plane, to) - growth;
+            double offset = growth + reach(map, plane, box);
+            double start = distance(map, plane, from) - offset;
+            double end = distance(map, plane, to) - offset;
             if (start > 0) {
                 enter = end > 0 ? INFINITY : fmax(enter, start / (start - end));
             } else if (end > 0) {
@@ -81,6 +98,60 @@ double raw_map_trace(const raw_map *map, const float from[3], const float to[3],
         nearest = enter <= leave ? fmin(nearest, enter) : nearest;
     }
     return nearest;
+}
+
+static double determinant(const double *a, const double *b, const double *c, int i, int j, int k) {
+    return a[i] * (b[j] * c[k] - b[k] * c[j]) - a[j] * (b[i] * c[k] - b[k] * c[i]) +
+           a[k] * (b[i] * c[j] - b[j] * c[i]);
+}
+
+/* Whether some three of the planes meet in a point that is behind all. */
+static bool have_a_corner(double (*planes)[4], int32_t count) {
+    for (int32_t triple = 0; triple < count * count * count; triple++) {
+        const double *a = planes[triple / (count * count)];
+        const double *b = planes[triple / count % count];
+        const double *c = planes[triple % count];
+        double whole = a < b && b < c ? determinant(a, b, c, 0, 1, 2) : 0;
+        bool is_behind = fabs(whole) > 1e-9;
+        for (int32_t i = 0; is_behind && i < count; i++) {
+            double height = planes[i][0] * determinant(a, b, c, 3, 1, 2) +
+                            planes[i][1] * determinant(a, b, c, 0, 3, 2) +
+                            planes[i][2] * determinant(a, b, c, 0, 1, 3);
+            is_behind = height / whole <= planes[i][3] + 1e-6;
+        }
+        if (is_behind) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool raw_map_box_overlaps(const raw_map *map, const float point[3], const float box[6],
+                          int32_t contents, double growth) {
+    double planes[6 + 256][4] = {0}; /* Measured from the point. */
+    for (int side = 0; side < 6; side++) {
+        planes[side][side % 3] = side < 3 ? -1 : 1;
+        planes[side][3] = planes[side][side % 3] * box[side] + growth;
+    }
+    int32_t first = field(map, MODELS, 0, 32);
+    for (int32_t brush = first; brush < first + field(map, MODELS, 0, 36); brush++) {
+        int32_t count = field(map, BRUSHES, brush, 4);
+        bool is_near = contents_of(map, brush) & contents;
+        require(count <= 256);
+        for (int32_t i = 0; is_near && i < count; i++) {
+            int32_t plane = field(map, SIDES, field(map, BRUSHES, brush, 0) + i, 0);
+            float normal[3];
+            memcpy(normal, record(map, PLANES, plane), sizeof normal);
+            double height = distance(map, plane, point);
+            memcpy(planes[6 + i], (double[]){normal[0], normal[1], normal[2], -height},
+                   sizeof *planes);
+            is_near = height <= reach(map, plane, box) + 2 * fabs(growth);
+        }
+        if (is_near && have_a_corner(planes, 6 + count)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 bool raw_map_near_patch(const raw_map *map, const float point[3]) {

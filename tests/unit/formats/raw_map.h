@@ -44,6 +44,16 @@ int32_t raw_map_locate(const raw_map *map, const float point[3]);
 double raw_map_trace(const raw_map *map, const float from[3], const float to[3], int32_t contents,
                      double growth);
 
+/* The same for a box about the segment, as the game traces one: each side of a brush, with the
+ * compiler's bevels among them, is moved out by the box's reach. The box is min and then max. */
+double raw_map_trace_box(const raw_map *map, const float from[3], const float to[3],
+                         const float box[6], int32_t contents, double growth);
+
+/* Whether the box, at that point, truly overlaps such a brush. The trace can stop short of a
+ * slanted edge, since the compiler does not add every bevel. */
+bool raw_map_box_overlaps(const raw_map *map, const float point[3], const float box[6],
+                          int32_t contents, double growth);
+
 /* Whether the point is within the box of some patch's control points. */
 bool raw_map_near_patch(const raw_map *map, const float point[3]);
 

@@ -4,6 +4,7 @@
 
 #include "collide/overlap.h"
 #include "queries/character/enclosures.h"
+#include "queries/character/footing.h"
 #include "queries/memory.h"
 
 enum {
@@ -11,16 +12,6 @@ enum {
      * SL_WALK_LIMIT. */
     SL_MAX_WALK_WORK = 1 << 20
 };
-
-/* A face whose unit normal points up by less is a wall: the cosine of 80 degrees. */
-#define SL_WALL_NORMAL_UP 0.17364817766
-
-typedef enum sl_footing {
-    SL_FOOTING_WALKABLE,
-    SL_FOOTING_FORBIDDEN, /* By its surface. */
-    SL_FOOTING_STEEP,     /* Past the slope limit. */
-    SL_FOOTING_WALL,      /* Steeper than 80 degrees. */
-} sl_footing;
 
 /* A straight line as seen from above. In its frame x is the distance along it, y is to its left,
  * and z is the height. */
@@ -140,15 +131,7 @@ static inline bool sl_walker_overlap_ground(const sl_walker *walker, sl_box box,
 /* For ground with that normal, in plan, which need not be of unit length. */
 static inline sl_footing sl_walker_footing(const sl_walker *walker, sl_vec3 normal,
                                            int32_t surface) {
-    const sl_sparse_set *allowed = walker->rules.surfaces;
-    double length = sl_length(normal);
-    if (normal.z <= SL_WALL_NORMAL_UP * length) {
-        return SL_FOOTING_WALL;
-    }
-    if (allowed && (surface == SL_NONE || !sl_sparse_set_has(allowed, (uint32_t)surface))) {
-        return SL_FOOTING_FORBIDDEN;
-    }
-    return normal.z < walker->rules.min_up * length ? SL_FOOTING_STEEP : SL_FOOTING_WALKABLE;
+    return sl_footing_on(&walker->rules, normal, surface);
 }
 
 /* The bottom and top of the body, above the feet. */

@@ -4,6 +4,7 @@ from .._generated import RegularOperations
 from .._operation import Method
 from . import (
     billboards,
+    bodies,
     description,
     heights,
     interest,
@@ -25,6 +26,7 @@ class Operations(RegularOperations):
 
     height = Method(heights.height)
     walk = Method(walking.walk)
+    sweep = Method(bodies.sweep)
     locks = Method(play.locks)
 
     interest = Method(interest.interest)
