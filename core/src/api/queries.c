@@ -2,6 +2,7 @@
 #include "games/ff7/queries.h"
 #include "api/handles.h"
 #include "build/occluders/polygons.h"
+#include "build/tfrags/tfrags.h"
 #include "fail.h"
 #include "games/billboards/billboards.h"
 #include "games/tfrags/queries.h"
@@ -147,7 +148,8 @@ sl_status sl_world_volume_triangles(const sl_world *world, sl_scratch *scratch,
 sl_status sl_world_clip(const sl_world *world, sl_scratch *scratch, const sl_clip_query *query,
                         sl_clip_result *result, sl_error *error) {
     sl_context context = sl_call_begin(world, scratch);
-    sl_status status = sl_query_clip(&context, query, result, error);
+    sl_status status = sl_prepare_tfrags(&context, error);
+    status = status == SL_OK ? sl_query_clip(&context, query, result, error) : status;
     return sl_call_end(scratch, status, result, sizeof *result, error);
 }
 
@@ -155,7 +157,8 @@ sl_status sl_world_clip_views(const sl_world *world, sl_scratch *scratch,
                               const sl_clip_views_query *query, sl_clip_views_result *result,
                               sl_error *error) {
     sl_context context = sl_call_begin(world, scratch);
-    sl_status status = sl_query_clip_views(&context, query, result, error);
+    sl_status status = sl_prepare_tfrags(&context, error);
+    status = status == SL_OK ? sl_query_clip_views(&context, query, result, error) : status;
     return sl_call_end(scratch, status, result, sizeof *result, error);
 }
 
@@ -178,6 +181,7 @@ sl_status sl_world_billboard_set(const sl_world *world, sl_scratch *scratch,
 sl_status sl_world_tfrags(const sl_world *world, sl_scratch *scratch, const sl_tfrags_query *query,
                           sl_tfrags_result *result, sl_error *error) {
     sl_context context = sl_call_begin(world, scratch);
-    sl_status status = sl_query_tfrags(&context, query, result, error);
+    sl_status status = sl_prepare_tfrags(&context, error);
+    status = status == SL_OK ? sl_query_tfrags(&context, query, result, error) : status;
     return sl_call_end(scratch, status, result, sizeof *result, error);
 }

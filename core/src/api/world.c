@@ -1,5 +1,6 @@
 #include "api/handles.h"
 #include "build/build.h"
+#include "games/tfrags/tfrags.h"
 
 #include <stdlib.h>
 
@@ -35,7 +36,9 @@ sl_status sl_scene_check(const sl_scene *scene, sl_problem_handler *report, void
 }
 
 size_t sl_world_bytes(const sl_world *world) {
-    return sizeof *world->data + world->data->pool.total_bytes;
+    const sl_tfrags *tfrags = sl_tfrags_of(world->data);
+    return sizeof *world->data + world->data->pool.total_bytes +
+           (tfrags ? tfrags->pool.total_bytes : 0);
 }
 
 sl_world *sl_world_retain(sl_world *world) {

@@ -8,7 +8,6 @@ enum {
     SHOWN_SOURCE_BYTES = 200,
     MAX_WARNINGS = 1000,
     MAX_FAULTS = 1000,
-    MAX_PAIRS = 1 << 26,
     /* The limit on work is about a second, and then many times what real levels need for a part. */
     FREE_STEPS = 1 << 26,
     STEPS_PER_PART = 1 << 10,
@@ -150,9 +149,9 @@ sl_status sl_build_triangles(sl_build *build, sl_part part, const sl_mesh *mesh,
 
 sl_status sl_build_check_pairs(sl_build *build, const sl_pairs *pairs, bool stored,
                                const char *what) {
-    if (pairs->count > MAX_PAIRS) {
+    if (pairs->count > SL_MAX_PAIRS) {
         return SL_REFUSE(build, SL_LIMIT, sl_build_whole(build), "passes the limit of %d %s",
-                         MAX_PAIRS, what);
+                         SL_MAX_PAIRS, what);
     }
     return stored ? SL_OK : SL_FAIL_MEMORY(build->error);
 }
@@ -181,13 +180,11 @@ sl_status sl_build_check_work(sl_build *build, sl_part part) {
     return SL_OK;
 }
 
-sl_status sl_build_lists(sl_build *build, const sl_pairs *pairs, size_t owner_count,
-                         sl_lists *lists) {
-    sl_pool *pool = &build->world->pool;
+bool sl_group_pairs(sl_pool *pool, const sl_pairs *pairs, size_t owner_count, sl_lists *lists) {
     lists->starts = sl_pool_allocate(pool, owner_count + 1, sizeof *lists->starts);
     lists->items = sl_pool_allocate(pool, pairs->count, sizeof *lists->items);
     if (!lists->starts || !lists->items) {
-        return SL_FAIL_MEMORY(build->error);
+        return false;
     }
     for (size_t i = 0; i < pairs->count; i++) {
         lists->starts[pairs->items[i].owner]++;
@@ -198,7 +195,14 @@ sl_status sl_build_lists(sl_build *build, const sl_pairs *pairs, size_t owner_co
     for (size_t i = pairs->count; i-- > 0;) {
         lists->items[--lists->starts[pairs->items[i].owner]] = pairs->items[i].item;
     }
-    return SL_OK;
+    return true;
+}
+
+sl_status sl_build_lists(sl_build *build, const sl_pairs *pairs, size_t owner_count,
+                         sl_lists *lists) {
+    return sl_group_pairs(&build->world->pool, pairs, owner_count, lists)
+               ? SL_OK
+               : SL_FAIL_MEMORY(build->error);
 }
 
 sl_status sl_build_box_tree(sl_build *build, const sl_box *boxes, size_t count,

@@ -27,6 +27,10 @@ typedef struct sl_pair {
 
 typedef SL_ARRAY(sl_pair) sl_pairs;
 
+enum {
+    SL_MAX_PAIRS = 1 << 26
+};
+
 typedef struct sl_cluster_hull {
     const sl_vec3 *corners; /* Once for each face that has them. */
     size_t corner_count;
@@ -103,7 +107,10 @@ void sl_build_limit_work(sl_build *build);
 /* Fails once `work` has passed its limit, and blames the part that is being placed. */
 sl_status sl_build_check_work(sl_build *build, sl_part part);
 
-/* Groups pairs by owner, keeping their order. */
+/* Groups pairs by owner, keeping their order. Returns false when memory ran out. */
+bool sl_group_pairs(sl_pool *pool, const sl_pairs *pairs, size_t owner_count, sl_lists *lists);
+
+/* The same in the world's pool. */
 sl_status sl_build_lists(sl_build *build, const sl_pairs *pairs, size_t owner_count,
                          sl_lists *lists);
 

@@ -114,6 +114,31 @@ static bool find_bounds(void *data, size_t first, size_t end) {
     return true;
 }
 
+static sl_mesh_entry entry_of(const sl_placed_mesh *placed, int32_t shared_mesh) {
+    const double *rows = placed->placement.rows;
+    sl_mesh_entry entry = {.origin = {(float)rows[3], (float)rows[7], (float)rows[11]},
+                           .mesh = (uint32_t)shared_mesh & (SL_MAX_OBJECTS - 1),
+                           .flags = placed->flags & SL_OBJECT_PHYSICAL,
+                           .layers = placed->layers};
+    double slope = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        const double *row = &placed->inverse.rows[4 * axis];
+        for (int i = 0; i < 3; i++) {
+            entry.columns[i][axis] = (float)row[i];
+        }
+        slope = sl_max(slope, fabs(row[0]) + fabs(row[1]) + fabs(row[2]));
+    }
+    /* In units of 2^-24 of its size, an end rests on a triangle from as far as 8. Rounding moves a
+     * vertex by 1, and the origin by 1. The other terms cover the inverse's error, and underflow.
+     */
+    double size = sl_maxf(sl_box_size(&placed->bounds), sl_point_size(entry.origin));
+    double padding = slope * (11 * 0x1p-24 * size + 0x1p-120) +
+                     0x1p-21 * sl_box_size(&placed->mesh->bounds) + 0x1p-100;
+    entry.slope = (float)slope;
+    entry.padding = isnan(placed->inverse.rows[0]) || shared_mesh == SL_NONE ? NAN : (float)padding;
+    return entry;
+}
+
 static bool build_tree(sl_world_data *world) {
     sl_fixed_meshes *fixed = &world->fixed;
     sl_box *boxes = malloc(fixed->count * sizeof *boxes);
@@ -143,8 +168,14 @@ sl_status sl_build_fixed_tree(sl_build *build, sl_object_info *infos) {
         return SL_OK;
     }
     sl_parallel_for(&build->team, world->fixed.count, 1024, find_bounds, world->fixed.meshes);
+    sl_mesh_entry *entries = sl_pool_allocate(&world->pool, world->fixed.count, sizeof *entries);
+    if (!entries) {
+        return SL_FAIL_MEMORY(build->error);
+    }
+    world->fixed.entries = entries;
     for (size_t i = 0; i < world->fixed.count; i++) {
         const sl_placed_mesh *placed = &world->fixed.meshes[i];
+        entries[i] = entry_of(placed, build->shared_mesh_of[placed->object]);
         infos[placed->object].bounds = placed->bounds;
         sl_box_add_box(&world->description.bounds, &placed->bounds);
     }

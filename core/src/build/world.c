@@ -1,5 +1,6 @@
 #include "build/build.h"
 #include "build/occluders/polygons.h"
+#include "build/tfrags/tfrags.h"
 
 #include <stdlib.h>
 
@@ -144,6 +145,7 @@ void sl_world_data_free(sl_world_data *world) {
         }
         sl_free_occluders(&world->unit_cube);
         sl_free_occluders(&world->unit_sphere);
+        sl_tfrags_destroy(world->tfrags);
         sl_pool_free(&world->pool);
         free(world);
     }

@@ -27,8 +27,17 @@ typedef struct placed_floors {
     sl_floor best;
     sl_floors *all;
     sl_ground_range range;
+    sl_ray_cast *cast;
+    float ends[2][3]; /* The higher first. */
     bool out_of_memory;
 } placed_floors;
+
+/* No floor under this can be picked any more. */
+static double lowest_rival(const placed_floors *search) {
+    return search->rules->pick == SL_PICK_HIGHEST && search->best.face.triangle != SL_NONE
+               ? sl_min(search->best.height, search->range.ceiling)
+               : search->range.lowest;
+}
 
 static bool try_candidate(void *data, const sl_candidate *candidate) {
     placed_floors *search = data;
@@ -36,8 +45,8 @@ static bool try_candidate(void *data, const sl_candidate *candidate) {
     if (sl_triangle_upness(candidate->triangle, up) <= 0) {
         return true;
     }
-    sl_floor floor = {sl_floor_height(candidate->triangle, sl_plan_axes_for(up), search->point),
-                      candidate->face};
+    sl_plan_axes axes = sl_plan_axes_for(up);
+    sl_floor floor = {sl_floor_height(candidate->triangle, axes, search->point), candidate->face};
     if (!sl_ground_range_holds(&search->range, floor.height) ||
         !sl_ground_rules_allow(search->rules, up, candidate->triangle,
                                sl_face_surface(floor.face))) {
@@ -47,28 +56,36 @@ static bool try_candidate(void *data, const sl_candidate *candidate) {
         search->out_of_memory = !SL_PUSH(*search->all, floor);
     } else if (sl_floor_is_better(search->rules->pick, &search->range, floor, search->best)) {
         search->best = floor;
+        double top = search->ends[0][axes.up];
+        double length = top - search->ends[1][axes.up];
+        search->cast->fraction =
+            length > 0 ? (float)sl_max((top - lowest_rival(search)) / length, 0) : INFINITY;
     }
     return !search->out_of_memory;
 }
 
-static void search_meshes(const sl_context *context, sl_placed_tree meshes, placed_floors *search) {
-    if (!meshes.nodes || search->out_of_memory) {
-        return;
-    }
-
+/* Makes the search's cast, within the bounds of all the meshes. False if none of it is left. */
+static bool aim(placed_floors *search, const sl_context *context, const sl_filter *filter,
+                const sl_box *bounds) {
     int up = sl_plan_axes_for(context->world->description.up).up;
     search->range = sl_ground_range_at(search->rules, search->point, up);
-    float ends[2][3];
+    float(*ends)[3] = search->ends;
     memcpy(ends[0], search->point, sizeof ends[0]);
     memcpy(ends[1], search->point, sizeof ends[1]);
     /* The ray is kept short, since its margins grow with its length. */
-    sl_box bounds = sl_bvh_node_box(meshes.nodes);
-    ends[0][up] = (float)sl_min(search->range.highest, bounds.max[up]);
-    ends[1][up] = (float)sl_max(search->range.lowest, bounds.min[up]);
-    sl_filter filter = {.flags = SL_OBJECT_GROUND, .layers = search->rules->layers};
-    sl_ray_cast cast = {context, &filter, 0, ends[0], ends[1], INFINITY, try_candidate, search};
-    if (ends[0][up] >= ends[1][up]) {
-        SL_KERNEL(context->scratch->path, sl_cast_ray)(&cast, false, meshes);
+    ends[0][up] = (float)sl_min(search->range.highest, bounds->max[up]);
+    ends[1][up] = (float)sl_max(lowest_rival(search), bounds->min[up]);
+    *search->cast =
+        (sl_ray_cast){context, filter, 0, ends[0], ends[1], INFINITY, try_candidate, search};
+    return ends[0][up] >= ends[1][up];
+}
+
+static void list_in_meshes(const sl_context *context, sl_placed_tree meshes,
+                           placed_floors *search) {
+    if (meshes.nodes && !search->out_of_memory) {
+        sl_filter filter = {.flags = SL_OBJECT_GROUND, .layers = search->rules->layers};
+        sl_box bounds = sl_bvh_node_box(meshes.nodes);
+        sl_cast_rays(context, search->cast, aim(search, context, &filter, &bounds), meshes);
     }
 }
 
@@ -84,18 +101,34 @@ static sl_placed_tree moved_ground(const sl_context *context) {
 static void pick_in_meshes(const sl_context *context, sl_placed_tree meshes,
                            const sl_ground_rules *rules, const float *points, size_t count,
                            const sl_floor_columns *found) {
-    const sl_work *work = &context->scratch->work;
-    for (size_t i = 0; meshes.nodes && i < count && !sl_work_is_stopped(work); i++) {
-        if (found->statuses[i] == SL_GROUND_INVALID) {
-            continue;
+    if (!meshes.nodes) {
+        return;
+    }
+    sl_filter filter = {.flags = SL_OBJECT_GROUND, .layers = rules->layers};
+    sl_box bounds = sl_bvh_node_box(meshes.nodes);
+    sl_ray_cast casts[SL_RAY_BATCH];
+    placed_floors searches[SL_RAY_BATCH];
+    for (size_t item = 0; item < count && !sl_work_is_stopped(&context->scratch->work);) {
+        size_t aimed = 0;
+        for (; aimed < SL_RAY_BATCH && item < count; item++) {
+            placed_floors *search = &searches[aimed];
+            search->rules = rules;
+            search->point = &points[3 * item];
+            search->best = (sl_floor){found->heights[item], sl_face_column_get(found->faces, item)};
+            search->all = NULL;
+            search->cast = &casts[aimed];
+            search->out_of_memory = false;
+            aimed += found->statuses[item] != SL_GROUND_INVALID &&
+                     aim(search, context, &filter, &bounds);
         }
-        placed_floors search = {rules, &points[3 * i],
-                                .best = {found->heights[i], sl_face_column_get(found->faces, i)}};
-        search_meshes(context, meshes, &search);
-        found->statuses[i] =
-            search.best.face.triangle == SL_NONE ? SL_GROUND_NONE : SL_GROUND_FOUND;
-        found->heights[i] = search.best.height;
-        sl_face_column_set(found->faces, i, search.best.face);
+        sl_cast_rays(context, casts, aimed, meshes);
+        for (const placed_floors *search = searches; search < searches + aimed; search++) {
+            size_t i = (size_t)(search->point - points) / 3;
+            found->statuses[i] =
+                search->best.face.triangle == SL_NONE ? SL_GROUND_NONE : SL_GROUND_FOUND;
+            found->heights[i] = search->best.height;
+            sl_face_column_set(found->faces, i, search->best.face);
+        }
     }
 }
 
@@ -132,10 +165,11 @@ sl_floor sl_find_static_floor(const sl_context *context, const sl_ground_rules *
 
 bool sl_list_floors(const sl_context *context, const sl_ground_rules *rules, const float point[3],
                     sl_floors *floors) {
-    placed_floors search = {rules, point, .all = floors};
+    sl_ray_cast cast;
+    placed_floors search = {rules, point, SL_NO_FLOOR, floors, .cast = &cast};
     search.out_of_memory =
         !SL_KERNEL(context->scratch->path, sl_grid_list)(context, rules, point, floors);
-    search_meshes(context, fixed_ground(context), &search);
-    search_meshes(context, moved_ground(context), &search);
+    list_in_meshes(context, fixed_ground(context), &search);
+    list_in_meshes(context, moved_ground(context), &search);
     return !search.out_of_memory;
 }

@@ -56,7 +56,7 @@ static bool prepare_local_ray(sl_ray *ray, const sl_ray_cast *cast, const sl_pla
     return true;
 }
 
-static bool cast_mesh(sl_ray_cast *cast, const sl_placed_mesh *placed) {
+bool WIDE_NAME(sl_cast_mesh)(sl_ray_cast *cast, const sl_placed_mesh *placed) {
     layered_ray local;
     local.layers = UINT32_MAX;
     sl_work *work = &cast->context->scratch->work;
@@ -70,14 +70,7 @@ static bool cast_mesh(sl_ray_cast *cast, const sl_placed_mesh *placed) {
         const sl_triangle_leaf *leaf = &tree->leaves[index];
         leaf_ray entered = leaf_ray_of(leaf, &local.ray);
         uint32_t possible = leaf_crossed(&entered, 1, UINT32_MAX, true).possible;
-        /* Placing and testing a triangle takes as long as several steps. */
-        bool going = sl_work_add(work, 1 + 8 * (uint64_t)__builtin_popcount(possible));
-        for (; going && possible != 0; possible &= possible - 1) {
-            sl_face face = {placed, (int32_t)leaf->triangles[__builtin_ctz(possible)]};
-            sl_triangle triangle = sl_place_triangle(placed, face.triangle);
-            going = cast->visit(cast->data, &(sl_candidate){face, &triangle, placed->flags, false});
-        }
-        if (!going) {
+        if (!sl_visit_placed_triangles(cast, placed, leaf, possible)) {
             return false;
         }
     }
@@ -113,7 +106,7 @@ static bool cast_meshes(sl_ray_cast *cast, layered_ray *line, sl_placed_tree mes
         const sl_placed_mesh *placed = sl_placed_tree_get(meshes, leaf);
         cursor.steps++;
         going = !sl_filter_accepts_mesh(cast->context, cast->filter, cast->item, placed) ||
-                cast_mesh(cast, placed);
+                WIDE_NAME(sl_cast_mesh)(cast, placed);
         line->ray.limit = limit_after(cast->fraction);
     }
     return sl_work_add(&cast->context->scratch->work, cursor.steps) && going;

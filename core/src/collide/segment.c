@@ -69,7 +69,7 @@ static size_t list_passes(const sl_context *context, const sl_filter *filter, sl
 }
 
 typedef struct placed_hit {
-    sl_ray_cast cast;
+    sl_ray_cast *cast;
     bool nearest;
     sl_face face; /* The best so far, which may be of a flattened mesh. */
     sl_vec3 normal;
@@ -78,7 +78,7 @@ typedef struct placed_hit {
 
 static bool try_candidate(void *data, const sl_candidate *candidate) {
     placed_hit *hit = data;
-    sl_ray_cast *cast = &hit->cast;
+    sl_ray_cast *cast = hit->cast;
     sl_crossing crossing =
         sl_line_crosses(candidate->triangle, candidate->face.placed->up, cast->from, cast->to);
     bool nearer =
@@ -97,46 +97,56 @@ static bool try_candidate(void *data, const sl_candidate *candidate) {
     return hit->nearest;
 }
 
-static void hit_meshes(placed_hit *hit, const pass *run, sl_placed_tree meshes, size_t item,
-                       float fraction) {
+static void keep_hit(const placed_hit *hit, const sl_hit_columns *best) {
+    size_t line = hit->cast->item;
+    best->statuses[line] = SL_SIGHT_BLOCKED;
+    if (hit->nearest) {
+        best->fractions[line] = hit->cast->fraction;
+        sl_vec3_store(&best->normals[3 * line], hit->normal);
+        sl_face_column_set(best->faces, line, hit->face);
+    }
+}
+
+/* For any hit, `best` has only its statuses. */
+static void hit_meshes(const pass *run, sl_placed_tree meshes, const sl_hit_columns *best) {
+    const sl_context *context = run->context;
     const sl_segments *segments = &run->cast.segments;
-    hit->cast = (sl_ray_cast){run->context,
-                              run->filter,
-                              item,
-                              &segments->origins[segments->origin_step * item],
-                              &segments->targets[3 * item],
-                              fraction,
-                              try_candidate,
-                              hit};
-    SL_KERNEL(run->context->scratch->path, sl_cast_ray)(&hit->cast, false, meshes);
-}
-
-static bool goes_on(const pass *run, sl_placed_tree meshes) {
-    return meshes.nodes && !sl_work_is_stopped(&run->context->scratch->work);
-}
-
-static void any_in_meshes(const pass *run, sl_placed_tree meshes, uint8_t *statuses) {
-    for (size_t i = 0; goes_on(run, meshes) && i < run->cast.segments.count; i++) {
-        if (statuses[i] == SL_SIGHT_CLEAR) {
-            placed_hit hit = {.nearest = false};
-            hit_meshes(&hit, run, meshes, i, INFINITY);
-            statuses[i] = hit.found ? SL_SIGHT_BLOCKED : SL_SIGHT_CLEAR;
+    bool nearest = best->fractions != NULL;
+    sl_ray_cast casts[SL_RAY_BATCH];
+    placed_hit hits[SL_RAY_BATCH];
+    for (size_t line = 0;
+         meshes.nodes && line < segments->count && !sl_work_is_stopped(&context->scratch->work);) {
+        size_t count = 0;
+        for (; count < SL_RAY_BATCH && line < segments->count; line++) {
+            casts[count] = (sl_ray_cast){context,
+                                         run->filter,
+                                         line,
+                                         &segments->origins[segments->origin_step * line],
+                                         &segments->targets[3 * line],
+                                         nearest ? best->fractions[line] : INFINITY,
+                                         try_candidate,
+                                         &hits[count]};
+            hits[count] = (placed_hit){&casts[count], nearest,
+                                       nearest ? sl_face_column_get(best->faces, line) : SL_NO_FACE,
+                                       .found = false};
+            count += best->statuses[line] <= (nearest ? SL_SIGHT_BLOCKED : SL_SIGHT_CLEAR);
+        }
+        sl_cast_rays(context, casts, count, meshes);
+        for (size_t i = 0; i < count; i++) {
+            if (hits[i].found) {
+                keep_hit(&hits[i], best);
+            }
         }
     }
 }
 
-static void nearest_in_meshes(const pass *run, sl_placed_tree meshes, const sl_hit_columns *hits) {
-    for (size_t i = 0; goes_on(run, meshes) && i < run->cast.segments.count; i++) {
-        placed_hit hit = {.nearest = true, .face = sl_face_column_get(hits->faces, i)};
-        if (hits->statuses[i] != SL_SIGHT_INVALID) {
-            hit_meshes(&hit, run, meshes, i, hits->fractions[i]);
-        }
-        if (hit.found) {
-            hits->statuses[i] = SL_SIGHT_BLOCKED;
-            hits->fractions[i] = hit.cast.fraction;
-            sl_vec3_store(&hits->normals[3 * i], hit.normal);
-            sl_face_column_set(hits->faces, i, hit.face);
-        }
+static void hit_placed_meshes(const pass *run, const sl_hit_columns *best) {
+    const sl_context *context = run->context;
+    if (sl_filter_needs_fixed(context, run->filter)) {
+        hit_meshes(run, sl_fixed_tree(context->world), best);
+    }
+    if (sl_has_colliding_movers(context->state)) {
+        hit_meshes(run, sl_mover_tree(context->state, &context->state->movers.tree), best);
     }
 }
 
@@ -157,10 +167,7 @@ bool sl_cast_any(const sl_context *context, const sl_filter *filter, sl_segments
     for (size_t i = 0; i < pass_count; i++) {
         SL_KERNEL(scratch->path, sl_any_hit)(&passes[i].cast, wave, statuses);
     }
-    if (sl_filter_needs_fixed(context, filter)) {
-        any_in_meshes(passes, sl_fixed_tree(context->world), statuses);
-    }
-    any_in_meshes(passes, sl_mover_tree(context->state, &context->state->movers.tree), statuses);
+    hit_placed_meshes(passes, &(sl_hit_columns){.statuses = statuses});
     return true;
 }
 
@@ -180,9 +187,6 @@ bool sl_cast_nearest(const sl_context *context, const sl_filter *filter, sl_segm
     for (size_t i = 0, count = list_passes(context, filter, segments, passes); i < count; i++) {
         SL_KERNEL(context->scratch->path, sl_nearest_hit)(&passes[i].cast, wave, hits);
     }
-    if (sl_filter_needs_fixed(context, filter)) {
-        nearest_in_meshes(passes, sl_fixed_tree(context->world), hits);
-    }
-    nearest_in_meshes(passes, sl_mover_tree(context->state, &context->state->movers.tree), hits);
+    hit_placed_meshes(passes, hits);
     return true;
 }

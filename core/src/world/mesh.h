@@ -33,7 +33,7 @@ typedef struct sl_collision_mesh {
     double greatest_stretch; /* Of its fixed placements. 0 if it has none. */
     sl_triangle_tree trees[SL_MESH_TREES];
     sl_grid grid; /* Of the ground. Only the static mesh has one. */
-    /* NULL until interest first needs it. It is the one part of a world that is made later. */
+    /* NULL until interest first needs it. */
     _Atomic(sl_occluder_mesh *) occluder_mesh;
 } sl_collision_mesh;
 

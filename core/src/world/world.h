@@ -22,9 +22,24 @@ typedef struct sl_object_storage {
     int32_t fixed;          /* Otherwise its place among the fixed meshes. SL_NONE if they are. */
 } sl_object_storage;
 
+/* All that a ray needs to enter a fixed mesh, in one cache line. A point in the mesh's space is the
+ * columns times its offset from the origin. */
+typedef struct sl_mesh_entry {
+    _Alignas(64) float columns[3][3];
+    float origin[3];
+    float slope;   /* No coordinate there is more than this times the offset's largest. */
+    float padding; /* For rounding, in that space, besides the offset's own. NaN with no inverse. */
+    uint32_t mesh : 22; /* Among the shared meshes. */
+    uint32_t flags : 10;
+    uint32_t layers;
+} sl_mesh_entry;
+
+_Static_assert(SL_MAX_OBJECTS <= 1 << 22 && SL_OBJECT_PHYSICAL < 1 << 10, "an entry has room");
+
 /* The objects that are not flattened, in order. */
 typedef struct sl_fixed_meshes {
     sl_placed_mesh *meshes;
+    const sl_mesh_entry *entries; /* One for each. */
     size_t count;
     const sl_bvh_node *tree; /* Of those that are no markers. NULL if there are none. */
     uint32_t flags;          /* Of all together. */
@@ -57,7 +72,7 @@ typedef struct sl_world_data {
     sl_volumes volumes;
 
     /* The games' own data. */
-    struct sl_tfrags *tfrags;
+    _Atomic(struct sl_tfrags *) tfrags;
     struct sl_billboard_sets *billboards;
     const struct sl_ff7 *ff7; /* NULL in other worlds. */
 } sl_world_data;

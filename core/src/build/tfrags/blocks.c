@@ -53,6 +53,14 @@ static sl_status take_objects(sl_build *build, sl_part part, const sl_tfrag_bloc
         }
         taken[i] = true;
         *triangle_count += scene->objects[i].mesh.triangle_count;
+        if (build->world->storage[i].first_triangle +
+                (int64_t)scene->objects[i].mesh.triangle_count >
+            SL_MAX_TRIANGLES) {
+            return SL_REFUSE(build, SL_LIMIT, part,
+                             "has triangles past the world's first %d; put it before the meshes "
+                             "that are placed many times",
+                             SL_MAX_TRIANGLES);
+        }
     }
     return SL_OK;
 }
@@ -214,11 +222,11 @@ static sl_status copy_block(sl_build *build, size_t index, block_totals *done,
 }
 
 static sl_status allocate(sl_build *build, const block_totals *totals) {
-    sl_pool *pool = &build->world->pool;
     sl_tfrags *tfrags = build->world->tfrags;
-    SL_TRY(sl_tfrags_allocate(build, totals->tfrags, totals->minis));
+    sl_pool *pool = &tfrags->pool;
+    build->world->description.tfrag_count = totals->tfrags;
     tfrags->coarse = sl_pool_allocate(pool, totals->coarse, sizeof *tfrags->coarse);
-    bool allocated = tfrags->coarse != NULL;
+    bool allocated = tfrags->coarse && sl_tfrags_allocate(tfrags, totals->tfrags, totals->minis);
     for (int lod = 0; lod < SL_LOD_COUNT; lod++) {
         sl_tfrag_triangles *all = &tfrags->lods[lod];
         all->firsts = sl_pool_allocate(pool, totals->tfrags + 1, sizeof *all->firsts);

@@ -4,25 +4,36 @@
 
 #include <stdlib.h>
 
-typedef SL_ARRAY(uint32_t) run_starts;
+typedef struct cutting {
+    const sl_world_data *world;
+    bool evenly;
+    sl_work *work;
+    sl_centroid *centroids;
+    SL_ARRAY(uint32_t) starts;
+} cutting;
 
-static bool divide(sl_centroid *centroids, size_t first, size_t count, run_starts *starts) {
+static bool divide(cutting *self, size_t first, size_t count) {
     if (count <= SL_TFRAG_MAX_TRIANGLES) {
-        return SL_PUSH(*starts, (uint32_t)first);
+        return SL_PUSH(self->starts, (uint32_t)first);
     }
-    size_t low = sl_centroids_split(centroids + first, count);
-    return divide(centroids, first, low, starts) &&
-           divide(centroids, first + low, count - low, starts);
+    size_t low = (count / SL_TFRAG_MAX_TRIANGLES + 1) / 2 * SL_TFRAG_MAX_TRIANGLES;
+    if (self->evenly) {
+        sl_centroids_split_at(self->centroids + first, count, low, self->work);
+    } else {
+        low = sl_centroids_split(self->centroids + first, count);
+    }
+    return divide(self, first, low) && divide(self, first + low, count - low);
 }
 
-static void measure(sl_world_data *world, size_t tfrag) {
-    sl_tfrags *tfrags = world->tfrags;
+static void measure(sl_tfrags *tfrags, const sl_world_data *world, size_t tfrag) {
     const sl_tfrag_triangles *all = &tfrags->lods[0];
     const int32_t *members = &all->items[all->firsts[tfrag]];
     size_t count = all->firsts[tfrag + 1] - all->firsts[tfrag];
+    sl_triangle triangles[SL_TFRAG_MAX_TRIANGLES];
     sl_box bounds = sl_box_empty();
     for (size_t i = 0; i < count; i++) {
-        sl_box box = sl_triangle_box(&world->mesh.triangles[members[i]]);
+        triangles[i] = sl_tfrag_triangle(world, tfrags, members[i]);
+        sl_box box = sl_triangle_box(&triangles[i]);
         sl_box_add_box(&bounds, &box);
     }
     for (int corner = 0; corner < 8; corner++) {
@@ -35,7 +46,7 @@ static void measure(sl_world_data *world, size_t tfrag) {
     double farthest = 0;
     for (size_t i = 0; i < count; i++) {
         for (int corner = 0; corner < 3; corner++) {
-            const float *vertex = world->mesh.triangles[members[i]].vertices[corner];
+            const float *vertex = triangles[i].vertices[corner];
             sl_vec3 offset = sl_sub(sl_vec3_load(vertex), sl_vec3_load(center));
             farthest = sl_max(farthest, sl_dot(offset, offset));
         }
@@ -44,52 +55,64 @@ static void measure(sl_world_data *world, size_t tfrag) {
                        nextafterf((float)sqrt(farthest), INFINITY));
 }
 
-static size_t gather_centroids(const sl_world_data *world, sl_centroid *centroids) {
+static size_t triangles_to_cut(const sl_object_info *object) {
+    return object->flags & (SL_OBJECT_HIDDEN | SL_OBJECT_MOVABLE) ? 0 : object->triangle_count;
+}
+
+size_t sl_tfrags_count_triangles(const sl_description *world) {
     size_t count = 0;
-    for (size_t i = 0; i < world->mesh.triangle_count; i++) {
-        if (!(world->description.objects[world->mesh.owners[i]].flags &
-              (SL_OBJECT_HIDDEN | SL_OBJECT_MOVABLE))) {
-            sl_box box = sl_triangle_box(&world->mesh.triangles[i]);
-            centroids[count++] = sl_centroid_of(&box, i);
-        }
+    for (size_t i = 0; i < world->object_count; i++) {
+        count += triangles_to_cut(&world->objects[i]);
     }
     return count;
 }
 
-static sl_status cut(sl_build *build, sl_centroid *centroids, run_starts *starts) {
-    sl_world_data *world = build->world;
-    size_t count = gather_centroids(world, centroids);
-    if ((count > 0 && !divide(centroids, 0, count, starts)) || !SL_PUSH(*starts, (uint32_t)count)) {
-        return SL_FAIL_MEMORY(build->error);
+static void gather_centroids(const cutting *self) {
+    const sl_description *description = &self->world->description;
+    sl_centroid *next = self->centroids;
+    for (int32_t index = 0; index < (int32_t)description->object_count; index++) {
+        const sl_object_info *object = &description->objects[index];
+        SL_FOR_COUNTED(i, 0, triangles_to_cut(object), self->work) {
+            sl_triangle triangle = sl_face_triangle(sl_object_face(self->world, index, (int32_t)i));
+            sl_box box = sl_triangle_box(&triangle);
+            *next++ = sl_centroid_of(&box, object->first_triangle + i);
+        }
     }
-    SL_TRY(sl_tfrags_allocate(build, starts->count - 1, 0));
-    sl_tfrag_triangles all = {
-        sl_pool_copy(&world->pool, starts->items, starts->count, sizeof *all.firsts),
-        sl_pool_allocate(&world->pool, count, sizeof *all.items),
-    };
-    if (!all.firsts || !all.items) {
-        return SL_FAIL_MEMORY(build->error);
-    }
-    for (size_t i = 0; i < count; i++) {
-        all.items[i] = (int32_t)centroids[i].item;
-    }
-    for (int lod = 0; lod < SL_LOD_COUNT; lod++) {
-        world->tfrags->lods[lod] = all;
-    }
-    for (size_t i = 0; i + 1 < starts->count; i++) {
-        measure(world, i);
-    }
-    return SL_OK;
 }
 
-sl_status sl_tfrags_cut(sl_build *build) {
-    run_starts starts = {0};
-    sl_centroid *centroids = malloc((build->world->mesh.triangle_count + 1) * sizeof *centroids);
-    if (!centroids) {
-        return SL_FAIL_MEMORY(build->error);
+static bool cut(cutting *self, sl_tfrags *tfrags, size_t count) {
+    gather_centroids(self);
+    if ((count > 0 && !divide(self, 0, count)) || !SL_PUSH(self->starts, (uint32_t)count)) {
+        return false;
     }
-    sl_status status = cut(build, centroids, &starts);
-    free(centroids);
-    free(starts.items);
-    return status;
+    sl_tfrag_triangles all = {
+        sl_pool_copy(&tfrags->pool, self->starts.items, self->starts.count, sizeof *all.firsts),
+        sl_pool_allocate(&tfrags->pool, count, sizeof *all.items),
+    };
+    if (!all.firsts || !all.items || !sl_tfrags_allocate(tfrags, self->starts.count - 1, 0)) {
+        return false;
+    }
+    SL_FOR_COUNTED(i, 0, count, self->work) {
+        all.items[i] = (int32_t)self->centroids[i].item;
+    }
+    for (int lod = 0; lod < SL_LOD_COUNT; lod++) {
+        tfrags->lods[lod] = all;
+    }
+    for (size_t i = 0; i + 1 < self->starts.count; i++) {
+        sl_work_add(self->work, SL_TFRAG_MAX_TRIANGLES);
+        measure(tfrags, self->world, i);
+    }
+    return true;
+}
+
+bool sl_tfrags_cut(sl_tfrags *tfrags, const sl_world_data *world, bool evenly, sl_work *work,
+                   size_t *count) {
+    size_t triangle_count = sl_tfrags_count_triangles(&world->description);
+    cutting self = {world, evenly, work,
+                    .centroids = malloc((triangle_count + 1) * sizeof *self.centroids)};
+    bool done = self.centroids && cut(&self, tfrags, triangle_count);
+    *count = done ? self.starts.count - 1 : 0;
+    free(self.centroids);
+    free(self.starts.items);
+    return done;
 }

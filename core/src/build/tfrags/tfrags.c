@@ -1,6 +1,14 @@
 /* The build's step for tfrags, and the columns that both kinds fill. */
 #include "build/tfrags/tfrags.h"
 
+#include <stdlib.h>
+
+enum {
+    /* Up to this many triangles are cut at load, which takes a few milliseconds. Their count of
+     * tfrags is known no other way, and the description needs it. */
+    CUT_AT_LOAD = 1 << 18
+};
+
 static bool allocate_rows(sl_sphere_rows *rows, sl_pool *pool, size_t count) {
     size_t length = count + SL_TFRAG_PADDING - count % SL_TFRAG_PADDING;
     float *all = sl_pool_allocate(pool, 4, length * sizeof *all);
@@ -10,22 +18,17 @@ static bool allocate_rows(sl_sphere_rows *rows, sl_pool *pool, size_t count) {
     return all != NULL;
 }
 
-sl_status sl_tfrags_allocate(sl_build *build, size_t count, size_t mini_count) {
-    sl_pool *pool = &build->world->pool;
-    sl_tfrags *tfrags = build->world->tfrags;
+bool sl_tfrags_allocate(sl_tfrags *tfrags, size_t count, size_t mini_count) {
+    sl_pool *pool = &tfrags->pool;
     tfrags->corners = sl_pool_allocate(pool, count, sizeof *tfrags->corners);
     tfrags->first_minis = sl_pool_allocate(pool, count + 1, sizeof *tfrags->first_minis);
     tfrags->mini_spheres = sl_pool_allocate(pool, mini_count, sizeof *tfrags->mini_spheres);
     tfrags->mini_distances = sl_pool_allocate(pool, mini_count, sizeof *tfrags->mini_distances);
     tfrags->mini_textures = sl_pool_allocate(pool, mini_count, 1);
-    if (!allocate_rows(&tfrags->spheres, pool, count) ||
-        !allocate_rows(&tfrags->groups, pool, count / SL_TFRAG_GROUP + 1) || !tfrags->corners ||
-        !tfrags->first_minis || !tfrags->mini_spheres || !tfrags->mini_distances ||
-        !tfrags->mini_textures) {
-        return SL_FAIL_MEMORY(build->error);
-    }
-    build->world->description.tfrag_count = count;
-    return SL_OK;
+    return allocate_rows(&tfrags->spheres, pool, count) &&
+           allocate_rows(&tfrags->groups, pool, count / SL_TFRAG_GROUP + 1) && tfrags->corners &&
+           tfrags->first_minis && tfrags->mini_spheres && tfrags->mini_distances &&
+           tfrags->mini_textures;
 }
 
 void sl_sphere_rows_set(sl_sphere_rows *rows, size_t index, const float center[3], float radius) {
@@ -60,21 +63,79 @@ static void bound_group(sl_tfrags *tfrags, size_t first, size_t end) {
     sl_sphere_rows_set(&tfrags->groups, first / SL_TFRAG_GROUP, center, (float)radius);
 }
 
+static sl_status finish(sl_tfrags *tfrags, const sl_world_data *world, const sl_tfrag_block *blocks,
+                        sl_work *work, sl_error *error) {
+    size_t count = world->description.tfrag_count;
+    for (size_t first = 0; first < count; first += SL_TFRAG_GROUP) {
+        bound_group(tfrags, first, count - first < SL_TFRAG_GROUP ? count : first + SL_TFRAG_GROUP);
+    }
+    return world->description.cluster_count > 0
+               ? sl_tfrags_link_clusters(tfrags, world, blocks, work, error)
+               : SL_OK;
+}
+
+/* Cutting takes memory for each placed triangle, and results name it by a number of 31 bits. */
+static bool can_be_cut(const sl_description *world) {
+    return sl_tfrags_count_triangles(world) <= SL_MAX_TRIANGLES &&
+           world->triangle_count <= INT32_MAX;
+}
+
 sl_status sl_build_tfrags(sl_build *build) {
-    build->world->tfrags = sl_pool_allocate(&build->world->pool, 1, sizeof(sl_tfrags));
-    if (!build->world->tfrags) {
+    sl_world_data *world = build->world;
+    sl_description *description = &world->description;
+    bool has_blocks = build->scene->tfrag_block_count > 0;
+    size_t triangle_count = has_blocks ? 0 : sl_tfrags_count_triangles(description);
+    if (!has_blocks && (build->first_fault != SL_OK || !can_be_cut(description))) {
+        return SL_OK;
+    }
+    if (triangle_count > CUT_AT_LOAD) {
+        description->tfrag_count = (triangle_count - 1) / SL_TFRAG_MAX_TRIANGLES + 1;
+        return SL_OK;
+    }
+    sl_work work = {0};
+    sl_tfrags *tfrags = world->tfrags = calloc(1, sizeof *tfrags);
+    if (!tfrags ||
+        (!has_blocks && !sl_tfrags_cut(tfrags, world, false, &work, &description->tfrag_count))) {
         return SL_FAIL_MEMORY(build->error);
     }
-    if (build->scene->tfrag_block_count > 0) {
-        SL_TRY(sl_tfrags_take_blocks(build));
-    } else if (build->first_fault == SL_OK) {
-        SL_TRY(sl_tfrags_cut(build));
+    SL_TRY(has_blocks ? sl_tfrags_take_blocks(build) : SL_OK);
+    return build->first_fault == SL_OK
+               ? finish(tfrags, world, build->scene->tfrag_blocks, &work, build->error)
+               : SL_OK;
+}
+
+sl_status sl_prepare_tfrags(const sl_context *context, sl_error *error) {
+    const sl_world_data *world = context->world;
+    if (sl_tfrags_of(world)) {
+        return SL_OK;
     }
-    size_t count = build->world->description.tfrag_count;
-    for (size_t first = 0; first < count; first += SL_TFRAG_GROUP) {
-        bound_group(build->world->tfrags, first,
-                    count - first < SL_TFRAG_GROUP ? count : first + SL_TFRAG_GROUP);
+    if (!can_be_cut(&world->description)) {
+        return SL_FAIL(error, SL_LIMIT,
+                       "the world has no tfrags, since it places %zu triangles and the limit for "
+                       "cutting them is %d; ask for its visible objects instead",
+                       world->description.triangle_count, SL_MAX_TRIANGLES);
     }
-    bool has_clusters = build->first_fault == SL_OK && build->scene->cluster_count > 0;
-    return has_clusters ? sl_tfrags_link_clusters(build) : SL_OK;
+    /* It is finished even if the call is told to stop, or else no attempt might ever be. */
+    sl_work *work = &context->scratch->work;
+    SL_TRY(sl_work_commit(work));
+    sl_tfrags *tfrags = calloc(1, sizeof *tfrags);
+    size_t count;
+    sl_status status = tfrags && sl_tfrags_cut(tfrags, world, true, work, &count)
+                           ? finish(tfrags, world, NULL, work, error)
+                           : (sl_status)SL_FAIL_MEMORY(error);
+    work->committed = false;
+    /* Should two threads race, both made the same, and the first one's is kept. */
+    sl_tfrags *none = NULL;
+    if (status != SL_OK ||
+        !atomic_compare_exchange_strong(&((sl_world_data *)world)->tfrags, &none, tfrags)) {
+        sl_tfrags_destroy(tfrags);
+    }
+    return status;
+}
+
+void sl_tfrags_destroy(sl_tfrags *tfrags) {
+    if (tfrags) {
+        sl_pool_free(&tfrags->pool);
+        free(tfrags);
+    }
 }

@@ -149,7 +149,7 @@ static bool classify(const sl_context *context, clip_workspace *clip,
                 return false;
             }
             clip->tfrags.count += SL_KERNEL(context->scratch->path, sl_clip)(
-                context->world->tfrags, block->first_tfrag + done, count, &rules,
+                sl_tfrags_of(context->world), block->first_tfrag + done, count, &rules,
                 columns_from(clip, clip->tfrags.count));
         } while ((done += CLIP_BATCH) < block->tfrag_count);
     }
@@ -158,7 +158,7 @@ static bool classify(const sl_context *context, clip_workspace *clip,
 
 static void show_node(clip_workspace *clip, uint32_t node) {
     const sl_traversal *traversal = &clip->visibility->traversal;
-    const sl_tfrags *tfrags = traversal->world->tfrags;
+    const sl_tfrags *tfrags = sl_tfrags_of(traversal->world);
     const sl_lists *lists = &tfrags->by_node;
     for (const sl_view *view = NULL; (view = sl_traversal_next_view(traversal, node, view));) {
         SL_FOR_COUNTED(i, lists->starts[node], lists->starts[node + 1], traversal->work) {

@@ -17,7 +17,7 @@ static void copy_volumes(const sl_tfrags *tfrags, size_t tfrag, float sphere[4],
 sl_status sl_query_tfrags(const sl_context *context, const sl_tfrags_query *query,
                           sl_tfrags_result *result, sl_error *error) {
     const sl_world_data *world = context->world;
-    const sl_tfrags *tfrags = world->tfrags;
+    const sl_tfrags *tfrags = sl_tfrags_of(world);
     size_t first = query->first;
     size_t total = world->description.tfrag_count;
     if (first > total) {
@@ -62,7 +62,7 @@ sl_status sl_query_tfrags(const sl_context *context, const sl_tfrags_query *quer
     SL_FOR_COUNTED(i, 0, triangle_count, work) {
         triangles[i] = items[i] >= 0 ? items[i] : SL_NONE;
         if (vertices) {
-            vertices[i] = *sl_tfrag_triangle(world, items[i]);
+            vertices[i] = sl_tfrag_triangle(world, tfrags, items[i]);
         }
     }
     *result = (sl_tfrags_result){

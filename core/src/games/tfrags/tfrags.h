@@ -2,7 +2,7 @@
 #ifndef SL_GAMES_TFRAGS_TFRAGS_H
 #define SL_GAMES_TFRAGS_TFRAGS_H
 
-#include "world/world.h"
+#include "world/numbers.h"
 
 #include <sightline/clip.h>
 
@@ -28,6 +28,7 @@ typedef struct sl_sphere_rows {
 } sl_sphere_rows;
 
 typedef struct sl_tfrags {
+    sl_pool pool;
     sl_sphere_rows spheres; /* A radius's sign bit says that it is drawn at LOD 2 only. */
     sl_sphere_rows groups;
     sl_tfrag_corners *corners;
@@ -45,9 +46,15 @@ typedef struct sl_tfrags {
     sl_lists by_node; /* Laid out as the graph's members are. */
 } sl_tfrags;
 
+/* NULL in a large world until a query needs them. */
+static inline const sl_tfrags *sl_tfrags_of(const sl_world_data *world) {
+    return atomic_load_explicit(&world->tfrags, memory_order_acquire);
+}
+
 /* Takes an item of sl_tfrag_triangles. */
-static inline const sl_triangle *sl_tfrag_triangle(const sl_world_data *world, int32_t item) {
-    return item >= 0 ? &world->mesh.triangles[item] : &world->tfrags->coarse[~item];
+static inline sl_triangle sl_tfrag_triangle(const sl_world_data *world, const sl_tfrags *tfrags,
+                                            int32_t item) {
+    return item >= 0 ? sl_face_triangle(sl_numbered_face(world, item)) : tfrags->coarse[~item];
 }
 
 #endif
