@@ -1,4 +1,5 @@
 /* The client's public calls: connecting, sending and waiting. */
+#include "clock.h"
 #include "fail.h"
 #include "link.h"
 
@@ -13,6 +14,8 @@ enum {
     DEFAULT_RECONNECT_MS = 5000,
     DEFAULT_REPLY_BYTES = 256 << 20,
     ABANDONED_BYTES = 32 << 20,
+    WAKING_NS = 30000,
+    LONGEST_SPUN_WAIT_NS = 10 * WAKING_NS,
 };
 
 bool sl_client_connected(const sl_client *client) {
@@ -191,6 +194,7 @@ sl_status sl_client_send(sl_client *client, sl_batch *batch, sl_error *error) {
     if (TAILQ_EMPTY(&client->pending.batches) && client->attempt_count > 0) {
         client->reconnect_deadline = sl_deadline_after(client->reconnect_ms);
     }
+    client->is_back_to_back = sl_now_ns() - client->answered_ns < SL_BACK_TO_BACK_NS;
     sl_batch_enqueue(batch, &client->pending);
     if (client->state == SL_LINK_UP) {
         sl_link_flush(client);
@@ -215,11 +219,34 @@ static sl_status time_out(const sl_client *client, int timeout_ms, sl_error *err
                    timeout_ms, is_lost ? "; " : "", is_lost ? client->failure.message : "");
 }
 
+/* For up to twice as long as the last reply took. */
+static void spin(sl_client *client, const sl_batch *batch, uint64_t now_ns) {
+    if (!client->is_back_to_back || client->waited_ns > LONGEST_SPUN_WAIT_NS ||
+        sl_client_events(client) != SL_EVENT_READ || !sl_spinner_allows(&client->spinner)) {
+        return;
+    }
+    uint64_t end_ns = now_ns + 2 * client->waited_ns + WAKING_NS;
+    unsigned looks = 0;
+    for (; sl_batch_pending(batch) && client->failure.status == SL_OK && now_ns < end_ns; looks++) {
+        sl_link_receive(client);
+        now_ns = sl_now_ns();
+    }
+    sl_spinner_report(&client->spinner, looks, now_ns < end_ns);
+    sl_link_reconnect(client);
+}
+
 sl_status sl_client_wait(sl_client *client, sl_batch *batch, int timeout_ms, sl_error *error) {
     if (sl_batch_pending(batch) && batch->queue != &client->pending) {
         return SL_FAIL(error, SL_INVALID, "the batch is pending on another client");
     }
     sl_deadline deadline = sl_deadline_after(timeout_ms);
+    if (!sl_batch_pending(batch)) {
+        return sl_batch_outcome(batch, error);
+    }
+    uint64_t start_ns = sl_now_ns();
+    if (timeout_ms != 0) {
+        spin(client, batch, start_ns);
+    }
     while (sl_batch_pending(batch)) {
         /* The host's name may now have another address. Looking it up can block, so only a caller
          * who waits does. */
@@ -232,6 +259,8 @@ sl_status sl_client_wait(sl_client *client, sl_batch *batch, int timeout_ms, sl_
             return time_out(client, timeout_ms, error);
         }
     }
+    client->answered_ns = sl_now_ns();
+    client->waited_ns = client->answered_ns - start_ns;
     return sl_batch_outcome(batch, error);
 }
 

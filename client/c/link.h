@@ -5,6 +5,7 @@
 
 #include "batch.h"
 #include "socket.h"
+#include "spinner.h"
 #include "version_cache.h"
 
 enum {
@@ -39,6 +40,10 @@ struct sl_client {
     sl_buffer received;
     uint64_t sent_count; /* Requests are numbered from 1, and answered in order. */
     uint64_t answered_count;
+    uint64_t answered_ns; /* When a wait last ended. */
+    uint64_t waited_ns;   /* How long it took. */
+    bool is_back_to_back; /* The last batch was sent soon after it. */
+    sl_spinner spinner;
 
     /* Reconnecting. */
     sl_addresses addresses;

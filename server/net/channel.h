@@ -43,6 +43,8 @@ typedef struct sl_channel {
     uint64_t request_ms; /* When the request now being received or answered began. */
     uint64_t sent_ms;    /* When a write last made progress, or there was last nothing to write. */
     uint64_t turn_ms;
+    uint64_t replied_ns; /* When its replies were sent, or 0 if input has come since. */
+    bool is_back_to_back;
     uint64_t received_ms;
     uint64_t checked_ms;   /* When the socket was last asked about its client. */
     int kernel_held_bytes; /* Of its replies, at that time. */

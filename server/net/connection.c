@@ -81,10 +81,22 @@ bool sl_connection_take_turn(sl_connection *connection) {
     if (self->is_paused) {
         sl_channel_resume(self);
     }
+    if (self->replied_ns) {
+        self->is_back_to_back = sl_now_ns() - self->replied_ns < SL_BACK_TO_BACK_NS;
+        self->replied_ns = 0;
+    }
     if (self->state == SL_SERVING && !self->is_paused && !answer_requests(self)) {
         return false;
     }
+    bool has_reply = sl_buffer_size(&self->output) > 0;
     sl_channel_update(self);
+    if (self->step == SL_STEP_NEEDS_INPUT && sl_buffer_size(&self->output) == 0) {
+        uint64_t now_ns = sl_now_ns();
+        self->replied_ns = has_reply ? now_ns : 0;
+        if (self->is_back_to_back) {
+            sl_turns_expect_request(connection, now_ns);
+        }
+    }
     return true;
 }
 

@@ -37,6 +37,30 @@ void sl_turns_note_request(sl_connection *connection, uint64_t duration_ns) {
     }
 }
 
+void sl_turns_expect_request(sl_connection *connection, uint64_t now_ns) {
+    sl_connections *owner = connection->owner;
+    /* Long requests have a better use for the processor. */
+    if (owner->host->metrics->long_requests == 0 && sl_spinner_allows(&owner->spinner)) {
+        owner->spin_end_ns = now_ns + SL_BACK_TO_BACK_NS;
+    }
+}
+
+/* Returns false once the loop has nothing left to serve. */
+static bool await_events(sl_connections *self) {
+    uv_loop_t *loop = self->turns.loop;
+    if (!self->spin_end_ns) {
+        return uv_run(loop, UV_RUN_ONCE);
+    }
+    unsigned looks = 1;
+    while (uv_run(loop, UV_RUN_NOWAIT) && self->queued_count == 0 &&
+           sl_now_ns() < self->spin_end_ns) {
+        looks++;
+    }
+    sl_spinner_report(&self->spinner, looks, sl_now_ns() < self->spin_end_ns);
+    self->spin_end_ns = 0;
+    return uv_loop_alive(loop);
+}
+
 static bool take_turns(sl_connections *self) {
     for (size_t left = self->queued_count; left > 0 && self->queued_count > 0; left--) {
         self->answered = TAILQ_FIRST(&self->queue);
@@ -58,7 +82,7 @@ bool sl_turns_run(sl_connections *connections, sl_worker_context *thread) {
         sl_connection_suspend(connections->answered);
         connections->answered = NULL;
     }
-    while (uv_run(connections->turns.loop, UV_RUN_ONCE)) {
+    while (await_events(connections)) {
         if (!take_turns(connections)) {
             return false;
         }

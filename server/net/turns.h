@@ -7,6 +7,7 @@
 #define SL_TURNS_H
 
 #include "service/service.h"
+#include "spinner.h"
 
 #include <pthread.h>
 #include <sys/queue.h>
@@ -40,6 +41,9 @@ typedef struct sl_connections {
     const sl_connection *sole_contender; /* The sender of those, if there was only one. */
 
     uv_async_t wake;
+    sl_spinner spinner;
+    uint64_t spin_end_ns; /* 0 unless the loop is spinning. */
+
     pthread_mutex_t woken_lock;
     TAILQ_HEAD(, sl_connection) woken;
 } sl_connections;
@@ -70,5 +74,8 @@ uint64_t sl_turns_begin(const sl_connection *connection);
 
 /* Notes a request that was answered in one turn. */
 void sl_turns_note_request(sl_connection *connection, uint64_t duration_ns);
+
+/* Spins for the next input of a client whose requests come back to back. */
+void sl_turns_expect_request(sl_connection *connection, uint64_t now_ns);
 
 #endif
