@@ -7,8 +7,10 @@
 
 enum {
     CHECKPOINT_STEPS = 1024, /* A few microseconds. */
-    BYTES_PER_NS = 1,        /* Of encoding or freeing, with the page faults. */
-    WORTH_HELP_NS = 30000,   /* About what it takes to wake a thread. */
+    /* A team counts its steps in one word, which sixteen threads would otherwise queue for. */
+    HELPER_CHECKPOINT_STEPS = 8 * CHECKPOINT_STEPS,
+    BYTES_PER_NS = 1,      /* Of encoding or freeing, with the page faults. */
+    WORTH_HELP_NS = 30000, /* About what it takes to wake a thread. */
 };
 
 /* The threads that share one call of sl_runner_spread. */
@@ -44,7 +46,9 @@ static sl_status allow_more(sl_runner *self, uint64_t steps, sl_error *error) {
     if (self->work->is_abandoned) {
         return SL_FAIL(error, SL_IO, "the connection has closed");
     }
-    uint64_t interval = limit - steps < CHECKPOINT_STEPS ? limit - steps + 1 : CHECKPOINT_STEPS;
+    bool helps = self->team && self->team->leader != self;
+    uint64_t most = helps ? HELPER_CHECKPOINT_STEPS : CHECKPOINT_STEPS;
+    uint64_t interval = limit - steps < most ? limit - steps + 1 : most;
     sl_scratch_set_checkpoint(self->context->scratch, interval, checkpoint, self);
     return SL_OK;
 }

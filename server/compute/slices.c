@@ -196,7 +196,7 @@ sl_status sl_slices_run(sl_call *call, const sl_operation *operation, const sl_a
                    total,
                    thread_count,
                    1 + smaller(least_items, total / thread_count),
-                   .lock = PTHREAD_MUTEX_INITIALIZER};
+                   .lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP};
     sl_runner_spread(call->runner, answer_slices, &self);
     sl_status status = join(&self, result, error);
     free_slices(&self);

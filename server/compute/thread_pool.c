@@ -20,6 +20,7 @@ typedef struct pool_thread {
     sl_worker_context context; /* First, so that a pointer to it is one to this struct. */
     sl_thread_pool *pool;
     pthread_t id;
+    bool is_started;
     uint64_t turn_end_ns;
     uint64_t next_yield_ns;
     bool is_computing;
@@ -47,7 +48,7 @@ struct sl_thread_pool {
     size_t busy_count;
     struct thread_list idle; /* The latest first, since its memory is in the cache. */
     struct thread_list waiting;
-    struct thread_list ended; /* Still to be joined. Their counters go to new threads. */
+    struct thread_list ended; /* Still to be joined. New threads reuse their structs. */
     STAILQ_HEAD(, sl_job) jobs;
     bool stopping;
 };
@@ -57,6 +58,15 @@ static void set_computing(pool_thread *self, bool is_computing) {
     if (self->is_computing != is_computing) {
         self->is_computing = is_computing;
         sl_use_short_time_slice(!is_computing);
+    }
+}
+
+/* Waking a thread takes microseconds, for which all the others would queue at the lock. So it comes
+ * after unlocking. That is safe because a thread's struct lasts as long as the pool. */
+static void unlock_and_wake(sl_thread_pool *pool, pool_thread *thread) {
+    pthread_mutex_unlock(&pool->lock);
+    if (thread) {
+        pthread_cond_signal(&thread->changed);
     }
 }
 
@@ -77,16 +87,19 @@ static void await_core(pool_thread *self) {
     self->turn_end_ns = sl_now_ns() + CORE_TURN_NS;
 }
 
+/* It may unlock for a moment. */
 static void give_core(pool_thread *self) {
     sl_thread_pool *pool = self->pool;
-    if (self->has_core && pool->free_cores++ < 0) {
+    bool had_core = self->has_core;
+    self->has_core = false;
+    if (had_core && pool->free_cores++ < 0) {
         pool_thread *next = TAILQ_FIRST(&pool->waiting);
         TAILQ_REMOVE(&pool->waiting, next, in_list);
         next->wants_core = false;
         next->has_core = true;
-        pthread_cond_signal(&next->changed);
+        unlock_and_wake(pool, next);
+        pthread_mutex_lock(&pool->lock);
     }
-    self->has_core = false;
 }
 
 /* Threads. These too are called under the lock. */
@@ -148,37 +161,45 @@ static void *run_thread(void *thread) {
     return NULL;
 }
 
-/* Returns the counters of a thread that had ended, or NULL if none had. */
-static sl_counters *join_one(sl_thread_pool *pool) {
+/* NULL if no thread has ended. */
+static pool_thread *join_one(sl_thread_pool *pool) {
     pool_thread *ended = TAILQ_FIRST(&pool->ended);
-    if (!ended) {
-        return NULL;
+    if (ended) {
+        TAILQ_REMOVE(&pool->ended, ended, in_list);
     }
-    TAILQ_REMOVE(&pool->ended, ended, in_list);
-    pthread_join(ended->id, NULL);
-    pthread_cond_destroy(&ended->changed);
-    sl_counters *counters = ended->context.counters;
-    free(ended);
-    return counters;
+    if (ended && ended->is_started) {
+        pthread_join(ended->id, NULL);
+    }
+    return ended;
+}
+
+static pool_thread *create_thread(sl_thread_pool *pool) {
+    pool_thread *created = sl_allocate_lines(sizeof *created);
+    if (created) {
+        created->pool = pool;
+        pthread_condattr_t attributes;
+        pthread_condattr_init(&attributes);
+        pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
+        pthread_cond_init(&created->changed, &attributes);
+    }
+    return created;
 }
 
 static sl_status add_thread(sl_thread_pool *pool, sl_error *error) {
-    pool_thread *added = calloc(1, sizeof *added);
+    pool_thread *added = join_one(pool);
+    added = added ? added : create_thread(pool);
     if (!added) {
         return SL_FAIL_MEMORY(error);
     }
-    added->pool = pool;
-    pthread_condattr_t attributes;
-    pthread_condattr_init(&attributes);
-    pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
-    pthread_cond_init(&added->changed, &attributes);
-    sl_status status = sl_worker_context_open(&added->context, pool->host, join_one(pool), error);
+    sl_status status =
+        sl_worker_context_open(&added->context, pool->host, added->context.counters, error);
     if (status == SL_OK && pthread_create(&added->id, NULL, run_thread, added) != 0) {
         status = SL_FAIL(error, SL_IO, "cannot start a thread: the system allows no more");
     }
+    added->is_started = status == SL_OK;
     if (status != SL_OK) {
         sl_worker_context_close(&added->context);
-        free(added);
+        TAILQ_INSERT_TAIL(&pool->ended, added, in_list);
         return status;
     }
     pool->thread_count++;
@@ -199,15 +220,16 @@ static pool_thread *reserve(sl_thread_pool *pool, bool ignores_limit) {
     return thread;
 }
 
-static bool start_with_core(sl_thread_pool *pool, sl_job *job) {
-    pool_thread *thread = reserve(pool, false);
+/* Unlocks. A thread that has to wait for a core is woken when it gets one. */
+static bool start_with_core(sl_thread_pool *pool, sl_job *job, bool may_queue) {
+    pool_thread *thread = may_queue || pool->free_cores > 0 ? reserve(pool, false) : NULL;
     if (thread) {
         thread->job = job;
         request_core(thread);
+    } else if (may_queue) {
+        STAILQ_INSERT_TAIL(&pool->jobs, job, in_queue);
     }
-    if (thread && thread->has_core) {
-        pthread_cond_signal(&thread->changed);
-    }
+    unlock_and_wake(pool, thread && thread->has_core ? thread : NULL);
     return thread != NULL;
 }
 
@@ -220,7 +242,7 @@ sl_status sl_thread_pool_create(const sl_host *host, size_t core_count, sl_threa
         return SL_FAIL_MEMORY(error);
     }
     *self =
-        (sl_thread_pool){host, core_count, .lock = PTHREAD_MUTEX_INITIALIZER,
+        (sl_thread_pool){host, core_count, .lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP,
                          .thread_ended = PTHREAD_COND_INITIALIZER, .free_cores = (long)core_count};
     TAILQ_INIT(&self->idle);
     TAILQ_INIT(&self->waiting);
@@ -249,7 +271,9 @@ void sl_thread_pool_destroy(sl_thread_pool *pool) {
         pthread_cond_wait(&pool->thread_ended, &pool->lock);
     }
     pthread_mutex_unlock(&pool->lock);
-    while (join_one(pool)) {
+    while ((each = join_one(pool))) {
+        pthread_cond_destroy(&each->changed);
+        free(each);
     }
     pthread_cond_destroy(&pool->thread_ended);
     pthread_mutex_destroy(&pool->lock);
@@ -263,10 +287,7 @@ size_t sl_thread_pool_core_count(const sl_thread_pool *pool) {
 /* When no thread is to be had, at least one is computing, and takes the job when it finishes. */
 void sl_thread_pool_push(sl_thread_pool *pool, sl_job *job) {
     pthread_mutex_lock(&pool->lock);
-    if (!start_with_core(pool, job)) {
-        STAILQ_INSERT_TAIL(&pool->jobs, job, in_queue);
-    }
-    pthread_mutex_unlock(&pool->lock);
+    start_with_core(pool, job, true);
 }
 
 bool sl_thread_pool_try(sl_thread_pool *pool, sl_job *job) {
@@ -274,9 +295,7 @@ bool sl_thread_pool_try(sl_thread_pool *pool, sl_job *job) {
         return false;
     }
     pthread_mutex_lock(&pool->lock);
-    bool started = pool->free_cores > 0 && start_with_core(pool, job);
-    pthread_mutex_unlock(&pool->lock);
-    return started;
+    return start_with_core(pool, job, false);
 }
 
 sl_worker_context *sl_thread_pool_reserve(sl_thread_pool *pool, bool ignores_limit) {
@@ -291,8 +310,7 @@ void sl_thread_start_loop(sl_worker_context *reserved, sl_job *job) {
     sl_thread_pool *pool = thread->pool;
     pthread_mutex_lock(&pool->lock);
     thread->job = job;
-    pthread_cond_signal(&thread->changed);
-    pthread_mutex_unlock(&pool->lock);
+    unlock_and_wake(pool, thread);
 }
 
 void sl_thread_take_core(sl_worker_context *context) {

@@ -9,7 +9,7 @@ enum {
 };
 
 sl_metrics *sl_metrics_create(void) {
-    sl_metrics *metrics = calloc(1, sizeof *metrics);
+    sl_metrics *metrics = sl_allocate_lines(sizeof *metrics);
     if (metrics) {
         metrics->start_ms = sl_now_ms();
     }
@@ -26,7 +26,7 @@ void sl_metrics_destroy(sl_metrics *metrics) {
 }
 
 sl_counters *sl_metrics_add_thread(sl_metrics *metrics) {
-    sl_counters *added = calloc(1, sizeof *added);
+    sl_counters *added = sl_allocate_lines(sizeof *added);
     if (added) {
         while (!atomic_compare_exchange_weak(&metrics->threads, &added->next, added)) {
         }

@@ -2,6 +2,8 @@
 #ifndef SL_METRICS_H
 #define SL_METRICS_H
 
+#include "service/cache_line.h"
+
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stddef.h>
@@ -43,8 +45,9 @@ typedef struct sl_metrics {
     _Atomic(sl_counters *) threads;
     atomic_bool ready; /* Listening, and not yet stopping. */
     atomic_size_t connections;
-    atomic_size_t buffered_bytes;
-    atomic_size_t long_requests;
+    /* Every request reads these two, and some write one of them. */
+    _Alignas(SL_CACHE_LINE_BYTES) atomic_size_t buffered_bytes;
+    _Alignas(SL_CACHE_LINE_BYTES) atomic_size_t long_requests;
     sl_counter accepted_connections;
     sl_counter refused_connections;
     sl_counter pauses; /* For room in the budget. */

@@ -149,26 +149,22 @@ sl_status sl_stats_print(const sl_host *host, FILE *stream, sl_error *error) {
 }
 
 /* Each line that is no comment is a name, a space and a number. */
-static sl_status list_lines(const char *text, size_t size, sl_arena *arena, sl_stats_result *result,
-                            sl_error *error) {
-    size_t most = size / strlen("sightline_");
-    char *lines = sl_arena_allocate(arena, size + 1, 1);
+static sl_status list_lines(char *text, sl_arena *arena, sl_stats_result *result, sl_error *error) {
+    size_t most = 1;
+    for (const char *end = text; (end = strchr(end, '\n')); end++) {
+        most += end[1] != '#';
+    }
     const char **names = sl_arena_allocate(arena, most, sizeof *names);
     double *values = sl_arena_allocate(arena, most, sizeof *values);
-    if (!lines || !names || !values) {
-        return SL_FAIL_MEMORY(error);
-    }
-    memcpy(lines, text, size + 1);
     *result = (sl_stats_result){.names = names, .values = values};
-    for (char *line; (line = strtok_r(lines, "\n", &lines));) {
-        char *space = strrchr(line, ' ');
+    for (char *line; names && values && (line = strtok_r(text, "\n", &text));) {
+        const char *space = strrchr(line, ' ');
         if (*line != '#' && space) {
-            *space = '\0';
-            names[result->count] = line;
+            names[result->count] = sl_arena_copy_text(arena, line, (size_t)(space - line));
             values[result->count++] = strtod(space + 1, NULL);
         }
     }
-    return SL_OK;
+    return arena->over_limit || arena->out_of_memory ? SL_FAIL_MEMORY(error) : SL_OK;
 }
 
 sl_status sl_stats_list(const sl_host *host, sl_arena *arena, sl_stats_result *result,
@@ -181,7 +177,7 @@ sl_status sl_stats_list(const sl_host *host, sl_arena *arena, sl_stats_result *r
     }
     sl_status status = sl_stats_print(host, stream, error);
     if (status == SL_OK) {
-        status = list_lines(text, size, arena, result, error);
+        status = list_lines(text, arena, result, error);
     }
     fclose(stream);
     free(text);

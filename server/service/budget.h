@@ -3,6 +3,7 @@
  * While memory is short, a connection may hold a little without asking. For more it waits, in
  * order, until there is room for one whole request. Half-received frames could fill the budget and
  * never finish, so when nobody has been promised room, the first in the queue may pass the limit.
+ * Each of those can take seconds to be found out, so one small request at a time may pass them too.
  * Any thread may call. */
 #ifndef SL_BUDGET_H
 #define SL_BUDGET_H
@@ -24,7 +25,7 @@ typedef struct sl_budget_account {
     /* Private. */
     size_t wanted_bytes; /* 0 unless it waits or has been granted them. */
     atomic_bool is_granted;
-    TAILQ_ENTRY(sl_budget_account) in_queue;
+    TAILQ_ENTRY(sl_budget_account) in_queue, in_small;
 } sl_budget_account;
 
 /* NULL when memory ran out. It counts in the metrics' `buffered_bytes`. */

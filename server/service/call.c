@@ -45,7 +45,7 @@ sl_status sl_call_run(sl_call *call, const sl_operation *operation, const sl_any
     sl_status status = sl_call_handler(call, operation, query, result, error);
     sl_runner_end(call->runner);
     if (operation->access == SL_ACCESS_PLAY && call->session->lock.instance) {
-        sl_instances_recount(call->host->instances, &call->session->lock);
+        sl_instances_recount(&call->session->lock);
     }
     return status;
 }

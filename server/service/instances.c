@@ -10,11 +10,15 @@
 #include <string.h>
 #include <sys/random.h>
 
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
 enum {
     /* Freeing more than this would hold a loop up. */
     QUICKLY_FREED_BYTES = 64 << 10,
     /* An instance remembers this many, and then forgets the oldest. */
-    MOST_RECONNECTED_CLIENTS = 256
+    MOST_RECONNECTED_CLIENTS = 256,
+    SHARDS = 256,
 };
 
 typedef struct reconnected_client {
@@ -43,15 +47,26 @@ typedef struct sl_named_instance {
     char name[];
 } named_instance;
 
+/* Instances are divided by their names' hashes, so that different matches seldom share a lock. */
+typedef struct sl_instance_shard {
+    /* Guards the rest, and its instances' own fields. Nothing slow is done under it. */
+    _Alignas(SL_CACHE_LINE_BYTES) pthread_mutex_t lock;
+    sl_instances *all;
+    SL_ARRAY(named_instance *) table; /* In the order of names. */
+    named_instance *unused;           /* To be freed once the lock is given up. */
+} shard;
+
 struct sl_instances {
+    shard shards[SHARDS];
     const sl_limits *limits;
     sl_thread_pool *threads;
-    /* Guards the rest, and every instance's own fields. Nothing slow is done under it. */
-    pthread_mutex_t lock;
-    SL_ARRAY(named_instance *) table; /* In the order of names. */
-    uint64_t bytes;
-    named_instance *unused; /* To be freed once the lock is given up. */
+    atomic_size_t count;
+    _Atomic uint64_t bytes;
 };
+
+static shard *shard_of(sl_instances *instances, const char *name) {
+    return &instances->shards[XXH3_64bits(name, strlen(name)) % SHARDS];
+}
 
 static void free_named(named_instance *named) {
     sl_instance_destroy(named->instance);
@@ -60,7 +75,7 @@ static void free_named(named_instance *named) {
     free(named);
 }
 
-static void lock(sl_instances *self) {
+static void lock(shard *self) {
     pthread_mutex_lock(&self->lock);
 }
 
@@ -76,7 +91,7 @@ static void free_unused(sl_job *first, sl_worker_context *context) {
     }
 }
 
-static void unlock(sl_instances *self) {
+static void unlock(shard *self) {
     named_instance *unused = self->unused;
     self->unused = NULL;
     pthread_mutex_unlock(&self->lock);
@@ -84,9 +99,9 @@ static void unlock(sl_instances *self) {
     for (const named_instance *each = unused; each; each = each->next_unused) {
         bytes += each->census.bytes;
     }
-    if (self->threads && bytes > QUICKLY_FREED_BYTES) {
+    if (self->all->threads && bytes > QUICKLY_FREED_BYTES) {
         unused->freeing.run = free_unused;
-        sl_thread_pool_push(self->threads, &unused->freeing);
+        sl_thread_pool_push(self->all->threads, &unused->freeing);
     } else if (unused) {
         free_unused(&unused->freeing, NULL);
     }
@@ -94,17 +109,18 @@ static void unlock(sl_instances *self) {
 
 /* Lifetimes. */
 
-static void discard_if_unused(sl_instances *self, named_instance *named) {
+static void discard_if_unused(shard *self, named_instance *named) {
     if (named->ended && named->holders == 0) {
-        self->bytes -= named->census.bytes;
+        self->all->bytes -= named->census.bytes;
         named->next_unused = self->unused;
         self->unused = named;
     }
 }
 
 /* The caller takes it out of the table. */
-static void end(sl_instances *self, named_instance *named) {
+static void end(shard *self, named_instance *named) {
     named->ended = true;
+    self->all->count--;
     for (sl_lock_request *request; (request = TAILQ_FIRST(&named->queue));) {
         TAILQ_REMOVE(&named->queue, request, in_queue);
         request->state = SL_LOCK_REFUSED;
@@ -113,7 +129,7 @@ static void end(sl_instances *self, named_instance *named) {
     discard_if_unused(self, named);
 }
 
-static void end_at(sl_instances *self, size_t position) {
+static void end_at(shard *self, size_t position) {
     named_instance **slot = &self->table.items[position];
     end(self, *slot);
     memmove(slot, slot + 1, (--self->table.count - position) * sizeof(named_instance *));
@@ -125,7 +141,7 @@ static bool has_expired(const named_instance *named) {
 }
 
 /* Ends the expired ones, and the maker's unless that is NULL. */
-static void end_due(sl_instances *self, const sl_lock_request *maker) {
+static void end_due(shard *self, const sl_lock_request *maker) {
     size_t kept = 0;
     for (size_t i = 0; i < self->table.count; i++) {
         named_instance *named = self->table.items[i];
@@ -139,7 +155,7 @@ static void end_due(sl_instances *self, const sl_lock_request *maker) {
 }
 
 /* NULL if there is none. The position is where it stands in the table, or would. */
-static named_instance *find(sl_instances *self, const char *name, size_t *position) {
+static named_instance *find(shard *self, const char *name, size_t *position) {
     *position = 0;
     for (size_t high = self->table.count; *position < high;) {
         size_t middle = (*position + high) / 2;
@@ -187,7 +203,7 @@ static void request_lock(named_instance *named, bool writes, sl_lock_request *re
     }
 }
 
-static void release(sl_instances *self, sl_lock_request *request) {
+static void release(shard *self, sl_lock_request *request) {
     named_instance *named = request->named;
     sl_lock_state state = request->state;
     request->state = SL_LOCK_NONE;
@@ -217,16 +233,16 @@ static bool may_change(const named_instance *named, const sl_credential *credent
 
 sl_status sl_instances_lock(sl_instances *instances, const char *name, bool writes,
                             sl_lock_request *request, bool *held, sl_error *error) {
-    lock(instances);
+    shard *self = request->shard = shard_of(instances, name);
+    lock(self);
     size_t position = 0;
-    named_instance *named =
-        request->state == SL_LOCK_NONE ? find(instances, name, &position) : NULL;
+    named_instance *named = request->state == SL_LOCK_NONE ? find(self, name, &position) : NULL;
     bool is_denied = named && writes && !may_change(named, request->credential);
     if (named && !is_denied) {
         request_lock(named, writes, request);
     }
     sl_lock_state state = request->state;
-    unlock(instances);
+    unlock(self);
     *held = state == SL_LOCK_HELD;
     if (is_denied) {
         return SL_FAIL(
@@ -241,28 +257,38 @@ sl_status sl_instances_lock(sl_instances *instances, const char *name, bool writ
     return SL_OK;
 }
 
-void sl_instances_unlock(sl_instances *instances, sl_lock_request *request) {
-    lock(instances);
-    release(instances, request);
-    unlock(instances);
+void sl_instances_unlock(sl_lock_request *request) {
+    if (request->shard) {
+        lock(request->shard);
+        release(request->shard, request);
+        unlock(request->shard);
+    }
+}
+
+static void end_all_due(sl_instances *instances, const sl_lock_request *maker) {
+    for (shard *each = instances->shards; each < instances->shards + SHARDS; each++) {
+        lock(each);
+        end_due(each, maker);
+        unlock(each);
+    }
 }
 
 void sl_instances_leave(sl_instances *instances, sl_lock_request *request) {
-    lock(instances);
-    release(instances, request);
+    sl_instances_unlock(request);
     if (request->has_created) {
-        end_due(instances, request);
+        end_all_due(instances, request);
     }
-    unlock(instances);
 }
 
 /* The table. */
 
 sl_instances *sl_instances_create(const sl_limits *limits) {
-    sl_instances *instances = calloc(1, sizeof *instances);
+    sl_instances *instances = sl_allocate_lines(sizeof *instances);
     if (instances) {
         instances->limits = limits;
-        pthread_mutex_init(&instances->lock, NULL);
+        for (size_t i = 0; i < SHARDS; i++) {
+            instances->shards[i] = (shard){PTHREAD_MUTEX_INITIALIZER, .all = instances};
+        }
     }
     return instances;
 }
@@ -272,34 +298,37 @@ void sl_instances_set_threads(sl_instances *instances, sl_thread_pool *threads) 
 }
 
 void sl_instances_destroy(sl_instances *instances) {
-    if (instances) {
-        for (size_t i = 0; i < instances->table.count; i++) {
-            free_named(instances->table.items[i]);
+    for (size_t i = 0; instances && i < SHARDS; i++) {
+        shard *each = &instances->shards[i];
+        for (size_t position = 0; position < each->table.count; position++) {
+            free_named(each->table.items[position]);
         }
-        free(instances->table.items);
-        pthread_mutex_destroy(&instances->lock);
-        free(instances);
+        free(each->table.items);
     }
+    free(instances);
 }
 
-static sl_status insert(sl_instances *self, named_instance *named, sl_lock_request *request,
+static sl_status insert(shard *self, named_instance *named, sl_lock_request *request,
                         sl_error *error) {
     size_t position = 0;
     if (find(self, named->name, &position)) {
         return SL_FAIL(error, SL_INVALID, "there is already an instance '%s'", named->name);
     }
-    if (self->table.count >= self->limits->instances) {
-        return SL_FAIL(error, SL_LIMIT, "the daemon is at its limit on instances, %zu",
-                       self->limits->instances);
-    }
     /* NOLINTNEXTLINE(bugprone-sizeof-expression): the items are pointers. */
     if (!SL_RESERVE(self->table, self->table.count + 1)) {
         return SL_FAIL_MEMORY(error);
     }
+    size_t most = self->all->limits->instances;
+    for (size_t count = self->all->count;
+         count >= most || !atomic_compare_exchange_weak(&self->all->count, &count, count + 1);) {
+        if (count >= most) {
+            return SL_FAIL(error, SL_LIMIT, "the daemon is at its limit on instances, %zu", most);
+        }
+    }
     named_instance **slot = &self->table.items[position];
     memmove(slot + 1, slot, (self->table.count++ - position) * sizeof(named_instance *));
     *slot = named;
-    self->bytes += named->census.bytes;
+    self->all->bytes += named->census.bytes;
     request->has_created = true;
     request_lock(named, true, request);
     return SL_OK;
@@ -329,9 +358,10 @@ sl_status sl_instances_add(sl_instances *instances, const char *name, sl_served_
     sl_status status = sl_instance_create(world->world, &own, &named->instance, error);
     if (status == SL_OK) {
         named->census = sl_instance_count(named->instance);
-        lock(instances);
-        status = insert(instances, named, request, error);
-        unlock(instances);
+        request->shard = shard_of(instances, name);
+        lock(request->shard);
+        status = insert(request->shard, named, request, error);
+        unlock(request->shard);
     }
     if (status != SL_OK) {
         free_named(named);
@@ -365,23 +395,28 @@ sl_status sl_instances_check_order(sl_lock_request *request, uint64_t client_id,
     return SL_PUSH(named->clients, added) ? SL_OK : SL_FAIL_MEMORY(error);
 }
 
-void sl_instances_drop(sl_instances *instances, sl_lock_request *request) {
-    lock(instances);
+void sl_instances_drop(sl_lock_request *request) {
+    shard *self = request->shard;
+    lock(self);
     size_t position = 0;
     /* Its maker may have left meanwhile, and another instance may have taken the name. */
-    if (find(instances, request->named->name, &position) == request->named) {
-        end_at(instances, position);
+    if (find(self, request->named->name, &position) == request->named) {
+        end_at(self, position);
     }
     request->instance = NULL;
-    unlock(instances);
+    unlock(self);
 }
 
-void sl_instances_recount(sl_instances *instances, sl_lock_request *request) {
+void sl_instances_recount(sl_lock_request *request) {
+    shard *self = request->shard;
     sl_instance_census census = sl_instance_count(request->instance);
-    lock(instances);
-    instances->bytes = instances->bytes - request->named->census.bytes + census.bytes;
+    lock(self);
+    /* Most ticks leave the size as it was, and then write nothing that all threads share. */
+    if (census.bytes != request->named->census.bytes) {
+        self->all->bytes += census.bytes - request->named->census.bytes;
+    }
     request->named->census = census;
-    unlock(instances);
+    unlock(self);
 }
 
 sl_status sl_instances_check_room(sl_instances *instances, sl_error *error) {
@@ -393,38 +428,51 @@ sl_status sl_instances_check_room(sl_instances *instances, sl_error *error) {
 }
 
 sl_instance_totals sl_instances_total(sl_instances *instances) {
-    lock(instances);
-    sl_instance_totals totals = {instances->table.count, instances->bytes};
-    unlock(instances);
-    return totals;
+    return (sl_instance_totals){instances->count, instances->bytes};
 }
 
 void sl_instances_sweep(sl_instances *instances) {
-    lock(instances);
-    end_due(instances, NULL);
-    unlock(instances);
+    end_all_due(instances, NULL);
+}
+
+/* Listing. */
+
+static sl_instance_summary summarize(const named_instance *named, sl_arena *arena) {
+    return (sl_instance_summary){
+        .name = sl_arena_copy_text(arena, named->name, strlen(named->name)),
+        .world = sl_arena_copy_text(arena, named->world->name, strlen(named->world->name)),
+        .world_hash = sl_world_describe(named->world->world)->hash,
+        .lifetime = named->lifetime,
+        .shut_door_count = named->census.shut_doors,
+        .mover_count = named->census.movers,
+        .viewer_count = named->census.viewers,
+        .memory_bytes = named->census.bytes,
+    };
+}
+
+static int by_name(const void *a, const void *b) {
+    return strcmp(((const sl_instance_summary *)a)->name, ((const sl_instance_summary *)b)->name);
 }
 
 sl_status sl_instances_list(sl_instances *instances, sl_arena *arena, sl_instances_result *result,
                             sl_error *error) {
-    lock(instances);
-    end_due(instances, NULL);
-    size_t count = instances->table.count;
-    sl_instance_summary *rows = sl_arena_allocate(arena, count, sizeof *rows);
-    for (size_t i = 0; rows && i < count; i++) {
-        const named_instance *named = instances->table.items[i];
-        rows[i] = (sl_instance_summary){
-            .name = sl_arena_copy_text(arena, named->name, strlen(named->name)),
-            .world = sl_arena_copy_text(arena, named->world->name, strlen(named->world->name)),
-            .world_hash = sl_world_describe(named->world->world)->hash,
-            .lifetime = named->lifetime,
-            .shut_door_count = named->census.shut_doors,
-            .mover_count = named->census.movers,
-            .viewer_count = named->census.viewers,
-            .memory_bytes = named->census.bytes,
-        };
+    SL_ARRAY(sl_instance_summary) found = {0};
+    bool is_whole = true;
+    for (shard *each = instances->shards; each < instances->shards + SHARDS; each++) {
+        lock(each);
+        end_due(each, NULL);
+        for (size_t i = 0; is_whole && i < each->table.count; i++) {
+            is_whole = SL_PUSH(found, summarize(each->table.items[i], arena));
+        }
+        unlock(each);
     }
-    unlock(instances);
-    *result = (sl_instances_result){rows, count};
-    return arena->over_limit || arena->out_of_memory ? SL_FAIL_MEMORY(error) : SL_OK;
+    sl_instance_summary *rows = sl_arena_allocate(arena, found.count, sizeof *rows);
+    is_whole &= rows && !arena->over_limit && !arena->out_of_memory;
+    if (is_whole && found.count > 0) {
+        memcpy(rows, found.items, found.count * sizeof *rows);
+        qsort(rows, found.count, sizeof *rows, by_name);
+    }
+    free(found.items);
+    *result = (sl_instances_result){rows, found.count};
+    return is_whole ? SL_OK : SL_FAIL_MEMORY(error);
 }

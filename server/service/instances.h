@@ -38,6 +38,7 @@ typedef struct sl_lock_request {
     sl_lock_state state;
     bool writes;
     bool has_created;
+    struct sl_instance_shard *shard; /* Of its last instance, or NULL. */
     struct sl_named_instance *named;
     TAILQ_ENTRY(sl_lock_request) in_queue;
 } sl_lock_request;
@@ -62,7 +63,7 @@ sl_status sl_instances_lock(sl_instances *instances, const char *name, bool writ
                             sl_lock_request *request, bool *held, sl_error *error);
 
 /* Gives the request up, whatever its state. */
-void sl_instances_unlock(sl_instances *instances, sl_lock_request *request);
+void sl_instances_unlock(sl_lock_request *request);
 
 /* Unlocks, and ends the instances that it made and that are not lasting. */
 void sl_instances_leave(sl_instances *instances, sl_lock_request *request);
@@ -73,10 +74,10 @@ sl_status sl_instances_check_order(sl_lock_request *request, uint64_t client_id,
                                    uint64_t connection_number, sl_error *error);
 
 /* Ends an instance that is locked for writing. It is still to be unlocked. */
-void sl_instances_drop(sl_instances *instances, sl_lock_request *request);
+void sl_instances_drop(sl_lock_request *request);
 
 /* Notes the size of an instance that is locked, for lists and for the limit on memory. */
-void sl_instances_recount(sl_instances *instances, sl_lock_request *request);
+void sl_instances_recount(sl_lock_request *request);
 
 /* Fails once all instances together have reached the limit on their memory. */
 sl_status sl_instances_check_room(sl_instances *instances, sl_error *error);

@@ -6,39 +6,100 @@
 
 #include <inttypes.h>
 #include <pthread.h>
+#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum {
-    LISTED_BYTES = 256 /* Leaves room in a message for the rest. */
+    LISTED_BYTES = 256, /* Leaves room in a message for the rest. */
+    STRIPES = 32,       /* Processors beyond these share. */
 };
+
+typedef struct sl_world_version {
+    sl_served_world stripes[STRIPES];
+    sl_world *world;
+    sl_registry *registry;
+    atomic_size_t used_stripes; /* Those that have references. The registry holds one to each. */
+    struct sl_world_version *next_ended;
+    char name[];
+} version;
 
 struct sl_registry {
+    /* Any one lets a thread read the list, and changing it takes all. Nothing slow is done under
+     * them. */
+    struct {
+        _Alignas(SL_CACHE_LINE_BYTES) pthread_mutex_t mutex;
+    } locks[STRIPES];
+    SL_ARRAY(version *) worlds;
     const sl_limits *limits;
     _Atomic uint64_t world_bytes;
-    _Atomic(sl_served_world *) ended;
-    pthread_mutex_t lock; /* Guards the list. Nothing slow is done under it. */
-    SL_ARRAY(sl_served_world *) worlds;
+    _Atomic(version *) ended;
 };
 
+static size_t own_stripe(void) {
+    return (unsigned)sched_getcpu() % STRIPES;
+}
+
+static pthread_mutex_t *lock_to_read(sl_registry *registry) {
+    pthread_mutex_t *mutex = &registry->locks[own_stripe()].mutex;
+    pthread_mutex_lock(mutex);
+    return mutex;
+}
+
+static void lock_to_write(sl_registry *registry) {
+    for (size_t i = 0; i < STRIPES; i++) {
+        pthread_mutex_lock(&registry->locks[i].mutex);
+    }
+}
+
+static void unlock_after_writing(sl_registry *registry) {
+    for (size_t i = 0; i < STRIPES; i++) {
+        pthread_mutex_unlock(&registry->locks[i].mutex);
+    }
+}
+
+/* The caller has a reference of some stripe, or the registry's lock. */
+static sl_served_world *retain(version *held) {
+    sl_served_world *own = &held->stripes[own_stripe()];
+    /* The stripe is counted before its first reference can be seen, and so before its release. */
+    size_t references = own->references;
+    while (references > 0) {
+        if (atomic_compare_exchange_weak(&own->references, &references, references + 1)) {
+            return own;
+        }
+    }
+    held->used_stripes++;
+    if (own->references++ > 0) {
+        held->used_stripes--;
+    }
+    return own;
+}
+
 sl_served_world *sl_served_world_retain(sl_served_world *served) {
-    atomic_fetch_add(&served->references, 1);
-    return served;
+    return retain(served->version);
 }
 
 void sl_served_world_release(sl_served_world *served) {
-    if (served && atomic_fetch_sub(&served->references, 1) == 1) {
-        sl_registry *registry = served->registry;
-        atomic_fetch_sub(&registry->world_bytes, sl_world_bytes(served->world));
-        served->next_ended = NULL;
-        while (!atomic_compare_exchange_weak(&registry->ended, &served->next_ended, served)) {
+    version *held = served ? served->version : NULL;
+    if (held && served->references-- == 1 && held->used_stripes-- == 1) {
+        sl_registry *registry = held->registry;
+        atomic_fetch_sub(&registry->world_bytes, sl_world_bytes(held->world));
+        held->next_ended = NULL;
+        while (!atomic_compare_exchange_weak(&registry->ended, &held->next_ended, held)) {
         }
     }
 }
 
+/* Gives up the registry's references. Accepts NULL. */
+static void retire(version *old) {
+    for (size_t i = 0; old && i < STRIPES; i++) {
+        sl_served_world_release(&old->stripes[i]);
+    }
+}
+
 void sl_registry_sweep(sl_registry *registry) {
-    for (sl_served_world *each = atomic_exchange(&registry->ended, NULL); each;) {
-        sl_served_world *next = each->next_ended;
+    for (version *each = atomic_exchange(&registry->ended, NULL); each;) {
+        version *next = each->next_ended;
         sl_world_release(each->world);
         free(each);
         each = next;
@@ -62,10 +123,12 @@ sl_status sl_name_check(const char *noun, const char *name, const sl_limits *lim
 }
 
 sl_registry *sl_registry_create(const sl_limits *limits) {
-    sl_registry *registry = calloc(1, sizeof *registry);
+    sl_registry *registry = sl_allocate_lines(sizeof *registry);
     if (registry) {
         registry->limits = limits;
-        pthread_mutex_init(&registry->lock, NULL);
+        for (size_t i = 0; i < STRIPES; i++) {
+            registry->locks[i].mutex = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+        }
     }
     return registry;
 }
@@ -73,11 +136,10 @@ sl_registry *sl_registry_create(const sl_limits *limits) {
 void sl_registry_destroy(sl_registry *registry) {
     if (registry) {
         for (size_t i = 0; i < registry->worlds.count; i++) {
-            sl_served_world_release(registry->worlds.items[i]);
+            retire(registry->worlds.items[i]);
         }
         sl_registry_sweep(registry);
         free(registry->worlds.items);
-        pthread_mutex_destroy(&registry->lock);
         free(registry);
     }
 }
@@ -92,12 +154,11 @@ static size_t position_of(const sl_registry *registry, const char *name) {
 }
 
 /* Gives the world that had the name, to be released outside the lock. */
-static sl_status place(sl_registry *registry, sl_served_world *served, bool replaces,
-                       sl_served_world **old, sl_error *error) {
+static sl_status place(sl_registry *registry, version *served, bool replaces, version **old,
+                       sl_error *error) {
     const sl_limits *limits = registry->limits;
     size_t position = position_of(registry, served->name);
-    sl_served_world *replaced =
-        position < registry->worlds.count ? registry->worlds.items[position] : NULL;
+    version *replaced = position < registry->worlds.count ? registry->worlds.items[position] : NULL;
     if (replaced && !replaces) {
         return SL_FAIL(error, SL_INVALID, "two worlds are named '%s'", served->name);
     }
@@ -130,19 +191,22 @@ static sl_status serve(sl_registry *registry, const char *name, sl_world *world,
                        sl_error *error) {
     SL_TRY(sl_name_check("world", name, registry->limits, error));
     size_t name_bytes = strlen(name) + 1;
-    sl_served_world *served = malloc(sizeof *served + name_bytes);
+    version *served = sl_allocate_lines(sizeof *served + name_bytes);
     if (!served) {
         return SL_FAIL_MEMORY(error);
     }
     served->world = world;
     served->registry = registry;
-    atomic_init(&served->references, 1);
+    served->used_stripes = STRIPES;
+    for (size_t i = 0; i < STRIPES; i++) {
+        served->stripes[i] = (sl_served_world){world, served->name, served, 1};
+    }
     memcpy(served->name, name, name_bytes);
-    sl_served_world *old = NULL;
-    pthread_mutex_lock(&registry->lock);
+    version *old = NULL;
+    lock_to_write(registry);
     sl_status status = place(registry, served, replaces, &old, error);
-    pthread_mutex_unlock(&registry->lock);
-    sl_served_world_release(old);
+    unlock_after_writing(registry);
+    retire(old);
     sl_registry_sweep(registry);
     if (status != SL_OK) {
         free(served);
@@ -186,41 +250,41 @@ static sl_status refuse_name(const sl_registry *registry, const char *name, sl_e
 }
 
 sl_status sl_registry_remove(sl_registry *registry, const char *name, sl_error *error) {
-    sl_served_world *old = NULL;
-    pthread_mutex_lock(&registry->lock);
+    version *old = NULL;
+    lock_to_write(registry);
     size_t position = position_of(registry, name);
     sl_status status =
         position < registry->worlds.count ? SL_OK : refuse_name(registry, name, error);
     if (status == SL_OK) {
-        sl_served_world **slot = &registry->worlds.items[position];
+        version **slot = &registry->worlds.items[position];
         old = *slot;
-        memmove(slot, slot + 1, (--registry->worlds.count - position) * sizeof(sl_served_world *));
+        memmove(slot, slot + 1, (--registry->worlds.count - position) * sizeof(version *));
     }
-    pthread_mutex_unlock(&registry->lock);
-    sl_served_world_release(old);
+    unlock_after_writing(registry);
+    retire(old);
     return status;
 }
 
 sl_status sl_registry_find(sl_registry *registry, const char *name, sl_served_world **served,
                            sl_error *error) {
-    pthread_mutex_lock(&registry->lock);
+    pthread_mutex_t *lock = lock_to_read(registry);
     size_t position = !*name && registry->worlds.count == 1 ? 0 : position_of(registry, name);
     sl_status status =
         position < registry->worlds.count ? SL_OK : refuse_name(registry, name, error);
     if (status == SL_OK) {
-        *served = sl_served_world_retain(registry->worlds.items[position]);
+        *served = retain(registry->worlds.items[position]);
     }
-    pthread_mutex_unlock(&registry->lock);
+    pthread_mutex_unlock(lock);
     return status;
 }
 
 sl_served_world **sl_registry_list(sl_registry *registry, sl_arena *arena, size_t *count) {
-    pthread_mutex_lock(&registry->lock);
+    pthread_mutex_t *lock = lock_to_read(registry);
     *count = registry->worlds.count;
     sl_served_world **list = sl_arena_allocate(arena, *count, sizeof(sl_served_world *));
     for (size_t i = 0; list && i < *count; i++) {
-        list[i] = sl_served_world_retain(registry->worlds.items[i]);
+        list[i] = retain(registry->worlds.items[i]);
     }
-    pthread_mutex_unlock(&registry->lock);
+    pthread_mutex_unlock(lock);
     return list;
 }

@@ -3,6 +3,7 @@
 #define SL_REGISTRY_H
 
 #include "arena.h"
+#include "service/cache_line.h"
 #include "service/limits.h"
 
 #include <sightline/sightline.h>
@@ -11,17 +12,18 @@
 
 typedef struct sl_registry sl_registry;
 
-/* One version of a named world. Requests and instances hold references to it, so it can outlast
- * its place in the registry. Its memory counts against the limit until it ends. */
+/* A reference to one version of a named world. Requests and instances hold these, so a version can
+ * outlast its place in the registry. Its memory counts against the limit until it ends.
+ *
+ * Each processor has its own, so that taking one writes nothing that the others read. */
 typedef struct sl_served_world {
-    sl_world *world;
-    sl_registry *registry;
+    _Alignas(SL_CACHE_LINE_BYTES) sl_world *world;
+    const char *name;
+    struct sl_world_version *version;
     atomic_size_t references;
-    struct sl_served_world *next_ended;
-    char name[];
 } sl_served_world;
 
-/* Returns its argument. */
+/* Returns the reference to release, which may not be the argument. */
 sl_served_world *sl_served_world_retain(sl_served_world *served);
 
 /* Accepts NULL. */

@@ -21,9 +21,9 @@ static void leave_world(sl_task *self) {
     if (call->request && *call->instance_name) {
         /* Even a query can make an instance grow, by linking its movers to clusters. */
         if (self->admitted && call->session->lock.instance) {
-            sl_instances_recount(call->host->instances, &call->session->lock);
+            sl_instances_recount(&call->session->lock);
         }
-        sl_instances_unlock(call->host->instances, &call->session->lock);
+        sl_instances_unlock(&call->session->lock);
     }
     sl_served_world_release(self->served);
     self->served = NULL;
@@ -81,6 +81,10 @@ static sl_task_state answer_next(sl_task *self, sl_error *error) {
     bool lacks_room = false;
     sl_error cause;
     sl_status status = answer(self, wire, &lacks_room, &cause);
+    /* The arena holds only the result, and its limit follows from that on replies. */
+    if (status == SL_NO_MEMORY && context->arena.over_limit) {
+        status = sl_reply_refuse_size(call->host->limits->reply_bytes, &cause);
+    }
     sl_worker_context_recycle(context);
     if (sl_runner_was_postponed(call->runner, status)) {
         call->items_left = items_before;

@@ -19,7 +19,7 @@ sl_status sl_answer_reset_instance(sl_call *call, sl_error *error) {
 
 sl_status sl_answer_drop_instance(sl_call *call, sl_error *error) {
     (void)error;
-    sl_instances_drop(call->host->instances, &call->session->lock);
+    sl_instances_drop(&call->session->lock);
     call->world = NULL;
     return SL_OK;
 }

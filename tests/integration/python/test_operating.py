@@ -213,3 +213,11 @@ def test_an_operation_in_two_parts_is_refused(daemon):
     for operation in field(2, shut) + field(2, line), field(2, shut + line + shut):
         with pytest.raises(sl.ProtocolError, match="twice; send each in one part"):
             ask(operation)
+
+
+@pytest.mark.parametrize("limit", ["200", "1000", "3000"])
+def test_stats_that_pass_the_limit_on_replies_name_it(limit):
+    with start_daemon("--max-reply-size", limit, SAMPLE) as daemon:
+        with sl.Client(address=daemon.address) as client:
+            with pytest.raises(sl.LimitError, match=f"limit on reply size, {limit} bytes"):
+                client.stats()

@@ -102,6 +102,9 @@ static void garbage_leaves_the_daemon_answering_and_small(void **state) {
         rabble[i] = raw_connect(served.address);
         misbehave(rabble[i].descriptor, i % 3, sized(3 * MIB / 2, 13 * MIB), &random);
     }
+    for (int waited_ms = 0; statistic("pauses_total") < 50;) {
+        live_pause(&waited_ms);
+    }
     load_generator_await(&honest, 5);
     load_generator_stop(&honest);
     assert_true(statistic("errors_total{code=\"limit\"}") > 200);

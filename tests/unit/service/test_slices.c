@@ -167,14 +167,14 @@ static void an_offloaded_request_gives_up_its_frame_and_waits_for_its_instance(v
     begin_large_request(other);
     begin_large_request(sliced.session);
     sl_session_destroy(other);
-    sl_instances_unlock(sliced.host.instances, &writer);
+    sl_instances_unlock(&writer);
     assert_int_equal(fixture_work(&sliced), SL_STEP_ANSWERED);
     assert_string_equal(error_of(fixture_reply(&sliced), 0), "");
     /* Neither keeps the lock. */
     while (!lock_instance()) {
         sem_wait(&sliced.woken);
     }
-    sl_instances_unlock(sliced.host.instances, &writer);
+    sl_instances_unlock(&writer);
 }
 
 static void wrap(sl_buffer *output, uint8_t tag, const sl_buffer *contents) {

@@ -71,7 +71,7 @@ static void hold(bool writes) {
 }
 
 static void let_go(void) {
-    sl_instances_unlock(host.instances, &other_thread);
+    sl_instances_unlock(&other_thread);
 }
 
 static void hang_up(caller *self) {
