@@ -1,5 +1,5 @@
 # Errors, arrays, pools and vectors, which every part uses.
-add_library(sightline-common OBJECT array.c base64.c pages.c pool.c)
+add_library(sightline-common OBJECT array.c base64.c originals.c pages.c pool.c)
 target_compile_definitions(sightline-common PRIVATE _DEFAULT_SOURCE)
 target_include_directories(sightline-common PUBLIC .)
 target_link_libraries(sightline-common PUBLIC sightline-types)

@@ -41,7 +41,7 @@ add_library(sightline-proto STATIC message.c ${codecs} ${generated}/sightline.pb
                                    ${generated}/sightline.layouts.c ${generated}/sightline.operations.c)
 target_include_directories(sightline-proto PUBLIC .)
 target_include_directories(sightline-proto SYSTEM PUBLIC ${generated})
-target_link_libraries(sightline-proto PUBLIC sightline-io PkgConfig::PROTOBUF_C)
+target_link_libraries(sightline-proto PUBLIC sightline-io PkgConfig::PROTOBUF_C PRIVATE sightline-common)
 # protobuf-c reaches the fields of generated structs through untyped pointers, and so do we.
 target_compile_options(sightline-proto PUBLIC -fno-strict-aliasing)
 

@@ -20,18 +20,27 @@ template <typename Real> size_t format_real(char *text, Real value) {
     return format(text, value, is_plain ? std::chars_format::fixed : std::chars_format::scientific);
 }
 
-} // namespace
-
-bool sl_parse_float(const char *text, float *value) {
+template <typename Real, typename Fallback>
+bool parse(const char *text, Real *value, Fallback fallback) {
     const char *end = text + std::strlen(text);
     std::from_chars_result parsed = std::from_chars(text, end, *value);
     if (parsed.ec == std::errc() && parsed.ptr == end) {
         return true;
     }
-    /* Only strtof takes a plus sign, hexadecimal, and what is too large or small for a float. */
+    /* Only C's functions take a plus sign, hexadecimal, and what is too large or too small. */
     char *rest = nullptr;
-    *value = std::strtof(text, &rest);
+    *value = fallback(text, &rest);
     return rest != text && rest == end;
+}
+
+} // namespace
+
+bool sl_parse_float(const char *text, float *value) {
+    return parse(text, value, std::strtof);
+}
+
+bool sl_parse_double(const char *text, double *value) {
+    return parse(text, value, std::strtod);
 }
 
 size_t sl_format_float(char text[SL_NUMBER_BYTES], float value) {

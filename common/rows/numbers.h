@@ -17,6 +17,7 @@ enum {
 
 /* Whether the whole text is a number, as strtof reads them. */
 bool sl_parse_float(const char *text, float *value);
+bool sl_parse_double(const char *text, double *value);
 
 /* These write the fewest digits that read back as the same value, and return their length. */
 size_t sl_format_float(char text[SL_NUMBER_BYTES], float value);

@@ -64,6 +64,14 @@ sl_status sl_rows_number(const sl_rows *rows, size_t column, float *value, sl_er
                : refuse_number(rows, column, field, error);
 }
 
+sl_status sl_rows_precise_number(const sl_rows *rows, size_t column, double *value,
+                                 sl_error *error) {
+    const char *field = sl_fields_text(&rows->fields, rows->header.places[column]);
+    return sl_parse_precise_cell(field, rows->format.decimal_comma, value)
+               ? SL_OK
+               : refuse_number(rows, column, field, error);
+}
+
 static sl_status read_numbers(const sl_rows *self, float *numbers, sl_error *error) {
     const sl_fields *fields = &self->fields;
     size_t field_count = sl_fields_count(fields);

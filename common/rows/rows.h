@@ -39,6 +39,8 @@ sl_status sl_rows_next(sl_rows *rows, float *numbers, bool *found, sl_error *err
 /* Unquoted and trimmed. NULL for an optional column that the header lacks. */
 const char *sl_rows_field(const sl_rows *rows, size_t column);
 sl_status sl_rows_number(const sl_rows *rows, size_t column, float *value, sl_error *error);
+sl_status sl_rows_precise_number(const sl_rows *rows, size_t column, double *value,
+                                 sl_error *error);
 
 /* All of the file's columns, in its own order. Without a header, they have the format's names. */
 size_t sl_rows_width(const sl_rows *rows);

@@ -23,15 +23,15 @@ void sl_cut_comment(char *line) {
     }
 }
 
-bool sl_parse_cell(const char *field, bool decimal_comma, float *value) {
+/* The field as C writes numbers, in `text` if it had to change. NULL if it is no number. */
+static const char *plain_number(const char *field, bool decimal_comma, char text[NUMBER_BYTES]) {
     static const char minus_sign[] = "\xE2\x88\x92";
-    char text[NUMBER_BYTES];
     bool has_minus_sign = strncmp(field, minus_sign, 3) == 0;
     if (has_minus_sign || decimal_comma) {
-        int length = snprintf(text, sizeof text, "%s%s", has_minus_sign ? "-" : "",
+        int length = snprintf(text, NUMBER_BYTES, "%s%s", has_minus_sign ? "-" : "",
                               field + (has_minus_sign ? 3 : 0));
         if (length >= NUMBER_BYTES || (decimal_comma && strchr(text, '.'))) {
-            return false;
+            return NULL;
         }
         char *comma = decimal_comma ? strchr(text, ',') : NULL;
         if (comma && isdigit((unsigned char)comma[1])) {
@@ -39,7 +39,19 @@ bool sl_parse_cell(const char *field, bool decimal_comma, float *value) {
         }
         field = text;
     }
-    return sl_parse_float(field, value);
+    return field;
+}
+
+bool sl_parse_cell(const char *field, bool decimal_comma, float *value) {
+    char text[NUMBER_BYTES];
+    field = plain_number(field, decimal_comma, text);
+    return field && sl_parse_float(field, value);
+}
+
+bool sl_parse_precise_cell(const char *field, bool decimal_comma, double *value) {
+    char text[NUMBER_BYTES];
+    field = plain_number(field, decimal_comma, text);
+    return field && sl_parse_double(field, value);
 }
 
 bool sl_is_number_either_way(const char *field) {

@@ -5,6 +5,7 @@
 #include <stdbool.h>
 
 bool sl_parse_cell(const char *field, bool decimal_comma, float *value);
+bool sl_parse_precise_cell(const char *field, bool decimal_comma, double *value);
 
 /* With a decimal point or a decimal comma. */
 bool sl_is_number_either_way(const char *field);

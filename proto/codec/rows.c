@@ -99,7 +99,8 @@ static const table worlds = {
      PLAIN(sl_world_summary, object_count, object_counts),
      PLAIN(sl_world_summary, cluster_count, cluster_counts),
      PLAIN(sl_world_summary, portal_count, portal_counts),
-     PLAIN(sl_world_summary, tfrag_count, tfrag_counts)}};
+     PLAIN(sl_world_summary, tfrag_count, tfrag_counts),
+     PLAIN(sl_world_summary, triangle_count, large_triangle_counts)}};
 
 static const table instances = {&sightline__v1__instances_result__descriptor,
                                 sizeof(sl_instance_summary),
@@ -182,6 +183,9 @@ static sl_status take_rows(const table *layout, const void *wire, void *target, 
                 return sl_codec_refuse_memory(codec);
             }
             *(void **)target = memset(rows, 0, *count * layout->row_bytes);
+        }
+        if (values.count == 0 && strcmp(each->name, "large_triangle_counts") == 0) {
+            continue; /* An older daemon has only the narrow column. */
         }
         SL_TRY(sl_column_check_length(each->name, values.count, *count * each->width, codec.error));
         size_t value_bytes = sl_wire_number_bytes(field);

@@ -178,6 +178,20 @@ static sl_status read_volume(decoder *self, const Sightline__V1__SceneVolume *wi
     return read_mesh(self, wire->mesh, &volume->mesh);
 }
 
+/* The object is one of the scene's array, whose earlier ones have been read. */
+static sl_status share_faces(decoder *self, size_t earlier, sl_object *object) {
+    const sl_object *original = earlier < self->index ? object - (self->index - earlier) : NULL;
+    if (!original || original->mesh.triangle_count != object->mesh.triangle_count) {
+        return refuse(self, "faces_like must name an earlier object with as many triangles");
+    }
+    if (object->surfaces || object->translucent) {
+        return refuse(self, "with faces_like, it can have no surfaces or translucent of its own");
+    }
+    object->surfaces = original->surfaces;
+    object->translucent = original->translucent;
+    return SL_OK;
+}
+
 static sl_status read_object(decoder *self, const Sightline__V1__SceneObject *wire,
                              sl_object *object) {
     *object = (sl_object){
@@ -201,7 +215,8 @@ static sl_status read_object(decoder *self, const Sightline__V1__SceneObject *wi
         return refuse(self, "translucent needs an entry for each triangle, or none");
     }
     object->translucent = wire->translucent.len > 0 ? wire->translucent.data : NULL;
-    return read_surfaces(self, wire, object);
+    SL_TRY(read_surfaces(self, wire, object));
+    return wire->optional_faces_like_case ? share_faces(self, wire->faces_like, object) : SL_OK;
 }
 
 static sl_status read_lod(decoder *self, const Sightline__V1__SceneTfragLod *wire,

@@ -1,6 +1,7 @@
 /* Encoding a scene a field at a time, so that its large arrays are copied only into the output. */
 #include "codec.h"
 #include "columns.h"
+#include "originals.h"
 #include "scene.h"
 
 #include <stdlib.h>
@@ -30,6 +31,7 @@ typedef struct encoder {
     sl_arena arena; /* For one part. */
     runs vertices;
     runs indices;
+    int32_t *originals; /* By object. */
     sl_error *error;
     sl_scene_sink *sink; /* NULL unless it streams. */
     void *context;
@@ -144,7 +146,8 @@ static sl_status append_meshes(encoder *self, const sl_scene *scene) {
         scene->cluster_count + scene->portal_count + scene->object_count + scene->volume_count + 1;
     self->vertices.items = calloc(most, sizeof(run));
     self->indices.items = calloc(most, sizeof(run));
-    if (!self->vertices.items || !self->indices.items) {
+    self->originals = sl_find_originals(scene->objects, scene->object_count);
+    if (!self->vertices.items || !self->indices.items || !self->originals) {
         return SL_FAIL_MEMORY(self->error);
     }
     for (size_t i = 0; i < scene->cluster_count; i++) {
@@ -154,7 +157,7 @@ static sl_status append_meshes(encoder *self, const sl_scene *scene) {
         SL_TRY(note_mesh(self, &scene->portals[i].mesh));
     }
     for (size_t i = 0; i < scene->object_count; i++) {
-        SL_TRY(note_mesh(self, &scene->objects[i].mesh));
+        SL_TRY((size_t)self->originals[i] == i ? note_mesh(self, &scene->objects[i].mesh) : SL_OK);
     }
     for (size_t i = 0; i < scene->volume_count; i++) {
         SL_TRY(note_mesh(self, &scene->volumes[i].mesh));
@@ -250,7 +253,12 @@ static sl_status append_volume(encoder *self, const sl_volume *volume) {
     return APPEND_PART(self, volumes, wire);
 }
 
-static sl_status append_object(encoder *self, const sl_object *object) {
+static bool is_unset(const sl_box *box) {
+    static const uint8_t zeros[sizeof *box];
+    return memcmp((const uint8_t *)box, zeros, sizeof zeros) == 0;
+}
+
+static sl_status append_object(encoder *self, const sl_object *object, size_t index) {
     SL_TRY(sl_column_check_given("an object's clusters", object->clusters, object->cluster_count,
                                  self->error));
     SL_TRY(sl_column_check_given("an object's keys", object->keys, object->key_count, self->error));
@@ -259,13 +267,18 @@ static sl_status append_object(encoder *self, const sl_object *object) {
     SET_MEMBER(wire, object, mesh);
     wire.layers = object->layers;
     wire.box = (float *)&object->box;
-    wire.n_box = sizeof object->box / sizeof(float);
+    wire.n_box = is_unset(&object->box) ? 0 : sizeof object->box / sizeof(float);
     wire.surface = object->surface;
     wire.keys = keys_to_wire(self, object->keys, object->key_count);
     wire.n_keys = object->key_count;
     SL_PASS_COLUMN(wire, *object, clusters, object->cluster_count);
     SL_SET_OPTION(wire, optional_ground_of, ground_of,
                   SIGHTLINE__V1__SCENE_OBJECT__OPTIONAL_GROUND_OF_GROUND_OF, object->ground_of);
+    if ((size_t)self->originals[index] != index && (object->surfaces || object->translucent)) {
+        wire.optional_faces_like_case = SIGHTLINE__V1__SCENE_OBJECT__OPTIONAL_FACES_LIKE_FACES_LIKE;
+        wire.faces_like = (uint32_t)self->originals[index];
+        return APPEND_PART(self, objects, wire);
+    }
     SL_PASS_BYTES(wire, *object, translucent,
                   object->translucent ? object->mesh.triangle_count : 0);
     if (object->surfaces) {
@@ -373,7 +386,7 @@ static sl_status append_scene(encoder *self, const sl_scene *scene) {
         SL_TRY(append_portal(self, &scene->portals[i]));
     }
     for (size_t i = 0; i < scene->object_count; i++) {
-        SL_TRY(append_object(self, &scene->objects[i]));
+        SL_TRY(append_object(self, &scene->objects[i], i));
     }
     for (size_t i = 0; i < scene->volume_count; i++) {
         SL_TRY(append_volume(self, &scene->volumes[i]));
@@ -394,6 +407,7 @@ static sl_status encode(encoder self, const sl_scene *scene) {
     sl_arena_free(&self.arena);
     free(self.vertices.items);
     free(self.indices.items);
+    free(self.originals);
     return status;
 }
 

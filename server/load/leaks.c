@@ -285,8 +285,8 @@ static void cast_at_object(leak_search *search, const sl_standing_place *place) 
     const sl_object_info *info = &description->objects[nearest];
     if (info->triangle_count > 0) {
         sl_vec3 corners[3];
-        size_t index = info->first_triangle + sl_survey_random_index(survey, info->triangle_count);
-        sl_survey_triangle(survey, (int32_t)index, corners);
+        size_t index = sl_survey_random_index(survey, info->triangle_count);
+        sl_survey_triangle(survey, nearest, (int32_t)index, corners);
         target = sl_scale(sl_add(corners[0], sl_add(corners[1], corners[2])), 1.0 / 3);
     }
     sl_survey_hit hit = sl_survey_cast(survey, place->eye, target);

@@ -51,17 +51,18 @@ static void on_opening(void *stamps, const char *path) {
     sl_stamps_add(stamps, path);
 }
 
-/* Objects may share a mesh, so a small file can ask for a huge world. */
+/* Refuses what cannot fit before any time or memory is spent on it. */
 static sl_status weigh(const source *from, const sl_scene *scene, const sl_limits *limits,
                        sl_error *error) {
-    size_t triangles = 0;
-    size_t least_bytes = 0;
+    size_t triangles;
+    SL_TRY(sl_scene_count_stored(scene, &triangles, error));
+    size_t in_leaves = triangles;
     for (size_t i = 0; i < scene->object_count; i++) {
         const sl_object *object = &scene->objects[i];
-        size_t leaf_bytes = object->flags & SL_OBJECT_BLOCKS_SIGHT ? LEAF_BYTES : 0;
-        triangles += object->mesh.triangle_count;
-        least_bytes += object->mesh.triangle_count * (TRIANGLE_BYTES + leaf_bytes);
+        size_t count = object->flags & SL_OBJECT_BLOCKS_SIGHT ? 0 : object->mesh.triangle_count;
+        in_leaves -= count < in_leaves ? count : in_leaves;
     }
+    size_t least_bytes = triangles * TRIANGLE_BYTES + in_leaves * LEAF_BYTES;
     if (least_bytes > limits->world_bytes) {
         return SL_FAIL(error, SL_LIMIT,
                        "%s: %zu triangles pass the limit on world memory, %zu bytes", from->path,

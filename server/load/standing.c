@@ -80,7 +80,7 @@ static double room_height(sl_survey *survey, int32_t cluster, sl_vec3 feet) {
         sl_survey_hit hit = sl_survey_cast_ray(survey, raised(survey, feet, 0.9 * own), heading);
         if (hit.object != SL_NONE) {
             sl_vec3 corners[3];
-            sl_survey_triangle(survey, hit.triangle, corners);
+            sl_survey_triangle(survey, hit.object, hit.triangle, corners);
             double top = sl_max(height_of(survey, corners[0]), height_of(survey, corners[1]));
             walls = sl_min(walls, sl_max(top, height_of(survey, corners[2])) - floor);
         }
@@ -151,7 +151,7 @@ static bool hits_back(sl_survey *survey, sl_survey_hit hit, sl_vec3 direction) {
         return false;
     }
     sl_vec3 corners[3];
-    sl_survey_triangle(survey, hit.triangle, corners);
+    sl_survey_triangle(survey, hit.object, hit.triangle, corners);
     sl_vec3 normal = sl_cross(sl_sub(corners[1], corners[0]), sl_sub(corners[2], corners[0]));
     return sl_dot(normal, direction) > 0;
 }

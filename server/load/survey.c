@@ -2,6 +2,8 @@
 
 #include "fail.h"
 
+#include <stdlib.h>
+
 #define MAX_SLOPE_DEGREES 50
 
 double sl_survey_diagonal(const sl_box *box) {
@@ -18,6 +20,14 @@ sl_status sl_survey_open(sl_survey *survey, const sl_world *world) {
         .up = {0, y_is_up, !y_is_up},
         .diagonal = sl_survey_diagonal(&description->bounds),
     };
+    size_t *firsts = survey->first_triangles =
+        calloc(description->object_count + 1, sizeof *firsts);
+    if (!firsts) {
+        return SL_FAIL_MEMORY(&survey->error);
+    }
+    for (size_t i = 0; i < description->object_count; i++) {
+        firsts[i + 1] = firsts[i] + description->objects[i].triangle_count;
+    }
     SL_TRY(sl_scratch_create(SL_VECTOR_AUTO, &survey->scratch, &survey->error));
     SL_TRY(sl_scratch_create(SL_VECTOR_AUTO, &survey->view_scratch, &survey->error));
     SL_TRY(sl_scratch_create(SL_VECTOR_AUTO, &survey->shapes_scratch, &survey->error));
@@ -25,6 +35,7 @@ sl_status sl_survey_open(sl_survey *survey, const sl_world *world) {
 }
 
 void sl_survey_close(sl_survey *survey) {
+    free(survey->first_triangles);
     sl_scratch_destroy(survey->scratch);
     sl_scratch_destroy(survey->view_scratch);
     sl_scratch_destroy(survey->shapes_scratch);
@@ -75,15 +86,16 @@ sl_survey_hit sl_survey_cast(sl_survey *survey, sl_vec3 origin, sl_vec3 target) 
         return (sl_survey_hit){target, SL_NONE, SL_NONE};
     }
     return (sl_survey_hit){sl_lerp(origin, target, result.fractions[0]), result.objects[0],
-                           result.triangles[0]};
+                           result.object_triangles[0]};
 }
 
 sl_survey_hit sl_survey_cast_ray(sl_survey *survey, sl_vec3 origin, sl_vec3 direction) {
     return sl_survey_cast(survey, origin, sl_add(origin, sl_scale(direction, survey->diagonal)));
 }
 
-void sl_survey_triangle(sl_survey *survey, int32_t triangle, sl_vec3 corners[3]) {
-    sl_triangles_query query = {.first = (size_t)triangle, .count = 1};
+void sl_survey_triangle(sl_survey *survey, int32_t object, int32_t triangle, sl_vec3 corners[3]) {
+    sl_triangles_query query = {.first = survey->first_triangles[object] + (size_t)triangle,
+                                .count = 1};
     sl_triangles_result result;
     bool found =
         sl_world_triangles(survey->world, survey->scratch, &query, &result, ask(survey)) == SL_OK;

@@ -10,7 +10,8 @@ typedef struct sl_survey {
     const sl_world *world;
     const sl_description *description;
     sl_shapes_result shapes;
-    int up_axis; /* 1 or 2. */
+    size_t *first_triangles; /* By object. Unlike the description's, these have no limit. */
+    int up_axis;             /* 1 or 2. */
     sl_vec3 up;
     double diagonal; /* Of the world's bounds. */
 
@@ -25,9 +26,9 @@ typedef struct sl_survey {
 } sl_survey;
 
 typedef struct sl_survey_hit {
-    sl_vec3 point;  /* The target, if the line is clear. */
-    int32_t object; /* SL_NONE if it is. */
-    int32_t triangle;
+    sl_vec3 point;    /* The target, if the line is clear. */
+    int32_t object;   /* SL_NONE if it is. */
+    int32_t triangle; /* In the object. */
 } sl_survey_hit;
 
 double sl_survey_diagonal(const sl_box *box);
@@ -52,7 +53,7 @@ sl_survey_hit sl_survey_cast(sl_survey *survey, sl_vec3 origin, sl_vec3 target);
 /* Casts as far as the world reaches. The direction has unit length. */
 sl_survey_hit sl_survey_cast_ray(sl_survey *survey, sl_vec3 origin, sl_vec3 direction);
 
-void sl_survey_triangle(sl_survey *survey, int32_t triangle, sl_vec3 corners[3]);
+void sl_survey_triangle(sl_survey *survey, int32_t object, int32_t triangle, sl_vec3 corners[3]);
 
 /* Moves the point down to walkable ground, if there is some within `below`. With a radius, there
  * must be ground that far around it too. */

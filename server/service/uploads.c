@@ -57,18 +57,17 @@ static upload_state state_of(sl_uploads *self, const sl_upload *upload) {
 
 /* The builder. */
 
-/* Parts may share a mesh, so a small upload can ask for a huge world. */
+/* Clusters and portals that share a mesh are each stored, so a small upload can ask for many. */
 static sl_status check_faces(const sl_scene *scene, const sl_limits *limits, sl_error *error) {
-    uint64_t faces = 0;
+    size_t stored;
+    SL_TRY(sl_scene_count_stored(scene, &stored, error));
+    uint64_t faces = stored;
     for (size_t i = 0; i < scene->cluster_count; i++) {
         faces += scene->clusters[i].plane_count + scene->clusters[i].mesh.triangle_count;
     }
     for (size_t i = 0; i < scene->portal_count; i++) {
         const sl_mesh *mesh = &scene->portals[i].mesh;
         faces += mesh->triangle_count ? mesh->triangle_count : mesh->vertex_count;
-    }
-    for (size_t i = 0; i < scene->object_count; i++) {
-        faces += scene->objects[i].mesh.triangle_count;
     }
     if (faces > limits->upload_faces) {
         return SL_FAIL(error, SL_LIMIT,

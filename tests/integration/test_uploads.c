@@ -160,6 +160,12 @@ static void a_small_upload_cannot_ask_for_a_huge_world(void **state) {
         *builder_marker(&builder, NULL, 0, 0, 0) = copy;
     }
     sl_error error;
+    assert_ok(sl_client_upload(client, "yard", &builder.scene, PATIENCE_MS, NULL, &error), &error);
+    /* With surfaces of their own, the copies cannot be stored as one. */
+    builder_surfaces(&builder, builder.objects.count);
+    for (size_t i = 0; i < builder.objects.count; i++) {
+        builder.objects.items[i].surface = (uint16_t)i;
+    }
     assert_int_equal(sl_client_upload(client, "yard", &builder.scene, PATIENCE_MS, NULL, &error),
                      SL_LIMIT);
     assert_contains(error.message, "limit on faces");

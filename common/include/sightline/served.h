@@ -20,6 +20,12 @@ typedef struct sl_worlds_result {
     size_t count;
 } sl_worlds_result;
 
+/* Asks for a description that has only a run of the objects, and their keys. */
+typedef struct sl_describe_part_query {
+    size_t first_object;
+    size_t object_count; /* 0, or more than remain: all that remain. */
+} sl_describe_part_query;
+
 /* With zeros, an instance ends when it is dropped or the connection that made it closes. */
 typedef struct sl_lifetime {
     bool lasting;     /* It outlives that connection. */

@@ -46,6 +46,7 @@ typedef struct sl_sweep_result {
     const int32_t *surfaces;
     const int32_t *doors;
     const uint64_t *movers;
+    const int32_t *object_triangles;
 } sl_sweep_result;
 
 #endif

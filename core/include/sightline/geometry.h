@@ -9,6 +9,9 @@
 typedef struct sl_triangles_query {
     size_t first;
     size_t count; /* 0, or more than remain: all that remain. */
+    /* An object whose mesh is shared. The triangles are then that mesh's, counted from its first,
+     * and in its own space. */
+    sl_optional_index mesh_of;
 } sl_triangles_query;
 
 typedef struct sl_triangles_result {
@@ -19,6 +22,22 @@ typedef struct sl_triangles_result {
      * none. */
     const uint8_t *translucent;
 } sl_triangles_result;
+
+/* Where a run of objects puts the meshes that they share. */
+
+typedef struct sl_placements_query {
+    size_t first;
+    size_t count; /* 0, or more than remain: all that remain. */
+} sl_placements_query;
+
+typedef struct sl_placements_result {
+    size_t count;
+    /* Objects with the same number here share a mesh. It is less than the world's count of objects.
+     * SL_NONE where an object shares none. */
+    const int32_t *meshes;
+    const double
+        *matrices; /* Three rows of four, from the mesh's space to the world's, or zeros. */
+} sl_placements_result;
 
 /* What the description leaves out of clusters, portals and objects. Each `first` column has one
  * more entry than there are such parts: part i has the items from first[i] up to first[i + 1]. */

@@ -32,6 +32,11 @@ typedef void sl_problem_handler(void *context, const sl_error *problem);
  * Returns what sl_world_create would. */
 SL_API sl_status sl_scene_check(const sl_scene *scene, sl_problem_handler *report, void *context);
 
+/* How many triangles its world would store, which counts a shared mesh once. It is far quicker than
+ * a build, and does not validate the scene. */
+SL_API sl_status sl_scene_count_stored(const sl_scene *scene, size_t *triangle_count,
+                                       sl_error *error);
+
 /* Returns its argument. */
 SL_API sl_world *sl_world_retain(sl_world *world);
 
@@ -154,6 +159,10 @@ SL_API sl_status sl_world_movers(const sl_world *world, sl_scratch *scratch,
 SL_API sl_status sl_world_triangles(const sl_world *world, sl_scratch *scratch,
                                     const sl_triangles_query *query, sl_triangles_result *result,
                                     sl_error *error);
+
+SL_API sl_status sl_world_placements(const sl_world *world, sl_scratch *scratch,
+                                     const sl_placements_query *query, sl_placements_result *result,
+                                     sl_error *error);
 
 SL_API sl_status sl_world_shapes(const sl_world *world, sl_scratch *scratch,
                                  sl_shapes_result *result, sl_error *error);

@@ -130,6 +130,14 @@ sl_status sl_world_triangles(const sl_world *world, sl_scratch *scratch,
     return sl_call_end(scratch, status, result, sizeof *result, error);
 }
 
+sl_status sl_world_placements(const sl_world *world, sl_scratch *scratch,
+                              const sl_placements_query *query, sl_placements_result *result,
+                              sl_error *error) {
+    sl_context context = sl_call_begin(world, scratch);
+    sl_status status = sl_query_placements(&context, query, result, error);
+    return sl_call_end(scratch, status, result, sizeof *result, error);
+}
+
 sl_status sl_world_shapes(const sl_world *world, sl_scratch *scratch, sl_shapes_result *result,
                           sl_error *error) {
     sl_context context = sl_call_begin(world, scratch);

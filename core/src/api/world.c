@@ -35,6 +35,14 @@ sl_status sl_scene_check(const sl_scene *scene, sl_problem_handler *report, void
     return status;
 }
 
+sl_status sl_scene_count_stored(const sl_scene *scene, size_t *triangle_count, sl_error *error) {
+    *triangle_count = 0;
+    if (scene->object_count > SL_MAX_OBJECTS || !scene->objects) {
+        return SL_OK;
+    }
+    return sl_count_stored_triangles(scene, triangle_count) ? SL_OK : SL_FAIL_MEMORY(error);
+}
+
 size_t sl_world_bytes(const sl_world *world) {
     const sl_tfrags *tfrags = sl_tfrags_of(world->data);
     return sizeof *world->data + world->data->pool.total_bytes +

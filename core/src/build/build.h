@@ -61,6 +61,9 @@ sl_status sl_build_world(const sl_scene *scene, const sl_build_options *options,
                          sl_problem_handler *report, void *context, sl_world_data **world,
                          sl_error *error);
 
+/* Returns false when memory ran out. */
+bool sl_count_stored_triangles(const sl_scene *scene, size_t *count);
+
 /* Accepts NULL. */
 void sl_world_data_free(sl_world_data *world);
 

@@ -2,11 +2,18 @@
  * told apart by their content, so that equal scenes give equal worlds. */
 #include "base/hash_table.h"
 #include "build/build.h"
+#include "originals.h"
 
 #include <stdlib.h>
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>
+
+enum {
+    /* Meshes may overlap in memory, so a small scene can name any number of different ones. Past
+     * this many triangles they are counted as stored, and the scene is refused. */
+    MOST_READ = 2 * SL_MAX_TRIANGLES
+};
 
 /* One triangle, as an object gives it. A vertex that the mesh lacks is NaN. */
 typedef struct content {
@@ -14,26 +21,6 @@ typedef struct content {
     uint16_t surface;
     uint16_t translucent;
 } content;
-
-/* Objects with equal keys have equal content, which then need not be read again. */
-typedef struct mesh_key {
-    const void *arrays[4];
-    size_t numbers[4];
-} mesh_key;
-
-typedef struct survey {
-    const sl_object *objects;
-    sl_hash_table by_key; /* Both lead to the first object that has it. */
-    sl_hash_table by_content;
-    int32_t *originals;
-    size_t triangles_read;
-} survey;
-
-static mesh_key key_of(const sl_object *object) {
-    const sl_mesh *mesh = &object->mesh;
-    return (mesh_key){{mesh->vertices, mesh->indices, object->surfaces, object->translucent},
-                      {mesh->vertex_count, mesh->triangle_count, mesh->clockwise, object->surface}};
-}
 
 static content content_of(const sl_object *object, size_t triangle) {
     const sl_mesh *mesh = &object->mesh;
@@ -77,94 +64,89 @@ static bool have_equal_content(const sl_object *a, const sl_object *b) {
     return equal;
 }
 
-/* The first object with the same content, or SL_NONE if it cannot be shared. */
-static int32_t find_original(survey *self, int32_t index) {
-    const sl_object *object = &self->objects[index];
-    mesh_key key = key_of(object);
-    uint64_t hash = XXH3_64bits(&key, sizeof key);
-    int32_t known = sl_hash_table_get(&self->by_key, hash);
-    mesh_key known_key = known == SL_NONE ? (mesh_key){0} : key_of(&self->objects[known]);
-    if (bytes_equal(&key, &known_key, sizeof key)) {
-        return self->originals[known];
-    }
-    sl_hash_table_set(&self->by_key, hash, index);
-    /* Meshes may overlap in memory, so a small scene can name any number of different ones. Past
-     * this many, they are counted as stored, and the scene is refused. */
-    self->triangles_read += object->mesh.triangle_count;
-    if (self->triangles_read > 2 * (size_t)SL_MAX_TRIANGLES || !hash_content(object, &hash)) {
-        return SL_NONE;
-    }
-    known = sl_hash_table_get(&self->by_content, hash);
-    if (known != SL_NONE && have_equal_content(object, &self->objects[known])) {
-        return known;
-    }
-    sl_hash_table_set(&self->by_content, hash, index);
-    return index;
-}
-
-static bool can_share(const sl_object *object) {
-    return object->mesh.triangle_count > 0 && object->mesh.triangle_count <= SL_MAX_TRIANGLES;
-}
-
-static bool find_originals(survey *self, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        if (!sl_hash_table_reserve(&self->by_key, 1) ||
-            !sl_hash_table_reserve(&self->by_content, 1)) {
-            return false;
+/* Merges the originals that are equal in content. Returns false when memory ran out. */
+static bool merge_by_content(const sl_object *objects, int32_t *originals, size_t count) {
+    sl_hash_table firsts = {0};
+    size_t read = 0;
+    bool reserved = true;
+    for (int32_t i = 0; (size_t)i < count && (reserved = sl_hash_table_reserve(&firsts, 1)); i++) {
+        size_t triangle_count = objects[i].mesh.triangle_count;
+        uint64_t hash;
+        if (originals[i] != i) {
+            originals[i] = originals[originals[i]];
+        } else if (triangle_count == 0 || triangle_count > SL_MAX_TRIANGLES ||
+                   (read += triangle_count) > MOST_READ || !hash_content(&objects[i], &hash)) {
+            originals[i] = SL_NONE;
+        } else {
+            int32_t known = sl_hash_table_get(&firsts, hash);
+            if (known != SL_NONE && have_equal_content(&objects[i], &objects[known])) {
+                originals[i] = known;
+            }
+            sl_hash_table_set(&firsts, hash, originals[i]);
         }
-        self->originals[i] =
-            can_share(&self->objects[i]) ? find_original(self, (int32_t)i) : SL_NONE;
     }
-    return true;
+    for (int32_t i = 0; (size_t)i < count; i++) {
+        originals[i] = originals[i] == SL_NONE ? i : originals[i];
+    }
+    free(firsts.entries);
+    return reserved;
 }
 
-static bool may_be_worthwhile(const sl_scene *scene) {
+/* A count that is past the limit stays so, and the sum cannot overflow. */
+static size_t count_placed(const sl_scene *scene, size_t first) {
     size_t total = 0;
-    for (size_t i = 1; i < scene->object_count; i++) {
-        total += can_share(&scene->objects[i]) ? scene->objects[i].mesh.triangle_count : 0;
+    for (size_t i = first; i < scene->object_count; i++) {
+        size_t count = scene->objects[i].mesh.triangle_count;
+        total += count <= UINT32_MAX ? count : UINT32_MAX;
     }
-    /* FF7's rules index the static mesh by the triangles' numbers. */
-    return total > SL_MAX_COPIED_TRIANGLES && scene->ff7.kind == SL_FF7_NONE;
+    return total;
 }
 
-static void assign_meshes(sl_build *build, const int32_t *originals) {
-    const sl_scene *scene = build->scene;
-    size_t copied = 0;
-    for (int32_t i = 0; i < (int32_t)scene->object_count; i++) {
-        bool is_copy = originals[i] != SL_NONE && originals[i] != i;
-        copied += is_copy ? scene->objects[i].mesh.triangle_count : 0;
+/* Gives the originals, from malloc, or NULL if all is to be flattened. False when memory ran out.
+ */
+static bool find_sharing(const sl_scene *scene, int32_t **originals) {
+    size_t count = scene->object_count;
+    *originals = NULL;
+    /* FF7's rules index the static mesh by the triangles' numbers. */
+    if (count_placed(scene, 1) <= SL_MAX_COPIED_TRIANGLES || scene->ff7.kind != SL_FF7_NONE) {
+        return true;
     }
-    for (int32_t i = 0; copied > SL_MAX_COPIED_TRIANGLES && i < (int32_t)scene->object_count; i++) {
-        if (originals[i] == SL_NONE || originals[i] == i) {
-            continue;
-        }
-        int32_t *mesh = &build->shared_mesh_of[originals[i]];
-        if (*mesh == SL_NONE) {
-            *mesh = (int32_t)build->world->shared_mesh_count++;
-        }
-        build->shared_mesh_of[i] = *mesh;
+    int32_t *found = sl_find_originals(scene->objects, count);
+    bool merged = found && merge_by_content(scene->objects, found, count);
+    if (merged &&
+        sl_count_copied_triangles(scene->objects, found, count) > SL_MAX_COPIED_TRIANGLES) {
+        *originals = found;
+    } else {
+        free(found);
     }
+    return merged;
+}
+
+bool sl_count_stored_triangles(const sl_scene *scene, size_t *count) {
+    int32_t *originals;
+    bool found = find_sharing(scene, &originals);
+    *count =
+        count_placed(scene, 0) -
+        (originals ? sl_count_copied_triangles(scene->objects, originals, scene->object_count) : 0);
+    free(originals);
+    return found;
 }
 
 sl_status sl_build_sharing(sl_build *build) {
-    const sl_scene *scene = build->scene;
-    size_t count = scene->object_count;
-    build->shared_mesh_of = sl_pool_allocate(&build->temporary, count, sizeof(int32_t));
-    if (!build->shared_mesh_of) {
+    size_t count = build->scene->object_count;
+    int32_t *mesh_of = sl_pool_allocate(&build->temporary, count, sizeof *mesh_of);
+    int32_t *originals;
+    if (!mesh_of || !find_sharing(build->scene, &originals)) {
         return SL_FAIL_MEMORY(build->error);
     }
-    memset(build->shared_mesh_of, 0xFF, count * sizeof(int32_t));
-    if (!may_be_worthwhile(scene)) {
-        return SL_OK;
+    memset(mesh_of, 0xFF, count * sizeof *mesh_of);
+    for (int32_t i = 0; originals && (size_t)i < count; i++) {
+        if (originals[i] != i && mesh_of[originals[i]] == SL_NONE) {
+            mesh_of[originals[i]] = (int32_t)build->world->shared_mesh_count++;
+        }
+        mesh_of[i] = mesh_of[originals[i]];
     }
-    survey self = {scene->objects,
-                   .originals = sl_pool_allocate(&build->temporary, count, sizeof(int32_t))};
-    bool found = self.originals && find_originals(&self, count);
-    free(self.by_key.entries);
-    free(self.by_content.entries);
-    if (!found) {
-        return SL_FAIL_MEMORY(build->error);
-    }
-    assign_meshes(build, self.originals);
+    build->shared_mesh_of = mesh_of;
+    free(originals);
     return SL_OK;
 }

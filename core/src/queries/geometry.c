@@ -1,4 +1,4 @@
-/* The triangles and shapes queries. */
+/* The triangles, placements and shapes queries. */
 #include "fail.h"
 #include "queries/queries.h"
 #include "world/numbers.h"
@@ -27,29 +27,80 @@ static sl_status place_triangles(const sl_context *context, size_t first, size_t
     return SL_OK;
 }
 
-sl_status sl_query_triangles(const sl_context *context, const sl_triangles_query *query,
-                             sl_triangles_result *result, sl_error *error) {
-    const sl_world_data *world = context->world;
-    size_t total = world->description.triangle_count;
-    if (query->first > total) {
-        return SL_FAIL(error, SL_NOT_FOUND, "there is no triangle %zu; the world has %zu",
-                       query->first, total);
+/* A query's count of 0, or of more than remain, is all that remain. */
+static sl_status take_run(const char *kind, const char *owner, size_t first, size_t *count,
+                          size_t total, sl_error *error) {
+    if (first > total) {
+        return SL_FAIL(error, SL_NOT_FOUND, "there is no %s %zu; the %s has %zu", kind, first,
+                       owner, total);
     }
-    size_t remaining = total - query->first;
-    size_t count = query->count == 0 || query->count > remaining ? remaining : query->count;
-    if (world->fixed.count > 0) {
-        return place_triangles(context, query->first, count, result, error);
-    }
+    *count = *count == 0 || *count > total - first ? total - first : *count;
+    return SL_OK;
+}
+
+/* NULL unless the object has a shared mesh. */
+static const sl_placed_mesh *shared_placement(const sl_world_data *world, size_t object) {
+    int32_t fixed =
+        object < world->description.object_count ? world->storage[object].fixed : SL_NONE;
+    return fixed != SL_NONE && world->fixed.meshes[fixed].mesh->triangles
+               ? &world->fixed.meshes[fixed]
+               : NULL;
+}
+
+static sl_status give_triangles(const sl_context *context, const sl_collision_mesh *mesh,
+                                size_t first, size_t count, sl_triangles_result *result,
+                                sl_error *error) {
     int32_t *surfaces = sl_columns_take(&context->scratch->columns, count, sizeof *surfaces);
     if (!surfaces) {
         return SL_FAIL_MEMORY(error);
     }
     SL_FOR_COUNTED(i, 0, count, &context->scratch->work) {
-        surfaces[i] = world->mesh.surfaces[query->first + i];
+        surfaces[i] = mesh->surfaces[first + i];
     }
-    *result = (sl_triangles_result){
-        count, (const float *)(world->mesh.triangles + query->first), surfaces,
-        world->mesh.translucent ? world->mesh.translucent + query->first : NULL};
+    *result = (sl_triangles_result){count, (const float *)(mesh->triangles + first), surfaces,
+                                    mesh->translucent ? mesh->translucent + first : NULL};
+    return SL_OK;
+}
+
+sl_status sl_query_triangles(const sl_context *context, const sl_triangles_query *query,
+                             sl_triangles_result *result, sl_error *error) {
+    const sl_world_data *world = context->world;
+    size_t count = query->count;
+    if (query->mesh_of.set) {
+        const sl_placed_mesh *placed = shared_placement(world, (size_t)query->mesh_of.value);
+        if (!placed) {
+            return SL_FAIL(error, SL_NOT_FOUND, "there is no object %d that shares a mesh",
+                           query->mesh_of.value);
+        }
+        SL_TRY(take_run("triangle", "mesh", query->first, &count, placed->mesh->triangle_count,
+                        error));
+        return give_triangles(context, placed->mesh, query->first, count, result, error);
+    }
+    SL_TRY(take_run("triangle", "world", query->first, &count, world->description.triangle_count,
+                    error));
+    return world->fixed.count > 0
+               ? place_triangles(context, query->first, count, result, error)
+               : give_triangles(context, &world->mesh, query->first, count, result, error);
+}
+
+sl_status sl_query_placements(const sl_context *context, const sl_placements_query *query,
+                              sl_placements_result *result, sl_error *error) {
+    const sl_world_data *world = context->world;
+    size_t count = query->count;
+    SL_TRY(
+        take_run("object", "world", query->first, &count, world->description.object_count, error));
+    sl_columns *columns = &context->scratch->columns;
+    int32_t *meshes = sl_columns_take(columns, count, sizeof *meshes);
+    sl_placement *matrices = sl_columns_take(columns, count, sizeof *matrices);
+    if (columns->out_of_memory) {
+        return SL_FAIL_MEMORY(error);
+    }
+    SL_FOR_COUNTED(i, 0, count, &context->scratch->work) {
+        const sl_placed_mesh *placed = shared_placement(world, query->first + i);
+        meshes[i] = placed ? (int32_t)(placed->mesh - world->shared_meshes) : SL_NONE;
+        matrices[i] = placed ? placed->placement : (sl_placement){{0}};
+    }
+    *result = (sl_placements_result){count, meshes, (const double *)matrices};
     return SL_OK;
 }
 

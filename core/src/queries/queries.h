@@ -12,6 +12,8 @@ sl_status sl_query_doors(const sl_context *context, const sl_doors_query *query,
 sl_status sl_query_movers(const sl_context *context, sl_movers_result *result, sl_error *error);
 sl_status sl_query_triangles(const sl_context *context, const sl_triangles_query *query,
                              sl_triangles_result *result, sl_error *error);
+sl_status sl_query_placements(const sl_context *context, const sl_placements_query *query,
+                              sl_placements_result *result, sl_error *error);
 sl_status sl_query_shapes(const sl_context *context, sl_shapes_result *result, sl_error *error);
 
 #endif

@@ -91,17 +91,64 @@ sl_status sl_answer_locks(sl_call *call, sl_locks_result *result, sl_error *erro
 
 /* These count items that are neither columns of the query nor entries of the result. */
 
+static void count_description(sl_call *call, const sl_description *result) {
+    sl_call_count_rows(call, result->system_count + result->cluster_count + result->portal_count +
+                                 result->object_count + result->surface_count);
+}
+
 sl_status sl_answer_describe(sl_call *call, sl_description *result, sl_error *error) {
     (void)error;
     *result = *sl_world_describe(call->world);
-    sl_call_count_rows(call, result->system_count + result->cluster_count + result->portal_count +
-                                 result->object_count + result->surface_count);
+    count_description(call, result);
     return SL_OK;
+}
+
+/* Keys are in the order of their owners. */
+static size_t count_keys_before(const sl_description *world, size_t object) {
+    size_t low = 0;
+    for (size_t high = world->object_keys.count; low < high;) {
+        size_t middle = (low + high) / 2;
+        if ((size_t)world->object_keys.keys[middle].owner < object) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
+sl_status sl_answer_describe_part(sl_call *call, const sl_describe_part_query *query,
+                                  sl_description *result, sl_error *error) {
+    const sl_description *world = sl_world_describe(call->world);
+    size_t first = query->first_object;
+    if (first > world->object_count) {
+        return SL_FAIL(error, SL_NOT_FOUND, "there is no object %zu; the world has %zu", first,
+                       world->object_count);
+    }
+    size_t left = world->object_count - first;
+    *result = *world;
+    result->objects += first;
+    result->object_count =
+        query->object_count && query->object_count < left ? query->object_count : left;
+    size_t first_key = count_keys_before(world, first);
+    result->object_keys.keys += first_key;
+    result->object_keys.count = count_keys_before(world, first + result->object_count) - first_key;
+    count_description(call, result);
+    return SL_OK;
+}
+
+sl_status sl_answer_placements(sl_call *call, const sl_placements_query *query,
+                               sl_placements_result *result, sl_error *error) {
+    return sl_world_placements(call->world, call->context->scratch, query, result, error);
 }
 
 sl_status sl_answer_triangles(sl_call *call, const sl_triangles_query *query,
                               sl_triangles_result *result, sl_error *error) {
-    size_t total = sl_world_describe(call->world)->triangle_count;
+    const sl_description *world = sl_world_describe(call->world);
+    size_t object = (size_t)query->mesh_of.value;
+    size_t total = !query->mesh_of.set            ? world->triangle_count
+                   : object < world->object_count ? world->objects[object].triangle_count
+                                                  : 0;
     size_t remaining = query->first < total ? total - query->first : 0;
     SL_TRY(sl_call_charge_items(
         call, query->count && query->count < remaining ? query->count : remaining, error));

@@ -11,6 +11,8 @@ ADDED_FIELDS = {
     "describe": ["volumes", "object_keys", "volume_keys"],
     "locate": ["first_volumes", "volumes"],
     "explain": ["occluder_object", "occluder_triangle", "occluder_door"],
+    **dict.fromkeys(["sight", "ground", "walk", "snap"], ["object_triangles"]),
+    "worlds": ["large_triangle_counts"],
     "movers": ["velocities", "teams"],
 }
 

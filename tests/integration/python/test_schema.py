@@ -37,10 +37,12 @@ def use_everything():
     batch.sweep(P, P)
     batch.interest(0, P), batch.viewers()
     batch.volume_triangles()
+    batch.describe_part(), batch.placements()
     scene = sl.Scene()
     scene.add_object("", [P], [P]), scene.add_cluster("", box=P + P), scene.add_portal("", [P])
     scene.add_system(""), scene.add_billboards(""), scene.set_ff7("field")
     scene.add_volume("", "water", box=P + P, keys={"": ""})
+    scene.add_copy("", 0, [[1, 0, 0, 0]] * 3)
     scene.add_tfrags("", [], [], lod1=[], mini_spheres=[])
     list(sl.operations.served.upload(scene.encode()))
 

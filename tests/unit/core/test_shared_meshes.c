@@ -292,7 +292,7 @@ static void compare_snaps(twins *self) {
 }
 
 static void compare_geometry(twins *self) {
-    sl_triangles_query query = {0, self->triangle_count};
+    sl_triangles_query query = {.count = self->triangle_count};
     sl_triangles_result results[2];
     ASK(self, sl_world_triangles, query, results);
     SAME(results, vertices, 9 * query.count);

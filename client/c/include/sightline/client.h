@@ -67,6 +67,8 @@ SL_API size_t sl_batch_add_billboard_set(sl_batch *batch, const sl_billboard_set
 SL_API size_t sl_batch_add_tfrags(sl_batch *batch, const sl_tfrags_query *query);
 SL_API size_t sl_batch_add_describe(sl_batch *batch);
 SL_API size_t sl_batch_add_triangles(sl_batch *batch, const sl_triangles_query *query);
+SL_API size_t sl_batch_add_describe_part(sl_batch *batch, const sl_describe_part_query *query);
+SL_API size_t sl_batch_add_placements(sl_batch *batch, const sl_placements_query *query);
 SL_API size_t sl_batch_add_shapes(sl_batch *batch);
 SL_API size_t sl_batch_add_volume_triangles(sl_batch *batch,
                                             const sl_volume_triangles_query *query);
@@ -240,6 +242,10 @@ SL_API sl_status sl_batch_get_triangles(sl_batch *batch, size_t index, sl_triang
                                         sl_error *error);
 SL_API sl_status sl_batch_get_volume_triangles(sl_batch *batch, size_t index,
                                                sl_volume_triangles_result *result, sl_error *error);
+SL_API sl_status sl_batch_get_describe_part(sl_batch *batch, size_t index, sl_description *result,
+                                            sl_error *error);
+SL_API sl_status sl_batch_get_placements(sl_batch *batch, size_t index,
+                                         sl_placements_result *result, sl_error *error);
 SL_API sl_status sl_batch_get_shapes(sl_batch *batch, size_t index, sl_shapes_result *result,
                                      sl_error *error);
 SL_API sl_status sl_batch_get_worlds(sl_batch *batch, size_t index, sl_worlds_result *result,

@@ -75,6 +75,7 @@ class Scene:
         self._vertices: list[NDArray[Any]] = [np.empty((0, 3), np.float32)]
         self._indices: list[NDArray[Any]] = [np.empty((0, 3), _INDEX)]
         self._vertex_count = self._index_count = 0
+        self._objects: list[Fields] = []
         self._append(
             up=up,
             tolerance=tolerance,
@@ -141,22 +142,48 @@ class Scene:
         clear = numbers("translucent", translucent, np.bool_)
         if clear.ndim == 0 and clear:
             flags |= ObjectFlag.TRANSLUCENT
-        return self._add(
-            "objects",
-            name=name,
+        copied = dict(
             mesh=self._mesh(vertices, triangles) | {"clockwise": clockwise},
-            box=box,
+            box=None if box is None else numbers("box", box, np.float32).copy(),
             flags=flags,
             layers=layers,
-            surface=None if surfaces.ndim else surfaces,
+            surface=None if surfaces.ndim else int(surfaces),
+            system=system,
+            ground_of=ground_of,
+        )
+        index = self._add(
+            "objects",
+            name=name,
             surfaces=surfaces if surfaces.ndim else None,
             placement=_placement(placement),
-            system=system,
             clusters=list(clusters),
-            ground_of=ground_of,
             translucent=clear.tobytes() if clear.ndim else None,
             keys=_keys(keys),
+            **copied,
         )
+        self._objects.append(copied | {"faces_like": index})
+        return index
+
+    def add_copy(
+        self,
+        name: str,
+        original: int,
+        placement: ArrayLike,
+        *,
+        keys: Mapping[str, object] | None = None,
+    ) -> int:
+        """An earlier object again, with this placement instead of its own.
+
+        It has that object's mesh, surfaces, flags, layers and system. The mesh is sent once.
+        """
+        if not 0 <= original < len(self._objects):
+            raise InvalidError(f"there is no object {original}; the scene has {len(self._objects)}")
+        copied = self._objects[original]
+        index = self._add(
+            "objects", name=name, placement=_placement(placement), keys=_keys(keys), **copied
+        )
+        self._objects.append(copied)
+        return index
 
     def add_volume(
         self,

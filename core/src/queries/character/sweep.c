@@ -188,6 +188,7 @@ sl_status sl_query_sweep(const sl_context *context, const sl_sweep_query *query,
                                 .normals = normals,
                                 .objects = ids.objects,
                                 .triangles = ids.triangles,
+                                .object_triangles = ids.object_triangles,
                                 .surfaces = ids.surfaces,
                                 .doors = ids.doors,
                                 .movers = ids.movers};

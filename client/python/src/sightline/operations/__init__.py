@@ -48,6 +48,7 @@ class Operations(RegularOperations):
     set_movers = Method(play.set_movers)
 
     describe = Method(description.describe)
+    describe_part = Method(description.describe_part)
     triangles = Method(description.triangles)
 
     stats = Method(served.stats)

@@ -38,6 +38,16 @@ def describe() -> Operation[Description]:
     return query("describe", Description)
 
 
-def triangles(first: int = 0, count: int = 0) -> Operation[Mesh]:
-    """A run of the world's triangles. A count of 0 is all that remain."""
-    return query("triangles", Mesh, first=first, count=count)
+def describe_part(first_object: int = 0, object_count: int = 0) -> Operation[Description]:
+    """The same with only a run of the objects, for a world that has too many for one reply."""
+    return query(
+        "describe_part", Description, first_object=first_object, object_count=object_count
+    )
+
+
+def triangles(first: int = 0, count: int = 0, *, mesh_of: int | None = None) -> Operation[Mesh]:
+    """A run of the world's triangles. A count of 0 is all that remain.
+
+    With `mesh_of`, they are those of the mesh which that object shares, in the mesh's own space.
+    """
+    return query("triangles", Mesh, first=first, count=count, mesh_of=mesh_of)
