@@ -5,7 +5,7 @@ target_link_libraries(sightline-cli-table PUBLIC sightline-text sightline-rows P
 
 file(GLOB commands CONFIGURE_DEPENDS commands/*.c)
 add_executable(sightline-cli
-  arguments.c camera.c floors.c input.c main.c memories.c names.c query.c report.c run.c updates.c ${commands})
+  arguments.c camera.c floors.c input.c main.c memories.c names.c query.c report.c run.c updates.c volumes.c ${commands})
 target_link_libraries(sightline-cli PRIVATE sightline-cli-table sightline-client sightline-formats
                                             sightline-proto sightline-viewer m)
 target_include_directories(sightline-cli PRIVATE ../c)

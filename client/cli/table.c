@@ -325,6 +325,14 @@ sl_status cli_table_flush(cli_table *table, sl_error *error) {
     return SL_OK;
 }
 
+void cli_put_json(cli_table *table, const char *json) {
+    if (table->format == CLI_JSON) {
+        put_number(table, json, strlen(json));
+    } else {
+        cli_put_text(table, json);
+    }
+}
+
 sl_status cli_table_finish(cli_table *table, sl_error *error) {
     if (!table->has_rows) {
         label_columns(table);

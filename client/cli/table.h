@@ -56,6 +56,8 @@ void cli_put_index(cli_table *table, int32_t index);
 void cli_put_floats(cli_table *table, const float *values, size_t count);
 /* Any bytes are safe. NULL leaves the cell empty. */
 void cli_put_text(cli_table *table, const char *text);
+/* JSON in printable ASCII. In the other formats it is text. */
+void cli_put_json(cli_table *table, const char *json);
 
 /* Cells of the input, each ended by NUL, which stay as they were typed. NULL leaves them empty. */
 void cli_put_kept_cells(cli_table *table, const char *cells, size_t count);

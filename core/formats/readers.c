@@ -2,8 +2,10 @@
 
 #include "common/engines.h"
 #include "common/input.h"
+#include "common/keys.h"
 #include "common/plain_locale.h"
 #include "common/roles.h"
+#include "common/volume_meshes.h"
 #include "common/walk_meshes.h"
 #include "fail.h"
 #include "ff7/ff7.h"
@@ -101,6 +103,9 @@ sl_status sl_scene_read(const char *path, const sl_read_options *options, sl_sce
     } else if (format) {
         sl_format_read(format, draft);
         sl_settle_ground(draft, 0, draft->objects.count, "");
+        sl_settle_volumes(draft, 0, draft->objects.count);
+        sl_keys_limit(draft);
+        sl_draft_finish(draft);
         if (format->kind == SL_FORMAT_MESH || format->kind == SL_FORMAT_SCENE) {
             sl_role_check_porches(draft);
         }

@@ -1,5 +1,6 @@
 #include "command.h"
 #include "fail.h"
+#include "volumes.h"
 
 /* Cells whose pointer is NULL stay empty. */
 typedef struct part {
@@ -15,11 +16,14 @@ typedef struct part {
     const sl_box *bounds;
     sl_optional_index ground_of;
     const size_t *members;
+    const float *target;
+    sl_key_table keys;
 } part;
 
 /* By bit. */
 static const char *const cluster_flags[] = {"parent-visible", "visible-from-parent", NULL};
 static const char *const portal_flags[] = {"door", "keep-winding", NULL};
+static const char *const volume_kinds[] = {"none", "water", "slime", "lava", "trigger", NULL};
 static const char *const world_flags[] = {"z-up",    "y-up",      "ff7-wm0", "ff7-wm2",
                                           "ff7-wm3", "ff7-field", NULL};
 
@@ -41,6 +45,11 @@ static void put_part(cli_table *table, const part *row) {
     }
     row->ground_of.set ? cli_put_integer(table, row->ground_of.value) : cli_put_nothing(table, 1);
     row->members ? cli_put_integer(table, (int64_t)*row->members) : cli_put_nothing(table, 1);
+    /* The row goes on only in a world with volumes or keys. */
+    if (table->position > 0) {
+        row->target ? cli_put_floats(table, row->target, 3) : cli_put_nothing(table, 3);
+        cli_put_keys(table, row->keys);
+    }
 }
 
 static void put_structure(cli_table *table, const sl_description *world) {
@@ -82,7 +91,25 @@ static void put_structure(cli_table *table, const sl_description *world) {
                     .bounds = &object->bounds,
                     .flags = object->flags,
                     .flag_names = cli_object_flag_names,
-                    .ground_of = object->ground_of};
+                    .ground_of = object->ground_of,
+                    .keys = sl_keys_of(world->object_keys, (int32_t)i)};
+        put_part(table, &row);
+    }
+}
+
+static void put_volumes(cli_table *table, const sl_description *world) {
+    for (size_t i = 0; i < world->volume_count; i++) {
+        const sl_volume_info *volume = &world->volumes[i];
+        size_t triangles = volume->triangle_count;
+        part row = {"volume",
+                    i,
+                    volume->name,
+                    .triangles = &triangles,
+                    .bounds = &volume->bounds,
+                    .flags = volume->kind <= SL_VOLUME_TRIGGER ? 1U << volume->kind : 0,
+                    .flag_names = volume_kinds,
+                    .target = volume->target,
+                    .keys = sl_keys_of(world->volume_keys, (int32_t)i)};
         put_part(table, &row);
     }
 }
@@ -112,6 +139,9 @@ static sl_status run_describe(cli_run *run, sl_error *error) {
     cli_table *table = &run->table;
     cli_table_columns(table, "kind,index,name,system,flags,layers,cluster_a,cluster_b,triangles,"
                              "min_x,min_y,min_z,max_x,max_y,max_z,ground_of,members");
+    if (world->volume_count + world->object_keys.count > 0) {
+        cli_table_columns(table, "target_x,target_y,target_z,keys");
+    }
     part whole = {"world",
                   0,
                   run->world,
@@ -122,6 +152,7 @@ static sl_status run_describe(cli_run *run, sl_error *error) {
                   .flag_names = world_flags};
     put_part(table, &whole);
     put_structure(table, world);
+    put_volumes(table, world);
     put_collections(table, world);
     put_names(table, "surface", world->surface_names, world->surface_count);
     put_names(table, "layer", world->layer_names, SL_LAYER_COUNT);
@@ -134,9 +165,10 @@ const cli_command cli_describe_command = {
     .operands = CLI_WORLD,
     .summary = "A world's parts, with the names behind their indices.",
     .details =
-        "There is a row for the world, then for each system, cluster, portal, object,\n"
+        "There is a row for the world, then for each system, cluster, portal, object, volume,\n"
         "tfrag block, billboard set, surface, named layer and warning. The column system is\n"
-        "where a part belongs, and -1 is outdoors.",
+        "where a part belongs, and -1 is outdoors. The column keys has what the level's file\n"
+        "says of an object or volume, such as a spawn point's angle, as JSON.",
     .example = "sightline describe sample --format json",
     .options = {cli_instance_options},
     .run = run_describe,

@@ -1,6 +1,7 @@
 /* Fetching a served world as a scene, and writing that out. */
 #include "command.h"
 #include "fail.h"
+#include "volumes.h"
 
 #include <sightline/formats.h>
 
@@ -16,6 +17,7 @@ typedef struct fetched {
     uint16_t *surfaces;
     uint8_t *translucent;
     sl_billboard_set *sets;
+    const sl_volume *volumes;
     sl_shapes_result shapes;
 } fetched;
 
@@ -159,6 +161,8 @@ static sl_status assemble(cli_run *run, const fetched *parts, sl_scene *scene, s
     }
     for (size_t i = 0; i < world->object_count; i++) {
         objects[i] = object_of(&world->objects[i], parts, i);
+        SL_TRY(cli_copy_keys(run, world->object_keys, i, &objects[i].keys, &objects[i].key_count,
+                             error));
     }
     *scene = (sl_scene){
         .source = run->world,
@@ -176,6 +180,8 @@ static sl_status assemble(cli_run *run, const fetched *parts, sl_scene *scene, s
         .surface_count = world->surface_count,
         .billboard_sets = parts->sets,
         .billboard_set_count = world->billboard_set_count,
+        .volumes = parts->volumes,
+        .volume_count = world->volume_count,
     };
     memcpy(scene->layer_names, world->layer_names, sizeof scene->layer_names);
     return SL_OK;
@@ -193,6 +199,7 @@ static sl_status run_export(cli_run *run, sl_error *error) {
     SL_TRY(cli_describe(run, error));
     SL_TRY(fetch_triangles(run, &parts, error));
     SL_TRY(fetch_sets(run, &parts, error));
+    SL_TRY(cli_fetch_volumes(run, &parts.volumes, error));
     SL_TRY(fetch_shapes(run, &parts.shapes, error));
     SL_TRY(assemble(run, &parts, &scene, error));
     sl_write_options options = {.overwrite = cli_has(&run->arguments, "overwrite")};
@@ -221,7 +228,8 @@ const cli_command cli_export = {
     .summary = "Write a world as OBJ, to open it in Blender.",
     .details =
         "FILE.obj, by default WORLD.obj, has the objects, clusters and portals, with their roles\n"
-        "in their names. FILE.json beside it has the axis, links and flags: serve that one.",
+        "in their names. FILE.json beside it has the axis, links, flags, keys and volumes:\n"
+        "serve that one.",
     .example = "sightline export sample house.obj",
     .options = {options},
     .run = run_export,

@@ -1,5 +1,6 @@
 #include "command.h"
 #include "fail.h"
+#include "volumes.h"
 
 static void put_floor(cli_run *run, const sl_ground_result *result, size_t floor) {
     cli_put_floats(&run->table, &result->heights[floor], 1);
@@ -11,6 +12,10 @@ static void put_floor(cli_run *run, const sl_ground_result *result, size_t floor
         cli_put_ids(run, object, result->triangles[floor], result->surfaces[floor], result->movers,
                     floor);
         cli_put_terrain(run, object, result->triangles[floor], result->terrains, floor);
+    }
+    if (result->liquids) {
+        cli_put_volume(run, result->liquid_volumes[floor]);
+        cli_put_floats(&run->table, &result->liquid_heights[floor], 1);
     }
 }
 
@@ -49,6 +54,10 @@ static sl_status add_columns(cli_run *run, const sl_ground_query *query, sl_erro
         cli_id_columns(run);
         cli_terrain_columns(run);
     }
+    if (query->liquids) {
+        SL_TRY(cli_describe(run, error));
+        cli_table_columns(table, "volume,liquid,volume_name,liquid_height");
+    }
     cli_table_columns(table, query->probe_radius != 0 ? "probe_1,probe_2,probe_3,probe_4" : "");
     cli_table_columns(table, cli_has(&run->arguments, "memory") ? "stale" : "");
     return SL_OK;
@@ -81,6 +90,7 @@ static const sl_option options[] = {
     {"below", "D", .help = "How far under it. Default unlimited."},
     {"normals", .help = "Also give each floor's normal."},
     {"ids", .help = "Also give its object, triangle and surface."},
+    {"liquids", .help = "Also give the liquid over it, and the height of that liquid's surface."},
     {"probe-radius", "R",
      .help = "Also need ground at four points this far around, and give their\nheights: at less "
              "and more x, then along the other level axis."},

@@ -28,6 +28,7 @@ void sl_draft_destroy(sl_draft *draft) {
         free(draft->clusters.items);
         free(draft->portals.items);
         free(draft->objects.items);
+        free(draft->volumes.items);
         free(draft->tfrag_blocks.items);
         free(draft->billboard_sets.items);
         free(draft->surface_names.items);
@@ -49,6 +50,8 @@ void sl_draft_finish(sl_draft *draft) {
     scene->portal_count = draft->portals.count;
     scene->objects = draft->objects.items;
     scene->object_count = draft->objects.count;
+    scene->volumes = draft->volumes.items;
+    scene->volume_count = draft->volumes.count;
     scene->tfrag_blocks = draft->tfrag_blocks.items;
     scene->tfrag_block_count = draft->tfrag_blocks.count;
     scene->billboard_sets = draft->billboard_sets.items;
@@ -125,6 +128,12 @@ void sl_draft_add_object(sl_draft *draft, const sl_object *object) {
     if (fits(draft, object->source, draft->objects.count + 1, SL_MAX_OBJECTS, "objects") &&
         fits(draft, object->source, draft->triangle_count, SL_MAX_TRIANGLES, "triangles")) {
         SL_APPEND(&draft->error, draft->objects, *object);
+    }
+}
+
+void sl_draft_add_volume(sl_draft *draft, const sl_volume *volume) {
+    if (fits(draft, volume->source, draft->volumes.count + 1, SL_MAX_VOLUMES, "volumes")) {
+        SL_APPEND(&draft->error, draft->volumes, *volume);
     }
 }
 

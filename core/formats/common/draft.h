@@ -25,12 +25,14 @@ typedef struct sl_draft {
     SL_ARRAY(sl_cluster) clusters;
     SL_ARRAY(sl_portal) portals;
     SL_ARRAY(sl_object) objects;
+    SL_ARRAY(sl_volume) volumes;
     SL_ARRAY(sl_tfrag_block) tfrag_blocks;
     SL_ARRAY(sl_billboard_set) billboard_sets;
     SL_ARRAY(const char *) surface_names;
     SL_ARRAY(const char *) warnings;
     sl_names surfaces;
     size_t triangle_count;
+    size_t key_bytes;
     double metres_per_unit;     /* 0 if the file declares no unit. */
     bool has_mesh_files;        /* So its axes and winding may have been misread. */
     const double *upright_turn; /* What made Y of an up axis that no world can have, or NULL. */
@@ -70,6 +72,7 @@ void sl_draft_add_system(sl_draft *draft, const sl_system *system);
 void sl_draft_add_cluster(sl_draft *draft, const sl_cluster *cluster);
 void sl_draft_add_portal(sl_draft *draft, const sl_portal *portal);
 void sl_draft_add_object(sl_draft *draft, const sl_object *object);
+void sl_draft_add_volume(sl_draft *draft, const sl_volume *volume);
 void sl_draft_add_tfrag_block(sl_draft *draft, const sl_tfrag_block *block);
 void sl_draft_add_billboard_set(sl_draft *draft, const sl_billboard_set *set);
 

@@ -1,6 +1,7 @@
 #include "extras.h"
 
 #include "flags.h"
+#include "keys.h"
 
 #include <string.h>
 
@@ -57,6 +58,7 @@ static uint32_t layers_in(const extras *self, const json_t *value) {
 }
 
 static void edit_object(const extras *self, sl_object *object) {
+    sl_keys_add_json(self->draft, self->values, &object->keys, &object->key_count);
     uint32_t stated = edit_flags(self, sl_object_flag_keys, &object->flags);
     sl_state_opacity(object, stated);
     if (stated & SL_OBJECT_GROUND) {

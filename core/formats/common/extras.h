@@ -1,4 +1,4 @@
-/* A node's glTF extras or FBX user properties. Keys that mean nothing here are another tool's. */
+/* A node's glTF extras or FBX user properties. Some are flags, and an object keeps all as keys. */
 #ifndef SL_EXTRAS_H
 #define SL_EXTRAS_H
 

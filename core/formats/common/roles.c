@@ -9,7 +9,9 @@
 static const char *const role_endings[] = {
     [SL_ROLE_SOLID] = "",           [SL_ROLE_WALK] = "-walk",   [SL_ROLE_MARKER] = "-marker",
     [SL_ROLE_CLUSTER] = "-cluster", [SL_ROLE_PORCH] = "-porch", [SL_ROLE_PORTAL] = "-portal",
-    [SL_ROLE_DOOR] = "-door",
+    [SL_ROLE_DOOR] = "-door",       [SL_ROLE_WATER] = "-water", [SL_ROLE_LAVA] = "-lava",
+    [SL_ROLE_TRIGGER] = "-trigger", [SL_ROLE_SLIME] = "", /* Only a world file gives it, since a
+                                                             "green-slime" is a monster. */
 };
 
 /* The names that Blender gives to new meshes. */
@@ -52,7 +54,7 @@ sl_named_role sl_role_of(const char *name) {
         for (sl_role role = SL_ROLE_WALK; role <= SL_ROLE_DOOR; role++) {
             size_t bare_length = (size_t)(dash - name);
             size_t role_length = strlen(role_endings[role]);
-            if (strncasecmp(dash, role_endings[role], role_length) != 0) {
+            if (role_length == 0 || strncasecmp(dash, role_endings[role], role_length) != 0) {
                 continue;
             }
             const char *tail = skip_numbers(dash + role_length);
@@ -74,6 +76,10 @@ uint32_t sl_role_flags(sl_role role) {
     static const uint32_t flags[] = {
         [SL_ROLE_SOLID] = SL_OBJECT_SOLID,
         [SL_ROLE_WALK] = SL_OBJECT_WALK,
+        [SL_ROLE_WATER] = SL_VOLUME_WATER << SL_OBJECT_VOLUME_SHIFT,
+        [SL_ROLE_SLIME] = SL_VOLUME_SLIME << SL_OBJECT_VOLUME_SHIFT,
+        [SL_ROLE_LAVA] = SL_VOLUME_LAVA << SL_OBJECT_VOLUME_SHIFT,
+        [SL_ROLE_TRIGGER] = SL_VOLUME_TRIGGER << SL_OBJECT_VOLUME_SHIFT | SL_OBJECT_HIDDEN,
         [SL_ROLE_PORCH] = SL_CLUSTER_PORCH,
         [SL_ROLE_DOOR] = SL_PORTAL_DOOR,
     };
@@ -115,7 +121,8 @@ void sl_role_add(sl_draft *draft, const sl_object *mesh) {
                                                 .mesh = mesh->mesh});
     } else {
         sl_object object = *mesh;
-        object.name = name;
+        /* The volume takes the bare name. */
+        object.name = sl_role_is_volume(role) ? sl_draft_text(draft, "%s", mesh->name) : name;
         add_object(draft, object, role);
     }
 }

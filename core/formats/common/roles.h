@@ -8,17 +8,29 @@ typedef enum sl_role {
     SL_ROLE_SOLID = 0,
     SL_ROLE_WALK,
     SL_ROLE_MARKER,
+    SL_ROLE_WATER,
+    SL_ROLE_SLIME,
+    SL_ROLE_LAVA,
+    SL_ROLE_TRIGGER,
     SL_ROLE_CLUSTER,
     SL_ROLE_PORCH,
     SL_ROLE_PORTAL,
     SL_ROLE_DOOR,
 } sl_role;
 
+static inline bool sl_role_is_volume(sl_role role) {
+    return role >= SL_ROLE_WATER && role <= SL_ROLE_TRIGGER;
+}
+
 /* How an exported OBJ file begins. */
 #define SL_EXPORT_MARK "# A Sightline world."
 
 enum {
     SL_OBJECT_WALK = SL_OBJECT_GROUND | SL_OBJECT_HIDDEN,
+
+    /* Only drafts have these bits, which hold an sl_volume_kind until sl_settle_volumes. */
+    SL_OBJECT_VOLUME_SHIFT = 26,
+    SL_OBJECT_VOLUME_KIND = 7 << SL_OBJECT_VOLUME_SHIFT,
 
     /* Only drafts have these, until sl_settle_ground. */
     SL_OBJECT_GROUND_UNSTATED = 1 << 29, /* Nothing but its name says whether it is ground. */

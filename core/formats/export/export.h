@@ -52,11 +52,21 @@ void sl_override_object(sl_export *export, size_t index, sl_role role);
 
 void sl_export_world_file(sl_export *export, FILE *file, const char *obj_name);
 
-/* volume.c */
+/* Writes the text and then the value, which it takes over. */
+void sl_export_value(const sl_export *export, FILE *file, const char *text, json_t *value);
+
+/* volumes.c */
+
+/* NULL when memory ran out. */
+json_t *sl_export_keys(const sl_export *export, const sl_key *keys, size_t count);
+
+void sl_export_volumes(const sl_export *export, FILE *file);
+
+/* hull.c */
 
 /* Adds the faces of the volume behind the planes. Returns whether reading those would give the
  * same volume, as it does not if the corners were rounded or it is too thin. */
-bool sl_volume_faces(sl_error *error, sl_vertices *vertices, sl_faces *faces,
-                     const sl_plane *planes, size_t count, double tolerance);
+bool sl_hull_faces(sl_error *error, sl_vertices *vertices, sl_faces *faces, const sl_plane *planes,
+                   size_t count, double tolerance);
 
 #endif

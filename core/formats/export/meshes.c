@@ -76,12 +76,12 @@ static void write_outline(sl_export *export, const sl_mesh *outline,
 }
 
 /* Returns whether the mesh stands for the planes exactly. */
-static bool write_volume(sl_export *export, const sl_plane *planes, size_t count) {
+static bool write_hull(sl_export *export, const sl_plane *planes, size_t count) {
     float tolerance = export->scene->tolerance;
     sl_vertices vertices = {0};
     sl_faces faces = {0};
-    bool exact = sl_volume_faces(&export->draft->error, &vertices, &faces, planes, count,
-                                 tolerance > 0 ? tolerance : SL_DEFAULT_TOLERANCE);
+    bool exact = sl_hull_faces(&export->draft->error, &vertices, &faces, planes, count,
+                               tolerance > 0 ? tolerance : SL_DEFAULT_TOLERANCE);
     sl_mesh mesh = {vertices.items, vertices.count / 3, faces.indices.items, faces.surfaces.count,
                     false};
     sl_placement unchanged = sl_placement_compose(NULL, NULL);
@@ -114,7 +114,7 @@ void sl_export_cluster(sl_export *export, size_t index) {
     }
     if (count == 0) {
         write_mesh(export, &cluster->mesh, &placement, NULL);
-    } else if (write_volume(export, planes, count)) {
+    } else if (write_hull(export, planes, count)) {
         count = 0;
     }
     sl_override_cluster(export, index, role, planes, count);

@@ -152,11 +152,13 @@ void sl_override_object(sl_export *export, size_t index, sl_role role) {
     if (object->ground_of.set) {
         set(export, override, "ground_of", system_name(export, object->ground_of.value));
     }
+    if (object->key_count > 0) {
+        set(export, override, "keys", sl_export_keys(export, object->keys, object->key_count));
+    }
     finish(export, override, sl_object_flag_keys, object->flags, role);
 }
 
-/* Writes the text and then the value, which it takes over. */
-static void write_value(const sl_export *export, FILE *file, const char *text, json_t *value) {
+void sl_export_value(const sl_export *export, FILE *file, const char *text, json_t *value) {
     fputs(text, file);
     if (sl_allocated(&export->draft->error, value != NULL)) {
         json_dumpf(value, file, JSON_ENCODE_ANY);
@@ -176,7 +178,7 @@ static void write_billboard_set(const sl_export *export, FILE *file, size_t inde
     const sl_billboard_set *set = &export->scene->billboard_sets[index];
     const sl_billboards *members = &set->members;
     sl_placement placement = sl_placement_in_world(export->scene, set->system, set->placement);
-    write_value(export, file, "\n    {\"name\": ", json_string(export->billboard_sets[index]));
+    sl_export_value(export, file, "\n    {\"name\": ", json_string(export->billboard_sets[index]));
     fputs(", \"system\": \"outdoors\", \"matrix\": [", file);
     for (const double *row = placement.rows; row < placement.rows + 12; row += 4) {
         fprintf(file, "%s[%.17g, %.17g, %.17g, %.17g]", row == placement.rows ? "" : ", ", row[0],
@@ -219,18 +221,19 @@ void sl_export_world_file(sl_export *export, FILE *file, const char *obj_name) {
     if (scene->tolerance > 0) {
         fprintf(file, ",\n  \"tolerance\": %.9g", scene->tolerance);
     }
-    write_value(export, file, ",\n  \"layers\": ", layer_list(export, UINT32_MAX));
-    write_value(export, file, ",\n  \"surfaces\": ", surfaces);
-    write_value(export, file, ",\n  \"systems\": ", systems);
-    write_value(export, file, ",\n  \"files\": [{\"path\": ", path);
-    write_value(export, file, ", \"system\": ", system_name(export, 0));
-    write_value(export, file, ", \"layers\": ", layer_list(export, 1));
+    sl_export_value(export, file, ",\n  \"layers\": ", layer_list(export, UINT32_MAX));
+    sl_export_value(export, file, ",\n  \"surfaces\": ", surfaces);
+    sl_export_value(export, file, ",\n  \"systems\": ", systems);
+    sl_export_value(export, file, ",\n  \"files\": [{\"path\": ", path);
+    sl_export_value(export, file, ", \"system\": ", system_name(export, 0));
+    sl_export_value(export, file, ", \"layers\": ", layer_list(export, 1));
     fputs(", \"overrides\": [", file);
     for (size_t i = 0; i < json_array_size(export->overrides); i++) {
-        write_value(export, file, i ? ",\n    " : "\n    ",
-                    json_incref(json_array_get(export->overrides, i)));
+        sl_export_value(export, file, i ? ",\n    " : "\n    ",
+                        json_incref(json_array_get(export->overrides, i)));
     }
     fputs("\n  ]}]", file);
+    sl_export_volumes(export, file);
     for (size_t i = 0; i < scene->billboard_set_count; i++) {
         fputs(i ? "," : ",\n  \"billboards\": [", file);
         write_billboard_set(export, file, i);

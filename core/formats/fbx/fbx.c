@@ -88,16 +88,36 @@ static sl_node_mesh read_meshes(fbx_reader *reader, fbx_model *model) {
                                                                    : join_meshes(reader, model);
 }
 
-/* The format's own properties begin with capitals, and those that mean something here do not. */
+/* NULL when memory ran out. */
+static json_t *value_of(const sl_fbx_value *value) {
+    return value->text               ? json_string_nocheck(value->text)
+           : isfinite(value->number) ? json_real(value->number)
+                                     : json_true();
+}
+
+/* A colour or a vector has several numbers. Any other number is followed only by its range. */
+static json_t *read_property(sl_error *error, const sl_fbx_record *property) {
+    const char *type = sl_fbx_value_at(property, 1).text;
+    if (!strstr(type, "Vector") && !strstr(type, "Color")) {
+        return value_of(&property->values[SL_FBX_PROPERTY_VALUE]);
+    }
+    json_t *list = json_array();
+    for (size_t i = SL_FBX_PROPERTY_VALUE; i < property->value_count && !property->values[i].text;
+         i++) {
+        sl_allocated(error, json_array_append_new(list, value_of(&property->values[i])) == 0);
+    }
+    return list;
+}
+
+/* The format's own properties begin with capitals. A user's that does has the flag U. */
 static json_t *read_user_properties(sl_error *error, const sl_fbx_record *list) {
     json_t *extras = json_object();
     sl_allocated(error, extras != NULL);
     for (const sl_fbx_record *each = list ? list->first_child : NULL; each; each = each->next) {
         const char *name = sl_fbx_value_at(each, 0).text;
-        if (*name >= 'a' && each->value_count > SL_FBX_PROPERTY_VALUE) {
-            const sl_fbx_value *value = &each->values[SL_FBX_PROPERTY_VALUE];
-            json_t *made =
-                value->text ? json_string_nocheck(value->text) : json_boolean(value->number != 0);
+        bool is_users = *name >= 'a' || strchr(sl_fbx_value_at(each, 3).text, 'U');
+        if (is_users && each->value_count > SL_FBX_PROPERTY_VALUE) {
+            json_t *made = read_property(error, each);
             sl_allocated(error, json_object_set_new_nocheck(extras, name, made) == 0);
         }
     }

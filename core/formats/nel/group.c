@@ -253,6 +253,13 @@ static void add_object(group_reader *reader, size_t index, const sl_nel_shape *s
         object.box = shape->box;
         object.mesh = shape->mesh;
         object.translucent = shape->translucent;
+        if (shape->water.triangle_count > 0) {
+            sl_draft_add_volume(draft, &(sl_volume){.name = object.name,
+                                                    .source = object.source,
+                                                    .placement = object.placement,
+                                                    .kind = SL_VOLUME_WATER,
+                                                    .mesh = shape->water});
+        }
     }
     sl_draft_add_object(draft, &object);
 }

@@ -21,6 +21,7 @@ typedef struct shape_reader {
     sl_vertices vertices;
     size_t vertex_bytes;
     sl_faces faces;
+    bool is_water;
 } shape_reader;
 
 static size_t read_old_layout(sl_cursor *cursor) {
@@ -287,11 +288,20 @@ static void read_water(shape_reader *reader) {
     sl_box *box = &reader->shape->box;
     sl_nel_version(cursor, "outline", 0);
     size_t count = sl_cursor_count(cursor, 8);
-    for (size_t i = 0; i < 2 * count; i++) {
-        float value = sl_cursor_f32(cursor);
-        box->min[i % 2] = i < 2 ? value : fminf(box->min[i % 2], value);
-        box->max[i % 2] = i < 2 ? value : fmaxf(box->max[i % 2], value);
+    for (uint32_t i = 0; i < count && sl_ok(cursor->error); i++) {
+        float corner[3] = {0};
+        for (int axis = 0; axis < 2; axis++) {
+            corner[axis] = sl_cursor_f32(cursor);
+            box->min[axis] = i == 0 ? corner[axis] : fminf(box->min[axis], corner[axis]);
+            box->max[axis] = i == 0 ? corner[axis] : fmaxf(box->max[axis], corner[axis]);
+        }
+        /* The engine requires a convex outline, so a fan covers it. */
+        if (sl_vertices_add(cursor->error, &reader->vertices, sl_vec3_load(corner)) && i >= 2) {
+            sl_faces_add(cursor->error, &reader->faces, reader->vertices.items,
+                         (uint32_t[]){0, i - 1, i}, 3, 0);
+        }
     }
+    reader->is_water = true;
 }
 
 static const struct {
@@ -343,7 +353,8 @@ void sl_nel_read_shape(sl_draft *draft, sl_nel_shape *shape) {
                            .shape = shape};
     bool known = read_class(&reader) && sl_ok(&error);
     shape->translucent = sl_faces_keep_translucent(draft, &reader.faces);
-    shape->mesh = sl_faces_keep(draft, &reader.vertices, &reader.faces, NULL);
+    *(reader.is_water ? &shape->water : &shape->mesh) =
+        sl_faces_keep(draft, &reader.vertices, &reader.faces, NULL);
     if (!known) {
         shape->kind = SL_NEL_SHAPE_UNKNOWN;
     } else {

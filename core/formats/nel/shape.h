@@ -17,6 +17,7 @@ typedef struct sl_nel_shape {
     sl_box box;
     sl_mesh mesh;
     const uint8_t *translucent;
+    sl_mesh water; /* Its surface. */
 } sl_nel_shape;
 
 /* Reads shape->path. A damaged file fails the draft. */

@@ -73,14 +73,26 @@ static void read_object(obj_reader *reader) {
     sl_names_clear(&reader->groups);
 }
 
+/* A volume's mesh is an object like a solid's, so its name does not divide an object. */
+static bool divides_objects(sl_role role) {
+    return role != SL_ROLE_SOLID && !sl_role_is_volume(role);
+}
+
 /* Within an object, groups mostly sort its faces by material. So there a group is a part of its
  * own only if it has a role and the object has none. A group may be resumed. */
 static void read_group(obj_reader *reader) {
     const char *name = read_name(reader, "");
-    bool object_has_role = reader->parts.items[reader->object].role != SL_ROLE_SOLID;
+    const obj_part *object = &reader->parts.items[reader->object];
+    sl_role role = sl_role_of(name).role;
     int32_t known = sl_names_find(&reader->groups, name);
     if (!*name ||
-        (reader->object > 0 && (object_has_role || sl_role_of(name).role == SL_ROLE_SOLID))) {
+        (reader->object > 0 && (divides_objects(object->role) || !divides_objects(role)))) {
+        if (sl_role_is_volume(role) && role != object->role) {
+            sl_draft_warn(reader->draft, reader->draft->scene.source,
+                          "the group \"%.100s\" on line %zu is part of the object \"%.100s\"; to "
+                          "be a volume, it needs an \"o\" line of its own",
+                          name, reader->statements.line, object->name);
+        }
         reader->part = reader->object;
     } else if (known != SL_NONE) {
         reader->part = (size_t)known;

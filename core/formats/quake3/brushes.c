@@ -58,16 +58,21 @@ static void extend_bounds(q3_solid *solid, const sl_q3_polygon *face) {
     }
 }
 
-/* Drops the bevels: sides that the compiler added for sweeping boxes, and that have no face. */
+/* Gives the brush's planes, and marks those that are no bevels: sides that the compiler added for
+ * sweeping boxes, and that have no face. Returns false if they enclose nothing. */
+static bool find_sides(sl_q3_map *map, const sl_q3_brush *brush, sl_plane *planes, bool *bounding) {
+    for (size_t i = 0; i < brush->sides.count; i++) {
+        planes[i] = map->planes[map->sides[brush->sides.first + i].plane];
+    }
+    return brush->sides.count > 0 &&
+           sl_q3_hull_mark(map, bounding, planes, brush->sides.count, SL_Q3_EPSILON);
+}
+
 static void add_solid(brush_builder *builder, const sl_q3_brush *brush) {
     sl_q3_map *map = builder->map;
     sl_plane planes[SL_Q3_MAX_BRUSH_SIDES];
     bool bounding[SL_Q3_MAX_BRUSH_SIDES];
-    for (size_t i = 0; i < brush->sides.count; i++) {
-        planes[i] = map->planes[map->sides[brush->sides.first + i].plane];
-    }
-    if (brush->sides.count == 0 ||
-        !sl_q3_hull_mark(map, bounding, planes, brush->sides.count, SL_Q3_EPSILON)) {
+    if (!find_sides(map, brush, planes, bounding)) {
         return;
     }
     q3_solid solid = {.min = {INFINITY, INFINITY, INFINITY},
@@ -193,32 +198,39 @@ static sl_vec3 snap_to_grid(sl_vec3 point) {
 }
 
 /* The brush's vertex at the point, which is added if there is none from `first` onward. */
-static uint32_t weld(brush_builder *builder, size_t first, sl_vec3 point) {
-    sl_vertices *vertices = &builder->geometry->vertices;
+static uint32_t weld(sl_q3_map *map, sl_vertices *vertices, size_t first, sl_vec3 point) {
     size_t count = vertices->count / 3;
     point = snap_to_grid(point);
-    sl_q3_spend(builder->map, (count - first) / 8);
+    sl_q3_spend(map, (count - first) / 8);
     for (size_t i = first; i < count; i++) {
         sl_vec3 offset = sl_sub(sl_vec3_load(vertices->items + 3 * i), point);
         if (sl_largest_coordinate(offset) <= WELD_DISTANCE) {
             return (uint32_t)i;
         }
     }
-    sl_vertices_add(builder->error, vertices, point);
+    sl_vertices_add(&map->draft->error, vertices, point);
     return (uint32_t)count;
+}
+
+/* Gives the vertices of a face, and their number. That is 0 if welding has left it no area. */
+static size_t weld_face(sl_q3_map *map, sl_vertices *vertices, size_t first_vertex,
+                        const sl_q3_polygon *face, uint32_t corners[SL_MAX_PORTAL_VERTICES]) {
+    size_t count = 0;
+    for (size_t i = 0; i < face->count; i++) {
+        uint32_t corner = weld(map, vertices, first_vertex, face->vertices[i]);
+        if (count == 0 || (corner != corners[count - 1] && corner != corners[0])) {
+            corners[count++] = corner;
+        }
+    }
+    return count >= 3 && sl_q3_spend(map, (count - 2) * SL_Q3_STEPS_PER_TRIANGLE) ? count : 0;
 }
 
 static void add_face(brush_builder *builder, const q3_solid *solid, const sl_q3_shader *shader,
                      const sl_q3_polygon *face, size_t first_vertex) {
     uint32_t corners[SL_MAX_PORTAL_VERTICES];
-    size_t count = 0;
-    for (size_t i = 0; i < face->count; i++) {
-        uint32_t corner = weld(builder, first_vertex, face->vertices[i]);
-        if (count == 0 || (corner != corners[count - 1] && corner != corners[0])) {
-            corners[count++] = corner;
-        }
-    }
-    if (count < 3 || !sl_q3_spend(builder->map, (count - 2) * SL_Q3_STEPS_PER_TRIANGLE)) {
+    size_t count =
+        weld_face(builder->map, &builder->geometry->vertices, first_vertex, face, corners);
+    if (count == 0) {
         return;
     }
     /* The undrawn back of a sky brush is sky too, or leaving out that layer would open nothing. */
@@ -267,4 +279,28 @@ void sl_q3_add_brushes(sl_q3_map *map, sl_q3_geometry *geometry, sl_q3_run brush
     free(builder.planes.items);
     free(builder.shaders.items);
     free(builder.spans.items);
+}
+
+void sl_q3_add_hull(sl_q3_map *map, sl_vertices *vertices, sl_faces *faces,
+                    const sl_q3_brush *brush) {
+    sl_plane planes[SL_Q3_MAX_BRUSH_SIDES];
+    bool bounding[SL_Q3_MAX_BRUSH_SIDES];
+    if (!find_sides(map, brush, planes, bounding)) {
+        return;
+    }
+    size_t side_count = 0;
+    for (size_t i = 0; i < brush->sides.count; i++) {
+        planes[side_count] = planes[i];
+        side_count += bounding[i];
+    }
+    size_t first_vertex = vertices->count / 3;
+    for (size_t i = 0; i < side_count; i++) {
+        sl_q3_polygon face;
+        uint32_t corners[SL_MAX_PORTAL_VERTICES];
+        sl_q3_hull_face(map, &face, planes, side_count, i);
+        size_t count = weld_face(map, vertices, first_vertex, &face, corners);
+        if (count > 0) {
+            sl_faces_add(&map->draft->error, faces, vertices->items, corners, count, 0);
+        }
+    }
 }

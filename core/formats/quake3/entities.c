@@ -1,6 +1,7 @@
 #include "entities.h"
 
 #include "common/cursor.h"
+#include "common/keys.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -9,7 +10,8 @@
 
 enum {
     DEFAULT_LIP = 8,
-    STRING_BYTES = 256 /* The rest of a longer string is dropped. None that is used is so long. */
+    STRING_BYTES = 256, /* Of a target name in lower case. */
+    MAX_DESCRIBED = 16, /* Entities whose keys one part gets: itself and its targets. */
 };
 
 /* Takes the next character that is not a space. NUL at the end. */
@@ -22,16 +24,25 @@ static int next_mark(sl_cursor *text) {
 }
 
 /* `mark` is the character just taken, which must be the opening quote. */
-static void read_string(sl_cursor *text, int mark, char string[STRING_BYTES]) {
+static char *read_string(sl_draft *draft, sl_cursor *text, int mark) {
     const char *start = (const char *)text->data + text->offset;
     const char *end = mark == '"' ? memchr(start, '"', text->size - text->offset) : NULL;
     if (!end) {
         sl_cursor_fail(text, SL_INVALID, "an entity needs a quoted key and value, or its \"}\"");
-        *string = 0;
-        return;
+        return NULL;
     }
-    snprintf(string, STRING_BYTES, "%.*s", (int)(end - start), start);
-    text->offset += (size_t)(end - start) + 1;
+    size_t length = (size_t)(end - start);
+    char *string = sl_draft_allocate(draft, length + 1, 1);
+    text->offset += length + 1;
+    return string ? memcpy(string, start, length) : NULL;
+}
+
+/* The game matches names in any letter case. `lower` may be the name itself. */
+static const char *lower_case(char *lower, const char *name) {
+    for (size_t i = 0; i == 0 || name[i - 1]; i++) {
+        lower[i] = (char)tolower((unsigned char)name[i]);
+    }
+    return lower;
 }
 
 /* As in the game, a number that is missing is zero. */
@@ -68,33 +79,55 @@ static int32_t parse_model(const sl_q3_map *map, sl_cursor *text, const char *va
 
 static void take_pair(const sl_q3_map *map, sl_cursor *text, sl_q3_entity *entity, const char *key,
                       const char *value) {
-    if (strcasecmp(key, "classname") == 0) {
+    if (strcmp(key, "classname") == 0) {
         snprintf(entity->class_name, sizeof entity->class_name, "%.63s", value);
-    } else if (strcasecmp(key, "targetname") == 0) {
+    } else if (strcmp(key, "targetname") == 0) {
         snprintf(entity->target_name, sizeof entity->target_name, "%.63s", value);
-    } else if (strcasecmp(key, "team") == 0) {
+    } else if (strcmp(key, "team") == 0) {
         snprintf(entity->team, sizeof entity->team, "%.63s", value);
-    } else if (strcasecmp(key, "target") == 0) {
+    } else if (strcmp(key, "target") == 0) {
         snprintf(entity->target, sizeof entity->target, "%.63s", value);
-    } else if (strcasecmp(key, "origin") == 0) {
+    } else if (strcmp(key, "origin") == 0) {
         entity->origin = parse_origin(text, value);
-    } else if (strcasecmp(key, "angles") == 0) {
+    } else if (strcmp(key, "angles") == 0) {
         entity->angles = parse_vector(value);
-    } else if (strcasecmp(key, "angle") == 0) {
+    } else if (strcmp(key, "angle") == 0) {
         entity->angles = (sl_vec3){.y = strtod(value, NULL)};
-    } else if (strcasecmp(key, "lip") == 0) {
+    } else if (strcmp(key, "lip") == 0) {
         entity->lip = strtod(value, NULL);
-    } else if (strcasecmp(key, "height") == 0) {
+    } else if (strcmp(key, "height") == 0) {
         entity->height = strtod(value, NULL);
-    } else if (strcasecmp(key, "spawnflags") == 0) {
+    } else if (strcmp(key, "spawnflags") == 0) {
         entity->spawn_flags = (uint32_t)strtol(value, NULL, 10);
-    } else if (strcasecmp(key, "model") == 0) {
+    } else if (strcmp(key, "model") == 0) {
         entity->model = parse_model(map, text, value);
     }
 }
 
+/* Of keys with one name, the last counts. */
+static void read_pairs(const sl_q3_map *map, sl_cursor *text, sl_q3_entities *entities,
+                       sl_q3_entity *entity) {
+    sl_names places = {0};
+    for (int mark; sl_ok(text->error) && (mark = next_mark(text)) != '}';) {
+        char *name = read_string(map->draft, text, mark);
+        const char *value = read_string(map->draft, text, next_mark(text));
+        if (!name || !value) {
+            break;
+        }
+        take_pair(map, text, entity, lower_case(name, name), value);
+        int32_t place = sl_names_find(&places, name);
+        if (place != SL_NONE) {
+            entities->keys.items[place].value = value;
+        } else if (sl_names_set(text->error, &places, name, (int32_t)entities->keys.count)) {
+            entity->key_count += SL_APPEND(text->error, entities->keys, (sl_key){name, value});
+        }
+    }
+    sl_names_clear(&places);
+}
+
 /* False after the last one, and after any failure. */
-static bool next_entity(const sl_q3_map *map, sl_cursor *text, sl_q3_entity *entity) {
+static bool next_entity(const sl_q3_map *map, sl_cursor *text, sl_q3_entities *entities,
+                        sl_q3_entity *entity) {
     int mark = next_mark(text);
     if (mark != '{') {
         if (mark != 0) {
@@ -102,24 +135,14 @@ static bool next_entity(const sl_q3_map *map, sl_cursor *text, sl_q3_entity *ent
         }
         return false;
     }
-    *entity = (sl_q3_entity){
-        .offset = text->field_offset, .lip = DEFAULT_LIP, .height = NAN, .model = SL_NONE};
-    while (sl_ok(text->error) && (mark = next_mark(text)) != '}') {
-        char key[STRING_BYTES];
-        char value[STRING_BYTES];
-        read_string(text, mark, key);
-        read_string(text, next_mark(text), value);
-        take_pair(map, text, entity, key, value);
-    }
+    *entity = (sl_q3_entity){.offset = text->field_offset,
+                             .lip = DEFAULT_LIP,
+                             .height = NAN,
+                             .model = SL_NONE,
+                             .first_key = entities->keys.count,
+                             .next_namesake = SL_NONE};
+    read_pairs(map, text, entities, entity);
     return sl_ok(text->error);
-}
-
-/* The game matches names in any letter case. */
-static const char *lower_case(char lower[STRING_BYTES], const char *name) {
-    for (size_t i = 0; i == 0 || name[i - 1]; i++) {
-        lower[i] = (char)tolower((unsigned char)name[i]);
-    }
-    return lower;
 }
 
 sl_q3_entities sl_q3_entities_read(sl_q3_map *map) {
@@ -130,22 +153,24 @@ sl_q3_entities sl_q3_entities_read(sl_q3_map *map) {
                       .source = map->draft->scene.source,
                       .error = error};
     sl_q3_entities entities = {0};
-    for (sl_q3_entity entity; next_entity(map, &text, &entity);) {
-        if (!*entity.class_name) {
-            continue;
+    for (sl_q3_entity entity; next_entity(map, &text, &entities, &entity);) {
+        if (*entity.class_name) {
+            SL_APPEND(error, entities.all, entity);
         }
+    }
+    for (size_t i = entities.all.count; i-- > 0 && sl_ok(error);) {
         char name[STRING_BYTES];
-        lower_case(name, entity.target_name);
-        if (*name && sl_names_find(&entities.targets, name) == SL_NONE) {
-            sl_names_set(error, &entities.targets, name, (int32_t)entities.all.count);
+        if (*lower_case(name, entities.all.items[i].target_name)) {
+            entities.all.items[i].next_namesake = sl_names_find(&entities.targets, name);
+            sl_names_set(error, &entities.targets, name, (int32_t)i);
         }
-        SL_APPEND(error, entities.all, entity);
     }
     return entities;
 }
 
 void sl_q3_entities_free(sl_q3_entities *entities) {
     free(entities->all.items);
+    free(entities->keys.items);
     sl_names_clear(&entities->targets);
 }
 
@@ -159,4 +184,47 @@ const sl_q3_entity *sl_q3_find_target(const sl_q3_entities *entities, const sl_q
     char name[STRING_BYTES];
     int32_t index = sl_names_find(&entities->targets, lower_case(name, entity->target));
     return index == SL_NONE ? NULL : &entities->all.items[index];
+}
+
+/* An entity whose keys a part gets, and what their names then begin with. */
+typedef struct described {
+    const sl_q3_entity *entity;
+    const char *prefix;
+} described;
+
+/* Adds the targets of one of the list's entities, and returns the new count. Some entities target
+ * themselves, so none is added twice. */
+static size_t list_targets(sl_draft *draft, const sl_q3_entities *entities, described *list,
+                           size_t count, described owner) {
+    const sl_q3_entity *target = sl_q3_find_target(entities, owner.entity);
+    for (int number = 1; target && count < MAX_DESCRIBED; number++) {
+        bool is_new = true;
+        for (size_t i = 0; i < count; i++) {
+            is_new &= list[i].entity != target;
+        }
+        if (is_new) {
+            list[count++] = (described){
+                target, number == 1 ? sl_draft_text(draft, "%starget.", owner.prefix)
+                                    : sl_draft_text(draft, "%starget%d.", owner.prefix, number)};
+        }
+        target =
+            target->next_namesake == SL_NONE ? NULL : &entities->all.items[target->next_namesake];
+    }
+    return count;
+}
+
+void sl_q3_give_keys(sl_draft *draft, const sl_q3_entities *entities, const sl_q3_entity *entity,
+                     sl_object *part) {
+    described list[MAX_DESCRIBED] = {{entity, ""}};
+    sl_key_list keys = {0};
+    for (size_t next = 0, count = 1; next < count && sl_keys_have_room(draft); next++) {
+        described each = list[next];
+        for (size_t i = 0; i < each.entity->key_count && sl_keys_have_room(draft); i++) {
+            sl_key key = entities->keys.items[each.entity->first_key + i];
+            key.name = next > 0 ? sl_draft_text(draft, "%s%s", each.prefix, key.name) : key.name;
+            sl_keys_add(draft, &keys, key);
+        }
+        count = list_targets(draft, entities, list, count, each);
+    }
+    sl_keys_keep(draft, &keys, &part->keys, &part->key_count);
 }

@@ -16,12 +16,16 @@ typedef struct sl_q3_entity {
     double lip;     /* How much of a door or platform still shows when it has moved. */
     double height;  /* How far a platform moves, or NaN. */
     uint32_t spawn_flags;
-    int32_t model; /* One of the map's, or SL_NONE. */
+    int32_t model;    /* One of the map's, or SL_NONE. */
+    size_t first_key; /* In the keys of all entities. */
+    size_t key_count;
+    int32_t next_namesake; /* The next entity with its target name, or SL_NONE. */
 } sl_q3_entity;
 
 typedef struct sl_q3_entities {
     SL_ARRAY(sl_q3_entity) all;
-    sl_names targets; /* The first entity with each target name, in lower case. */
+    SL_ARRAY(sl_key) keys; /* With names in lower case, and whole values. */
+    sl_names targets;      /* The first entity with each target name, in lower case. */
 } sl_q3_entities;
 
 /* Free them whether or not the map's draft has failed. */
@@ -34,5 +38,10 @@ bool sl_q3_is_class(const sl_q3_entity *entity, const char *name);
 
 /* The entity that this one targets, or NULL. */
 const sl_q3_entity *sl_q3_find_target(const sl_q3_entities *entities, const sl_q3_entity *entity);
+
+/* Gives a part the entity's keys. Those of the entities that it targets follow, as "target.origin",
+ * "target2.origin" for a second one, and "target.target.origin" for what that targets in turn. */
+void sl_q3_give_keys(sl_draft *draft, const sl_q3_entities *entities, const sl_q3_entity *entity,
+                     sl_object *part);
 
 #endif

@@ -13,6 +13,9 @@ enum {
     SL_Q3_MAX_DEPTH = 240, /* Of the node tree. Real maps reach about 100. */
 
     SL_Q3_CONTENTS_SOLID = 0x1,
+    SL_Q3_CONTENTS_LAVA = 0x8,
+    SL_Q3_CONTENTS_SLIME = 0x10,
+    SL_Q3_CONTENTS_WATER = 0x20,
     SL_Q3_CONTENTS_PLAYER_CLIP = 0x10000,
     SL_Q3_CONTENTS_TRANSLUCENT = 0x20000000,
     SL_Q3_SURFACE_SKY = 0x4,

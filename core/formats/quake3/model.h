@@ -47,6 +47,10 @@ static inline sl_q3_layer sl_q3_layer_of(uint32_t contents, bool sky, bool drawn
 
 void sl_q3_add_brushes(sl_q3_map *map, sl_q3_geometry *geometry, sl_q3_run brushes);
 
+/* Adds every face of one brush, whatever it is made of. */
+void sl_q3_add_hull(sl_q3_map *map, sl_vertices *vertices, sl_faces *faces,
+                    const sl_q3_brush *brush);
+
 void sl_q3_add_patches(sl_q3_map *map, sl_q3_geometry *geometry, sl_q3_run faces);
 
 #endif

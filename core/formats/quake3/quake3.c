@@ -1,5 +1,5 @@
-/* Quake 3 maps: cells and portals, then an object for each layer of each solid model, and a marker
- * for each item and spawn point. */
+/* Quake 3 maps: cells and portals, then an object for each layer of each solid model, a marker for
+ * each item and spawn point, and a volume for each pool and trigger. */
 #include "readers.h"
 
 #include "cells.h"
@@ -7,6 +7,7 @@
 #include "hull.h"
 #include "model.h"
 #include "start.h"
+#include "volumes.h"
 
 static const struct {
     const char *name;
@@ -50,13 +51,14 @@ static const char *const moving_classes[] = {"func_door",    "func_plat",    "fu
                                              "func_rotating"};
 
 /* A model is built in its own space, and buries no face of another, so it may be placed anywhere.
- * `owner` gives the source, the placement, any further flags and the start of each object's name.
- */
+ * `owner` gives the source, the placement, the keys, any further flags and the start of each
+ * object's name. */
 static void add_model(sl_q3_map *map, int32_t index, const sl_object *owner) {
     sl_draft *draft = map->draft;
     sl_q3_geometry geometry = {0};
     sl_q3_add_brushes(map, &geometry, map->models[index].brushes);
     sl_q3_add_patches(map, &geometry, map->models[index].faces);
+    sl_q3_add_liquids(map, map->models[index].brushes, owner);
     const float *vertices = sl_draft_keep(draft, geometry.vertices.items);
     for (int layer = 0; layer < SL_Q3_LAYER_COUNT; layer++) {
         sl_object object = *owner;
@@ -78,13 +80,15 @@ static sl_object describe_entity(sl_q3_map *map, const sl_q3_entities *entities,
                                  const sl_q3_entity *entity) {
     sl_draft *draft = map->draft;
     const char *name = *entity->target_name ? entity->target_name : entity->team;
-    return (sl_object){
+    sl_object part = {
         .name = entity->model == SL_NONE ? sl_draft_text(draft, "%s", entity->class_name)
                                          : sl_draft_text(draft, "%s *%d%s%s", entity->class_name,
                                                          entity->model, *name ? " " : "", name),
         .source = sl_draft_text(draft, "%s: offset %zu", draft->scene.source, entity->offset),
         .placement = sl_q3_start_placement(map, entities, entity),
     };
+    sl_q3_give_keys(draft, entities, entity, &part);
+    return part;
 }
 
 static bool moves(const sl_q3_entity *entity) {
@@ -96,12 +100,15 @@ static bool moves(const sl_q3_entity *entity) {
     return false;
 }
 
-/* The models of other classes, such as triggers, stop nothing. */
+/* The game has no use for the models of other classes. */
 static void add_entity(sl_q3_map *map, const sl_q3_entities *entities, const sl_q3_entity *entity) {
     if (entity->model != SL_NONE && (moves(entity) || sl_q3_is_class(entity, "func_static"))) {
         sl_object owner = describe_entity(map, entities, entity);
         owner.flags = moves(entity) ? SL_OBJECT_MOVABLE : 0;
         add_model(map, entity->model, &owner);
+    } else if (entity->model != SL_NONE && sl_q3_is_class(entity, "trigger_")) {
+        sl_object owner = describe_entity(map, entities, entity);
+        sl_q3_add_trigger(map, entities, entity, &owner);
     }
     for (size_t i = 0; i < sizeof marker_classes / sizeof marker_classes[0]; i++) {
         if (sl_q3_is_class(entity, marker_classes[i].name)) {
@@ -113,6 +120,16 @@ static void add_entity(sl_q3_map *map, const sl_q3_entities *entities, const sl_
     }
 }
 
+static void add_world(sl_q3_map *map, const sl_q3_entities *entities) {
+    sl_draft *draft = map->draft;
+    sl_object owner = {.name = "world",
+                       .source = sl_draft_text(draft, "%s: model 0", draft->scene.source)};
+    if (entities->all.count > 0 && sl_q3_is_class(entities->all.items, "worldspawn")) {
+        sl_q3_give_keys(draft, entities, entities->all.items, &owner);
+    }
+    add_model(map, 0, &owner);
+}
+
 void sl_q3_read_bytes(sl_draft *draft, sl_bytes file) {
     draft->scene.tolerance = (float)SL_Q3_EPSILON;
     for (int layer = 0; layer < SL_Q3_LAYER_COUNT; layer++) {
@@ -121,10 +138,8 @@ void sl_q3_read_bytes(sl_draft *draft, sl_bytes file) {
     sl_q3_map map;
     if (sl_q3_map_load(&map, draft, file)) {
         sl_q3_add_cells(&map);
-        add_model(&map, 0,
-                  &(sl_object){.name = "world",
-                               .source = sl_draft_text(draft, "%s: model 0", draft->scene.source)});
         sl_q3_entities entities = sl_q3_entities_read(&map);
+        add_world(&map, &entities);
         for (size_t i = 0; i < entities.all.count && sl_ok(&draft->error); i++) {
             add_entity(&map, &entities, &entities.all.items[i]);
         }

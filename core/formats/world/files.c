@@ -84,6 +84,11 @@ static void place_parts(sl_world_file *world, const sl_json *entry, const placin
     for (size_t i = 0; i < scene->portal_count && sl_ok(&draft->error); i++) {
         place_portal(place, scene->portals[i]);
     }
+    for (size_t i = 0; i < scene->volume_count && sl_ok(&draft->error); i++) {
+        sl_volume volume = scene->volumes[i];
+        relocate(place, &volume.name, &volume.source, &volume.placement, &volume.system);
+        sl_draft_add_volume(draft, &volume);
+    }
     for (size_t i = 0; i < scene->tfrag_block_count && sl_ok(&draft->error); i++) {
         sl_tfrag_block block = scene->tfrag_blocks[i];
         relocate(place, &block.name, &block.source, &block.placement, &block.system);
@@ -180,6 +185,7 @@ void sl_place_file(sl_world_file *world, const sl_json *entry) {
     sl_placed_file placed = {.clusters.first = draft->clusters.count,
                              .portals.first = draft->portals.count,
                              .objects.first = draft->objects.count,
+                             .volumes.first = draft->volumes.count,
                              .prefix = place.prefix};
     sl_ff7_adopt(entry, file.scene, place.placement);
     place_parts(world, entry, &place, file.scene);
@@ -189,5 +195,6 @@ void sl_place_file(sl_world_file *world, const sl_json *entry) {
     placed.clusters.end = draft->clusters.count;
     placed.portals.end = draft->portals.count;
     placed.objects.end = draft->objects.count;
+    placed.volumes.end = draft->volumes.count;
     SL_APPEND(&draft->error, world->placed, placed);
 }

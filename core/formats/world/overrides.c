@@ -212,14 +212,14 @@ void sl_edit_file(sl_world_file *world, const sl_json *entry, const sl_placed_fi
     sl_json list = sl_json_member(entry, "overrides");
     for (size_t i = 0; i < sl_json_length(&list, NULL, SIZE_MAX); i++) {
         sl_json override = sl_json_item(&list, i);
-        bool known = false;
+        bool known = sl_json_has(&override, "volume");
         for (size_t kind = 0; kind < sizeof indices / sizeof indices[0]; kind++) {
             known |= try_override(world, &override, &indices[kind], true);
         }
         if (!known) {
-            sl_json_fail(
-                &override, NULL, SL_INVALID,
-                "needs a name pattern under \"object\", \"material\", \"cluster\" or \"portal\"");
+            sl_json_fail(&override, NULL, SL_INVALID,
+                         "needs a name pattern under \"object\", \"material\", \"cluster\", "
+                         "\"portal\" or \"volume\"");
         }
     }
 }

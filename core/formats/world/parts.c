@@ -2,8 +2,7 @@
 #include "world_file.h"
 
 #include "common/faces.h"
-
-#define PART_KEYS "name system " SL_PLACEMENT_KEYS
+#include "common/roles.h"
 
 /* Bits 0, 1 and 2 of a corner's number choose the greater x, y and z. */
 static const uint32_t box_triangles[36] = {0, 4, 6, 0, 6, 2, 1, 3, 7, 1, 7, 5, 0, 1, 5, 0, 5, 4,
@@ -26,7 +25,7 @@ static sl_box read_box(const sl_json *entry) {
     return box;
 }
 
-static sl_mesh box_mesh(sl_draft *draft, sl_box box) {
+sl_mesh sl_box_mesh(sl_draft *draft, sl_box box) {
     float *vertices = sl_draft_allocate(draft, 24, sizeof *vertices);
     for (int i = 0; vertices && i < 24; i++) {
         vertices[i] = (i / 3) >> (i % 3) & 1 ? box.max[i % 3] : box.min[i % 3];
@@ -88,6 +87,11 @@ static sl_mesh read_mesh(const sl_world_file *world, const sl_json *entry) {
     return mesh;
 }
 
+sl_mesh sl_read_box_or_mesh(const sl_world_file *world, const sl_json *entry) {
+    return sl_json_has(entry, "mesh") ? read_mesh(world, entry)
+                                      : sl_box_mesh(world->draft, read_box(entry));
+}
+
 void sl_read_planes(const sl_json *entry, sl_cluster *cluster) {
     sl_json list = sl_json_member(entry, "planes");
     size_t count = sl_json_length(&list, NULL, SL_MAX_CLUSTER_FACES);
@@ -109,7 +113,7 @@ int32_t sl_read_indoor_system(sl_world_file *world, const sl_json *entry) {
 }
 
 void sl_read_cluster(sl_world_file *world, const sl_json *entry) {
-    if (!sl_json_check_keys(entry, PART_KEYS " box planes mesh " SL_CLUSTER_KEYS)) {
+    if (!sl_json_check_keys(entry, SL_PART_KEYS " box planes mesh " SL_CLUSTER_KEYS)) {
         return;
     }
     sl_cluster cluster = {.name = sl_read_name(entry),
@@ -121,17 +125,15 @@ void sl_read_cluster(sl_world_file *world, const sl_json *entry) {
         sl_json_fail(entry, NULL, SL_INVALID, "needs one of \"box\", \"planes\" and \"mesh\"");
     } else if (sl_json_has(entry, "planes")) {
         sl_read_planes(entry, &cluster);
-    } else if (sl_json_has(entry, "mesh")) {
-        cluster.mesh = read_mesh(world, entry);
     } else {
-        cluster.mesh = box_mesh(world->draft, read_box(entry));
+        cluster.mesh = sl_read_box_or_mesh(world, entry);
     }
     sl_edit_cluster(entry, &cluster);
     sl_draft_add_cluster(world->draft, &cluster);
 }
 
 void sl_read_portal(sl_world_file *world, const sl_json *entry) {
-    if (!sl_json_check_keys(entry, PART_KEYS " vertices " SL_PORTAL_KEYS)) {
+    if (!sl_json_check_keys(entry, SL_PART_KEYS " vertices " SL_PORTAL_KEYS)) {
         return;
     }
     sl_vertices outline = read_vertices(entry, SL_MAX_PORTAL_VERTICES);
@@ -148,7 +150,7 @@ void sl_read_portal(sl_world_file *world, const sl_json *entry) {
 
 void sl_read_object(sl_world_file *world, const sl_json *entry) {
     sl_draft *draft = world->draft;
-    if (!sl_json_check_keys(entry, PART_KEYS " box mesh " SL_OBJECT_KEYS)) {
+    if (!sl_json_check_keys(entry, SL_PART_KEYS " box mesh " SL_OBJECT_KEYS)) {
         return;
     }
     sl_object object = {.name = sl_read_name(entry),
@@ -162,12 +164,12 @@ void sl_read_object(sl_world_file *world, const sl_json *entry) {
 
     bool has_box = sl_json_has(entry, "box");
     bool has_mesh = sl_json_has(entry, "mesh");
-    bool is_marker = !(object.flags & SL_OBJECT_PHYSICAL);
+    bool is_marker = !(object.flags & (SL_OBJECT_PHYSICAL | SL_OBJECT_VOLUME_KIND));
     if (has_box == has_mesh && (has_box || !is_marker)) {
         sl_json_fail(entry, NULL, SL_INVALID,
                      "needs either \"box\" or \"mesh\"; only a marker may have neither");
     } else if (has_box && !is_marker) {
-        object.mesh = box_mesh(draft, object.box);
+        object.mesh = sl_box_mesh(draft, object.box);
     }
     if (!sl_json_has(entry, "layers")) {
         object.layers = sl_draft_layer(draft, SL_DEFAULT_NAME);

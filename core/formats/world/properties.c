@@ -114,13 +114,15 @@ static void read_translucent_faces(sl_world_file *world, const sl_json *entry, s
 }
 
 void sl_edit_object(sl_world_file *world, const sl_json *entry, sl_object *object) {
-    int role = sl_json_choice(entry, "role", "solid walk marker", SL_NONE);
+    int role = sl_json_choice(entry, "role", "solid walk marker water slime lava trigger", SL_NONE);
     if (role != SL_NONE) {
         object->flags = sl_role_flags((sl_role)role) |
-                        (object->flags & ~(uint32_t)(SL_OBJECT_PHYSICAL | SL_OBJECT_HIDDEN));
+                        (object->flags & ~(uint32_t)(SL_OBJECT_PHYSICAL | SL_OBJECT_HIDDEN |
+                                                     SL_OBJECT_VOLUME_KIND));
     }
     sl_state_opacity(object, read_flags(entry, sl_object_flag_keys, &object->flags));
     read_translucent_faces(world, entry, object);
+    sl_read_keys(entry, &object->keys, &object->key_count);
     if (role != SL_NONE || sl_json_has(entry, "ground")) {
         object->flags &= ~(uint32_t)SL_OBJECT_GROUND_UNSTATED;
     }

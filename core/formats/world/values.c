@@ -1,5 +1,7 @@
 #include "world_file.h"
 
+#include "common/keys.h"
+
 sl_axis sl_read_up(const sl_json *entry, sl_axis fallback) {
     return sl_json_choice(entry, "up", "y z", fallback == SL_AXIS_Z) ? SL_AXIS_Z : SL_AXIS_Y;
 }
@@ -11,6 +13,14 @@ bool sl_read_clockwise(const sl_json *entry, bool fallback) {
 
 const char *sl_read_name(const sl_json *entry) {
     return sl_draft_text(entry->draft, "%s", sl_json_string(entry, "name", ""));
+}
+
+void sl_read_keys(const sl_json *entry, const sl_key **keys, size_t *count) {
+    const json_t *members = sl_json_member(entry, "keys").value;
+    if (members && !json_is_object(members)) {
+        sl_json_fail(entry, "keys", SL_INVALID, "must be an object, such as {\"angle\": 90}");
+    }
+    sl_keys_add_json(entry->draft, members, keys, count);
 }
 
 const double *sl_compose_placements(sl_draft *draft, const double *outer, const double *inner) {

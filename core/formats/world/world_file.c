@@ -2,6 +2,7 @@
 #include "world_file.h"
 
 #include "common/engines.h"
+#include "common/volume_meshes.h"
 #include "common/walk_meshes.h"
 #include "readers.h"
 
@@ -53,6 +54,9 @@ static void edit_file(sl_world_file *world, const sl_json *entry) {
     const sl_placed_file *placed = &world->placed.items[entry->index];
     sl_edit_file(world, entry, placed);
     sl_settle_ground(world->draft, placed->objects.first, placed->objects.end, placed->prefix);
+    size_t first = world->draft->volumes.count;
+    sl_settle_volumes(world->draft, placed->objects.first, placed->objects.end);
+    sl_override_volumes(world, entry, placed, (sl_part_range){first, world->draft->volumes.count});
 }
 
 /* The version comes first, since a later one explains any key that is unknown. */
@@ -68,7 +72,7 @@ static bool check_root(const sl_json *root) {
     }
     return sl_json_check_keys(root,
                               "version engine up winding tolerance layers surfaces systems files "
-                              "clusters portals objects billboards");
+                              "clusters portals objects volumes sea_level billboards");
 }
 
 static void read_engine(sl_world_file *world, const sl_json *root) {
@@ -110,6 +114,8 @@ static void read_world(sl_world_file *world, const sl_json *root) {
     read_each(world, root, "files", MAX_FILES, edit_file);
     read_each(world, root, "portals", SL_MAX_PORTALS, sl_read_portal);
     read_each(world, root, "objects", SL_MAX_OBJECTS, sl_read_object);
+    read_each(world, root, "volumes", SL_MAX_VOLUMES, sl_read_volume);
+    sl_read_sea(world, root);
     read_each(world, root, "billboards", SL_MAX_BILLBOARD_SETS, sl_read_billboard_set);
 
     if (sl_json_has(root, "tolerance")) {

@@ -6,9 +6,12 @@
 #include "math/placement.h"
 
 #define SL_PLACEMENT_KEYS "position yaw_degrees quaternion scale matrix"
+#define SL_PART_KEYS "name system " SL_PLACEMENT_KEYS
 #define SL_OBJECT_KEYS                                                                             \
     "role blocks_sight blocks_movement ground hidden unclustered movable two_sided "               \
-    "blocks_sight_by_layer translucent opaque translucent_faces ground_of layers surface clusters"
+    "blocks_sight_by_layer translucent opaque translucent_faces ground_of layers surface "         \
+    "clusters "                                                                                    \
+    "keys"
 #define SL_CLUSTER_KEYS "parent_visible visible_from_parent"
 #define SL_PORTAL_KEYS "door keep_winding clusters"
 
@@ -22,6 +25,7 @@ typedef struct sl_placed_file {
     sl_part_range clusters;
     sl_part_range portals;
     sl_part_range objects;
+    sl_part_range volumes; /* Apart from those that its objects become. */
     const char *prefix;
 } sl_placed_file;
 
@@ -79,6 +83,9 @@ const char *sl_read_name(const sl_json *entry);
 
 /* Kept by the draft. NULL if the entry has none of the keys. */
 const double *sl_read_placement(const sl_json *entry);
+
+/* Adds the entry's "keys" to a part's. */
+void sl_read_keys(const sl_json *entry, const sl_key **keys, size_t *count);
 
 /* Applies `inner`, then `outer`. NULL stands for no change. */
 const double *sl_compose_placements(sl_draft *draft, const double *outer, const double *inner);
@@ -152,9 +159,22 @@ int32_t sl_read_indoor_system(sl_world_file *world, const sl_json *entry);
 
 void sl_read_planes(const sl_json *entry, sl_cluster *cluster);
 
+sl_mesh sl_box_mesh(sl_draft *draft, sl_box box);
+
+sl_mesh sl_read_box_or_mesh(const sl_world_file *world, const sl_json *entry);
+
 void sl_read_cluster(sl_world_file *world, const sl_json *entry);
 void sl_read_portal(sl_world_file *world, const sl_json *entry);
 void sl_read_object(sl_world_file *world, const sl_json *entry);
+
+/* volumes.c */
+
+void sl_read_volume(sl_world_file *world, const sl_json *entry);
+void sl_read_sea(sl_world_file *world, const sl_json *root);
+
+/* `of_meshes` are the volumes that the file's objects have become. */
+void sl_override_volumes(sl_world_file *world, const sl_json *entry, const sl_placed_file *placed,
+                         sl_part_range of_meshes);
 
 /* billboards.c */
 

@@ -1,4 +1,4 @@
-foreach(name clip ground instances movers occluder_cache scenes shared_meshes sight soups stopping traversals visible)
+foreach(name clip ground instances movers occluder_cache scenes shared_meshes sight soups stopping traversals visible volumes)
   sightline_test(${name} LIBRARIES test-worlds)
 endforeach()
 

@@ -2,6 +2,7 @@
 #include "fail.h"
 #include "support/check.h"
 #include "support/scene_builder.h"
+#include "support/volumes.h"
 
 #include <string.h>
 
@@ -42,6 +43,7 @@ static void make_house(void) {
     house.objects.items[0].flags |= SL_OBJECT_MOVABLE;
     house.scene.billboard_sets = &smoke;
     house.scene.billboard_set_count = 1;
+    builder_box_volume(&house, SL_VOLUME_WATER, (sl_box){{0, 0, 0}, {8, 10, 6}});
     builder_world(&house);
 }
 
@@ -143,7 +145,7 @@ static sl_status count_located(size_t *count) {
     sl_locate_query query = {.points = FLOATS(5, 5, 5, 10, 5, 5), .count = 2};
     sl_locate_result result;
     SL_TRY(sl_world_locate(house.world, scratch, &query, &result, &error));
-    *count = result.first_clusters[2];
+    *count = result.first_clusters[2] + result.first_volumes[2];
     return SL_OK;
 }
 
@@ -194,7 +196,7 @@ static void a_stopped_query_leaves_the_scratch_usable(void **state) {
     assert_stops_cleanly(count_visible, ROOMS + 1);
     assert_stops_cleanly(count_traced, ROOMS);
     assert_stops_cleanly(find_stopping_portal, 3);
-    assert_stops_cleanly(count_located, 3);
+    assert_stops_cleanly(count_located, 4);
     assert_stops_cleanly(count_clipped, 3);
     assert_stops_cleanly(count_drawn, PUFFS / 2 + PUFFS);
     assert_stops_cleanly(count_triangles, 2);

@@ -7,6 +7,7 @@ target_link_libraries(test-allocations PUBLIC test-loading PRIVATE test-failing-
 
 sightline_test(obj LIBRARIES test-allocations)
 sightline_test(world_file LIBRARIES test-allocations)
+sightline_test(volume_files LIBRARIES test-allocations)
 sightline_test(export LIBRARIES test-loading)
 sightline_test(orientation LIBRARIES test-loading)
 sightline_test(sample LIBRARIES test-loading)

@@ -162,6 +162,29 @@ void assert_alike(const sl_world *original, const sl_world *copy, float scale) {
     sl_scratch_destroy(sides[1].scratch);
 }
 
+static void assert_same_keys(sl_key_table original, sl_key_table copy) {
+    assert_int_equal(copy.count, original.count);
+    for (size_t i = 0; i < original.count; i++) {
+        assert_int_equal(copy.keys[i].owner, original.keys[i].owner);
+        assert_string_equal(copy.keys[i].name, original.keys[i].name);
+        assert_string_equal(copy.keys[i].value, original.keys[i].value);
+    }
+}
+
+static void assert_same_volumes(const sl_description *original, const sl_description *copy) {
+    assert_int_equal(copy->volume_count, original->volume_count);
+    for (size_t i = 0; i < original->volume_count; i++) {
+        const sl_volume_info *volume = &original->volumes[i];
+        assert_string_equal(copy->volumes[i].name, volume->name);
+        assert_int_equal(copy->volumes[i].kind, volume->kind);
+        assert_int_equal(copy->volumes[i].triangle_count, volume->triangle_count);
+        assert_memory_equal(&copy->volumes[i].bounds, &volume->bounds, sizeof volume->bounds);
+        assert_memory_equal(copy->volumes[i].target, volume->target, sizeof volume->target);
+    }
+    assert_same_keys(original->volume_keys, copy->volume_keys);
+    assert_same_keys(original->object_keys, copy->object_keys);
+}
+
 static void assert_same_parts(const sl_description *original, const sl_description *copy) {
     assert_int_equal(copy->object_count, original->object_count);
     for (size_t i = 0; i < original->object_count; i++) {
@@ -194,6 +217,7 @@ void assert_survives_export(const char *path) {
               &error);
     sl_world *copy = read_world(world_path, 0);
     assert_same_parts(sl_world_describe(original), sl_world_describe(copy));
+    assert_same_volumes(sl_world_describe(original), sl_world_describe(copy));
     assert_alike(original, copy, 0);
     sl_world_release(copy);
     sl_world_release(original);

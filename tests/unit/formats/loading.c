@@ -178,3 +178,18 @@ bool sees(const float eye[3], const float forward[3], const char *shut_door, con
     }
     return false;
 }
+
+const char *volumes_at(const float point[3]) {
+    static char names[1024];
+    sl_locate_result result;
+    sl_error error;
+    sl_locate_query query = {.points = point, .count = 1};
+    assert_ok(sl_world_locate(world, scratch, &query, &result, &error), &error);
+    *names = 0;
+    for (uint32_t i = 0; i < result.first_volumes[1]; i++) {
+        size_t used = strlen(names);
+        snprintf(names + used, sizeof names - used, "%s%s", i > 0 ? ", " : "",
+                 sl_world_describe(world)->volumes[result.volumes[i]].name);
+    }
+    return names;
+}

@@ -50,6 +50,9 @@ sl_sight_result sight_with(const float from[3], const float to[3], sl_sight_quer
 /* The highest floor no more than 0.5 above the point, or NaN. */
 float ground_at(const float point[3]);
 
+/* The names of the volumes that hold the point, with ", " between them. */
+const char *volumes_at(const float point[3]);
+
 /* Also checks that the reverse agrees. */
 bool is_blocked(const float from[3], const float to[3]);
 

@@ -24,6 +24,7 @@ enum {
 
 enum {
     RAW_SOLID = 0x1,
+    RAW_LIQUID = 0x38,
     RAW_PLAYER_CLIP = 0x10000
 };
 

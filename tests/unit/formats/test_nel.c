@@ -342,6 +342,19 @@ static void shapes_without_triangles_are_markers(void **state) {
                     "thing.shape: offset 21: the CMesh has version 7");
 }
 
+static void water_holds_what_is_under_its_outline(void **state) {
+    bytes water = begin_shape("CWaterShape", 4);
+    put_u8(&water, 0);
+    PUT_I32(&water, 4);
+    PUT_F32(&water, 0, 2, 2, 0, 0, -2, -2, 0);
+    const sl_description *world = load(save_group_of(&water));
+    assert_int_equal(world->triangle_count, 0);
+    assert_int_equal(world->volumes[0].kind, SL_VOLUME_WATER);
+    assert_string_equal(volumes_at(XYZ(-0.9F, 0.9F, -30)), world->objects[0].name);
+    assert_string_equal(volumes_at(XYZ(-1.1F, 1.1F, -30)), "");
+    assert_string_equal(volumes_at(XYZ(0, 0, 0.1F)), "");
+}
+
 static void a_group_placed_twice_keeps_its_links(void **state) {
     (void)state;
     save_group(&slab, 1);
@@ -433,6 +446,7 @@ int main(void) {
         cmocka_unit_test(meshes_with_levels_give_their_finest_triangles),
         cmocka_unit_test(shapes_without_triangles_are_markers),
         cmocka_unit_test(blended_and_masked_materials_are_translucent),
+        cmocka_unit_test(water_holds_what_is_under_its_outline),
         cmocka_unit_test(a_group_placed_twice_keeps_its_links),
         cmocka_unit_test(errors_name_the_file_the_offset_and_the_cause),
         cmocka_unit_test(a_damaged_file_loads_or_is_refused_by_name),

@@ -132,6 +132,44 @@ static void cells_are_clusters_under_the_maps_own_numbers(void **state) {
     assert_true(sees(XYZ(-200, 0, 50), XYZ(1, 0, 0), NULL, "weapon_railgun"));
 }
 
+static void liquids_and_triggers_are_volumes(void **state) {
+    const sl_description *world = load(save_map(entities));
+    assert_int_equal(world->volume_count, 2);
+    assert_string_equal(volumes_at(XYZ(170, 0, 10)), "trigger_push *1");
+    assert_true(isnan(world->volumes[1].target[0]));
+    sl_ground_result floor = ground_with(XYZ(90, 0, 100), (sl_ground_query){.liquids = true});
+    assert_int_equal(floor.liquids[0], SL_VOLUME_WATER);
+    assert_near(floor.liquid_heights[0], 32, 0);
+    assert_string_equal(sl_key_value(world->object_keys, 0, "message"), "a } brace");
+    int32_t spawn = (int32_t)(object_named("info_player_deathmatch") - world->objects);
+    assert_string_equal(sl_key_value(world->object_keys, spawn, "origin"), "-200 0 24");
+}
+
+static void a_trigger_has_the_keys_of_what_it_targets(void **state) {
+    const char *path = save_map(
+        "{\"classname\" \"trigger_multiple\" \"model\" \"*1\" \"origin\" \"0 50 0\" \"wait\" \"1\" "
+        "\"Wait\" \"2\" \"target\" \"Go\"}"
+        "{\"classname\" \"target_teleporter\" \"targetname\" \"go\" \"origin\" \"1 2 3\" "
+        "\"target\" \"end\"}"
+        "{\"classname\" \"target_speaker\" \"targetname\" \"GO\"}"
+        "{\"classname\" \"misc_teleporter_dest\" \"targetname\" \"end\" \"target\" \"end\" "
+        "\"angle\" \"90\"}");
+    const sl_description *world = load(path);
+    assert_string_equal(volumes_at(XYZ(170, 50, 10)), "trigger_multiple *1");
+    assert_memory_equal(world->volumes[1].target, XYZ(1, 2, 3), 3 * sizeof(float));
+    sl_key_table keys = world->volume_keys;
+    assert_int_equal(keys.count, 5 + 4 + 2 + 4);
+    assert_string_equal(sl_key_value(keys, 1, "wait"), "2");
+    assert_string_equal(sl_key_value(keys, 1, "target.origin"), "1 2 3");
+    assert_string_equal(sl_key_value(keys, 1, "target2.classname"), "target_speaker");
+    assert_string_equal(sl_key_value(keys, 1, "target.target.angle"), "90");
+
+    world = load(write_json("placed.json", "{'version': 1, 'files': [{'path': 'arena.bsp', "
+                                           "'position': [0, 0, 1000], 'prefix': 'b '}]}"));
+    assert_string_equal(volumes_at(XYZ(90, 0, 1010)), "b water");
+    assert_memory_equal(world->volumes[1].target, XYZ(1, 2, 1003), 3 * sizeof(float));
+}
+
 static void clip_brushes_are_ground_and_block_no_sight(void **state) {
     (void)state;
     load(save_map(entities));
@@ -437,6 +475,8 @@ static void running_out_of_memory_fails_cleanly(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(cells_are_clusters_under_the_maps_own_numbers),
+        cmocka_unit_test(liquids_and_triggers_are_volumes),
+        cmocka_unit_test(a_trigger_has_the_keys_of_what_it_targets),
         cmocka_unit_test(clip_brushes_are_ground_and_block_no_sight),
         cmocka_unit_test(glass_and_sky_block_sight_unless_their_layers_are_left_out),
         cmocka_unit_test(what_a_player_sees_through_is_not_opaque),

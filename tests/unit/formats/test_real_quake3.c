@@ -158,12 +158,33 @@ static void check_spawn(survey *maps, sl_box box) {
     }
 }
 
+/* The liquids hold the same points as the brushes do. Returns how many were wet. */
+static size_t check_liquids(survey *maps, sl_box box) {
+    size_t wet = 0;
+    for (int i = 0; i < 20; i++) {
+        float point[3];
+        for (int axis = 0; axis < 3; axis++) {
+            point[axis] = rng_between(&maps->random, box.min[axis] - 16, box.max[axis] + 16);
+        }
+        bool found = strstr(volumes_at(point), "textures/");
+        if (found !=
+            (raw_map_trace(&maps->map, point, point, RAW_LIQUID, found ? MARGIN : -MARGIN) == 0)) {
+            fail_msg("%s: the brushes disagree about liquid at %g,%g,%g", maps->path, point[0],
+                     point[1], point[2]);
+        }
+        wet += found;
+    }
+    return wet;
+}
+
 static void every_map_loads_and_agrees_with_its_brushes(void **state) {
     (void)state;
     glob_t paths;
     assert_int_equal(glob(outside_path("SIGHTLINE_TEST_MAPS", "*.bsp"), 0, NULL, &paths), 0);
     assert_int_equal(paths.gl_pathc, 50);
     survey maps = {.random = rng_seeded(4)};
+    size_t wet = 0;
+    size_t triggers = 0;
     for (size_t i = 0; i < paths.gl_pathc; i++) {
         maps.path = paths.gl_pathv[i];
         maps.map = raw_map_read(maps.path);
@@ -177,12 +198,20 @@ static void every_map_loads_and_agrees_with_its_brushes(void **state) {
                 check_spawn(&maps, maps.world->objects[j].bounds);
             }
         }
+        for (size_t j = 0; j < maps.world->volume_count; j++) {
+            const sl_volume_info *volume = &maps.world->volumes[j];
+            triggers += volume->kind == SL_VOLUME_TRIGGER;
+            wet += volume->kind == SL_VOLUME_TRIGGER ? 0 : check_liquids(&maps, volume->bounds);
+            assert_true(volume->bounds.min[2] > -1e5);
+        }
         free(maps.map.data);
     }
     globfree(&paths);
     printf("%zu lines passed through clip brushes, and %zu points stood on them\n",
            maps.lines_through_clip, maps.floors_on_clip);
     assert_int_equal(maps.spawns, 1382);
+    assert_int_equal(triggers, 396);
+    assert_true(wet > 300);
     assert_true(maps.lines_through_clip > 100 && maps.floors_on_clip > 10);
 }
 
@@ -205,6 +234,18 @@ static void a_door_that_starts_open_has_left_its_doorway(void **state) {
                XYZ(-298, 1472, -4), 1e-3);
 }
 
+static void a_space_map_has_its_jump_pads_teleporters_and_kill_volume(void **state) {
+    const sl_description *world = load(outside_path("SIGHTLINE_TEST_MAPS", "wrackdm17.bsp"));
+    assert_int_equal(world->volume_count, 18);
+    assert_string_equal(world->volumes[0].name, "trigger_push *1");
+    assert_memory_equal(world->volumes[0].target, XYZ(700, 0, 416), 3 * sizeof(float));
+    assert_string_equal(sl_key_value(world->volume_keys, 5, "dmg"), "999");
+    assert_string_equal(sl_key_value(world->volume_keys, 6, "classname"), "trigger_teleport");
+    assert_string_equal(sl_key_value(world->volume_keys, 6, "target.angle"), "-90");
+    assert_string_equal(volumes_at(XYZ(0, 0, world->volumes[5].bounds.min[2] + 1)),
+                        "trigger_hurt *6");
+}
+
 static void an_exported_map_gives_the_same_answers(void **state) {
     assert_survives_export(outside_path("SIGHTLINE_TEST_MAPS", "oa_dm1.bsp"));
 }
@@ -215,6 +256,7 @@ int main(void) {
         cmocka_unit_test(every_map_loads_and_agrees_with_its_brushes),
         cmocka_unit_test(weapon_clip_hides_nothing),
         cmocka_unit_test(a_door_that_starts_open_has_left_its_doorway),
+        cmocka_unit_test(a_space_map_has_its_jump_pads_teleporters_and_kill_volume),
         cmocka_unit_test(an_exported_map_gives_the_same_answers),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -108,6 +108,8 @@ static void a_scene_changed_at_random_is_served_or_refused(void **state) {
         "-4]]}],"
         "\"portals\": [{\"name\": \"front\", \"system\": \"hut\", \"door\": true, \"vertices\": "
         "[[0, 0, 0], [0, 2, 0], [0, 0, 2]]}],"
+        "\"volumes\": [{\"kind\": \"lava\", \"target\": [1, 2, 3], \"keys\": {\"a\": 1}, \"mesh\": "
+        "{\"vertices\": [[0, 0, 1], [2, 0, 1], [0, 2, 1]], \"faces\": [[0, 1, 2]]}}],"
         "\"objects\": [{\"movable\": true, \"box\": {\"min\": [0, 0, 0], \"max\": [1, 1, 1]}}]}";
     sl_scene *scene = NULL;
     sl_buffer bytes = {0};

@@ -76,8 +76,8 @@ static bool is_thin(const sl_vertices *vertices, sl_plane plane, double toleranc
     return depth < 4 * tolerance;
 }
 
-bool sl_volume_faces(sl_error *error, sl_vertices *vertices, sl_faces *faces,
-                     const sl_plane *planes, size_t count, double tolerance) {
+bool sl_hull_faces(sl_error *error, sl_vertices *vertices, sl_faces *faces, const sl_plane *planes,
+                   size_t count, double tolerance) {
     volume shape = enclose(planes, count);
     double grain = ldexp(ROUNDING, ilogb(1 + shape.reach + sl_largest_coordinate(shape.center)));
     bool exact = true;

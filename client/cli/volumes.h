@@ -1,0 +1,20 @@
+/* What the commands share about volumes and keys. Each needs the run's description. */
+#ifndef CLI_VOLUMES_H
+#define CLI_VOLUMES_H
+
+#include "command.h"
+
+/* Three cells: a volume's index, kind and name. SL_NONE leaves them empty. */
+void cli_put_volume(cli_run *run, int32_t volume);
+
+/* One cell: a part's keys as a JSON object, or nothing if it has none. */
+void cli_put_keys(cli_table *table, sl_key_table keys);
+
+/* Copies a part's keys as a scene has them. */
+sl_status cli_copy_keys(cli_run *run, sl_key_table table, size_t owner, const sl_key **keys,
+                        size_t *count, sl_error *error);
+
+/* Asks for the world's volumes, and gives them as a scene has them. */
+sl_status cli_fetch_volumes(cli_run *run, const sl_volume **volumes, sl_error *error);
+
+#endif
