@@ -39,7 +39,7 @@ typedef struct cli_run {
 } cli_run;
 
 enum {
-    CLI_MOST_OPTION_LISTS = 10,
+    CLI_MOST_OPTION_LISTS = 13,
     /* Well within the daemon's limits, and short enough not to hold up its other clients. */
     CLI_ROWS_PER_REQUEST = 16384,
     CLI_WALKS_PER_REQUEST = 2048,
@@ -219,6 +219,7 @@ void cli_put_flags(cli_table *table, uint32_t flags, const char *const *names);
 /* floors.c */
 
 extern const sl_option cli_floor_options[];
+extern const sl_option cli_walker_options[];
 extern const sl_option cli_ff7_options[];
 
 /* The parts of an FF7 world map's terrain word. Other worlds have no such columns. */

@@ -7,6 +7,14 @@ const sl_option cli_floor_options[] = {
     {0},
 };
 
+const sl_option cli_walker_options[] = {
+    {"step", "D", .help = "The most that it climbs at once. Default 0."},
+    {"drop", "D", .help = "The most that it falls at once, or inf. Default: the step."},
+    {"height", "D", .help = "Lintels and ceilings below this stop it. Default: the step."},
+    {"radius", "R", .help = "How far it keeps from walls. Default 0."},
+    {0},
+};
+
 const sl_option cli_ff7_options[] = {
     {"model", "NAME", .help = "FF7: who moves, as on-foot, gold-chocobo or buggy."},
     {"getting-off", .help = "FF7: the model's rules for when its rider gets off."},

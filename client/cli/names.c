@@ -29,7 +29,7 @@ const sl_option cli_system_options[] = {
 
 const char *const cli_object_flag_names[] = {
     "sight",     "movement",       "ground",      "unclustered", "hidden", "movable",
-    "two-sided", "sight-by-layer", "translucent", "opaque",      NULL};
+    "two-sided", "sight-by-layer", "translucent", "opaque", "indoors", NULL};
 
 enum {
     FLAGS_BYTES = 128

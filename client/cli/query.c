@@ -18,6 +18,12 @@ static sl_status read_scalar(const cli_arguments *arguments, const sl_field *fie
         return SL_OK;
     case PROTOBUF_C_TYPE_FLOAT:
         return cli_floats(arguments, field->option, member, 1, error);
+    case PROTOBUF_C_TYPE_FIXED64:
+        return cli_parse_id(text, member)
+                   ? SL_OK
+                   : SL_FAIL(error, SL_INVALID,
+                             "--%s takes a whole number from 0 to 2^64 - 1, not '%s'",
+                             field->option, text);
     case PROTOBUF_C_TYPE_ENUM:
         while (number < field->words->count &&
                strcasecmp(cli_word(field->words, number), text) != 0) {

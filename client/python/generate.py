@@ -31,7 +31,7 @@ OPERATIONS_BY_HAND = set(
     """sight walk sweep
     trace views watch explain clip clip_views tfrags billboards billboard_set
     set_billboards describe triangles doors locks set_movers create_instance stats upload unload
-    interest describe_part
+    interest describe_part snap random_points
     """.split()
 )
 

@@ -214,6 +214,12 @@ static sl_status read_object(decoder *self, const Sightline__V1__SceneObject *wi
     if (wire->translucent.len != 0 && wire->translucent.len != object->mesh.triangle_count) {
         return refuse(self, "translucent needs an entry for each triangle, or none");
     }
+    object->brushes =
+        (sl_brushes){wire->n_brush_plane_counts, wire->brush_bounds, wire->brush_plane_counts,
+                     wire->brush_planes, wire->n_brush_planes / 4};
+    if (wire->n_brush_bounds != 6 * object->brushes.count || wire->n_brush_planes % 4 != 0) {
+        return refuse(self, "a brush needs 6 numbers for its bounds, and 4 for each plane");
+    }
     object->translucent = wire->translucent.len > 0 ? wire->translucent.data : NULL;
     SL_TRY(read_surfaces(self, wire, object));
     return wire->optional_faces_like_case ? share_faces(self, wire->faces_like, object) : SL_OK;

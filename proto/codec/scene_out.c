@@ -274,6 +274,15 @@ static sl_status append_object(encoder *self, const sl_object *object, size_t in
     SL_PASS_COLUMN(wire, *object, clusters, object->cluster_count);
     SL_SET_OPTION(wire, optional_ground_of, ground_of,
                   SIGHTLINE__V1__SCENE_OBJECT__OPTIONAL_GROUND_OF_GROUND_OF, object->ground_of);
+    const sl_brushes *brushes = &object->brushes;
+    SL_TRY(sl_column_check_given("brushes.bounds", brushes->bounds, brushes->count, self->error));
+    SL_TRY(sl_column_check_given("brushes.plane_counts", brushes->plane_counts, brushes->count,
+                                 self->error));
+    SL_TRY(sl_column_check_given("brushes.planes", brushes->planes, brushes->plane_count,
+                                 self->error));
+    SL_SET_COLUMN(wire, brush_bounds, brushes->bounds, 6 * brushes->count);
+    SL_SET_COLUMN(wire, brush_plane_counts, brushes->plane_counts, brushes->count);
+    SL_SET_COLUMN(wire, brush_planes, brushes->planes, 4 * brushes->plane_count);
     if ((size_t)self->originals[index] != index && (object->surfaces || object->translucent)) {
         wire.optional_faces_like_case = SIGHTLINE__V1__SCENE_OBJECT__OPTIONAL_FACES_LIKE_FACES_LIKE;
         wire.faces_like = (uint32_t)self->originals[index];

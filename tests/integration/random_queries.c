@@ -215,6 +215,34 @@ sl_snap_query some_snap(query_maker *self) {
     query.surface_count = one_in(self, 4);
     query.through_walls = one_in(self, 2);
     query.ff7 = some_ff7(self);
+    if (one_in(self, 2)) {
+        query.count /= 4;
+        query.radius = some_distance(self).value / 200;
+        query.step = some_distance(self).value / 100;
+        query.height = query.step + some_distance(self).value / 50;
+    }
+    query.shut = some_doors(self);
+    query.ignored = some_objects(self, 2);
+    query.bodies = some_objects(self, query.count);
+    return query;
+}
+
+sl_random_points_query some_random_points(query_maker *self) {
+    sl_random_points_query query = {.centers = self->origins, .surfaces = &self->surface};
+    query.count = rng_below(self->random, 4);
+    query.distance = some_distance(self).value / 10;
+    query.points_each = rng_below(self->random, 8);
+    query.seed = (uint64_t)rng_below(self->random, 1000) << 40;
+    query.step = some_distance(self).value / 100;
+    query.drop = some_distance(self);
+    query.height = query.step + some_distance(self).value / 50;
+    query.radius = some_distance(self).value / 200;
+    query.max_slope_degrees = some_float(self, 0, 90);
+    query.layers = some_layers(self);
+    query.surface_count = one_in(self, 8);
+    query.shut = some_doors(self);
+    query.ignored = some_objects(self, 2);
+    query.bodies = some_objects(self, query.count);
     return query;
 }
 

@@ -140,6 +140,19 @@ static void compare_snap(comparison *self, size_t index, const sl_snap_query *qu
     }
 }
 
+static void compare_random_points(comparison *self, size_t index,
+                                  const sl_random_points_query *query) {
+    sl_random_points_result local;
+    sl_random_points_result remote;
+    if (BOTH_ANSWERED(random_points)) {
+        SAME(count);
+        SAME(point_count);
+        SAME_COLUMN(statuses, local.count);
+        SAME_COLUMN(first_points, local.count + 1);
+        SAME_COLUMN(points, 3 * local.point_count);
+    }
+}
+
 static void compare_sweep(comparison *self, size_t index, const sl_sweep_query *query) {
     sl_sweep_result local;
     sl_sweep_result remote;
@@ -340,7 +353,9 @@ static void compare_summary(comparison *self, size_t index, const char *name) {
 
 #define KINDS(X)                                                                                   \
     X(sight)                                                                                       \
-    X(ground) X(walk) X(snap) X(sweep) X(visible) X(clip) X(clip_views) X(tfrags) X(billboards)
+    X(ground)                                                                                      \
+    X(walk)                                                                                        \
+    X(snap) X(random_points) X(sweep) X(visible) X(clip) X(clip_views) X(tfrags) X(billboards)
 
 static void compare_request(comparison *self, sl_client *client, const char *name,
                             const char *instance) {
@@ -410,8 +425,10 @@ void assert_same_answers(sl_client *client, const char *name, const char *path, 
     sl_batch_use_instance(self.batch, name);
     sl_batch_add_drop_instance(self.batch);
     assert_ok(sl_client_call(client, self.batch, PATIENCE_MS, &error), &error);
-    /* Of the nine random queries in a request, most must be answered, and some refused. */
-    assert_in_range(self.answered, 6 * request_count, 9 * request_count - 1);
+    /* Of the random queries in a request, most must be answered, and some refused. */
+#define ONE(kind) 1,
+    size_t asked = (size_t)request_count * sizeof((char[]){KINDS(ONE)});
+    assert_in_range(self.answered, 2 * asked / 3, asked - 1);
     sl_batch_destroy(self.batch);
     sl_scratch_destroy(self.scratch);
     sl_instance_destroy(instance);

@@ -3,6 +3,7 @@
 #include "support/files.h"
 #include "support/scene_builder.h"
 
+#include <math.h>
 #include <string.h>
 
 static scene_builder builder;
@@ -103,6 +104,31 @@ static void the_command_snaps_and_probes(void **state) {
         "0,0\n");
 }
 
+static void the_command_finds_places_to_stand(void **state) {
+    builder_floor(&builder, 0, 10, 0, 10, 2);
+    builder_wall(&builder, 5, 0, 10, 0, 9);
+    live_upload("case", &builder.scene);
+    assert_contains(
+        live_answer(WORDS("snap", "case", "--radius", "1", "--height", "2"), "4.5,3,2\n"),
+        "0,found,3.99");
+#define NEAR(point, ...)                                                                           \
+    WORDS("random-points", "case", "--near", point, "--distance", "3", "--radius", "1", __VA_ARGS__)
+    const char *rows =
+        live_answer(NEAR("4,5,2", "--count", "40", "--seed", "18446744073709551615"), "");
+    assert_memory_equal(rows, "x,y,z\n", 6);
+    size_t count = 0;
+    for (char *row = strchr(rows, '\n'); row[1] != '\0'; count++) {
+        double x = strtod(row + 1, &row);
+        double y = strtod(row + 1, &row);
+        assert_true(x <= 4 && hypot(x - 4, y - 5) <= 3 && strtod(row + 1, &row) == 2);
+    }
+    assert_int_equal(count, 40);
+    live_command_fails(NEAR("40,5,2", "--count", "1"), "", "can walk to no place");
+    live_command_fails(NEAR("4,5,2", "--seed", "-1"), "", "--seed takes a whole number");
+    live_command_fails(NEAR("4,5,2", "--count", "5000000"), "", "the limit is 4194304");
+    live_command_fails(WORDS("random-points", "case", "--near", "4,5,2"), "", "needs --distance");
+}
+
 static void a_memory_file_keeps_a_walker_under_a_bridge(void **state) {
     builder_floor(&builder, 0, 20, -2, 2, 0);
     builder_floor(&builder, 10, 20, -2, 2, 4);
@@ -133,6 +159,7 @@ int main(void) {
         cmocka_unit_test_setup_teardown(doors_and_movers_stop_a_walker_in_an_instance, live_start,
                                         stop),
         cmocka_unit_test_setup_teardown(the_command_snaps_and_probes, live_start, stop),
+        cmocka_unit_test_setup_teardown(the_command_finds_places_to_stand, live_start, stop),
         cmocka_unit_test_setup_teardown(a_memory_file_keeps_a_walker_under_a_bridge, live_start,
                                         stop),
     };

@@ -33,6 +33,9 @@ static sl_status run_snap(cli_run *run, sl_error *error) {
 
 static const sl_option options[] = {
     {"distance", "D", .help = "How far to look. Default unlimited."},
+    {"radius", "R", .help = "Of a body that must fit there."},
+    {"height", "D", .help = "Of that body. Default: two radii."},
+    {"step", "D", .help = "It may rest on the edge of anything lower, such as a stair. Default 0."},
     {"through-walls", .help = "Ignore what lies in between, to rescue a point from inside a wall."},
     {"ids", .help = "Also give the floor's object, triangle and surface."},
     {0},
@@ -41,11 +44,12 @@ static const sl_option options[] = {
 const cli_command cli_snap = {
     .name = "snap",
     .operands = CLI_WORLD_AND_ROWS,
-    .summary = "The nearest point on the ground.",
+    .summary = "The nearest point on the ground, or place where a body fits.",
     .details = "Each row is a point: x,y,z. Its status is found, none or invalid.\n"
-               "Nothing that blocks movement lies between the point and the answer.",
+               "Nothing that blocks movement lies between the point and the answer. A body is\n"
+               "never put in a solid or outside the level, and is rescued from there.",
     .example = "echo 0,-10,1 | sightline snap sample --distance 2 --max-slope 45",
-    .options = {options, cli_floor_options, cli_layer_options, cli_ff7_options,
-                cli_instance_options, cli_row_options},
+    .options = {options, cli_floor_options, cli_layer_options, cli_ignore_options, cli_door_options,
+                cli_ff7_options, cli_instance_options, cli_row_options},
     .run = run_snap,
 };

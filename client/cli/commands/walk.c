@@ -95,10 +95,6 @@ static sl_status run_walk(cli_run *run, sl_error *error) {
 }
 
 static const sl_option options[] = {
-    {"step", "D", .help = "The most that it climbs at once. Default 0."},
-    {"drop", "D", .help = "The most that it falls at once, or inf. Default: the step."},
-    {"height", "D", .help = "Lintels and ceilings below this stop it. Default: the step."},
-    {"radius", "R", .help = "How far it keeps from walls. Default 0."},
     {"slide", .help = "Go on along whatever stops it."},
     {"paths", .help = "Give a row for each point along the way instead."},
     {"ids", .help = "Also give what stopped it, and that thing's normal."},
@@ -122,8 +118,8 @@ const cli_command cli_walk = {
         "invalid, limit (walk on from there) or bad-mesh (in an FF7 field).",
     .example =
         "echo 0,-10,0,0,10,0 | sightline walk sample --step 0.4 --height 1.8 --radius 0.3 --ids",
-    .options = {options, cli_floor_options, cli_layer_options, cli_ignore_options, cli_door_options,
-                cli_memory_options, cli_ff7_options, ff7_options, cli_instance_options,
-                cli_row_options},
+    .options = {cli_walker_options, options, cli_floor_options, cli_layer_options,
+                cli_ignore_options, cli_door_options, cli_memory_options, cli_ff7_options,
+                ff7_options, cli_instance_options, cli_row_options},
     .run = run_walk,
 };

@@ -11,6 +11,7 @@ const sl_flag_key sl_object_flag_keys[] = {
     {"blocks_sight_by_layer", SL_OBJECT_BLOCKS_SIGHT_BY_LAYER},
     {"translucent", SL_OBJECT_TRANSLUCENT},
     {"opaque", SL_OBJECT_OPAQUE},
+    {"indoors", SL_OBJECT_INDOORS},
     {NULL, 0},
 };
 

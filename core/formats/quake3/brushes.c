@@ -263,6 +263,22 @@ static void add_faces(brush_builder *builder, const q3_solid *solid) {
     }
 }
 
+static void list_brush(brush_builder *builder, const q3_solid *solid) {
+    sl_q3_layer layer = sl_q3_layer_of(solid->contents, solid->has_sky, solid->drawn);
+    sl_q3_brush_list *list = &builder->geometry->brushes[layer];
+    sl_box bounds;
+    sl_vec3_store(bounds.min, solid->min);
+    sl_vec3_store(bounds.max, solid->max);
+    if (!(solid->min.x <= solid->max.x)) {
+        return;
+    }
+    SL_APPEND(builder->error, list->bounds, bounds);
+    SL_APPEND(builder->error, list->plane_counts, (uint32_t)solid->side_count);
+    for (size_t i = 0; i < solid->side_count; i++) {
+        SL_APPEND(builder->error, list->planes, builder->planes.items[solid->first_side + i]);
+    }
+}
+
 void sl_q3_add_brushes(sl_q3_map *map, sl_q3_geometry *geometry, sl_q3_run brushes) {
     brush_builder builder = {.map = map, .error = &map->draft->error, .geometry = geometry};
     for (size_t i = 0; i < brushes.count && sl_q3_spend(map, 1); i++) {
@@ -274,6 +290,7 @@ void sl_q3_add_brushes(sl_q3_map *map, sl_q3_geometry *geometry, sl_q3_run brush
     sort_spans(&builder);
     for (size_t i = 0; i < builder.solids.count && sl_ok(builder.error); i++) {
         add_faces(&builder, &builder.solids.items[i]);
+        list_brush(&builder, &builder.solids.items[i]);
     }
     free(builder.solids.items);
     free(builder.planes.items);

@@ -22,8 +22,16 @@ enum {
     SL_Q3_STEPS_PER_TRIANGLE = 32
 };
 
+/* The columns of an sl_brushes. */
+typedef struct sl_q3_brush_list {
+    SL_ARRAY(sl_box) bounds;
+    SL_ARRAY(uint32_t) plane_counts;
+    SL_ARRAY(sl_plane) planes;
+} sl_q3_brush_list;
+
 typedef struct sl_q3_geometry {
     sl_vertices vertices;
+    sl_q3_brush_list brushes[SL_Q3_LAYER_COUNT];
     sl_faces faces[SL_Q3_LAYER_COUNT];
 } sl_q3_geometry;
 

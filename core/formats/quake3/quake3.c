@@ -62,12 +62,18 @@ static void add_model(sl_q3_map *map, int32_t index, const sl_object *owner) {
     const float *vertices = sl_draft_keep(draft, geometry.vertices.items);
     for (int layer = 0; layer < SL_Q3_LAYER_COUNT; layer++) {
         sl_object object = *owner;
+        const sl_q3_brush_list *list = &geometry.brushes[layer];
+        object.brushes = (sl_brushes){list->bounds.count, sl_draft_keep(draft, list->bounds.items),
+                                      sl_draft_keep(draft, list->plane_counts.items),
+                                      sl_draft_keep(draft, list->planes.items), list->planes.count};
         object.translucent = sl_faces_keep_translucent(draft, &geometry.faces[layer]);
         object.mesh =
             sl_faces_keep(draft, &(sl_vertices){0}, &geometry.faces[layer], &object.surfaces);
         if (object.mesh.triangle_count > 0) {
             object.name = sl_draft_text(draft, "%s %s", owner->name, layers[layer].name);
             object.flags |= layers[layer].flags;
+            /* The outer sides of its walls are faces too. */
+            object.flags |= index == 0 && draft->clusters.count > 0 ? SL_OBJECT_INDOORS : 0;
             object.layers = 1U << layer;
             object.mesh.vertices = vertices;
             object.mesh.vertex_count = geometry.vertices.count / 3;

@@ -126,5 +126,6 @@ void sl_add_by_material(sl_world_file *world, const sl_materials *materials, sl_
         object.translucent = piece->translucent;
         object.surface = piece->surface;
         sl_draft_add_object(draft, &object);
+        object.brushes = (sl_brushes){0}; /* They stay with the first piece. */
     }
 }

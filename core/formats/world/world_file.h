@@ -9,9 +9,8 @@
 #define SL_PART_KEYS "name system " SL_PLACEMENT_KEYS
 #define SL_OBJECT_KEYS                                                                             \
     "role blocks_sight blocks_movement ground hidden unclustered movable two_sided "               \
-    "blocks_sight_by_layer translucent opaque translucent_faces ground_of layers surface "         \
-    "clusters "                                                                                    \
-    "keys"
+    "blocks_sight_by_layer translucent opaque indoors translucent_faces ground_of layers surface " \
+    "clusters keys"
 #define SL_CLUSTER_KEYS "parent_visible visible_from_parent"
 #define SL_PORTAL_KEYS "door keep_winding clusters"
 

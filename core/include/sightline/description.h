@@ -39,6 +39,8 @@ typedef enum sl_object_flag {
      * is opaque only if it is flagged so. */
     SL_OBJECT_TRANSLUCENT = 1 << 8,
     SL_OBJECT_OPAQUE = 1 << 9, /* Whatever else it is. Smoke has this flag alone. */
+    /* Snap and random points put a body on it only inside a cluster, and so not on its roof. */
+    SL_OBJECT_INDOORS = 1 << 10,
     SL_OBJECT_SOLID = SL_OBJECT_BLOCKS_SIGHT | SL_OBJECT_BLOCKS_MOVEMENT | SL_OBJECT_GROUND,
     /* An object with none of these is a marker. */
     SL_OBJECT_PHYSICAL = SL_OBJECT_SOLID | SL_OBJECT_BLOCKS_SIGHT_BY_LAYER | SL_OBJECT_OPAQUE,

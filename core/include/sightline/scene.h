@@ -27,6 +27,7 @@ enum {
     SL_MAX_SURFACES = 1 << 16,
     SL_MAX_CLUSTER_FACES = 1024, /* Planes, or triangles of its mesh. */
     SL_MAX_PORTAL_VERTICES = 256,
+    SL_MAX_BRUSH_PLANES = 1 << 24, /* In all, and as many brushes. */
     SL_MAX_NAME_BYTES = 1024,
     SL_MAX_VOLUMES = 1 << 20,
     SL_MAX_VOLUME_TRIANGLES = 1 << 24, /* Of all volumes, once they are closed. */
@@ -84,6 +85,16 @@ typedef struct sl_key {
     const char *value;
 } sl_key;
 
+/* Convex solids that fill an object. Where its faces overlap or some are left out, as in a Quake
+ * map, only these can tell what is inside it. Snap and random points put no body there. */
+typedef struct sl_brushes {
+    size_t count;
+    const float *bounds;          /* For each, the least x, y and z, and then the greatest. */
+    const uint32_t *plane_counts; /* For each. */
+    const double *planes;         /* Of all, end to end, and as a cluster's. */
+    size_t plane_count;
+} sl_brushes;
+
 typedef struct sl_object {
     const char *name;
     const char *source;
@@ -104,6 +115,7 @@ typedef struct sl_object {
     const uint8_t *translucent;
     const sl_key *keys;
     size_t key_count;
+    sl_brushes brushes;
 } sl_object;
 
 /* A liquid or a trigger. It blocks nothing. A closed mesh, of any shape and winding, holds what is

@@ -1,4 +1,4 @@
-/* Walking, and snapping to the ground.
+/* Walking, and finding places to stand.
  *
  * A walker goes straight toward its target, as seen from above, on the highest ground within its
  * step and drop. Its body reaches from its step to its height, and is stopped by whatever blocks
@@ -28,7 +28,9 @@ typedef enum sl_walk_status {
 } sl_walk_status;
 
 enum {
-    SL_MAX_PATH_POINTS = 1 << 22 /* In one result. Beyond it the query is refused with SL_LIMIT. */
+    /* In one result. Beyond either, the query is refused with SL_LIMIT. */
+    SL_MAX_PATH_POINTS = 1 << 22,
+    SL_MAX_RANDOM_POINTS = 1 << 22,
 };
 
 /* Lengths are in the world's units, and not negative. */
@@ -96,7 +98,11 @@ typedef struct sl_walk_result {
 /* The nearest point on the ground, in all three dimensions, with nothing that blocks movement in
  * between. Shut doors and movers are in the way, except for a mover that holds the point. A floor
  * does not hide itself, so a point that has sunk under one comes back up. Of equally near points,
- * that on the first triangle in the scene wins. By FF7's rules nothing is in the way. */
+ * that on the first triangle in the scene wins. By FF7's rules nothing is in the way.
+ *
+ * With a radius or a height, it is the nearest place where that body fits, which is never in a
+ * solid or outside the level. From a point that is, it looks through walls. The answer is the feet
+ * of a capsule that rests on the ground, so on a slope they are a little over the floor. */
 typedef struct sl_snap_query {
     const float *points;
     size_t count;
@@ -107,6 +113,13 @@ typedef struct sl_snap_query {
     size_t surface_count;
     sl_ff7_options ff7;
     bool through_walls; /* Ignore what lies in between, to rescue a point from inside a wall. */
+
+    float radius;
+    float height;  /* With 0, two radii. */
+    float step;    /* It may rest on the edge of anything lower, such as a stair. */
+    sl_doors shut; /* These three are as in sl_walk_query. */
+    sl_objects ignored;
+    sl_objects bodies;
 } sl_snap_query;
 
 /* Where nothing was found: NaN and SL_NONE. */
@@ -121,5 +134,38 @@ typedef struct sl_snap_result {
     const uint64_t *movers;          /* As in sl_sight_result. */
     const int32_t *object_triangles; /* As in sl_sight_result. */
 } sl_snap_result;
+
+/* Places where a body fits, as snap gives them, that it can walk to from a center without leaving a
+ * circle around that. They are spread evenly by area, and both are as seen from above. The points
+ * depend only on the world, the query and the center's index. */
+typedef struct sl_random_points_query {
+    const float *centers; /* Feet, which settle as a walker's do. */
+    size_t count;
+    float distance; /* The circle's radius. Over 0. */
+    uint32_t points_each;
+    uint64_t seed;
+
+    float step; /* These are as in sl_walk_query. */
+    sl_optional_float drop;
+    float height;
+    float radius;
+    sl_optional_float max_slope_degrees;
+    sl_optional_mask layers;
+    const int32_t *surfaces;
+    size_t surface_count;
+    sl_doors shut;
+    sl_objects ignored;
+    sl_objects bodies;
+} sl_random_points_query;
+
+/* Center i has the points from first_points[i] up to first_points[i + 1]: as many as were asked for
+ * if it has SL_GROUND_FOUND, and otherwise none. */
+typedef struct sl_random_points_result {
+    size_t count;
+    const uint8_t *statuses; /* sl_ground_status */
+    const uint32_t *first_points;
+    size_t point_count;
+    const float *points; /* Triples. */
+} sl_random_points_result;
 
 #endif

@@ -122,6 +122,10 @@ SL_API sl_status sl_world_walk(const sl_world *world, sl_scratch *scratch,
 SL_API sl_status sl_world_snap(const sl_world *world, sl_scratch *scratch,
                                const sl_snap_query *query, sl_snap_result *result, sl_error *error);
 
+SL_API sl_status sl_world_random_points(const sl_world *world, sl_scratch *scratch,
+                                        const sl_random_points_query *query,
+                                        sl_random_points_result *result, sl_error *error);
+
 SL_API sl_status sl_world_sweep(const sl_world *world, sl_scratch *scratch,
                                 const sl_sweep_query *query, sl_sweep_result *result,
                                 sl_error *error);

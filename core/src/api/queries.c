@@ -6,6 +6,7 @@
 #include "fail.h"
 #include "games/billboards/billboards.h"
 #include "games/tfrags/queries.h"
+#include "queries/character/places/random_points.h"
 #include "queries/character/snap.h"
 #include "queries/character/sweep.h"
 #include "queries/character/walk.h"
@@ -49,6 +50,14 @@ sl_status sl_world_snap(const sl_world *world, sl_scratch *scratch, const sl_sna
     sl_status status = sl_ff7_decides(context.world, &query->ff7)
                            ? sl_ff7_snap(&context, query, result, error)
                            : sl_query_snap(&context, query, result, error);
+    return sl_call_end(scratch, status, result, sizeof *result, error);
+}
+
+sl_status sl_world_random_points(const sl_world *world, sl_scratch *scratch,
+                                 const sl_random_points_query *query,
+                                 sl_random_points_result *result, sl_error *error) {
+    sl_context context = sl_call_begin(world, scratch);
+    sl_status status = sl_query_random_points(&context, query, result, error);
     return sl_call_end(scratch, status, result, sizeof *result, error);
 }
 

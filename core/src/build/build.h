@@ -158,6 +158,7 @@ sl_status sl_build_ff7(sl_build *build);
 sl_status sl_build_tfrags(sl_build *build);
 sl_status sl_build_billboards(sl_build *build);
 sl_status sl_build_volumes(sl_build *build);
+sl_status sl_build_brushes(sl_build *build);
 sl_status sl_build_keys(sl_build *build);
 sl_status sl_build_hash(sl_build *build);
 

@@ -114,6 +114,7 @@ static sl_status add_object(sl_build *build, size_t index, sl_object_info *info)
     sl_part part = SL_PART("object", build->scene->objects, index);
     SL_TRY(check_object(build, part, object));
     build->world->has_tied_ground |= object->ground_of.set;
+    build->world->has_indoor_ground |= (object->flags & SL_OBJECT_INDOORS) != 0;
     size_t first = description->triangle_count;
     *info = (sl_object_info){
         .system = object->system,

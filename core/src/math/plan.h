@@ -38,6 +38,14 @@ static inline void sl_from_plan(float point[3], sl_plan_axes axes, sl_vec3 plan)
     point[axes.up] = rounded[2];
 }
 
+static inline sl_vec3 sl_vec3_to_plan(sl_plan_axes axes, sl_vec3 v) {
+    return axes.up == 1 ? (sl_vec3){v.z, v.x, v.y} : v;
+}
+
+static inline sl_vec3 sl_vec3_from_plan(sl_plan_axes axes, sl_vec3 v) {
+    return axes.up == 1 ? (sl_vec3){v.y, v.z, v.x} : v;
+}
+
 static inline double sl_plan_dot(sl_vec3 a, sl_vec3 b) {
     return a.x * b.x + a.y * b.y;
 }

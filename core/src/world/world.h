@@ -2,13 +2,14 @@
 #ifndef SL_WORLD_WORLD_H
 #define SL_WORLD_WORLD_H
 
+#include "world/brushes.h"
 #include "world/graph.h"
 #include "world/mesh.h"
 #include "world/volumes.h"
 
 #include <sightline/sightline.h>
 
-#define SL_KNOWN_OBJECT_FLAGS ((uint32_t)SL_OBJECT_OPAQUE * 2 - 1)
+#define SL_KNOWN_OBJECT_FLAGS ((uint32_t)SL_OBJECT_INDOORS * 2 - 1)
 
 typedef struct sl_door_name {
     const char *name;
@@ -64,7 +65,9 @@ typedef struct sl_world_data {
     const struct sl_occluder_cache *occluders; /* NULL if none is worth trying. */
     double typical_triangle_size;              /* Of those that a walker can meet. */
     bool has_tied_ground;
+    bool has_indoor_ground;
 
+    sl_brush_set brushes;
     sl_graph graph;
     sl_door_name *door_names; /* Sorted. */
     size_t door_count;

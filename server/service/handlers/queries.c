@@ -26,6 +26,11 @@ sl_status sl_answer_snap(sl_call *call, const sl_snap_query *query, sl_snap_resu
     return sl_world_snap(call->world, call->context->scratch, query, result, error);
 }
 
+sl_status sl_answer_random_points(sl_call *call, const sl_random_points_query *query,
+                                  sl_random_points_result *result, sl_error *error) {
+    return sl_world_random_points(call->world, call->context->scratch, query, result, error);
+}
+
 sl_status sl_answer_locate(sl_call *call, const sl_locate_query *query, sl_locate_result *result,
                            sl_error *error) {
     return sl_world_locate(call->world, call->context->scratch, query, result, error);

@@ -27,6 +27,25 @@ def test_snap(rooms):
     assert result.objects[0] == DECK
 
 
+def test_places_to_stand(rooms):
+    body = {"radius": 0.5, "height": 1.8}
+    assert_allclose(rooms.snap((-7.9, 0, 0), **body).points, [(-7.5, 0, 0)], atol=0.005)
+    result = rooms.random_points([(-7, 0, 0), (-7, 0, 90)], 2, count=50, seed=2**63, **body)
+    assert result.found.tolist() == [True, False]
+    assert [len(each) for each in result.points] == [50, 0]
+    assert result.points[0][:, 0].min() >= -7.5
+    assert rooms.sweep(result.points[0], result.points[0], **body).clear.all()
+
+
+def test_no_body_is_put_in_a_brush(rooms):
+    scene = sl.Scene()
+    east_half = ((-9, -9, 0, 9, 9, 9), [(-1, 0, 0, 0)])
+    scene.add_object("floor", [(-5, -5, 0), (5, -5, 0), (0, 5, 0)], [(0, 1, 2)], brushes=[east_half])
+    rooms.upload("brushed", scene)
+    assert_allclose(rooms.on("brushed").snap((1, 0, 0), height=2).points, [(0, 0, 0)], atol=0.005)
+    rooms.unload("brushed")
+
+
 def test_probes(rooms):
     result = rooms.ground([(0, 0, 1), (9.5, 0, 1)], probe_radius=1)
     assert result.statuses.tolist() == [sl.GroundStatus.FOUND, sl.GroundStatus.BLOCKED]

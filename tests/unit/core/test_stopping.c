@@ -295,6 +295,22 @@ static sl_status count_snapped(size_t *count) {
     return SL_OK;
 }
 
+static sl_status count_snapped_bodies(size_t *count) {
+    sl_snap_query query = {*batch.starts, batch.count, .ff7.plain = true, .radius = 0.5F};
+    sl_snap_result result;
+    SL_TRY(sl_world_snap(batch.world, scratch, &query, &result, &error));
+    *count = count_objects(result.objects);
+    return SL_OK;
+}
+
+static sl_status count_random_points(size_t *count) {
+    sl_random_points_query query = {*batch.starts, batch.count, 4, 1, .step = 1, .radius = 0.5F};
+    sl_random_points_result result;
+    SL_TRY(sl_world_random_points(batch.world, scratch, &query, &result, &error));
+    *count = result.point_count;
+    return SL_OK;
+}
+
 /* The sphere reaches the floor from every start. */
 static sl_status count_swept(size_t *count) {
     sl_sweep_query query = {*batch.starts, *batch.targets, batch.count, .radius = 2};
@@ -325,9 +341,10 @@ static void check_colliding_calls(void (*check)(counted_call *call, size_t expec
         {field.world, FLOATS(2, 5, 1), FLOATS(50, 8, -1)},
         {map.world, FLOATS(1000, 1, 1000), FLOATS(1300, -1, 1000)},
     };
-    counted_call *const calls[] = {count_blocked,    count_hits,          count_floors,
-                                   count_all_floors, count_probed_floors, count_walked,
-                                   count_snapped,    count_swept};
+    counted_call *const calls[] = {count_blocked,    count_hits,           count_floors,
+                                   count_all_floors, count_probed_floors,  count_walked,
+                                   count_snapped,    count_snapped_bodies, count_random_points,
+                                   count_swept};
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         set_batch(cases[i].world, count, cases[i].start, cases[i].target);
         for (size_t j = 0; j < sizeof calls / sizeof *calls; j++) {

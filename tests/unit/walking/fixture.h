@@ -40,6 +40,17 @@ static inline sl_snap_result snap(const sl_world *world, sl_snap_query query, co
     return result;
 }
 
+static inline sl_random_points_result random_points(const sl_world *world,
+                                                    sl_random_points_query query,
+                                                    const float *center) {
+    sl_random_points_result result;
+    sl_error error;
+    query.centers = center;
+    query.count = query.count > 0 ? query.count : 1;
+    assert_ok(sl_world_random_points(world, scratch, &query, &result, &error), &error);
+    return result;
+}
+
 #define assert_point(point, x, y, z) check_point((point), FLOATS(x, y, z), __FILE__, __LINE__)
 
 /* To within the default tolerance. */

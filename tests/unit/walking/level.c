@@ -18,6 +18,7 @@ void level_open(level *map, const sl_scene *scene, float size, rng *random) {
     sl_error error;
     assert_ok(sl_world_create(scene, &map->world, &error), &error);
     assert_ok(sl_scratch_create(SL_VECTOR_AUTO, &map->scratch, &error), &error);
+    assert_ok(sl_scratch_create(SL_VECTOR_AUTO, &map->second_scratch, &error), &error);
     const sl_description *description = sl_world_describe(map->world);
     double extent = fmax(size_of(description->bounds.min, 3), size_of(description->bounds.max, 3));
     map->margin = fmax(description->tolerance, 10 * oracle_slack(extent));
@@ -29,6 +30,7 @@ void level_close(level *map) {
     places_destroy(&map->standing);
     oracle_destroy(&map->reference);
     sl_scratch_destroy(map->scratch);
+    sl_scratch_destroy(map->second_scratch);
     sl_world_release(map->world);
 }
 

@@ -11,6 +11,7 @@
 typedef struct level {
     sl_world *world;
     sl_scratch *scratch;
+    sl_scratch *second_scratch; /* For a query about a result that is still in use. */
     oracle reference;
     oracle near; /* The part around the start that a walk can touch. */
     oracle_point near_centre;

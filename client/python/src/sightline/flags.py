@@ -23,6 +23,7 @@ class ObjectFlag(IntFlag):
     TRANSLUCENT = 256
     """Hides nothing from `interest`, though it blocks sight, as glass does."""
     OPAQUE = 512
+    INDOORS = 1024
     """Hides movers from `interest`, whatever else it is. Smoke has this flag alone."""
     SOLID = BLOCKS_SIGHT | BLOCKS_MOVEMENT | GROUND
 

@@ -128,15 +128,18 @@ class Scene:
         ground_of: int | None = None,
         translucent: ArrayLike = False,
         keys: Mapping[str, object] | None = None,
+        brushes: Sequence[tuple[ArrayLike, ArrayLike]] = (),
     ) -> int:
         """A mesh, solid by default, or else a box, which only marks a place.
 
         `surface` is one index, or one for each triangle. `clusters` are those that it belongs to
         besides the ones it overlaps. `ground_of` puts movers that stand on it in that system.
         `translucent` is one boolean, or one for each triangle: those hide nothing from `interest`.
-        `describe` gives the `keys` back as text.
+        `describe` gives the `keys` back as text. `brushes` are convex solids that fill it, where no
+        body is put: each is a box that holds it, and planes as a cluster's.
         """
         surfaces = integers("surface", surface, _INDEX)
+        sides = [rows("planes", planes, 4, np.float64) for _, planes in brushes]
         default_flags = 0 if vertices is None else ObjectFlag.SOLID
         flags = default_flags if flags is None else flags
         clear = numbers("translucent", translucent, np.bool_)
@@ -150,6 +153,9 @@ class Scene:
             surface=None if surfaces.ndim else int(surfaces),
             system=system,
             ground_of=ground_of,
+            brush_bounds=np.array([_box_ends(bounds) for bounds, _ in brushes], np.float32),
+            brush_plane_counts=[len(each) for each in sides],
+            brush_planes=np.concatenate(sides) if sides else None,
         )
         index = self._add(
             "objects",

@@ -65,6 +65,10 @@ sl_status sl_ff7_snap(const sl_context *context, const sl_snap_query *query, sl_
                       sl_error *error) {
     sl_ground_search search;
     snap_call call = {0};
+    if (sl_snap_has_body(query)) {
+        return SL_FAIL(error, SL_INVALID,
+                       "by FF7's rules, snap takes no radius or height; ask for plain ones");
+    }
     SL_TRY(sl_snap_begin(&search, context, query, error));
     SL_TRY(sl_ff7_rules_from(&call.rules, context, &query->ff7, &search.rules, NULL, error));
     search.accepts = is_walkable;

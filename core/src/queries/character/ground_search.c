@@ -1,10 +1,8 @@
 /* A best-first search over the tree's boxes and the ground's triangles. When the nearest point of a
- * triangle is hidden, the shadow that hides it is cut out, and the convex parts that remain go back
- * into the queue. So the answer can lie at the edge of a shadow, in the middle of a triangle. */
+ * triangle is hidden or has no room for the body, what is to blame is cut out, and the convex parts
+ * that remain go back into the queue. So the answer can lie in the middle of a triangle. */
 #include "queries/character/ground_search.h"
 
-#include "math/polygon.h"
-#include "queries/character/walker.h"
 #include "queries/options.h"
 
 static bool is_within_reach(const sl_ground_search *search, double squared) {
@@ -36,17 +34,28 @@ static sl_vec3 nearest_on(const sl_vec3 *corners, size_t count, sl_vec3 normal, 
     return is_inside && has_area ? sl_sub(point, sl_scale(normal, above)) : best;
 }
 
+/* A face whose parts are being queued. */
+typedef struct ground_face {
+    sl_ground_search *search;
+    sl_face face;
+    uint32_t flags;
+    sl_vec3 normal;
+} ground_face;
+
 /* Queues the polygon that has been written past the end of the corners. */
-static void push_polygon(sl_ground_search *search, sl_face face, sl_vec3 normal, size_t count) {
+static void push_polygon(void *data, size_t count) {
+    const ground_face *whole = data;
+    sl_ground_search *search = whole->search;
     sl_snap_workspace *workspace = search->workspace;
     const sl_vec3 *corners = &workspace->corners.items[workspace->corners.count];
     sl_work_add(&search->context->scratch->work, count);
     if (count < 3 || (search->view && sl_viewpoint_hides(search->view, corners, count))) {
         return;
     }
-    sl_vec3 gap = sl_sub(nearest_on(corners, count, normal, search->point), search->point);
+    sl_vec3 gap = sl_sub(nearest_on(corners, count, whole->normal, search->point), search->point);
     if (is_within_reach(search, sl_dot(gap, gap))) {
-        sl_ground_polygon added = {face, (uint32_t)workspace->corners.count, (uint32_t)count};
+        sl_ground_polygon added = {
+            whole->face, whole->flags, {(uint32_t)workspace->corners.count, (uint32_t)count}};
         search->out_of_memory |=
             !SL_PUSH(workspace->polygons, added) ||
             !sl_heap_push(&workspace->queue, sl_dot(gap, gap), workspace->polygons.count - 1);
@@ -82,7 +91,7 @@ static bool push_face(void *data, const sl_candidate *candidate) {
         return false;
     }
     sl_triangle_load(&workspace->corners.items[workspace->corners.count], candidate->triangle);
-    push_polygon(search, candidate->face, normal, 3);
+    push_polygon(&(ground_face){search, candidate->face, candidate->flags, normal}, 3);
     return can_go_on(search);
 }
 
@@ -91,29 +100,15 @@ static bool is_box_hidden(void *data, const sl_box *box) {
     return search->view && sl_viewpoint_hides_box(search->view, box);
 }
 
-/* Queues the parts of a polygon that are outside a shadow by at least the margin. */
+/* Queues the parts of a polygon that are outside a volume. */
 static void cut_out(sl_ground_search *search, sl_ground_polygon polygon, sl_vec3 normal,
-                    const sl_shadow *shadow) {
-    sl_snap_workspace *workspace = search->workspace;
-    size_t count = polygon.corner_count;
-    size_t most = count + SL_MAX_SHADOW_PLANES;
-    if (!SL_RESERVE(workspace->corners,
-                    workspace->corners.count + (SL_MAX_SHADOW_PLANES + 2) * most)) {
+                    sl_cutter cutter) {
+    sl_corners *corners = &search->workspace->corners;
+    if (sl_reserve_for_cut(corners, polygon.corners, &cutter)) {
+        sl_cut_out(corners, polygon.corners, &cutter, push_polygon,
+                   &(ground_face){search, polygon.face, polygon.flags, normal});
+    } else {
         search->out_of_memory = true;
-        return;
-    }
-    const sl_vec3 *rest = &workspace->corners.items[polygon.first_corner];
-    sl_vec3 *spare =
-        &workspace->corners.items[workspace->corners.count + SL_MAX_SHADOW_PLANES * most];
-    for (int i = 0; i < shadow->count && count > 0; i++) {
-        sl_plane plane = shadow->planes[i];
-        plane.offset += search->view->margin;
-        push_polygon(search, polygon.face, normal,
-                     sl_polygon_clip(&workspace->corners.items[workspace->corners.count], rest,
-                                     count, plane, 0));
-        sl_vec3 *inside = spare + (size_t)(i % 2) * most;
-        count = sl_polygon_clip(inside, rest, count, sl_plane_flip(plane), 0);
-        rest = inside;
     }
 }
 
@@ -125,11 +120,17 @@ static void try_polygon(sl_ground_search *search, sl_ground_polygon polygon, dou
     }
     sl_triangle triangle = sl_face_triangle(polygon.face);
     sl_vec3 normal = sl_triangle_normal(&triangle);
-    sl_vec3 nearest = nearest_on(&search->workspace->corners.items[polygon.first_corner],
-                                 polygon.corner_count, normal, search->point);
+    sl_corners *corners = &search->workspace->corners;
+    sl_vec3 nearest = nearest_on(&corners->items[polygon.corners.first], polygon.corners.count,
+                                 normal, search->point);
     sl_shadow shadow;
+    sl_cutter useless;
     if (search->view && sl_find_shadow(search->view, &triangle, nearest, &shadow)) {
-        cut_out(search, polygon, normal, &shadow);
+        cut_out(search, polygon, normal,
+                (sl_cutter){shadow.planes, shadow.count, search->view->margin});
+    } else if (search->body &&
+               !sl_snap_body_fits(search->body, corners, polygon, nearest, &useless)) {
+        cut_out(search, polygon, normal, useless);
     } else {
         search->squared = squared;
         search->face = polygon.face;
@@ -140,8 +141,7 @@ static void try_polygon(sl_ground_search *search, sl_ground_polygon polygon, dou
 static void run(sl_ground_search *search, void (*begin)(sl_nearest_search *faces)) {
     sl_snap_workspace *workspace = search->workspace;
     workspace->queue.count = workspace->polygons.count = workspace->corners.count = 0;
-    sl_filter ground = {.flags = SL_OBJECT_GROUND, .layers = search->rules.layers};
-    sl_nearest_search faces = {search->context, &ground,       &workspace->faces, search->point,
+    sl_nearest_search faces = {search->context, &search->filter, &workspace->faces, search->point,
                                push_face,       is_box_hidden, .data = search};
     begin(&faces);
     while (can_go_on(search) && !faces.out_of_memory) {

@@ -4,23 +4,19 @@
 
 #include "collide/floor.h"
 #include "collide/nearest.h"
+#include "queries/character/places/snap_body.h"
 #include "queries/character/shadows.h"
 
 enum {
     SL_MAX_SEARCH_CORNERS = 1 << 22 /* Of all the polygons that are queued for one point. */
 };
 
-/* A convex part of a face. */
-typedef struct sl_ground_polygon {
-    sl_face face;
-    uint32_t first_corner, corner_count;
-} sl_ground_polygon;
-
 typedef struct sl_snap_workspace {
     sl_nearest_queue faces;
     sl_heap queue; /* Of the polygons, by squared distance. */
     SL_ARRAY(sl_ground_polygon) polygons;
-    SL_ARRAY(sl_vec3) corners;
+    sl_corners corners;
+    sl_room_faces room_faces;
     sl_enclosures enclosures;
 } sl_snap_workspace;
 
@@ -29,7 +25,9 @@ typedef struct sl_ground_search {
     sl_snap_workspace *workspace;
     uint64_t first_step; /* The count of work at the query's start. */
     sl_ground_rules rules;
+    sl_filter filter;   /* For the ground. */
     sl_viewpoint *view; /* Ground that is hidden from it does not count. May be NULL. */
+    sl_snap_body *body; /* Nor does ground where this does not fit. May be NULL. */
     /* May be NULL. Otherwise only those static triangles count that it accepts. */
     bool (*accepts)(const void *data, int32_t triangle);
     void *data;

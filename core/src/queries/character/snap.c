@@ -1,6 +1,8 @@
 #include "queries/character/snap.h"
 
 #include "fail.h"
+#include "queries/character/places/solids.h"
+#include "queries/character/walk.h"
 #include "queries/options.h"
 #include "queries/results.h"
 
@@ -12,6 +14,7 @@ static void free_workspace(void *memory) {
     free(workspace->queue.items);
     free(workspace->polygons.items);
     free(workspace->corners.items);
+    free(workspace->room_faces.items);
     free(workspace->enclosures.items);
 }
 
@@ -35,6 +38,7 @@ sl_status sl_snap_begin(sl_ground_search *search, const sl_context *context,
                               .surfaces = query->surfaces,
                               .surface_count = query->surface_count};
     SL_TRY(sl_ground_rules_from(context, &search->rules, &ground, error));
+    search->filter = (sl_filter){.flags = SL_OBJECT_GROUND, .layers = search->rules.layers};
     return search->workspace ? SL_OK : SL_FAIL_MEMORY(error);
 }
 
@@ -71,6 +75,7 @@ sl_status sl_snap_all(sl_ground_search *search, const sl_snap_query *query, sl_s
                            "is the limit; give a shorter distance",
                            i, SL_MAX_SEARCH_CORNERS);
         }
+        search->filter.bodies[0] = sl_bodies_from(search->filter.bodies[0], 1);
         sl_work_add(work, 1);
         SL_TRY(sl_check_work(context, work->steps - search->first_step, error));
         distances[i] =
@@ -120,12 +125,32 @@ static bool round_to_floats(const sl_ground_search *search, sl_vec3 near, float 
     return !isnan(point[axes.up]);
 }
 
-static void snap_to_geometry(sl_ground_search *search, const float given[3], float point[3]) {
+/* What the search's `data` points to. */
+typedef struct snap_call {
+    const sl_snap_query *query;
+    sl_walker walker; /* Has the body and the filter. */
+    sl_viewpoint view;
+    sl_snap_body body;
+} snap_call;
+
+/* Gives the search the item's viewpoint, unless it may look through walls. */
+static void begin_item(sl_ground_search *search, const float given[3]) {
+    snap_call *call = search->data;
+    call->view.filter.bodies[0] = call->walker.filter.bodies[0] = search->filter.bodies[0];
+    search->view = call->query->through_walls ? NULL : &call->view;
     search->out_of_memory |= search->view && !sl_viewpoint_move(search->view, given);
+}
+
+static void search_all(sl_ground_search *search) {
     sl_search_static(search);
     if (sl_has_colliding_movers(search->context->state)) {
         sl_search_movers(search);
     }
+}
+
+static void snap_to_ground(sl_ground_search *search, const float given[3], float point[3]) {
+    begin_item(search, given);
+    search_all(search);
     if (search->face.triangle != SL_NONE) {
         sl_triangle triangle = sl_face_triangle(search->face);
         sl_box box = sl_triangle_box(&triangle);
@@ -135,15 +160,59 @@ static void snap_to_geometry(sl_ground_search *search, const float given[3], flo
     }
 }
 
+/* From inside a solid or outside the level, every place is behind a wall. A mover that holds the
+ * point is not in the way as it is. */
+static bool needs_rescue(snap_call *call) {
+    sl_walker *walker = &call->walker;
+    sl_vec3 point = sl_vec3_to_plan(walker->axes, call->view.eye);
+    return (walker->context->world->has_indoor_ground && !sl_may_be_indoors(walker, &point, 1)) ||
+           sl_brush_at(walker, point) ||
+           (call->view.enclosures->count == 0 && sl_is_in_closed_mesh(walker, point));
+}
+
+static void snap_body(sl_ground_search *search, const float given[3], float point[3]) {
+    snap_call *call = search->data;
+    call->walker.filter.bodies[0] = search->filter.bodies[0];
+    call->body.given = sl_to_plan(call->walker.axes, given);
+    search->face = sl_snap_body_stays(&call->body);
+    if (search->face.triangle == SL_NONE) {
+        begin_item(search, given);
+        search->view = search->view && needs_rescue(call) ? NULL : search->view;
+        search_all(search);
+    }
+    search->out_of_memory |= call->walker.out_of_memory;
+    if (search->face.triangle != SL_NONE) {
+        memcpy(point, call->body.feet, sizeof call->body.feet);
+    }
+}
+
 sl_status sl_query_snap(const sl_context *context, const sl_snap_query *query,
                         sl_snap_result *result, sl_error *error) {
+    sl_walk_query body = {.starts = query->points,
+                          .targets = query->points,
+                          .count = query->count,
+                          .step = query->step,
+                          .height = query->height,
+                          .radius = query->radius,
+                          .max_slope_degrees = query->max_slope_degrees,
+                          .layers = query->layers,
+                          .surfaces = query->surfaces,
+                          .surface_count = query->surface_count,
+                          .shut = query->shut,
+                          .ignored = query->ignored,
+                          .bodies = query->bodies};
     sl_ground_search search;
+    snap_call call;
     SL_TRY(sl_snap_begin(&search, context, query, error));
-    sl_viewpoint view;
-    view.context = context;
-    view.filter = (sl_filter){.flags = SL_OBJECT_BLOCKS_MOVEMENT, .layers = search.rules.layers};
-    view.enclosures = &search.workspace->enclosures;
-    SL_TRY(sl_filter_prepare(context, &view.filter, &(sl_doors){0}, &(sl_objects){0}, error));
-    search.view = query->through_walls ? NULL : &view;
-    return sl_snap_all(&search, query, snap_to_geometry, result, error);
+    SL_TRY(sl_walk_begin(&call.walker, context, &body, error));
+    call.query = query;
+    call.body.room = (sl_room){&call.walker, .faces = &search.workspace->room_faces};
+    call.view.context = context;
+    call.view.enclosures = &search.workspace->enclosures;
+    call.view.filter = search.filter = call.walker.filter;
+    call.view.filter.flags = SL_OBJECT_BLOCKS_MOVEMENT;
+    search.filter.flags = SL_OBJECT_GROUND;
+    search.body = sl_snap_has_body(query) ? &call.body : NULL;
+    search.data = &call;
+    return sl_snap_all(&search, query, search.body ? snap_body : snap_to_ground, result, error);
 }

@@ -7,6 +7,10 @@
 sl_status sl_query_snap(const sl_context *context, const sl_snap_query *query,
                         sl_snap_result *result, sl_error *error);
 
+static inline bool sl_snap_has_body(const sl_snap_query *query) {
+    return query->radius != 0 || query->height != 0;
+}
+
 /* Checks the query, and sets up a search for it, which nothing hides ground from. */
 sl_status sl_snap_begin(sl_ground_search *search, const sl_context *context,
                         const sl_snap_query *query, sl_error *error);

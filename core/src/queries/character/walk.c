@@ -51,6 +51,7 @@ sl_status sl_walk_begin(sl_walker *walker, const sl_context *context, const sl_w
                           &context->scratch->work,
                           sl_scratch_workspace(context->scratch, &type),
                           query,
+                          .first_step = context->scratch->work.steps,
                           .axes = sl_plan_axes_for(context->world->description.up),
                           .drop = query->drop.set ? query->drop.value : query->step,
                           .filter = {.flags = SL_OBJECT_GROUND | SL_OBJECT_BLOCKS_MOVEMENT,
@@ -67,6 +68,13 @@ sl_status sl_walk_begin(sl_walker *walker, const sl_context *context, const sl_w
                           "as their bodies", error));
     SL_TRY(sl_ground_rules_from(context, &walker->rules, &ground, error));
     return sl_filter_prepare(context, &walker->filter, &query->shut, &query->ignored, error);
+}
+
+sl_status sl_walk_end_item(sl_walker *walker, sl_error *error) {
+    walker->filter.bodies[0] = sl_bodies_from(walker->filter.bodies[0], 1);
+    sl_walker_add_work(walker, 1);
+    SL_TRY(sl_check_work(walker->context, walker->work->steps - walker->first_step, error));
+    return walker->out_of_memory ? SL_FAIL_MEMORY(error) : SL_OK;
 }
 
 /* One that was not asked for is NULL. */
@@ -104,7 +112,6 @@ static void walk_item(sl_walker *walker, sl_walk_function *walk, const void *dat
     bool is_stale = !sl_memory_read(&walker->memory, world, query->memories, item);
     walker->last_step = walker->work->steps + SL_MAX_WALK_WORK;
     walker->first_point = walker->workspace->points.count / 3;
-    walker->workspace->enclosures.count = 0;
     sl_walk_end end =
         sl_point_is_valid(&query->starts[3 * item]) && sl_point_is_valid(&query->targets[3 * item])
             ? walk(walker, item, data)
@@ -133,12 +140,9 @@ sl_status sl_walk_all(sl_walker *walker, sl_walk_function *walk, const void *dat
     walk_columns out = take_columns(&context->scratch->columns, query);
     walker->out_of_memory = context->scratch->columns.out_of_memory;
     workspace->points.count = 0;
-    uint64_t first_step = walker->work->steps;
     for (size_t i = 0; i < query->count && !walker->out_of_memory; i++) {
         walk_item(walker, walk, data, i, &out);
-        walker->filter.bodies[0] = sl_bodies_from(walker->filter.bodies[0], 1);
-        sl_walker_add_work(walker, 1);
-        SL_TRY(sl_check_work(context, walker->work->steps - first_step, error));
+        SL_TRY(sl_walk_end_item(walker, error));
         if (workspace->points.count / 3 > SL_MAX_PATH_POINTS) {
             return SL_FAIL(error, SL_LIMIT,
                            "the paths have more than %d points, which is the limit",

@@ -1,6 +1,7 @@
 /* One walk: its lines, the exact place where each ends, and what it passed. */
 #include "queries/character/body.h"
 #include "queries/character/course.h"
+#include "queries/options.h"
 
 enum {
     MAX_SLIDES = 8,
@@ -291,16 +292,33 @@ static void slide(sl_walker *walker, const float target[3], sl_walk_end *end) {
     }
 }
 
-static void choose_margins(sl_walker *walker, const float start[3], const float target[3]) {
+/* For a walker that is at coordinates of one size, and heads for those of another. */
+static void set_margins(sl_walker *walker, float size, float far) {
     const sl_description *description = &walker->context->world->description;
     /* A target far beyond the world is only a direction, and must not coarsen the walk. */
-    float size = sl_point_size(start);
-    float far = sl_maxf(fabsf(target[walker->axes.across]), fabsf(target[walker->axes.along]));
     size = sl_maxf(size, sl_minf(far, sl_maxf(sl_box_size(&description->bounds), 2 * size)));
     double slack = sl_rounding_slack(size);
     walker->skin = sl_max(description->tolerance / 10, slack);
     walker->edge_margin = sl_max(description->tolerance / 2, 2 * slack);
     walker->height_tolerance = 2 * walker->edge_margin;
+}
+
+static void choose_margins(sl_walker *walker, const float start[3], const float target[3]) {
+    set_margins(walker, sl_point_size(start),
+                sl_maxf(fabsf(target[walker->axes.across]), fabsf(target[walker->axes.along])));
+}
+
+static void forget_start(sl_walker *walker) {
+    walker->has_ducked = walker->has_risen = walker->is_stranded = false;
+    walker->workspace->enclosures.count = 0;
+}
+
+void sl_walker_reset_at(sl_walker *walker, sl_vec3 point, double distance) {
+    double size = sl_largest_coordinate(point);
+    set_margins(walker, (float)size, (float)(size + distance));
+    forget_start(walker);
+    walker->last_step =
+        walker->work->checkpoint ? UINT64_MAX : walker->first_step + SL_MAX_QUERY_WORK;
 }
 
 /* A remembered floor gives the start its height, unless there is ground within a step of the feet.
@@ -333,7 +351,8 @@ static void undo_rise(sl_walker *walker, const float feet[3], sl_walk_end *end) 
 sl_walk_end sl_walker_go(sl_walker *walker, const float start[3], const float target[3]) {
     float feet[3] = {start[0], start[1], start[2]};
     choose_margins(walker, feet, target);
-    walker->has_ducked = walker->has_risen = walker->is_stranded = false;
+    forget_start(walker);
+    walker->last_step = walker->work->steps + SL_MAX_WALK_WORK;
     if (walker->memory.slots[0] != 0) {
         recall_height(walker, feet, target);
     }

@@ -96,6 +96,8 @@ typedef struct sl_walker {
     double drop;
     sl_filter filter; /* For ground and obstacles. Its first bodies are the item's. */
 
+    uint64_t first_step; /* The count of work at the query's start. */
+
     /* These belong to one item. */
     /* The gap kept from walls: 4 float steps, or a tenth of the world's tolerance. */
     double skin;
@@ -158,6 +160,10 @@ static inline sl_walk_end sl_walk_end_at(sl_walk_status status, const float poin
 
 /* From a valid start toward a valid target. */
 sl_walk_end sl_walker_go(sl_walker *walker, const float start[3], const float target[3]);
+
+/* Readies the walker for work other than a walk, within a distance of a point in plan. Only the
+ * query's limit on work applies to that. */
+void sl_walker_reset_at(sl_walker *walker, sl_vec3 point, double distance);
 
 /* Adds to the item's path, if the query wants paths. Points in a straight line are merged. */
 void sl_walker_add_path_point(sl_walker *walker, const float point[3]);

@@ -26,6 +26,8 @@ class Operations(RegularOperations):
 
     height = Method(heights.height)
     walk = Method(walking.walk)
+    snap = Method(walking.snap)
+    random_points = Method(walking.random_points)
     sweep = Method(bodies.sweep)
     locks = Method(play.locks)
 

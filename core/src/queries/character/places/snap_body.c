@@ -1,0 +1,174 @@
+#include "queries/character/places/snap_body.h"
+
+#include "queries/character/places/solids.h"
+#include "queries/character/strip.h"
+
+/* For the body's planes, which have been written in plan. */
+static sl_cutter cutter_for(sl_snap_body *body, int count) {
+    const sl_walker *walker = body->room.walker;
+    for (int i = 0; i < count; i++) {
+        body->planes[i].normal = sl_vec3_from_plan(walker->axes, body->planes[i].normal);
+    }
+    return (sl_cutter){body->planes, count, sl_room_margin(&body->room)};
+}
+
+/* Rounding can take a point off its triangle, so it is moved into the polygon by growing steps. */
+static bool round_inward(sl_snap_body *body, sl_vec3 point, sl_vec3 middle, float rounded[3]) {
+    double length = sl_length(sl_sub(middle, point));
+    double part = 0;
+    while (!sl_room_round(&body->room, sl_lerp(point, middle, sl_min(part, 1)), rounded)) {
+        if (part >= 1) {
+            return false;
+        }
+        part = 2 * part + body->room.walker->skin / 4 / length;
+    }
+    return true;
+}
+
+/* The polygon in plan, and raised by a height. It lies past the end of the corners. */
+static sl_vec3 *copy_in_plan(sl_walker *walker, sl_corners *corners, sl_corner_run polygon,
+                             double height) {
+    sl_vec3 *copy = &corners->items[corners->count];
+    for (size_t i = 0; i < polygon.count; i++) {
+        copy[i] = sl_vec3_to_plan(walker->axes, corners->items[polygon.first + i]);
+        copy[i].z += height;
+    }
+    return copy;
+}
+
+/* Where the point that is `height` over the feet is in the brush. */
+static sl_cutter cutter_for_brush(sl_snap_body *body, const sl_brush *brush, double height) {
+    const sl_walker *walker = body->room.walker;
+    for (uint32_t i = 0; i < brush->plane_count; i++) {
+        sl_plane plane = brush->planes[i];
+        plane.offset += height * sl_vec3_to_plan(walker->axes, plane.normal).z;
+        body->planes[i] = sl_plane_flip(plane);
+    }
+    return (sl_cutter){body->planes, (int)brush->plane_count, sl_room_margin(&body->room)};
+}
+
+/* The body can leave a solid or enter a level only through a face. So gives a face that stands
+ * somewhere on the polygon, or else all space. */
+static sl_cutter find_way_out(sl_snap_body *body, sl_corners *corners, sl_corner_run polygon) {
+    sl_room *room = &body->room;
+    sl_walker *walker = room->walker;
+    sl_room_gather(room, copy_in_plan(walker, corners, polygon, 0), polygon.count, SIZE_MAX);
+    for (size_t i = 0; i < room->faces->count && !sl_walker_must_stop(walker); i++) {
+        sl_outline outline;
+        if (sl_room_block(room, &room->faces->items[i], walker->query->step, 0, &outline)) {
+            outline.radius = walker->skin;
+            sl_cutter cutter = cutter_for(body, sl_outline_planes(&outline, 1, body->planes));
+            size_t count;
+            sl_common_part(corners, polygon, &(sl_cutter){cutter.planes, cutter.count, 0}, &count);
+            sl_walker_add_work(walker, 32);
+            if (count > 0) {
+                return cutter;
+            }
+        }
+    }
+    return (sl_cutter){0};
+}
+
+static void set_floor(sl_snap_body *body, sl_face floor, sl_vec3 point) {
+    sl_walker_reset_at(body->room.walker, point, 0);
+    sl_room_set_floor(&body->room, floor);
+}
+
+bool sl_snap_body_fits(sl_snap_body *body, sl_corners *corners, sl_ground_polygon polygon,
+                       sl_vec3 point, sl_cutter *useless) {
+    sl_room *room = &body->room;
+    sl_walker *walker = room->walker;
+    sl_vec3 middle = sl_corners_mean(&corners->items[polygon.corners.first], polygon.corners.count);
+    float feet[3];
+    point = sl_vec3_to_plan(walker->axes, point);
+    set_floor(body, polygon.face, point);
+    *useless = (sl_cutter){0};
+    if (!round_inward(body, point, sl_vec3_to_plan(walker->axes, middle), feet)) {
+        return false;
+    }
+    if (!sl_reserve_for_cut(corners, polygon.corners,
+                            &(sl_cutter){.count = SL_MAX_OUTLINE_PLANES})) {
+        walker->out_of_memory = true;
+        return false;
+    }
+    point = sl_to_plan(walker->axes, feet);
+    middle = sl_room_middle(room, point);
+    /* These two are cheap, and rule out much at once. */
+    if ((polygon.flags & SL_OBJECT_INDOORS) &&
+        !sl_may_be_indoors(walker,
+                           copy_in_plan(walker, corners, polygon.corners, middle.z - point.z),
+                           polygon.corners.count)) {
+        return false;
+    }
+    const sl_brush *brush = sl_brush_at(walker, middle);
+    if (brush && brush->plane_count <= SL_MAX_OUTLINE_PLANES) {
+        *useless = cutter_for_brush(body, brush, middle.z - point.z);
+        return false;
+    }
+    sl_place place = sl_room_try(room, point, walker->query->step);
+    if (sl_walker_must_stop(walker)) {
+        return false;
+    }
+    if (!place.fits) {
+        *useless = cutter_for(
+            body, sl_outline_planes_at(&place.blocker, point, body->given, body->planes));
+        return false;
+    }
+    if (sl_is_off_limits(walker, polygon.flags, middle)) {
+        *useless = find_way_out(body, corners, polygon.corners);
+        return false;
+    }
+    feet[walker->axes.up] = (float)(point.z + place.lift);
+    memcpy(body->feet, feet, sizeof feet);
+    return true;
+}
+
+typedef struct floor_search {
+    const sl_walker *walker;
+    float point[3];
+    sl_floor highest;
+    uint32_t flags;
+} floor_search;
+
+static bool try_floor(void *data, const sl_candidate *candidate) {
+    floor_search *search = data;
+    const sl_walker *walker = search->walker;
+    sl_vec3 corners[3];
+    sl_triangle_to_plan(corners, walker->axes, candidate->triangle);
+    if (sl_walker_footing(walker, sl_corners_normal(corners), sl_face_surface(candidate->face)) !=
+        SL_FOOTING_WALKABLE) {
+        return true;
+    }
+    float height = sl_floor_height(candidate->triangle, walker->axes, search->point);
+    const sl_floor *best = &search->highest;
+    if (height <= search->point[walker->axes.up] &&
+        (height > best->height ||
+         (height == best->height && sl_face_precedes(candidate->face, best->face)))) {
+        search->highest = (sl_floor){height, candidate->face};
+        search->flags = candidate->flags;
+    }
+    return true;
+}
+
+sl_face sl_snap_body_stays(sl_snap_body *body) {
+    sl_walker *walker = body->room.walker;
+    sl_vec3 point = body->given;
+    floor_search search = {walker, .highest = {-INFINITY, SL_NO_FACE}};
+    sl_from_plan(search.point, walker->axes, point);
+    sl_walker_reset_at(walker, point, 0);
+    double most_lift = walker->query->step + walker->query->radius / SL_WALL_NORMAL_UP;
+    sl_walker_overlap_ground(walker, sl_plan_box(walker->axes, &point, 1, 0, most_lift, 0),
+                             try_floor, &search);
+    if (search.highest.face.triangle == SL_NONE) {
+        return SL_NO_FACE;
+    }
+    point.z = search.highest.height;
+    set_floor(body, search.highest.face, point);
+    sl_place place = sl_room_try(&body->room, point, walker->query->step);
+    if (!place.fits || fabs(point.z + place.lift - body->given.z) > walker->height_tolerance ||
+        sl_is_off_limits(walker, search.flags, sl_room_middle(&body->room, point))) {
+        return SL_NO_FACE;
+    }
+    sl_from_plan(body->feet, walker->axes, (sl_vec3){point.x, point.y, point.z + place.lift});
+    return search.highest.face;
+}

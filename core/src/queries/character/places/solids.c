@@ -1,0 +1,83 @@
+#include "queries/character/places/solids.h"
+
+#include "collide/brushes.h"
+#include "collide/segment.h"
+#include "queries/character/places/room.h"
+
+static sl_filter solid_filter(const sl_walker *walker) {
+    sl_filter filter = walker->filter;
+    filter.flags = SL_OBJECT_BLOCKS_MOVEMENT;
+    filter.shut_doors = NULL;
+    return filter;
+}
+
+static bool sees_back_of_face(sl_walker *walker, sl_vec3 point, sl_vec3 direction) {
+    const sl_box *bounds = &walker->context->world->description.bounds;
+    double length = 2 * sl_length(sl_box_half_size(bounds)) + 64 * sl_walker_head(walker);
+    float from[3];
+    float to[3];
+    sl_from_plan(from, walker->axes, point);
+    sl_from_plan(to, walker->axes, sl_add(point, sl_scale(direction, length)));
+    sl_filter filter = solid_filter(walker);
+    sl_face face = SL_NO_FACE;
+    sl_hit_columns hit = {
+        &(uint8_t){0}, &(float){0}, (float[3]){0}, {&face.placed, &face.triangle}};
+    walker->out_of_memory |=
+        !sl_cast_nearest(walker->context, &filter, (sl_segments){from, 0, to, 1}, &hit);
+    if (face.triangle == SL_NONE) {
+        return false;
+    }
+    sl_triangle triangle = sl_face_triangle(face);
+    sl_vec3 way = sl_sub(sl_vec3_load(to), sl_vec3_load(from));
+    return sl_dot(sl_triangle_normal(&triangle), way) > 0;
+}
+
+/* A solid may lack a bottom. One face that is seen from behind proves nothing, since a deck or a
+ * fence may be a single sheet. The directions miss the edges of boxes that follow the axes. */
+bool sl_is_in_closed_mesh(sl_walker *walker, sl_vec3 point) {
+    static const sl_vec3 directions[] = {
+        {0, 0, 1}, {0.96, 0.28, 0}, {-0.96, -0.28, 0}, {-0.28, 0.96, 0}, {0.28, -0.96, 0}};
+    for (size_t i = 0; i < sizeof directions / sizeof *directions; i++) {
+        if (!sees_back_of_face(walker, point, directions[i])) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* A point on the seam between two brushes is in both. */
+const sl_brush *sl_brush_at(const sl_walker *walker, sl_vec3 point) {
+    sl_filter filter = solid_filter(walker);
+    return sl_find_brush(walker->context, &filter, sl_vec3_from_plan(walker->axes, point),
+                         walker->skin / 8);
+}
+
+static bool is_outside(const sl_walker *walker, const sl_volume_shape *cluster,
+                       const sl_vec3 *corners, size_t count) {
+    for (size_t i = 0; i < cluster->plane_count; i++) {
+        sl_plane plane = cluster->planes[i];
+        plane.normal = sl_vec3_to_plan(walker->axes, plane.normal);
+        size_t outside = 0;
+        while (outside < count && sl_plane_distance(plane, corners[outside]) > cluster->tolerance) {
+            outside++;
+        }
+        if (outside == count) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool sl_may_be_indoors(const sl_walker *walker, const sl_vec3 *corners, size_t count) {
+    const sl_graph *graph = &walker->context->world->graph;
+    sl_box box = sl_plan_box(walker->axes, corners, count, 0, 0, 0);
+    sl_box_search search;
+    sl_box_search_begin(&search, graph->volume_tree, &box);
+    int32_t cluster;
+    while ((cluster = sl_box_search_next(&search)) != SL_NONE &&
+           sl_work_add(walker->work, graph->volumes[cluster].plane_count) &&
+           is_outside(walker, &graph->volumes[cluster], corners, count)) {
+    }
+    sl_walker_add_work(walker, search.cursor.steps);
+    return cluster != SL_NONE;
+}

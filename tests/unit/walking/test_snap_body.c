@@ -1,0 +1,153 @@
+/* Snapping a body, in small scenes. */
+#include "fixture.h"
+
+static const sl_snap_query person = {.radius = 0.5F, .height = 2};
+
+static void it_keeps_its_radius_from_walls_and_corners(void **state) {
+    builder_floor(&builder, -10, 10, -10, 10, 0);
+    builder_wall(&builder, 5, -10, 10, 0, 3);
+    builder_box((sl_box){{-3, -3, 0}, {-1, -1, 0.2F}});
+    builder_box((sl_box){{3, 8, 0}, {5, 9, 3}});
+    sl_world *world = builder_world(&builder);
+    assert_point(snap(world, person, FLOATS(2, 2, 1)).points, 2, 2, 0);
+    assert_point(snap(world, person, FLOATS(4.9F, 2, 0)).points, 4.5F, 2, 0);
+    assert_point(snap(world, person, FLOATS(5.1F, 2, 0)).points, 5.5F, 2, 0);
+    assert_point(snap(world, person, FLOATS(4.9F, 7.9F, 0)).points, 4.5F, 7.5F, 0);
+    assert_point(snap(world, person, FLOATS(2.94F, 7.92F, 0)).points, 2.7F, 7.6F, 0);
+    /* Its centre goes right up to a ledge. */
+    assert_point(snap(world, person, FLOATS(0, -12, 0)).points, 0, -10, 0);
+    assert_point(snap(world, person, FLOATS(-0.9F, -2, 0)).points, -1, -2, 0.2F);
+    assert_point(snap(world, person, FLOATS(-0.6F, -2, 0)).points, -0.5F, -2, 0);
+    sl_snap_query near = person;
+    near.distance = (sl_optional_float){true, 0.3F};
+    assert_int_equal(snap(world, near, FLOATS(4.9F, 2, 0)).statuses[0], SL_GROUND_NONE);
+}
+
+static void it_needs_headroom(void **state) {
+    builder_floor(&builder, -10, 10, -10, 10, 0);
+    builder_box((sl_box){{0, -10, 1.9F}, {10, 10, 9}});
+    builder_box((sl_box){{-10, -10, 2}, {-5, 10, 9}});
+    sl_world *world = builder_world(&builder);
+    assert_point(snap(world, person, FLOATS(3, 1, 0)).points, -0.5F, 1, 0);
+    assert_point(snap(world, person, FLOATS(-8, 1, 0)).points, -8, 1, 0);
+    assert_point(snap(world, (sl_snap_query){.height = 2}, FLOATS(3, 1, 0)).points, 0, 1, 0);
+    assert_point(snap(world, (sl_snap_query){.radius = 0.9F}, FLOATS(3, 1, 0)).points, 3, 1, 0);
+    assert_point(snap(world, (sl_snap_query){.radius = 1}, FLOATS(3, 1, 0)).points, -1, 1, 0);
+}
+
+static void it_leaves_a_slot_by_its_open_end(void **state) {
+    builder_floor(&builder, -10, 10, -10, 10, 0);
+    builder_wall(&builder, -0.4F, -3, 10, 0, 3);
+    builder_wall(&builder, 0.4F, -3, 10, 0, 3);
+    assert_point(snap(builder_world(&builder), person, FLOATS(0, 0, 0)).points, 0, -3.3F, 0);
+}
+
+static void on_a_slope_the_capsule_rests_on_the_ground_and_stays(void **state) {
+    builder_ramp(&builder, 0, 8, -4, 4, 0, 6);
+    sl_world *world = builder_world(&builder);
+    float feet[3];
+    memcpy(feet, snap(world, person, FLOATS(4, 1, 3)).points, sizeof feet);
+    assert_point(feet, 4, 1, 3.125F);
+    assert_memory_equal(snap(world, person, feet).points, feet, sizeof feet);
+    sl_snap_query gentle = person;
+    gentle.max_slope_degrees = (sl_optional_float){true, 30};
+    assert_int_equal(snap(world, gentle, feet).statuses[0], SL_GROUND_NONE);
+}
+
+static void with_a_step_it_stands_on_narrow_stairs(void **state) {
+    for (int i = 0; i < 20; i++) {
+        builder_box((sl_box){{0.3F * (float)i, -2, -1}, {8, 2, 0.2F * (float)i}});
+    }
+    sl_world *world = builder_world(&builder);
+    assert_true(snap(world, person, FLOATS(3.05F, 0, 2)).distances[0] > 2 ||
+                snap(world, person, FLOATS(3.05F, 0, 2)).statuses[0] == SL_GROUND_NONE);
+    sl_snap_query climber = person;
+    climber.step = 0.3F;
+    /* The next stair's edge is 0.25 away and 0.2 up. */
+    assert_point(snap(world, climber, FLOATS(3.05F, 0, 2)).points, 3.05F, 0,
+                 2.2F + sqrtf(0.25F - 0.0625F) - 0.5F);
+}
+
+static void it_is_taken_out_of_a_solid_and_never_put_in_one(void **state) {
+    builder_floor(&builder, -20, 20, -20, 20, 0);
+    builder_box((sl_box){{0, 0, -1}, {10, 10, 12}});
+    /* A deck is seen from behind too, and is no solid. */
+    builder_floor(&builder, -20, -5, -20, 20, 3);
+    sl_world *world = builder_world(&builder);
+    assert_point(snap(world, person, FLOATS(3, 5, 0.5F)).points, -0.5F, 5, 0);
+    assert_point(snap(world, person, FLOATS(5, 5, 11)).points, 5, 5, 12);
+    assert_point(snap(world, person, FLOATS(-10, 5, 0.5F)).points, -10, 5, 0);
+    sl_snap_query through = person;
+    through.through_walls = true;
+    assert_point(snap(world, through, FLOATS(3, 5, -3)).points, -0.5F, 5, 0);
+}
+
+static void a_brush_is_solid_without_its_faces(void **state) {
+    static const double planes[] = {1, 1, 0, -4};
+    static const double moved[12] = {1, 0, 0, 100, 0, 1, 0, 0, 0, 0, 1, 0};
+    sl_object *floor = builder_floor(&builder, -10, 10, -10, 10, 0);
+    floor->placement = moved;
+    floor->brushes =
+        (sl_brushes){1, FLOATS(-20, -20, 0, 20, 20, 5), (const uint32_t[]){1}, planes, 1};
+    assert_point(snap(builder_world(&builder), person, FLOATS(100, 0, 0)).points, 102, 2, 0);
+    floor->brushes.plane_counts = (const uint32_t[]){2};
+    assert_contains(builder_refusal(&builder, SL_INVALID), "more than its 1 planes");
+    floor->brushes.bounds = NULL;
+    assert_contains(builder_refusal(&builder, SL_INVALID), "points to none");
+}
+
+static void it_is_not_put_on_the_roof_of_an_indoor_object(void **state) {
+    builder_room(&builder, "hall", (sl_box){{0, 0, 0}, {10, 10, 3}});
+    builder_floor(&builder, 0, 10, 0, 10, 0)->flags |= SL_OBJECT_INDOORS;
+    sl_object *roof = builder_box((sl_box){{0, 0, 3}, {10, 10, 4}});
+    assert_point(snap(builder_world(&builder), person, FLOATS(5, 4, 6)).points, 5, 4, 4);
+    roof->flags |= SL_OBJECT_INDOORS;
+    assert_point(snap(builder_world(&builder), person, FLOATS(5, 4, 6)).points, 5, 4, 0);
+}
+
+static void movers_are_in_its_way_unless_they_are_ignored(void **state) {
+    builder_floor(&builder, -10, 10, -10, 10, 0);
+    sl_instance *instance = new_instance(builder_world(&builder));
+    const sl_world *world = sl_instance_world(instance);
+    put_mover(instance, 7, SL_OBJECT_BLOCKS_MOVEMENT, (sl_box){{-3, -3, 0}, {3, 3, 4}});
+    sl_snap_query query = person;
+    query.count = 2;
+    query.bodies = (sl_objects){.movers = (const uint64_t[]){8, 7}, .mover_count = 2};
+    sl_snap_result result = snap(world, query, FLOATS(1, 0, 0, 1, 0, 0));
+    assert_point(result.points, 3.5F, 0, 0);
+    assert_point(&result.points[3], 1, 0, 0);
+}
+
+static void y_may_be_up(void **state) {
+    builder.scene.up = SL_AXIS_Y;
+    builder_box((sl_box){{-10, -1, -10}, {10, 0, 10}});
+    builder_box((sl_box){{0, -1, 1}, {9, 9, 9}});
+    assert_point(snap(builder_world(&builder), person, FLOATS(5, 1, 3)).points, 5, 0, 0.5F);
+}
+
+static void a_bad_body_is_refused(void **state) {
+    builder_floor(&builder, 0, 1, 0, 1, 0);
+    sl_snap_query query = {FLOATS(0, 0, 0), 1, .radius = -1};
+    sl_error error;
+    assert_int_equal(
+        sl_world_snap(builder_world(&builder), scratch, &query, &(sl_snap_result){0}, &error),
+        SL_INVALID);
+    assert_contains(error.message, "the radius is -1");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        scene_test(it_keeps_its_radius_from_walls_and_corners),
+        scene_test(it_needs_headroom),
+        scene_test(it_leaves_a_slot_by_its_open_end),
+        scene_test(on_a_slope_the_capsule_rests_on_the_ground_and_stays),
+        scene_test(with_a_step_it_stands_on_narrow_stairs),
+        scene_test(it_is_taken_out_of_a_solid_and_never_put_in_one),
+        scene_test(a_brush_is_solid_without_its_faces),
+        scene_test(it_is_not_put_on_the_roof_of_an_indoor_object),
+        scene_test(movers_are_in_its_way_unless_they_are_ignored),
+        scene_test(y_may_be_up),
+        scene_test(a_bad_body_is_refused),
+    };
+    return run_on_every_path(tests);
+}
