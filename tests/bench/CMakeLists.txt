@@ -11,3 +11,9 @@ target_compile_definitions(sightline-bench PRIVATE
   _DEFAULT_SOURCE DAEMON_PROGRAM="$<TARGET_FILE:sightlined>"
   PYTHON_RIVAL="${CMAKE_CURRENT_SOURCE_DIR}/python_rival.py")
 add_dependencies(sightline-bench sightlined)
+
+add_executable(sightline-survey-timer survey/timer.c measure.c)
+target_include_directories(sightline-survey-timer PRIVATE .. ${PROJECT_SOURCE_DIR}/client/c)
+target_link_libraries(sightline-survey-timer PRIVATE sightline-service sightline-client sightline-formats)
+target_compile_definitions(sightline-survey-timer PRIVATE _DEFAULT_SOURCE)
+add_dependencies(sightline-survey-timer sightlined sightline-cli)
