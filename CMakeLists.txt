@@ -18,6 +18,15 @@ include(cmake/CompilerSettings.cmake)
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 
+# A program finds its helpers by the same relative path in the build tree as in an installed one.
+file(RELATIVE_PATH SIGHTLINE_HELPERS_FROM_PROGRAMS ${CMAKE_INSTALL_FULL_BINDIR}
+     ${CMAKE_INSTALL_FULL_LIBEXECDIR}/sightline)
+function(sightline_helper target)
+  set_target_properties(${target} PROPERTIES
+    RUNTIME_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${SIGHTLINE_HELPERS_FROM_PROGRAMS})
+  install(TARGETS ${target} DESTINATION ${CMAKE_INSTALL_LIBEXECDIR}/sightline)
+endfunction()
+
 add_subdirectory(common)
 add_subdirectory(core)
 if(SIGHTLINE_FORMATS)

@@ -10,8 +10,10 @@
 #include <unistd.h>
 
 enum {
-    BLOCK_ROWS = 65536,
-    BLOCK_KEPT_BYTES = 16 << 20,
+    /* A file that fits one block is parsed only once. A pipe gets its first answers sooner. */
+    BLOCK_BYTES = 16 << 20,
+    PIPED_BLOCK_ROWS = 65536,
+    PROGRESS_ROWS = 1 << 18,
     MOST_KEPT_COLUMNS = 4096,
     TEAM_COLUMN = 3,
 };
@@ -97,8 +99,9 @@ static sl_status keep_cells(cli_input *input, sl_error *error) {
 /* Blocks. */
 
 static bool is_block_full(const cli_input *input) {
+    size_t bytes = input->block_count * input->width * sizeof(float) + sl_buffer_size(&input->kept);
     return input->portion_rows &&
-           (input->block_count == BLOCK_ROWS || sl_buffer_size(&input->kept) >= BLOCK_KEPT_BYTES);
+           (bytes >= BLOCK_BYTES || (!input->is_file && input->block_count == PIPED_BLOCK_ROWS));
 }
 
 static sl_status read_block(cli_run *run, sl_error *error) {
@@ -142,7 +145,7 @@ static sl_status check_file(cli_run *run, off_t start, sl_error *error) {
     float numbers[SL_MOST_ROW_COLUMNS];
     size_t count = input->block_count;
     for (bool found = true; found; count += found) {
-        if (count % BLOCK_ROWS == 0) {
+        if (count % PROGRESS_ROWS == 0) {
             cli_show_progress("checked %zu rows", count);
         }
         SL_TRY(sl_rows_next(input->rows, numbers, &found, error));
@@ -214,14 +217,15 @@ static sl_status open_rows(cli_run *run, const char *const *columns, sl_error *e
     }
     SL_TRY(read_header_names(run, error));
     SL_TRY(open_stream(run, error));
+    struct stat file;
+    input->is_file = fstat(fileno(input->stream), &file) == 0 && S_ISREG(file.st_mode);
     off_t start = ftello(input->stream);
     SL_TRY(read_first_block(run, error));
     if (input->format.keeps_text && sl_rows_width(input->rows) > MOST_KEPT_COLUMNS) {
         return SL_FAIL(error, SL_LIMIT, "the rows have %zu columns, and --keep takes at most %d",
                        sl_rows_width(input->rows), MOST_KEPT_COLUMNS);
     }
-    struct stat file;
-    if (!input->ended && fstat(fileno(input->stream), &file) == 0 && S_ISREG(file.st_mode)) {
+    if (!input->ended && input->is_file) {
         SL_TRY(check_file(run, start, error));
     }
     /* With --all-pairs, a row of output comes from two rows. */

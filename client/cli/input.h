@@ -28,6 +28,7 @@ typedef struct cli_input {
     size_t portion_rows; /* At most. With 0, all rows are one portion. */
 
     FILE *stream;
+    bool is_file;
     sl_rows *rows;
     size_t width; /* The numbers in a row. */
     bool ended;   /* No rows follow the block. */

@@ -2,20 +2,32 @@
 #include "command.h"
 #include "fail.h"
 
+#include <errno.h>
+#include <libgen.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum {
     EXIT_USAGE = 2,
     HELP_COLUMN = 26,
 };
 
-/* From commands/. */
+/* From commands/ and full/. */
 extern const cli_command cli_sight, cli_view, cli_ground, cli_walk, cli_snap, cli_sweep, cli_locks,
     cli_billboards, cli_billboard_set, cli_visible, cli_views, cli_watch, cli_explain, cli_locate,
     cli_clip, cli_tfrags, cli_instances, cli_create, cli_reset, cli_drop, cli_doors_command,
     cli_movers, cli_upload, cli_export, cli_unload, cli_worlds, cli_ping, cli_stats, cli_bench,
     cli_describe_command, cli_gateway, cli_interest, cli_random_points;
+
+/* These need libraries that take several times as long to load as a query takes to run. So only a
+ * second program has them, and here they may be NULL. */
+#pragma weak cli_export
+#pragma weak cli_gateway
+#pragma weak cli_unload
+#pragma weak cli_upload
+#pragma weak cli_view
 
 static const cli_command *const commands[] = {
     &cli_sight,
@@ -51,7 +63,10 @@ static const cli_command *const commands[] = {
     &cli_ping,
     &cli_stats,
     &cli_bench,
-    NULL,
+};
+
+enum {
+    COMMAND_COUNT = sizeof commands / sizeof(const cli_command *)
 };
 
 static const struct {
@@ -71,7 +86,8 @@ static void print_overview(void) {
     puts("Usage: sightline [--server HOST:PORT] COMMAND WORLD [ROWS] [OPTIONS]\n\n"
          "Asks a Sightline daemon about one of its worlds. ROWS is a file of numbers, one item\n"
          "a line, with or without a header; the default is standard input.\n\nCommands:");
-    for (const cli_command *const *command = commands; *command; command++) {
+    for (const cli_command *const *command = commands; command < commands + COMMAND_COUNT;
+         command++) {
         printf("  %-15s%s\n  %-15s  %s\n", (*command)->name, (*command)->summary, "",
                (*command)->example);
     }
@@ -92,16 +108,14 @@ static void print_help(const cli_command *command) {
 
 static sl_status choose_command(const char *name, sl_option_reader *reader,
                                 const cli_command **command, sl_error *error) {
-    const cli_command *const *each = commands;
-    while (*each && strcmp((*each)->name, name) != 0) {
-        each++;
+    for (size_t i = 0; i < COMMAND_COUNT; i++) {
+        *command = commands[i] && strcmp(commands[i]->name, name) == 0 ? commands[i] : *command;
     }
-    *command = *each;
     if (!*command) {
         return SL_FAIL(error, SL_INVALID, "unknown command '%s'", name);
     }
-    for (size_t i = 0; i < CLI_MOST_OPTION_LISTS && (*each)->options[i]; i++) {
-        sl_options_add(reader, (*each)->options[i]);
+    for (size_t i = 0; i < CLI_MOST_OPTION_LISTS && (*command)->options[i]; i++) {
+        sl_options_add(reader, (*command)->options[i]);
     }
     return SL_OK;
 }
@@ -148,10 +162,28 @@ static int refuse_usage(const cli_command *command, const char *message) {
     return EXIT_USAGE;
 }
 
+/* Returns only on failure. */
+static int hand_over_to_full_program(char **argv) {
+    char program[PATH_MAX] = "";
+    char path[PATH_MAX + sizeof FULL_PROGRAM] = FULL_PROGRAM;
+    if (readlink("/proc/self/exe", program, sizeof program - 1) > 0) {
+        snprintf(path, sizeof path, "%s/" FULL_PROGRAM, dirname(program));
+        execv(path, argv);
+    }
+    sl_error error;
+    sl_error_set(&error, SL_IO, "cannot run %.300s: %s", path, strerror(errno));
+    cli_report(error.message);
+    return EXIT_FAILURE;
+}
+
 static int execute(int argc, char **argv, cli_run *run) {
     const cli_command *command = NULL;
     sl_error error;
-    if (parse(argc, argv, &run->arguments, &command, &error) != SL_OK) {
+    sl_status status = parse(argc, argv, &run->arguments, &command, &error);
+    if (!command && !&cli_upload) {
+        return hand_over_to_full_program(argv);
+    }
+    if (status != SL_OK) {
         return refuse_usage(command, error.message);
     }
     if (cli_has(&run->arguments, "help")) {

@@ -3,8 +3,10 @@ set(SIGHTLINE_THREE_DIR /usr/share/javascript/three CACHE PATH
 
 # The build tree has the page at the same place beside the programs as an installation has.
 set(page_dir ${CMAKE_INSTALL_DATADIR}/sightline/viewer)
-file(RELATIVE_PATH page_from_programs ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/sightline/viewer)
-cmake_path(ABSOLUTE_PATH page_from_programs BASE_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}
+file(RELATIVE_PATH page_from_programs ${CMAKE_INSTALL_FULL_LIBEXECDIR}/sightline
+     ${CMAKE_INSTALL_FULL_DATADIR}/sightline/viewer)
+cmake_path(ABSOLUTE_PATH page_from_programs
+           BASE_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${SIGHTLINE_HELPERS_FROM_PROGRAMS}
            NORMALIZE OUTPUT_VARIABLE built_page)
 cmake_path(GET built_page PARENT_PATH built_data)
 file(MAKE_DIRECTORY ${built_data})

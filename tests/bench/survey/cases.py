@@ -86,6 +86,8 @@ CASES = [
          most=100),
     whole("volume_triangles", None),
     whole("describe", "describe"),
+    Case("describe_part", lambda c, i: c.describe_part(0, len(i)), None, most=100),
+    Case("placements", lambda c, i: c.placements(count=len(i)), None, most=100),
     whole("shapes", None),
     whole("doors", "doors"),
     whole("set_doors", None),

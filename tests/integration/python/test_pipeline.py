@@ -140,11 +140,18 @@ def test_memories_keep_their_places_across_blocks(run, tmp_path):
     assert memory.read_text() == saved
 
 
-def test_a_late_bad_row_stops_a_file_before_any_output_and_a_pipe_where_it_is(run, tmp_path):
-    rows = long_table(BLOCK + 3) + "0,1,two,3\n"
+def test_a_file_of_several_blocks_is_checked_before_any_output(run, tmp_path):
+    rows = "x,y,z,note\n" + "".join(f"0,0,1,{i:a<500000}\n" for i in range(40))
     (tmp_path / "rows").write_text(rows)
-    ended = run("ground", "rooms", tmp_path / "rows", status=1)
-    assert f"rows:{BLOCK + 5}: y is 'two'" in ended.stderr and ended.stdout == ""
+    lines = run("ground", "rooms", "--keep", tmp_path / "rows").splitlines()
+    assert lines[1:] == [f"0,0,1,{i:a<500000},{i},found,0" for i in range(40)]
+    (tmp_path / "rows").write_text(rows + "1,two,3\n")
+    ended = run("ground", "rooms", "--keep", tmp_path / "rows", status=1)
+    assert "rows:42: y is 'two'" in ended.stderr and ended.stdout == ""
+
+
+def test_a_late_bad_row_stops_a_pipe_where_it_is(run):
+    rows = long_table(BLOCK + 3) + "0,1,two,3\n"
     ended = run("ground", "rooms", rows=rows, status=1)
     assert f"only the first {BLOCK} rows were answered" in ended.stderr
     assert ended.stdout.count("\n") == BLOCK + 1 and ended.stdout.endswith("\n")

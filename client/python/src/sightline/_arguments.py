@@ -16,6 +16,8 @@ DoorsLike = str | SupportsIndex | Iterable[str | SupportsIndex]
 
 
 def numbers(name: str, values: ArrayLike, dtype: DTypeLike | None = np.float32) -> NDArray[Any]:
+    if type(values) is np.ndarray and values.dtype == dtype:
+        return values
     try:
         # What is too large for a float becomes infinite, and the daemon calls that item invalid.
         with np.errstate(over="ignore"):
@@ -26,6 +28,8 @@ def numbers(name: str, values: ArrayLike, dtype: DTypeLike | None = np.float32) 
 
 def integers(name: str, values: ArrayLike, dtype: np.dtype[Any]) -> NDArray[Any]:
     """Refuses what a cast would change in silence: fractions, masks and numbers out of range."""
+    if type(values) is np.ndarray and values.dtype == dtype:
+        return values
     given: Any = list(values) if isinstance(values, (set, frozenset)) else values
     try:
         array = np.asarray(given)
@@ -55,7 +59,7 @@ def rows(
     array = numbers(name, values, dtype)
     if array.shape != (0,) and array.shape[-1:] != (width,):
         raise InvalidError(f"{name} must have shape (n, {width}) or ({width},), not {array.shape}")
-    return array.reshape(-1, width)
+    return array if array.ndim == 2 else array.reshape(-1, width)
 
 
 def point(name: str, value: ArrayLike) -> NDArray[np.floating[Any]]:
@@ -82,7 +86,7 @@ def each(name: str, values: ArrayLike | None, count: int, width: int = 1) -> Any
         array = np.asarray(values, None if isinstance(values, np.ndarray) else object).reshape(-1)
     if len(array) not in (1, count):
         raise InvalidError(f"{name} has {len(array)} entries for {count} items")
-    return np.broadcast_to(array, (count, *array.shape[1:]))
+    return array if len(array) == count else np.broadcast_to(array, (count, *array.shape[1:]))
 
 
 def doors(given: DoorsLike | None) -> Fields | None:
@@ -97,7 +101,9 @@ def doors(given: DoorsLike | None) -> Fields | None:
 
 def selection(
     owner: str, objects: ArrayLike | None, movers: ArrayLike | None, count: int
-) -> Fields:
+) -> Fields | None:
+    if objects is None and movers is None:
+        return None
     return {
         "objects": each(f"{owner}_objects", objects, count),
         "movers": each(f"{owner}_movers", movers, count),

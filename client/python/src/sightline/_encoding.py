@@ -4,6 +4,8 @@ An encoding is a list of chunks. Fields may come in any order, so a large column
 its own all the way to the socket, and is not copied again at each level of nesting.
 """
 
+import functools
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -20,6 +22,8 @@ _LENGTH_DELIMITED = 2
 
 
 def _varint(value: int) -> bytes:
+    if value < 0x80:
+        return bytes((value,))
     encoded = bytearray()
     while value >= 0x80:
         encoded.append(value & 0x7F | 0x80)
@@ -35,47 +39,60 @@ def delimit(tag: bytes, chunks: Chunks) -> Chunks:
     return [head, *chunks] if size >= _LARGE_BYTES else [b"".join([head, *chunks])]
 
 
+@functools.cache
+def _tag(number: int) -> bytes:
+    return _varint(number << 3 | _LENGTH_DELIMITED)
+
+
 def nest(field: FieldDescriptor, chunks: Chunks) -> Chunks:
     """Makes the chunks the value of a field of the message around them."""
-    return delimit(_varint(field.number << 3 | _LENGTH_DELIMITED), chunks)
+    return delimit(_tag(field.number), chunks)
 
 
-def _choice(field: Any, word: str) -> int:
-    """An enum's value by the end of its name: "nearest" for GROUND_PICK_NEAREST."""
+def _choices(field: Any) -> dict[str, int]:
+    """An enum's values by the ends of their names: "nearest" for GROUND_PICK_NEAREST."""
     prefix = "".join("_" * letter.isupper() + letter for letter in field.enum_type.name)
-    choices: dict[str, int] = {
+    return {
         value.name[len(prefix) :].lower().replace("_", "-"): value.number
         for value in field.enum_type.values
     }
-    if word not in choices:
-        raise InvalidError(f"{field.name} must be one of {', '.join(choices)}, not {word!r}")
-    return choices[word]
 
 
-def _convert(field: Any, value: Any) -> Any:
-    dtype = _schema.column_types.get((field.containing_type.name, field.name))
+def _converter(field: Any) -> Callable[[Any], Any]:
+    name, kind = field.name, field.type
+    dtype = _schema.column_types.get((field.containing_type.name, name))
     if dtype is not None:
-        if dtype.kind == "f":
-            return _arguments.numbers(field.name, value, dtype).tobytes()
-        return _arguments.integers(field.name, value, dtype).tobytes()
-    if isinstance(value, (np.ndarray, np.generic)):
-        return value.tolist()
-    if isinstance(value, list):
-        return [_convert(field, item) for item in value]
-    if isinstance(value, dict):
-        return _convert_all(field.message_type, value)
-    if isinstance(value, str) and field.type == FieldDescriptor.TYPE_BYTES:
-        return value.encode()
-    if isinstance(value, str) and field.type == FieldDescriptor.TYPE_ENUM:
-        return _choice(field, value)
-    return value
+        check: Any = _arguments.numbers if dtype.kind == "f" else _arguments.integers
+        return lambda value: check(name, value, dtype).tobytes()
+    choices = _choices(field) if kind == FieldDescriptor.TYPE_ENUM else None
+
+    def convert(value: Any) -> Any:
+        if isinstance(value, str) and choices:
+            if value not in choices:
+                raise InvalidError(f"{name} must be one of {', '.join(choices)}, not {value!r}")
+            return choices[value]
+        if isinstance(value, dict):
+            return _convert_all(field.message_type.name, value)
+        if isinstance(value, (np.ndarray, np.generic)):
+            return value.tolist()
+        if isinstance(value, list):
+            return [convert(item) for item in value]
+        if isinstance(value, str) and kind == FieldDescriptor.TYPE_BYTES:
+            return value.encode()
+        return value
+
+    return convert
 
 
-def _convert_all(descriptor: Any, fields: Fields) -> Fields:
-    known = descriptor.fields_by_name
-    return {
-        name: _convert(known[name], value) for name, value in fields.items() if value is not None
-    }
+@functools.cache
+def _converters(message_name: str) -> dict[str, Callable[[Any], Any]]:
+    fields = _schema.messages[message_name].DESCRIPTOR.fields
+    return {field.name: _converter(field) for field in fields}
+
+
+def _convert_all(message_name: str, fields: Fields) -> Fields:
+    converters = _converters(message_name)
+    return {name: converters[name](value) for name, value in fields.items() if value is not None}
 
 
 def _name_wrong_field(message_class: Any, fields: Fields, cause: Exception) -> InvalidError:
@@ -91,12 +108,11 @@ def _name_wrong_field(message_class: Any, fields: Fields, cause: Exception) -> I
 def encode(message_name: str, fields: Fields) -> Chunks:
     """A field that is None is left out. Arrays are copied, so the caller may reuse them."""
     message_class = _schema.messages[message_name]
-    descriptor = message_class.DESCRIPTOR
     small: Fields = {}
     chunks: Chunks = []
-    for name, value in _convert_all(descriptor, fields).items():
+    for name, value in _convert_all(message_name, fields).items():
         if isinstance(value, bytes) and len(value) >= _LARGE_BYTES:
-            chunks += nest(descriptor.fields_by_name[name], [value])
+            chunks += nest(message_class.DESCRIPTOR.fields_by_name[name], [value])
         else:
             small[name] = value
     try:

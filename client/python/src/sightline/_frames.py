@@ -1,5 +1,7 @@
 """Requests and replies as bytes, with no socket in sight."""
 
+import functools
+
 from google.protobuf.message import DecodeError
 
 from . import _encoding, _schema, errors
@@ -24,9 +26,18 @@ def exception(error: _schema.Message) -> errors.Error:
     return _EXCEPTIONS.get(error.code, errors.Error)(error.message)
 
 
+@functools.lru_cache(maxsize=1024)
+def _own_fields(**fields: str | int | None) -> bytes:
+    """They are the same from one tick to the next."""
+    return b"".join(_encoding.encode("Request", fields))
+
+
 def request(operations: _encoding.Chunks, **fields: str | int | None) -> _encoding.Chunks:
-    chunks = _encoding.encode("Request", fields) + operations
-    return _encoding.delimit(b"", chunks)
+    try:
+        own = _own_fields(**fields)
+    except TypeError:
+        own = _own_fields.__wrapped__(**fields)  # It names the field that cannot be hashed.
+    return _encoding.delimit(b"", [own, *operations])
 
 
 def take_reply(received: bytearray, address: str) -> _schema.Message | None:

@@ -56,21 +56,38 @@ def column(message: _schema.Message, name: str) -> NDArray[Any]:
     return np.frombuffer(getattr(message, name), dtype)
 
 
-def _reader(name: str, hint: Any, divided_like: str = "") -> Callable[[_schema.Message], Any]:
+def _column_reader(
+    message_name: str, name: str, dtype: Any = None, item_shape: tuple[int, ...] = ()
+) -> Callable[[_schema.Message], Any]:
+    dtype = dtype or _schema.column_types.get((message_name, name), np.dtype(np.uint8))
+    # Most columns are not asked for. Being read-only, one empty array serves all results.
+    empty = np.frombuffer(b"", dtype).reshape(0, *item_shape)
+
+    def read_column(message: _schema.Message) -> NDArray[Any]:
+        if not (data := getattr(message, name)):
+            return empty
+        array = np.frombuffer(data, dtype)
+        return array.reshape(-1, *item_shape) if item_shape else array
+
+    return read_column
+
+
+def _reader(
+    message_name: str, name: str, hint: Any, divided_like: str = ""
+) -> Callable[[_schema.Message], Any]:
     origin, arguments = typing.get_origin(hint), typing.get_args(hint)
     if hint == Booleans:
-        return lambda message: column(message, name).view(np.bool_)
+        return _column_reader(message_name, name, np.bool_)
     if origin is Annotated and isinstance(arguments[1], str):
-        return _reader(name, arguments[0], arguments[1])
+        return _reader(message_name, name, arguments[0], arguments[1])
     if origin is Annotated:
-        return lambda message: column(message, name).reshape(-1, *arguments[1])
+        return _column_reader(message_name, name, item_shape=tuple(arguments[1]))
     if origin is Runs:
-        values = _reader(name, arguments[0])
-        return lambda message: Runs(
-            column(message, f"first_{divided_like or name}"), values(message)
-        )
+        firsts = _column_reader(message_name, f"first_{divided_like or name}")
+        values = _reader(message_name, name, arguments[0])
+        return lambda message: Runs(firsts(message), values(message))
     if hint in (Floats, Doubles, Indices, Counts, Ids, Bytes):
-        return lambda message: column(message, name)
+        return _column_reader(message_name, name)
     if is_dataclass(hint):
         return lambda message: read(typing.cast(Any, hint), getattr(message, name))
     if isinstance(hint, type) and issubclass(hint, Enum):
@@ -79,14 +96,17 @@ def _reader(name: str, hint: Any, divided_like: str = "") -> Callable[[_schema.M
 
 
 @functools.cache
-def _readers(result_class: Any) -> dict[str, Callable[[_schema.Message], Any]]:
+def _readers(result_class: Any, message_name: str) -> dict[str, Callable[[_schema.Message], Any]]:
     hints = typing.get_type_hints(result_class, include_extras=True)
-    return {name: _reader(name, hint) for name, hint in hints.items()}
+    return {name: _reader(message_name, name, hint) for name, hint in hints.items()}
 
 
 def read(result_class: Callable[..., T], message: _schema.Message, **given: Any) -> T:
     """Fills each field that is not given from the message's field of the same name."""
-    for name, reader in _readers(result_class).items():
+    for name, reader in _readers(result_class, message.DESCRIPTOR.name).items():
         if name not in given:
             given[name] = reader(message)
-    return result_class(**given)
+    # A frozen dataclass's own __init__ takes as long as all the rest.
+    result: T = object.__new__(typing.cast(Any, result_class))
+    vars(result).update(given)
+    return result

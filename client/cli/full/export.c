@@ -34,7 +34,8 @@ static sl_status fetch_triangles(cli_run *run, fetched *parts, sl_error *error) 
         return SL_FAIL_MEMORY(error);
     }
     for (size_t first = 0; first < total; first += TRIANGLES_PER_REQUEST) {
-        sl_triangles_query query = {first, .count = cli_share(total - first, TRIANGLES_PER_REQUEST)};
+        sl_triangles_query query = {first,
+                                    .count = cli_share(total - first, TRIANGLES_PER_REQUEST)};
         size_t index = sl_batch_add_triangles(cli_new_request(run), &query);
         sl_triangles_result result;
         SL_TRY(cli_ask(run, error));
