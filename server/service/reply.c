@@ -8,7 +8,8 @@
 
 enum {
     /* Kept free for the ids and the hash, which come last. */
-    OWN_FIELDS_BYTES = 29
+    OWN_FIELDS_BYTES = 29,
+    MOST_BORROWED_BYTES = 8 << 20,
 };
 
 static bool sanitize_strings(ProtobufCMessage *message, const ProtobufCFieldDescriptor *field,
@@ -121,6 +122,12 @@ bool sl_reply_end(sl_reply *reply, sl_wire_reply fields, const sl_error *cause, 
 }
 
 bool sl_reply_move(sl_reply *reply, sl_buffer *store) {
+    /* The output's block has held the last reply, so taking it along saves faulting in another. */
+    if (reply->size_before == 0 && reply->output->capacity <= MOST_BORROWED_BYTES) {
+        sl_buffer *output = reply->output;
+        reply->output = store;
+        return sl_buffer_take(store, output);
+    }
     if (!sl_buffer_append(store, sl_buffer_front(reply->output) + reply->size_before,
                           sl_reply_bytes(reply))) {
         return false;

@@ -83,14 +83,15 @@ def survey(programs: Path, level: Path, cases: list[Case], folder: Path) -> None
     world.write_text(json.dumps({"version": 1, "files": [{"path": str(level.resolve())}],
                                  "billboards": [{"name": "puffs", "members": []}]}))
     address = os.environ["SIGHTLINE_SERVER"] = f"unix:{folder}/socket"
-    serve = [programs / "sightlined", "--threads=1", "--log-level=error", "--listen", address, world]
+    serve = [programs / "sightlined", "--threads=1", "--log-level=error", "--listen", address]
     pipe = subprocess.PIPE
-    with subprocess.Popen(serve, stderr=pipe) as daemon, sl.Client(instance=INSTANCE) as client:
+    client = sl.Client(instance=INSTANCE)
+    with subprocess.Popen([*serve, world], stderr=pipe) as daemon, client:
         try:
             assert daemon.stderr and b"listening" in daemon.stderr.readline()
             client.create_instance()
             places = standing_places(client)
-            print(f"{level.name}: {client.describe().triangle_count} triangles; microseconds a call")
+            print(f"{level.name}: {client.describe().triangle_count} triangles; µs a call")
             print(f"{'':20}{'items':>8}{'in-process':>12}{'C':>12}{'Python':>12}{'command':>12}")
             command = [programs / "sightline-survey-timer", world, address]
             with subprocess.Popen(command, stdin=pipe, stdout=pipe) as timer:

@@ -57,9 +57,9 @@ def test_every_option_can_be_given(monkeypatch):
     offered = set()
     convert_all = _encoding._convert_all
 
-    def spy(message, fields):
-        offered.update(f"{message.name}.{name}" for name in fields)
-        return convert_all(message, fields)
+    def spy(message_name, fields):
+        offered.update(f"{message_name}.{name}" for name in fields)
+        return convert_all(message_name, fields)
 
     monkeypatch.setattr(_encoding, "_convert_all", spy)
     use_everything()

@@ -89,7 +89,8 @@ def test_only_its_own_page_may_ask(viewer):
     for host in f"site.example:{port}", "localhost.site.example", "127.0.0.1:1.site.example":
         assert fetch(viewer, "/v1/request", asked, Host=host, Origin=f"http://{host}").status == 403
         assert fetch(viewer, "/", Host=host).status == 403
-    tunnel = fetch(viewer, "/v1/request", asked, Host="localhost:9000", Origin="http://localhost:9000")
+    host = "localhost:9000"
+    tunnel = fetch(viewer, "/v1/request", asked, Host=host, Origin=f"http://{host}")
     assert "rooms" in answer(tunnel)["result"]["names"]
 
 
