@@ -26,6 +26,7 @@ static const row rows[] = {
     {"ground", row_ground, ON_EACH_LEVEL},
     {"visible", row_visible, ON_EACH_LEVEL},
     {"visible-p99", row_visible_p99, ON_EACH_LEVEL},
+    {"all-round", row_all_round, ON_EACH_LEVEL},
     {"walk", row_walk, ON_EACH_LEVEL},
     {"socket-sight", row_socket_sight, ON_EACH_LEVEL},
     {"socket-ground", row_socket_ground, ON_EACH_LEVEL},

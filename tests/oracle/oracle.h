@@ -121,6 +121,10 @@ size_t oracle_start(const oracle *reference, oracle_point eye, int32_t clusters[
 void oracle_traverse(const oracle *reference, const oracle_camera *camera, int32_t start,
                      const bool *shut, oracle_seen *seen);
 
+/* The same from each start. An all-round camera is the six faces of a cube, and has no range. */
+void oracle_look(const oracle *reference, const sl_camera *camera, double crack,
+                 const int32_t *starts, size_t start_count, const bool *shut, oracle_seen *seen);
+
 /* The clusters that one ray reaches through portals. */
 void oracle_trace(const oracle *reference, oracle_point eye, oracle_point direction, int32_t start,
                   oracle_seen *seen);

@@ -260,3 +260,19 @@ void oracle_trace(const oracle *reference, oracle_point eye, oracle_point direct
                   oracle_seen *seen) {
     follow(reference, eye, direction, start, 0, seen);
 }
+
+void oracle_look(const oracle *reference, const sl_camera *camera, double crack,
+                 const int32_t *starts, size_t start_count, const bool *shut, oracle_seen *seen) {
+    bool all_round = camera->kind == SL_CAMERA_ALL_ROUND;
+    for (int i = 0; i < (all_round ? 6 : 1); i++) {
+        sl_camera face = {.eye = {camera->eye[0], camera->eye[1], camera->eye[2]},
+                          .aspect = {true, 1}};
+        face.forward[i % 3] = i < 3 ? 1 : -1;
+        face.up[(i + 1) % 3] = 1;
+        oracle_camera made = oracle_camera_from(all_round ? &face : camera, reference->scene->up);
+        made.crack = crack;
+        for (size_t j = 0; j < start_count; j++) {
+            oracle_traverse(reference, &made, starts[j], shut, seen);
+        }
+    }
+}

@@ -1,5 +1,7 @@
 #include "support/agree.h"
 
+#include "oracle/points.h"
+
 #include "support/check.h"
 
 #include <math.h>
@@ -140,9 +142,8 @@ static size_t assert_list(const char *kind, const int32_t *items, size_t count,
 size_t assert_visible_agrees(const oracle *reference, const sl_visible_query *query,
                              const sl_visible_result *result, bool objects_are_points) {
     const sl_scene *scene = reference->scene;
-    oracle_camera camera = oracle_camera_from(&query->camera, scene->up);
     int32_t starts[ORACLE_MAX_STARTS];
-    size_t start_count = oracle_start(reference, camera.eye, starts);
+    size_t start_count = oracle_start(reference, point_at(query->camera.eye), starts);
     assert_int_equal(result->start_cluster_count, start_count);
     assert_memory_equal(result->start_clusters, starts, start_count * sizeof *starts);
 
@@ -154,10 +155,8 @@ size_t assert_visible_agrees(const oracle *reference, const sl_visible_query *qu
         seen[strict] = (oracle_seen){calloc(scene->cluster_count + 1, sizeof(bool)),
                                      calloc(scene->object_count + 1, sizeof(bool)), 0};
         require(seen[strict].clusters && seen[strict].objects);
-        camera.crack = strict ? SL_DEFAULT_TOLERANCE : 0;
-        for (size_t i = 0; i < start_count; i++) {
-            oracle_traverse(reference, &camera, starts[i], shut, &seen[strict]);
-        }
+        oracle_look(reference, &query->camera, strict ? SL_DEFAULT_TOLERANCE : 0, starts,
+                    start_count, shut, &seen[strict]);
     }
     /* An eye within the tolerance of a portal is given the whole view on both sides. */
     bool exact = !result->widened && start_count == 1;

@@ -11,9 +11,9 @@ size_t assert_sight_agrees(const oracle *reference, const sl_sight_query *query,
 size_t assert_ground_agrees(const oracle *reference, const sl_ground_query *query,
                             const sl_ground_result *result);
 
-/* For a perspective camera. The result must hold all that the exact walk finds and, unless it was
- * widened, nothing else. Objects are compared if they are points. Returns the walk's number of
- * clusters. */
+/* For a perspective camera, or an all-round one with no range. The result must hold all that the
+ * exact walk finds and, unless it was widened, nothing else. Objects are compared if they are
+ * points. Returns the walk's number of clusters. */
 size_t assert_visible_agrees(const oracle *reference, const sl_visible_query *query,
                              const sl_visible_result *result, bool objects_are_points);
 

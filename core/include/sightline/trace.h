@@ -5,7 +5,8 @@
 #include <sightline/visibility.h>
 
 /* Each view is a convex pyramid from the eye. View i has the edges from first_edges[i] up to
- * first_edges[i + 1]. An all-round camera is six cameras, one for each face of a cube. */
+ * first_edges[i + 1]. An all-round camera's view may come in pieces, one for each face of a cube.
+ */
 typedef struct sl_trace_result {
     size_t count;
     const int32_t *clusters; /* Or SL_OUTDOORS. */

@@ -156,7 +156,7 @@ static sl_status from_all_round(sl_projection *projection, const sl_camera *came
         return SL_FAIL(error, SL_INVALID, "the range is %g; it must be at least 0",
                        projection->range);
     }
-    sl_projection_set_face(projection, 0);
+    projection->far_plane.offset = -INFINITY;
     return SL_OK;
 }
 
@@ -179,11 +179,14 @@ sl_status sl_projection_from_camera(sl_projection *projection, const sl_camera *
     return check_eye(projection->eye, error);
 }
 
-void sl_projection_set_face(sl_projection *projection, int face) {
-    static const sl_vec3 axes[3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
-    projection->depth = sl_scale(axes[face / 2], face % 2 ? -1 : 1);
-    projection->across = axes[(face / 2 + 1) % 3];
-    projection->upward = axes[(face / 2 + 2) % 3];
-    projection->near_plane = (sl_plane){sl_scale(projection->depth, -1), 0};
-    projection->far_plane = (sl_plane){projection->depth, -INFINITY};
+void sl_projection_corners(const sl_projection *projection, sl_vec3 corners[4]) {
+    sl_vec3 middle = sl_cross(projection->across, projection->upward);
+    double sign = sl_dot(middle, projection->depth) < 0 ? -1 : 1;
+    sl_vec3 right = sl_cross(projection->upward, projection->depth);
+    sl_vec3 up = sl_scale(sl_cross(projection->depth, projection->across), sign);
+    for (int i = 0; i < 4; i++) {
+        sl_vec3 aside =
+            sl_add(sl_scale(right, i == 1 || i == 2 ? 1 : -1), sl_scale(up, i < 2 ? -1 : 1));
+        corners[i] = sl_scale(sl_add(middle, aside), sign);
+    }
 }

@@ -59,6 +59,35 @@ static inline bool sl_exit_faces(const sl_exit *exit, double height) {
     return exit->faces_away ? height < 0 : height > 0;
 }
 
+enum {
+    SL_ARC_AXES = 8
+};
+
+/* Axes through the eye, around which a widened view is measured. The unit vectors u and w lie
+ * across an axis, and angles run from u toward w. Each row is stored twice, to fill a wide vector.
+ */
+typedef struct sl_arc_axes {
+    float u[3][2 * SL_ARC_AXES];
+    float w[3][2 * SL_ARC_AXES];
+} sl_arc_axes;
+
+static inline void sl_arc_axes_set(sl_arc_axes *axes, int index, sl_vec3 u, sl_vec3 w) {
+    const double values[2][3] = {{u.x, u.y, u.z}, {w.x, w.y, w.z}};
+    for (int i = 0; i < 3; i++) {
+        axes->u[i][index] = axes->u[i][index + SL_ARC_AXES] = (float)values[0][i];
+        axes->w[i][index] = axes->w[i][index + SL_ARC_AXES] = (float)values[1][i];
+    }
+}
+
+/* The exits' planes in floats, with a row for each number, to sort most exits at once. With
+ * h = (x, y, z) . eye, the eye is surely more than the tolerance in front of an exit's plane where
+ * h > front, and behind it where h < back. Each row is padded by SL_BVH_WIDTH. */
+typedef struct sl_exit_rows {
+    float *x, *y, *z;
+    float *front; /* Infinite if the neighbour is visible from its parent. */
+    float *back;  /* Infinite unless the portal lies in a face. */
+} sl_exit_rows;
+
 /* The nodes are the clusters, and then one for the outdoors. */
 typedef struct sl_graph {
     uint32_t outdoors;
@@ -68,9 +97,14 @@ typedef struct sl_graph {
     uint32_t *bsp_leaves; /* By cluster. */
     sl_portal_shape *portals;
     uint32_t *system_depths;
+    /* The axes are the commonest directions of the portals' edges. The first three are at right
+     * angles, and each of those has the next two as its u and w. */
+    sl_arc_axes arc_axes;
+    sl_vec3 main_axes[3];
 
     uint32_t *exit_starts;
     sl_exit *exits;
+    sl_exit_rows exit_rows;
     sl_lists linked_nodes;    /* By node: the parents and children that get its views unchanged. */
     sl_lists members;         /* By node, and for sl_unclustered_node: its objects. */
     sl_lists stated_clusters; /* By object: those that the scene named for it. */

@@ -94,6 +94,28 @@ static sl_status add_edge_packets(sl_build *build) {
     return packet ? SL_OK : SL_FAIL_MEMORY(build->error);
 }
 
+static sl_status add_exit_rows(sl_build *build, size_t count) {
+    sl_graph *graph = &build->world->graph;
+    size_t length = count + SL_BVH_WIDTH;
+    float *all = sl_pool_allocate(&build->world->pool, 5 * length, sizeof *all);
+    if (!all) {
+        return SL_FAIL_MEMORY(build->error);
+    }
+    sl_exit_rows rows = {all, all + length, all + 2 * length, all + 3 * length, all + 4 * length};
+    for (size_t i = 0; i < count; i++) {
+        const sl_exit *exit = &graph->exits[i];
+        double slack = exit->tolerance + 0x1p-21 * (exit->tolerance + fabs(exit->plane.offset));
+        rows.x[i] = (float)exit->plane.normal.x;
+        rows.y[i] = (float)exit->plane.normal.y;
+        rows.z[i] = (float)exit->plane.normal.z;
+        rows.front[i] =
+            exit->neighbor_visible_from_parent ? INFINITY : (float)(slack - exit->plane.offset);
+        rows.back[i] = exit->on_face ? (float)(-slack - exit->plane.offset) : -INFINITY;
+    }
+    graph->exit_rows = rows;
+    return SL_OK;
+}
+
 /* A side is numbered 2 * portal + 0 or 1. */
 static sl_status add_exits(sl_build *build, sl_pairs *pairs) {
     sl_world_data *world = build->world;
@@ -116,7 +138,7 @@ static sl_status add_exits(sl_build *build, sl_pairs *pairs) {
     for (size_t i = 0; i < pairs->count; i++) {
         graph->exits[i] = exit_through(build, sides.items[i] / 2, (int)(sides.items[i] % 2));
     }
-    return SL_OK;
+    return add_exit_rows(build, pairs->count);
 }
 
 static bool has_separating_face(const sl_volume_shape *volume, const sl_cluster_hull *hull) {

@@ -3,6 +3,7 @@
  * exact and each cluster is expanded once. Elsewhere, some are expanded again. */
 #include "accel/centroids.h"
 #include "build/build.h"
+#include "build/graph/arc_axes.h"
 #include "math/polygon.h"
 
 enum {
@@ -136,5 +137,6 @@ sl_status sl_build_order(sl_build *build) {
         build_subtree(&builder, centroids, count, 0, 0, MAX_PASSES);
     }
     world->graph.bsp_nodes = builder.nodes;
+    sl_choose_arc_axes(&world->graph, world->description.portal_count);
     return SL_OK;
 }

@@ -14,21 +14,17 @@ static sl_box bounds_of(const sl_draw_list *list, const sl_billboards *billboard
 
 static bool any_node_shows(sl_visibility *visibility, const sl_sparse_set *nodes,
                            const sl_box *box) {
-    const sl_traversal *traversal = &visibility->traversal;
-    for (size_t i = 0; i < nodes->members.count; i++) {
-        uint32_t node = (uint32_t)nodes->members.items[i];
-        for (const sl_view *view = NULL; (view = sl_traversal_next_view(traversal, node, view)) &&
-                                         sl_work_add(traversal->work, 1);) {
-            if (sl_visibility_shows(visibility, view, box)) {
-                return true;
-            }
+    for (size_t i = 0; i < nodes->members.count && sl_work_add(visibility->traversal.work, 1);
+         i++) {
+        if (sl_visibility_view_of(visibility, (uint32_t)nodes->members.items[i], box)) {
+            return true;
         }
     }
     return false;
 }
 
 bool sl_draw_list_cull_by_portals(sl_draw_list *list, sl_visibility *visibility) {
-    if (!sl_visibility_traverse(visibility, 0)) {
+    if (!sl_visibility_traverse(visibility)) {
         return false;
     }
     sl_depth_columns *drawn = &list->drawn;

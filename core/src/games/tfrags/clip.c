@@ -160,14 +160,12 @@ static void show_node(clip_workspace *clip, uint32_t node) {
     const sl_traversal *traversal = &clip->visibility->traversal;
     const sl_tfrags *tfrags = sl_tfrags_of(traversal->world);
     const sl_lists *lists = &tfrags->by_node;
-    for (const sl_view *view = NULL; (view = sl_traversal_next_view(traversal, node, view));) {
-        SL_FOR_COUNTED(i, lists->starts[node], lists->starts[node + 1], traversal->work) {
-            uint32_t tfrag = lists->items[i];
-            if (sl_sparse_set_has(&clip->in_frustum, tfrag) &&
-                !sl_sparse_set_has(&clip->shown, tfrag) &&
-                sl_visibility_shows(clip->visibility, view, &tfrags->bounds[tfrag])) {
-                sl_sparse_set_add(&clip->shown, tfrag);
-            }
+    SL_FOR_COUNTED(i, lists->starts[node], lists->starts[node + 1], traversal->work) {
+        uint32_t tfrag = lists->items[i];
+        if (sl_sparse_set_has(&clip->in_frustum, tfrag) &&
+            !sl_sparse_set_has(&clip->shown, tfrag) &&
+            sl_visibility_view_of(clip->visibility, node, &tfrags->bounds[tfrag])) {
+            sl_sparse_set_add(&clip->shown, tfrag);
         }
     }
 }
@@ -176,7 +174,7 @@ static void show_node(clip_workspace *clip, uint32_t node) {
 static bool cull_by_portals(clip_workspace *clip, size_t first) {
     const sl_traversal *traversal = &clip->visibility->traversal;
     const sl_world_data *world = traversal->world;
-    if (!sl_visibility_traverse(clip->visibility, 0) ||
+    if (!sl_visibility_traverse(clip->visibility) ||
         !sl_sparse_set_reset(&clip->in_frustum, world->description.tfrag_count) ||
         !sl_sparse_set_reset(&clip->shown, world->description.tfrag_count)) {
         return false;

@@ -70,46 +70,29 @@ static sl_status find_object(explanation *why, const sl_context *context,
     return SL_OK;
 }
 
-/* From the last traversal. For now, SL_VERDICT_NO_WAY stands for any reason that no view reached
- * the object's nodes. */
-static void find_verdict(explanation *why) {
+/* Traverses. For now, SL_VERDICT_NO_WAY stands for any reason that no view reached the object's
+ * nodes. Like the other bools here, it is false when memory ran out or the call was stopped. */
+static bool find_verdict(explanation *why) {
     const sl_traversal *traversal = &why->visibility->traversal;
-    const sl_view *views = traversal->views.items;
+    uint32_t unclustered = sl_unclustered_node(&traversal->world->graph);
+    if (!sl_visibility_traverse(why->visibility)) {
+        return false;
+    }
     why->last_view = SL_NONE;
     why->verdict = SL_VERDICT_OUT_OF_VIEW;
-    if (!sl_visibility_shows(why->visibility, &views[0], &why->bounds)) {
-        return;
+    if (!sl_visibility_view_of(why->visibility, unclustered, &why->bounds)) {
+        return true;
     }
-    bool unclustered = sl_sparse_set_has(why->nodes, sl_unclustered_node(&traversal->world->graph));
-    why->verdict = unclustered ? SL_VERDICT_VISIBLE : SL_VERDICT_NO_WAY;
+    why->verdict =
+        sl_sparse_set_has(why->nodes, unclustered) ? SL_VERDICT_VISIBLE : SL_VERDICT_NO_WAY;
     SL_FOR_COUNTED(i, 0, traversal->reached.members.count, traversal->work) {
-        int32_t node = traversal->reached.members.items[i];
-        int32_t view = sl_sparse_set_has(why->nodes, (uint32_t)node)
-                           ? traversal->node_views.items[node].expanded
-                           : SL_NONE;
-        for (; view != SL_NONE && why->verdict != SL_VERDICT_VISIBLE; view = views[view].next) {
-            why->last_view = view;
-            why->verdict = sl_visibility_shows(why->visibility, &views[view], &why->bounds)
-                               ? SL_VERDICT_VISIBLE
-                               : SL_VERDICT_BESIDE_VIEW;
+        uint32_t node = (uint32_t)traversal->reached.members.items[i];
+        if (why->verdict != SL_VERDICT_VISIBLE && sl_sparse_set_has(why->nodes, node)) {
+            const sl_view *view = sl_visibility_view_of(why->visibility, node, &why->bounds);
+            why->verdict = view ? SL_VERDICT_VISIBLE : SL_VERDICT_BESIDE_VIEW;
+            why->last_view = view ? (int32_t)(view - traversal->views.items)
+                                  : traversal->node_views.items[node].expanded;
         }
-    }
-}
-
-/* Ends on the traversal of a face that shows the object, or else of one that points at it. Like the
- * other bools here, it is false when memory ran out or the call was stopped. */
-static bool traverse_best_face(explanation *why) {
-    int count = sl_visibility_face_count(why->visibility);
-    int best = 0;
-    for (int face = 0; face <= count; face++) {
-        if (!sl_visibility_traverse(why->visibility, face == count ? best : face)) {
-            return false;
-        }
-        find_verdict(why);
-        if (why->verdict == SL_VERDICT_VISIBLE) {
-            break;
-        }
-        best = why->verdict == SL_VERDICT_OUT_OF_VIEW ? best : face;
     }
     return true;
 }
@@ -120,7 +103,7 @@ static bool find_shut_door(explanation *why) {
     sl_traversal *traversal = &why->visibility->traversal;
     const sl_sparse_set *shut_doors = traversal->shut_doors;
     traversal->shut_doors = NULL;
-    if (!traverse_best_face(why)) {
+    if (!find_verdict(why)) {
         return false;
     }
     traversal->shut_doors = shut_doors;
@@ -134,7 +117,7 @@ static bool find_shut_door(explanation *why) {
             why->last_view = views[view].previous;
         }
     }
-    return why->verdict == SL_VERDICT_DOOR_SHUT || traverse_best_face(why);
+    return why->verdict == SL_VERDICT_DOOR_SHUT || find_verdict(why);
 }
 
 /* An exit from a node that the traversal reached to one that it did not. */
@@ -232,7 +215,7 @@ sl_status sl_query_explain(const sl_context *context, const sl_explain_query *qu
         why.verdict = SL_VERDICT_HIDDEN;
     } else if (query->view.layers.set && !(query->view.layers.value & why.layers)) {
         why.verdict = SL_VERDICT_OTHER_LAYERS;
-    } else if (!traverse_best_face(&why)) {
+    } else if (!find_verdict(&why)) {
         return SL_FAIL_MEMORY(error);
     }
     bool any_shut = why.visibility->traversal.shut_doors->members.count > 0;

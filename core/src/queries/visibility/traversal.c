@@ -3,14 +3,16 @@
 
 #include <stdlib.h>
 
-static void find_rays(sl_traversal *traversal) {
+/* A camera with a screen takes over the last two axes, for the edges of that screen. */
+static void set_arc_axes(sl_traversal *traversal) {
     const sl_projection *projection = &traversal->projection;
-    double determinant =
-        sl_dot(sl_cross(projection->across, projection->upward), projection->depth);
-    traversal->rays[0] = sl_scale(sl_cross(projection->upward, projection->depth), 1 / determinant);
-    traversal->rays[1] = sl_scale(sl_cross(projection->depth, projection->across), 1 / determinant);
-    traversal->rays[2] =
-        sl_scale(sl_cross(projection->across, projection->upward), 1 / determinant);
+    traversal->arc_axes = traversal->world->graph.arc_axes;
+    if (!projection->all_round) {
+        sl_arc_axes_set(&traversal->arc_axes, SL_ARC_AXES - 1, projection->depth,
+                        sl_normalize(projection->across));
+        sl_arc_axes_set(&traversal->arc_axes, SL_ARC_AXES - 2, projection->depth,
+                        sl_normalize(projection->upward));
+    }
 }
 
 /* The counts of `cached_ranks` and `queued` say how many of their items have been zeroed. */
@@ -42,9 +44,11 @@ bool sl_traversal_begin(sl_traversal *traversal) {
         return false;
     }
     traversal->views.count = traversal->corners.count = 0;
-    traversal->widened = traversal->out_of_memory = false;
+    traversal->must_widen = traversal->widened = traversal->out_of_memory = false;
     reset_queue(traversal, node_count);
-    find_rays(traversal);
+    set_arc_axes(traversal);
+    sl_vec3_store(traversal->eye, traversal->projection.eye);
+    traversal->eye_error = (float)(0x1p-20 * sl_largest_coordinate(traversal->projection.eye));
     return true;
 }
 
@@ -53,6 +57,7 @@ void sl_traversal_free(sl_traversal *traversal) {
     free(traversal->node_views.items);
     free(traversal->views.items);
     free(traversal->corners.items);
+    free(traversal->arcs.items);
     free(traversal->cached_ranks.items);
     free(traversal->nodes_by_rank.items);
     free(traversal->queued.items);

@@ -5,23 +5,19 @@
 #include "base/sparse_set.h"
 #include "base/work.h"
 #include "math/kernel.h"
+#include "queries/projection.h"
 #include "queries/visibility/view.h"
 #include "world/world.h"
 
-enum {
-    /* Once a node gets more views than this, the traversal merges views that fit well together. */
-    SL_EXACT_VIEWS = 4,
-    SL_MAX_PENDING_VIEWS = 16,
-    SL_MAX_MERGED_CORNERS = SL_MAX_PENDING_VIEWS * (SL_VIEW_MAX_CORNERS + 1),
-};
-
 typedef struct sl_view {
-    uint32_t first_corner;
-    uint32_t corner_count;
     uint32_t node;
     int32_t next;     /* In its node's list, or SL_NONE. */
     int32_t previous; /* The view that it came from, or SL_NONE. If merged, one of them. */
     int32_t portal;   /* Between that view and this, or SL_NONE. */
+    /* Its cone, unless it was made after the traversal widened. An all-round camera's whole view
+     * has no corners. */
+    uint32_t first_corner;
+    uint8_t corner_count;
     bool merged;
     bool whole;       /* Nothing has narrowed it. */
     bool from_parent; /* Such a view enters only portals that face the eye. */
@@ -32,8 +28,7 @@ typedef struct sl_view {
 typedef struct sl_node_views {
     int32_t pending;
     int32_t expanded;
-    uint16_t pending_count;
-    uint16_t expanded_count;
+    uint32_t received;
     uint32_t expansions;
 } sl_node_views;
 
@@ -42,12 +37,6 @@ typedef struct sl_cached_rank {
     uint32_t generation; /* Of the traversal that found it. */
     uint32_t rank;
 } sl_cached_rank;
-
-/* Room for an outline, and for the whole groups that are written past its end. */
-typedef struct sl_corner_rows {
-    double x[SL_VIEW_MAX_CORNERS + 1 + 2 * SL_CORNER_GROUP];
-    double y[SL_VIEW_MAX_CORNERS + 1 + 2 * SL_CORNER_GROUP];
-} sl_corner_rows;
 
 /* The caller sets the first four fields. The rest keep their memory between traversals. */
 typedef struct sl_traversal {
@@ -58,8 +47,10 @@ typedef struct sl_traversal {
 
     sl_sparse_set reached;
     SL_ARRAY(sl_node_views) node_views; /* By node; valid for those reached. */
-    SL_ARRAY(sl_view) views;            /* The first is the whole screen. */
-    SL_ARRAY(double) corners;           /* For each view, a row of x and a row of y. */
+    SL_ARRAY(sl_view) views;            /* The first is the camera's whole view. */
+    SL_ARRAY(double) corners;           /* For each cone, its three rows. */
+    SL_ARRAY(sl_arcs) arcs;             /* By view, once widened. */
+    bool must_widen;
     bool widened;
     bool out_of_memory;
 
@@ -70,11 +61,11 @@ typedef struct sl_traversal {
     uint64_t queued_words[SL_MAX_CLUSTERS / 4096 + 1];
     size_t queued_count;
 
-    /* The direction through (x, y) on the screen is x * rays[0] + y * rays[1] + rays[2]. */
-    sl_vec3 rays[3];
+    float eye[3];
+    float eye_error; /* Bounds the rounding of its dot product with a unit vector. */
+    sl_arc_axes arc_axes;
+    sl_plane_packet camera_sides; /* Unless it is all-round. */
     sl_corner_rows buffers[2];
-    double merged_x[SL_MAX_MERGED_CORNERS + SL_CORNER_GROUP];
-    double merged_y[SL_MAX_MERGED_CORNERS + SL_CORNER_GROUP];
 } sl_traversal;
 
 /* False when memory ran out. */
@@ -87,25 +78,19 @@ typedef bool sl_flood_kernel(sl_traversal *traversal, const int32_t *start_nodes
 
 SL_DECLARE_KERNEL(sl_flood_kernel, sl_flood_portals);
 
+/* After a flood: the first of the node's views that shows the box, or NULL. sl_unclustered_node has
+ * the camera's whole view. */
+typedef const sl_view *sl_showing_kernel(const sl_traversal *traversal, uint32_t node,
+                                         const sl_box *box);
+
+SL_DECLARE_KERNEL(sl_showing_kernel, sl_find_view_showing);
+
 void sl_traversal_free(sl_traversal *traversal);
 
-static inline sl_outline sl_traversal_outline(const sl_traversal *traversal, const sl_view *view) {
+static inline sl_cone sl_traversal_cone(const sl_traversal *traversal, const sl_view *view) {
     const double *x = &traversal->corners.items[view->first_corner];
-    return (sl_outline){x, x + sl_outline_room(view->corner_count), view->corner_count};
-}
-
-/* The view after `last`, or with NULL the first, of those that reached the node. NULL when there
- * are no more. sl_unclustered_node has the whole screen. */
-static inline const sl_view *sl_traversal_next_view(const sl_traversal *traversal, uint32_t node,
-                                                    const sl_view *last) {
-    if (node == sl_unclustered_node(&traversal->world->graph)) {
-        return last ? NULL : &traversal->views.items[0];
-    }
-    if (!last && !sl_sparse_set_has(&traversal->reached, node)) {
-        return NULL;
-    }
-    int32_t next = last ? last->next : traversal->node_views.items[node].expanded;
-    return next == SL_NONE ? NULL : &traversal->views.items[next];
+    size_t room = sl_cone_room(view->corner_count);
+    return (sl_cone){x, x + room, x + 2 * room, view->corner_count};
 }
 
 static inline bool sl_traversal_is_shut(const sl_traversal *traversal, uint32_t portal) {

@@ -1,70 +1,69 @@
-/* Views: convex polygons on the screen, which portals narrow. */
+/* The two shapes of a view, which is a set of directions from the eye. A traversal starts with
+ * cones, which are exact. If a node gets too many, it goes on with arcs, which merge cheaply. */
 #ifndef SL_QUERIES_VISIBILITY_VIEW_H
 #define SL_QUERIES_VISIBILITY_VIEW_H
 
-#include "math/box.h"
-#include "queries/projection.h"
+#include "world/graph.h"
 
 enum {
-    /* A view with this many is narrowed no further. Each corner needs a bit of a 64-bit mask. */
-    SL_VIEW_MAX_CORNERS = 63,
+    /* A cone with this many is narrowed no further. Each corner needs a bit of a 64-bit mask. */
+    SL_CONE_MAX_CORNERS = 63,
     SL_CORNER_GROUP = 8, /* Corners are read this many at a time. */
 };
 
-/* In screen units. It is far above the rounding error of a clipped corner, and far below the
- * spacing of floats. */
-#define SL_SCREEN_EPSILON 1e-12
+/* An angle that is far above the rounding error of a clipped corner, and far below the spacing of
+ * floats. */
+#define SL_ANGLE_EPSILON 1e-12
 
-/* Allows for the rounding error in a short edge's direction. */
-#define SL_EDGE_EPSILON 1e-14
-
-/* The points on the screen where a * x + b * y + c >= 0. */
-typedef struct sl_half_plane {
-    double a, b, c;
-} sl_half_plane;
-
-/* A view's polygon. The corners run anticlockwise, and each row is padded with the first corner to
- * the length that sl_outline_room gives. */
-typedef struct sl_outline {
-    const double *x;
-    const double *y;
+/* A convex pyramid. Each corner is a direction, whose largest coordinate is 1 or -1. The cross
+ * product of a corner and the next points inward, or is zero where a corner is repeated. Each row
+ * is padded with the first corner to the length that sl_cone_room gives. */
+typedef struct sl_cone {
+    const double *x, *y, *z;
     size_t count;
-} sl_outline;
+} sl_cone;
 
-/* Whole groups, and one more corner to close the last edge. */
-static inline size_t sl_outline_room(size_t count) {
+/* Whole groups, and one more corner to close the last side. */
+static inline size_t sl_cone_room(size_t count) {
     return (count + SL_CORNER_GROUP - 1) / SL_CORNER_GROUP * SL_CORNER_GROUP + 1;
 }
 
-/* The inner side of an edge, widened for rounding. */
-static inline sl_half_plane sl_outline_edge(sl_outline outline, size_t i) {
-    double a = outline.y[i] - outline.y[i + 1];
-    double b = outline.x[i + 1] - outline.x[i];
-    double margin = SL_EDGE_EPSILON + 4 * SL_SCREEN_EPSILON * (fabs(a) + fabs(b));
-    return (sl_half_plane){a, b, margin - a * outline.x[i] - b * outline.y[i]};
+static inline sl_vec3 sl_cone_corner(sl_cone cone, size_t i) {
+    return (sl_vec3){cone.x[i], cone.y[i], cone.z[i]};
 }
 
-/* The planes that bound what a view shows, relative to the eye. */
-typedef struct sl_view_frustum {
-    sl_plane planes[SL_VIEW_MAX_CORNERS + 6];
-    size_t count;
-} sl_view_frustum;
+/* Room for a cone, and for the whole groups that are written past its end. */
+typedef struct sl_corner_rows {
+    double x[SL_CONE_MAX_CORNERS + 1 + 2 * SL_CORNER_GROUP];
+    double y[SL_CONE_MAX_CORNERS + 1 + 2 * SL_CORNER_GROUP];
+    double z[SL_CONE_MAX_CORNERS + 1 + 2 * SL_CORNER_GROUP];
+} sl_corner_rows;
 
-void sl_view_frustum_from_outline(sl_view_frustum *frustum, const sl_projection *projection,
-                                  sl_outline outline);
+/* Four planes through the eye, each of which keeps the side of its normal, and how far outside each
+ * a corner may lie by rounding. */
+typedef struct sl_plane_packet {
+    double x[4], y[4], z[4], margin[4];
+} sl_plane_packet;
 
-/* False if the box lies wholly outside one of the planes. */
-static inline bool sl_view_frustum_touches(const sl_view_frustum *frustum, sl_vec3 eye,
-                                           const sl_box *box) {
-    sl_vec3 center = sl_sub(sl_box_center(box), eye);
-    sl_vec3 half_size = sl_box_half_size(box);
-    for (size_t i = 0; i < frustum->count; i++) {
-        sl_plane plane = frustum->planes[i];
-        if (sl_plane_distance(plane, center) > sl_dot(sl_abs(plane.normal), half_size)) {
-            return false;
-        }
-    }
-    return true;
-}
+enum {
+    SL_ARCS = 2 * SL_ARC_AXES
+};
+
+/* The directions whose angle around each axis is from `low` to `high`. An edge that runs along one
+ * of the axes has a single angle there, so arcs follow most edges of a building exactly.
+ *
+ * With a = u . direction and b = w . direction, the angle is
+ *     sign(b) * (1 - a / (|a| + |b|)) * SL_QUARTER_TURN.
+ * An arc that would pass the end of that range is the whole turn. So each axis has a second arc,
+ * SL_ARC_AXES further on, whose angles start half a turn away. */
+typedef struct sl_arcs {
+    int16_t low[SL_ARCS];
+    int16_t high[SL_ARCS];
+} sl_arcs;
+
+enum {
+    SL_QUARTER_TURN = 1 << 14,
+    SL_HALF_TURN = 1 << 15,
+};
 
 #endif

@@ -122,27 +122,10 @@ sl_status sl_visibility_prepare(const sl_context *context, const sl_visible_quer
                                                                       : SL_FAIL_MEMORY(error);
 }
 
-bool sl_visibility_traverse(sl_visibility *visibility, int face) {
+bool sl_visibility_traverse(sl_visibility *visibility) {
     sl_traversal *traversal = &visibility->traversal;
-    if (traversal->projection.all_round) {
-        sl_projection_set_face(&traversal->projection, face);
-    }
-    visibility->frustum_view = NULL;
     return sl_traversal_begin(traversal) &&
            SL_KERNEL(visibility->context.scratch->path,
                      sl_flood_portals)(traversal, visibility->start_nodes.members.items,
                                        visibility->start_nodes.members.count);
-}
-
-bool sl_visibility_shows(sl_visibility *visibility, const sl_view *view, const sl_box *box) {
-    const sl_projection *projection = &visibility->traversal.projection;
-    if (sl_is_out_of_range(projection, box)) {
-        return false;
-    }
-    if (visibility->frustum_view != view) {
-        sl_view_frustum_from_outline(&visibility->frustum, projection,
-                                     sl_traversal_outline(&visibility->traversal, view));
-        visibility->frustum_view = view;
-    }
-    return sl_view_frustum_touches(&visibility->frustum, projection->eye, box);
 }

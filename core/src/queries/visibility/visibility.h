@@ -13,8 +13,6 @@ typedef struct sl_visibility {
     sl_sparse_set eye_clusters;  /* Those that contain the eye. */
     sl_sparse_set outer_systems; /* The ancestors of their systems. */
     sl_sparse_set start_nodes;   /* Sorted. */
-    sl_view_frustum frustum;
-    const sl_view *frustum_view; /* The view whose frustum that is, or NULL. */
 } sl_visibility;
 
 /* Accepts SL_OUTDOORS and SL_AUTOMATIC in the list, and NULL for it. */
@@ -33,13 +31,13 @@ bool sl_visibility_set_camera(sl_visibility *visibility, const sl_projection *pr
 sl_status sl_visibility_prepare(const sl_context *context, const sl_visible_query *query,
                                 sl_visibility **visibility, sl_error *error);
 
-static inline int sl_visibility_face_count(const sl_visibility *visibility) {
-    return visibility->traversal.projection.all_round ? SL_ALL_ROUND_FACES : 1;
+bool sl_visibility_traverse(sl_visibility *visibility);
+
+/* The first view of the last traversal that shows the box in that node, or NULL. */
+static inline const sl_view *sl_visibility_view_of(const sl_visibility *visibility, uint32_t node,
+                                                   const sl_box *box) {
+    return SL_KERNEL(visibility->context.scratch->path,
+                     sl_find_view_showing)(&visibility->traversal, node, box);
 }
-
-bool sl_visibility_traverse(sl_visibility *visibility, int face);
-
-/* Whether a view of the last traversal shows the box. */
-bool sl_visibility_shows(sl_visibility *visibility, const sl_view *view, const sl_box *box);
 
 #endif

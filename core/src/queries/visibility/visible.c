@@ -9,24 +9,20 @@
 
 #include <stdlib.h>
 
-/* What one camera sees, over all its faces. */
+/* What one camera sees. */
 typedef struct visible_set {
-    sl_sparse_set nodes;
     sl_sparse_set objects;
     sl_sparse_set mover_slots;
     uint32_t layers;
-    bool widened;
 } visible_set;
 
 static void free_visible_set(void *memory) {
     visible_set *seen = memory;
-    sl_sparse_set_free(&seen->nodes);
     sl_sparse_set_free(&seen->objects);
     sl_sparse_set_free(&seen->mover_slots);
 }
 
-static void add_members(sl_visibility *visibility, uint32_t node, const sl_view *view,
-                        visible_set *seen) {
+static void add_members(sl_visibility *visibility, uint32_t node, visible_set *seen) {
     const sl_world_data *world = visibility->context.world;
     const sl_state *state = visibility->context.state;
     sl_work *work = visibility->traversal.work;
@@ -36,7 +32,7 @@ static void add_members(sl_visibility *visibility, uint32_t node, const sl_view 
         const sl_object_info *object = &world->description.objects[index];
         if (!sl_sparse_set_has(&seen->objects, index) && (object->layers & seen->layers) &&
             !sl_object_has_moved(state, object, (int32_t)index) &&
-            sl_visibility_shows(visibility, view, &object->bounds)) {
+            sl_visibility_view_of(visibility, node, &object->bounds)) {
             sl_sparse_set_add(&seen->objects, index);
         }
     }
@@ -49,25 +45,10 @@ static void add_members(sl_visibility *visibility, uint32_t node, const sl_view 
         uint32_t slot = (uint32_t)links[i].mover;
         const sl_placed_mesh *mover = &sl_state_mover(state, links[i].mover)->placed;
         if (!sl_sparse_set_has(&seen->mover_slots, slot) && (mover->layers & seen->layers) &&
-            sl_visibility_shows(visibility, view, &mover->bounds)) {
+            sl_visibility_view_of(visibility, node, &mover->bounds)) {
             sl_sparse_set_add(&seen->mover_slots, slot);
         }
     }
-}
-
-static void add_last_traversal(sl_visibility *visibility, visible_set *seen) {
-    const sl_traversal *traversal = &visibility->traversal;
-    const sl_view *views = traversal->views.items;
-    SL_FOR_COUNTED(i, 0, traversal->reached.members.count, traversal->work) {
-        uint32_t node = (uint32_t)traversal->reached.members.items[i];
-        sl_sparse_set_add(&seen->nodes, node);
-        for (int32_t j = traversal->node_views.items[node].expanded; j != SL_NONE;
-             j = views[j].next) {
-            add_members(visibility, node, &views[j], seen);
-        }
-    }
-    add_members(visibility, sl_unclustered_node(&traversal->world->graph), &views[0], seen);
-    seen->widened |= traversal->widened;
 }
 
 /* A movable object that has moved has a mover's slot, but is listed as an object. */
@@ -90,28 +71,24 @@ static bool append_seen(const sl_context *context, visible_set *seen, sl_result_
     return sl_append_objects(context, &seen->objects, lists);
 }
 
-/* Traverses every face, and appends the visible objects and movers, ascending. NULL when memory ran
+/* Traverses, and appends the visible objects and movers, ascending. False when memory ran
  * out or the call was stopped. */
-static visible_set *find_visible(sl_visibility *visibility, uint32_t layers,
-                                 sl_result_lists *lists) {
+static bool find_visible(sl_visibility *visibility, uint32_t layers, sl_result_lists *lists) {
     static const sl_workspace_type type = {sizeof(visible_set), free_visible_set};
     const sl_context *context = &visibility->context;
     visible_set *seen = sl_scratch_workspace(context->scratch, &type);
-    if (!seen || !sl_link_movers(context) ||
-        !sl_sparse_set_reset(&seen->nodes, context->world->graph.outdoors + 1) ||
+    if (!seen || !sl_link_movers(context) || !sl_visibility_traverse(visibility) ||
         !sl_sparse_set_reset(&seen->objects, context->world->description.object_count) ||
         !sl_sparse_set_reset(&seen->mover_slots, context->state->movers.slots.all.count)) {
-        return NULL;
+        return false;
     }
     seen->layers = layers;
-    seen->widened = false;
-    for (int face = 0; face < sl_visibility_face_count(visibility); face++) {
-        if (!sl_visibility_traverse(visibility, face)) {
-            return NULL;
-        }
-        add_last_traversal(visibility, seen);
+    const sl_sparse_set *reached = &visibility->traversal.reached;
+    SL_FOR_COUNTED(i, 0, reached->members.count, &context->scratch->work) {
+        add_members(visibility, (uint32_t)reached->members.items[i], seen);
     }
-    return append_seen(context, seen, lists) ? seen : NULL;
+    add_members(visibility, sl_unclustered_node(&context->world->graph), seen);
+    return append_seen(context, seen, lists);
 }
 
 sl_status sl_query_visible(const sl_context *context, const sl_visible_query *query,
@@ -119,9 +96,9 @@ sl_status sl_query_visible(const sl_context *context, const sl_visible_query *qu
     sl_visibility *visibility;
     SL_TRY(sl_visibility_prepare(context, query, &visibility, error));
     sl_result_lists *lists = sl_result_lists_begin(context->scratch);
-    visible_set *seen =
-        lists ? find_visible(visibility, sl_layers_or_all(query->layers), lists) : NULL;
-    if (!seen || !sl_append_clusters(context, &seen->nodes, lists) ||
+    sl_traversal *traversal = &visibility->traversal;
+    if (!lists || !find_visible(visibility, sl_layers_or_all(query->layers), lists) ||
+        !sl_append_clusters(context, &traversal->reached, lists) ||
         !sl_append_clusters(context, &visibility->start_nodes, lists)) {
         return SL_FAIL_MEMORY(error);
     }
@@ -129,10 +106,10 @@ sl_status sl_query_visible(const sl_context *context, const sl_visible_query *qu
         .objects = lists->objects.items,
         .object_count = lists->objects.count,
         .clusters = lists->clusters.items,
-        .cluster_count = seen->nodes.members.count,
-        .start_clusters = lists->clusters.items + seen->nodes.members.count,
+        .cluster_count = traversal->reached.members.count,
+        .start_clusters = lists->clusters.items + traversal->reached.members.count,
         .start_cluster_count = visibility->start_nodes.members.count,
-        .widened = seen->widened,
+        .widened = traversal->widened,
         .movers = lists->movers.items,
         .mover_count = lists->movers.count,
     };
@@ -153,14 +130,13 @@ static bool append_view(sl_visibility *visibility, const sl_views_query *query, 
     int32_t system = query->systems ? query->systems[index] : SL_AUTOMATIC;
     uint32_t layers = sl_layers_or_all(query->layers) &
                       (query->camera_layers ? query->camera_layers[index] : UINT32_MAX);
-    visible_set *seen = sl_visibility_set_camera(visibility, &projection, system)
-                            ? find_visible(visibility, layers, lists)
-                            : NULL;
-    if (!seen) {
+    sl_traversal *traversal = &visibility->traversal;
+    if (!sl_visibility_set_camera(visibility, &projection, system) ||
+        !find_visible(visibility, layers, lists)) {
         return false;
     }
-    *status = seen->widened ? SL_VIEW_WIDENED : SL_VIEW_EXACT;
-    return !query->clusters || sl_append_clusters(context, &seen->nodes, lists);
+    *status = traversal->widened ? SL_VIEW_WIDENED : SL_VIEW_EXACT;
+    return !query->clusters || sl_append_clusters(context, &traversal->reached, lists);
 }
 
 /* The lists of a thread that helps. */
