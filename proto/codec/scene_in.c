@@ -2,6 +2,7 @@
  */
 #include "codec.h"
 #include "columns.h"
+#include "height_field.h"
 #include "scene.h"
 
 #include <string.h>
@@ -12,7 +13,13 @@ typedef struct decoder {
     const char *field; /* Of the Scene, with the index in it: what is being read. */
     size_t index;
     sl_error *error;
+    const struct decoded_field *height_fields;
 } decoder;
+
+typedef struct decoded_field {
+    sl_height_field field;
+    size_t triangle_count;
+} decoded_field;
 
 static sl_status refuse(const decoder *self, const char *problem) {
     return SL_FAIL(self->error, SL_INVALID, "the scene's %s[%zu]: %.400s", self->field, self->index,
@@ -121,18 +128,51 @@ static sl_status read_portal(decoder *self, const Sightline__V1__ScenePortal *wi
     return read_mesh(self, wire->mesh, &portal->mesh);
 }
 
+static bool is_empty_or(size_t length, size_t expected) {
+    return length == 0 || length == expected;
+}
+
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "16-bit samples are not converted");
+
+static sl_status read_height_field(decoder *self, const Sightline__V1__SceneHeightField *wire,
+                                   decoded_field *decoded) {
+    sl_height_field field = {wire->columns,
+                             wire->rows,
+                             wire->samples.len ? (const void *)wire->samples.data : NULL,
+                             wire->n_float_samples ? wire->float_samples : NULL,
+                             {wire->column_spacing, wire->row_spacing},
+                             wire->scale,
+                             wire->sample_holes.len ? wire->sample_holes.data : NULL,
+                             wire->cell_holes.len ? wire->cell_holes.data : NULL};
+    size_t count = field.columns * field.rows;
+    if (!sl_height_field_has_valid_size(&field)) {
+        return refuse(self, "it needs at least 2 by 2 samples, and at most 2^29 in all");
+    }
+    if (!field.samples == !field.float_samples ||
+        !is_empty_or(wire->samples.len, count * sizeof(uint16_t)) ||
+        !is_empty_or(wire->n_float_samples, count)) {
+        return refuse(self, "it needs either two bytes or a float for each sample");
+    }
+    if (!is_empty_or(wire->sample_holes.len, count) ||
+        !is_empty_or(wire->cell_holes.len, (field.columns - 1) * (field.rows - 1))) {
+        return refuse(self, "holes need a byte for each sample or each cell, or none");
+    }
+    *decoded = (decoded_field){field, sl_height_field_triangle_count(&field)};
+    return SL_OK;
+}
+
 static sl_status read_surface(decoder *self, uint32_t wire, uint16_t *surface) {
     *surface = (uint16_t)wire;
     return wire < SL_MAX_SURFACES ? SL_OK : refuse(self, "a surface is beyond 65535");
 }
 
 static sl_status read_surfaces(decoder *self, const Sightline__V1__SceneObject *wire,
-                               sl_object *object) {
+                               size_t triangle_count, sl_object *object) {
     SL_TRY(read_surface(self, wire->surface, &object->surface));
     if (wire->n_surfaces == 0) {
         return SL_OK;
     }
-    if (wire->n_surfaces != object->mesh.triangle_count) {
+    if (wire->n_surfaces != triangle_count) {
         return refuse(self, "it needs a surface for each triangle, or none");
     }
     uint16_t *surfaces = sl_arena_allocate(self->arena, wire->n_surfaces, sizeof *surfaces);
@@ -184,6 +224,9 @@ static sl_status share_faces(decoder *self, size_t earlier, sl_object *object) {
     if (!original || original->mesh.triangle_count != object->mesh.triangle_count) {
         return refuse(self, "faces_like must name an earlier object with as many triangles");
     }
+    if (object->height_field || original->height_field) {
+        return refuse(self, "faces_like is not for height fields");
+    }
     if (object->surfaces || object->translucent) {
         return refuse(self, "with faces_like, it can have no surfaces or translucent of its own");
     }
@@ -211,7 +254,15 @@ static sl_status read_object(decoder *self, const Sightline__V1__SceneObject *wi
     READ_ORIGIN(self, wire, object);
     SL_TRY(read_keys(self, wire->keys, wire->n_keys, &object->keys));
     SL_TRY(read_mesh(self, wire->mesh, &object->mesh));
-    if (wire->translucent.len != 0 && wire->translucent.len != object->mesh.triangle_count) {
+    size_t triangle_count = object->mesh.triangle_count;
+    if (wire->optional_height_field_case) {
+        if (wire->height_field >= self->wire->n_height_fields) {
+            return refuse(self, "its height field is past the end of height_fields");
+        }
+        object->height_field = &self->height_fields[wire->height_field].field;
+        triangle_count = self->height_fields[wire->height_field].triangle_count;
+    }
+    if (!is_empty_or(wire->translucent.len, triangle_count)) {
         return refuse(self, "translucent needs an entry for each triangle, or none");
     }
     object->brushes =
@@ -221,7 +272,7 @@ static sl_status read_object(decoder *self, const Sightline__V1__SceneObject *wi
         return refuse(self, "a brush needs 6 numbers for its bounds, and 4 for each plane");
     }
     object->translucent = wire->translucent.len > 0 ? wire->translucent.data : NULL;
-    SL_TRY(read_surfaces(self, wire, object));
+    SL_TRY(read_surfaces(self, wire, triangle_count, object));
     return wire->optional_faces_like_case ? share_faces(self, wire->faces_like, object) : SL_OK;
 }
 
@@ -346,6 +397,12 @@ sl_status sl_scene_decode(const uint8_t *bytes, size_t size, sl_arena *arena, sl
     READ_ALL(self, scene, systems, system_count, sl_system, read_system);
     READ_ALL(self, scene, clusters, cluster_count, sl_cluster, read_cluster);
     READ_ALL(self, scene, portals, portal_count, sl_portal, read_portal);
+    struct {
+        const decoded_field *height_fields;
+        size_t count;
+    } fields;
+    READ_ALL(self, &fields, height_fields, count, decoded_field, read_height_field);
+    self.height_fields = fields.height_fields;
     READ_ALL(self, scene, objects, object_count, sl_object, read_object);
     READ_ALL(self, scene, volumes, volume_count, sl_volume, read_volume);
     READ_ALL(self, scene, tfrag_blocks, tfrag_block_count, sl_tfrag_block, read_tfrag_block);

@@ -1,6 +1,7 @@
 /* Encoding a scene a field at a time, so that its large arrays are copied only into the output. */
 #include "codec.h"
 #include "columns.h"
+#include "height_field.h"
 #include "originals.h"
 #include "scene.h"
 
@@ -31,6 +32,7 @@ typedef struct encoder {
     sl_arena arena; /* For one part. */
     runs vertices;
     runs indices;
+    runs height_fields; /* Each of length 1. */
     int32_t *originals; /* By object. */
     sl_error *error;
     sl_scene_sink *sink; /* NULL unless it streams. */
@@ -198,6 +200,44 @@ static Sightline__V1__SceneMesh mesh_to_wire(const encoder *self, const sl_mesh 
                        .n_##field = 1,                                                             \
                        .field = (__typeof__(wire) *[]){&(wire)}})
 
+static sl_status append_height_field(encoder *self, const sl_height_field *field) {
+    if (!sl_height_field_has_valid_size(field) || !field->samples == !field->float_samples) {
+        return SL_FAIL(self->error, SL_INVALID,
+                       "a height field needs either 16-bit samples or floats, at least 2 by 2 and "
+                       "at most %d in all",
+                       SL_MAX_SAMPLES);
+    }
+    size_t count = field->columns * field->rows;
+    Sightline__V1__SceneHeightField wire = SIGHTLINE__V1__SCENE_HEIGHT_FIELD__INIT;
+    wire.columns = (uint32_t)field->columns;
+    wire.rows = (uint32_t)field->rows;
+    wire.samples = sl_byte_column((const uint8_t *)field->samples, count * sizeof *field->samples);
+    SL_PASS_COLUMN(wire, *field, float_samples, count);
+    wire.column_spacing = field->spacing[0];
+    wire.row_spacing = field->spacing[1];
+    wire.scale = field->scale;
+    SL_PASS_BYTES(wire, *field, sample_holes, count);
+    SL_PASS_BYTES(wire, *field, cell_holes, (field->columns - 1) * (field->rows - 1));
+    return APPEND_PART(self, height_fields, wire);
+}
+
+static sl_status append_height_fields(encoder *self, const sl_scene *scene) {
+    runs *all = &self->height_fields;
+    all->items = calloc(scene->object_count + 1, sizeof(run));
+    if (!all->items) {
+        return SL_FAIL_MEMORY(self->error);
+    }
+    for (size_t i = 0; i < scene->object_count; i++) {
+        all->items[all->count] = (run){scene->objects[i].height_field, 1, 0};
+        all->count += scene->objects[i].height_field != NULL;
+    }
+    merge_runs(all);
+    for (size_t i = 0; i < all->count; i++) {
+        SL_TRY(append_height_field(self, all->items[i].values));
+    }
+    return SL_OK;
+}
+
 static sl_status append_system(encoder *self, const sl_system *system) {
     Sightline__V1__SceneSystem wire = SIGHTLINE__V1__SCENE_SYSTEM__INIT;
     SET_ORIGIN(wire, system);
@@ -283,15 +323,20 @@ static sl_status append_object(encoder *self, const sl_object *object, size_t in
     SL_SET_COLUMN(wire, brush_bounds, brushes->bounds, 6 * brushes->count);
     SL_SET_COLUMN(wire, brush_plane_counts, brushes->plane_counts, brushes->count);
     SL_SET_COLUMN(wire, brush_planes, brushes->planes, 4 * brushes->plane_count);
+    if (object->height_field) {
+        wire.optional_height_field_case =
+            SIGHTLINE__V1__SCENE_OBJECT__OPTIONAL_HEIGHT_FIELD_HEIGHT_FIELD;
+        wire.height_field = (uint32_t)first_of(&self->height_fields, object->height_field);
+    }
     if ((size_t)self->originals[index] != index && (object->surfaces || object->translucent)) {
         wire.optional_faces_like_case = SIGHTLINE__V1__SCENE_OBJECT__OPTIONAL_FACES_LIKE_FACES_LIKE;
         wire.faces_like = (uint32_t)self->originals[index];
         return APPEND_PART(self, objects, wire);
     }
     SL_PASS_BYTES(wire, *object, translucent,
-                  object->translucent ? object->mesh.triangle_count : 0);
+                  object->translucent ? sl_object_triangle_count(object) : 0);
     if (object->surfaces) {
-        wire.n_surfaces = object->mesh.triangle_count;
+        wire.n_surfaces = sl_object_triangle_count(object);
         wire.surfaces = sl_arena_allocate(&self->arena, wire.n_surfaces, sizeof *wire.surfaces);
         for (size_t i = 0; wire.surfaces && i < wire.n_surfaces; i++) {
             wire.surfaces[i] = object->surfaces[i];
@@ -385,6 +430,7 @@ static sl_status append_scene(encoder *self, const sl_scene *scene) {
                                  scene->billboard_set_count, error));
     SL_TRY(append_header(self, scene));
     SL_TRY(append_meshes(self, scene));
+    SL_TRY(append_height_fields(self, scene));
     for (size_t i = 0; i < scene->system_count; i++) {
         SL_TRY(append_system(self, &scene->systems[i]));
     }
@@ -416,6 +462,7 @@ static sl_status encode(encoder self, const sl_scene *scene) {
     sl_arena_free(&self.arena);
     free(self.vertices.items);
     free(self.indices.items);
+    free(self.height_fields.items);
     free(self.originals);
     return status;
 }

@@ -2,6 +2,7 @@
 #ifndef SL_PLACED_H
 #define SL_PLACED_H
 
+#include "height_field.h"
 #include "math/placement.h"
 
 #include <sightline/scene.h>

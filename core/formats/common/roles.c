@@ -1,5 +1,6 @@
 #include "roles.h"
 
+#include "height_field.h"
 #include "input.h"
 
 #include <ctype.h>
@@ -91,7 +92,7 @@ static void add_object(sl_draft *draft, sl_object object, sl_role role) {
     object.flags = sl_role_flags(role) | (stated ? 0 : SL_OBJECT_GROUND_UNSTATED) |
                    (role == SL_ROLE_WALK ? SL_OBJECT_NAMED_WALK : 0);
     object.layers = sl_draft_layer(draft, SL_DEFAULT_NAME);
-    if (object.mesh.triangle_count > 0 && !object.surfaces) {
+    if (sl_object_has_triangles(&object) && !object.surfaces) {
         object.surface = sl_draft_surface(draft, SL_DEFAULT_NAME);
     }
     sl_draft_add_object(draft, &object);

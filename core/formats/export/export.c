@@ -101,7 +101,8 @@ sl_status sl_scene_write(const sl_scene *scene, const char *obj_path,
         return SL_FAIL_MEMORY(error);
     }
     locale_t callers = sl_locale_make_plain(&draft->error);
-    write_files(draft, scene, options && options->overwrite);
+    sl_scene expanded = sl_expand_height_fields(draft, scene);
+    write_files(draft, &expanded, options && options->overwrite);
     sl_locale_restore(callers);
     sl_status status = draft->error.status;
     if (status != SL_OK) {

@@ -31,6 +31,11 @@ typedef struct sl_export {
     uint8_t *surface_uses; /* By surface, for the current object. Zeros between objects. */
 } sl_export;
 
+/* height_fields.c */
+
+/* The same scene, with meshes in their place. It lasts as long as the draft. */
+sl_scene sl_expand_height_fields(sl_draft *draft, const sl_scene *scene);
+
 /* labels.c */
 
 void sl_export_label(sl_export *export);

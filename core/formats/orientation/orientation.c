@@ -94,6 +94,12 @@ static bool looks_reversed(sl_draft *draft, const sl_shape_survey *shape, int up
 
 void sl_judge_orientation(sl_draft *draft, bool is_world_file) {
     const sl_scene *scene = &draft->scene;
+    for (size_t i = 0; i < scene->object_count; i++) {
+        /* Terrain is upright by its nature, and the meshes on it tell nothing by their shape. */
+        if (scene->objects[i].height_field) {
+            return;
+        }
+    }
     sl_shape_survey shape = sl_survey_shape(scene);
     int up = scene->up == SL_AXIS_Y ? 1 : 2;
     int other = 3 - up;

@@ -6,8 +6,7 @@
 #include "common/scalars.h"
 
 enum {
-    SL_MAX_SAMPLES = SL_MAX_TRIANGLES / 2,
-    SL_MAX_HEIGHT_MAP_MEBIBYTES = 512,
+    SL_MAX_HEIGHT_MAP_MEBIBYTES = 1024
 };
 
 typedef struct sl_height_map {
@@ -20,14 +19,20 @@ typedef struct sl_height_map {
     bool order_stated;
 } sl_height_map;
 
+/* The arrays are from malloc, and run row by row from the top. */
 typedef struct sl_samples {
-    float *values; /* From malloc, row by row from the top. NaN for a hole. */
+    uint16_t *values; /* One of these two is NULL. */
+    float *floats;
+    uint8_t *holes; /* NULL if none is marked. */
     size_t columns;
     size_t rows;
 } sl_samples;
 
-/* Leaves the values NULL after a failure, such as too many samples. */
-sl_samples sl_samples_create(sl_error *error, const char *source, size_t columns, size_t rows);
+/* Leaves all arrays NULL after a failure, such as too many samples. */
+sl_samples sl_samples_create(sl_error *error, const char *source, size_t columns, size_t rows,
+                             sl_scalar type);
+
+void sl_samples_mark_hole(sl_error *error, sl_samples *samples, size_t index);
 
 /* Reads the draft's file. */
 sl_samples sl_raw_load(sl_draft *draft, sl_scalar type);

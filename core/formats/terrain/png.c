@@ -3,7 +3,6 @@
 #include "common/input.h"
 
 #include <errno.h>
-#include <math.h>
 #include <png.h>
 #include <stdlib.h>
 
@@ -29,7 +28,7 @@ static void ignore(png_structp png, png_const_charp message) {
 
 /* Image editors often save grey as equal red, green and blue. */
 static void convert(png_reader *reader, size_t channels, size_t channel_bytes) {
-    const sl_samples *samples = &reader->samples;
+    sl_samples *samples = &reader->samples;
     const png_byte *byte = reader->pixels;
     for (size_t i = 0; i < samples->columns * samples->rows; i++) {
         int32_t pixel[4] = {0};
@@ -43,7 +42,10 @@ static void convert(png_reader *reader, size_t channels, size_t channel_bytes) {
                       i / samples->columns);
             return;
         }
-        samples->values[i] = transparent ? NAN : (float)pixel[0];
+        samples->values[i] = (uint16_t)pixel[0];
+        if (transparent) {
+            sl_samples_mark_hole(reader->error, samples, i);
+        }
     }
 }
 
@@ -54,8 +56,8 @@ static void decode(png_reader *reader, png_structp png, png_infop info) {
     png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL, -1);
     png_read_info(png, info);
     size_t rows = png_get_image_height(png, info);
-    reader->samples =
-        sl_samples_create(reader->error, reader->source, png_get_image_width(png, info), rows);
+    reader->samples = sl_samples_create(reader->error, reader->source,
+                                        png_get_image_width(png, info), rows, SL_UINT16);
     if (!reader->samples.values) {
         return;
     }

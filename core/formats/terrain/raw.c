@@ -106,10 +106,14 @@ sl_samples sl_raw_load(sl_draft *draft, sl_scalar type) {
                   settings->columns ? "whole rows" : "a square", 8 * width);
     } else {
         check_order(draft, &file);
-        samples = sl_samples_create(&draft->error, draft->scene.source, columns, file.rows);
+        samples = sl_samples_create(&draft->error, draft->scene.source, columns, file.rows, type);
     }
-    for (size_t i = 0; samples.values && i < count; i++) {
-        samples.values[i] = (float)sample_at(&file, i, settings->big_endian);
+    for (size_t i = 0; samples.floats && i < count; i++) {
+        samples.floats[i] = (float)sample_at(&file, i, settings->big_endian);
+    }
+    for (size_t i = 0, high = !settings->big_endian; samples.values && i < count; i++) {
+        samples.values[i] =
+            (uint16_t)(file.bytes[2 * i + high] << 8 | file.bytes[2 * i + 1 - high]);
     }
     free(bytes.data);
     return samples;

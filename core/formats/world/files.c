@@ -63,6 +63,11 @@ static void place_portal(const placing *place, sl_portal portal) {
 
 static void place_object(const placing *place, sl_object object) {
     relocate(place, &object.name, &object.source, &object.placement, &object.system);
+    if (object.height_field) {
+        /* Its file has Y up, but a scene's height field has the scene's axis. */
+        object.placement = sl_compose_placements(
+            place->draft, object.placement, sl_quarter_turn(place->draft->scene.up, SL_AXIS_Y));
+    }
     if (object.cluster_count > 0) {
         int32_t *clusters = sl_draft_allocate(place->draft, object.cluster_count, sizeof *clusters);
         for (size_t i = 0; clusters && i < object.cluster_count; i++) {
@@ -158,7 +163,7 @@ static void place_walkmesh(sl_world_file *world, const sl_json *entry, placing p
         sl_object object = file.scene->objects[i];
         object.flags = SL_OBJECT_WALK | (object.flags & SL_OBJECT_TWO_SIDED);
         object.cluster_count = 0;
-        if (object.mesh.triangle_count > 0) {
+        if (sl_object_has_triangles(&object)) {
             place_object(&place, object);
         }
     }

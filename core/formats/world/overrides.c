@@ -1,6 +1,8 @@
 /* Overrides, which change the parts of a placed file whose names or materials match a pattern. */
 #include "world_file.h"
 
+#include "height_field.h"
+
 #include "common/flags.h"
 #include "common/roles.h"
 
@@ -141,7 +143,7 @@ static bool apply(sl_world_file *world, const sl_json *override, const part_inde
 
 /* The faces of every material that an override names are an object of their own by now. */
 static const char *material_of(const sl_draft *draft, const sl_object *object) {
-    bool single = !object->surfaces && object->mesh.triangle_count > 0 &&
+    bool single = !object->surfaces && sl_object_has_triangles(object) &&
                   object->surface < draft->surface_names.count;
     return single ? draft->surface_names.items[object->surface] : NULL;
 }

@@ -1,6 +1,8 @@
 /* Flags, layers, surfaces and links, which are spelled alike on a part and in an override. */
 #include "world_file.h"
 
+#include "height_field.h"
+
 #include "common/flags.h"
 #include "common/roles.h"
 
@@ -80,8 +82,8 @@ static uint32_t read_layers(const sl_json *entry) {
     return layers;
 }
 
-static void mark_surface(const sl_object *object, int32_t surface, uint8_t *marks) {
-    for (size_t i = 0; i < object->mesh.triangle_count; i++) {
+static void mark_surface(const sl_object *object, int32_t surface, uint8_t *marks, size_t count) {
+    for (size_t i = 0; i < count; i++) {
         marks[i] |= (object->surfaces ? object->surfaces[i] : object->surface) == surface;
     }
 }
@@ -90,9 +92,8 @@ static void mark_surface(const sl_object *object, int32_t surface, uint8_t *mark
 static void read_translucent_faces(sl_world_file *world, const sl_json *entry, sl_object *object) {
     sl_json list = sl_json_member(entry, "translucent_faces");
     size_t length = sl_json_length(&list, NULL, SL_MAX_TRIANGLES);
-    size_t count = object->mesh.triangle_count;
-    if (length == 0 || count == 0 ||
-        !sl_spend_edits(world, entry, (length + count) / TRIANGLES_PER_EDIT)) {
+    size_t count = length > 0 ? sl_object_triangle_count(object) : 0;
+    if (count == 0 || !sl_spend_edits(world, entry, (length + count) / TRIANGLES_PER_EDIT)) {
         return;
     }
     uint8_t *marks = object->translucent
@@ -107,7 +108,7 @@ static void read_translucent_faces(sl_world_file *world, const sl_json *entry, s
         } else if (surface == SL_NONE) {
             sl_json_fail(&item, NULL, SL_INVALID, "there is no surface named \"%.100s\"", name);
         } else if (sl_spend_edits(world, entry, 1 + count / TRIANGLES_PER_EDIT)) {
-            mark_surface(object, surface, marks);
+            mark_surface(object, surface, marks, count);
         }
     }
     object->translucent = marks;

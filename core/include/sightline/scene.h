@@ -20,6 +20,7 @@ enum {
 /* A scene beyond one of these is refused with SL_LIMIT. */
 enum {
     SL_MAX_TRIANGLES = 1 << 26, /* That are stored, so a shared mesh counts once. */
+    SL_MAX_SAMPLES = 1 << 29,   /* In one height field. */
     SL_MAX_OBJECTS = 1 << 22,
     SL_MAX_CLUSTERS = 1 << 20,
     SL_MAX_PORTALS = 1 << 22,
@@ -44,6 +45,23 @@ typedef struct sl_mesh {
     size_t triangle_count;
     bool clockwise; /* Seen from the front. The default is anticlockwise. */
 } sl_mesh;
+
+/* A grid of heights, which is stored as it is given and stands for two triangles in each cell. The
+ * first sample is over the origin, and columns run along +X. Rows run along +Z with Y up, and along
+ * -Y with Z up. A cell is split from its first sample to the opposite one. The triangles are
+ * numbered cell by cell, without the holes, and a cell's first is on the side of the next row. */
+typedef struct sl_height_field {
+    size_t columns, rows; /* Of samples. At least 2 each. */
+    /* Row by row. Give one of the two. A float that is NaN is a hole. */
+    const uint16_t *samples;
+    const float *float_samples;
+    double spacing[2]; /* Between columns, and between rows. */
+    double scale;      /* What each sample is multiplied by. */
+    /* Either may be NULL, or has a byte for each sample or cell, which is not 0 for a hole. A
+     * sample that is a hole takes with it the triangles that touch it. */
+    const uint8_t *sample_holes;
+    const uint8_t *cell_holes;
+} sl_height_field;
 
 typedef struct sl_system {
     const char *name;
@@ -116,6 +134,8 @@ typedef struct sl_object {
     const sl_key *keys;
     size_t key_count;
     sl_brushes brushes;
+    /* If not NULL, it takes the place of the mesh. Objects that point to the same one share it. */
+    const sl_height_field *height_field;
 } sl_object;
 
 /* A liquid or a trigger. It blocks nothing. A closed mesh, of any shape and winding, holds what is

@@ -49,6 +49,10 @@ typedef struct sl_grid {
     const int16_t *words;
 } sl_grid;
 
+static inline bool sl_grid_is_empty(const sl_grid *grid) {
+    return grid->cells->size == 0;
+}
+
 /* A height in 16 bits. A greater height never has a lower level. */
 static inline int16_t sl_grid_level(const sl_grid *grid, float height) {
     float level = (height - grid->middle_height) * grid->levels_per_unit;

@@ -3,6 +3,7 @@
 #define SL_BUILD_BUILD_H
 
 #include "array.h"
+#include "base/hash_table.h"
 #include "base/parallel.h"
 #include "base/work.h"
 #include "fail.h"
@@ -44,9 +45,10 @@ typedef struct sl_build {
     void *report_context;
     sl_team team;
     sl_status first_fault;
-    SL_ARRAY(sl_box) faults; /* Where those parts lie. */
-    sl_pool temporary;       /* Freed when the build ends. */
-    int32_t *shared_mesh_of; /* By object, or SL_NONE. */
+    SL_ARRAY(sl_box) faults;   /* Where those parts lie. */
+    sl_pool temporary;         /* Freed when the build ends. */
+    int32_t *shared_mesh_of;   /* By object, or SL_NONE. */
+    sl_hash_table field_users; /* By a height field's address, an object that has it. */
     sl_cluster_hull *cluster_hulls;
     SL_ARRAY(const char *) warnings;
     SL_ARRAY(sl_triangle) door_triangles;
@@ -138,6 +140,20 @@ sl_status sl_build_fixed(sl_build *build, sl_part part, sl_collision_mesh *mesh,
 /* Once all are added and their meshes have trees, finds their bounds and builds their tree. */
 sl_status sl_build_fixed_tree(sl_build *build, sl_object_info *infos);
 
+/* Checks and stores the object's height field, unless an earlier object has the same one. */
+sl_status sl_build_heights(sl_build *build, sl_part part, const sl_height_tree **tree);
+
+/* Adds the object as a fixed mesh with those heights. */
+sl_status sl_build_tile(sl_build *build, sl_part part, const sl_height_tree *tree,
+                        const sl_placement *placement, sl_object_info *info);
+
+typedef struct sl_facings {
+    size_t up, down;
+} sl_facings;
+
+/* For a large tile that is tilted, the counts are estimates. */
+sl_facings sl_count_tile_facings(const sl_terrain *terrain, const sl_tile *tile);
+
 /* The meshes of box and sphere movers. Returns false when memory ran out. */
 bool sl_build_unit_meshes(sl_world_data *world);
 
@@ -145,6 +161,7 @@ bool sl_build_unit_meshes(sl_world_data *world);
 sl_status sl_build_systems(sl_build *build);
 sl_status sl_build_sharing(sl_build *build);
 sl_status sl_build_objects(sl_build *build);
+sl_status sl_build_terrain(sl_build *build);
 sl_status sl_build_clusters(sl_build *build);
 sl_status sl_build_portals(sl_build *build);
 sl_status sl_build_links(sl_build *build);

@@ -218,6 +218,12 @@ sl_status sl_build_ff7(sl_build *build) {
         return SL_REFUSE(build, SL_INVALID, whole, "has %zu objects, but an FF7 %s needs %zu",
                          world->description.object_count, map->name, count);
     }
+    for (size_t i = 0; i < count; i++) {
+        if (build->scene->objects[i].height_field) {
+            return SL_REFUSE(build, SL_INVALID, SL_PART("object", build->scene->objects, i),
+                             "follows FF7's rules, so it cannot be a height field");
+        }
+    }
     const sl_object_info *last = &world->description.objects[count - 1];
     size_t triangle_count = (size_t)last->first_triangle + last->triangle_count;
     SL_TRY(check_counts(build, map, triangle_count));

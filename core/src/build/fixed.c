@@ -66,6 +66,9 @@ static float reach_along(const sl_collision_mesh *mesh, const double row[4], dou
 
 /* Exactly the bounds of the placed vertices. */
 static sl_box placed_bounds(const sl_collision_mesh *mesh, const sl_placement *placement) {
+    if (mesh->heights) {
+        return sl_height_tree_placed_bounds(mesh->heights, placement);
+    }
     sl_box bounds = sl_placement_box(placement, &mesh->bounds);
     for (int axis = 0; axis < 3; axis++) {
         const double *row = &placement->rows[4 * axis];
@@ -139,23 +142,26 @@ static sl_mesh_entry entry_of(const sl_placed_mesh *placed, int32_t shared_mesh)
     return entry;
 }
 
-static bool build_tree(sl_world_data *world) {
+/* Of the height fields, or else of the rest. */
+static bool build_tree(sl_world_data *world, bool of_terrain, const sl_bvh_node **nodes) {
     sl_fixed_meshes *fixed = &world->fixed;
     sl_box *boxes = malloc(fixed->count * sizeof *boxes);
     for (size_t i = 0; boxes && i < fixed->count; i++) {
         const sl_placed_mesh *placed = &fixed->meshes[i];
+        bool belongs =
+            (placed->flags & SL_OBJECT_PHYSICAL) && of_terrain == (placed->mesh->heights != NULL);
         /* The box must hold any end of a line that rests on the mesh from just beneath it. */
-        boxes[i] =
-            sl_box_padded(placed->bounds, sl_rounding_slack(2 * sl_box_size(&placed->bounds)));
-        boxes[i] = placed->flags & SL_OBJECT_PHYSICAL ? boxes[i] : sl_box_empty();
+        boxes[i] = belongs ? sl_box_padded(placed->bounds,
+                                           sl_rounding_slack(2 * sl_box_size(&placed->bounds)))
+                           : sl_box_empty();
         fixed->flags |= placed->flags;
     }
     sl_dynamic_tree tree = {0};
     bool built = boxes && sl_dynamic_tree_build(&tree, boxes, fixed->count);
     if (built && tree.count > 0) {
-        fixed->tree = sl_pool_copy(&world->pool, tree.nodes.all.items, tree.nodes.all.count,
-                                   sizeof *fixed->tree);
-        built = fixed->tree;
+        *nodes =
+            sl_pool_copy(&world->pool, tree.nodes.all.items, tree.nodes.all.count, sizeof **nodes);
+        built = *nodes;
     }
     sl_dynamic_tree_free(&tree);
     free(boxes);
@@ -179,5 +185,8 @@ sl_status sl_build_fixed_tree(sl_build *build, sl_object_info *infos) {
         infos[placed->object].bounds = placed->bounds;
         sl_box_add_box(&world->description.bounds, &placed->bounds);
     }
-    return build_tree(world) ? SL_OK : SL_FAIL_MEMORY(build->error);
+    return build_tree(world, false, &world->fixed.tree) &&
+                   (build->field_users.count == 0 || build_tree(world, true, &world->terrain.tree))
+               ? SL_OK
+               : SL_FAIL_MEMORY(build->error);
 }

@@ -69,6 +69,18 @@ static bool count_shared_ground(sl_build *build, size_t *flagged, size_t *facing
     return counts;
 }
 
+static void count_terrain_ground(sl_world_data *world, size_t *flagged, size_t *facing_down) {
+    for (size_t i = 0; i < world->terrain.count; i++) {
+        const sl_tile *tile = &world->terrain.tiles[i];
+        if (tile->placed->flags & SL_OBJECT_GROUND) {
+            sl_facings facings = sl_count_tile_facings(&world->terrain, tile);
+            world->description.ground_triangle_count += facings.up;
+            *facing_down += facings.down;
+            *flagged += tile->placed->mesh->triangle_count;
+        }
+    }
+}
+
 sl_status sl_build_ground(sl_build *build) {
     sl_world_data *world = build->world;
     sl_description *description = &world->description;
@@ -95,6 +107,7 @@ sl_status sl_build_ground(sl_build *build) {
     if (!built || !count_shared_ground(build, &flagged, &facing_down)) {
         return SL_FAIL_MEMORY(build->error);
     }
+    count_terrain_ground(world, &flagged, &facing_down);
     return description->ground_triangle_count > 0 ? SL_OK
                                                   : explain_no_ground(build, flagged, facing_down);
 }

@@ -81,17 +81,17 @@ static sl_status place_shared_mesh(sl_build *build, sl_part part, const sl_place
     return sl_build_fixed(build, part, mesh, placement, info);
 }
 
-static sl_status check_object(sl_build *build, sl_part part, const sl_object *object) {
+static sl_status check_object(sl_build *build, sl_part part, const sl_object *object,
+                              size_t triangle_count) {
     size_t system_count = build->world->description.system_count;
     if (object->flags & ~SL_KNOWN_OBJECT_FLAGS) {
         return SL_REFUSE(build, SL_UNSUPPORTED, part, "has unknown flags, 0x%x",
                          object->flags & ~SL_KNOWN_OBJECT_FLAGS);
     }
-    if ((object->flags & SL_OBJECT_MOVABLE) &&
-        object->mesh.triangle_count > SL_MAX_MOVER_TRIANGLES) {
+    if ((object->flags & SL_OBJECT_MOVABLE) && triangle_count > SL_MAX_MOVER_TRIANGLES) {
         return SL_REFUSE(build, SL_LIMIT, part,
-                         "has %zu triangles; the limit for a movable object is %d",
-                         object->mesh.triangle_count, SL_MAX_MOVER_TRIANGLES);
+                         "has %zu triangles; the limit for a movable object is %d", triangle_count,
+                         SL_MAX_MOVER_TRIANGLES);
     }
     if (object->ground_of.set && (object->ground_of.value < SL_OUTDOORS ||
                                   object->ground_of.value >= (int32_t)system_count)) {
@@ -112,7 +112,10 @@ static sl_status add_object(sl_build *build, size_t index, sl_object_info *info)
     const sl_object *object = &build->scene->objects[index];
     sl_description *description = &build->world->description;
     sl_part part = SL_PART("object", build->scene->objects, index);
-    SL_TRY(check_object(build, part, object));
+    const sl_height_tree *heights = NULL;
+    SL_TRY(object->height_field ? sl_build_heights(build, part, &heights) : SL_OK);
+    size_t triangle_count = heights ? heights->triangle_count : object->mesh.triangle_count;
+    SL_TRY(check_object(build, part, object, triangle_count));
     build->world->has_tied_ground |= object->ground_of.set;
     build->world->has_indoor_ground |= (object->flags & SL_OBJECT_INDOORS) != 0;
     size_t first = description->triangle_count;
@@ -122,7 +125,7 @@ static sl_status add_object(sl_build *build, size_t index, sl_object_info *info)
         .layers = object->layers ? object->layers : 1,
         .bounds = sl_box_empty(),
         .first_triangle = first < UINT32_MAX ? (uint32_t)first : UINT32_MAX,
-        .triangle_count = (uint32_t)object->mesh.triangle_count,
+        .triangle_count = (uint32_t)triangle_count,
         .ground_of = object->ground_of.set ? object->ground_of : (sl_optional_index){0},
     };
     sl_placement placement;
@@ -130,6 +133,8 @@ static sl_status add_object(sl_build *build, size_t index, sl_object_info *info)
     SL_TRY(sl_build_placement(build, part, object->system, object->placement, &placement));
     if (info->triangle_count == 0) {
         SL_TRY(place_box(build, part, &object->box, &placement, &info->bounds));
+    } else if (heights) {
+        SL_TRY(sl_build_tile(build, part, heights, &placement, info));
     } else if (build->shared_mesh_of[index] == SL_NONE) {
         SL_TRY(flatten_mesh(build, part, &placement, info));
     } else {
@@ -154,6 +159,10 @@ static sl_status allocate_meshes(sl_build *build) {
     bool any_translucent = false;
     for (size_t i = 0; allocated && i < scene->object_count; i++) {
         const sl_object *object = &scene->objects[i];
+        if (object->height_field) {
+            fixed_count++;
+            continue;
+        }
         int32_t index = build->shared_mesh_of[i];
         sl_collision_mesh *shared = index == SL_NONE ? NULL : &world->shared_meshes[index];
         size_t count = shared && shared->triangles ? 0 : object->mesh.triangle_count;

@@ -94,14 +94,14 @@ typedef struct build_step {
 
 static sl_status run_steps(sl_build *build) {
     static const build_step steps[] = {
-        {take_settings, true},       {take_names, true},          {sl_build_systems, true},
-        {sl_build_sharing, true},    {sl_build_objects, true},    {sl_build_clusters, true},
-        {sl_build_portals, true},    {sl_build_links, true},      {sl_build_advice, true},
-        {sl_build_order, false},     {sl_build_members, false},   {sl_build_doors, false},
-        {sl_build_meshes, false},    {sl_build_ground, true},     {sl_build_ff7, false},
-        {sl_build_tfrags, true},     {sl_build_billboards, true}, {sl_build_volumes, true},
-        {sl_build_keys, true},       {sl_build_brushes, true},    {sl_build_hash, false},
-        {finish_description, false},
+        {take_settings, true},     {take_names, true},          {sl_build_systems, true},
+        {sl_build_sharing, true},  {sl_build_objects, true},    {sl_build_terrain, true},
+        {sl_build_clusters, true}, {sl_build_portals, true},    {sl_build_links, true},
+        {sl_build_advice, true},   {sl_build_order, false},     {sl_build_members, false},
+        {sl_build_doors, false},   {sl_build_meshes, false},    {sl_build_ground, true},
+        {sl_build_ff7, false},     {sl_build_tfrags, true},     {sl_build_billboards, true},
+        {sl_build_volumes, true},  {sl_build_keys, true},       {sl_build_brushes, true},
+        {sl_build_hash, false},    {finish_description, false},
     };
     for (size_t i = 0; i < sizeof steps / sizeof *steps; i++) {
         SL_TRY(steps[i].finds_problems || build->first_fault == SL_OK ? steps[i].run(build)
@@ -127,6 +127,7 @@ sl_status sl_build_world(const sl_scene *scene, const sl_build_options *options,
     }
     sl_pool_free(&build.temporary);
     free(build.warnings.items);
+    free(build.field_users.entries);
     free(build.faults.items);
     free(build.door_triangles.items);
     free(build.door_triangle_portals.items);

@@ -1,6 +1,7 @@
 #include "collide/floor.h"
 
 #include "collide/grid_cast.h"
+#include "collide/height_cast.h"
 #include "collide/ray_cast.h"
 
 bool sl_ground_rules_allow(const sl_ground_rules *rules, sl_axis up, const sl_triangle *triangle,
@@ -135,6 +136,9 @@ static void pick_in_meshes(const sl_context *context, sl_placed_tree meshes,
 static void pick_static(const sl_context *context, const sl_ground_rules *rules,
                         const float *points, size_t count, const sl_floor_columns *found) {
     SL_KERNEL(context->scratch->path, sl_grid_pick)(context, rules, points, count, found);
+    if (context->world->terrain.tree) {
+        SL_KERNEL(context->scratch->path, sl_pick_terrain)(context, rules, points, count, found);
+    }
     pick_in_meshes(context, fixed_ground(context), rules, points, count, found);
 }
 
@@ -169,6 +173,7 @@ bool sl_list_floors(const sl_context *context, const sl_ground_rules *rules, con
     placed_floors search = {rules, point, SL_NO_FLOOR, floors, .cast = &cast};
     search.out_of_memory =
         !SL_KERNEL(context->scratch->path, sl_grid_list)(context, rules, point, floors);
+    list_in_meshes(context, sl_terrain_tree(context->world), &search);
     list_in_meshes(context, fixed_ground(context), &search);
     list_in_meshes(context, moved_ground(context), &search);
     return !search.out_of_memory;

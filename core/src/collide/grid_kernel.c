@@ -243,16 +243,35 @@ bool WIDE_NAME(sl_grid_list)(const sl_context *context, const sl_ground_rules *r
     return !search.out_of_memory;
 }
 
+/* Where all the ground is terrain, say. */
+static void find_no_floors(const sl_context *context, const float *restrict points, size_t count,
+                           const sl_floor_columns *columns) {
+    uint8_t *restrict statuses = columns->statuses;
+    float *restrict heights = columns->heights;
+    int32_t *restrict triangles = columns->faces.triangles;
+    const sl_placed_mesh **restrict meshes = columns->faces.meshes;
+    for (size_t i = 0; i < count; i++) {
+        statuses[i] = sl_point_is_valid(&points[3 * i]) ? SL_GROUND_NONE : SL_GROUND_INVALID;
+        heights[i] = NAN;
+        triangles[i] = SL_NONE;
+        meshes[i] = NULL;
+    }
+    sl_work_add(&context->scratch->work, count);
+}
+
 void WIDE_NAME(sl_grid_pick)(const sl_context *context, const sl_ground_rules *rules,
                              const float *points, size_t count, const sl_floor_columns *columns) {
+    if (sl_grid_is_empty(&context->world->mesh.grid)) {
+        find_no_floors(context, points, count, columns);
+        return;
+    }
     floor_search search;
     for (size_t first = 0; first < count; first += PACKET_POINTS) {
         size_t size = count - first < PACKET_POINTS ? count - first : PACKET_POINTS;
         begin(&search, context, rules, points + 3 * first, size);
         search.best_heights = columns->heights + first;
         search.best_triangles = columns->faces.triangles + first;
-        if (sl_work_add(&context->scratch->work, size) && size > FEW_POINTS &&
-            context->world->description.ground_triangle_count > 0) {
+        if (sl_work_add(&context->scratch->work, size) && size > FEW_POINTS) {
             pick_in_rounds(&search);
         } else {
             for (size_t i = 0; i < size; i++) {

@@ -43,4 +43,28 @@ static inline sl_local_shape sl_to_local_space(const sl_placed_mesh *placed, sl_
     return shape;
 }
 
+/* Cuts the shape down to a box, which keeps its numbers small enough for floats. `last` comes in as
+ * the share of it past which nothing matters. Returns false if nothing is left. */
+static inline bool sl_local_shape_clip(sl_local_shape *shape, const sl_box *box, double *first,
+                                       double *last) {
+    *first = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        double low = box->min[axis] - shape->padding[axis] - shape->from[axis];
+        double high = box->max[axis] + shape->padding[axis] - shape->from[axis];
+        double run = shape->to[axis] - shape->from[axis];
+        if (run != 0) {
+            *first = sl_max(*first, (run > 0 ? low : high) / run);
+            *last = sl_min(*last, (run > 0 ? high : low) / run);
+        } else if (low > 0 || high < 0) {
+            return false;
+        }
+    }
+    for (int axis = 0; axis < 3; axis++) {
+        double run = shape->to[axis] - shape->from[axis];
+        shape->to[axis] = shape->from[axis] + *last * run;
+        shape->from[axis] += *first * run;
+    }
+    return *first <= *last;
+}
+
 #endif

@@ -48,10 +48,6 @@ static inline float find_nearest_child(sl_open_node *node) {
     return squared;
 }
 
-static const sl_bvh_node *nodes_of(const sl_nearest_search *search, const sl_triangle_tree *tree) {
-    return tree ? tree->nodes : search->meshes.nodes;
-}
-
 static bool is_in_world_space(const sl_placed_mesh *placed) {
     return !placed || placed->kind == SL_PLACED_STATIC;
 }
@@ -83,8 +79,24 @@ static void open_placed(const sl_nearest_search *search, sl_open_node *opened) {
     sl_work_add(&search->context->scratch->work, SL_BVH_WIDTH);
 }
 
+/* The same for a square of a height field. */
+static void open_square(const sl_nearest_search *search, sl_open_node *opened) {
+    const sl_placed_mesh *placed = opened->placed;
+    const sl_height_tree *heights = placed->mesh->heights;
+    sl_square square = sl_square_of(heights, opened->child);
+    sl_bvh_node in_world;
+    sl_bvh_clear_node(&in_world);
+    for (uint32_t lane = 0; lane < SL_BVH_WIDTH; lane++) {
+        sl_box box = sl_placed_square_box(placed, square, lane);
+        sl_bvh_set_child(&in_world, lane, 0, box, sl_box_is_empty(&box) ? 0 : UINT32_MAX);
+    }
+    measure(opened->squared, (const float(*)[2][SL_BVH_WIDTH])in_world.bounds, in_world.layers,
+            UINT32_MAX, search->point);
+    sl_work_add(&search->context->scratch->work, SL_BVH_WIDTH);
+}
+
 static void open_node(sl_nearest_search *search, const sl_placed_mesh *placed,
-                      const sl_triangle_tree *tree, uint32_t child) {
+                      const sl_triangle_tree *tree, const sl_bvh_node *nodes, uint32_t child) {
     sl_nearest_queue *queue = search->queue;
     if (!SL_RESERVE(queue->nodes, queue->nodes.count + 1)) {
         search->out_of_memory = true;
@@ -93,8 +105,11 @@ static void open_node(sl_nearest_search *search, const sl_placed_mesh *placed,
     sl_open_node *opened = &queue->nodes.items[queue->nodes.count];
     opened->placed = placed;
     opened->tree = tree;
+    opened->nodes = nodes;
     opened->child = child;
-    if (!is_in_world_space(placed)) {
+    if (placed && placed->mesh->heights) {
+        open_square(search, opened);
+    } else if (!is_in_world_space(placed)) {
         open_placed(search, opened);
     } else if (tree && (child & SL_BVH_LEAF)) {
         const sl_triangle_leaf *leaf = &tree->leaves[child & ~SL_BVH_LEAF];
@@ -103,7 +118,7 @@ static void open_node(sl_nearest_search *search, const sl_placed_mesh *placed,
         measure(opened->squared, (const float(*)[2][SL_BVH_WIDTH])bounds, leaf->layers,
                 search->filter->layers, sl_sub(search->point, sl_vec3_load(leaf->anchor)));
     } else {
-        const sl_bvh_node *node = &nodes_of(search, tree)[child];
+        const sl_bvh_node *node = &nodes[child];
         measure(opened->squared, node->bounds, node->layers, search->filter->layers, search->point);
     }
     search->out_of_memory |=
@@ -115,12 +130,15 @@ void sl_nearest_begin_static(sl_nearest_search *search) {
     search->queue->heap.count = search->queue->nodes.count = 0;
     for (int i = 0; i < SL_MESH_TREES; i++) {
         if (sl_filter_needs_tree(search->context, search->filter, placed, i)) {
-            open_node(search, placed, &placed->mesh->trees[i], 0);
+            open_node(search, placed, &placed->mesh->trees[i], placed->mesh->trees[i].nodes, 0);
         }
     }
     search->meshes = sl_fixed_tree(search->context->world);
-    if (sl_filter_needs_fixed(search->context, search->filter)) {
-        open_node(search, NULL, NULL, 0);
+    const sl_bvh_node *roots[2] = {search->meshes.nodes, search->context->world->terrain.tree};
+    for (int i = 0; i < 2 && sl_filter_needs_fixed(search->context, search->filter); i++) {
+        if (roots[i]) {
+            open_node(search, NULL, NULL, roots[i], 0);
+        }
     }
 }
 
@@ -128,7 +146,7 @@ void sl_nearest_begin_movers(sl_nearest_search *search) {
     search->queue->heap.count = search->queue->nodes.count = 0;
     search->meshes = sl_mover_tree(search->context->state, &search->context->state->movers.tree);
     if (search->meshes.nodes) {
-        open_node(search, NULL, NULL, 0);
+        open_node(search, NULL, NULL, search->meshes.nodes, 0);
     }
 }
 
@@ -148,13 +166,34 @@ static void visit_mesh(sl_nearest_search *search, const sl_placed_mesh *placed,
         return;
     }
     if (placed->kind == SL_PLACED_FIXED) {
-        open_node(search, placed, placed->mesh->trees, 0);
+        const sl_height_tree *heights = placed->mesh->heights;
+        open_node(search, placed, placed->mesh->trees, placed->mesh->trees->nodes,
+                  heights ? sl_square_code(heights, sl_height_tree_root(heights)) : 0);
         return;
     }
     double reach = sl_min(sqrt(squared_limit), 4 * (double)SL_MAX_COORDINATE);
     sl_box box = sl_box_around(search->point);
     box = sl_box_padded(box, reach + sl_rounding_slack(sl_box_size(&box) + (float)reach));
     sl_overlap_mesh(search->context, search->filter, placed, box, search->visit, search->data);
+}
+
+static void step_into_square(sl_nearest_search *search, const sl_placed_mesh *placed, uint32_t code,
+                             uint32_t lane) {
+    const sl_height_tree *heights = placed->mesh->heights;
+    sl_square square = sl_square_of(heights, code);
+    for (uint32_t i = lane; square.level == 0 && i < 2 * SL_BVH_WIDTH; i += SL_BVH_WIDTH) {
+        int32_t triangle = sl_half_cell_number(heights, sl_block_half_cell(square, i));
+        if (triangle != SL_NONE) {
+            visit_face(search, (sl_face){placed, triangle});
+        }
+    }
+    if (square.level > 0) {
+        sl_box box = sl_placed_square_box(placed, square, lane);
+        if (!search->skips(search->data, &box)) {
+            open_node(search, placed, NULL, NULL,
+                      sl_square_code(heights, sl_square_child(square, lane)));
+        }
+    }
 }
 
 void sl_nearest_step(sl_nearest_search *search, double squared_limit) {
@@ -167,12 +206,17 @@ void sl_nearest_step(sl_nearest_search *search, double squared_limit) {
     parent->squared[lane] = INFINITY;
     sl_heap_replace(heap, (sl_heap_entry){find_nearest_child(parent), index});
     sl_work_add(&search->context->scratch->work, 2);
+    if (placed && placed->mesh->heights) {
+        step_into_square(search, placed, parent->child, lane);
+        return;
+    }
     if (parent->child & SL_BVH_LEAF) {
         const sl_triangle_leaf *leaf = &tree->leaves[parent->child & ~SL_BVH_LEAF];
         visit_face(search, (sl_face){placed, (int32_t)leaf->triangles[lane]});
         return;
     }
-    const sl_bvh_node *node = &nodes_of(search, tree)[parent->child];
+    const sl_bvh_node *nodes = parent->nodes;
+    const sl_bvh_node *node = &nodes[parent->child];
     uint32_t child = node->children[lane];
     sl_box box = child_box(placed, node, lane);
     if (search->skips(search->data, &box)) {
@@ -182,6 +226,6 @@ void sl_nearest_step(sl_nearest_search *search, double squared_limit) {
         visit_mesh(search, sl_placed_tree_get(search->meshes, (int32_t)(child & ~SL_BVH_LEAF)),
                    squared_limit);
     } else {
-        open_node(search, placed, tree, child);
+        open_node(search, placed, tree, nodes, child);
     }
 }

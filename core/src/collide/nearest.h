@@ -11,8 +11,9 @@ typedef struct sl_open_node {
     float squared[SL_BVH_WIDTH];  /* At most each child's squared distance. Infinite once taken. */
     const sl_placed_mesh *placed; /* These two are NULL in a tree of placed meshes. */
     const sl_triangle_tree *tree;
-    uint32_t child;   /* The node or leaf, as its parent names it. */
-    uint32_t nearest; /* A lane. */
+    const sl_bvh_node *nodes; /* Of either kind of tree. */
+    uint32_t child;           /* The node or leaf, as its parent names it, or a square's code. */
+    uint32_t nearest;         /* A lane. */
 } sl_open_node;
 
 /* Memory that the caller keeps between searches. One filled with zeros is empty. */

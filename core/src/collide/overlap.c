@@ -1,5 +1,6 @@
 #include "collide/overlap.h"
 
+#include "collide/height_cast.h"
 #include "collide/local_space.h"
 #include "collide/ray_tests.h"
 
@@ -14,6 +15,7 @@ typedef struct overlap {
     sl_visitor *visit;
     void *data;
     const sl_ray *ray; /* If not NULL, what this does not touch may be left out. */
+    double radius;     /* Of the ray. */
 } overlap;
 
 WIDE_INLINE uint32_t test_ray(const sl_bvh_node *node, const void *ray) {
@@ -102,12 +104,35 @@ static bool overlap_flattened(const overlap *query, const sl_placed_mesh *placed
     return going;
 }
 
+static bool visit_if_in_box(void *data, const sl_candidate *candidate) {
+    const overlap *query = data;
+    return !sl_triangle_touches_box(candidate->triangle, &query->box) ||
+           query->visit(query->data, candidate);
+}
+
+/* `shared` is the part of the query's box that is within the tile's bounds. */
+static bool overlap_tile(const overlap *query, const sl_placed_mesh *placed, const sl_box *shared) {
+    sl_scratch *scratch = query->context->scratch;
+    sl_height_cast cast = {
+        placed, sl_box_center(shared), sl_box_center(shared), sl_box_half_size(shared),
+        NULL,   visit_if_in_box,       (void *)query,         &scratch->work};
+    if (query->ray) {
+        cast.from = sl_vec3_load(query->ray->origin);
+        cast.to = sl_vec3_load(query->ray->target);
+        cast.half_size = (sl_vec3){query->radius, query->radius, query->radius};
+    }
+    return SL_KERNEL(scratch->path, sl_cast_heights)(&cast);
+}
+
 static bool overlap_placed(void *data, const sl_placed_mesh *placed) {
     const overlap *query = data;
     if (!sl_boxes_touch(&placed->bounds, &query->box)) {
         return true;
     }
     sl_box shared = sl_box_intersection(placed->bounds, &query->box);
+    if (placed->mesh->heights) {
+        return overlap_tile(query, placed, &shared);
+    }
     sl_vec3 center = sl_box_center(&shared);
     sl_local_shape shape = sl_to_local_space(placed, center, center, sl_box_half_size(&shared));
     sl_box local;
@@ -144,7 +169,8 @@ static bool overlap_static(overlap *query) {
     const sl_world_data *world = query->context->world;
     return overlap_flattened(query, &world->placed_static) &&
            (!sl_filter_needs_fixed(query->context, query->filter) ||
-            overlap_meshes(query, sl_fixed_tree(world)));
+            (overlap_meshes(query, sl_terrain_tree(world)) &&
+             overlap_meshes(query, sl_fixed_tree(world))));
 }
 
 static bool overlap_world(overlap *query) {
@@ -158,17 +184,17 @@ static bool overlap_world(overlap *query) {
 
 bool sl_overlap_static(const sl_context *context, const sl_filter *filter, sl_box box,
                        sl_visitor *visit, void *data) {
-    return overlap_static(&(overlap){context, filter, box, visit, data, NULL});
+    return overlap_static(&(overlap){context, filter, box, visit, data, NULL, 0});
 }
 
 bool sl_overlap_box(const sl_context *context, const sl_filter *filter, sl_box box,
                     sl_visitor *visit, void *data) {
-    return overlap_world(&(overlap){context, filter, box, visit, data, NULL});
+    return overlap_world(&(overlap){context, filter, box, visit, data, NULL, 0});
 }
 
 bool sl_overlap_mesh(const sl_context *context, const sl_filter *filter,
                      const sl_placed_mesh *placed, sl_box box, sl_visitor *visit, void *data) {
-    overlap query = {context, filter, box, visit, data, NULL};
+    overlap query = {context, filter, box, visit, data, NULL, 0};
     return placed->mesh->owners ? overlap_flattened(&query, placed)
                                 : overlap_placed(&query, placed);
 }
@@ -184,7 +210,7 @@ bool sl_overlap_segment(const sl_context *context, const sl_filter *filter, cons
     ray_pad(&ray, (float4){padding, padding, padding, 0});
     ray.limit = 1;
     return overlap_world(
-        &(overlap){context, filter, sl_box_padded(box, radius), visit, data, &ray});
+        &(overlap){context, filter, sl_box_padded(box, radius), visit, data, &ray, radius});
 }
 
 typedef struct bounds_test {

@@ -1,3 +1,4 @@
+#include "collide/height_cast.h"
 #include "collide/local_space.h"
 #include "collide/ray_cast.h"
 #include "collide/ray_tests.h"
@@ -19,35 +20,21 @@ WIDE_INLINE uint32_t test_node(const sl_bvh_node *node, const void *shape) {
     return touched;
 }
 
-/* Cuts the segment down to the mesh's bounds, which keeps its numbers small enough for floats.
- * Returns false if nothing is left. */
+/* Returns false if the segment misses the mesh's bounds. */
 static bool prepare_local_ray(sl_ray *ray, const sl_ray_cast *cast, const sl_placed_mesh *placed) {
     sl_local_shape shape = sl_to_local_space(placed, sl_vec3_load(cast->from),
                                              sl_vec3_load(cast->to), (sl_vec3){0, 0, 0});
-    const sl_box *bounds = &placed->mesh->bounds;
-    double first = 0;
+    double first;
     double last = limit_after(cast->fraction);
-    for (int axis = 0; axis < 3; axis++) {
-        double low = bounds->min[axis] - shape.padding[axis] - shape.from[axis];
-        double high = bounds->max[axis] + shape.padding[axis] - shape.from[axis];
-        double run = shape.to[axis] - shape.from[axis];
-        if (run != 0) {
-            first = sl_max(first, (run > 0 ? low : high) / run);
-            last = sl_min(last, (run > 0 ? high : low) / run);
-        } else if (low > 0 || high < 0) {
-            return false;
-        }
-    }
-    if (first > last) {
+    if (!sl_local_shape_clip(&shape, &placed->mesh->bounds, &first, &last)) {
         return false;
     }
     float4 from = {0};
     float4 to = {0};
     float4 padding = {0};
     for (int axis = 0; axis < 3; axis++) {
-        double run = shape.to[axis] - shape.from[axis];
-        from[axis] = (float)(shape.from[axis] + first * run);
-        to[axis] = (float)(shape.from[axis] + last * run);
+        from[axis] = (float)shape.from[axis];
+        to[axis] = (float)shape.to[axis];
         padding[axis] = (float)shape.padding[axis];
     }
     ray_prepare(ray, from, to);
@@ -60,6 +47,11 @@ bool WIDE_NAME(sl_cast_mesh)(sl_ray_cast *cast, const sl_placed_mesh *placed) {
     layered_ray local;
     local.layers = UINT32_MAX;
     sl_work *work = &cast->context->scratch->work;
+    if (placed->mesh->heights) {
+        return WIDE_NAME(sl_cast_heights)(
+            &(sl_height_cast){placed, sl_vec3_load(cast->from), sl_vec3_load(cast->to),
+                              .fraction = &cast->fraction, cast->visit, cast->data, work});
+    }
     if (!prepare_local_ray(&local.ray, cast, placed)) {
         return sl_work_add(work, 2);
     }
@@ -125,7 +117,8 @@ static bool cast_world(sl_ray_cast *cast, layered_ray *line) {
                  cast_flattened(cast, line, &world->placed_doors, world->door_mesh.trees);
     line->layers = cast->filter->layers;
     return going && (!sl_filter_needs_fixed(cast->context, cast->filter) ||
-                     cast_meshes(cast, line, sl_fixed_tree(world)));
+                     (cast_meshes(cast, line, sl_terrain_tree(world)) &&
+                      cast_meshes(cast, line, sl_fixed_tree(world))));
 }
 
 void WIDE_NAME(sl_cast_ray)(sl_ray_cast *cast, bool loaded, sl_placed_tree meshes) {

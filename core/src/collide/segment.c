@@ -1,6 +1,7 @@
 #include "collide/segment.h"
 
 #include "collide/floor.h"
+#include "collide/height_cast.h"
 #include "collide/ray_cast.h"
 #include "collide/tree_cast.h"
 #include "math/crossing.h"
@@ -140,14 +141,58 @@ static void hit_meshes(const pass *run, sl_placed_tree meshes, const sl_hit_colu
     }
 }
 
-static void hit_placed_meshes(const pass *run, const sl_hit_columns *best) {
+typedef struct terrain_hits {
+    const pass *run;
+    const sl_hit_columns *best;
+    size_t line;
+} terrain_hits;
+
+static bool try_terrain(void *data, const sl_candidate *candidate) {
+    const terrain_hits *hits = data;
+    const sl_segments *segments = &hits->run->cast.segments;
+    size_t line = hits->line;
+    bool nearest = hits->best->fractions != NULL;
+    sl_ray_cast cast = {hits->run->context, .item = line,
+                        .from = &segments->origins[segments->origin_step * line],
+                        .to = &segments->targets[3 * line],
+                        .fraction = nearest ? hits->best->fractions[line] : INFINITY};
+    placed_hit hit = {&cast, nearest,
+                      nearest ? sl_face_column_get(hits->best->faces, line) : SL_NO_FACE,
+                      .found = false};
+    bool going = try_candidate(&hit, candidate);
+    if (hit.found) {
+        keep_hit(&hit, hits->best);
+    }
+    return going;
+}
+
+/* False when memory ran out. */
+static bool hit_terrain(const pass *run, const sl_hit_columns *best) {
+    static const sl_workspace_type type = {SL_HEIGHT_WAVE_LINES * sizeof(sl_height_line), NULL};
+    sl_scratch *scratch = run->context->scratch;
+    sl_height_line *lines = sl_scratch_workspace(scratch, &type);
+    terrain_hits hits = {run, best, 0};
+    sl_terrain_cast cast = {run->context,    run->filter, run->cast.segments, best->statuses,
+                            best->fractions, &hits.line,  try_terrain,        &hits};
+    if (lines) {
+        SL_KERNEL(scratch->path, sl_cast_terrain)(&cast, lines);
+    }
+    return lines;
+}
+
+/* False when memory ran out. */
+static bool hit_placed_meshes(const pass *run, const sl_hit_columns *best) {
     const sl_context *context = run->context;
+    if (context->world->terrain.tree && !hit_terrain(run, best)) {
+        return false;
+    }
     if (sl_filter_needs_fixed(context, run->filter)) {
         hit_meshes(run, sl_fixed_tree(context->world), best);
     }
     if (sl_has_colliding_movers(context->state)) {
         hit_meshes(run, sl_mover_tree(context->state, &context->state->movers.tree), best);
     }
+    return true;
 }
 
 bool sl_cast_any(const sl_context *context, const sl_filter *filter, sl_segments segments,
@@ -167,8 +212,7 @@ bool sl_cast_any(const sl_context *context, const sl_filter *filter, sl_segments
     for (size_t i = 0; i < pass_count; i++) {
         SL_KERNEL(scratch->path, sl_any_hit)(&passes[i].cast, wave, statuses);
     }
-    hit_placed_meshes(passes, &(sl_hit_columns){.statuses = statuses});
-    return true;
+    return hit_placed_meshes(passes, &(sl_hit_columns){.statuses = statuses});
 }
 
 bool sl_cast_nearest(const sl_context *context, const sl_filter *filter, sl_segments segments,
@@ -187,6 +231,5 @@ bool sl_cast_nearest(const sl_context *context, const sl_filter *filter, sl_segm
     for (size_t i = 0, count = list_passes(context, filter, segments, passes); i < count; i++) {
         SL_KERNEL(context->scratch->path, sl_nearest_hit)(&passes[i].cast, wave, hits);
     }
-    hit_placed_meshes(passes, hits);
-    return true;
+    return hit_placed_meshes(passes, hits);
 }

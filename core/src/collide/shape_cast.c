@@ -48,7 +48,8 @@ static bool try_candidate(void *cast, const sl_candidate *candidate) {
 
 /* Whether there is more than the static mesh. */
 static bool has_rest(const sl_context *context, const sl_filter *filter) {
-    return filter->shut_doors || sl_has_colliding_movers(context->state);
+    return filter->shut_doors || sl_has_colliding_movers(context->state) ||
+           sl_filter_needs_fixed(context, filter);
 }
 
 static void cast_among_the_rest(sl_shape_cast *cast) {

@@ -35,13 +35,6 @@ sl_placement sl_placement_from_parts(sl_vec3 position, const double rotation[4],
     return sl_placement_compose(turned, scaled);
 }
 
-sl_vec3 sl_placement_point(const sl_placement *placement, sl_vec3 point) {
-    const double *m = placement->rows;
-    return (sl_vec3){m[0] * point.x + m[1] * point.y + m[2] * point.z + m[3],
-                     m[4] * point.x + m[5] * point.y + m[6] * point.z + m[7],
-                     m[8] * point.x + m[9] * point.y + m[10] * point.z + m[11]};
-}
-
 sl_vec3 sl_placement_normal(const sl_placement *placement, sl_vec3 normal) {
     sl_vec3 x = column(placement, 0);
     sl_vec3 y = column(placement, 1);

@@ -16,7 +16,19 @@ sl_placement sl_placement_compose(const double *outer, const double *inner);
 /* Scales, then rotates by the quaternion (x, y, z, w), then moves. */
 sl_placement sl_placement_from_parts(sl_vec3 position, const double rotation[4], sl_vec3 scale);
 
-sl_vec3 sl_placement_point(const sl_placement *placement, sl_vec3 point);
+static inline sl_vec3 sl_placement_point(const sl_placement *placement, sl_vec3 point) {
+    const double *m = placement->rows;
+    return (sl_vec3){m[0] * point.x + m[1] * point.y + m[2] * point.z + m[3],
+                     m[4] * point.x + m[5] * point.y + m[6] * point.z + m[7],
+                     m[8] * point.x + m[9] * point.y + m[10] * point.z + m[11]};
+}
+
+/* Extends an object's placement so that it starts from a height field's own space, which has Y up.
+ * A quarter turn only exchanges columns, so nothing is rounded. */
+static inline sl_placement sl_height_field_placement(const sl_placement *object, sl_axis up) {
+    static const double y_up_to_z_up[12] = {1, 0, 0, 0, 0, 0, -1, 0, 0, 1, 0, 0};
+    return sl_placement_compose(object->rows, up == SL_AXIS_Z ? y_up_to_z_up : NULL);
+}
 
 /* At right angles to the placed plane, with any length and either sign. */
 sl_vec3 sl_placement_normal(const sl_placement *placement, sl_vec3 normal);

@@ -5,6 +5,7 @@
 #define SL_MESH_H
 
 #include "accel/grid.h"
+#include "accel/height_tree.h"
 #include "accel/triangle_tree.h"
 #include "math/placement.h"
 #include "world/occluder_mesh.h"
@@ -25,7 +26,9 @@ enum {
 typedef struct sl_collision_mesh {
     sl_triangle *triangles;
     size_t triangle_count;
-    uint16_t *surfaces; /* For each triangle. NULL in doors and boxes. */
+    const sl_height_tree *heights; /* A height field has this, and no triangles or trees. */
+    const struct sl_tile *tile;    /* And it is placed only once, as this. */
+    uint16_t *surfaces;            /* For each triangle. NULL if all have their placed mesh's. */
     /* In a flattened mesh, each triangle's object or portal. Otherwise NULL. */
     int32_t *owners;
     uint8_t *translucent; /* For each triangle, or NULL if none is. */
@@ -39,7 +42,9 @@ typedef struct sl_collision_mesh {
 
 /* In the mesh's own space. */
 static inline sl_triangle sl_mesh_triangle(const sl_collision_mesh *mesh, int32_t triangle) {
-    return mesh->triangles[triangle];
+    return mesh->heights
+               ? sl_half_cell_triangle(mesh->heights, sl_half_cell_of(mesh->heights, triangle))
+               : mesh->triangles[triangle];
 }
 
 static inline bool sl_mesh_is_translucent(const sl_collision_mesh *mesh, int32_t triangle) {
@@ -53,7 +58,7 @@ static inline const sl_occluder_mesh *sl_occluders_of(const sl_collision_mesh *m
 /* In the order that settles ties, except that the first two count as one. */
 typedef enum sl_placed_kind {
     SL_PLACED_STATIC, /* Flattened: the objects as loaded, in world space. */
-    SL_PLACED_FIXED,  /* An object as loaded that is not flattened, since its mesh is shared. */
+    SL_PLACED_FIXED,  /* An object as loaded, whose mesh is shared or is a height field. */
     SL_PLACED_OBJECT,
     SL_PLACED_MOVER,
     SL_PLACED_DOORS, /* Flattened. */

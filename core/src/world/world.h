@@ -5,6 +5,7 @@
 #include "world/brushes.h"
 #include "world/graph.h"
 #include "world/mesh.h"
+#include "world/terrain.h"
 #include "world/volumes.h"
 
 #include <sightline/sightline.h>
@@ -42,7 +43,7 @@ typedef struct sl_fixed_meshes {
     sl_placed_mesh *meshes;
     const sl_mesh_entry *entries; /* One for each. */
     size_t count;
-    const sl_bvh_node *tree; /* Of those that are no markers. NULL if there are none. */
+    const sl_bvh_node *tree; /* Of the shared ones that are no markers, or NULL. */
     uint32_t flags;          /* Of all together. */
 } sl_fixed_meshes;
 
@@ -56,6 +57,7 @@ typedef struct sl_world_data {
     sl_collision_mesh *shared_meshes;
     size_t shared_mesh_count;
     sl_fixed_meshes fixed;
+    sl_terrain terrain;
     sl_collision_mesh door_mesh;
     sl_collision_mesh unit_cube;   /* Every box mover's mesh. */
     sl_collision_mesh unit_sphere; /* It fills the unit cube. */
@@ -82,6 +84,10 @@ typedef struct sl_world_data {
 
 static inline sl_placed_tree sl_fixed_tree(const sl_world_data *world) {
     return (sl_placed_tree){world->fixed.tree, world->fixed.meshes, sizeof *world->fixed.meshes};
+}
+
+static inline sl_placed_tree sl_terrain_tree(const sl_world_data *world) {
+    return (sl_placed_tree){world->terrain.tree, world->fixed.meshes, sizeof *world->fixed.meshes};
 }
 
 static inline sl_face sl_static_face(const sl_world_data *world, int32_t triangle) {

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _encoding
-from ._arguments import Fields, integers, numbers, octets, rows
+from ._arguments import Fields, each, integers, numbers, octets, rows
 from .errors import InvalidError
 from .flags import ObjectFlag, PortalFlag
 from .operations.billboards import Billboards
@@ -190,6 +190,63 @@ class Scene:
         )
         self._objects.append(copied)
         return index
+
+    def add_terrain(
+        self,
+        name: str,
+        heights: ArrayLike,
+        *,
+        spacing: float | tuple[float, float] = 1,
+        scale: float = 1,
+        holes: ArrayLike | None = None,
+        flags: int = ObjectFlag.SOLID,
+        layers: int = 0,
+        surface: int = 0,
+        placement: ArrayLike | None = None,
+        system: int = 0,
+        keys: Mapping[str, object] | None = None,
+    ) -> int:
+        """An object that is a height field, from `heights` of shape (rows, columns).
+
+        The first sample is over the origin, and columns run along +X. Rows run along +Z with Y up,
+        and along -Y with Z up. Each sample is multiplied by `scale`. An array of uint8 or uint16
+        is kept in 16 bits, and any other as floats, of which NaN is a hole. `holes` is True for
+        each sample that is one, or has a row and a column fewer, and is True for each such cell.
+        """
+        samples = numbers("heights", heights, None)
+        if samples.ndim != 2:
+            raise InvalidError(f"heights must have shape (rows, columns), not {samples.shape}")
+        steps = each("spacing", spacing, 2)
+        field: Fields = {
+            "rows": samples.shape[0],
+            "columns": samples.shape[1],
+            "column_spacing": steps[0],
+            "row_spacing": steps[1],
+            "scale": scale,
+        }
+        if samples.dtype.kind == "u" and samples.itemsize <= 2:
+            field["samples"] = samples.astype("<u2").tobytes()
+        else:
+            field["float_samples"] = numbers("heights", samples).flatten()
+        if holes is not None:
+            mask = numbers("holes", holes, np.bool_)
+            cells = (samples.shape[0] - 1, samples.shape[1] - 1)
+            if mask.shape not in (samples.shape, cells):
+                raise InvalidError(
+                    f"holes must have shape {samples.shape} or {cells}, not {mask.shape}"
+                )
+            field["cell_holes" if mask.shape == cells else "sample_holes"] = mask.tobytes()
+        return self._add(
+            "objects",
+            name=name,
+            height_field=self._add("height_fields", **field),
+            flags=flags,
+            layers=layers,
+            surface=surface,
+            placement=_placement(placement),
+            system=system,
+            keys=_keys(keys),
+        )
 
     def add_volume(
         self,

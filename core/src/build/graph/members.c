@@ -145,9 +145,8 @@ static bool is_deep_inside(const sl_box *box, const sl_volume_shape *volume) {
 /* Most placements of a shared mesh are near no cluster, or deep inside the only one that they are
  * near. Their triangles then need no look. Returns false for the others. */
 static bool add_by_bounds(member_search *search, uint32_t object, int32_t system,
-                          bool *is_outside) {
+                          const sl_box *bounds, bool *is_outside) {
     const sl_graph *graph = &search->world->graph;
-    const sl_box *bounds = &search->world->description.objects[object].bounds;
     sl_box_search nearby;
     sl_box_search_begin(&nearby, graph->volume_tree, bounds);
     *is_outside = true;
@@ -166,6 +165,32 @@ static bool add_by_bounds(member_search *search, uint32_t object, int32_t system
     return true;
 }
 
+/* The same goes for most squares of a height field. */
+typedef struct tile_search {
+    member_search *members;
+    const sl_placed_mesh *placed;
+    int32_t system;
+    bool is_outside;
+} tile_search;
+
+static bool needs_a_look(void *data, const sl_box *box) {
+    tile_search *tile = data;
+    bool is_outside;
+    if (!add_by_bounds(tile->members, (uint32_t)tile->placed->object, tile->system, box,
+                       &is_outside)) {
+        return !sl_work_is_stopped(tile->members->work);
+    }
+    tile->is_outside |= is_outside;
+    return false;
+}
+
+static void add_half_cell(void *data, sl_half_cell cell) {
+    tile_search *tile = data;
+    sl_triangle triangle = sl_place_half_cell(tile->placed, cell);
+    tile->is_outside = add_triangle(tile->members, (uint32_t)tile->placed->object, tile->system,
+                                    &triangle, tile->is_outside);
+}
+
 /* Returns whether the object belongs to the system's parent too. */
 static bool add_to_system(member_search *search, uint32_t object, int32_t system) {
     const sl_world_data *world = search->world;
@@ -175,8 +200,15 @@ static bool add_to_system(member_search *search, uint32_t object, int32_t system
     }
     bool is_outside;
     if (world->storage[object].fixed != SL_NONE &&
-        add_by_bounds(search, object, system, &is_outside)) {
+        add_by_bounds(search, object, system, &info->bounds, &is_outside)) {
         return is_outside;
+    }
+    const sl_placed_mesh *placed = sl_object_face(world, (int32_t)object, 0).placed;
+    if (placed->mesh->heights) {
+        tile_search tile = {search, placed, system, false};
+        sl_search_squares(&(sl_square_search){placed->mesh->heights, &placed->placement,
+                                              needs_a_look, add_half_cell, &tile});
+        return tile.is_outside;
     }
     is_outside = false;
     for (uint32_t i = 0; i < info->triangle_count && !sl_work_is_stopped(search->work); i++) {

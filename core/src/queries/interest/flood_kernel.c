@@ -1,11 +1,12 @@
 #include "queries/interest/flood.h"
+#include "queries/interest/patches.h"
+#include "queries/interest/seams.h"
 #include "queries/interest/shaft_tests.h"
 
 enum {
     MAX_BORDER = 512,
     /* Once it has a proof, a flood takes up to this many more polygons to gain slack. */
     MAX_EXTRA_POLYGONS = 3,
-    MAX_PLACED_EDGES = 256, /* A placed polygon with more hides nothing. */
 };
 
 /* Slack of this share of the shaft's length is not worth more polygons. */
@@ -80,9 +81,9 @@ WIDE_INLINE border_edge nearest_border(flood *self, int32_t newest) {
 /* A placed mesh's polygon, in world space. Returns false if it has too many edges. */
 static bool place_polygon(const sl_placement *placement, sl_axis up, sl_occluder_polygon *polygon,
                           const float *given,
-                          float rows[SL_EDGE_ROWS * MAX_PLACED_EDGES + SL_EDGE_PADDING]) {
+                          float rows[SL_EDGE_ROWS * SL_MAX_PLACED_EDGES + SL_EDGE_PADDING]) {
     size_t count = polygon->edge_count;
-    if (count > MAX_PLACED_EDGES) {
+    if (count > SL_MAX_PLACED_EDGES) {
         return false;
     }
     sl_vec3 normal = sl_normalize(sl_placement_normal(placement, sl_vec3_load(polygon->normal)));
@@ -114,10 +115,17 @@ static bool place_polygon(const sl_placement *placement, sl_axis up, sl_occluder
     return true;
 }
 
-/* Without a placement, it is the static mesh. `lasts` is false if an instance can change it. */
-WIDE_INLINE sl_proof run(const sl_occluder_filter *filter, shaft_lanes shaft,
-                         const sl_occluder_mesh *mesh, const sl_placement *placement, bool lasts,
-                         sl_occluder start, sl_flooded *members) {
+/* Where a flood's polygons come from: a mesh, with a placement unless it is the static one, or else
+ * the terrain. */
+typedef struct polygon_source {
+    const sl_occluder_mesh *mesh;
+    const sl_placement *placement;
+    sl_patches *patches;
+} polygon_source;
+
+/* `lasts` is false if an instance can change the source. */
+WIDE_INLINE sl_proof run(const sl_occluder_filter *filter, shaft_lanes shaft, polygon_source source,
+                         bool lasts, sl_occluder start, sl_flooded *members) {
     float clearances[MAX_BORDER + WIDE_LANES];
     int32_t neighbors[MAX_BORDER + WIDE_LANES];
     float length = row(shaft, SL_SHAFT_LENGTH)[0];
@@ -125,23 +133,32 @@ WIDE_INLINE sl_proof run(const sl_occluder_filter *filter, shaft_lanes shaft,
     sl_proof best = {0, false, start};
     members->count = 0;
     for (int32_t next = start.polygon, extra = 0; members->count < SL_FLOOD_MAX_POLYGONS;) {
-        const sl_occluder_polygon *polygon = &mesh->polygons[next];
-        const float *rows = mesh->edges + (size_t)SL_EDGE_ROWS * polygon->first_edge;
+        sl_occluder_polygon made;
+        float made_rows[SL_EDGE_ROWS * SL_MAX_PLACED_EDGES + SL_EDGE_PADDING];
+        const sl_occluder_polygon *polygon = &made;
+        const float *rows = made_rows;
+        if (source.patches) {
+            if (!sl_make_patch(source.patches, next, &made, made_rows)) {
+                break;
+            }
+        } else {
+            polygon = &source.mesh->polygons[next];
+            rows = source.mesh->edges + (size_t)SL_EDGE_ROWS * polygon->first_edge;
+        }
         lasts &= polygon->kind == SL_OCCLUDER_FIXED;
         if (!sl_polygon_counts(filter, polygon) || (best.lasts && !lasts)) {
             break;
         }
-        if (placement) {
-            sl_occluder_polygon placed = *polygon;
-            float placed_rows[SL_EDGE_ROWS * MAX_PLACED_EDGES + SL_EDGE_PADDING];
-            if (!place_polygon(placement, filter->context->world->description.up, &placed, rows,
-                               placed_rows)) {
+        if (source.placement) {
+            made = *polygon;
+            if (!place_polygon(source.placement, filter->context->world->description.up, &made,
+                               rows, made_rows)) {
                 break;
             }
-            add_polygon(&self, shaft, next, &placed, placed_rows);
-        } else {
-            add_polygon(&self, shaft, next, polygon, rows);
+            polygon = &made;
+            rows = made_rows;
         }
+        add_polygon(&self, shaft, next, polygon, rows);
         if (self.limit <= best.slack) {
             break;
         }
@@ -162,8 +179,36 @@ WIDE_INLINE sl_proof run(const sl_occluder_filter *filter, shaft_lanes shaft,
 sl_proof WIDE_NAME(sl_flood)(const sl_occluder_filter *filter, const sl_shafts *shafts, size_t lane,
                              int32_t polygon, sl_flooded *flooded) {
     return run(filter, (shaft_lanes){shafts, lane, true},
-               sl_occluders_of(&filter->context->world->mesh), NULL, true,
+               (polygon_source){.mesh = sl_occluders_of(&filter->context->world->mesh)}, true,
                (sl_occluder){SL_NONE, polygon}, flooded);
+}
+
+/* Large patches make a short flood with much slack. Small ones follow a narrow ridge, and keep
+ * clear of a region that is near the ground. */
+static sl_proof flood_terrain(const sl_occluder_filter *filter, const sl_region *eye,
+                              const sl_region *body, sl_occluder start, sl_flooded *flooded) {
+    const sl_context *context = filter->context;
+    sl_face face = {sl_slot_mesh(context, start.slot), start.polygon};
+    sl_shafts shafts;
+    sl_shafts_put(&shafts, 0, eye, body);
+    WIDE_NAME(sl_prepare_shafts)
+    (&shafts, 1, context->world->description.up, sl_seam_reach(context->world));
+    float width = sl_float4_largest(sl_region_extent(eye) + sl_region_extent(body));
+    sl_proof proof;
+    size_t total = 0;
+    for (uint32_t side = sl_patch_side_for(face.placed, 2 * width);; side /= 4) {
+        sl_patches patches;
+        sl_occluder first = {start.slot, sl_patches_begin(&patches, filter, face, side)};
+        proof = run(filter, (shaft_lanes){&shafts, 0, true}, (polygon_source){.patches = &patches},
+                    true, first, flooded);
+        total += flooded->count;
+        if (proof.slack > 0 || side == 0) {
+            break;
+        }
+    }
+    flooded->count = total < SL_FLOOD_MAX_POLYGONS ? total : SL_FLOOD_MAX_POLYGONS;
+    proof.occluder = start;
+    return proof;
 }
 
 /* Moving an occluder is the same as moving both regions the other way. */
@@ -171,6 +216,12 @@ sl_proof WIDE_NAME(sl_flood_placed)(const sl_occluder_filter *filter, sl_region 
                                     sl_occluder start, sl_flooded *flooded) {
     const sl_world_data *world = filter->context->world;
     const sl_placed_mesh *placed = sl_slot_mesh(filter->context, start.slot);
+    if (placed->mesh->heights) {
+        flooded->count = 0;
+        return sl_regions_are_apart(&eye, &body)
+                   ? flood_terrain(filter, &eye, &body, start, flooded)
+                   : (sl_proof){0, false, start};
+    }
     bool is_fixed = placed->kind == SL_PLACED_FIXED;
     const sl_occluder_mesh *mesh = sl_occluders_of(placed->mesh);
     sl_placement placement = sl_placed_mesh_to_world(placed);
@@ -196,6 +247,6 @@ sl_proof WIDE_NAME(sl_flood_placed)(const sl_occluder_filter *filter, sl_region 
     sl_shafts shafts;
     sl_shafts_put(&shafts, 0, &eye, &body);
     WIDE_NAME(sl_prepare_shafts)(&shafts, 1, world->description.up, error);
-    return run(filter, (shaft_lanes){&shafts, 0, true}, mesh, &placement,
+    return run(filter, (shaft_lanes){&shafts, 0, true}, (polygon_source){mesh, &placement, NULL},
                is_fixed && !(placed->flags & SL_OBJECT_MOVABLE), start, flooded);
 }

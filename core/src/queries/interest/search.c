@@ -121,6 +121,10 @@ static sl_occluder fixed_occluder_of(const sl_world_data *world, sl_face face) {
         return (sl_occluder){SL_NONE, SL_NONE};
     }
     int32_t index = (int32_t)(face.placed - world->fixed.meshes);
+    if (face.placed->mesh->heights) {
+        bool hides = !sl_mesh_is_translucent(face.placed->mesh, face.triangle);
+        return (sl_occluder){sl_fixed_slot(index), hides ? face.triangle : SL_NONE};
+    }
     const sl_occluder_mesh *whole = sl_occluders_of(&world->mesh);
     int32_t first = whole->first_welded[index];
     return first != SL_NONE

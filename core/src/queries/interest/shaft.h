@@ -14,6 +14,7 @@
 
 enum {
     SL_SHAFT_LANES = 16,
+    SL_MAX_PLACED_EDGES = 256, /* A placed polygon or a patch with more hides nothing. */
 };
 
 /* What is known of a shaft. A point or a direction takes three rows. */
@@ -73,8 +74,8 @@ typedef struct sl_occluder_filter {
 
 /* A polygon of the static mesh, of a mover's or of a fixed one. */
 typedef struct sl_occluder {
-    int32_t slot; /* The mover's, SL_NONE for the static mesh, or from sl_fixed_slot. */
-    int32_t polygon;
+    int32_t slot;    /* The mover's, SL_NONE for the static mesh, or from sl_fixed_slot. */
+    int32_t polygon; /* In a height field, a triangle. */
 } sl_occluder;
 
 /* Turns a fixed mesh's index into a slot, and back. */

@@ -1,0 +1,170 @@
+/* A height field must answer as its triangles do. */
+#include "support/check.h"
+#include "support/terrain.h"
+#include "support/twins.h"
+
+#include <math.h>
+#include <string.h>
+
+static const uint8_t *random_marks(twins *self, size_t count, uint32_t one_in) {
+    uint8_t *marks = sl_pool_allocate(&self->builder.pool, count, 1);
+    require(marks);
+    for (size_t i = 0; i < count; i++) {
+        marks[i] = i > 0 && marks[i - 1] ? rng_below(self->random, 3) > 0
+                                         : rng_below(self->random, one_in) == 0;
+    }
+    return marks;
+}
+
+/* The first cell is left whole. */
+static void add_holes(twins *self, sl_height_field *field) {
+    size_t count = field->columns * field->rows;
+    uint8_t *samples = (uint8_t *)random_marks(self, count, 30);
+    uint8_t *cells = (uint8_t *)random_marks(self, count, 8);
+    cells[0] = samples[0] = samples[1] = samples[field->columns] = samples[field->columns + 1] = 0;
+    field->cell_holes = rng_below(self->random, 2) ? cells : NULL;
+    for (size_t i = 0; field->float_samples && i < count; i++) {
+        ((float *)field->float_samples)[i] += samples[i] ? NAN : 0;
+    }
+    field->sample_holes = field->samples && rng_below(self->random, 3) ? samples : NULL;
+}
+
+/* Plain, turned, mirrored, tilted, upside down or squashed. */
+static void random_turn(twins *self, double rows[12]) {
+    rng *random = self->random;
+    uint32_t kind = rng_below(random, 12);
+    size_t up = self->builder.scene.up == SL_AXIS_Y ? 1 : 2;
+    size_t other = 3 - up;
+    double angle = kind < 3   ? 0
+                   : kind < 5 ? acos(0) * rng_below(random, 4)
+                              : rng_between(random, 0, 7);
+    rows[0] = rows[5 * other] = kind < 5 ? round(cos(angle)) : cos(angle);
+    rows[4 * other] = kind < 5 ? round(sin(angle)) : sin(angle);
+    rows[other] = -rows[4 * other];
+    rows[5 * up] = kind == 9 ? -1 : kind == 10 ? 1e-3 : 1;
+    for (int row = 0; row < 12; row += 4) {
+        rows[row] *= kind == 4 || kind == 6 ? -1 : 1;
+        for (int i = row; (kind == 7 || kind == 8) && i < row + 3; i++) {
+            rows[i] += rng_between(random, -0.35, 0.35);
+        }
+        rows[row + 3] = self->kind.center;
+    }
+}
+
+/* Four tiles of one landscape, or of one field, among a few meshes. */
+static void add_tiles(twins *self) {
+    rng *random = self->random;
+    scene_builder *builder = &self->builder;
+    static const double spacings[] = {0.25, 0.3, 1};
+    static const double heights[] = {0, 3, 3, 8, -3};
+    double turn[12] = {0};
+    random_turn(self, turn);
+    hills shape = {2 + rng_below(random, rng_below(random, 3) ? 22 : 70),
+                   2 + rng_below(random, 22),
+                   self->kind.size * spacings[rng_below(random, 3)],
+                   self->kind.size * heights[rng_below(random, 5)],
+                   .roughness = 0.3 * rng_below(random, 2),
+                   .floats = rng_below(random, 3) == 0};
+    sl_height_field *field = NULL;
+    for (size_t tile = 0; tile < 4; tile++) {
+        shape.first[0] = tile % 2 * (shape.columns - 1);
+        shape.first[1] = tile / 2 * (shape.rows - 1);
+        if (!field || rng_below(random, 4)) {
+            field = terrain_hills(builder, shape);
+            if (rng_below(random, 2)) {
+                add_holes(self, field);
+            }
+        }
+        sl_object *object = terrain_add(builder, field, 0, 0, 0);
+        double *rows = memcpy((double *)object->placement, turn, sizeof turn);
+        for (int row = 0; row < 12; row += 4) {
+            double along_rows = builder->scene.up == SL_AXIS_Y ? rows[row + 2] : -rows[row + 1];
+            rows[row + 3] += shape.spacing * (rows[row] * (double)shape.first[0] +
+                                              along_rows * (double)shape.first[1]);
+        }
+        object->layers = 1U << rng_below(random, SOUP_LAYERS);
+        object->surface = (uint16_t)rng_below(random, builder->scene.surface_count);
+        object->flags |=
+            (tile < 2 ? SL_OBJECT_MOVABLE : 0U) | (rng_below(random, 4) ? 0U : SL_OBJECT_TWO_SIDED);
+        object->flags &= rng_below(random, 6) ? ~0U : ~(uint32_t)SL_OBJECT_GROUND;
+    }
+}
+
+static void build_both(twins *self) {
+    self->object_count = self->builder.objects.count;
+    self->worlds[1] = sl_world_retain(builder_world(&self->builder));
+    terrain_expand(&self->builder);
+    self->worlds[0] = sl_world_retain(builder_world(&self->builder));
+}
+
+static void make_tiles(twins *self) {
+    self->kind = soup_choose(self->random);
+    soup_fill(&self->kind, self->random, &self->builder, 1);
+    self->builder.scene.up = rng_below(self->random, 3) ? SL_AXIS_Z : SL_AXIS_Y;
+    self->first_counted = 1;
+    memcpy(self->changed, (int32_t[]){1, 2, 3}, sizeof self->changed);
+    add_tiles(self);
+    soup_fill(&self->kind, self->random, &self->builder, 1);
+    build_both(self);
+}
+
+/* A lone field takes a shorter way through the kernels. */
+static void make_lone_field(twins *self) {
+    self->kind = soup_choose(self->random);
+    soup_fill(&self->kind, self->random, &self->builder, 1);
+    self->builder.objects.items[0].flags |= SL_OBJECT_MOVABLE;
+    self->builder.scene.up = rng_below(self->random, 3) ? SL_AXIS_Z : SL_AXIS_Y;
+    self->first_counted = 1;
+    add_tiles(self);
+    self->builder.scene.object_count = self->builder.objects.count = 2;
+    memcpy(self->changed, (int32_t[]){0, (int32_t)rng_below(self->random, 2), 1},
+           sizeof self->changed);
+    build_both(self);
+}
+
+static void sight_is_that_of_the_triangles(void **state) {
+    twins_compare(make_tiles, twins_compare_sight, 1, 40);
+    twins_compare(make_lone_field, twins_compare_sight, 2, 20);
+}
+
+static void ground_is_that_of_the_triangles(void **state) {
+    twins_compare(make_tiles, twins_compare_ground, 3, 40);
+    twins_compare(make_lone_field, twins_compare_ground, 4, 20);
+}
+
+static void walks_and_memories_are_those_on_the_triangles(void **state) {
+    twins_compare(make_tiles, twins_compare_walks, 5, 12);
+}
+
+static void snaps_are_those_to_the_triangles(void **state) {
+    twins_compare(make_tiles, twins_compare_snaps, 6, 12);
+}
+
+static void sweeps_are_those_against_the_triangles(void **state) {
+    twins_compare(make_tiles, twins_compare_sweeps, 8, 12);
+}
+
+static void compare_descriptions(twins *self) {
+    twins_compare_geometry(self);
+    const sl_description *flat = sl_world_describe(self->worlds[0]);
+    const sl_description *sampled = sl_world_describe(self->worlds[1]);
+    assert_int_equal(sampled->triangle_count, flat->triangle_count);
+    assert_int_equal(sampled->ground_triangle_count, flat->ground_triangle_count);
+    assert_memory_equal(&sampled->bounds, &flat->bounds, sizeof flat->bounds);
+}
+
+static void numbers_and_bounds_are_those_of_the_triangles(void **state) {
+    twins_compare(make_tiles, compare_descriptions, 7, 30);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(sight_is_that_of_the_triangles),
+        cmocka_unit_test(ground_is_that_of_the_triangles),
+        cmocka_unit_test(walks_and_memories_are_those_on_the_triangles),
+        cmocka_unit_test(snaps_are_those_to_the_triangles),
+        cmocka_unit_test(sweeps_are_those_against_the_triangles),
+        cmocka_unit_test(numbers_and_bounds_are_those_of_the_triangles),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
