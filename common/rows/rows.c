@@ -213,7 +213,7 @@ sl_status sl_rows_open(FILE *stream, const char *name, const sl_row_format *form
     if (!*rows) {
         return SL_FAIL_MEMORY(error);
     }
-    **rows = (sl_rows){.format = *format, .lines = {stream, name}};
+    **rows = (sl_rows){.format = *format, .lines = {.stream = stream, .name = name}};
     sl_status status = begin_table(*rows, error);
     if (status != SL_OK) {
         sl_rows_close(*rows);

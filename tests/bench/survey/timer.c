@@ -55,6 +55,9 @@ static void ask_client(timer *self, const sl_operation *operation, const sl_any_
 static double median_ns(timer *self, asker *ask, const sl_operation *operation,
                         const sl_any_query *queries, size_t query_count) {
     static double times[MOST_CALLS];
+    if (query_count == 0) {
+        quit("a case has no operations");
+    }
     size_t count = 0;
     for (double end = now_ns() + BUDGET_NS; count < 2 || (count < MOST_CALLS && now_ns() < end);) {
         double start = now_ns();
