@@ -259,7 +259,7 @@ static void assert_lists_are_known(const sl_layout *layout) {
         if (field->kind == SL_FIELD_MESSAGE) {
             assert_lists_are_known(field->layout);
         } else if (field->kind >= SL_FIELD_COLUMN && !field->per_item) {
-            assert_contains("surfaces portals names objects movers",
+            assert_contains("surfaces portals names objects movers box",
                             sl_field_descriptor(layout, field)->name);
         }
     }
