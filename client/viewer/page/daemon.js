@@ -4,9 +4,10 @@ export const NONE = -1;
 export const OUTDOORS = -1;
 export const MOVER = -2;
 export const SPHERE = -2;
-export const ObjectFlag = { BLOCKS_SIGHT: 1, GROUND: 4, HIDDEN: 16, MOVABLE: 32 };
+export const ObjectFlag = { BLOCKS_SIGHT: 1, GROUND: 4, SOLID: 7, HIDDEN: 16, MOVABLE: 32 };
 export const DOOR_FLAG = 1;
 export const PICK_ALL = 3;
+export const VOLUME_KINDS = ['none', 'water', 'slime', 'lava', 'trigger'];
 
 /** Thrown when the world has been reloaded, so that the indices on the page are out of date. */
 export class Reloaded extends Error {}

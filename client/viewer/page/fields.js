@@ -93,4 +93,6 @@ export const fields = {
   forward: new Field('forward', 'Forward', parseDirection),
   far: new Field('far', 'Far', parseOptionalLength),
   lodBase: new Field('lod-base', 'LOD base', parseOptionalLength),
+  radius: new Field('radius', 'Radius', parseOptionalLength),
+  height: new Field('height', 'Height', parseOptionalLength),
 };

@@ -130,17 +130,20 @@ function listenToKeys(current) {
 }
 
 function listenToPanel(current) {
-  const { eye, forward, far, lodBase } = fields;
+  const { eye, forward, far, lodBase, radius, height } = fields;
   eye.input.addEventListener('input', () => eye.read() && current()?.probe.moveTo(eye.value));
   forward.input.addEventListener(
     'input',
     () => forward.read() && current()?.probe.lookAlong(forward.value),
   );
-  for (const field of [far, lodBase]) field.input.addEventListener('input', () => field.read());
+  for (const field of [far, lodBase, radius, height])
+    field.input.addEventListener('input', () => field.read());
   for (const input of document.querySelectorAll('input')) {
     input.addEventListener('input', () => current()?.configure());
   }
-  element('colouring').addEventListener('change', () => current()?.configure());
+  for (const id of ['colouring', 'shape']) {
+    element(id).addEventListener('change', () => current()?.configure());
+  }
   element('frame-probe').addEventListener('click', () => current()?.frameProbe());
   element('frame-world').addEventListener('click', () => current()?.frameWorld());
 }

@@ -1,5 +1,5 @@
 // A world's description and geometry, fetched from the daemon.
-import { DOOR_FLAG, MOVER, OUTDOORS } from './daemon.js';
+import { DOOR_FLAG, MOVER, ObjectFlag, OUTDOORS, VOLUME_KINDS } from './daemon.js';
 import { planeOf, pointAt, pointsOfItem } from './polygons.js';
 import { Box3, Plane, Vector3 } from './three.js';
 
@@ -16,12 +16,14 @@ class Level {
   /** The bounds of the tfrags that have no triangles, which are drawn as boxes. */
   emptyTfrags = new Map();
   #portalPlanes = [];
+  #volumeNames;
 
   constructor(description, shapes) {
     this.description = description;
     this.objects = description.objects;
     this.clusters = description.clusters;
     this.portals = description.portals;
+    this.volumes = description.volumes;
     this.upAxis = description.up === AXIS_Y ? 1 : 2;
     this.up = new Vector3().setComponent(this.upAxis, 1);
     this.box = boxAt(description.bounds, 0);
@@ -30,6 +32,9 @@ class Level {
     this.vertices = new Float32Array(9 * description.triangle_count);
     this.triangleSurfaces = new Int32Array(description.triangle_count);
     this.triangleTfrags = new Int32Array(description.triangle_count).fill(-1);
+    const volumeTriangles = this.volumes.triangle_counts.reduce((sum, count) => sum + count, 0);
+    this.volumeVertices = new Float32Array(9 * volumeTriangles);
+    this.#volumeNames = new Set(this.volumes.names);
     /**
      * The height of a person's eyes. A world has no unit, so this is a guess. It scales overlays
      * and speeds.
@@ -66,7 +71,24 @@ class Level {
     ]);
   }
 
-  /** A part's name for display. `kind` is objects, clusters or portals. */
+  /** The point that a volume leads to, if it has one. */
+  target(volume) {
+    const point = pointAt(this.volumes.targets, volume);
+    return isNaN(point.x) ? undefined : point;
+  }
+
+  /** Whether an object is only the mesh that a liquid was made from, and so is drawn as that. */
+  isLiquidMesh(object) {
+    const { flags, names, triangle_counts: counts } = this.objects;
+    const isMarker = counts[object] > 0 && !(flags[object] & ObjectFlag.SOLID);
+    return isMarker && this.#volumeNames.has(names[object].replace(/^(.*)-(water|lava).*/is, '$1'));
+  }
+
+  volumeName(volume) {
+    return `the ${VOLUME_KINDS[this.volumes.kinds[volume]]} ${this.name('volumes', volume)}`;
+  }
+
+  /** A part's name for display. `kind` is objects, clusters, portals or volumes. */
   name(kind, index, mover) {
     if (kind === 'objects' && index === MOVER) return `mover ${mover}`;
     if (kind === 'clusters' && index === OUTDOORS) return 'outdoors';
@@ -92,6 +114,10 @@ export async function loadLevel(client, report) {
     const part = await client.ask('triangles', { first, count: TRIANGLES_PER_REQUEST });
     level.vertices.set(part.vertices, 9 * first);
     level.triangleSurfaces.set(part.surfaces, first);
+  }
+  for (let first = 0; 9 * first < level.volumeVertices.length; first += TRIANGLES_PER_REQUEST) {
+    const part = await client.ask('volume_triangles', { first, count: TRIANGLES_PER_REQUEST });
+    level.volumeVertices.set(part.vertices, 9 * first);
   }
   for (let first = 0; first < tfrags; first += TFRAGS_PER_REQUEST) {
     report('tfrags', 0.7 + (0.2 * first) / tfrags);

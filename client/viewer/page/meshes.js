@@ -143,7 +143,7 @@ export class Meshes {
     const indices = [...objects.names.keys()].filter(
       (i) => !(objects.flags[i] & ObjectFlag.MOVABLE),
     );
-    const hidden = (index) => objects.flags[index] & ObjectFlag.HIDDEN;
+    const hidden = (index) => objects.flags[index] & ObjectFlag.HIDDEN || level.isLiquidMesh(index);
     const emptyTfrags = [...level.emptyTfrags].map(([tfrag, box]) => ({
       vertices: CUBE,
       matrix: fitToBox(box, 0),

@@ -25,6 +25,7 @@ export const IN_SET = 0x5fe39a;
 export const NOT_IN_SET = 0xff4f62;
 export const DRAWN = 0x63b7ea;
 export const CLIPPED = 0xff8a3d;
+export const VOLUMES = { water: 0x2f8cff, slime: 0xa8e02a, lava: 0xff3c0a, trigger: 0xffe14a };
 export const LODS = [0xf7e069, 0x4fbf8b, 0x5b6fe0];
 
 /** Hues step by the golden ratio, so that consecutive surfaces look different. */

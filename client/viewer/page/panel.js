@@ -34,12 +34,14 @@ export function settings() {
     portals: element('portals').checked,
     clusters: element('clusters').checked,
     walkable: element('walkable').checked,
+    volumes: element('volumes').checked,
     clouds: element('clouds').checked,
     backs: element('backs').checked,
     cutaway: element('cutaway').checked,
     tool: chosen('tool'),
     flying: chosen('navigation') === 'fly',
     colouring: element('colouring').value,
+    shape: element('shape').value,
     fovDegrees: element('fov').valueAsNumber,
   };
 }
@@ -61,12 +63,13 @@ export function showProgress(text, fraction) {
 }
 
 export function showContents(level) {
-  const { triangle_count: triangles, clusters, portals, warnings } = level.description;
+  const { triangle_count: triangles, clusters, portals, volumes, warnings } = level.description;
   const parts = [
     counted(triangles, 'triangle'),
     counted(clusters.names.length, 'cluster'),
     counted(portals.names.length, 'portal'),
   ];
+  if (volumes.names.length > 0) parts.push(counted(volumes.names.length, 'volume'));
   setText('contents', parts.join(', '));
   element('warnings').hidden = warnings.length === 0;
   element('warnings').firstElementChild.textContent = counted(warnings.length, 'warning');

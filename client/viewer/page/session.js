@@ -22,6 +22,7 @@ import {
 } from './renderer.js';
 import { Vector3 } from './three.js';
 import { makeTools } from './tools.js';
+import { Volumes } from './volumes.js';
 
 /** More portals than this would hide the level. */
 const MAX_PORTALS_SHOWN_AT_START = 60;
@@ -44,6 +45,7 @@ export class Session {
     this.meshes = new Meshes(level);
     this.players = new Players();
     this.clusters = new Clusters(level);
+    this.volumes = new Volumes(level);
     this.frusta = new Frusta(level);
     this.billboards = new Billboards(level, camera, MAIN_ONLY);
     this.insetBillboards = new Billboards(level, probeCamera, INSET_ONLY);
@@ -68,6 +70,8 @@ export class Session {
     panel.element('cutaway').checked = indoors;
     panel.element('portals').checked = few;
     fields.far.set('');
+    fields.radius.set(String(Number((level.eyeHeight / 5).toPrecision(2))));
+    fields.height.set(String(Number((level.eyeHeight * 1.1).toPrecision(2))));
     fields.lodBase.set(ownLods ? '' : String(Number((level.size / 25).toPrecision(2))));
     if (indoors) this.frameProbe();
     else this.frameWorld();
@@ -130,12 +134,14 @@ export class Session {
     this.tool = this.tools[settings.tool];
     Object.values(this.tools).forEach((tool) => tool !== this.tool && tool.clear());
     panel.setText('hint', this.tool.hint);
+    panel.element('sweep-section').hidden = settings.tool !== 'sweep';
     this.settings = settings;
     this.probe.fovDegrees = settings.fovDegrees;
     this.probe.far = fields.far.value;
     this.navigation.setFlying(settings.flying);
     this.meshes.configure(settings);
     this.clusters.configure(settings);
+    this.volumes.configure(settings);
     times.clear();
     this.changed();
   }
@@ -208,15 +214,16 @@ export class Session {
     panel.showDoors(allShut, this.instanceShut);
     this.players.draw(this.#movers);
     const shown = { ...visible, movers: this.players.set ?? visible.movers };
-    panel.showLegend(
-      colourings[settings.colouring]({
+    panel.showLegend([
+      ...colourings[settings.colouring]({
         level,
         meshes,
         visible: shown,
         clip,
         selection: tool.selection,
       }),
-    );
+      ...(settings.volumes ? this.volumes.legend : []),
+    ]);
     panel.setText('answer', answer);
     panel.setText('seen', this.#summarise(visible));
     redraw();

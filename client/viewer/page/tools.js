@@ -1,62 +1,14 @@
-// The tools. Each handles a `click`. Its `answer` is called again after each change, so that it
-// follows the probe, the doors and the movers.
+// The tools, by name, and those that are too short for a file of their own.
 import { MOVER, NONE, PICK_ALL } from './daemon.js';
+import { InspectTool } from './inspect-tool.js';
 import * as palette from './palette.js';
 import { number, numbers } from './panel.js';
-import { centroid, pointAt, tube } from './polygons.js';
-import { Overlay } from './overlays.js';
-import { BOTH_VIEWPORTS, MAIN_ONLY } from './renderer.js';
+import { centroid, pointAt } from './polygons.js';
+import { MAIN_ONLY } from './renderer.js';
+import { SweepTool } from './sweep-tool.js';
+import { describeBlocker, describeHit, LineTool, offsetFromSurface, Tool } from './tool.js';
 
 const SIGHT_CLEAR = 0;
-
-const isFloor = (level, normal) => normal.dot(level.up) > 0.5;
-
-/** A point just off a wall, or over a floor: at the probe's height, if the ceiling allows it. */
-function offsetFromSurface({ level, probe, meshes }, { point, normal }) {
-  const least = level.eyeHeight / 10;
-  if (!isFloor(level, normal)) return point.clone().addScaledVector(normal, least);
-  const headroom = meshes.headroom(point);
-  const wanted = Math.max(probe.standingHeight, least);
-  const height = wanted < headroom - least ? wanted : Math.min(level.eyeHeight, 0.8 * headroom);
-  return point.clone().addScaledVector(level.up, height);
-}
-
-function describeHit(level, result, item) {
-  const name = level.name('objects', result.objects[item], result.movers[item]);
-  return `${name} (${level.description.surface_names[result.surfaces[item]]})`;
-}
-
-class Tool {
-  overlays = [];
-
-  constructor(session) {
-    this.session = session;
-    this.level = session.level;
-  }
-
-  overlay(kind, colour, options) {
-    this.overlays.push(
-      new Overlay(kind, colour, { occludedOpacity: 0.5, layer: BOTH_VIEWPORTS, ...options }),
-    );
-    return this.overlays.at(-1);
-  }
-
-  /** The faces of a thick line through the points. */
-  path(points) {
-    return points.slice(1).flatMap((point, i) => tube(points[i], point, this.level.eyeHeight / 35));
-  }
-
-  clear() {
-    this.overlays.forEach((overlay) => overlay.draw([]));
-  }
-
-  /** Copies the clicks of the same tool from before a reload. */
-  resume() {}
-
-  async answer() {
-    return '';
-  }
-}
 
 class ProbeTool extends Tool {
   hint = 'Click to stand the probe there, or Shift-click to aim it. Its two dots can be dragged.';
@@ -96,35 +48,13 @@ class DoorTool extends Tool {
   }
 }
 
-class SightTool extends Tool {
+class SightTool extends LineTool {
   hint = 'Click two points. One on a floor is lifted to the height of the probe.';
-  ends = [];
-  endPoints = this.overlay('points', 0xffffff);
-  clearPart = this.overlay('faces', palette.OPEN);
-  blockedPart = this.overlay('faces', palette.SHUT);
-  impact = this.overlay('points', palette.SHUT, { size: 16, occludedOpacity: 1 });
-
-  click(ray) {
-    const hit = this.session.meshes.pick(ray);
-    if (!hit) return;
-    if (this.ends.length === 2) this.clear();
-    this.ends = [...this.ends, offsetFromSurface(this.session, hit)];
-    this.endPoints.draw(this.ends);
-  }
-
-  clear() {
-    super.clear();
-    this.ends = [];
-  }
-
-  resume({ ends }) {
-    this.ends = ends;
-    this.endPoints.draw(ends);
-  }
 
   async answer({ client, shut }) {
     const { level, ends } = this;
     const [from, to] = ends;
+    this.endPoints.draw(ends);
     if (!to) return from ? `From ${numbers(from)}. Click the other end.` : '';
     const result = await client.ask('sight', {
       origins: from.toArray(),
@@ -135,16 +65,11 @@ class SightTool extends Tool {
     if (ends !== this.ends) return '';
     const clear = result.statuses[0] === SIGHT_CLEAR;
     const stop = clear ? to : from.clone().lerp(to, result.fractions[0]);
-    this.clearPart.draw(this.path([from, stop]));
-    this.blockedPart.draw(this.path([stop, to]));
-    this.impact.draw(clear ? [] : [stop]);
+    this.drawLine(from, stop, to, clear ? [] : [stop]);
     const length = number(from.distanceTo(to));
     const line = `From ${numbers(from)} to ${numbers(to)}.`;
     if (clear) return `${line}\nClear, for all its length of ${length}.`;
-    const blocker =
-      result.doors[0] === NONE
-        ? describeHit(level, result, 0)
-        : `the door ${level.name('portals', result.doors[0])}`;
+    const blocker = describeBlocker(level, result);
     return `${line}\nBlocked by ${blocker}\nat ${numbers(stop)}, after ${number(from.distanceTo(stop))} of ${length}.`;
   }
 }
@@ -172,7 +97,14 @@ class GroundTool extends Tool {
 
   async answer({ client }) {
     const { level, point } = this;
-    const query = { points: point?.toArray(), pick: PICK_ALL, above: 0, normals: true, ids: true };
+    const query = {
+      points: point?.toArray(),
+      pick: PICK_ALL,
+      above: 0,
+      normals: true,
+      ids: true,
+      liquids: true,
+    };
     const result = point && (await client.ask('ground', query));
     if (!point || point !== this.point) {
       super.clear();
@@ -187,10 +119,14 @@ class GroundTool extends Tool {
     this.lower.draw(others);
     if (!first) return `There is no ground under ${numbers(point)}.`;
     const slope = Math.round((pointAt(result.normals, 0).angleTo(level.up) * 180) / Math.PI);
+    const liquid =
+      result.liquid_volumes[0] === NONE
+        ? ''
+        : `\nIt is under ${number(result.liquid_heights[0] - result.heights[0])} of ${level.volumeName(result.liquid_volumes[0])}.`;
     const below = others.length
       ? `\nFloors below: ${Array.from(result.heights.slice(1), number).join(', ')}`
       : '';
-    return `Lands at ${numbers(first)} on ${describeHit(level, result, 0)}, which slopes ${slope}°.${below}`;
+    return `Lands at ${numbers(first)} on ${describeHit(level, result, 0)}, which slopes ${slope}°.${liquid}${below}`;
   }
 }
 
@@ -280,5 +216,7 @@ export function makeTools(session) {
     sight: new SightTool(session),
     ground: new GroundTool(session),
     explain: new ExplainTool(session),
+    sweep: new SweepTool(session),
+    inspect: new InspectTool(session),
   };
 }
