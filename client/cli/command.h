@@ -220,6 +220,7 @@ void cli_put_flags(cli_table *table, uint32_t flags, const char *const *names);
 
 extern const sl_option cli_floor_options[];
 extern const sl_option cli_walker_options[];
+extern const sl_option cli_liquid_options[];
 extern const sl_option cli_ff7_options[];
 
 /* The parts of an FF7 world map's terrain word. Other worlds have no such columns. */

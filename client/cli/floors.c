@@ -15,6 +15,12 @@ const sl_option cli_walker_options[] = {
     {0},
 };
 
+const sl_option cli_liquid_options[] = {
+    {"wade", "D", .help = "The deepest liquid that it stands in. Default unlimited."},
+    {"allow-lava", .help = "Let it enter lava and slime."},
+    {0},
+};
+
 const sl_option cli_ff7_options[] = {
     {"model", "NAME", .help = "FF7: who moves, as on-foot, gold-chocobo or buggy."},
     {"getting-off", .help = "FF7: the model's rules for when its rider gets off."},

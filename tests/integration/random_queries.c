@@ -200,6 +200,8 @@ sl_walk_query some_walk(query_maker *self) {
     query.shut = some_doors(self);
     query.ignored = some_objects(self, 2);
     query.bodies = some_objects(self, query.count);
+    query.wade = some_float(self, 0, 2);
+    query.allow_lava = one_in(self, 2);
     query.remember = one_in(self, 2);
     query.memories = maybe(self, self->memories);
     query.ff7 = some_ff7(self);
@@ -224,6 +226,8 @@ sl_snap_query some_snap(query_maker *self) {
     query.shut = some_doors(self);
     query.ignored = some_objects(self, 2);
     query.bodies = some_objects(self, query.count);
+    query.wade = some_float(self, 0, 2);
+    query.allow_lava = one_in(self, 2);
     return query;
 }
 
@@ -243,6 +247,8 @@ sl_random_points_query some_random_points(query_maker *self) {
     query.shut = some_doors(self);
     query.ignored = some_objects(self, 2);
     query.bodies = some_objects(self, query.count);
+    query.wade = some_float(self, 0, 2);
+    query.allow_lava = one_in(self, 2);
     return query;
 }
 

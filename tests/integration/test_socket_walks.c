@@ -129,6 +129,22 @@ static void the_command_finds_places_to_stand(void **state) {
     live_command_fails(WORDS("random-points", "case", "--near", "4,5,2"), "", "needs --distance");
 }
 
+static void the_command_keeps_a_walker_out_of_liquids(void **state) {
+    const float *surface = FLOATS(4, -20, 1, 40, 0, 1, 4, 20, 1);
+    builder_floor(&builder, 0, 10, -5, 5, 0);
+    builder.scene.volumes =
+        &(sl_volume){.kind = SL_VOLUME_LAVA, .mesh = {surface, 3, .triangle_count = 1}};
+    builder.scene.volume_count = 1;
+    live_upload("case", &builder.scene);
+    const char *row = "1,0,0,9,0,0\n";
+    assert_contains(live_answer(WORDS("walk", "case"), row), "0,liquid,3.999");
+    assert_contains(live_answer(WORDS("walk", "case", "--allow-lava"), row), "0,reached,9,");
+    assert_contains(live_answer(WORDS("walk", "case", "--allow-lava", "--wade", "0.9"), row),
+                    "0,liquid,");
+    assert_contains(live_answer(WORDS("snap", "case"), "5,0,0\n"), "0,found,3.99");
+    live_command_fails(WORDS("walk", "case", "--wade", "-1"), row, "the wading depth is -1");
+}
+
 static void a_memory_file_keeps_a_walker_under_a_bridge(void **state) {
     builder_floor(&builder, 0, 20, -2, 2, 0);
     builder_floor(&builder, 10, 20, -2, 2, 4);
@@ -160,6 +176,8 @@ int main(void) {
                                         stop),
         cmocka_unit_test_setup_teardown(the_command_snaps_and_probes, live_start, stop),
         cmocka_unit_test_setup_teardown(the_command_finds_places_to_stand, live_start, stop),
+        cmocka_unit_test_setup_teardown(the_command_keeps_a_walker_out_of_liquids, live_start,
+                                        stop),
         cmocka_unit_test_setup_teardown(a_memory_file_keeps_a_walker_under_a_bridge, live_start,
                                         stop),
     };

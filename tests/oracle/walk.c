@@ -94,7 +94,11 @@ static bool is_beside(const face *next, oracle_point a, oracle_point b, double m
 /* The faces that may come within the margin of the line, as seen from above. */
 static trip pack(const oracle *reference, const oracle_walker *walker, oracle_point a,
                  oracle_point b, double margin) {
-    trip way = {walker, allocate(reference->triangle_count, sizeof(face)), 0};
+    size_t most = reference->triangle_count;
+    for (size_t i = 0; walker->liquids && i < walker->liquids->count; i++) {
+        most += walker->liquids->items[i].triangle_count;
+    }
+    trip way = {walker, allocate(most, sizeof(face)), 0};
     for (size_t i = 0; i < reference->triangle_count; i++) {
         const oracle_triangle *triangle = &reference->triangles[i];
         if (triangle->door != SL_NONE || !is_near(reference, triangle, a, b, margin)) {
@@ -109,6 +113,37 @@ static trip pack(const oracle *reference, const oracle_walker *walker, oracle_po
         way.count += !is_beside(added, a, b, margin);
     }
     return way;
+}
+
+/* Adds faces that are neither ground nor in the way, so that no corner of a liquid is stepped over.
+ */
+static void pack_liquids(const oracle *reference, trip *way, oracle_point a, oracle_point b) {
+    const oracle_liquids *liquids = way->walker->liquids;
+    for (size_t i = 0; liquids && i < liquids->count; i++) {
+        const oracle_liquid *liquid = &liquids->items[i];
+        oracle_point overlap = minus(least(greatest(a, b), z_up(reference, liquid->high)),
+                                     greatest(least(a, b), z_up(reference, liquid->low)));
+        for (size_t j = 0; j < liquid->triangle_count && overlap.x >= 0 && overlap.y >= 0; j++) {
+            face *added = &way->faces[way->count];
+            *added = (face){0};
+            for (int k = 0; k < 3; k++) {
+                added->corners[k] = z_up(reference, liquid->triangles[j][k]);
+            }
+            way->count += !is_beside(added, a, b, 0);
+        }
+    }
+}
+
+int oracle_wetness(const oracle *reference, const oracle_walker *walker, oracle_point floor) {
+    oracle_point up = in_world(reference, (oracle_point){0, 0, 1});
+    const double depths[2] = {walker->wade, walker->lava_wade};
+    int wetness = 0;
+    for (int i = 0; i < 2 && walker->liquids; i++) {
+        wetness |= (isfinite(depths[i]) &&
+                    oracle_is_in_liquid(walker->liquids, plus(floor, times(depths[i], up)), i == 1))
+                   << i;
+    }
+    return wetness;
 }
 
 static bool pierces(oracle_point from, oracle_point to, const oracle_point corners[3]) {
@@ -179,10 +214,10 @@ static foothold highest_floor(const trip *way, oracle_point p, double low, doubl
 
 /* What keeps a walker from standing there. */
 static sl_walk_status objection_to(const trip *way, const face *floor) {
-    return floor->degrees > WALL_DEGREES                     ? SL_WALK_WALL
-           : !floor->is_allowed                              ? SL_WALK_SURFACE
-           : floor->degrees > way->walker->max_slope_degrees ? SL_WALK_SLOPE
-                                                             : SL_WALK_REACHED;
+    return floor->degrees > WALL_DEGREES                            ? SL_WALK_WALL
+           : !floor->is_allowed && !way->walker->is_leaving_surface ? SL_WALK_SURFACE
+           : floor->degrees > way->walker->max_slope_degrees        ? SL_WALK_SLOPE
+                                                                    : SL_WALK_REACHED;
 }
 
 /* One tiny step. `feet` stay at the height of the last walkable ground. */
@@ -230,7 +265,14 @@ typedef struct journey {
     double distance;
     oracle_point feet;
     foothold under;
+    const oracle *reference;
+    int wetness;
 } journey;
+
+static int wetness_of(const journey *now) {
+    return oracle_wetness(now->reference, now->way->walker,
+                          in_world(now->reference, at_height(now->feet, now->under.height)));
+}
 
 /* The next place just before or just past any face's edge, so that no sliver is stepped over. */
 static double next_edge(const journey *now) {
@@ -264,8 +306,10 @@ static sl_walk_status advance(journey *now, double last) {
         sl_walk_status status =
             take_step(now->way, &next.feet, plus(now->start, times(to, now->heading)), now->heading,
                       &next.under);
+        next.wetness = wetness_of(&next);
         if (to - now->distance <= walker->precision ||
-            (status == SL_WALK_REACHED && next.under.on == now->under.on)) {
+            (status == SL_WALK_REACHED && next.under.on == now->under.on &&
+             next.wetness == now->wetness)) {
             *now = next;
             return status;
         }
@@ -275,15 +319,17 @@ static sl_walk_status advance(journey *now, double last) {
 
 /* Walks until it is past `length` and on walkable ground. From a bevel it goes on for up to a
  * step's length, to see whether it would get over. */
-static oracle_walk_end travel(const trip *way, oracle_point start, oracle_point heading,
-                              double length) {
-    const oracle_walker *walker = way->walker;
+static oracle_walk_end travel(const oracle *reference, const trip *way, oracle_walker *walker,
+                              oracle_point start, oracle_point heading, double length) {
     foothold under = highest_floor(way, start, start.z - fmax(walker->drop, walker->height),
                                    start.z + walker->step);
     if (!under.on) {
         return (oracle_walk_end){SL_WALK_NO_GROUND, .point = start};
     }
-    journey now = {way, start, heading, 0, at_height(start, under.height), under};
+    journey now = {way, start, heading, 0, at_height(start, under.height), under, reference, 0};
+    now.wetness = wetness_of(&now);
+    walker->is_leaving_surface = length > 0 && objection_to(way, under.on) == SL_WALK_SURFACE;
+    bool has_met_liquid = false;
     oracle_walk_end end = {objection_to(way, under.on), now.feet, 1, INFINITY};
     oracle_point goal = now.feet;
     sl_walk_status at_goal = SL_WALK_REACHED; /* It may not end more than a step down a cliff. */
@@ -296,11 +342,14 @@ static oracle_walk_end travel(const trip *way, oracle_point start, oracle_point 
         double level = now.feet.z;
         bool was_striding = end.status != SL_WALK_REACHED;
         bool was_on_slope = is_on_slope;
+        int wetness = now.wetness;
         end.status = advance(&now, now.distance < length ? length : INFINITY);
         if (end.status != SL_WALK_REACHED) {
             break;
         }
         end.status = objection_to(way, now.under.on);
+        has_met_liquid |= (now.wetness & ~wetness) && now.distance <= length;
+        walker->is_leaving_surface &= end.status != SL_WALK_REACHED || !now.under.on->is_allowed;
         is_on_slope = end.status == SL_WALK_SLOPE || (is_on_slope && end.status != SL_WALK_REACHED);
         /* Having fallen down a leaning wall, it climbs no more than a step from the bottom. */
         if (end.status == SL_WALK_REACHED && lowest < level - walker->step &&
@@ -319,6 +368,11 @@ static oracle_walk_end travel(const trip *way, oracle_point start, oracle_point 
             at_goal = fabs(goal.z - now.feet.z) > walker->step ? refusal : SL_WALK_REACHED;
         }
         if (end.status == SL_WALK_REACHED && at_goal == SL_WALK_REACHED) {
+            /* A liquid on a slope is to blame only if the slope would have been crossed. */
+            if (has_met_liquid) {
+                end.status = SL_WALK_LIQUID;
+                break;
+            }
             double pace = now.distance - from;
             if (was_striding || fabs(now.under.height - before) > 6 * pace + walker->least_break) {
                 end.run_count++;
@@ -345,10 +399,11 @@ oracle_walk_end oracle_walk_line(const oracle *reference, const oracle_walker *w
     oracle_point move = at_height(minus(z_up(reference, target), start), 0);
     double length = sqrt(inner(move, move));
     oracle_point heading = unit(move);
-    trip way = pack(reference, walker, start, plus(start, times(length + walker->step, heading)),
+    oracle_walker own = *walker;
+    trip way = pack(reference, &own, start, plus(start, times(length + walker->step, heading)),
                     walker->pace + walker->overhang);
-
-    oracle_walk_end end = travel(&way, start, heading, length);
+    pack_liquids(reference, &way, start, plus(start, move));
+    oracle_walk_end end = travel(reference, &way, &own, start, heading, length);
     free(way.faces);
     end.point = in_world(reference, end.point);
     return end;

@@ -2,7 +2,7 @@
 #ifndef ORACLE_WALK_H
 #define ORACLE_WALK_H
 
-#include "oracle/oracle.h"
+#include "oracle/liquids.h"
 
 /* It keeps no distance from walls, and falls into every gap. */
 typedef struct oracle_walker {
@@ -15,7 +15,13 @@ typedef struct oracle_walker {
     double overhang;    /* How far past its edges walkable ground carries. */
     double skin;        /* How far short of a wall it stops. */
     double least_break; /* A smaller step or fall does not count as one. */
+    const oracle_liquids *liquids; /* May be NULL. */
+    double wade, lava_wade;        /* The depths of any liquid, and of lava, that stop it. */
+    bool is_leaving_surface;       /* Then every surface is allowed. The oracle sets this. */
 } oracle_walker;
+
+/* A bit for each of its two depths that a point of a floor is past. */
+int oracle_wetness(const oracle *reference, const oracle_walker *walker, oracle_point floor);
 
 typedef struct oracle_walk_end {
     sl_walk_status status;

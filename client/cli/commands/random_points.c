@@ -41,7 +41,7 @@ const cli_command cli_random_points = {
     .details = "They are spread evenly by area, in a circle around a point, and the body can walk\n"
                "to each from there without leaving the circle. It fails if there is no such place.",
     .example = "sightline random-points sample --near 0,-10,0 --distance 5 --count 3 --step 0.4",
-    .options = {options, cli_walker_options, cli_floor_options, cli_layer_options,
-                cli_ignore_options, cli_door_options, cli_instance_options},
+    .options = {options, cli_walker_options, cli_floor_options, cli_liquid_options,
+                cli_layer_options, cli_ignore_options, cli_door_options, cli_instance_options},
     .run = run_random_points,
 };

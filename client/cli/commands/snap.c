@@ -49,7 +49,8 @@ const cli_command cli_snap = {
                "Nothing that blocks movement lies between the point and the answer. A body is\n"
                "never put in a solid or outside the level, and is rescued from there.",
     .example = "echo 0,-10,1 | sightline snap sample --distance 2 --max-slope 45",
-    .options = {options, cli_floor_options, cli_layer_options, cli_ignore_options, cli_door_options,
-                cli_ff7_options, cli_instance_options, cli_row_options},
+    .options = {options, cli_floor_options, cli_liquid_options, cli_layer_options,
+                cli_ignore_options, cli_door_options, cli_ff7_options, cli_instance_options,
+                cli_row_options},
     .run = run_snap,
 };

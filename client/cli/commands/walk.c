@@ -114,12 +114,12 @@ const cli_command cli_walk = {
     .summary = "Where a walker ends that goes straight toward a target.",
     .details =
         "Each row is its feet and its target: x1,y1,z1,x2,y2,z2. Its status is reached, or what\n"
-        "stopped it: wall, ledge, slope or surface. It may also be no-ground (at the start),\n"
-        "invalid, limit (walk on from there) or bad-mesh (in an FF7 field).",
+        "stopped it: wall, ledge, slope, surface or liquid. It may also be no-ground (at the\n"
+        "start), invalid, limit (walk on from there) or bad-mesh (in an FF7 field).",
     .example =
         "echo 0,-10,0,0,10,0 | sightline walk sample --step 0.4 --height 1.8 --radius 0.3 --ids",
-    .options = {cli_walker_options, options, cli_floor_options, cli_layer_options,
-                cli_ignore_options, cli_door_options, cli_memory_options, cli_ff7_options,
-                ff7_options, cli_instance_options, cli_row_options},
+    .options = {cli_walker_options, options, cli_floor_options, cli_liquid_options,
+                cli_layer_options, cli_ignore_options, cli_door_options, cli_memory_options,
+                cli_ff7_options, ff7_options, cli_instance_options, cli_row_options},
     .run = run_walk,
 };

@@ -7,7 +7,8 @@
  * floor at its end.
  *
  * A walker that stands on a floor and does not move stays on it, unless a mover lifts it. One that
- * starts inside a mover, under a low ceiling, too near a wall or on a steep face can walk out. */
+ * starts inside a mover, under a low ceiling, too near a wall, on a steep face, on a surface that
+ * is not allowed or in a liquid can walk out. */
 #ifndef SIGHTLINE_WALK_H
 #define SIGHTLINE_WALK_H
 
@@ -25,6 +26,7 @@ typedef enum sl_walk_status {
     SL_WALK_INVALID = 6,   /* A coordinate is NaN, infinite or beyond SL_MAX_COORDINATE. */
     SL_WALK_LIMIT = 7,     /* It used up one walk's work. Walk on from where it ended. */
     SL_WALK_BAD_MESH = 8,  /* An FF7 field has a bad link or a triangle with no area here. */
+    SL_WALK_LIQUID = 9,    /* Lava or slime, or a liquid that is deeper than it wades. */
 } sl_walk_status;
 
 enum {
@@ -63,6 +65,9 @@ typedef struct sl_walk_query {
     sl_ff7_options ff7;
     /* In an FF7 field, NULL or the triangle that each starts on; SL_NONE where it is not known. */
     const int32_t *start_triangles;
+
+    sl_optional_float wade; /* The deepest liquid that it walks in. Default unlimited. */
+    bool allow_lava;        /* Without it, it enters no lava or slime. */
 } sl_walk_query;
 
 typedef struct sl_walk_result {
@@ -117,9 +122,11 @@ typedef struct sl_snap_query {
     float radius;
     float height;  /* With 0, two radii. */
     float step;    /* It may rest on the edge of anything lower, such as a stair. */
-    sl_doors shut; /* These three are as in sl_walk_query. */
+    sl_doors shut; /* The rest are as in sl_walk_query. */
     sl_objects ignored;
     sl_objects bodies;
+    sl_optional_float wade;
+    bool allow_lava;
 } sl_snap_query;
 
 /* Where nothing was found: NaN and SL_NONE. */
@@ -156,6 +163,8 @@ typedef struct sl_random_points_query {
     sl_doors shut;
     sl_objects ignored;
     sl_objects bodies;
+    sl_optional_float wade;
+    bool allow_lava;
 } sl_random_points_query;
 
 /* Center i has the points from first_points[i] up to first_points[i + 1]: as many as were asked for

@@ -242,9 +242,10 @@ static sl_volume_entry enter(const volume_view *volume, const sl_box *box, const
     return entry;
 }
 
-sl_volume_entry sl_find_volume_entry(const sl_context *context, uint32_t kinds, const float from[3],
-                                     const float to[3]) {
-    swept_shape start = shape_of(&(sl_swept_body){from, from, 0, 0}, context->world->description.up);
+static sl_volume_entry find_first(const sl_context *context, uint32_t kinds, const float from[3],
+                                  const float to[3], bool start_counts) {
+    swept_shape start =
+        shape_of(&(sl_swept_body){from, from, 0, 0}, context->world->description.up);
     sl_box box = start.box;
     sl_box_add_point(&box, to);
     sl_volume_entry first = {.volume = SL_NONE, .fraction = INFINITY};
@@ -255,8 +256,9 @@ sl_volume_entry sl_find_volume_entry(const sl_context *context, uint32_t kinds, 
         if (!(kinds >> volume.info->kind & 1)) {
             continue;
         }
-        sl_volume_entry entry =
-            touches(&volume, &start, from) ? (sl_volume_entry){0} : enter(&volume, &box, from, to);
+        sl_volume_entry entry = start_counts && touches(&volume, &start, from)
+                                    ? (sl_volume_entry){0}
+                                    : enter(&volume, &box, from, to);
         entry.volume = next;
         if (entry.fraction < first.fraction ||
             (entry.fraction == first.fraction && next < first.volume)) {
@@ -264,4 +266,32 @@ sl_volume_entry sl_find_volume_entry(const sl_context *context, uint32_t kinds, 
         }
     }
     return first;
+}
+
+sl_volume_entry sl_find_volume_entry(const sl_context *context, uint32_t kinds, const float from[3],
+                                     const float to[3]) {
+    return find_first(context, kinds, from, to, true);
+}
+
+sl_volume_entry sl_find_volume_face(const sl_context *context, uint32_t kinds, const float from[3],
+                                    const float to[3]) {
+    return find_first(context, kinds, from, to, false);
+}
+
+bool sl_overlap_volume_faces(const sl_context *context, uint32_t kinds, sl_box box,
+                             sl_volume_face_visitor *visit, void *data) {
+    sl_box_search volumes;
+    sl_box_search_begin(&volumes, context->world->volumes.tree, &box);
+    for (int32_t next; (next = next_counted(&volumes, &context->scratch->work)) != SL_NONE;) {
+        volume_view volume = view_of(context, next);
+        sl_box_search faces;
+        sl_box_search_begin(&faces, kinds >> volume.info->kind & 1 ? volume.mesh->tree : NULL,
+                            &box);
+        for (int32_t face; (face = next_counted(&faces, volume.work)) != SL_NONE;) {
+            if (!visit(data, &volume.triangles[face])) {
+                return false;
+            }
+        }
+    }
+    return true;
 }

@@ -42,4 +42,15 @@ typedef struct sl_volume_entry {
 sl_volume_entry sl_find_volume_entry(const sl_context *context, uint32_t kinds, const float from[3],
                                      const float to[3]);
 
+/* The same, except that a segment that starts inside goes on to the first face that it meets. */
+sl_volume_entry sl_find_volume_face(const sl_context *context, uint32_t kinds, const float from[3],
+                                    const float to[3]);
+
+/* Returns false to end the search. */
+typedef bool sl_volume_face_visitor(void *data, const sl_triangle *triangle);
+
+/* Visits the faces of such volumes whose bounds touch the box. False if a visit was. */
+bool sl_overlap_volume_faces(const sl_context *context, uint32_t kinds, sl_box box,
+                             sl_volume_face_visitor *visit, void *data);
+
 #endif

@@ -11,6 +11,7 @@ enum {
 
 void level_open(level *map, const sl_scene *scene, float size, rng *random) {
     *map = (level){.reference = oracle_create(scene),
+                   .liquids = oracle_liquids_create(scene),
                    .near_centre.x = INFINITY,
                    .random = random,
                    .up = scene->up == SL_AXIS_Y ? 1 : 2,
@@ -27,6 +28,7 @@ void level_open(level *map, const sl_scene *scene, float size, rng *random) {
 
 void level_close(level *map) {
     free(map->near.triangles);
+    oracle_liquids_destroy(&map->liquids);
     places_destroy(&map->standing);
     oracle_destroy(&map->reference);
     sl_scratch_destroy(map->scratch);
@@ -59,6 +61,8 @@ void level_choose_walker(level *map) {
     query->max_slope_degrees =
         (sl_optional_float){true, rng_below(random, 2) ? 90 : rng_between(random, 20, 60)};
     query->slide = rng_below(random, 2);
+    query->wade = (sl_optional_float){query->step < 0.3F * size, query->step};
+    query->allow_lava = query->height > 1.1F * size;
 }
 
 bool level_start_at(level *map, const float start[3]) {
@@ -118,7 +122,21 @@ oracle_walker level_walker(const level *map) {
                            .precision = map->margin / 32,
                            .overhang = map->margin / 32,
                            .skin = map->margin / 10,
-                           .least_break = 2 * map->margin};
+                           .least_break = 2 * map->margin,
+                           .liquids = &map->liquids,
+                           .wade = query->wade.set ? query->wade.value + tolerance : INFINITY,
+                           .lava_wade = query->allow_lava ? INFINITY : tolerance};
+}
+
+bool level_is_well_in_liquid(const level *map, const float feet[3]) {
+    oracle_walker walker = level_walker(map);
+    oracle_point across = {map->margin / 4, 0, 0};
+    bool is_in = true;
+    for (int i = 0; i < 4; i++, across = sideways(map, across)) {
+        oracle_point moved = raised(map, plus(point_at(feet), across), map->margin / 2);
+        is_in &= oracle_wetness(&map->reference, &walker, moved) != 0;
+    }
+    return is_in;
 }
 
 void level_fail(const level *map, const char *why, outcome ours, oracle_walk_end theirs) {

@@ -15,6 +15,7 @@ typedef struct level {
     oracle reference;
     oracle near; /* The part around the start that a walk can touch. */
     oracle_point near_centre;
+    oracle_liquids liquids;
     places standing;
     rng *random;
     int up;
@@ -53,6 +54,9 @@ outcome outcome_of(const sl_walk_result *result);
 
 /* The same walker, for the oracle. */
 oracle_walker level_walker(const level *map);
+
+/* Whether feet are past one of its limits, even if they are moved by a little. */
+bool level_is_well_in_liquid(const level *map, const float feet[3]);
 
 /* Fails the test, with all that is needed to repeat the walk. */
 void level_fail(const level *map, const char *why, outcome ours, oracle_walk_end theirs);

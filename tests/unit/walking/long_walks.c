@@ -145,7 +145,8 @@ static void start_walk(level *map) {
         walker = level_walker(map);
     } while (oracle_footing(&map->near, &walker, point_at(map->start), map->margin) !=
                  SL_WALK_REACHED ||
-             !body_fits(map) || !can_leave(map, map->start));
+             oracle_wetness(&map->near, &walker, point_at(map->start)) != 0 || !body_fits(map) ||
+             !can_leave(map, map->start));
 }
 
 void check_long_walks(const sl_scene *scene, float size, size_t count, rng *random) {
@@ -162,11 +163,14 @@ void check_long_walks(const sl_scene *scene, float size, size_t count, rng *rand
         level_aim(&map, size * reaches[rng_below(random, COUNT_OF(reaches))]);
         sl_walk_result result = level_walk(&map, &map.query);
         outcome ours = outcome_of(&result);
-        if (ours.status > SL_WALK_SURFACE) {
+        if (ours.status > SL_WALK_SURFACE && ours.status != SL_WALK_LIQUID) {
             fail_at(&map, "lost the ground", ours, point_at(map.start));
         }
         check_not_through(&map, &result);
         check_not_inside(&map, ours);
+        if (level_is_well_in_liquid(&map, ours.end)) {
+            fail_at(&map, "in a liquid", ours, point_at(ours.end));
+        }
         grounded += check_ground(&map, ours);
         if (!can_leave(&map, ours.end)) {
             fail_at(&map, "cannot leave", ours, point_at(ours.end));

@@ -11,6 +11,7 @@ void check_place(level *map, const float feet[3]) {
         fail_msg("a capsule of %.9g by %.9g at %.9g,%.9g,%.9g is %g from the nearest face",
                  body->radius, body->height, feet[0], feet[1], feet[2], gap);
     }
+    assert_false(level_is_well_in_liquid(map, feet));
     sl_sweep_query query = {feet, feet, 1, .radius = body->radius, .height = body->height};
     sl_sweep_result result;
     assert_int_equal(sl_world_sweep(map->world, map->second_scratch, &query, &result, NULL), SL_OK);
@@ -22,8 +23,13 @@ void check_place(level *map, const float feet[3]) {
 
 sl_snap_query snap_for(const level *map) {
     const sl_walk_query *body = &map->query;
-    return (sl_snap_query){map->start, 1, .max_slope_degrees = body->max_slope_degrees,
-                           .radius = body->radius, .height = body->height};
+    return (sl_snap_query){map->start,
+                           1,
+                           .max_slope_degrees = body->max_slope_degrees,
+                           .radius = body->radius,
+                           .height = body->height,
+                           .wade = body->wade,
+                           .allow_lava = body->allow_lava};
 }
 
 sl_random_points_query random_points_for(const level *map) {
@@ -36,5 +42,7 @@ sl_random_points_query random_points_for(const level *map) {
                                     .radius = body->radius,
                                     .max_slope_degrees = body->max_slope_degrees,
                                     .surfaces = body->surfaces,
-                                    .surface_count = body->surface_count};
+                                    .surface_count = body->surface_count,
+                                    .wade = body->wade,
+                                    .allow_lava = body->allow_lava};
 }

@@ -88,7 +88,8 @@ void check_random_snaps(const sl_scene *scene, float size, size_t count, rng *ra
         level_aim(&map, size);
         map.target[map.up] += size / 2;
         level_start_at(&map, map.target);
-        sl_snap_query query = {map.start, 1, .distance = {true, REACH_SIZES * size}};
+        sl_snap_query query = {map.start, 1, .distance = {true, REACH_SIZES * size},
+                               .allow_lava = true};
         sl_snap_result result;
         assert_int_equal(sl_world_snap(map.world, map.scratch, &query, &result, NULL), SL_OK);
         bool found = result.statuses[0] == SL_GROUND_FOUND;

@@ -1,6 +1,6 @@
 #include "soup.h"
 
-#include <math.h>
+#include "fixture.h"
 
 static void add_quad(soup *made, const float corners[12], uint32_t flags, uint16_t surface) {
     sl_object *object = builder_polygon(&made->builder, corners, 4);
@@ -56,15 +56,34 @@ static void add_block(soup *made) {
     }
 }
 
+static void add_liquids(soup *made, rng random) {
+    for (int i = 0; i < SOUP_LIQUIDS; i++) {
+        float x = rng_between(&random, 0, 36);
+        float y = rng_between(&random, 0, 36);
+        sl_box box = {{x, y, -1}, {x, y, rng_between(&random, 0.1, 1.2)}};
+        box.max[0] += rng_between(&random, 0.5, 8);
+        box.max[1] += rng_between(&random, 0.5, 8);
+        box_triangles(box, made->liquid_vertices[i]);
+        made->liquids[i] =
+            (sl_volume){.placement = made->placement,
+                        .kind = SL_VOLUME_WATER + i % 3,
+                        .mesh = {made->liquid_vertices[i], 36, .triangle_count = 12}};
+    }
+    made->builder.scene.volumes = made->liquids;
+    made->builder.scene.volume_count = SOUP_LIQUIDS;
+}
+
 void soup_make(soup *made, double scale, double offset, uint64_t seed) {
     double cosine = scale * cos(0.4);
     double sine = scale * sin(0.4);
-    *made = (soup){.random = rng_seeded(seed),
-                   .placement = {cosine, -sine, 0, offset, sine, cosine, 0, -offset, 0, 0, scale, 0}};
+    *made =
+        (soup){.random = rng_seeded(seed),
+               .placement = {cosine, -sine, 0, offset, sine, cosine, 0, -offset, 0, 0, scale, 0}};
     made->builder.scene.tolerance = (float)(0.005 * scale);
     builder_surfaces(&made->builder, 2);
     add_floor(made);
     for (int i = 0; i < 70; i++) {
         add_block(made);
     }
+    add_liquids(made, made->random);
 }

@@ -39,6 +39,8 @@ static oracle_walker walker_off_by_margin(const level *map, int sign) {
     walker.step += sign * HEIGHT_MARGIN * map->margin;
     walker.drop += sign * HEIGHT_MARGIN * map->margin;
     walker.height -= sign * HEIGHT_MARGIN * map->margin;
+    walker.wade += sign * map->margin / 4;
+    walker.lava_wade += sign * map->margin / 4;
     walker.max_slope_degrees += sign * slope_margin_degrees;
     walker.overhang = sign > 0 ? EDGE_MARGIN * map->margin : 0;
     return walker;
@@ -141,7 +143,7 @@ void check_random_steps(const sl_scene *scene, float size, size_t count, rng *ra
     level map;
     level_open(&map, scene, size, random);
     count = level_step_count(count);
-    size_t tally[SL_WALK_BAD_MESH + 1] = {0};
+    size_t tally[SL_WALK_LIQUID + 1] = {0};
     size_t discarded = 0;
     for (size_t i = 0; i < count; i++) {
         if (i % STEPS_IN_A_ROW == 0) {
@@ -172,8 +174,10 @@ void check_random_steps(const sl_scene *scene, float size, size_t count, rng *ra
             level_start_anywhere(&map);
         }
     }
-    printf("%zu steps: %zu reached, %zu wall, %zu ledge, %zu slope, %zu surface; %zu discarded\n",
-           count, tally[0], tally[1], tally[2], tally[3], tally[4], discarded);
+    printf("%zu steps: %zu reached, %zu wall, %zu ledge, %zu slope, %zu surface, %zu liquid; "
+           "%zu discarded\n",
+           count, tally[0], tally[1], tally[2], tally[3], tally[4], tally[SL_WALK_LIQUID],
+           discarded);
     assert_true(tally[SL_WALK_REACHED] > count / 5 && tally[SL_WALK_WALL] > count / 100);
     assert_true(100 * discarded <= MAX_DISCARDED_PERCENT * count);
     level_close(&map);

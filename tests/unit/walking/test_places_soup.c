@@ -19,7 +19,9 @@ static void choose_body(level *map) {
 /* Level ground with nothing near it is a place, unless a block stands on it. */
 static bool is_plain_place(const level *map, oracle_point feet) {
     const sl_walk_query *body = &map->query;
-    return oracle_level_gap(&map->near, feet, map->margin / 4, body->height + 2 * map->margin) >
+    oracle_walker walker = level_walker(map);
+    return oracle_wetness(&map->near, &walker, feet) == 0 &&
+           oracle_level_gap(&map->near, feet, map->margin / 4, body->height + 2 * map->margin) >
                1.01 * body->radius + map->margin &&
            !oracle_is_between(&map->near, SL_OBJECT_BLOCKS_MOVEMENT, raised(map, feet, map->margin),
                               raised(map, feet, 9 * map->size));

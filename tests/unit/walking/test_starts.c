@@ -200,6 +200,28 @@ static void it_squeezes_between_a_wall_and_a_ledge(void **state) {
                0.1F, -0.1F, 0);
 }
 
+static void one_on_a_forbidden_surface_can_leave_it_but_not_go_back(void **state) {
+    builder_surfaces(&builder, 3);
+    for (int i = 0; i < 5; i++) {
+        builder_floor(&builder, (float)(2 * i), (float)(2 * i + 2), -5, 5, 0)->surface =
+            (uint16_t)(i % 3);
+    }
+    builder_wall(&builder, 1, -5, 5, 0, 3);
+    sl_world *world = builder_world(&builder);
+    sl_walk_query query = {.step = 0.5F, .surfaces = (const int32_t[]){0}, .surface_count = 1};
+    assert_end(walk(world, query, FLOATS(3, 0, 0), FLOATS(3, 0, 0)), SL_WALK_SURFACE, 3, 0, 0);
+    assert_end(walk(world, query, FLOATS(3, 0, 0), FLOATS(5, 1, 0)), SL_WALK_REACHED, 5, 1, 0);
+    assert_end(walk(world, query, FLOATS(3, 0, 0), FLOATS(7, 1, 0)), SL_WALK_REACHED, 7, 1, 0);
+    assert_end(walk(world, query, FLOATS(3, 0, 0), FLOATS(0, 0, 0)), SL_WALK_WALL, 1, 0, 0);
+    assert_end(walk(world, query, FLOATS(3, 0, 0), FLOATS(9, 0, 0)), SL_WALK_SURFACE, 8, 0, 0);
+    /* On the border, the floor that comes first counts. */
+    assert_end(walk(world, query, FLOATS(8, 0, 0), FLOATS(9, 0, 0)), SL_WALK_SURFACE, 8, 0, 0);
+    query.slide = query.paths = true;
+    sl_walk_result result = walk(world, query, FLOATS(3, 4, 0), FLOATS(9, 7, 0));
+    assert_end(result, SL_WALK_SURFACE, 8, 5, 0);
+    assert_int_equal(result.point_count, 3);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         scene_test(a_walker_that_does_not_move_stays_on_its_floor),
@@ -212,6 +234,7 @@ int main(void) {
         scene_test(bots_that_share_a_spawn_all_get_away),
         scene_test(it_gets_along_a_slot_that_is_narrower_than_its_body),
         scene_test(it_squeezes_between_a_wall_and_a_ledge),
+        scene_test(one_on_a_forbidden_surface_can_leave_it_but_not_go_back),
     };
     return run_on_every_path(tests);
 }

@@ -325,7 +325,6 @@ static void surfaces_and_layers_choose_the_ground(void **state) {
     query.surfaces = (const int32_t[]){0};
     query.surface_count = 1;
     assert_end(walk(world, query, FLOATS(1, 0, 0), FLOATS(4, 0, 0)), SL_WALK_SURFACE, 2, 0, 0);
-    assert_end(walk(world, query, FLOATS(6, 0, 0), FLOATS(9, 0, 0)), SL_WALK_SURFACE, 6, 0, 0);
     result = walk(world, query, FLOATS(4, 0, 0), FLOATS(5.001F, 0, 0));
     assert_end(result, SL_WALK_SURFACE, 5, 0, 0);
     assert_int_equal(result.surfaces[0], 0);

@@ -128,8 +128,10 @@ static void try_polygon(sl_ground_search *search, sl_ground_polygon polygon, dou
     if (search->view && sl_find_shadow(search->view, &triangle, nearest, &shadow)) {
         cut_out(search, polygon, normal,
                 (sl_cutter){shadow.planes, shadow.count, search->view->margin});
-    } else if (search->body &&
-               !sl_snap_body_fits(search->body, corners, polygon, nearest, &useless)) {
+    } else if ((search->must_be_dry &&
+                !sl_snap_is_dry(search->body, corners, polygon, nearest, &useless)) ||
+               (search->must_fit &&
+                !sl_snap_body_fits(search->body, corners, polygon, nearest, &useless))) {
         cut_out(search, polygon, normal, useless);
     } else {
         search->squared = squared;
@@ -142,7 +144,7 @@ static void run(sl_ground_search *search, void (*begin)(sl_nearest_search *faces
     sl_snap_workspace *workspace = search->workspace;
     workspace->queue.count = workspace->polygons.count = workspace->corners.count = 0;
     sl_nearest_search faces = {search->context, &search->filter, &workspace->faces, search->point,
-                               push_face,       is_box_hidden, .data = search};
+                               push_face,       is_box_hidden,   .data = search};
     begin(&faces);
     while (can_go_on(search) && !faces.out_of_memory) {
         double squared = sl_min(sl_nearest_bound(&faces), sl_heap_least_key(&workspace->queue));

@@ -27,7 +27,8 @@ typedef struct sl_ground_search {
     sl_ground_rules rules;
     sl_filter filter;   /* For the ground. */
     sl_viewpoint *view; /* Ground that is hidden from it does not count. May be NULL. */
-    sl_snap_body *body; /* Nor does ground where this does not fit. May be NULL. */
+    sl_snap_body *body; /* For these two, which rule out more ground: */
+    bool must_fit, must_be_dry;
     /* May be NULL. Otherwise only those static triangles count that it accepts. */
     bool (*accepts)(const void *data, int32_t triangle);
     void *data;

@@ -146,6 +146,7 @@ static void search_all(sl_ground_search *search) {
     if (sl_has_colliding_movers(search->context->state)) {
         sl_search_movers(search);
     }
+    search->out_of_memory |= search->body->room.walker->out_of_memory;
 }
 
 static void snap_to_ground(sl_ground_search *search, const float given[3], float point[3]) {
@@ -200,7 +201,9 @@ sl_status sl_query_snap(const sl_context *context, const sl_snap_query *query,
                           .surface_count = query->surface_count,
                           .shut = query->shut,
                           .ignored = query->ignored,
-                          .bodies = query->bodies};
+                          .bodies = query->bodies,
+                          .wade = query->wade,
+                          .allow_lava = query->allow_lava};
     sl_ground_search search;
     snap_call call;
     SL_TRY(sl_snap_begin(&search, context, query, error));
@@ -212,7 +215,9 @@ sl_status sl_query_snap(const sl_context *context, const sl_snap_query *query,
     call.view.filter = search.filter = call.walker.filter;
     call.view.filter.flags = SL_OBJECT_BLOCKS_MOVEMENT;
     search.filter.flags = SL_OBJECT_GROUND;
-    search.body = sl_snap_has_body(query) ? &call.body : NULL;
+    search.body = &call.body;
+    search.must_fit = sl_snap_has_body(query);
+    search.must_be_dry = call.walker.liquid_limit_count > 0;
     search.data = &call;
-    return sl_snap_all(&search, query, search.body ? snap_body : snap_to_ground, result, error);
+    return sl_snap_all(&search, query, search.must_fit ? snap_body : snap_to_ground, result, error);
 }

@@ -1,6 +1,7 @@
 #include "queries/character/walk.h"
 
 #include "fail.h"
+#include "queries/character/liquids.h"
 #include "queries/options.h"
 #include "queries/results.h"
 
@@ -20,6 +21,7 @@ static sl_status check_query(const sl_walk_query *query, sl_error *error) {
     SL_TRY(check_length("drop", query->drop.set ? query->drop.value : 0, INFINITY, error));
     SL_TRY(check_length("height", query->height, SL_MAX_COORDINATE, error));
     SL_TRY(check_length("radius", query->radius, SL_MAX_COORDINATE, error));
+    SL_TRY(check_length("wading depth", query->wade.set ? query->wade.value : 0, INFINITY, error));
     if (query->height > 0 && query->height < query->step) {
         return SL_FAIL(error, SL_INVALID, "the height is %g, which is less than the step, %g",
                        query->height, query->step);
@@ -59,6 +61,7 @@ sl_status sl_walk_begin(sl_walker *walker, const sl_context *context, const sl_w
     if (!walker->workspace || !SL_RESERVE(walker->workspace->points, 3)) {
         return SL_FAIL_MEMORY(error);
     }
+    sl_choose_liquid_limits(walker);
     sl_ground_query ground = {.above = {true, INFINITY},
                               .max_slope_degrees = query->max_slope_degrees,
                               .layers = query->layers,

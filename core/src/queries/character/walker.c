@@ -1,6 +1,6 @@
 /* One walk: its lines, the exact place where each ends, and what it passed. */
 #include "queries/character/body.h"
-#include "queries/character/course.h"
+#include "queries/character/liquids.h"
 #include "queries/options.h"
 
 enum {
@@ -125,7 +125,8 @@ static void retreat(sl_walker *walker, sl_strip *strip, double distance, sl_walk
         const sl_span *floor = stand_at(walker, strip, sl_max(distance, 0), end);
         if (sl_walker_must_stop(walker) || (floor && floor->footing == SL_FOOTING_WALKABLE &&
                                             !contact_at_end(walker, strip, leg, end).obstacle &&
-                                            !is_under_barrier(walker, strip, end->point))) {
+                                            !is_under_barrier(walker, strip, end->point) &&
+                                            !sl_enters_liquid(walker, end->point, distance))) {
             return;
         }
         /* A walker that has gone along a crack leaves it sideways. */
@@ -191,8 +192,14 @@ static sl_stop stand_at_target(sl_walker *walker, sl_strip *strip, const float t
 
 static void land(sl_walker *walker, sl_strip *strip, sl_stop *stop, const float target[3],
                  sl_walk_end *end) {
+    sl_stop_at_liquid(walker, strip, stop);
     if (stop->status == SL_WALK_REACHED) {
         *stop = stand_at_target(walker, strip, target, end);
+    }
+    /* Rounding, or leaving a crack, can take the end just into a liquid. */
+    if (stop->status == SL_WALK_REACHED && stop->distance > 0 &&
+        sl_enters_liquid(walker, end->point, stop->distance)) {
+        *stop = (sl_stop){SL_WALK_LIQUID, stop->distance, SL_NO_FACE, {-1, 0, 0}};
     }
     if (stop->status != SL_WALK_REACHED) {
         bool at_edge = stop->status != SL_WALK_WALL && stop->status != SL_WALK_LIMIT;
@@ -240,15 +247,21 @@ static void record(sl_walker *walker, const sl_strip *strip, const sl_walk_end *
     sl_memory_note_face(&walker->memory, walker->context->world, end->face);
 }
 
-/* Goes from end->point toward the target. Returns how far it got. */
-static double walk_line(sl_walker *walker, const float target[3], bool at_start, sl_walk_end *end) {
+static sl_stop follow_line(sl_walker *walker, const float from[3], const float target[3],
+                           bool at_start) {
     sl_strip *strip = &walker->workspace->way;
-    sl_vec3 origin = sl_to_plan(walker->axes, end->point);
+    sl_vec3 origin = sl_to_plan(walker->axes, from);
     sl_vec3 way = sl_sub(sl_to_plan(walker->axes, target), origin);
     double length = sl_plan_length(way);
     sl_vec3 direction = {length > 0 ? way.x / length : 1, length > 0 ? way.y / length : 0, 0};
     sl_strip_begin(strip, walker, (sl_line){origin, direction, length}, walker->query->radius);
-    sl_stop stop = sl_course_follow(walker, strip, at_start);
+    return sl_course_follow(walker, strip, at_start);
+}
+
+/* Goes from end->point toward the target. Returns how far it got, or infinity if all the way. */
+static double walk_line(sl_walker *walker, const float target[3], bool at_start, sl_walk_end *end) {
+    sl_strip *strip = &walker->workspace->way;
+    sl_stop stop = follow_line(walker, end->point, target, at_start);
     if (strip->legs.count == 0) {
         end->status = at_start || stop.status == SL_WALK_LIMIT ? stop.status : end->status;
         return 0;
@@ -269,9 +282,58 @@ static double walk_line(sl_walker *walker, const float target[3], bool at_start,
     return stop.status == SL_WALK_REACHED ? INFINITY : strip->legs.items[strip->legs.count - 1].to;
 }
 
+static bool has_moved(const sl_walker *walker, const float from[3], const float to[3]) {
+    return sl_plan_length(sl_sub(sl_to_plan(walker->axes, to), sl_to_plan(walker->axes, from))) > 0;
+}
+
+static bool is_forbidden(const sl_sparse_set *allowed, sl_face face) {
+    int32_t surface = face.triangle == SL_NONE ? SL_NONE : sl_face_surface(face);
+    return allowed && face.triangle != SL_NONE &&
+           (surface == SL_NONE || !sl_sparse_set_has(allowed, (uint32_t)surface));
+}
+
+/* Finds a point just past where the line first comes onto an allowed surface, if it does. */
+static bool find_allowed_ground(sl_walker *walker, const sl_sparse_set *allowed, sl_stop stop,
+                                float point[3]) {
+    const sl_strip *strip = &walker->workspace->way;
+    for (size_t i = 0; i < strip->legs.count; i++) {
+        const sl_leg *leg = &strip->legs.items[i];
+        double distance = sl_max(leg->from, leg->span.first) + 2 * walker->edge_margin;
+        if (distance < sl_min(leg->to, stop.distance) && leg->span.footing == SL_FOOTING_WALKABLE &&
+            !is_forbidden(allowed, leg->span.face)) {
+            sl_from_plan(point, walker->axes, sl_line_point(&strip->line, distance, 0));
+            return true;
+        }
+    }
+    return false;
+}
+
+/* As walk_line, except that a walker on a forbidden surface may cross any, until it is on one that
+ * is allowed. */
+static double walk_off_forbidden(sl_walker *walker, const float target[3], bool at_start,
+                                 sl_walk_end *end) {
+    const sl_sparse_set *allowed = walker->rules.surfaces;
+    while (is_forbidden(allowed, end->face)) {
+        walker->rules.surfaces = NULL;
+        float next[3];
+        bool finds_any = find_allowed_ground(
+            walker, allowed, follow_line(walker, end->point, target, at_start), next);
+        double gone = walk_line(walker, finds_any ? next : target, at_start, end);
+        walker->rules.surfaces = allowed;
+        if (!finds_any || gone < INFINITY) {
+            return gone;
+        }
+    }
+    return walk_line(walker, target, at_start, end);
+}
+
+static bool can_slide(sl_walk_status status) {
+    return status <= SL_WALK_SURFACE || status == SL_WALK_LIQUID;
+}
+
 static void slide(sl_walker *walker, const float target[3], sl_walk_end *end) {
     int idle = 0;
-    for (int i = 0; i < MAX_SLIDES && idle < 2 && end->status <= SL_WALK_SURFACE; i++) {
+    for (int i = 0; i < MAX_SLIDES && idle < 2 && can_slide(end->status); i++) {
         sl_vec3 here = sl_to_plan(walker->axes, end->point);
         sl_vec3 rest = sl_sub(sl_to_plan(walker->axes, target), here);
         sl_vec3 tangent = {-end->normal.y, end->normal.x, 0};
@@ -284,7 +346,8 @@ static void slide(sl_walker *walker, const float target[3], sl_walk_end *end) {
             sl_add(sl_add(here, sl_scale(tangent, along)), sl_scale(end->normal, walker->skin / 2));
         float point[3];
         sl_from_plan(point, walker->axes, aim);
-        double gone = sl_point_is_valid(point) ? walk_line(walker, point, false, end) : INFINITY;
+        double gone =
+            sl_point_is_valid(point) ? walk_off_forbidden(walker, point, false, end) : INFINITY;
         if (gone == INFINITY) {
             return;
         }
@@ -333,10 +396,6 @@ static void recall_height(sl_walker *walker, float feet[3], const float target[3
     }
 }
 
-static bool has_moved(const sl_walker *walker, const float from[3], const float to[3]) {
-    return sl_plan_length(sl_sub(sl_to_plan(walker->axes, to), sl_to_plan(walker->axes, from))) > 0;
-}
-
 /* A walker that stepped up at its start, and then got nowhere, stays on the floor that it was on.
  */
 static void undo_rise(sl_walker *walker, const float feet[3], sl_walk_end *end) {
@@ -358,6 +417,10 @@ sl_walk_end sl_walker_go(sl_walker *walker, const float start[3], const float ta
     }
     sl_walk_end end = sl_walk_end_at(SL_WALK_NO_GROUND, feet);
     walk_line(walker, target, true, &end);
+    if (end.status == SL_WALK_SURFACE && !walker->has_risen &&
+        is_forbidden(walker->rules.surfaces, end.face) && has_moved(walker, feet, target)) {
+        walk_off_forbidden(walker, target, true, &end);
+    }
     if (walker->query->slide && end.status != SL_WALK_REACHED) {
         slide(walker, target, &end);
     }

@@ -86,6 +86,13 @@ typedef struct sl_walk_workspace {
     SL_ARRAY(float) points; /* Triples, of all the paths. */
 } sl_walk_workspace;
 
+/* A walker keeps out of these liquids where they are deeper than this. */
+typedef struct sl_liquid_limit {
+    uint32_t kinds;
+    double depth;
+    double held_from; /* Along the present line. Over 0 if it began that past the limit. */
+} sl_liquid_limit;
+
 typedef struct sl_walker {
     const sl_context *context;
     sl_work *work;
@@ -96,6 +103,8 @@ typedef struct sl_walker {
     double drop;
     sl_filter filter; /* For ground and obstacles. Its first bodies are the item's. */
 
+    sl_liquid_limit liquid_limits[2];
+    int liquid_limit_count;
     uint64_t first_step; /* The count of work at the query's start. */
 
     /* These belong to one item. */

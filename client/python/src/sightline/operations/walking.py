@@ -18,6 +18,8 @@ def walk(
     max_slope_degrees: float | None = None,
     layers: int | None = None,
     surfaces: ArrayLike | None = None,
+    wade: float | None = None,
+    allow_lava: bool = False,
     slide: bool = False,
     paths: bool = False,
     ids: bool = False,
@@ -34,6 +36,7 @@ def walk(
     """Walks straight from each start toward its target. Either may be one point for all.
 
     A walker climbs at most `step` at once and falls at most `drop`, which is the step by default.
+    It keeps out of liquids that are deeper than `wade`, and of lava and slime unless `allow_lava`.
     `ids` also says what stopped it. `body_` things have an entry for each walker, which it ignores.
     """
     feet, goals = rows("starts", starts, 3), rows("targets", targets, 3)
@@ -50,6 +53,8 @@ def walk(
         max_slope_degrees=max_slope_degrees,
         layers=layers,
         surfaces=surfaces,
+        wade=wade,
+        allow_lava=allow_lava,
         slide=slide,
         paths=paths,
         ids=ids,
@@ -73,6 +78,8 @@ def snap(
     max_slope_degrees: float | None = None,
     layers: int | None = None,
     surfaces: ArrayLike | None = None,
+    wade: float | None = None,
+    allow_lava: bool = False,
     through_walls: bool = False,
     shut: DoorsLike | None = None,
     ignored_objects: ArrayLike | None = None,
@@ -98,6 +105,8 @@ def snap(
         max_slope_degrees=max_slope_degrees,
         layers=layers,
         surfaces=surfaces,
+        wade=wade,
+        allow_lava=allow_lava,
         through_walls=through_walls,
         shut=doors(shut),
         ignored={"objects": ignored_objects, "movers": ignored_movers},
@@ -119,6 +128,8 @@ def random_points(
     max_slope_degrees: float | None = None,
     layers: int | None = None,
     surfaces: ArrayLike | None = None,
+    wade: float | None = None,
+    allow_lava: bool = False,
     shut: DoorsLike | None = None,
     ignored_objects: ArrayLike | None = None,
     ignored_movers: ArrayLike | None = None,
@@ -145,6 +156,8 @@ def random_points(
         max_slope_degrees=max_slope_degrees,
         layers=layers,
         surfaces=surfaces,
+        wade=wade,
+        allow_lava=allow_lava,
         shut=doors(shut),
         ignored={"objects": ignored_objects, "movers": ignored_movers},
         bodies=selection("body", body_objects, body_movers, len(given)),

@@ -1,6 +1,7 @@
 #include "queries/character/places/patches.h"
 
-#include "queries/character/course.h"
+#include "queries/character/liquids.h"
+#include "queries/character/places/shores.h"
 
 #include <stdlib.h>
 
@@ -155,6 +156,30 @@ static void cut_out_faces(cutting *cut) {
     }
 }
 
+static bool cut_at_shore(void *data, const sl_outline *shore) {
+    cutting *cut = data;
+    cut->outline = *shore;
+    cut_parts(cut, false);
+    return !sl_walker_must_stop(cut->patches->walker);
+}
+
+static void cut_out_liquids(cutting *cut, sl_corner_run patch) {
+    const sl_walker *walker = cut->patches->walker;
+    sl_patch_memory *memory = cut->patches->memory;
+    sl_visit_shores(&cut->room, &memory->corners.items[patch.first], patch.count, cut_at_shore,
+                    cut);
+    size_t kept = 0;
+    for (size_t i = 0; i < memory->parts.count; i++) {
+        sl_corner_run part = memory->parts.items[i];
+        float middle[3];
+        sl_from_plan(middle, walker->axes,
+                     sl_corners_mean(&memory->part_corners.items[part.first], part.count));
+        memory->parts.items[kept] = part;
+        kept += !sl_is_too_wet(walker, middle);
+    }
+    memory->parts.count = kept;
+}
+
 static bool copy_corners(sl_corners *to, const sl_corners *from, sl_corner_run polygon) {
     if (!SL_RESERVE(*to, to->count + polygon.count)) {
         return false;
@@ -171,6 +196,7 @@ static bool cut_patch(cutting *cut, sl_patch *patch) {
         !SL_PUSH(memory->parts, keep_corners(&memory->part_corners, patch->corners.count))) {
         return false;
     }
+    cut_out_liquids(cut, patch->corners);
     cut_out_faces(cut);
     patch->state = SL_PATCH_CUT;
     patch->first = (uint32_t)memory->polygons.count;

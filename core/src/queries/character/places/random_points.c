@@ -3,6 +3,7 @@
 #include "queries/character/places/random_points.h"
 
 #include "fail.h"
+#include "queries/character/liquids.h"
 #include "queries/character/places/reach.h"
 #include "queries/character/places/solids.h"
 #include "queries/character/walk.h"
@@ -130,7 +131,8 @@ static bool draw_place(sampler *draw, const float center[3], double knee, float 
         return false;
     }
     sl_vec3 point = sl_to_plan(walker->axes, feet);
-    if (sl_plan_length(sl_sub(point, sl_to_plan(walker->axes, center))) > draw->query->distance) {
+    if (sl_plan_length(sl_sub(point, sl_to_plan(walker->axes, center))) > draw->query->distance ||
+        sl_is_too_wet(walker, feet)) {
         return false;
     }
     sl_place place = sl_room_try(&room, point, knee);
@@ -217,7 +219,9 @@ sl_status sl_query_random_points(const sl_context *context, const sl_random_poin
                           .surface_count = query->surface_count,
                           .shut = query->shut,
                           .ignored = query->ignored,
-                          .bodies = query->bodies};
+                          .bodies = query->bodies,
+                          .wade = query->wade,
+                          .allow_lava = query->allow_lava};
     sampler draw = {.query = query, .memory = sl_scratch_workspace(context->scratch, &type)};
     SL_TRY(check_query(query, error));
     SL_TRY(sl_walk_begin(&draw.walker, context, &body, error));

@@ -2,6 +2,8 @@
  * has no rules of its own for steps, drops, bevels and gaps. */
 #include "queries/character/places/reach.h"
 
+#include "queries/character/liquids.h"
+
 #include <stdlib.h>
 
 enum {
@@ -206,7 +208,9 @@ bool sl_find_reach(sl_walker *walker, sl_reach_memory *memory, const float start
     sl_walker_reset_at(walker, search.patches.center, distance);
     search.near = 4 * walker->height_tolerance;
     search.far = 2 * (walker->query->radius + walker->query->step + search.near);
-    double reach = search.far;
+    /* A walker that starts where it would not go may come out on any side of that. */
+    bool is_stranded = settled.status == SL_WALK_SURFACE || sl_is_too_wet(walker, settled.point);
+    double reach = is_stranded ? distance : search.far;
     do {
         leave_start(&search, reach);
         reach *= 2;

@@ -97,13 +97,12 @@ bool sl_room_gather(sl_room *room, const sl_vec3 *corners, size_t count, size_t 
     return true;
 }
 
-/* The part of the face between two heights over the floor. */
-static bool cut_between(const sl_room *room, const sl_room_face *face, double bottom, double top,
-                        sl_outline *outline) {
+bool sl_room_cut(const sl_room *room, const sl_vec3 corners[3], double bottom, double top,
+                 sl_outline *outline) {
     sl_plane plane = room->plane;
     sl_vec3 lower[4];
     size_t count =
-        sl_polygon_clip(lower, face->corners, 3, (sl_plane){plane.normal, plane.offset - top}, 0);
+        sl_polygon_clip(lower, corners, 3, (sl_plane){plane.normal, plane.offset - top}, 0);
     outline->count =
         (int)sl_polygon_clip(outline->corners, lower, count,
                              sl_plane_flip((sl_plane){plane.normal, plane.offset - bottom}), 0);
@@ -114,7 +113,7 @@ bool sl_room_touch(const sl_room *room, const sl_room_face *face, double bottom,
                    sl_outline *outline) {
     outline->radius = radius_of(room) + room->walker->skin / 2;
     return (face->flags & SL_OBJECT_BLOCKS_MOVEMENT) && !sl_face_equals(face->face, room->floor) &&
-           cut_between(room, face, bottom, top, outline);
+           sl_room_cut(room, face->corners, bottom, top, outline);
 }
 
 /* Of floors at one height, the first counts. The outline is narrowed, so that a floor's neighbours
@@ -125,7 +124,7 @@ bool sl_room_cover(const sl_room *room, const sl_room_face *face, sl_outline *ou
     double top = face->flags & SL_OBJECT_BLOCKS_MOVEMENT ? height_of(room) : sl_walker_knee(walker);
     outline->radius = -walker->skin / 2;
     return face->footing != SL_FOOTING_WALL && !sl_face_equals(face->face, room->floor) &&
-           cut_between(room, face, tie, top, outline);
+           sl_room_cut(room, face->corners, tie, top, outline);
 }
 
 /* What is under this height lifts the capsule, and does not block it. Its round end lets it stand
@@ -184,7 +183,8 @@ static double find_lift(const sl_room *room, sl_vec3 point, double knee) {
         const sl_room_face *face = &room->faces->items[i];
         sl_outline part;
         if ((face->flags & SL_OBJECT_BLOCKS_MOVEMENT) &&
-            cut_between(room, face, -room->slope_lift, bottom_for(room, face, knee), &part)) {
+            sl_room_cut(room, face->corners, -room->slope_lift, bottom_for(room, face, knee),
+                        &part)) {
             lift = sl_max(lift, rest_on(face, &part, point, radius) - radius - point.z);
         }
     }

@@ -40,6 +40,11 @@ sl_box sl_plan_box(sl_plan_axes axes, const sl_vec3 *points, size_t count, doubl
  * False if there are more than `most`, or if the walker must stop. */
 bool sl_room_gather(sl_room *room, const sl_vec3 *corners, size_t count, size_t most);
 
+/* Sets an outline's polygon to the part of a triangle between two heights over the floor. False if
+ * there is none. */
+bool sl_room_cut(const sl_room *room, const sl_vec3 corners[3], double bottom, double top,
+                 sl_outline *outline);
+
 /* Each of these three gives an outline that the body's centre may not enter, or returns false. */
 
 /* Where the face touches the body between two heights over the floor. */

@@ -1,5 +1,7 @@
 #include "queries/character/places/snap_body.h"
 
+#include "queries/character/liquids.h"
+#include "queries/character/places/shores.h"
 #include "queries/character/places/solids.h"
 #include "queries/character/strip.h"
 
@@ -47,22 +49,45 @@ static sl_cutter cutter_for_brush(sl_snap_body *body, const sl_brush *brush, dou
     return (sl_cutter){body->planes, (int)brush->plane_count, sl_room_margin(&body->room)};
 }
 
+/* For an outline that overlaps a polygon. */
+typedef struct divider_search {
+    sl_snap_body *body;
+    sl_corners *corners;
+    sl_corner_run polygon;
+    sl_vec3 point;
+    sl_cutter cutter; /* Of the last outline that was tried. */
+} divider_search;
+
+static bool misses_polygon(void *data, const sl_outline *outline) {
+    divider_search *search = data;
+    sl_snap_body *body = search->body;
+    search->cutter = cutter_for(body, sl_outline_planes(outline, 1, body->planes));
+    size_t count;
+    sl_common_part(search->corners, search->polygon,
+                   &(sl_cutter){search->cutter.planes, search->cutter.count, 0}, &count);
+    sl_walker_add_work(body->room.walker, 32);
+    return count == 0;
+}
+
+static bool misses_point(void *data, const sl_outline *outline) {
+    divider_search *search = data;
+    search->cutter = cutter_for(search->body, sl_outline_planes(outline, 1, search->body->planes));
+    return sl_outline_depth(outline, search->point) <= 0;
+}
+
 /* The body can leave a solid or enter a level only through a face. So gives a face that stands
  * somewhere on the polygon, or else all space. */
 static sl_cutter find_way_out(sl_snap_body *body, sl_corners *corners, sl_corner_run polygon) {
     sl_room *room = &body->room;
     sl_walker *walker = room->walker;
+    divider_search search = {body, corners, .polygon = polygon};
     sl_room_gather(room, copy_in_plan(walker, corners, polygon, 0), polygon.count, SIZE_MAX);
     for (size_t i = 0; i < room->faces->count && !sl_walker_must_stop(walker); i++) {
         sl_outline outline;
         if (sl_room_block(room, &room->faces->items[i], walker->query->step, 0, &outline)) {
             outline.radius = walker->skin;
-            sl_cutter cutter = cutter_for(body, sl_outline_planes(&outline, 1, body->planes));
-            size_t count;
-            sl_common_part(corners, polygon, &(sl_cutter){cutter.planes, cutter.count, 0}, &count);
-            sl_walker_add_work(walker, 32);
-            if (count > 0) {
-                return cutter;
+            if (!misses_polygon(&search, &outline)) {
+                return search.cutter;
             }
         }
     }
@@ -74,6 +99,37 @@ static void set_floor(sl_snap_body *body, sl_face floor, sl_vec3 point) {
     sl_room_set_floor(&body->room, floor);
 }
 
+static bool reserve(sl_walker *walker, sl_corners *corners, sl_corner_run polygon) {
+    walker->out_of_memory |=
+        !sl_reserve_for_cut(corners, polygon, &(sl_cutter){.count = SL_MAX_OUTLINE_PLANES});
+    return !walker->out_of_memory;
+}
+
+bool sl_snap_is_dry(sl_snap_body *body, sl_corners *corners, sl_ground_polygon polygon,
+                    sl_vec3 point, sl_cutter *useless) {
+    sl_walker *walker = body->room.walker;
+    divider_search search = {body, corners, polygon.corners,
+                             .point = sl_vec3_to_plan(walker->axes, point)};
+    float floor[3];
+    sl_vec3_store(floor, point);
+    set_floor(body, polygon.face, search.point);
+    *useless = (sl_cutter){0};
+    /* A point that is right at a shore could round to its far side. */
+    if (!sl_visit_shores(&body->room, &search.point, 1, misses_point, &search)) {
+        *useless = search.cutter;
+        return false;
+    }
+    if (!sl_is_too_wet(walker, floor)) {
+        return true;
+    }
+    if (reserve(walker, corners, polygon.corners) &&
+        !sl_visit_shores(&body->room, copy_in_plan(walker, corners, polygon.corners, 0),
+                         polygon.corners.count, misses_polygon, &search)) {
+        *useless = search.cutter;
+    }
+    return false;
+}
+
 bool sl_snap_body_fits(sl_snap_body *body, sl_corners *corners, sl_ground_polygon polygon,
                        sl_vec3 point, sl_cutter *useless) {
     sl_room *room = &body->room;
@@ -83,12 +139,8 @@ bool sl_snap_body_fits(sl_snap_body *body, sl_corners *corners, sl_ground_polygo
     point = sl_vec3_to_plan(walker->axes, point);
     set_floor(body, polygon.face, point);
     *useless = (sl_cutter){0};
-    if (!round_inward(body, point, sl_vec3_to_plan(walker->axes, middle), feet)) {
-        return false;
-    }
-    if (!sl_reserve_for_cut(corners, polygon.corners,
-                            &(sl_cutter){.count = SL_MAX_OUTLINE_PLANES})) {
-        walker->out_of_memory = true;
+    if (!round_inward(body, point, sl_vec3_to_plan(walker->axes, middle), feet) ||
+        !reserve(walker, corners, polygon.corners)) {
         return false;
     }
     point = sl_to_plan(walker->axes, feet);
@@ -162,10 +214,11 @@ sl_face sl_snap_body_stays(sl_snap_body *body) {
     if (search.highest.face.triangle == SL_NONE) {
         return SL_NO_FACE;
     }
-    point.z = search.highest.height;
+    point.z = search.point[walker->axes.up] = search.highest.height;
     set_floor(body, search.highest.face, point);
     sl_place place = sl_room_try(&body->room, point, walker->query->step);
     if (!place.fits || fabs(point.z + place.lift - body->given.z) > walker->height_tolerance ||
+        sl_is_too_wet(walker, search.point) ||
         sl_is_off_limits(walker, search.flags, sl_room_middle(&body->room, point))) {
         return SL_NO_FACE;
     }

@@ -1,4 +1,4 @@
-/* What snap does differently for a body. */
+/* Whether a point that snap has found will do for a body, and among liquids. */
 #ifndef SL_QUERIES_CHARACTER_PLACES_SNAP_BODY_H
 #define SL_QUERIES_CHARACTER_PLACES_SNAP_BODY_H
 
@@ -24,6 +24,10 @@ typedef struct sl_ground_polygon {
  */
 bool sl_snap_body_fits(sl_snap_body *body, sl_corners *corners, sl_ground_polygon polygon,
                        sl_vec3 point, sl_cutter *useless);
+
+/* The same for whether the point is out of the liquids that the walker keeps out of. */
+bool sl_snap_is_dry(sl_snap_body *body, sl_corners *corners, sl_ground_polygon polygon,
+                    sl_vec3 point, sl_cutter *useless);
 
 /* Gives the face that it already stands on, if the given point is a place for it. On a slope the
  * nearest ground is uphill of the feet, so snapping them again would otherwise move them. */
