@@ -19,9 +19,9 @@ target_link_libraries(sightline-generator PRIVATE sightline-common PkgConfig::PR
 set_target_properties(sightline-generator PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
 # sightline.batch.c is for the client to compile, sightline.handlers.c for the daemon, and
-# sightline.bytes.c for the gateway.
+# sightline.bytes.c for the gateway. The last three are for the TypeScript and C# clients.
 set(outputs pb-c.h pb-c.c layouts.h layouts.c operations.h operations.c handlers.h handlers.c batch.c
-            bytes.c)
+            bytes.c types.ts operations.ts cs)
 list(TRANSFORM outputs PREPEND ${generated}/sightline.)
 add_custom_command(
   OUTPUT ${outputs}

@@ -4,10 +4,6 @@
 #include <ctype.h>
 #include <string.h>
 
-#define FOR_EACH_FIELD(each, owner)                                                                \
-    for (const field *(each) = (owner)->fields; (each) < (owner)->fields + (owner)->field_count;   \
-         (each)++)
-
 /* By the field's type: the C type of a value, and that of the same value when it is optional. */
 static const struct {
     const char *plain;

@@ -1,5 +1,5 @@
 /* Usage: sightline-generator DESCRIPTOR_SET
- * Writes the C that follows from the annotated schema into the current folder. */
+ * Writes the code that follows from the annotated schema into the current folder. */
 #include "schema.h"
 
 #include <stdlib.h>
@@ -58,6 +58,9 @@ int main(int argc, char **argv) {
         {"sightline.handlers.c", print_handlers},
         {"sightline.batch.c", print_batch_functions},
         {"sightline.bytes.c", print_bytes_fields},
+        {"sightline.types.ts", print_typescript_types},
+        {"sightline.operations.ts", print_typescript_operations},
+        {"sightline.cs", print_csharp},
         {"sightline.retyped.binpb", print_set_for_protobuf_c}, /* Last, as it changes the schema. */
     };
     if (argc != 2) {

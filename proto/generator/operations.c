@@ -2,10 +2,6 @@
  */
 #include "schema.h"
 
-#define FOR_EACH_OPERATION(each, self)                                                             \
-    for (const field *(each) = (self)->operations->fields;                                         \
-         (each) < (self)->operations->fields + (self)->operations->field_count; (each)++)
-
 /* The text, unless the message is empty and so has no struct. */
 static const char *unless_empty(const message *type, const char *text) {
     return type->field_count > 0 ? text : "";

@@ -10,7 +10,9 @@
 /* Field numbers in the path of a Location. */
 enum {
     MESSAGES = 4,
+    ENUMS = 5,
     FIELDS = 2,
+    VALUES = 2,
     ONEOFS = 8,
 };
 
@@ -111,6 +113,14 @@ static const char *comments_at(const Pb__File *file, const int32_t *path, size_t
         }
     }
     return "";
+}
+
+const char *enum_comments(const schema *self, size_t index) {
+    return comments_at(self->file, (int32_t[]){ENUMS, (int32_t)index}, 2);
+}
+
+const char *value_comments(const schema *self, size_t index, size_t value) {
+    return comments_at(self->file, (int32_t[]){ENUMS, (int32_t)index, VALUES, (int32_t)value}, 4);
 }
 
 static message read_message(const Pb__File *file, int32_t index) {

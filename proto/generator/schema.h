@@ -26,6 +26,12 @@ typedef struct message {
     bool in_result;
 } message;
 
+#define FOR_EACH_FIELD(each, owner)                                                                \
+    for (const field *(each) = (owner)->fields; (each) < (owner)->fields + (owner)->field_count;   \
+         (each)++)
+
+#define FOR_EACH_OPERATION(each, self) FOR_EACH_FIELD(each, (self)->operations)
+
 typedef struct schema {
     Pb__FileSet *set;
     Pb__File *file;
@@ -40,6 +46,10 @@ schema read_schema(const char *path);
 message *find_message(const schema *self, const char *name);
 const field *find_field(const message *owner, const char *name);
 const message *result_of(const schema *self, const field *operation);
+
+/* Those of one of the file's enums, by index, and of one of its values. */
+const char *enum_comments(const schema *self, size_t index);
+const char *value_comments(const schema *self, size_t index, size_t value);
 
 /* The nth argument of an annotation. NULL if the annotation is absent, and empty past its last. */
 const char *argument(const char *comments, const char *annotation, size_t nth);
@@ -63,5 +73,10 @@ void print_operations(const schema *self);
 void print_handlers_header(const schema *self);
 void print_handlers(const schema *self);
 void print_batch_functions(const schema *self);
+
+/* typescript.c and csharp.c: the types, codecs and methods of those clients. */
+void print_typescript_types(const schema *self);
+void print_typescript_operations(const schema *self);
+void print_csharp(const schema *self);
 
 #endif
