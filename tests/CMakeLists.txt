@@ -23,7 +23,10 @@ function(sightline_test name)
 endfunction()
 
 file(GLOB suites CONFIGURE_DEPENDS unit/*/CMakeLists.txt integration/*/CMakeLists.txt)
+# The Python suite comes first, as it defines sightline_pytest.
+list(FILTER suites EXCLUDE REGEX "/integration/python/CMakeLists.txt$")
 add_subdirectory(integration)
+add_subdirectory(integration/python)
 add_subdirectory(fuzz)
 foreach(suite ${suites})
   cmake_path(GET suite PARENT_PATH directory)
