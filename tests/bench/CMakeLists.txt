@@ -9,7 +9,7 @@ target_link_libraries(sightline-bench PRIVATE
 target_link_options(sightline-bench PRIVATE LINKER:--allow-shlib-undefined)
 target_compile_definitions(sightline-bench PRIVATE
   _DEFAULT_SOURCE DAEMON_PROGRAM="$<TARGET_FILE:sightlined>"
-  PYTHON_RIVAL="${CMAKE_CURRENT_SOURCE_DIR}/python_rival.py")
+  SOURCE_DIR="${PROJECT_SOURCE_DIR}" PACKAGES_DIR="${PROJECT_BINARY_DIR}/tests/packages")
 add_dependencies(sightline-bench sightlined)
 
 add_executable(sightline-survey-timer survey/timer.c measure.c)

@@ -54,6 +54,9 @@ static const row rows[] = {
     {"growth", row_growth, ON_REQUEST},
     {"load", row_load, ON_REQUEST},
     {"python", row_python, ON_REQUEST},
+    {"typescript", row_typescript, ON_REQUEST},
+    {"csharp", row_csharp, ON_REQUEST},
+    {"mono", row_mono, ON_REQUEST},
 };
 /* clang-format on */
 
