@@ -20,7 +20,9 @@ BLOCK = re.compile(
     r" *(?P<fence>```+)(?P<language>\w*)\n(?P<text>.*?)^ *(?P=fence)$",
     re.MULTILINE | re.DOTALL)
 COMMAND = re.compile(r"^\$ ((?:.*[\\|]\n)*.*)\n", re.MULTILINE)
+USING = re.compile(r"^using [\w.]+;\n", re.MULTILINE)
 END_OF_OUTPUT = "\x1e"
+PACKAGES = BUILD / "tests/packages"
 
 
 def matches(expected, actual):
@@ -31,12 +33,43 @@ def matches(expected, actual):
     return re.fullmatch(pattern, actual, re.DOTALL) is not None
 
 
+def run_typescript(text):
+    tools = BUILD / "packages/typescript/node_modules"
+    Path("blocks").mkdir()
+    Path("blocks/node_modules").symlink_to(PACKAGES / "node_modules")
+    Path("blocks/page.mts").write_text(text)
+    run(tools / ".bin/tsc", "--strict", "--module", "nodenext", "--skipLibCheck",
+        "--typeRoots", tools / "@types", "blocks/page.mts")
+    run("node", "blocks/page.mjs")
+
+
+def run_csharp(text):
+    """Mono's compiler has no top-level statements, and its Trace.Assert only logs."""
+    Path("page.cs").write_text(f"""{"".join(USING.findall(text))}
+        static class Page {{
+            static class Trace {{
+                public static void Assert(bool ok) {{ if (!ok) throw new System.Exception(); }}
+            }}
+            static void Main() => Run().Wait();
+            static async System.Threading.Tasks.Task Run() {{ {USING.sub("", text)} }}
+        }}""")
+    shutil.copy(PACKAGES / "mono/Sightline.dll", ".")
+    run("mcs", "-langversion:7.2", "-r:Sightline.dll,System.Numerics.dll", "page.cs")
+    run("mono", "page.exe")
+
+
+def lacks_dotnet(text):
+    """Debian has no .NET SDK. In CI, the packages' installation fails without one."""
+    return re.search(r"^(\$ )?dotnet ", text, re.MULTILINE) and not (PACKAGES / "dotnet").exists()
+
+
 class Page:
     """What the blocks of a page share. Each method run_LANGUAGE runs one block."""
 
     def __init__(self, cleanup):
         self.cleanup = cleanup
         self.variables = {"__name__": "__main__"}
+        self.typescript = self.csharp = ""
 
     def start_shell(self, script, **options):
         shell = subprocess.Popen(["bash", "-c", script], stdin=subprocess.DEVNULL,
@@ -79,6 +112,20 @@ class Page:
     def run_js(self, text):
         run("node", input=text)
 
+    # These two take seconds to compile, so a page's blocks are joined and run at its end.
+
+    def run_ts(self, text):
+        self.typescript += text
+
+    def run_csharp(self, text):
+        self.csharp += text
+
+    def finish(self):
+        if self.typescript:
+            run_typescript(self.typescript)
+        if self.csharp:
+            run_csharp(self.csharp)
+
     def run_c(self, text):
         if not re.search(r"\bmain\(", text):
             headers = [f"sightline/{path.name}" for path in PREFIX.glob("include/sightline/*.h")]
@@ -113,18 +160,28 @@ def failed_blocks(page, text, cleanup):
             if block["note"] == "file":
                 Path(block["argument"]).parent.mkdir(parents=True, exist_ok=True)
                 Path(block["argument"]).write_text(content)
+            elif lacks_dotnet(content):
+                print(f"{page}: skipped a block that needs the .NET SDK")
             elif runner and not block["note"]:
                 runner(content)
         except Exception:
             line = text.count("\n", 0, block.start("text"))
             yield f"{page}:{line}: {traceback.format_exc(limit=-1)}"
+    try:
+        state.finish()
+    except AssertionError as failure:
+        yield f"{page}: its joined blocks fail: {failure}"
 
 
 def furnish(folder):
     """Makes the folder look like a checkout, and this interpreter the pages' python3."""
     for name in ("deploy", "examples", "proto"):
         shutil.copytree(SOURCE / name, folder / name)
+    shutil.copytree(BUILD / "packages", folder / "build/packages",
+                    ignore=shutil.ignore_patterns("node_modules", "bin", "obj", "dist"))
     (folder / ".bin").mkdir()
+    (folder / ".bin/dotnet").symlink_to(SOURCE / "tests/dotnet")
+    os.environ["SIGHTLINE_BUILD_DIR"] = str(BUILD)
     (folder / ".bin/python3").symlink_to(sys.executable)
     os.environ["PATH"] = f"{folder}/.bin:{os.environ['PATH']}"
     os.environ["PYTHONPATH"] = str(BUILD / "tests/python-site")

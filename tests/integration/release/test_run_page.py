@@ -32,6 +32,10 @@ class Pages(FolderCase):
             self.assertIn(f"page.md:{line}: ", report)
             line += block.count("\n")
 
+    def test_joined_blocks_must_compile_and_succeed(self):
+        for block in "ts\nconst one: number = '1';", "csharp\nTrace.Assert(false);":
+            self.assertIn("joined blocks fail", self.check(f"```{block}\n```", status=1))
+
     def test_links_must_lead_somewhere(self):
         report = self.check("[a](absent.md) [b](#no-title) [c](page.md#a-title)", status=1)
         self.assertEqual(report.count("leads nowhere"), 2)
