@@ -15,7 +15,7 @@ enum {
 };
 
 /* From commands/ and full/. */
-extern const cli_command cli_sight, cli_view, cli_ground, cli_walk, cli_snap, cli_sweep, cli_locks,
+extern const cli_command cli_sight, cli_view, cli_ground, cli_walk, cli_snap, cli_sweep, cli_move, cli_locks,
     cli_billboards, cli_billboard_set, cli_visible, cli_views, cli_watch, cli_explain, cli_locate,
     cli_clip, cli_tfrags, cli_instances, cli_create, cli_reset, cli_drop, cli_doors_command,
     cli_movers, cli_upload, cli_export, cli_unload, cli_worlds, cli_ping, cli_stats, cli_bench,
@@ -35,7 +35,7 @@ static const cli_command *const commands[] = {
     &cli_walk,
     &cli_snap,
     &cli_random_points,
-    &cli_sweep,
+    &cli_sweep, &cli_move,
     &cli_visible,
     &cli_views,
     &cli_explain,

@@ -28,7 +28,7 @@ RETURNED_BARE = {"Done", "Error", "LocksResult", "StatsResult", "UpdateResult", 
 ROWS_ARE_VERTICES = {"BillboardsResult"}
 EXTENDED_BY_HAND = {"Axis", "Description"}
 OPERATIONS_BY_HAND = set(
-    """sight walk sweep
+    """sight walk sweep move
     trace views watch explain clip clip_views tfrags billboards billboard_set
     set_billboards describe triangles doors locks set_movers create_instance stats upload unload
     interest describe_part snap random_points

@@ -267,6 +267,20 @@ sl_sweep_query some_sweep(query_maker *self) {
     return query;
 }
 
+sl_move_query some_move(query_maker *self) {
+    sl_move_query query = {.feet = self->origins, .displacements = self->targets};
+    query.count = rng_below(self->random, MOST_POINTS / 40);
+    query.radius = some_distance(self).value / 50;
+    query.height = 5 * query.radius;
+    query.step = one_in(self, 2) ? query.radius : 0;
+    query.max_slope_degrees = some_float(self, 0, 90);
+    query.layers = some_layers(self);
+    query.shut = some_doors(self);
+    query.ignored = some_objects(self, 2);
+    query.bodies = some_objects(self, query.count);
+    return query;
+}
+
 sl_visible_query some_visible(query_maker *self) {
     sl_visible_query query = {.camera = some_camera(self)};
     query.system = some_system(self);

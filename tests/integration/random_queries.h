@@ -44,6 +44,7 @@ sl_walk_query some_walk(query_maker *self);
 sl_snap_query some_snap(query_maker *self);
 sl_random_points_query some_random_points(query_maker *self);
 sl_sweep_query some_sweep(query_maker *self);
+sl_move_query some_move(query_maker *self);
 sl_visible_query some_visible(query_maker *self);
 sl_clip_query some_clip(query_maker *self);
 sl_clip_views_query some_clip_views(query_maker *self);

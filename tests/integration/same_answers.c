@@ -170,6 +170,28 @@ static void compare_sweep(comparison *self, size_t index, const sl_sweep_query *
     }
 }
 
+static void compare_move(comparison *self, size_t index, const sl_move_query *query) {
+    sl_move_result local;
+    sl_move_result remote;
+    if (BOTH_ANSWERED(move)) {
+        SAME(count);
+        SAME_COLUMN(statuses, local.count);
+        SAME_COLUMN(feet, 3 * local.count);
+        SAME_COLUMN(normals, 3 * local.count);
+        SAME_COLUMN(objects, local.count);
+        SAME_COLUMN(triangles, local.count);
+        SAME_COLUMN(surfaces, local.count);
+        SAME_MOVERS(movers, local.count);
+        SAME(contact_count);
+        SAME_COLUMN(first_contacts, local.count + 1);
+        SAME_COLUMN(contact_normals, 3 * local.contact_count);
+        SAME_COLUMN(contact_objects, local.contact_count);
+        SAME_COLUMN(contact_surfaces, local.contact_count);
+        SAME_COLUMN(contact_doors, local.contact_count);
+        SAME_MOVERS(contact_movers, local.contact_count);
+    }
+}
+
 static void compare_visible(comparison *self, size_t index, const sl_visible_query *query) {
     sl_visible_result local;
     sl_visible_result remote;
@@ -355,7 +377,8 @@ static void compare_summary(comparison *self, size_t index, const char *name) {
     X(sight)                                                                                       \
     X(ground)                                                                                      \
     X(walk)                                                                                        \
-    X(snap) X(random_points) X(sweep) X(visible) X(clip) X(clip_views) X(tfrags) X(billboards)
+    X(snap)                                                                                        \
+    X(random_points) X(sweep) X(move) X(visible) X(clip) X(clip_views) X(tfrags) X(billboards)
 
 static void compare_request(comparison *self, sl_client *client, const char *name,
                             const char *instance) {

@@ -49,4 +49,69 @@ typedef struct sl_sweep_result {
     const int32_t *object_triangles;
 } sl_sweep_result;
 
+typedef enum sl_move_status {
+    SL_MOVE_GROUNDED = 0,
+    SL_MOVE_AIRBORNE = 1,
+    SL_MOVE_STEEP = 2,   /* It leans on ground that is past the slope limit, and slides down it. */
+    SL_MOVE_CRUSHED = 3, /* It overlaps something and has no way out, so it did not move itself. */
+    /* A coordinate is NaN, infinite or beyond SL_MAX_COORDINATE, or the displacement is longer
+     * than SL_MAX_MOVE_RADII radii along some axis. */
+    SL_MOVE_INVALID = 4,
+} sl_move_status;
+
+enum {
+    SL_MAX_MOVE_RADII = 4096,
+    SL_MAX_MOVE_CONTACTS = 16, /* That are reported for one character. */
+    /* Around one character. Beyond it the query is refused with SL_LIMIT. */
+    SL_MAX_MOVE_TRIANGLES = 1 << 18,
+};
+
+/* One tick of each character, which is an upright capsule. The caller owns gravity and jumping.
+ *
+ * A character is carried by the mover that it stood on, is pushed out of what it overlaps, and
+ * then slides, climbs steps and keeps to the ground unless it is rising. Ground that does not block
+ * movement holds it up, and can be passed from below.
+ *
+ * An instance remembers the feet that it has answered with on movers, so pass them back unchanged.
+ * Other feet are carried by the last change of the mover that they stood on before it. A mover that
+ * is added again leaves its riders behind. */
+typedef struct sl_move_query {
+    const float *feet; /* The capsule's lowest point. */
+    const float *displacements;
+    size_t count;
+    float radius;
+    float height; /* At least two radii. */
+
+    float step; /* These are as in sl_walk_query. */
+    sl_optional_float max_slope_degrees;
+    sl_optional_mask layers;
+    sl_doors shut;
+    sl_objects ignored;
+    sl_objects bodies;
+} sl_move_query;
+
+typedef struct sl_move_result {
+    size_t count;
+    const uint8_t *statuses; /* sl_move_status */
+    const float *feet;       /* Triples. NaN if invalid. */
+
+    /* The ground, if it is grounded or steep. Otherwise three zeros and SL_NONE. */
+    const float *normals;
+    const int32_t *objects;
+    const int32_t *triangles;
+    const int32_t *object_triangles;
+    const int32_t *surfaces;
+    const uint64_t *movers; /* As in sl_sight_result. */
+
+    /* Character i touched the contacts from first_contacts[i] up to first_contacts[i + 1]: what
+     * pushed or stopped it, in order, and then what else it touches at its end. */
+    const uint32_t *first_contacts;
+    size_t contact_count;
+    const float *contact_normals; /* Unit triples, pointing toward the character. */
+    const int32_t *contact_objects;
+    const int32_t *contact_surfaces;
+    const int32_t *contact_doors;
+    const uint64_t *contact_movers; /* If the instance has movers. */
+} sl_move_result;
+
 #endif

@@ -130,6 +130,9 @@ SL_API sl_status sl_world_sweep(const sl_world *world, sl_scratch *scratch,
                                 const sl_sweep_query *query, sl_sweep_result *result,
                                 sl_error *error);
 
+SL_API sl_status sl_world_move(const sl_world *world, sl_scratch *scratch,
+                               const sl_move_query *query, sl_move_result *result, sl_error *error);
+
 SL_API sl_status sl_world_locks(const sl_world *world, sl_scratch *scratch, sl_locks_result *result,
                                 sl_error *error);
 

@@ -6,6 +6,7 @@
 #include "fail.h"
 #include "games/billboards/billboards.h"
 #include "games/tfrags/queries.h"
+#include "queries/character/move/move.h"
 #include "queries/character/places/random_points.h"
 #include "queries/character/snap.h"
 #include "queries/character/sweep.h"
@@ -65,6 +66,13 @@ sl_status sl_world_sweep(const sl_world *world, sl_scratch *scratch, const sl_sw
                          sl_sweep_result *result, sl_error *error) {
     sl_context context = sl_call_begin(world, scratch);
     sl_status status = sl_query_sweep(&context, query, result, error);
+    return sl_call_end(scratch, status, result, sizeof *result, error);
+}
+
+sl_status sl_world_move(const sl_world *world, sl_scratch *scratch, const sl_move_query *query,
+                        sl_move_result *result, sl_error *error) {
+    sl_context context = sl_call_begin(world, scratch);
+    sl_status status = sl_query_move(&context, query, result, error);
     return sl_call_end(scratch, status, result, sizeof *result, error);
 }
 

@@ -21,6 +21,12 @@ static bool is_over(const sl_facet *facet, sl_vec3 point) {
     return sl_min(first, sl_min(second, third)) >= 0 && first + second + third > 0;
 }
 
+double sl_facet_height(const sl_facet *facet, sl_vec3 point) {
+    const sl_vec3 *corner = facet->corners;
+    point.z = corner->z - sl_plan_dot(facet->normal, sl_sub(point, *corner)) / facet->normal.z;
+    return facet->normal.z != 0 && is_over(facet, point) ? point.z : NAN;
+}
+
 /* The point of an edge that is nearest to an upright axis about the origin. */
 static sl_vec3 nearest_on_edge(sl_vec3 from, sl_vec3 edge, double half) {
     double level = sl_plan_dot(edge, edge);
@@ -80,8 +86,7 @@ static double cast_capsule(const sl_convex_motion *motion, const sl_facet *facet
     const sl_convex *shape = &motion->shape;
     double height = sl_dot(facet->normal, sl_sub(motion->from, facet->corners[0]));
     double rise = sl_dot(facet->normal, motion->by);
-    double gap =
-        fabs(height) - fabs(facet->normal.z) * shape->half.z - (shape->radius - motion->shrink);
+    double gap = sl_capsule_plane_gap(shape, motion->from, facet) + motion->shrink;
     double closing = height < 0 ? rise : -rise;
     double fraction = 0;
     for (int i = 0; i < MAX_NEWTON_STEPS; i++) {

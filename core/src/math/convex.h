@@ -40,6 +40,17 @@ typedef struct sl_separation {
     sl_vec3 point;  /* On the facet. */
 } sl_separation;
 
+/* The facet's height over or under a point, or NaN if it is not there. */
+double sl_facet_height(const sl_facet *facet, sl_vec3 point);
+
+/* For a shape with a radius: its gap from the facet's plane. That from the facet is no less, unless
+ * both are negative. */
+static inline double sl_capsule_plane_gap(const sl_convex *shape, sl_vec3 center,
+                                          const sl_facet *facet) {
+    return fabs(sl_dot(facet->normal, sl_sub(center, facet->corners[0]))) -
+           fabs(facet->normal.z) * shape->half.z - shape->radius;
+}
+
 /* For a shape with a radius. An axis that pierces the facet is sent out by the shorter way. */
 sl_separation sl_capsule_separation(const sl_convex *shape, sl_vec3 center, const sl_facet *facet);
 

@@ -53,6 +53,9 @@ static void update_tree(sl_dynamic_tree *tree, int32_t slot, const sl_placed_mes
 
 /* False when memory ran out. */
 static bool prepare_trees(sl_mover_set *movers, const sl_mover *mover, int32_t slot) {
+    if (collides(mover) && !movers->riders && !(movers->riders = sl_riders_create())) {
+        return false;
+    }
     return (!collides(mover) || sl_dynamic_tree_prepare(&movers->tree, slot)) &&
            (!occludes(mover) || sl_dynamic_tree_prepare(&movers->opaque_tree, slot));
 }
@@ -115,7 +118,7 @@ size_t sl_state_mover_bytes(const sl_state *state) {
     const sl_mover_set *movers = &state->movers;
     return SL_SLOTS_BYTES(movers->slots) + sl_hash_table_bytes(&movers->by_id) +
            sl_hash_table_bytes(&movers->by_object) + sl_dynamic_tree_bytes(&movers->tree) +
-           sl_dynamic_tree_bytes(&movers->opaque_tree) +
+           sl_dynamic_tree_bytes(&movers->opaque_tree) + sl_riders_bytes(movers->riders) +
            sl_cluster_links_bytes(state->cluster_links);
 }
 
@@ -125,5 +128,6 @@ void sl_state_free_movers(sl_state *state) {
     free(state->movers.by_object.entries);
     sl_dynamic_tree_free(&state->movers.tree);
     sl_dynamic_tree_free(&state->movers.opaque_tree);
+    sl_riders_destroy(state->movers.riders);
     sl_cluster_links_destroy(state->cluster_links);
 }

@@ -231,6 +231,14 @@ static bool only_translates(const sl_movers_update *update, size_t i, const sl_m
            entry_is(update->scales, i, mover->scale, sizeof mover->scale);
 }
 
+/* Before the item's columns are taken. */
+static void keep_pose(const sl_movers_update *update, sl_mover *mover) {
+    if (update->positions || update->rotations || update->scales) {
+        mover->before = sl_mover_pose(mover);
+        mover->changes++;
+    }
+}
+
 /* Applies such an item in the mover's slot. False when memory ran out. */
 static bool translate(sl_state *state, const sl_context *context, const sl_movers_update *update,
                       size_t i, int32_t slot, uint8_t *status) {
@@ -249,6 +257,7 @@ static bool translate(sl_state *state, const sl_context *context, const sl_mover
         *status = SL_UPDATE_INVALID;
         return !valid;
     }
+    keep_pose(update, mover);
     sl_column_read(mover->position, update->positions, i, sizeof mover->position);
     sl_column_read(mover->velocity, update->velocities, i, sizeof mover->velocity);
     sl_column_read(&mover->team, update->teams, i, sizeof mover->team);
@@ -277,7 +286,12 @@ static bool apply_item(sl_instance_data *instance, const sl_context *context,
         mover.present = false;
         return sl_state_put_mover(state, slot, &mover, SL_OUTDOORS);
     }
+    keep_pose(update, &mover);
     take_columns(instance, update, i, &mover);
+    if (update->action == SL_UPDATE_ADD) {
+        mover.before = sl_mover_pose(&mover);
+        mover.added = ++state->movers.additions;
+    }
     if (!pose(&mover)) {
         *status = SL_UPDATE_INVALID;
         return true;

@@ -5,6 +5,7 @@
 #include "accel/dynamic_tree.h"
 #include "base/hash_table.h"
 #include "world/mesh.h"
+#include "world/riders.h"
 
 /* A mover, or a movable object that the instance has changed. */
 typedef struct sl_mover {
@@ -19,7 +20,20 @@ typedef struct sl_mover {
     int32_t stated_system;
     float velocity[3];
     int32_t team;
+
+    /* For its riders. */
+    sl_pose before;   /* Its last change of pose. */
+    uint32_t changes; /* Of pose. */
+    uint32_t added;   /* The set's count of additions, when it was last added. */
 } sl_mover;
+
+static inline sl_pose sl_mover_pose(const sl_mover *mover) {
+    sl_pose pose;
+    memcpy(pose.position, mover->position, sizeof pose.position);
+    memcpy(pose.rotation, mover->rotation, sizeof pose.rotation);
+    memcpy(pose.scale, mover->scale, sizeof pose.scale);
+    return pose;
+}
 
 typedef struct sl_mover_set {
     SL_SLOTS(sl_mover) slots;
@@ -27,6 +41,8 @@ typedef struct sl_mover_set {
     sl_hash_table by_object;
     sl_dynamic_tree tree; /* Of the slots whose movers block anything, or are ground. */
     sl_dynamic_tree opaque_tree;
+    uint32_t additions;
+    sl_riders *riders; /* NULL until the first tree has had a mover. */
 } sl_mover_set;
 
 typedef struct sl_state {

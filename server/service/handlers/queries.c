@@ -21,6 +21,11 @@ sl_status sl_answer_sweep(sl_call *call, const sl_sweep_query *query, sl_sweep_r
     return sl_world_sweep(call->world, call->context->scratch, query, result, error);
 }
 
+sl_status sl_answer_move(sl_call *call, const sl_move_query *query, sl_move_result *result,
+                         sl_error *error) {
+    return sl_world_move(call->world, call->context->scratch, query, result, error);
+}
+
 sl_status sl_answer_snap(sl_call *call, const sl_snap_query *query, sl_snap_result *result,
                          sl_error *error) {
     return sl_world_snap(call->world, call->context->scratch, query, result, error);

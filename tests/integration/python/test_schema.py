@@ -34,7 +34,7 @@ def use_everything():
     batch.tfrags(), batch.triangles(), batch.doors(), batch.set_doors(), batch.set_movers("add", 0)
     batch.create_instance(), batch.set_locks(), batch.billboard_set(""), batch.set_billboards("")
     batch.billboards(MATRIX, sl.Billboards(P, (1, 1), [0] * 4, [0] * 4))
-    batch.sweep(P, P), batch.random_points(P, 1)
+    batch.sweep(P, P), batch.move(P, P, radius=1, height=2), batch.random_points(P, 1)
     batch.interest(0, P), batch.viewers()
     batch.volume_triangles()
     batch.describe_part(), batch.placements()

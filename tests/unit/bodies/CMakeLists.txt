@@ -1,6 +1,10 @@
-foreach(name sweep sweep_soups)
-  sightline_test(${name} LIBRARIES test-walkers)
+add_library(test-characters STATIC characters.c roaming.c)
+target_link_libraries(test-characters PUBLIC test-walkers)
+
+foreach(name move move_soups riding sweep sweep_soups)
+  sightline_test(${name} LIBRARIES test-characters)
 endforeach()
 
-# This needs outside data.
+# These need outside data.
 sightline_test(sweep_quake3 SOURCES ../formats/raw_map.c LIBRARIES test-walkers)
+sightline_test(move_levels SOURCES ../formats/raw_map.c LIBRARIES test-characters)

@@ -42,6 +42,9 @@ static void compare(const raw_map *map, const float *from, const float *to,
             }
         }
     }
+    if (latest == 0 && status != SL_SWEEP_INSIDE) {
+        assert_false(raw_map_box_overlaps(map, from, player, CONTENTS, -slack));
+    }
     sum->statuses[status]++;
     sum->unexplained +=
         status != SL_SWEEP_CLEAR && fraction < earliest && !raw_map_near_patch(map, result->points);
@@ -73,6 +76,7 @@ static void compare_in(const char *name) {
     for (int i = 0; i < SWEEPS; i++) {
         if (i % 4 == 0) {
             places_pick(&standing, &random, from);
+            from[rng_below(&random, 3)] += i % 8 ? 0 : rng_between(&random, -150, 150);
         }
         for (int axis = 0; axis < 3; axis++) {
             to[axis] = from[axis] + (rng_below(&random, 4) ? rng_between(&random, -200, 200) : 0);

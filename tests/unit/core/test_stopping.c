@@ -320,6 +320,17 @@ static sl_status count_swept(size_t *count) {
     return SL_OK;
 }
 
+static sl_status count_moved(size_t *count) {
+    sl_move_query query = {*batch.starts, *batch.targets, batch.count, .radius = 1000, 2000};
+    sl_move_result result;
+    SL_TRY(sl_world_move(batch.world, scratch, &query, &result, &error));
+    *count = 0;
+    for (size_t i = 0; i < result.count; i++) {
+        *count += result.statuses[i] != SL_MOVE_INVALID;
+    }
+    return SL_OK;
+}
+
 /* Runs a check on each call that collides, in each kind of world. Every item of a call counts. */
 static void check_colliding_calls(void (*check)(counted_call *call, size_t expected),
                                   size_t count) {
@@ -344,7 +355,7 @@ static void check_colliding_calls(void (*check)(counted_call *call, size_t expec
     counted_call *const calls[] = {count_blocked,    count_hits,           count_floors,
                                    count_all_floors, count_probed_floors,  count_walked,
                                    count_snapped,    count_snapped_bodies, count_random_points,
-                                   count_swept};
+                                   count_swept, count_moved};
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         set_batch(cases[i].world, count, cases[i].start, cases[i].target);
         for (size_t j = 0; j < sizeof calls / sizeof *calls; j++) {

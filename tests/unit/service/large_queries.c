@@ -105,6 +105,17 @@ void add_large_query(sl_batch *batch, size_t kind, size_t item_count, rng *rando
         sl_batch_add_clip_views(
             batch, &(sl_clip_views_query){cameras, .cull_by_portals = true, .systems = systems});
         break;
+    case 12:
+        sl_batch_add_sweep(batch, &(sl_sweep_query){points[0], points[1], item_count,
+                                                    .box = (const float[]){-1, -1, 0, 1, 1, 1}, 6,
+                                                    .at_origins = {objects, item_count, movers, item_count}});
+        break;
+    case 13: {
+        size_t count = LEAST_SLICED + item_count / 64;
+        sl_batch_add_move(batch, &(sl_move_query){points[0], points[1], count, 1, 2.5F, 0.5F,
+                                                  .bodies = {objects, count, movers, count}});
+        break;
+    }
     case 10:
         sl_batch_add_snap(batch,
                           &(sl_snap_query){points[0], .count = LEAST_SLICED + item_count / 8});

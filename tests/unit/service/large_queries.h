@@ -7,7 +7,7 @@
 #include <sightline/client.h>
 
 enum {
-    QUERY_KINDS = 12,
+    QUERY_KINDS = 14,
     MOST_QUERY_ITEMS = 4096,
     MOVER_COUNT = 40,
 };

@@ -59,6 +59,7 @@ SL_API size_t sl_batch_add_walk(sl_batch *batch, const sl_walk_query *query);
 SL_API size_t sl_batch_add_snap(sl_batch *batch, const sl_snap_query *query);
 SL_API size_t sl_batch_add_random_points(sl_batch *batch, const sl_random_points_query *query);
 SL_API size_t sl_batch_add_sweep(sl_batch *batch, const sl_sweep_query *query);
+SL_API size_t sl_batch_add_move(sl_batch *batch, const sl_move_query *query);
 SL_API size_t sl_batch_add_locks(sl_batch *batch);
 SL_API size_t sl_batch_add_visible(sl_batch *batch, const sl_visible_query *query);
 SL_API size_t sl_batch_add_clip(sl_batch *batch, const sl_clip_query *query);
@@ -224,6 +225,8 @@ SL_API sl_status sl_batch_get_random_points(sl_batch *batch, size_t index,
                                             sl_random_points_result *result, sl_error *error);
 SL_API sl_status sl_batch_get_sweep(sl_batch *batch, size_t index, sl_sweep_result *result,
                                     sl_error *error);
+SL_API sl_status sl_batch_get_move(sl_batch *batch, size_t index, sl_move_result *result,
+                                   sl_error *error);
 SL_API sl_status sl_batch_get_locks(sl_batch *batch, size_t index, sl_locks_result *result,
                                     sl_error *error);
 SL_API sl_status sl_batch_get_visible(sl_batch *batch, size_t index, sl_visible_result *result,

@@ -28,4 +28,9 @@ static inline sl_footing sl_footing_on(const sl_ground_rules *rules, sl_vec3 nor
     return normal.z < rules->min_up * length ? SL_FOOTING_STEEP : SL_FOOTING_WALKABLE;
 }
 
+/* Heights are compared with a step to within this. `slack` is the allowance for rounding there. */
+static inline double sl_step_tolerance(const sl_description *world, double slack) {
+    return sl_max(world->tolerance, 4 * slack);
+}
+
 #endif

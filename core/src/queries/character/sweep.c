@@ -1,5 +1,7 @@
 #include "queries/character/sweep.h"
 
+#include "collide/brushes.h"
+#include "collide/enclosure.h"
 #include "collide/shape_cast.h"
 #include "fail.h"
 #include "queries/character/skin.h"
@@ -18,6 +20,7 @@ typedef struct sweep_end {
     float fraction;
     sl_vec3 point, normal;
     sl_face face;
+    const sl_brush *brush; /* In place of a face. */
 } sweep_end;
 
 sl_status sl_capsule_from(float radius, float height, sl_convex *capsule, sl_error *error) {
@@ -123,7 +126,51 @@ static sweep_end first_touch(const sl_shape_cast *cast, sl_sweep_status status) 
 }
 
 static sweep_end nothing_met(sl_sweep_status status) {
-    return (sweep_end){status, NAN, {NAN, NAN, NAN}, {0, 0, 0}, SL_NO_FACE};
+    return (sweep_end){status, NAN, {NAN, NAN, NAN}, {0, 0, 0}, SL_NO_FACE, NULL};
+}
+
+/* The contact is then the nearest point of a side's plane, with the normal pointing out. */
+static sweep_end behind(sl_plane side, sl_vec3 center, sl_face face, const sl_brush *brush) {
+    sl_vec3 point = sl_sub(center, sl_scale(side.normal, sl_plane_distance(side, center)));
+    return (sweep_end){SL_SWEEP_INSIDE, 0, point, side.normal, face, brush};
+}
+
+static sl_plane nearest_side(const sl_brush *brush, sl_plan_axes axes, sl_vec3 center) {
+    sl_plane nearest = {{0, 0, 1}, -INFINITY};
+    for (size_t i = 0; i < brush->plane_count; i++) {
+        sl_plane side = {sl_vec3_to_plan(axes, brush->planes[i].normal), brush->planes[i].offset};
+        nearest = sl_plane_distance(side, center) > sl_plane_distance(nearest, center) ? side : nearest;
+    }
+    return nearest;
+}
+
+/* For a shape that overlaps no face: whether it is wholly within a solid. A mesh that seems closed
+ * may have an opening, through which a shape has come and must be able to leave. So only a shape
+ * that does not move is tested against meshes. */
+static bool is_enclosed(const sl_shape_cast *cast, sweep_end *end) {
+    const sl_context *context = cast->context;
+    sl_vec3 center = cast->motion.from;
+    const sl_brush *brush = sl_find_brush(context, cast->filter,
+                                          sl_vec3_from_plan(cast->axes, center), cast->motion.shrink);
+    if (brush) {
+        *end = behind(nearest_side(brush, cast->axes, center), center, SL_NO_FACE, brush);
+        return true;
+    }
+    float point[3];
+    sl_from_plan(point, cast->axes, center);
+    bool stays = sl_largest_coordinate(cast->motion.by) == 0;
+    sl_face face = sl_find_enclosing_mover(context, cast->filter, point, stays);
+    if (face.triangle == SL_NONE && stays) {
+        face = sl_find_enclosing_object(context, cast->filter, point);
+    }
+    if (face.triangle == SL_NONE) {
+        return false;
+    }
+    sl_triangle triangle = sl_face_triangle_as_wound(face);
+    sl_facet facet;
+    sl_facet_load(&facet, cast->axes, &triangle);
+    *end = behind((sl_plane){facet.normal, -sl_dot(facet.normal, facet.corners[0])}, center, face, NULL);
+    return true;
 }
 
 static sweep_end sweep_one(sweeper *sweep, const float origin[3], const float target[3]) {
@@ -143,10 +190,13 @@ static sweep_end sweep_one(sweeper *sweep, const float origin[3], const float ta
         cast->motion.shrink = skin + sl_min(excess + skin / 8, skin);
         sl_cast_shape(cast);
     }
-    if (cast->hit.face.triangle == SL_NONE) {
-        return nothing_met(SL_SWEEP_CLEAR);
+    if (cast->hit.fraction < 0) {
+        return first_touch(cast, SL_SWEEP_INSIDE);
     }
-    return first_touch(cast, cast->hit.fraction < 0 ? SL_SWEEP_INSIDE : SL_SWEEP_BLOCKED);
+    sweep_end end = nothing_met(SL_SWEEP_CLEAR);
+    return is_enclosed(cast, &end) || cast->hit.face.triangle == SL_NONE
+               ? end
+               : first_touch(cast, SL_SWEEP_BLOCKED);
 }
 
 sl_status sl_query_sweep(const sl_context *context, const sl_sweep_query *query,
@@ -161,6 +211,7 @@ sl_status sl_query_sweep(const sl_context *context, const sl_sweep_query *query,
     float *points = sl_columns_take(columns, 3 * count, sizeof *points);
     float *normals = sl_columns_take(columns, 3 * count, sizeof *normals);
     sl_face_column faces = sl_face_column_take(columns, count);
+    int32_t *brush_objects = sl_columns_take(columns, count, sizeof *brush_objects);
     if (columns->out_of_memory) {
         return SL_FAIL_MEMORY(error);
     }
@@ -172,6 +223,7 @@ sl_status sl_query_sweep(const sl_context *context, const sl_sweep_query *query,
         sl_from_plan(&points[3 * i], sweep.cast.axes, end.point);
         sl_from_plan(&normals[3 * i], sweep.cast.axes, end.normal);
         sl_face_column_set(faces, i, end.face);
+        brush_objects[i] = end.brush ? end.brush->object : SL_NONE;
         sweep.filter.bodies[0] = sl_bodies_from(sweep.filter.bodies[0], 1);
         sweep.filter.bodies[1] = sl_bodies_from(sweep.filter.bodies[1], 1);
         sl_work_add(work, 1);
@@ -180,6 +232,9 @@ sl_status sl_query_sweep(const sl_context *context, const sl_sweep_query *query,
     sl_identity_columns ids;
     if (!sl_identify_faces(context, faces, count, true, &ids)) {
         return SL_FAIL_MEMORY(error);
+    }
+    SL_FOR_COUNTED(i, 0, count, work) {
+        ids.objects[i] = brush_objects[i] != SL_NONE ? brush_objects[i] : ids.objects[i];
     }
     *result = (sl_sweep_result){.count = count,
                                 .statuses = statuses,

@@ -363,7 +363,7 @@ static void set_margins(sl_walker *walker, float size, float far) {
     double slack = sl_rounding_slack(size);
     walker->skin = sl_max(description->tolerance / 10, slack);
     walker->edge_margin = sl_max(description->tolerance / 2, 2 * slack);
-    walker->height_tolerance = 2 * walker->edge_margin;
+    walker->height_tolerance = sl_step_tolerance(description, slack);
 }
 
 static void choose_margins(sl_walker *walker, const float start[3], const float target[3]) {

@@ -29,6 +29,7 @@ class Operations(RegularOperations):
     snap = Method(walking.snap)
     random_points = Method(walking.random_points)
     sweep = Method(bodies.sweep)
+    move = Method(bodies.move)
     locks = Method(play.locks)
 
     interest = Method(interest.interest)

@@ -1,0 +1,178 @@
+/* Carrying a character on the mover that it stands on. */
+#include "collide/overlap.h"
+#include "queries/character/move/character.h"
+
+enum {
+    /* How far a mover is sought for feet that the instance does not know, in heights. */
+    SEARCH_HEIGHTS = 4
+};
+
+static sl_placement placement_of(const sl_pose *pose) {
+    const float *given = pose->rotation;
+    double length =
+        sqrt(sl_dot(sl_vec3_load(given), sl_vec3_load(given)) + (double)given[3] * given[3]);
+    const double rotation[4] = {given[0] / length, given[1] / length, given[2] / length,
+                                given[3] / length};
+    return sl_placement_from_parts(sl_vec3_load(pose->position), rotation,
+                                   sl_vec3_load(pose->scale));
+}
+
+static bool are_equal(const float *a, const float *b, size_t count) {
+    return memcmp(a, b, count * sizeof *a) == 0;
+}
+
+/* In plan: how far the mover has taken a point since it had that pose. */
+static sl_vec3 carriage(const sl_character *character, const sl_mover *mover, const sl_pose *then,
+                        const float point[3]) {
+    sl_vec3 by = sl_sub(sl_vec3_load(mover->position), sl_vec3_load(then->position));
+    if (!are_equal(mover->rotation, then->rotation, 4) ||
+        !are_equal(mover->scale, then->scale, 3)) {
+        sl_placement old = placement_of(then);
+        sl_vec3 offset = sl_sub(sl_vec3_load(point), sl_vec3_load(then->position));
+        double local[3];
+        /* A placement's columns are at right angles. */
+        for (int axis = 0; axis < 3; axis++) {
+            sl_vec3 column = {old.rows[axis], old.rows[4 + axis], old.rows[8 + axis]};
+            double squared = sl_dot(column, column);
+            local[axis] = squared > 0 ? sl_dot(column, offset) / squared : 0;
+        }
+        by = sl_sub(
+            sl_placement_point(&mover->placed.placement, (sl_vec3){local[0], local[1], local[2]}),
+            sl_vec3_load(point));
+    }
+    const double parts[3] = {by.x, by.y, by.z};
+    sl_plan_axes axes = character->axes;
+    return (sl_vec3){parts[axes.across], parts[axes.along], parts[axes.up]};
+}
+
+/* NULL for an object that the instance has not changed. */
+static const sl_mover *find_mover(const sl_character *character, int32_t object, uint64_t id) {
+    const sl_state *state = character->context->state;
+    int32_t slot = sl_mover_set_find(&state->movers, object, id);
+    return slot == SL_NONE ? NULL : sl_state_mover(state, slot);
+}
+
+typedef struct carrier_search {
+    const sl_character *character;
+    const float *feet;
+    sl_vec3 center; /* Where the mover that is being tried would take it. */
+    bool stands;
+    const sl_mover *found;
+} carrier_search;
+
+static bool try_face(void *data, const sl_candidate *candidate) {
+    carrier_search *search = data;
+    const sl_character *character = search->character;
+    sl_facet facet;
+    sl_facet_load(&facet, character->axes, candidate->triangle);
+    sl_separation apart = sl_capsule_separation(&character->shape, search->center, &facet);
+    double tolerance = character->climb - character->step;
+    /* Feet that were put on a slope leave the capsule a little sunk into it. */
+    double sunk = character->shape.radius * (1 - apart.normal.z);
+    search->stands |= apart.normal.z >= SL_EDGE_NORMAL_UP && apart.gap <= tolerance &&
+                      apart.gap >= -tolerance - sunk;
+    return !search->stands;
+}
+
+/* It stood on a mover before the mover's last change if it would stand there once carried. */
+static bool try_mover(void *data, const sl_placed_mesh *placed) {
+    carrier_search *search = data;
+    const sl_character *character = search->character;
+    const sl_support *support = &character->support;
+    const sl_mover *mover = find_mover(character, placed->object, placed->id);
+    if ((sl_is_supported(support) && support->face.placed != placed) ||
+        (search->found &&
+         sl_face_precedes((sl_face){&search->found->placed, 0}, (sl_face){placed, 0}))) {
+        return true;
+    }
+    sl_vec3 by = carriage(character, mover, &mover->before, search->feet);
+    if (!(sl_largest_coordinate(by) <= SL_MAX_MOVE_RADII * character->shape.radius)) {
+        return true;
+    }
+    search->center = sl_add(character->center, by);
+    search->stands = false;
+    sl_overlap_mesh(character->context, &character->filter, placed,
+                    sl_character_bounds(character, by, character->climb - character->step),
+                    try_face, search);
+    search->found = search->stands ? mover : search->found;
+    return true;
+}
+
+/* NULL if no mover carries it. */
+static const sl_mover *guess_carrier(const sl_character *character, const float feet[3]) {
+    const sl_support *support = &character->support;
+    carrier_search search = {character, feet, .found = NULL};
+    if (!sl_is_supported(support) || sl_face_has_moved(support->face)) {
+        double reach = SEARCH_HEIGHTS * 2 * sl_character_half_height(character);
+        sl_overlap_movers(character->context, &character->filter,
+                          sl_character_bounds(character, (sl_vec3){0, 0, 0}, reach), try_mover,
+                          &search);
+    }
+    return search.found;
+}
+
+static void list_rider(sl_character *character, const sl_rider *rider) {
+    if (!SL_PUSH(character->workspace->riders, *rider)) {
+        character->failure = SL_NO_MEMORY;
+    }
+}
+
+/* NULL if no mover carries it. Otherwise it also gives the pose that the feet belong to. */
+static const sl_mover *find_carrier(sl_character *character, const float feet[3], sl_pose *then) {
+    sl_rider rider;
+    if (sl_riders_find(character->context->state->movers.riders, feet, &rider)) {
+        const sl_mover *mover = find_mover(character, rider.object, rider.id);
+        if (mover && mover->present && mover->added == rider.added &&
+            (!rider.is_used || rider.used_at == mover->changes) &&
+            sl_filter_accepts_mesh(character->context, &character->filter, 0, &mover->placed)) {
+            rider.is_used = true;
+            rider.used_at = mover->changes;
+            list_rider(character, &rider);
+            *then = rider.pose;
+            return mover;
+        }
+    }
+    const sl_mover *mover = guess_carrier(character, feet);
+    if (mover) {
+        *then = mover->before;
+    }
+    return mover;
+}
+
+bool sl_character_ride(sl_character *character, const float feet[3]) {
+    sl_pose then;
+    const sl_mover *mover = sl_has_colliding_movers(character->context->state)
+                                ? find_carrier(character, feet, &then)
+                                : NULL;
+    sl_vec3 by = mover ? carriage(character, mover, &then, feet) : (sl_vec3){0, 0, 0};
+    double distance = sl_largest_coordinate(by);
+    if (!(distance > 0 && distance <= SL_MAX_MOVE_RADII * character->shape.radius)) {
+        return false;
+    }
+    character->passed = &mover->placed;
+    sl_character_look(character);
+    sl_character_drag(character, by);
+    character->passed = NULL;
+    sl_character_look(character);
+    return true;
+}
+
+void sl_character_board(sl_character *character, const float feet[3]) {
+    sl_face face = character->support.face;
+    const sl_state *state = character->context->state;
+    if (face.triangle == SL_NONE || face.placed->kind == SL_PLACED_DOORS || !state->movers.riders) {
+        return;
+    }
+    const sl_description *world = &character->context->world->description;
+    int32_t object = sl_face_object(face);
+    if (object != SL_MOVER && !(world->objects[object].flags & SL_OBJECT_MOVABLE)) {
+        return;
+    }
+    const sl_mover *mover = find_mover(character, object, face.placed->id);
+    sl_rider rider = {{feet[0], feet[1], feet[2]},
+                      object,
+                      face.placed->id,
+                      mover ? mover->added : 0,
+                      .pose = mover ? sl_mover_pose(mover) : SL_POSE_AS_LOADED};
+    list_rider(character, &rider);
+}

@@ -1,0 +1,28 @@
+/* Moving one character, tick by tick. */
+#ifndef TEST_CHARACTERS_H
+#define TEST_CHARACTERS_H
+
+#include "unit/walking/fixture.h"
+
+typedef struct character {
+    const sl_world *world;
+    sl_move_query query;
+    float feet[3];
+    sl_move_result result; /* Of its last tick. */
+} character;
+
+/* With a radius of 0.3, a height of 1.8, a step of 0.4 and a slope limit of 45 degrees. */
+character person_at(const sl_world *world, float x, float y, float z);
+
+/* Unless it is crushed, it must then fit where it is. */
+sl_move_status tick(character *self, float dx, float dy, float dz);
+
+/* Returns the last status. Every one must be `expected`, unless that is SL_MOVE_INVALID. */
+sl_move_status ticks(character *self, int count, const float by[3], sl_move_status expected);
+
+#define ANY_STATUS SL_MOVE_INVALID
+
+/* Whether its last tick touched something with about that normal. */
+bool touched(const character *self, float x, float y, float z);
+
+#endif
