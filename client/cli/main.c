@@ -15,11 +15,11 @@ enum {
 };
 
 /* From commands/ and full/. */
-extern const cli_command cli_sight, cli_view, cli_ground, cli_walk, cli_snap, cli_sweep, cli_move, cli_locks,
-    cli_billboards, cli_billboard_set, cli_visible, cli_views, cli_watch, cli_explain, cli_locate,
-    cli_clip, cli_tfrags, cli_instances, cli_create, cli_reset, cli_drop, cli_doors_command,
-    cli_movers, cli_upload, cli_export, cli_unload, cli_worlds, cli_ping, cli_stats, cli_bench,
-    cli_describe_command, cli_gateway, cli_interest, cli_random_points;
+extern const cli_command cli_sight, cli_view, cli_ground, cli_walk, cli_snap, cli_sweep, cli_move,
+    cli_locks, cli_billboards, cli_billboard_set, cli_visible, cli_views, cli_watch, cli_explain,
+    cli_locate, cli_clip, cli_tfrags, cli_instances, cli_create, cli_reset, cli_drop,
+    cli_doors_command, cli_movers, cli_upload, cli_export, cli_unload, cli_worlds, cli_ping,
+    cli_stats, cli_bench, cli_describe_command, cli_gateway, cli_interest, cli_random_points;
 
 /* These need libraries that take several times as long to load as a query takes to run. So only a
  * second program has them, and here they may be NULL. */
@@ -30,39 +30,13 @@ extern const cli_command cli_sight, cli_view, cli_ground, cli_walk, cli_snap, cl
 #pragma weak cli_view
 
 static const cli_command *const commands[] = {
-    &cli_sight,
-    &cli_ground,
-    &cli_walk,
-    &cli_snap,
-    &cli_random_points,
-    &cli_sweep, &cli_move,
-    &cli_visible,
-    &cli_views,
-    &cli_explain,
-    &cli_locate,
-    &cli_clip,
-    &cli_tfrags,
-    &cli_billboards,
-    &cli_describe_command,
-    &cli_view,
-    &cli_gateway,
-    &cli_create,
-    &cli_doors_command,
-    &cli_movers,
-    &cli_interest,
-    &cli_billboard_set,
-    &cli_locks,
-    &cli_watch,
-    &cli_instances,
-    &cli_reset,
-    &cli_drop,
-    &cli_export,
-    &cli_upload,
-    &cli_worlds,
-    &cli_unload,
-    &cli_ping,
-    &cli_stats,
-    &cli_bench,
+    &cli_sight,    &cli_ground,        &cli_walk,    &cli_snap,          &cli_random_points,
+    &cli_sweep,    &cli_move,          &cli_visible, &cli_views,         &cli_explain,
+    &cli_locate,   &cli_clip,          &cli_tfrags,  &cli_billboards,    &cli_describe_command,
+    &cli_view,     &cli_gateway,       &cli_create,  &cli_doors_command, &cli_movers,
+    &cli_interest, &cli_billboard_set, &cli_locks,   &cli_watch,         &cli_instances,
+    &cli_reset,    &cli_drop,          &cli_export,  &cli_upload,        &cli_worlds,
+    &cli_unload,   &cli_ping,          &cli_stats,   &cli_bench,
 };
 
 enum {

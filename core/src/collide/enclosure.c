@@ -2,23 +2,30 @@
 
 #include "collide/overlap.h"
 #include "collide/segment.h"
+#include "math/crossing.h"
 #include "math/plan.h"
 
-/* The nearest face in one direction. */
+/* In plan: along the axes, and toward the corners. Down is first, since it most often fails. */
+static const sl_vec3 directions[] = {
+    {0, 0, -1}, {0, 0, 1},   {-1, 0, 0}, {1, 0, 0},   {0, -1, 0}, {0, 1, 0},   {-1, -1, -1},
+    {1, 1, 1},  {-1, -1, 1}, {1, 1, -1}, {-1, 1, -1}, {1, -1, 1}, {1, -1, -1}, {-1, 1, 1}};
+
 typedef struct crossing {
     double distance;
     sl_face face;
     bool is_behind;
 } crossing;
 
-/* The line through the point along `axes.up`. */
+/* A line out of one object. */
 typedef struct line {
-    const float *point;
+    const float *from;
+    float to[3];
+    const sl_placed_mesh *moved; /* NULL for an object that is where it was loaded. */
     int32_t object;
-    sl_plan_axes axes;
-    crossing ends[2]; /* Toward less, and toward more. */
+    crossing nearest;
 } line;
 
+/* Of a sheet that has faces on both sides, the front is seen. */
 static bool is_nearer(crossing a, crossing b) {
     if (a.distance != b.distance) {
         return a.distance < b.distance;
@@ -27,55 +34,41 @@ static bool is_nearer(crossing a, crossing b) {
 }
 
 static bool cross(void *data, const sl_candidate *candidate) {
-    line *through = data;
+    line *out = data;
     sl_face face = candidate->face;
-    if (sl_face_object(face) != through->object) {
+    if (out->moved ? face.placed != out->moved
+                   : face.placed->kind > SL_PLACED_FIXED || sl_face_object(face) != out->object) {
         return true;
     }
     sl_triangle triangle = sl_face_triangle_as_wound(face);
-    int x = through->axes.across;
-    int y = through->axes.along;
-    float(*v)[3] = triangle.vertices;
-    double area = sl_area(v[0][x], v[0][y], v[1][x], v[1][y], v[2][x], v[2][y]);
-    if (area < 0) {
-        sl_triangle given = triangle;
-        memcpy(v[1], given.vertices[2], sizeof v[1]);
-        memcpy(v[2], given.vertices[1], sizeof v[2]);
-    }
-    double ahead = area == 0 ? NAN
-                             : (double)sl_floor_height(&triangle, through->axes, through->point) -
-                                   through->point[through->axes.up];
-    /* A point on a face counts as behind it. */
-    bool is_ahead = ahead == 0 ? area > 0 : ahead > 0;
-    crossing found = {fabs(ahead), face, is_ahead == (area > 0)};
-    if (!isnan(ahead) && is_nearer(found, through->ends[is_ahead])) {
-        through->ends[is_ahead] = found;
+    sl_vec3 way = sl_sub(sl_vec3_load(out->to), sl_vec3_load(out->from));
+    crossing found = {sl_line_crosses(&triangle, face.placed->up, out->from, out->to).fraction *
+                          sl_length(way),
+                      face, sl_dot(sl_triangle_normal(&triangle), way) > 0};
+    if (!isnan(found.distance) && is_nearer(found, out->nearest)) {
+        out->nearest = found;
     }
     return true;
 }
 
-/* `moved` is NULL for an object that is where it was loaded. */
 static crossing enclose(const sl_context *context, const sl_filter *filter, const float point[3],
                         const sl_placed_mesh *moved, int32_t object) {
     const crossing none = {INFINITY, SL_NO_FACE, false};
-    const sl_box *bounds =
-        moved ? &moved->bounds : &context->world->description.objects[object].bounds;
-    int up = sl_plan_axes_for(context->world->description.up).up;
+    const sl_description *world = &context->world->description;
+    const sl_box *bounds = moved ? &moved->bounds : &world->objects[object].bounds;
+    double length = 3 * sl_largest_coordinate(sl_box_half_size(bounds));
+    sl_filter own = *filter;
+    own.without_static_mesh = moved != NULL;
     crossing nearest = none;
-    for (int i = 0; i < 3; i++) {
-        int axis = (up + i) % 3;
-        line through = {point, object, {(axis + 1) % 3, (axis + 2) % 3, axis}, {none, none}};
-        sl_box box = sl_box_around(sl_vec3_load(point));
-        box.min[axis] = bounds->min[axis];
-        box.max[axis] = bounds->max[axis];
-        moved ? sl_overlap_mesh(context, filter, moved, box, cross, &through)
-              : sl_overlap_static(context, filter, box, cross, &through);
-        for (const crossing *end = through.ends; end < through.ends + 2; end++) {
-            if (!end->is_behind) {
-                return none;
-            }
-            nearest = is_nearer(*end, nearest) ? *end : nearest;
+    for (size_t i = 0; i < sizeof directions / sizeof *directions; i++) {
+        line out = {point, {0}, moved, object, none};
+        sl_vec3 way = sl_vec3_from_plan(sl_plan_axes_for(world->up), directions[i]);
+        sl_vec3_store(out.to, sl_add(sl_vec3_load(point), sl_scale(way, length)));
+        sl_overlap_segment(context, &own, point, out.to, 0, cross, &out);
+        if (!out.nearest.is_behind) {
+            return none;
         }
+        nearest = is_nearer(out.nearest, nearest) ? out.nearest : nearest;
     }
     return nearest;
 }

@@ -1,6 +1,6 @@
 /* Whether a point is inside a mesh, although it may be far from every face.
  *
- * Meshes need not be closed or wound one way, so the test is strict: along each of the six axis
+ * Meshes need not be closed or wound one way, so the test is strict: in each of 14
  * directions, the nearest face of that object must be seen from behind. A room, whose floor faces
  * up, never passes. */
 #ifndef SL_COLLIDE_ENCLOSURE_H
@@ -14,7 +14,7 @@ static inline sl_triangle sl_face_triangle_as_wound(sl_face face) {
                                    : sl_face_triangle(face);
 }
 
-/* Each gives the nearest of those six faces, or no face. The point is in the world's axes. */
+/* Each gives the nearest of those faces, or no face. The point is in the world's axes. */
 
 /* Among movers and moved objects: all of them, or only the boxes and spheres. */
 sl_face sl_find_enclosing_mover(const sl_context *context, const sl_filter *filter,

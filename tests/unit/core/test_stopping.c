@@ -321,9 +321,12 @@ static sl_status count_swept(size_t *count) {
 }
 
 static sl_status count_moved(size_t *count) {
-    sl_move_query query = {*batch.starts, *batch.targets, batch.count, .radius = 1000, 2000};
+    float *still = calloc(batch.count, sizeof(float[3]));
+    sl_move_query query = {*batch.starts, still, batch.count, .radius = 0.5F, 2};
     sl_move_result result;
-    SL_TRY(sl_world_move(batch.world, scratch, &query, &result, &error));
+    sl_status status = sl_world_move(batch.world, scratch, &query, &result, &error);
+    free(still);
+    SL_TRY(status);
     *count = 0;
     for (size_t i = 0; i < result.count; i++) {
         *count += result.statuses[i] != SL_MOVE_INVALID;
@@ -355,7 +358,7 @@ static void check_colliding_calls(void (*check)(counted_call *call, size_t expec
     counted_call *const calls[] = {count_blocked,    count_hits,           count_floors,
                                    count_all_floors, count_probed_floors,  count_walked,
                                    count_snapped,    count_snapped_bodies, count_random_points,
-                                   count_swept, count_moved};
+                                   count_swept,      count_moved};
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         set_batch(cases[i].world, count, cases[i].start, cases[i].target);
         for (size_t j = 0; j < sizeof calls / sizeof *calls; j++) {

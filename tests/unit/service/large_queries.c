@@ -106,9 +106,10 @@ void add_large_query(sl_batch *batch, size_t kind, size_t item_count, rng *rando
             batch, &(sl_clip_views_query){cameras, .cull_by_portals = true, .systems = systems});
         break;
     case 12:
-        sl_batch_add_sweep(batch, &(sl_sweep_query){points[0], points[1], item_count,
-                                                    .box = (const float[]){-1, -1, 0, 1, 1, 1}, 6,
-                                                    .at_origins = {objects, item_count, movers, item_count}});
+        sl_batch_add_sweep(
+            batch, &(sl_sweep_query){points[0], points[1], item_count,
+                                     .box = (const float[]){-1, -1, 0, 1, 1, 1}, 6,
+                                     .at_origins = {objects, item_count, movers, item_count}});
         break;
     case 13: {
         size_t count = LEAST_SLICED + item_count / 64;

@@ -139,7 +139,8 @@ static sl_plane nearest_side(const sl_brush *brush, sl_plan_axes axes, sl_vec3 c
     sl_plane nearest = {{0, 0, 1}, -INFINITY};
     for (size_t i = 0; i < brush->plane_count; i++) {
         sl_plane side = {sl_vec3_to_plan(axes, brush->planes[i].normal), brush->planes[i].offset};
-        nearest = sl_plane_distance(side, center) > sl_plane_distance(nearest, center) ? side : nearest;
+        nearest =
+            sl_plane_distance(side, center) > sl_plane_distance(nearest, center) ? side : nearest;
     }
     return nearest;
 }
@@ -150,8 +151,8 @@ static sl_plane nearest_side(const sl_brush *brush, sl_plan_axes axes, sl_vec3 c
 static bool is_enclosed(const sl_shape_cast *cast, sweep_end *end) {
     const sl_context *context = cast->context;
     sl_vec3 center = cast->motion.from;
-    const sl_brush *brush = sl_find_brush(context, cast->filter,
-                                          sl_vec3_from_plan(cast->axes, center), cast->motion.shrink);
+    const sl_brush *brush = sl_find_brush(
+        context, cast->filter, sl_vec3_from_plan(cast->axes, center), cast->motion.shrink);
     if (brush) {
         *end = behind(nearest_side(brush, cast->axes, center), center, SL_NO_FACE, brush);
         return true;
@@ -169,7 +170,8 @@ static bool is_enclosed(const sl_shape_cast *cast, sweep_end *end) {
     sl_triangle triangle = sl_face_triangle_as_wound(face);
     sl_facet facet;
     sl_facet_load(&facet, cast->axes, &triangle);
-    *end = behind((sl_plane){facet.normal, -sl_dot(facet.normal, facet.corners[0])}, center, face, NULL);
+    *end = behind((sl_plane){facet.normal, -sl_dot(facet.normal, facet.corners[0])}, center, face,
+                  NULL);
     return true;
 }
 

@@ -93,8 +93,8 @@ static bool try_exit(void *data, const sl_candidate *candidate) {
     double height = sl_dot(facet.normal, sl_sub(character->center, facet.corners[0]));
     double depth =
         character->shape.radius + fabs(facet.normal.z) * character->shape.half.z - height;
-    if (!(candidate->flags & SL_OBJECT_BLOCKS_MOVEMENT) || height > character->skin || !sl_is_on_face(&facet, apart.normal) ||
-        depth > 2 * sl_character_half_height(character) ||
+    if (!(candidate->flags & SL_OBJECT_BLOCKS_MOVEMENT) || height > character->skin ||
+        !sl_is_on_face(&facet, apart.normal) || depth > 2 * sl_character_half_height(character) ||
         (!sl_face_has_moved(face) &&
          sl_capsule_separation(&character->shape, character->center, &facet).gap >= 0)) {
         return true;

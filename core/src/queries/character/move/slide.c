@@ -37,19 +37,22 @@ static bool is_spent(sl_vec3 left, sl_vec3 wanted) {
 }
 
 /* It cannot push itself up ground that is too steep, nor hold itself there. So such ground is a
- * wall to the level part of its motion, but for the room that its own rise makes, and only then a slope to the whole. */
+ * wall to the level part of its motion, but for the room that its own rise makes, and only then a
+ * slope to the whole. */
 static sl_vec3 deflect_in_air(const obstacles *known, sl_vec3 wanted) {
     sl_plane planes[MAX_PLANES];
     size_t walls = 0;
+    bool is_on_slope = false;
     for (const sl_touch *touch = known->items; touch < known->items + known->count; touch++) {
-        if (!touch->is_walkable && touch->apart.normal.z > 0x1p-20 && touch->apart.normal.z < 1 - 0x1p-40) {
-            sl_vec3 normal = touch->apart.normal;
-            double room = sl_max(wanted.z, 0) * normal.z / sl_plan_length(normal);
+        sl_vec3 normal = touch->apart.normal;
+        if (!touch->is_walkable && normal.z > -SL_WALL_NORMAL_UP && sl_plan_length(normal) > 0) {
+            double room = sl_max(wanted.z, 0) * sl_max(normal.z, 0) / sl_plan_length(normal);
             planes[walls++] = (sl_plane){sl_plan_direction(normal), room};
+            is_on_slope |= normal.z > 0x1p-20;
         }
     }
     sl_vec3 motion = level_part(wanted);
-    sl_project_into(planes, walls, &motion);
+    sl_project_into(planes, is_on_slope ? walls : 0, &motion);
     motion.z = wanted.z;
     for (size_t i = 0; i < known->count; i++) {
         planes[i] = (sl_plane){known->items[i].apart.normal, 0};

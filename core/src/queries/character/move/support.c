@@ -2,12 +2,15 @@
 #include "math/half_spaces.h"
 #include "queries/character/move/character.h"
 
-/* In radii, from a step's edge: where the ground before it and beyond it is sought. */
-static const double probe_distances[] = {1.0 / 16, 0.5, 1};
-
 enum {
-    PROBES = sizeof probe_distances / sizeof *probe_distances
+    NEAR_PROBES = 3,
+    MAX_PROBES = 12, /* The others are for a wide bevel. */
 };
+
+/* In radii, from a step's edge: where the ground before it and beyond it is sought. */
+static double probe_distance(int probe) {
+    return probe == 0 ? 1.0 / 16 : probe == 1 ? 0.5 : probe - 1;
+}
 
 /* A capsule meets a stair at any angle, so the angle cannot tell a stair from a high ledge or from
  * the foot of a cliff. The ground on both sides can. A steep bevel counts as part of its step. */
@@ -19,13 +22,14 @@ bool sl_is_on_step(sl_character *character, const sl_touch *touch) {
         return false;
     }
     sl_surface before = {-INFINITY, false};
-    for (size_t i = 0; i < PROBES && !before.is_walkable; i++) {
-        sl_vec3 point = sl_add(edge, sl_scale(back, probe_distances[i]));
+    for (int i = 0; i < (isinf(before.height) ? NEAR_PROBES : MAX_PROBES) && !before.is_walkable;
+         i++) {
+        sl_vec3 point = sl_add(edge, sl_scale(back, probe_distance(i)));
         point.z += character->skin;
         before = sl_character_probe(character, point, edge.z - climb);
     }
-    for (size_t i = 0; i < PROBES && before.is_walkable; i++) {
-        sl_vec3 point = sl_sub(edge, sl_scale(back, probe_distances[i]));
+    for (int i = 0; i < MAX_PROBES && before.is_walkable; i++) {
+        sl_vec3 point = sl_sub(edge, sl_scale(back, probe_distance(i)));
         point.z = character->center.z + sl_character_half_height(character);
         sl_surface beyond = sl_character_probe(character, point, before.height);
         if (beyond.is_walkable || isinf(beyond.height) || beyond.height > before.height + climb) {
