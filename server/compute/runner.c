@@ -55,6 +55,18 @@ static sl_status allow_more(sl_runner *self, uint64_t steps, sl_error *error) {
 
 /* Giving way. */
 
+static bool must_leave_loop(sl_runner *self, uint64_t now_ns) {
+    const sl_renewal *renewal = &self->renewal;
+    if (self->place != SL_RUNNER_ON_LOOP || now_ns < self->turn_end_ns) {
+        return false;
+    }
+    if (now_ns >= renewal->end_ns || renewal->is_awaited(renewal->loop)) {
+        return true;
+    }
+    self->turn_end_ns = now_ns + self->turn_ns;
+    return false;
+}
+
 static sl_status leave_loop(sl_runner *self, bool can_repeat, sl_error *error) {
     if (self->hand_over(self, !can_repeat)) {
         self->place = SL_RUNNER_ON_CORE;
@@ -81,7 +93,7 @@ static void find_helpers(sl_runner *self, uint64_t now_ns) {
 static sl_status checkpoint(void *runner, sl_error *error) {
     sl_runner *self = runner;
     uint64_t now_ns = sl_now_ns();
-    if (self->place == SL_RUNNER_ON_LOOP && now_ns >= self->turn_end_ns) {
+    if (must_leave_loop(self, now_ns)) {
         SL_TRY(leave_loop(self, !self->is_postponed, error));
     }
     if (self->place == SL_RUNNER_ON_CORE) {
@@ -117,7 +129,7 @@ bool sl_runner_give_way(sl_runner *runner) {
     if (runner->place == SL_RUNNER_ON_CORE) {
         sl_thread_share_core(runner->context, sl_now_ns());
     }
-    return runner->place != SL_RUNNER_ON_LOOP || sl_now_ns() < runner->turn_end_ns;
+    return !must_leave_loop(runner, sl_now_ns());
 }
 
 /* Spreading. */

@@ -3,6 +3,8 @@
 #include "clock.h"
 #include "net/connection.h"
 
+#include <poll.h>
+
 enum {
     /* About two round trips on one machine, and twice what handing the loop over costs. */
     SHORT_TURN_NS = 40000,
@@ -13,14 +15,23 @@ enum {
 
 bool sl_turns_are_contended(const sl_connection *connection) {
     const sl_connections *owner = connection->owner;
-    return uv_now(owner->turns.loop) < owner->contended_until_ms &&
+    return owner->count > 1 && uv_now(owner->turns.loop) < owner->contended_until_ms &&
            connection != owner->sole_contender;
 }
 
-uint64_t sl_turns_begin(const sl_connection *connection) {
+/* libuv's own descriptor is readable when any of those that it watches is ready. */
+static bool is_awaited(const void *connections) {
+    const sl_connections *self = connections;
+    return self->queued_count > 0 ||
+           poll(&(struct pollfd){uv_backend_fd(self->turns.loop), POLLIN, 0}, 1, 0) != 0;
+}
+
+uint64_t sl_turns_begin(const sl_connection *connection, uint64_t now_ns) {
     const sl_connections *owner = connection->owner;
     sl_turn turn = {sl_turns_are_contended(connection) ? SHORT_TURN_NS : LONG_TURN_NS,
-                    owner->thread, owner->successor};
+                    owner->thread,
+                    owner->successor,
+                    {now_ns + LONG_TURN_NS, is_awaited, owner}};
     sl_service_set_turn(owner->service, turn);
     return turn.duration_ns;
 }
@@ -28,7 +39,7 @@ uint64_t sl_turns_begin(const sl_connection *connection) {
 void sl_turns_note_request(sl_connection *connection, uint64_t duration_ns) {
     sl_connections *owner = connection->owner;
     if (duration_ns < SMALL_REQUEST_NS) {
-        bool shared = owner->count > 1 && sl_turns_are_contended(connection);
+        bool shared = sl_turns_are_contended(connection);
         owner->sole_contender = shared ? NULL : connection;
         owner->contended_until_ms = uv_now(owner->turns.loop) + CONTENDED_MS;
         if (owner->host->metrics->long_requests > 0) {

@@ -70,7 +70,7 @@ void sl_turns_forget_waking(sl_connection *connection);
 bool sl_turns_are_contended(const sl_connection *connection);
 
 /* Sets the service's turn accordingly, and returns it. */
-uint64_t sl_turns_begin(const sl_connection *connection);
+uint64_t sl_turns_begin(const sl_connection *connection, uint64_t now_ns);
 
 /* Notes a request that was answered in one turn. */
 void sl_turns_note_request(sl_connection *connection, uint64_t duration_ns);

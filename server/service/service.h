@@ -3,6 +3,7 @@
 #define SL_SERVICE_H
 
 #include "buffer.h"
+#include "compute/runner.h"
 #include "compute/thread_pool.h"
 
 /* One loop's working memory. It keeps nothing between requests, so connections can share it. */
@@ -21,6 +22,7 @@ typedef struct sl_turn {
      * NULL, an operation that outlasts its turn is stopped, and run again on a compute thread. */
     sl_worker_context *thread;
     sl_job *successor;
+    sl_renewal renewal;
 } sl_turn;
 
 /* For the calls that follow. At first it is zeros. */

@@ -38,7 +38,7 @@ class Items:
 class Case:
     name: str
     ask: Callable[[Any, Items], Any]  # Of a client or a batch.
-    command: str | None  # Where {eye}, {forward} and {count} are those of the items.
+    command: str | None  # Where {feet}, {eye}, {forward} and {count} are those of the items.
     rows: Callable[[Items], list[Array]] | None = None
     most: int = 100_000  # Fewer where a limit or the survey's own time requires it.
 
@@ -65,6 +65,8 @@ CASES = [
     Case("snap", lambda c, i: c.snap(i.eyes), "snap", lambda i: [i.eyes]),
     Case("sweep", lambda c, i: c.sweep(i.eyes, i.eyes + i.steps, radius=15), "sweep --radius 15",
          lambda i: [i.eyes, i.eyes + i.steps]),
+    Case("random_points", lambda c, i: c.random_points(i.feet[0], 200, count=len(i), step=18),
+         "random-points --near {feet} --distance 200 --count {count} --step 18", most=1000),
     Case("locate", lambda c, i: c.locate(i.eyes), "locate", lambda i: [i.eyes]),
     Case("visible", lambda c, i: c.visible(i.camera), f"visible {ON_CAMERA}", most=1),
     Case("trace", lambda c, i: c.trace(i.camera), None, most=1),

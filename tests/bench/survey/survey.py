@@ -64,8 +64,9 @@ def time_in_c(timer: "subprocess.Popen[bytes]", case: Case, variants: list[Items
 
 def time_command(program: Path, folder: Path, case: Case, items: Items) -> float:
     assert case.command
-    eye, forward = (",".join(map(str, point[0])) for point in (items.eyes, items.steps))
-    name, *options = case.command.format(eye=eye, forward=forward, count=len(items)).split()
+    points = {"feet": items.feet[0], "eye": items.eyes[0], "forward": items.steps[0]}
+    words = {key: ",".join(map(str, point)) for key, point in points.items()}
+    name, *options = case.command.format(**words, count=len(items)).split()
     command = [program, name, *options]
     if name not in ABOUT_THE_DAEMON:
         command += ["level"] + ["--instance", INSTANCE] * (name not in ("describe", "tfrags"))
