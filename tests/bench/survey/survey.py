@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from cases import CASES, UNTIMED, Array, Case, Items
+from cases import BODY, CASES, UNTIMED, Array, Case, Items
 
 import sightline as sl
 from sightline import _frames, _schema
@@ -27,11 +27,12 @@ random = np.random.default_rng(1)
 
 
 def standing_places(client: sl.Client) -> Array:
-    bounds = client.describe().bounds.reshape(2, 3)
-    points = random.uniform(*bounds, (200_000, 3)).astype(np.float32)
+    least, most = client.describe().bounds.reshape(2, 3)
+    points = random.uniform(least, most, (200_000, 3)).astype(np.float32)
     floors = client.ground(points, max_slope_degrees=45)
     points[:, 2] = floors.heights
-    return points[floors.found]
+    fitting = client.snap(points[floors.found][:20_000], distance=1, **BODY)
+    return np.asarray(fitting.points[fitting.found])
 
 
 def draw(places: Array, count: int) -> Items:
@@ -67,7 +68,7 @@ def time_command(program: Path, folder: Path, case: Case, items: Items) -> float
     points = {"feet": items.feet[0], "eye": items.eyes[0], "forward": items.steps[0]}
     words = {key: ",".join(map(str, point)) for key, point in points.items()}
     name, *options = case.command.format(**words, count=len(items)).split()
-    command = [program, name, *options]
+    command: list[str | Path] = [program, name, *options]
     if name not in ABOUT_THE_DAEMON:
         command += ["level"] + ["--instance", INSTANCE] * (name not in ("describe", "tfrags"))
     if case.rows:
@@ -75,8 +76,12 @@ def time_command(program: Path, folder: Path, case: Case, items: Items) -> float
         line = ",".join(["%.7g"] * table.shape[1]) + "\n"
         (folder / "rows").write_text(line * len(table) % tuple(table.ravel().tolist()))
         command.append(folder / "rows")
-    quiet = subprocess.DEVNULL
-    return median_seconds(lambda: subprocess.check_call(command, stdout=quiet, stderr=quiet), 1)
+
+    def run() -> None:
+        ended = subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+        assert ended.returncode == 0, ended.stderr
+
+    return median_seconds(run, 1)
 
 
 def survey(programs: Path, level: Path, cases: list[Case], folder: Path) -> None:
@@ -84,7 +89,7 @@ def survey(programs: Path, level: Path, cases: list[Case], folder: Path) -> None
     world.write_text(json.dumps({"version": 1, "files": [{"path": str(level.resolve())}],
                                  "billboards": [{"name": "puffs", "members": []}]}))
     address = os.environ["SIGHTLINE_SERVER"] = f"unix:{folder}/socket"
-    serve = [programs / "sightlined", "--threads=1", "--log-level=error", "--listen", address]
+    serve = [f"{programs}/sightlined", "--threads=1", "--log-level=error", "--listen", address]
     pipe = subprocess.PIPE
     client = sl.Client(instance=INSTANCE)
     with subprocess.Popen([*serve, world], stderr=pipe) as daemon, client:
@@ -94,7 +99,7 @@ def survey(programs: Path, level: Path, cases: list[Case], folder: Path) -> None
             places = standing_places(client)
             print(f"{level.name}: {client.describe().triangle_count} triangles; µs a call")
             print(f"{'':20}{'items':>8}{'in-process':>12}{'C':>12}{'Python':>12}{'command':>12}")
-            command = [programs / "sightline-survey-timer", world, address]
+            command = [f"{programs}/sightline-survey-timer", str(world), address]
             with subprocess.Popen(command, stdin=pipe, stdout=pipe) as timer:
                 for case in cases:
                     for count in sorted({min(count, case.most) for count in (1, 100, 100_000)}):
