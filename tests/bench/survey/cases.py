@@ -21,6 +21,7 @@ class Items:
     eyes: Array
     far_eyes: Array
     steps: Array  # Level, and as long as a tick's run.
+    center: Array  # The same for all of a level's items.
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -38,7 +39,7 @@ class Items:
 class Case:
     name: str
     ask: Callable[[Any, Items], Any]  # Of a client or a batch.
-    command: str | None  # Where {feet}, {eye}, {forward} and {count} are those of the items.
+    command: str | None  # Where {center}, {eye}, {forward} and {count} are those of the items.
     rows: Callable[[Items], list[Array]] | None = None
     most: int = 100_000  # Fewer where a limit or the survey's own time requires it.
 
@@ -68,8 +69,8 @@ CASES = [
     Case("move", lambda c, i: c.move(i.feet, i.steps, step=18, **BODY), f"move --step 18 {ON_BODY}",
          lambda i: [i.feet, i.steps]),
     Case("random_points",
-         lambda c, i: c.random_points(i.feet[0], 200, count=len(i), step=18, **BODY),
-         "random-points --near {feet} --distance 200 --count {count} --step 18 " + ON_BODY,
+         lambda c, i: c.random_points(i.center, 200, count=len(i), step=18, **BODY),
+         "random-points --near {center} --distance 200 --count {count} --step 18 " + ON_BODY,
          most=1000),
     Case("locate", lambda c, i: c.locate(i.eyes), "locate", lambda i: [i.eyes]),
     Case("visible", lambda c, i: c.visible(i.camera), f"visible {ON_CAMERA}", most=1),

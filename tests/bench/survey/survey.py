@@ -40,7 +40,8 @@ def draw(places: Array, count: int) -> Items:
     angles = random.uniform(0, 2 * np.pi, count)
     steps = 5 * np.stack([np.cos(angles), np.sin(angles), 0 * angles], 1).astype(np.float32)
     lift = np.array([0, 0, 50], np.float32)
-    return Items(np.arange(count, dtype=np.uint64), feet, feet + lift, others + lift, steps)
+    ids = np.arange(count, dtype=np.uint64)
+    return Items(ids, feet, feet + lift, others + lift, steps, places[0])
 
 
 def median_seconds(call: Callable[[], Any], least_calls: int) -> float:
@@ -65,7 +66,7 @@ def time_in_c(timer: "subprocess.Popen[bytes]", case: Case, variants: list[Items
 
 def time_command(program: Path, folder: Path, case: Case, items: Items) -> float:
     assert case.command
-    points = {"feet": items.feet[0], "eye": items.eyes[0], "forward": items.steps[0]}
+    points = {"center": items.center, "eye": items.eyes[0], "forward": items.steps[0]}
     words = {key: ",".join(map(str, point)) for key, point in points.items()}
     name, *options = case.command.format(**words, count=len(items)).split()
     command: list[str | Path] = [program, name, *options]

@@ -105,8 +105,12 @@ static void start(timer *self, const char *level_path, const char *address) {
     must(sl_instances_add(self->host.instances, INSTANCE, served, (sl_lifetime){0}, lock, &error),
          &error);
     must(sl_worker_context_open(&self->context, &self->host, NULL, &error), &error);
-    self->call = (sl_call){&self->host, &self->session, &self->runner, &self->context,
-.instance_name = INSTANCE,                            .world = sl_instance_world(lock->instance)};
+    self->call = (sl_call){&self->host,
+                           &self->session,
+                           &self->runner,
+                           &self->context,
+                           .instance_name = INSTANCE,
+                           .world = sl_instance_world(lock->instance)};
     must(sl_client_connect(&(sl_client_options){.address = address}, &self->client, &error),
          &error);
     must(sl_batch_create(&self->batch, &error), &error);
