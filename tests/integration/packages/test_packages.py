@@ -1,11 +1,13 @@
 """What the conformance suite cannot say about the TypeScript and C# packages."""
 
 import os
+import shutil
 import subprocess
+import sys
 
 import pytest
-from harness import SAMPLE, start_daemon
-from packages import INSTALLED, csharp_tests
+from harness import ROOT, SAMPLE, start_daemon
+from packages import DOTNET, INSTALLED, csharp_tests, require_dotnet
 
 runtimes = pytest.mark.parametrize("runtime", ["mono", "dotnet"])
 
@@ -45,3 +47,34 @@ def test_a_steady_tick_allocates_nothing(run, runtime):
     assert tick_bytes["call"] == tick_bytes["pipelined"] == 0
     # Mono itself allocates to resume an async method on another thread.
     assert tick_bytes["await"] == 0 or runtime == "mono"
+
+
+@pytest.fixture(scope="module")
+def pythons_loop(run):
+    """What the server loop prints. test_examples.py checks that it is right."""
+    printed = run(sys.executable, ROOT / "examples/python/interest_server.py")
+    assert "stop telling 1 about 4" in printed
+    return printed
+
+
+def test_the_server_loop_on_node(run, pythons_loop, tmp_path):
+    for name in "package.json", "server.js":
+        shutil.copy(ROOT / "examples/node" / name, tmp_path)
+    run("npm", "install", "--no-audit", *INSTALLED.glob("*.tgz"), cwd=tmp_path)
+    assert run("node", "server.js", cwd=tmp_path) == pythons_loop
+
+
+def test_the_server_loop_on_mono(run, pythons_loop, tmp_path):
+    shutil.copy(INSTALLED / "mono/Sightline.dll", tmp_path)
+    shutil.copy(ROOT / "examples/csharp/Server.cs", tmp_path)
+    run("mcs", "-warnaserror", "-r:Sightline.dll", "Server.cs", cwd=tmp_path)
+    assert run("mono", "Server.exe", cwd=tmp_path) == pythons_loop
+
+
+def test_the_server_loop_on_dotnet(run, pythons_loop, tmp_path):
+    require_dotnet()
+    for name in "Server.csproj", "Server.cs":
+        shutil.copy(ROOT / "examples/csharp" / name, tmp_path)
+    run(DOTNET, "build", "-warnaserror", "--source", INSTALLED / "nuget", "--output", "bin",
+        cwd=tmp_path, NUGET_PACKAGES=str(tmp_path / "cache"))
+    assert run(DOTNET, "bin/Server.dll", cwd=tmp_path) == pythons_loop

@@ -15,5 +15,5 @@ function(sightline_pytest name)
 endfunction()
 
 sightline_pytest(python_client --ignore test_examples.py)
-sightline_pytest(examples_python_node test_examples.py)
-set_tests_properties(examples_python_node PROPERTIES LABELS release-only)
+sightline_pytest(examples_python test_examples.py)
+set_tests_properties(examples_python PROPERTIES LABELS release-only)

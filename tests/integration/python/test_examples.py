@@ -1,7 +1,6 @@
-"""The Python and Node examples, run as their headers say."""
+"""The Python examples, run as their headers say."""
 
 import os
-import shutil
 import subprocess
 import sys
 
@@ -29,8 +28,12 @@ def test_the_server_loop_tells_the_hall_about_the_runner_whenever_it_shows(daemo
     lines = run(daemon, sys.executable, ROOT / "examples/python/interest_server.py").splitlines()
     changes = [int(line.split()[1][:-1]) for line in lines if line.endswith(" 1 about 4")]
     told = np.cumsum(np.isin(np.arange(640), changes)) % 2 == 1
-    runner = 9 * (1 + 0.6j / 64) ** np.arange(1, 641)
-    shows = sample.sight((-0.4, 2, 1.9), np.c_[runner.real, runner.imag, np.full(640, 1.5)]).clear
+    path = [np.float32([10, 0, 0])]
+    while len(path) < 640:
+        displacement = np.float32([-path[-1][1] / 2, path[-1][0] / 2, -2]) / 64
+        path.append(sample.move(path[-1], displacement, radius=0.3, height=1.8, step=0.4).feet[0])
+    assert np.ptp(path, axis=0)[:2].min() > 15
+    shows = sample.sight((-0.4, 2, 1.925), np.add(path, (0, 0, 1.5))).clear
     assert shows.any() and told[shows].all() and told.mean() < 0.25
 
 
@@ -44,16 +47,3 @@ def test_the_heat_map_has_the_fences_shadow(daemon, tmp_path):
     assert (pixels[:, :10] == (30, 36, 66)).all()
     assert (pixels[:, 10:45] == (255, 230, 140)).all()
     assert pixels[15, 50].tolist() == [0, 130, 255]
-
-
-def test_the_node_client(daemon, sample, tmp_path):
-    for name in "client.js", "package.json":
-        shutil.copy(ROOT / "examples/node" / name, tmp_path)
-    subprocess.run(["npm", "install", "--no-audit", "--prefer-offline"], cwd=tmp_path, check=True)
-    lines = run(daemon, "node", tmp_path / "client.js", ROOT / "proto/sightline.proto").splitlines()
-    assert lines[:3] == [
-        "ground: 3.30",
-        "door open: SIGHT_STATUS_CLEAR",
-        "door shut: SIGHT_STATUS_BLOCKED",
-    ]
-    assert "coat stand" in lines[3] and "bed" not in lines[3]

@@ -50,6 +50,8 @@
     - call:
         - sweep: {origins: [0, -8, 2, 0, -8, 2], targets: [0, -8, 0, 0, -9, 2], radius: 0.5}
           gives: {statuses: [blocked, clear], normals: [0, 0, 1, 0, 0, 0]}
+        - move: {feet: [0, -8, 0.5, 0, -8, 5], displacements: [0, -1, -1, 0, -1, -1], radius: 0.25, height: 1.8}
+          gives: {statuses: [grounded, airborne], normals: [0, 0, 1, 0, 0, 0], contact_normals: [[0, 0, 1], []]}
 
 - name: volumes
   steps:

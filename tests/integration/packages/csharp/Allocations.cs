@@ -115,6 +115,7 @@ namespace Sightline.Tests
             batch.SetMovers(UpdateAction.Add, _ids, positions: _eyes);
             batch.Ground(_eyes, normals: true);
             batch.Walk(_eyes, _targets, step: 0.4f, height: 1.8f, paths: true);
+            batch.Move(_eyes, _targets, radius: 0.3f, height: 1.8f);
             return new Asked
             {
                 Sight = batch.Sight(_eyes, _targets, hits: true, atOrigins: new Selection { Movers = _ids }),
