@@ -79,7 +79,7 @@ export class Connection implements LinkListener {
       };
       const abandon = (reason: Error) => {
         if (isSettled) return;
-        reject(reason);
+        reject(reason); // A signal's reason need not be an Error.
         settle(reason);
         this.#abandon(exchange);
       };

@@ -1,6 +1,7 @@
 // What is particular to the TypeScript package, and so not in the conformance suite.
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
+import { createRequire } from 'node:module';
 import net from 'node:net';
 import test from 'node:test';
 
@@ -14,6 +15,10 @@ function withClient(name, body) {
     await body(client).finally(() => client.close());
   });
 }
+
+test('require gives the same classes as import', () => {
+  assert.equal(createRequire(import.meta.url)('sightline-client').NotFoundError, sl.NotFoundError);
+});
 
 withClient('calls that overlap share the connection', async (client) => {
   const counts = [...Array(200).keys()];
