@@ -57,7 +57,12 @@ export class WorldClient {
   }
 
   async ask(operation, query = {}) {
-    const operations = [{ [operation]: query }];
+    return (await this.askAll(operation, [query]))[0];
+  }
+
+  /** Sends several queries of one kind in one request. */
+  async askAll(operation, queries) {
+    const operations = queries.map((query) => ({ [operation]: query }));
     const { response, bytes } = await post({ ...this.names, operations });
     if (!response.ok) {
       const { message } = JSON.parse(new TextDecoder().decode(bytes)).error;
@@ -65,12 +70,12 @@ export class WorldClient {
       throw new Error(gone ? `The daemon is gone: ${message}\nTrying again…` : message);
     }
     const reply = decode(bytes);
-    const [result] = reply.results;
-    if (result.error) throw new Error(result.error.message);
+    const failed = reply.results.find((result) => result.error);
+    if (failed) throw new Error(failed.error.message);
     this.hash ??= reply.world_hash;
     if (reply.world_hash !== this.hash) throw new Reloaded();
     const milliseconds = Number(response.headers.get('Server-Timing').split('dur=')[1]);
     times.set(operation, Math.round(1000 * milliseconds));
-    return result[operation];
+    return reply.results.map((result) => result[operation]);
   }
 }

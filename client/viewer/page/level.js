@@ -1,11 +1,14 @@
 // A world's description and geometry, fetched from the daemon.
 import { DOOR_FLAG, MOVER, ObjectFlag, OUTDOORS, VOLUME_KINDS } from './daemon.js';
 import { planeOf, pointAt, pointsOfItem } from './polygons.js';
+import { typicalWidth } from './surroundings.js';
 import { Box3, Plane, Vector3 } from './three.js';
 
 const TRIANGLES_PER_REQUEST = 1 << 16;
 const TFRAGS_PER_REQUEST = 1 << 10;
-const MAX_TRIANGLES = 1 << 23;
+const OBJECTS_PER_REQUEST = 1 << 17;
+/** A world with more is fetched only around the probe. */
+const MAX_TRIANGLES = 1 << 22;
 const AXIS_Y = 1;
 
 export function boxAt(bounds, index) {
@@ -29,12 +32,21 @@ class Level {
     this.box = boxAt(description.bounds, 0);
     this.shapes = shapes;
     this.doors = [...this.portals.flags.keys()].filter((i) => this.portals.flags[i] & DOOR_FLAG);
-    this.vertices = new Float32Array(9 * description.triangle_count);
-    this.triangleSurfaces = new Int32Array(description.triangle_count);
-    this.triangleTfrags = new Int32Array(description.triangle_count).fill(-1);
     const volumeTriangles = this.volumes.triangle_counts.reduce((sum, count) => sum + count, 0);
     this.volumeVertices = new Float32Array(9 * volumeTriangles);
     this.#volumeNames = new Set(this.volumes.names);
+    this.isLarge = description.triangle_count > MAX_TRIANGLES;
+    /** In a large world, what fetchSurroundings gave last. */
+    this.surroundings = null;
+    const fetched = this.isLarge ? 0 : description.triangle_count;
+    this.vertices = new Float32Array(9 * fetched);
+    this.triangleSurfaces = new Int32Array(fetched);
+    this.triangleTfrags = new Int32Array(fetched).fill(-1);
+    // The description's own numbers stop at 32 bits.
+    this.firstTriangles = new Float64Array(this.objects.names.length + 1);
+    this.objects.triangle_counts.forEach((count, i) => {
+      this.firstTriangles[i + 1] = this.firstTriangles[i] + count;
+    });
     /**
      * The height of a person's eyes. A world has no unit, so this is a guess. It scales overlays
      * and speeds.
@@ -44,6 +56,18 @@ class Level {
 
   get size() {
     return this.box.getSize(new Vector3()).length() || 1;
+  }
+
+  /** An object's `vertices`, with `surfaces` and perhaps `tfrags`, if they have been fetched. */
+  trianglesOf(object) {
+    if (this.isLarge) return this.surroundings?.triangles.get(object);
+    const [first, end] = this.firstTriangles.subarray(object, object + 2);
+    if (first === end) return undefined;
+    return {
+      vertices: this.vertices.subarray(9 * first, 9 * end),
+      surfaces: this.triangleSurfaces.subarray(first, end),
+      tfrags: this.triangleTfrags.subarray(first, end),
+    };
   }
 
   corners(portal) {
@@ -97,17 +121,38 @@ class Level {
   }
 }
 
+function joinColumns(tables) {
+  const join = (name) => {
+    const columns = tables.map((table) => table[name]);
+    if (Array.isArray(columns[0])) return columns.flat();
+    const joined = new columns[0].constructor(columns.reduce((sum, each) => sum + each.length, 0));
+    columns.reduce((at, column) => (joined.set(column, at), at + column.length), 0);
+    return joined;
+  };
+  return Object.fromEntries(Object.keys(tables[0]).map((name) => [name, join(name)]));
+}
+
+async function fetchDescription(client) {
+  const parts = [];
+  do {
+    const first = parts.length * OBJECTS_PER_REQUEST;
+    const query = { first_object: first, object_count: OBJECTS_PER_REQUEST };
+    parts.push(await client.ask('describe_part', query));
+  } while (parts.at(-1).objects.names.length === OBJECTS_PER_REQUEST);
+  const joined = (name) => joinColumns(parts.map((part) => part[name]));
+  return { ...parts[0], objects: joined('objects'), object_keys: joined('object_keys') };
+}
+
 /** Calls `report` with what it is fetching, and the fraction of all that is done. */
 export async function loadLevel(client, report) {
   report('the description', 0);
-  const description = await client.ask('describe');
+  const description = await fetchDescription(client);
   const { triangle_count: triangles, tfrag_count: tfrags } = description;
-  if (triangles > MAX_TRIANGLES) {
-    throw new Error(
-      `The world has ${triangles} triangles. The viewer's limit is ${MAX_TRIANGLES}.`,
-    );
-  }
   const level = new Level(description, await client.ask('shapes'));
+  if (level.isLarge) {
+    level.eyeHeight = Math.min(typicalWidth(level) / 6 || 1, level.size / 1000);
+    return level;
+  }
 
   for (let first = 0; first < triangles; first += TRIANGLES_PER_REQUEST) {
     report('triangles', 0.1 + (0.6 * first) / triangles);

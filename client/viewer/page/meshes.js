@@ -2,6 +2,7 @@
 import { MOVER, NONE, ObjectFlag, OUTDOORS, SPHERE } from './daemon.js';
 import { boxAt } from './level.js';
 import { LevelMaterials } from './material.js';
+import { UNSEEN } from './palette.js';
 import { pointAt } from './polygons.js';
 import { camera, cutaway, redraw, replaceGeometry, scene } from './renderer.js';
 import * as THREE from './three.js';
@@ -48,7 +49,7 @@ class Batch {
     const corners = [face.a, face.b, face.c];
     let vertex = 0;
     for (const part of parts) {
-      const { vertices, matrix, key, flags, cutAway, first, tfrag = NONE } = part;
+      const { vertices, matrix, key, flags, cutAway, surfaces, tfrags, tfrag = NONE } = part;
       const order = matrix?.determinant() < 0 ? [0, 2, 1] : [0, 1, 2];
       part.start = vertex;
       part.box = new THREE.Box3();
@@ -61,8 +62,8 @@ class Batch {
           part.box.expandByPoint(corner);
           corner.toArray(position, 3 * vertex);
           keys[3 * vertex] = key;
-          keys[3 * vertex + 1] = level.triangleTfrags[first + i] ?? tfrag;
-          keys[3 * vertex + 2] = level.triangleSurfaces[first + i] ?? NONE;
+          keys[3 * vertex + 1] = tfrags?.[i] ?? tfrag;
+          keys[3 * vertex + 2] = surfaces?.[i] ?? NONE;
           vertexFlags[2 * vertex] = cutAway;
           vertexFlags[2 * vertex++ + 1] = Number(walkable);
         }
@@ -119,6 +120,19 @@ function buildingBounds({ objects, upAxis }) {
   return [...boxes.values()];
 }
 
+/** A dot at the centre of each object, which is all that shows of those far from the probe. */
+function dotsOf({ objects: { bounds, flags }, eyeHeight }) {
+  const centers = [];
+  flags.forEach((own, i) => {
+    if (own & (ObjectFlag.HIDDEN | ObjectFlag.MOVABLE)) return;
+    for (let at = 6 * i; at < 6 * i + 3; at++) centers.push((bounds[at] + bounds[at + 3]) / 2);
+  });
+  const material = new THREE.PointsMaterial({ color: UNSEEN, size: eyeHeight / 2 });
+  const dots = new THREE.Points(undefined, material);
+  replaceGeometry(dots, { position: [new Float32Array(centers), 3] });
+  return dots;
+}
+
 export class Meshes {
   /** The key of moverIds[i] is the number of objects + i. An object's key is its index. */
   moverIds = [];
@@ -139,10 +153,14 @@ export class Meshes {
     this.moverBatch = new Batch(level, this.materials);
     this.hiddenGround = new Batch(level, this.materials, { stripesOnly: true });
     this.hiddenMovingGround = new Batch(level, this.materials, { stripesOnly: true });
+    if (level.isLarge) scene.add(dotsOf(level));
+    else this.showObjects([...objects.names.keys()]);
+  }
 
-    const indices = [...objects.names.keys()].filter(
-      (i) => !(objects.flags[i] & ObjectFlag.MOVABLE),
-    );
+  showObjects(chosen) {
+    const { level } = this;
+    const { objects } = level;
+    const indices = chosen.filter((i) => !(objects.flags[i] & ObjectFlag.MOVABLE));
     const hidden = (index) => objects.flags[index] & ObjectFlag.HIDDEN || level.isLiquidMesh(index);
     const emptyTfrags = [...level.emptyTfrags].map(([tfrag, box]) => ({
       vertices: CUBE,
@@ -162,21 +180,14 @@ export class Meshes {
   }
 
   #part(object) {
-    const { objects, vertices, eyeHeight } = this.level;
-    const [first, count] = [objects.first_triangles[object], objects.triangle_counts[object]];
+    const { objects, eyeHeight } = this.level;
+    const triangles = this.level.trianglesOf(object);
     const cutAway = this.#isCut(objects.systems[object]);
-    if (count === 0) {
+    if (!triangles) {
       const matrix = fitToBox(boxAt(objects.bounds, object), eyeHeight / 4);
       return { key: object, cutAway, vertices: DIAMOND, matrix };
     }
-    const flags = objects.flags[object];
-    return {
-      key: object,
-      cutAway,
-      flags,
-      first,
-      vertices: vertices.subarray(9 * first, 9 * (first + count)),
-    };
+    return { key: object, cutAway, flags: objects.flags[object], ...triangles };
   }
 
   /** Takes a MoversResult. */

@@ -70,7 +70,14 @@ export function showContents(level) {
     counted(portals.names.length, 'portal'),
   ];
   if (volumes.names.length > 0) parts.push(counted(volumes.names.length, 'volume'));
-  setText('contents', parts.join(', '));
+  const note = level.isLarge ? '. Only those near the probe are drawn in full.' : '';
+  setText('contents', parts.join(', ') + note);
+  // A large world's tfrags are not fetched.
+  const colouring = element('colouring');
+  for (const option of colouring.options) {
+    option.disabled = level.isLarge && ['clip', 'lod'].includes(option.value);
+    if (option.disabled && option.selected) colouring.value = 'visible';
+  }
   element('warnings').hidden = warnings.length === 0;
   element('warnings').firstElementChild.textContent = counted(warnings.length, 'warning');
   element('warnings').lastElementChild.replaceChildren(

@@ -20,6 +20,7 @@ import {
   probeCamera,
   redraw,
 } from './renderer.js';
+import { fetchSurroundings } from './surroundings.js';
 import { Vector3 } from './three.js';
 import { makeTools } from './tools.js';
 import { Volumes } from './volumes.js';
@@ -73,7 +74,7 @@ export class Session {
     fields.radius.set(String(Number((level.eyeHeight / 5).toPrecision(2))));
     fields.height.set(String(Number((level.eyeHeight * 1.1).toPrecision(2))));
     fields.lodBase.set(ownLods ? '' : String(Number((level.size / 25).toPrecision(2))));
-    if (indoors) this.frameProbe();
+    if (indoors || level.isLarge) this.frameProbe();
     else this.frameWorld();
   }
 
@@ -193,9 +194,21 @@ export class Session {
     }
   }
 
+  /** Fetches a large world's surroundings again once the probe is well away from their centre. */
+  async #followProbe() {
+    const { client, level, probe, meshes } = this;
+    const { center, radius } = level.surroundings ?? {};
+    const reach = Math.max(Math.min(radius / 2, level.size / 50), level.eyeHeight);
+    if (center?.distanceTo(probe.eye) <= reach) return;
+    level.surroundings = await fetchSurroundings(client, level, probe.eye.clone());
+    meshes.showObjects(level.surroundings.objects);
+    if (this.#movers) meshes.setMovers(this.#movers);
+  }
+
   async #queryAndDraw() {
     const { client, level, probe, meshes, settings, tool, shut } = this;
     await probe.settle(client);
+    if (level.isLarge) await this.#followProbe();
     // The probe may move on while the answers come.
     const pose = { eye: probe.eye.clone(), forward: probe.forward.clone(), far: probe.far };
     const view = { camera: probe.camera, shut };

@@ -69,7 +69,7 @@ export async function chooseStartPose(client, level) {
   const floors = await findFloors(client, level);
   const east = new Vector3(1, 0, 0);
   if (floors.length === 0) return { eye: level.box.getCenter(new Vector3()), forward: east };
-  level.eyeHeight = await guessEyeHeight(client, level, floors);
+  if (!level.isLarge) level.eyeHeight = await guessEyeHeight(client, level, floors);
 
   const eyes = [];
   const forwards = [];
