@@ -133,5 +133,6 @@ sl_status cli_describe(cli_run *run, sl_error *error) {
     sl_batch_use_instance(run->description_batch, run->instance);
     size_t index = sl_batch_add_describe(run->description_batch);
     SL_TRY(call(run, run->description_batch, error));
-    return sl_batch_get_describe(run->description_batch, index, &run->description, error);
+    sl_status status = sl_batch_get_describe(run->description_batch, index, &run->description, error);
+    return status == SL_LIMIT ? describe_in_parts(run, error) : status;
 }

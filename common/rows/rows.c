@@ -25,6 +25,27 @@ const char *sl_rows_cell(const sl_rows *rows, size_t index) {
     return sl_fields_text(&rows->fields, rows->has_header ? index : rows->header.places[index]);
 }
 
+size_t sl_rows_column_at(const sl_rows *rows, size_t index) {
+    size_t count = rows->column_count;
+    for (const char *const *more = rows->format.optional; more && *more; more++) {
+        count++;
+    }
+    for (size_t column = 0; rows->has_header && column < count; column++) {
+        if (rows->header.places[column] == index) {
+            return column;
+        }
+    }
+    return rows->has_header ? SIZE_MAX : index;
+}
+
+char sl_rows_separator(const sl_rows *rows) {
+    return rows->fields.separator;
+}
+
+bool sl_rows_has(const sl_rows *rows, size_t column) {
+    return rows->header.places[column] != SL_ABSENT;
+}
+
 const char *sl_rows_field(const sl_rows *rows, size_t column) {
     size_t place = rows->header.places[column];
     return place == SL_ABSENT ? NULL : sl_fields_text(&rows->fields, place);

@@ -36,6 +36,8 @@ sl_status sl_rows_next(sl_rows *rows, float *numbers, bool *found, sl_error *err
 
 /* Of the present row. `column` counts the format's columns, and then its optional ones. */
 
+bool sl_rows_has(const sl_rows *rows, size_t column);
+
 /* Unquoted and trimmed. NULL for an optional column that the header lacks. */
 const char *sl_rows_field(const sl_rows *rows, size_t column);
 sl_status sl_rows_number(const sl_rows *rows, size_t column, float *value, sl_error *error);
@@ -47,6 +49,10 @@ size_t sl_rows_width(const sl_rows *rows);
 const char *sl_rows_name(const sl_rows *rows, size_t index);
 const char *sl_rows_cell(const sl_rows *rows, size_t index);
 
+/* The format's column that one of the file's holds, or SIZE_MAX. */
+size_t sl_rows_column_at(const sl_rows *rows, size_t index);
+
+char sl_rows_separator(const sl_rows *rows);
 const char *sl_rows_file(const sl_rows *rows);
 size_t sl_rows_line(const sl_rows *rows);
 

@@ -11,5 +11,5 @@ set_target_properties(sightline-formats PROPERTIES CXX_STANDARD 14 CXX_VISIBILIT
 target_include_directories(sightline-formats PUBLIC include PRIVATE .)
 target_link_libraries(sightline-formats
   PUBLIC sightline-types
-  PRIVATE sightline-common sightline-geometry PkgConfig::FORMAT_LIBRARIES PkgConfig::JANSSON
+  PRIVATE sightline-common sightline-geometry sightline-rows PkgConfig::FORMAT_LIBRARIES PkgConfig::JANSSON
           PkgConfig::PNG PkgConfig::ZIP meshoptimizer::meshoptimizer Threads::Threads)

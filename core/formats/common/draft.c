@@ -124,9 +124,7 @@ void sl_draft_add_portal(sl_draft *draft, const sl_portal *portal) {
 }
 
 void sl_draft_add_object(sl_draft *draft, const sl_object *object) {
-    draft->triangle_count += object->mesh.triangle_count;
-    if (fits(draft, object->source, draft->objects.count + 1, SL_MAX_OBJECTS, "objects") &&
-        fits(draft, object->source, draft->triangle_count, SL_MAX_TRIANGLES, "triangles")) {
+    if (fits(draft, object->source, draft->objects.count + 1, SL_MAX_OBJECTS, "objects")) {
         SL_APPEND(&draft->error, draft->objects, *object);
     }
 }

@@ -31,7 +31,6 @@ typedef struct sl_draft {
     SL_ARRAY(const char *) surface_names;
     SL_ARRAY(const char *) warnings;
     sl_names surfaces;
-    size_t triangle_count;
     size_t key_bytes;
     double metres_per_unit;     /* 0 if the file declares no unit. */
     bool has_mesh_files;        /* So its axes and winding may have been misread. */

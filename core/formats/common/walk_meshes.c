@@ -8,14 +8,21 @@
 /* A walk mesh leaves out roofs and the tops of props, but a pavement is a far smaller share. */
 #define LEAST_SHARE 0.2
 
-/* Of the faces that slope by no more than 45 degrees, or else of all. */
-static double area_of(const sl_draft *draft, const sl_object *object, bool floors_only) {
+enum {
+    /* Shared meshes can place any number of triangles, so areas are judged from a sample. */
+    MOST_MEASURED = 1 << 22
+};
+
+/* Of the faces that slope by no more than 45 degrees, or else of all. It takes one in every
+ * `stride` from `*next`, which is left where the next object is to begin. */
+static double area_of(const sl_draft *draft, const sl_object *object, bool floors_only, size_t stride, size_t *next) {
     sl_scene systems = {.systems = draft->systems.items, .system_count = draft->systems.count};
     sl_placement placement = sl_placement_in_world(&systems, object->system, object->placement);
     const sl_mesh *mesh = &object->mesh;
     bool reversed = sl_mesh_is_reversed(mesh, &placement);
     double sum = 0;
-    for (size_t i = 0; i < mesh->triangle_count; i++) {
+    size_t i = *next;
+    for (; i < mesh->triangle_count; i += stride) {
         sl_vec3 p[3];
         for (size_t k = 0; k < 3; k++) {
             p[k] = sl_mesh_point(mesh, &placement, sl_mesh_corner(mesh, i, k, reversed));
@@ -25,6 +32,7 @@ static double area_of(const sl_draft *draft, const sl_object *object, bool floor
         double up = draft->scene.up == SL_AXIS_Y ? normal.y : normal.z;
         sum += !floors_only || up >= sqrt(0.5) * length ? length / 2 : 0;
     }
+    *next = i - mesh->triangle_count;
     return sum;
 }
 
@@ -61,12 +69,17 @@ static bool walk_meshes_prevail(sl_draft *draft, const sl_object *objects, size_
     if (!named || confirmed) {
         return named;
     }
+    size_t total = 0;
+    for (size_t i = 0; i < count; i++) {
+        total += objects[i].mesh.triangle_count;
+    }
+    size_t next = 0;
     double kept = 0;
     double lost = 0;
     for (const sl_object *object = objects; object < objects + count; object++) {
         if (object->flags & SL_OBJECT_GROUND) {
             *(gives_way(object) ? &lost : &kept) +=
-                area_of(draft, object, !(object->flags & SL_OBJECT_NAMED_WALK));
+                area_of(draft, object, !(object->flags & SL_OBJECT_NAMED_WALK), (total / MOST_MEASURED) | 1, &next);
         }
     }
     bool too_small = kept < LEAST_SHARE * lost;

@@ -100,7 +100,7 @@ void sl_judge_orientation(sl_draft *draft, bool is_world_file) {
             return;
         }
     }
-    sl_shape_survey shape = sl_survey_shape(scene);
+    sl_shape_survey shape = sl_survey_shape(draft);
     int up = scene->up == SL_AXIS_Y ? 1 : 2;
     int other = 3 - up;
     if (!shape.has_ground) {

@@ -1,6 +1,7 @@
 #include "survey.h"
 
 #include "common/placed.h"
+#include "originals.h"
 
 #include <stdlib.h>
 
@@ -14,11 +15,18 @@ typedef struct triangle {
     double normal[3]; /* As long as twice the area. */
 } triangle;
 
-static void visit_ground(const sl_scene *scene, void (*visit)(void *, const triangle *),
-                         void *context) {
-    for (size_t i = 0; i < scene->object_count; i++) {
+/* Of a great many copies of meshes, it visits only some. */
+static void visit_ground(sl_draft *draft, void (*visit)(void *, const triangle *), void *context) {
+    const sl_scene *scene = &draft->scene;
+    int32_t *originals = sl_find_originals(scene->objects, scene->object_count);
+    if (!sl_allocated(&draft->error, originals != NULL)) {
+        return;
+    }
+    size_t copied = sl_count_copied_triangles(scene->objects, originals, scene->object_count);
+    size_t stride = (copied / SL_MAX_COPIED_TRIANGLES) | 1;
+    for (size_t i = 0, copies = 0; i < scene->object_count; i++) {
         const sl_object *object = &scene->objects[i];
-        if ((object->flags & (SL_OBJECT_GROUND | SL_OBJECT_TWO_SIDED)) != SL_OBJECT_GROUND) {
+        if (((size_t)originals[i] != i && ++copies % stride != 0) || (object->flags & (SL_OBJECT_GROUND | SL_OBJECT_TWO_SIDED)) != SL_OBJECT_GROUND) {
             continue;
         }
         sl_placement placement = sl_placement_in_world(scene, object->system, object->placement);
@@ -39,6 +47,7 @@ static void visit_ground(const sl_scene *scene, void (*visit)(void *, const tria
             }
         }
     }
+    free(originals);
 }
 
 static double least(const triangle *face, int axis) {
@@ -69,11 +78,12 @@ static void measure(void *context, const triangle *face) {
     state->shape.has_ground |= normal[state->up] > 0;
 }
 
-sl_shape_survey sl_survey_shape(const sl_scene *scene) {
+sl_shape_survey sl_survey_shape(sl_draft *draft) {
+    const sl_scene *scene = &draft->scene;
     measuring state = {.shape.min = {INFINITY, INFINITY, INFINITY},
                        .max = {-INFINITY, -INFINITY, -INFINITY},
                        .up = scene->up == SL_AXIS_Y ? 1 : 2};
-    visit_ground(scene, measure, &state);
+    visit_ground(draft, measure, &state);
     for (int axis = 0; axis < 3; axis++) {
         state.shape.size[axis] = state.max[axis] - state.shape.min[axis];
     }
@@ -154,7 +164,7 @@ static int by_line_and_height(const void *left, const void *right) {
 
 sl_probe_hits sl_survey_probe(sl_draft *draft, const sl_shape_survey *shape, int axis) {
     probing state = {.error = &draft->error, .shape = shape, .axis = axis};
-    visit_ground(&draft->scene, probe, &state);
+    visit_ground(draft, probe, &state);
     if (state.tests >= MAX_TESTS) {
         state.hits.count = 0;
     } else if (state.hits.count > 0) {

@@ -13,7 +13,7 @@ typedef struct sl_shape_survey {
     bool clockwise; /* Some mesh was read so. */
 } sl_shape_survey;
 
-sl_shape_survey sl_survey_shape(const sl_scene *scene);
+sl_shape_survey sl_survey_shape(sl_draft *draft);
 
 /* Where one of a grid of lines along an axis meets a triangle. */
 typedef struct sl_probe_hit {

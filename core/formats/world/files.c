@@ -7,6 +7,8 @@
 #include "common/placed.h"
 #include "common/roles.h"
 
+#include <stdlib.h>
+
 /* One entry of "files", while its parts are copied. */
 typedef struct placing {
     sl_world_file *world;
@@ -22,7 +24,7 @@ typedef struct placing {
 static sl_included_file include_entry(sl_world_file *world, const sl_json *entry) {
     bool known = sl_json_check_keys(
         entry,
-        "path system prefix up winding height_map story_state walkmesh overrides " SL_PLACEMENT_KEYS
+        "path system prefix up winding height_map story_state walkmesh placements overrides " SL_PLACEMENT_KEYS
         " " SL_OBJECT_KEYS);
     return known ? sl_include_file(world, entry, "path") : (sl_included_file){0};
 }
@@ -149,24 +151,72 @@ static const double *read_file_placement(sl_world_file *world, const sl_json *en
 
 /* Its meshes become the ground, in place of the level's objects from `first_object` on. */
 static void place_walkmesh(sl_world_file *world, const sl_json *entry, placing place,
-                           size_t first_object) {
-    sl_included_file file = sl_include_file(world, entry, "walkmesh");
-    if (!file.scene) {
-        return;
-    }
+                           const sl_scene *scene, size_t first_object) {
     for (size_t i = first_object; i < world->draft->objects.count; i++) {
         world->draft->objects.items[i].flags &=
             ~(uint32_t)(SL_OBJECT_GROUND | SL_OBJECT_NAMED_WALK);
     }
-    place.placement = read_file_placement(world, entry, file);
-    for (size_t i = 0; i < file.scene->object_count && sl_spend_edits(world, entry, 1); i++) {
-        sl_object object = file.scene->objects[i];
+    for (size_t i = 0; i < scene->object_count && sl_spend_edits(world, entry, 1); i++) {
+        sl_object object = scene->objects[i];
         object.flags = SL_OBJECT_WALK | (object.flags & SL_OBJECT_TWO_SIDED);
         object.cluster_count = 0;
         if (sl_object_has_triangles(&object)) {
             place_object(&place, object);
         }
     }
+}
+
+/* An entry's file and its walkmesh, which may be missing, each with the entry's placement. */
+typedef struct entry_files {
+    const sl_scene *scenes[2];
+    const double *placements[2];
+} entry_files;
+
+/* A row turns and scales what the entry has, and its position is added to the entry's. */
+static const double *place_by_row(sl_draft *draft, const sl_placement *row, const double *own) {
+    if (!row) {
+        return own;
+    }
+    sl_placement turned = sl_placement_compose(row->rows, own);
+    for (int i = 3; i < 12; i += 4) {
+        turned.rows[i] = row->rows[i] + (own ? own[i] : 0);
+    }
+    return sl_draft_copy(draft, turned.rows, 12, sizeof *turned.rows);
+}
+
+/* `row` may be NULL. */
+static void place_once(const sl_json *entry, placing place, const entry_files *files,
+                       const sl_placement *row) {
+    size_t first_object = place.draft->objects.count;
+    place.first_cluster = (int32_t)place.draft->clusters.count;
+    place.placement = place_by_row(place.draft, row, files->placements[0]);
+    sl_ff7_adopt(entry, files->scenes[0], place.placement);
+    place_parts(place.world, entry, &place, files->scenes[0]);
+    if (files->scenes[1]) {
+        place.placement = place_by_row(place.draft, row, files->placements[1]);
+        place_walkmesh(place.world, entry, place, files->scenes[1], first_object);
+    }
+}
+
+static void place_rows(const sl_json *entry, placing place, const entry_files *files,
+                       sl_placed_file *placed) {
+    const char *table;
+    sl_placement_rows rows = sl_read_placement_table(entry, &table);
+    const char **names = NULL;
+    for (size_t i = 0; i < rows.count && sl_ok(&place.draft->error); i++) {
+        const sl_placement_row *row = &rows.items[i];
+        char source[SL_ERROR_BYTES];
+        snprintf(source, sizeof source, "%.200s:%zu", table, row->line);
+        place.source = source;
+        place_once(entry, place, files, &row->placement);
+        names = names || !row->name ? names : sl_draft_allocate(place.draft, rows.count, sizeof *names);
+        if (names) {
+            names[i] = row->name;
+        }
+    }
+    placed->row_names = names;
+    placed->row_count = rows.count;
+    free(rows.items);
 }
 
 void sl_place_file(sl_world_file *world, const sl_json *entry) {
@@ -180,9 +230,13 @@ void sl_place_file(sl_world_file *world, const sl_json *entry) {
                      .materials = sl_choose_materials(world, entry, file.scene),
                      .source = sl_json_source(entry),
                      .prefix = sl_json_string(entry, "prefix", ""),
-                     .placement = read_file_placement(world, entry, file),
-                     .system = sl_read_system_of(world, entry),
-                     .first_cluster = (int32_t)draft->clusters.count};
+                     .system = sl_read_system_of(world, entry)};
+    entry_files files = {{file.scene}, {read_file_placement(world, entry, file)}};
+    if (sl_json_has(entry, "walkmesh")) {
+        sl_included_file walkmesh = sl_include_file(world, entry, "walkmesh");
+        files.scenes[1] = walkmesh.scene;
+        files.placements[1] = walkmesh.scene ? read_file_placement(world, entry, walkmesh) : NULL;
+    }
     if (place.system == SL_OUTDOORS && file.scene->cluster_count + file.scene->portal_count > 0) {
         sl_json_fail(entry, "system", SL_INVALID,
                      "a file with clusters or portals cannot be outdoors");
@@ -192,10 +246,10 @@ void sl_place_file(sl_world_file *world, const sl_json *entry) {
                              .objects.first = draft->objects.count,
                              .volumes.first = draft->volumes.count,
                              .prefix = place.prefix};
-    sl_ff7_adopt(entry, file.scene, place.placement);
-    place_parts(world, entry, &place, file.scene);
-    if (sl_json_has(entry, "walkmesh")) {
-        place_walkmesh(world, entry, place, placed.objects.first);
+    if (sl_json_has(entry, "placements")) {
+        place_rows(entry, place, &files, &placed);
+    } else {
+        place_once(entry, place, &files, NULL);
     }
     placed.clusters.end = draft->clusters.count;
     placed.portals.end = draft->portals.count;

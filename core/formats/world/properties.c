@@ -93,7 +93,19 @@ static void read_translucent_faces(sl_world_file *world, const sl_json *entry, s
     sl_json list = sl_json_member(entry, "translucent_faces");
     size_t length = sl_json_length(&list, NULL, SL_MAX_TRIANGLES);
     size_t count = length > 0 ? sl_object_triangle_count(object) : 0;
-    if (count == 0 || !sl_spend_edits(world, entry, (length + count) / TRIANGLES_PER_EDIT)) {
+    if (count == 0) {
+        return;
+    }
+    /* The objects that share a mesh go on sharing it. */
+    char key[96];
+    snprintf(key, sizeof key, "%p %p %p %d %zu", (const void *)list.value,
+             (const void *)object->surfaces, (const void *)object->translucent, object->surface, count);
+    int32_t known = sl_names_find(&world->markings, key);
+    if (known != SL_NONE) {
+        object->translucent = world->marks.items[known];
+        return;
+    }
+    if (!sl_spend_edits(world, entry, (length + count) / TRIANGLES_PER_EDIT)) {
         return;
     }
     uint8_t *marks = object->translucent
@@ -112,6 +124,9 @@ static void read_translucent_faces(sl_world_file *world, const sl_json *entry, s
         }
     }
     object->translucent = marks;
+    if (SL_APPEND(&world->draft->error, world->marks, object->translucent)) {
+        sl_names_set(&world->draft->error, &world->markings, key, (int32_t)world->marks.count - 1);
+    }
 }
 
 void sl_edit_object(sl_world_file *world, const sl_json *entry, sl_object *object) {

@@ -31,8 +31,7 @@ const double *sl_compose_placements(sl_draft *draft, const double *outer, const 
     return sl_draft_copy(draft, placement.rows, 12, sizeof *placement.rows);
 }
 
-/* Quarter turns are exact, so that walls which met before still meet. */
-static sl_placement turn_about(sl_axis up, double degrees) {
+sl_placement sl_yaw(sl_axis up, double degrees) {
     degrees = fmod(degrees, 360);
     double s = sin(degrees * SL_RADIANS_PER_DEGREE);
     double c = cos(degrees * SL_RADIANS_PER_DEGREE);
@@ -46,7 +45,7 @@ static sl_placement turn_about(sl_axis up, double degrees) {
 
 static sl_placement read_rotation(const sl_json *entry) {
     if (!sl_json_has(entry, "quaternion")) {
-        return turn_about(entry->draft->scene.up, sl_json_number(entry, "yaw_degrees", 0));
+        return sl_yaw(entry->draft->scene.up, sl_json_number(entry, "yaw_degrees", 0));
     }
     if (sl_json_has(entry, "yaw_degrees")) {
         sl_json_fail(entry, NULL, SL_INVALID, "give \"yaw_degrees\" or \"quaternion\", not both");

@@ -56,7 +56,9 @@ static void edit_file(sl_world_file *world, const sl_json *entry) {
     sl_settle_ground(world->draft, placed->objects.first, placed->objects.end, placed->prefix);
     size_t first = world->draft->volumes.count;
     sl_settle_volumes(world->draft, placed->objects.first, placed->objects.end);
-    sl_override_volumes(world, entry, placed, (sl_part_range){first, world->draft->volumes.count});
+    sl_part_range of_meshes = {first, world->draft->volumes.count};
+    sl_override_volumes(world, entry, placed, of_meshes);
+    sl_name_placed_rows(world->draft, placed, of_meshes);
 }
 
 /* The version comes first, since a later one explains any key that is unknown. */
@@ -138,6 +140,8 @@ void sl_world_file_read(sl_draft *draft) {
     sl_names_clear(&world.paths);
     sl_names_clear(&world.pattern_lists);
     sl_names_clear(&world.splits);
+    sl_names_clear(&world.markings);
+    free(world.marks.items);
     free(world.pieces.items);
     free(world.included.items);
     free(world.placed.items);

@@ -26,6 +26,9 @@ typedef struct sl_placed_file {
     sl_part_range objects;
     sl_part_range volumes; /* Apart from those that its objects become. */
     const char *prefix;
+    /* With a table of placements that names any, each row's name or NULL. */
+    const char *const *row_names;
+    size_t row_count;
 } sl_placed_file;
 
 typedef struct sl_included_file {
@@ -65,6 +68,9 @@ typedef struct sl_world_file {
     int32_t pattern_list_count;
     sl_names splits; /* By pattern list and mesh, into `pieces`. */
     SL_ARRAY(sl_mesh_piece) pieces;
+
+    sl_names markings; /* By a list of translucent faces and a mesh, into `marks`. */
+    SL_ARRAY(const uint8_t *) marks;
 } sl_world_file;
 
 /* Counts work that a short file can multiply, such as overrides times the parts that each is tried
@@ -85,6 +91,9 @@ const double *sl_read_placement(const sl_json *entry);
 
 /* Adds the entry's "keys" to a part's. */
 void sl_read_keys(const sl_json *entry, const sl_key **keys, size_t *count);
+
+/* Quarter turns are exact, so that walls which met before still meet. */
+sl_placement sl_yaw(sl_axis up, double degrees);
 
 /* Applies `inner`, then `outer`. NULL stands for no change. */
 const double *sl_compose_placements(sl_draft *draft, const double *outer, const double *inner);
@@ -125,6 +134,23 @@ sl_materials sl_choose_materials(sl_world_file *world, const sl_json *entry, con
 
 /* Adds the faces of other materials as one object, and then an object for each chosen material. */
 void sl_add_by_material(sl_world_file *world, const sl_materials *materials, sl_object object);
+
+/* placements.c */
+
+typedef struct sl_placement_row {
+    sl_placement placement;
+    const char *name; /* Or NULL. */
+    size_t line;
+} sl_placement_row;
+
+typedef SL_ARRAY(sl_placement_row) sl_placement_rows;
+
+/* Reads the table that the entry names. The caller frees the rows. */
+sl_placement_rows sl_read_placement_table(const sl_json *entry, const char **name);
+
+/* Names parts after their rows, once overrides have found them by the names in their file.
+ * `of_meshes` are the volumes that the file's objects have become. */
+void sl_name_placed_rows(sl_draft *draft, const sl_placed_file *placed, sl_part_range of_meshes);
 
 /* files.c */
 
