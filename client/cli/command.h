@@ -208,7 +208,7 @@ const char *cli_surface_name(const cli_run *run, int32_t index);
 /* The columns that say what a line or a point met, and their cells. SL_MOVER reads movers[item]. */
 void cli_id_columns(cli_run *run);
 void cli_put_ids(cli_run *run, int32_t object, int32_t triangle, int32_t surface,
-                 const uint64_t *movers, size_t item);
+                 const int32_t *object_triangles, const uint64_t *movers, size_t item);
 
 /* One cell: a mover's id where the object is SL_MOVER. */
 void cli_put_mover(cli_run *run, int32_t object, const uint64_t *movers, size_t item);

@@ -28,8 +28,8 @@ const sl_option cli_system_options[] = {
 };
 
 const char *const cli_object_flag_names[] = {
-    "sight",     "movement",       "ground",      "unclustered", "hidden", "movable",
-    "two-sided", "sight-by-layer", "translucent", "opaque", "indoors", NULL};
+    "sight",     "movement",       "ground",      "unclustered", "hidden",  "movable",
+    "two-sided", "sight-by-layer", "translucent", "opaque",      "indoors", NULL};
 
 enum {
     FLAGS_BYTES = 128
@@ -268,20 +268,31 @@ const char *cli_surface_name(const cli_run *run, int32_t index) {
     return (size_t)index < world->surface_count ? world->surface_names[index] : NULL;
 }
 
+/* Only there does a triangle lack a number in the world. */
+static bool has_unnumbered_triangles(const cli_run *run) {
+    return run->description.triangle_count > INT32_MAX;
+}
+
 void cli_id_columns(cli_run *run) {
     cli_table_columns(&run->table, "object,object_name,triangle,surface,surface_name");
+    if (has_unnumbered_triangles(run)) {
+        cli_table_columns(&run->table, "object_triangle");
+    }
     if (run->instance) {
         cli_table_columns(&run->table, "mover");
     }
 }
 
 void cli_put_ids(cli_run *run, int32_t object, int32_t triangle, int32_t surface,
-                 const uint64_t *movers, size_t item) {
+                 const int32_t *object_triangles, const uint64_t *movers, size_t item) {
     cli_put_index(&run->table, object == SL_MOVER ? SL_NONE : object);
     cli_put_text(&run->table, cli_object_name(run, object));
     cli_put_index(&run->table, triangle);
     cli_put_index(&run->table, surface);
     cli_put_text(&run->table, cli_surface_name(run, surface));
+    if (has_unnumbered_triangles(run)) {
+        cli_put_index(&run->table, object_triangles ? object_triangles[item] : SL_NONE);
+    }
     if (run->instance) {
         cli_put_mover(run, object, movers, item);
     }

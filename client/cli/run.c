@@ -10,6 +10,11 @@
 #include <unistd.h>
 
 enum {
+    OBJECTS_PER_PART =
+        1 << 15 /* Of a description. With the longest names, they still fit a reply. */
+};
+
+enum {
     DEFAULT_TIMEOUT_SECONDS = 30,
     LONGEST_TIMEOUT_SECONDS = 86400,
     TOKEN_FILE_BYTES = 1024,
@@ -124,6 +129,59 @@ sl_status cli_ask(cli_run *run, sl_error *error) {
     return call(run, run->batch, error);
 }
 
+typedef struct described_objects {
+    SL_ARRAY(sl_object_info) objects;
+    SL_ARRAY(sl_key_info) keys;
+} described_objects;
+
+/* A part's text lasts only until the next request. False when memory ran out. */
+static bool keep_part(cli_run *run, described_objects *all) {
+    const sl_description *part = &run->description;
+    bool kept = true;
+    for (size_t i = 0; kept && i < part->object_count; i++) {
+        sl_object_info object = part->objects[i];
+        object.name = sl_pool_copy(&run->pool, object.name, strlen(object.name) + 1, 1);
+        kept = object.name && SL_PUSH(all->objects, object);
+    }
+    for (size_t i = 0; kept && i < part->object_keys.count; i++) {
+        sl_key_info key = part->object_keys.keys[i];
+        key.name = sl_pool_copy(&run->pool, key.name, strlen(key.name) + 1, 1);
+        key.value = sl_pool_copy(&run->pool, key.value, strlen(key.value) + 1, 1);
+        kept = key.name && key.value && SL_PUSH(all->keys, key);
+    }
+    return kept;
+}
+
+static sl_status fetch_parts(cli_run *run, described_objects *all, sl_error *error) {
+    sl_batch *batch = run->description_batch;
+    do {
+        sl_describe_part_query query = {all->objects.count, OBJECTS_PER_PART};
+        sl_batch_reset(batch, run->world);
+        sl_batch_use_instance(batch, run->instance);
+        size_t index = sl_batch_add_describe_part(batch, &query);
+        SL_TRY(call(run, batch, error));
+        SL_TRY(sl_batch_get_describe_part(batch, index, &run->description, error));
+        SL_TRY(keep_part(run, all) ? SL_OK : SL_FAIL_MEMORY(error));
+    } while (run->description.object_count == OBJECTS_PER_PART);
+    sl_description *world = &run->description;
+    world->object_count = all->objects.count;
+    world->objects =
+        sl_pool_copy(&run->pool, all->objects.items, all->objects.count, sizeof *world->objects);
+    world->object_keys.count = all->keys.count;
+    world->object_keys.keys =
+        sl_pool_copy(&run->pool, all->keys.items, all->keys.count, sizeof *all->keys.items);
+    return world->objects && world->object_keys.keys ? SL_OK : SL_FAIL_MEMORY(error);
+}
+
+/* For a world that has too many objects for one reply. */
+static sl_status describe_in_parts(cli_run *run, sl_error *error) {
+    described_objects all = {0};
+    sl_status status = fetch_parts(run, &all, error);
+    free(all.objects.items);
+    free(all.keys.items);
+    return status;
+}
+
 sl_status cli_describe(cli_run *run, sl_error *error) {
     if (run->description_batch) {
         return SL_OK;
@@ -133,6 +191,7 @@ sl_status cli_describe(cli_run *run, sl_error *error) {
     sl_batch_use_instance(run->description_batch, run->instance);
     size_t index = sl_batch_add_describe(run->description_batch);
     SL_TRY(call(run, run->description_batch, error));
-    sl_status status = sl_batch_get_describe(run->description_batch, index, &run->description, error);
+    sl_status status =
+        sl_batch_get_describe(run->description_batch, index, &run->description, error);
     return status == SL_LIMIT ? describe_in_parts(run, error) : status;
 }

@@ -9,8 +9,8 @@ static void put_floor(cli_run *run, const sl_ground_result *result, size_t floor
     }
     if (result->objects) {
         int32_t object = result->objects[floor];
-        cli_put_ids(run, object, result->triangles[floor], result->surfaces[floor], result->movers,
-                    floor);
+        cli_put_ids(run, object, result->triangles[floor], result->surfaces[floor],
+                    result->object_triangles, result->movers, floor);
         cli_put_terrain(run, object, result->triangles[floor], result->terrains, floor);
     }
     if (result->liquids) {

@@ -13,18 +13,18 @@ static void put_hit(cli_run *run, const sl_sight_result *result, size_t i) {
     } else {
         cli_put_nothing(&run->table, 3);
     }
-    cli_put_ids(run, result->objects[i], result->triangles[i], result->surfaces[i], result->movers,
-                i);
+    cli_put_ids(run, result->objects[i], result->triangles[i], result->surfaces[i],
+                result->object_triangles, result->movers, i);
     cli_put_index(&run->table, result->doors[i]);
 }
 
 static sl_status answer_lines(cli_run *run, sl_sight_query query, sl_error *error) {
     cli_table_columns(&run->table, "index,status");
     if (query.hits) {
+        SL_TRY(cli_describe(run, error));
         cli_table_columns(&run->table, "fraction,normal_x,normal_y,normal_z");
         cli_id_columns(run);
         cli_table_columns(&run->table, "door");
-        SL_TRY(cli_describe(run, error));
     }
     while (cli_has_rows(run)) {
         bool has_origins = query.form == SL_SIGHT_PAIRS;

@@ -24,7 +24,7 @@ static sl_status run_snap(cli_run *run, sl_error *error) {
             cli_put_floats(table, &result.distances[i], 1);
             if (ids) {
                 cli_put_ids(run, result.objects[i], result.triangles[i], result.surfaces[i],
-                            result.movers, i);
+                            result.object_triangles, result.movers, i);
             }
         }
     }

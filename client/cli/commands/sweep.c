@@ -13,8 +13,8 @@ static void put_sweep(cli_run *run, const sl_sweep_result *result, size_t i) {
     } else {
         cli_put_nothing(table, 3);
     }
-    cli_put_ids(run, result->objects[i], result->triangles[i], result->surfaces[i], result->movers,
-                i);
+    cli_put_ids(run, result->objects[i], result->triangles[i], result->surfaces[i],
+                result->object_triangles, result->movers, i);
     cli_put_index(table, result->doors[i]);
 }
 

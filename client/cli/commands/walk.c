@@ -23,8 +23,8 @@ static void put_stop(cli_run *run, const sl_walk_result *result, size_t i) {
 
 static void put_walker(cli_run *run, const sl_walk_result *result, size_t i) {
     begin_row(run, i, result->statuses[i], &result->ends[3 * i]);
-    cli_put_ids(run, result->objects[i], result->triangles[i], result->surfaces[i], result->movers,
-                i);
+    cli_put_ids(run, result->objects[i], result->triangles[i], result->surfaces[i],
+                result->object_triangles, result->movers, i);
     if (result->stop_normals) {
         cli_put_terrain(run, result->objects[i], result->triangles[i], result->terrains, i);
         put_stop(run, result, i);

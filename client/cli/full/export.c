@@ -5,14 +5,31 @@
 
 #include <sightline/formats.h>
 
+#include <stdlib.h>
 #include <string.h>
 
 enum {
     TRIANGLE_FLOATS = 9,
+    OBJECTS_PER_REQUEST = 1 << 14,
     TRIANGLES_PER_REQUEST = 1 << 15, /* Few enough not to hold up the daemon's other clients. */
 };
 
+/* Where an object's triangles are among those that were fetched, and how they are placed. */
+typedef struct source {
+    size_t first;
+    const double *placement; /* NULL if they are in the world's space. */
+} source;
+
+/* A run of triangles to fetch. */
+typedef struct wanted {
+    sl_triangles_query query;
+    size_t place;
+} wanted;
+
 typedef struct fetched {
+    source *sources; /* By object. */
+    SL_ARRAY(wanted) runs;
+    size_t triangle_count;
     float *vertices;
     uint16_t *surfaces;
     uint8_t *translucent;
@@ -25,17 +42,84 @@ static sl_status refuse_mismatch(sl_error *error) {
     return SL_FAIL(error, SL_PROTOCOL, "the daemon's geometry does not fit its description");
 }
 
-static sl_status fetch_triangles(cli_run *run, fetched *parts, sl_error *error) {
-    size_t total = run->description.triangle_count;
-    parts->vertices = sl_pool_allocate(&run->pool, total, TRIANGLE_FLOATS * sizeof(float));
-    parts->surfaces = sl_pool_allocate(&run->pool, total, sizeof *parts->surfaces);
-    parts->translucent = sl_pool_allocate(&run->pool, total, 1);
-    if (!parts->vertices || !parts->surfaces || !parts->translucent) {
+/* Gives each object's mesh among the shared ones, or SL_NONE, and notes its placement. */
+static sl_status fetch_placements(cli_run *run, source *sources, int32_t *meshes, sl_error *error) {
+    size_t total = run->description.object_count;
+    memset(meshes, 0xFF, total * sizeof *meshes);
+    bool may_share = run->description.triangle_count > SL_MAX_COPIED_TRIANGLES;
+    for (size_t first = 0; may_share && first < total; first += OBJECTS_PER_REQUEST) {
+        sl_placements_query query = {first, cli_share(total - first, OBJECTS_PER_REQUEST)};
+        size_t index = sl_batch_add_placements(cli_new_request(run), &query);
+        sl_placements_result result;
+        SL_TRY(cli_ask(run, error));
+        SL_TRY(sl_batch_get_placements(run->batch, index, &result, error));
+        const double *matrices =
+            sl_pool_copy(&run->pool, result.matrices, result.count, sizeof(double[12]));
+        if (!matrices) {
+            return SL_FAIL_MEMORY(error);
+        }
+        for (size_t i = 0; i < query.count; i++) {
+            if (i >= result.count || result.meshes[i] < SL_NONE ||
+                result.meshes[i] >= (int64_t)total) {
+                return refuse_mismatch(error);
+            }
+            meshes[first + i] = result.meshes[i];
+            sources[first + i].placement = result.meshes[i] == SL_NONE ? NULL : matrices + 12 * i;
+        }
+    }
+    return SL_OK;
+}
+
+/* Adds a run of triangles to fetch, or lengthens the last. False when memory ran out. */
+static bool want(fetched *parts, sl_triangles_query query) {
+    sl_triangles_query *last =
+        parts->runs.count ? &parts->runs.items[parts->runs.count - 1].query : NULL;
+    size_t place = parts->triangle_count;
+    parts->triangle_count += query.count;
+    if (last && !last->mesh_of.set && !query.mesh_of.set &&
+        last->first + last->count == query.first) {
+        last->count += query.count;
+        return true;
+    }
+    return SL_PUSH(parts->runs, (wanted){query, place});
+}
+
+/* Plans to fetch each shared mesh once, and the other objects as they stand. */
+static sl_status plan_triangles(cli_run *run, fetched *parts, sl_error *error) {
+    const sl_description *world = &run->description;
+    size_t count = world->object_count;
+    int32_t *meshes = sl_pool_allocate(&run->pool, count, sizeof *meshes);
+    size_t *first_users = sl_pool_allocate(&run->pool, count, sizeof *first_users); /* Plus one. */
+    parts->sources = sl_pool_allocate(&run->pool, count, sizeof *parts->sources);
+    if (!meshes || !first_users || !parts->sources) {
         return SL_FAIL_MEMORY(error);
     }
-    for (size_t first = 0; first < total; first += TRIANGLES_PER_REQUEST) {
-        sl_triangles_query query = {first,
-                                    .count = cli_share(total - first, TRIANGLES_PER_REQUEST)};
+    SL_TRY(fetch_placements(run, parts->sources, meshes, error));
+    for (size_t i = 0, number = 0; i < count; number += world->objects[i++].triangle_count) {
+        bool is_shared = meshes[i] != SL_NONE;
+        sl_triangles_query query = {
+            is_shared ? 0 : number, world->objects[i].triangle_count, {is_shared, (int32_t)i}};
+        if (is_shared && first_users[meshes[i]] != 0) {
+            size_t user = first_users[meshes[i]] - 1;
+            parts->sources[i].first = parts->sources[user].first;
+            SL_TRY(world->objects[user].triangle_count == query.count ? SL_OK
+                                                                      : refuse_mismatch(error));
+            continue;
+        }
+        if (is_shared) {
+            first_users[meshes[i]] = i + 1;
+        }
+        parts->sources[i].first = parts->triangle_count;
+        SL_TRY(want(parts, query) ? SL_OK : SL_FAIL_MEMORY(error));
+    }
+    return SL_OK;
+}
+
+static sl_status fetch_run(cli_run *run, fetched *parts, wanted whole, sl_error *error) {
+    for (size_t done = 0; done < whole.query.count; done += TRIANGLES_PER_REQUEST) {
+        sl_triangles_query query = {whole.query.first + done,
+                                    cli_share(whole.query.count - done, TRIANGLES_PER_REQUEST),
+                                    whole.query.mesh_of};
         size_t index = sl_batch_add_triangles(cli_new_request(run), &query);
         sl_triangles_result result;
         SL_TRY(cli_ask(run, error));
@@ -43,12 +127,33 @@ static sl_status fetch_triangles(cli_run *run, fetched *parts, sl_error *error) 
         if (result.count != query.count) {
             return refuse_mismatch(error);
         }
+        size_t first = whole.place + done;
         memcpy(parts->vertices + TRIANGLE_FLOATS * first, result.vertices,
                result.count * TRIANGLE_FLOATS * sizeof(float));
         for (size_t i = 0; i < result.count; i++) {
             parts->surfaces[first + i] = (uint16_t)result.surfaces[i];
             parts->translucent[first + i] = result.translucent && result.translucent[i];
         }
+    }
+    return SL_OK;
+}
+
+static sl_status fetch_triangles(cli_run *run, fetched *parts, sl_error *error) {
+    SL_TRY(plan_triangles(run, parts, error));
+    size_t total = parts->triangle_count;
+    size_t written = cli_has(&run->arguments, "flatten") ? run->description.triangle_count : total;
+    if (written > SL_MAX_TRIANGLES) {
+        return SL_FAIL(error, SL_LIMIT, "that would write %zu triangles; the limit is %d", written,
+                       SL_MAX_TRIANGLES);
+    }
+    parts->vertices = sl_pool_allocate(&run->pool, total, TRIANGLE_FLOATS * sizeof(float));
+    parts->surfaces = sl_pool_allocate(&run->pool, total, sizeof *parts->surfaces);
+    parts->translucent = sl_pool_allocate(&run->pool, total, 1);
+    if (!parts->vertices || !parts->surfaces || !parts->translucent) {
+        return SL_FAIL_MEMORY(error);
+    }
+    for (size_t i = 0; i < parts->runs.count; i++) {
+        SL_TRY(fetch_run(run, parts, parts->runs.items[i], error));
     }
     return SL_OK;
 }
@@ -90,10 +195,6 @@ static sl_status fetch_shapes(cli_run *run, sl_shapes_result *shapes, sl_error *
     bool fits = shapes->cluster_count == world->cluster_count &&
                 shapes->portal_count == world->portal_count &&
                 shapes->object_count == world->object_count;
-    for (size_t i = 0; i < world->object_count; i++) {
-        const sl_object_info *object = &world->objects[i];
-        fits &= (uint64_t)object->first_triangle + object->triangle_count <= world->triangle_count;
-    }
     return fits ? SL_OK : refuse_mismatch(error);
 }
 
@@ -124,17 +225,19 @@ static sl_portal portal_of(const sl_description *world, const sl_shapes_result *
 
 static sl_object object_of(const sl_object_info *info, const fetched *parts, size_t i) {
     const sl_shapes_result *shapes = &parts->shapes;
+    size_t first = parts->sources[i].first;
     return (sl_object){
         .name = info->name,
+        .placement = parts->sources[i].placement,
         .system = info->system,
         .flags = info->flags,
         .layers = info->layers,
-        .mesh = {.vertices = parts->vertices + TRIANGLE_FLOATS * (size_t)info->first_triangle,
+        .mesh = {.vertices = parts->vertices + TRIANGLE_FLOATS * first,
                  .vertex_count = 3 * (size_t)info->triangle_count,
                  .triangle_count = info->triangle_count},
         .box = info->bounds,
-        .surfaces = info->triangle_count ? parts->surfaces + info->first_triangle : NULL,
-        .translucent = info->triangle_count ? parts->translucent + info->first_triangle : NULL,
+        .surfaces = info->triangle_count ? parts->surfaces + first : NULL,
+        .translucent = info->triangle_count ? parts->translucent + first : NULL,
         .clusters = shapes->clusters ? shapes->clusters + shapes->first_clusters[i] : NULL,
         .cluster_count = shapes->first_clusters[i + 1] - shapes->first_clusters[i],
         .ground_of = info->ground_of,
@@ -195,15 +298,18 @@ static sl_status run_export(cli_run *run, sl_error *error) {
     if (!path) {
         return SL_FAIL_MEMORY(error);
     }
-    fetched parts;
+    fetched parts = {0};
     sl_scene scene;
     SL_TRY(cli_describe(run, error));
-    SL_TRY(fetch_triangles(run, &parts, error));
+    sl_status status = fetch_triangles(run, &parts, error);
+    free(parts.runs.items);
+    SL_TRY(status);
     SL_TRY(fetch_sets(run, &parts, error));
     SL_TRY(cli_fetch_volumes(run, &parts.volumes, error));
     SL_TRY(fetch_shapes(run, &parts.shapes, error));
     SL_TRY(assemble(run, &parts, &scene, error));
-    sl_write_options options = {.overwrite = cli_has(&run->arguments, "overwrite")};
+    sl_write_options options = {.overwrite = cli_has(&run->arguments, "overwrite"),
+                                .flatten = cli_has(&run->arguments, "flatten")};
     SL_TRY(sl_scene_write(&scene, path, &options, error));
 
     cli_table *table = &run->table;
@@ -219,7 +325,8 @@ static sl_status run_export(cli_run *run, sl_error *error) {
 }
 
 static const sl_option options[] = {
-    {"overwrite", .help = "Replace the two files if they exist."},
+    {"overwrite", .help = "Replace the files if they exist."},
+    {"flatten", .help = "Write every placement of a shared mesh into FILE.obj."},
     {0},
 };
 
@@ -230,7 +337,8 @@ const cli_command cli_export = {
     .details =
         "FILE.obj, by default WORLD.obj, has the objects, clusters and portals, with their roles\n"
         "in their names. FILE.json beside it has the axis, links, flags, keys and volumes:\n"
-        "serve that one.",
+        "serve that one. A mesh that the world shares is written once, as FILE-N.obj, and its\n"
+        "placements as FILE-N.csv.",
     .example = "sightline export sample house.obj",
     .options = {options},
     .run = run_export,

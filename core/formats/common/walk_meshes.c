@@ -15,7 +15,8 @@ enum {
 
 /* Of the faces that slope by no more than 45 degrees, or else of all. It takes one in every
  * `stride` from `*next`, which is left where the next object is to begin. */
-static double area_of(const sl_draft *draft, const sl_object *object, bool floors_only, size_t stride, size_t *next) {
+static double area_of(const sl_draft *draft, const sl_object *object, bool floors_only,
+                      size_t stride, size_t *next) {
     sl_scene systems = {.systems = draft->systems.items, .system_count = draft->systems.count};
     sl_placement placement = sl_placement_in_world(&systems, object->system, object->placement);
     const sl_mesh *mesh = &object->mesh;
@@ -79,7 +80,8 @@ static bool walk_meshes_prevail(sl_draft *draft, const sl_object *objects, size_
     for (const sl_object *object = objects; object < objects + count; object++) {
         if (object->flags & SL_OBJECT_GROUND) {
             *(gives_way(object) ? &lost : &kept) +=
-                area_of(draft, object, !(object->flags & SL_OBJECT_NAMED_WALK), (total / MOST_MEASURED) | 1, &next);
+                area_of(draft, object, !(object->flags & SL_OBJECT_NAMED_WALK),
+                        (total / MOST_MEASURED) | 1, &next);
         }
     }
     bool too_small = kept < LEAST_SHARE * lost;

@@ -8,14 +8,27 @@
 
 #include <jansson.h>
 
+typedef struct sl_output {
+    const char *path;
+    const char *temporary_path;
+} sl_output;
+
 /* A part goes by a label in both files. It is unique among its kind, survives Blender, and has
  * nothing in it that an OBJ file, a role or a pattern would give a meaning to. */
 typedef struct sl_export {
     const sl_scene *scene;
     sl_draft *draft; /* Holds the labels and the first failure. */
+    bool overwrite;
+    SL_ARRAY(sl_output) outputs;
     FILE *obj;
     json_t *overrides;
     bool has_walk_meshes;
+    bool has_parts; /* In the main OBJ file. */
+
+    /* By object. Both are NULL if every object is written where it stands. */
+    const int32_t *originals;
+    bool *is_shared;
+    json_t *tables; /* The world file's entries for those. */
 
     const char **systems;
     const char **clusters;
@@ -36,6 +49,22 @@ typedef struct sl_export {
 /* The same scene, with meshes in their place. It lasts as long as the draft. */
 sl_scene sl_expand_height_fields(sl_draft *draft, const sl_scene *scene);
 
+/* export.c */
+
+/* Opens a file beside the main one. Its name has the same stem, the number unless that is 0, and
+ * the extension. NULL after any failure. */
+FILE *sl_export_open(sl_export *export, size_t number, const char *extension, const char **name);
+
+/* Takes the file that was opened last, or NULL. */
+void sl_export_close(sl_export *export, FILE *file);
+
+void sl_export_begin_obj(sl_export *export);
+
+/* copies.c */
+
+void sl_export_find_copies(sl_export *export);
+void sl_export_copies(sl_export *export);
+
 /* labels.c */
 
 void sl_export_label(sl_export *export);
@@ -46,6 +75,9 @@ void sl_export_cluster(sl_export *export, size_t index);
 void sl_export_portal(sl_export *export, size_t index);
 void sl_export_object(sl_export *export, size_t index);
 
+/* Writes the object's mesh as a solid, in its own space. */
+void sl_export_shared_mesh(sl_export *export, const char *label, const sl_object *object);
+
 sl_role sl_export_role_of(const sl_object *object);
 
 /* world_file.c: each adds what differs from the part that the OBJ file alone would give. */
@@ -54,6 +86,10 @@ void sl_override_cluster(sl_export *export, size_t index, sl_role role, const sl
                          size_t plane_count);
 void sl_override_portal(sl_export *export, size_t index, sl_role role);
 void sl_override_object(sl_export *export, size_t index, sl_role role);
+
+/* Adds an entry that places the mesh by the table, with the properties of one of its objects. */
+void sl_export_table_entry(sl_export *export, size_t index, const char *mesh_file,
+                           const char *table);
 
 void sl_export_world_file(sl_export *export, FILE *file, const char *obj_name);
 

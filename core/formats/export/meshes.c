@@ -159,6 +159,12 @@ sl_role sl_export_role_of(const sl_object *object) {
     return walk ? SL_ROLE_WALK : SL_ROLE_SOLID;
 }
 
+void sl_export_shared_mesh(sl_export *export, const char *label, const sl_object *object) {
+    sl_placement unchanged = sl_placement_compose(NULL, NULL);
+    write_name(export, label, SL_ROLE_SOLID);
+    write_mesh(export, &object->mesh, &unchanged, object);
+}
+
 void sl_export_object(sl_export *export, size_t index) {
     const sl_object *object = &export->scene->objects[index];
     sl_role role = sl_export_role_of(object);

@@ -158,6 +158,18 @@ void sl_override_object(sl_export *export, size_t index, sl_role role) {
     finish(export, override, sl_object_flag_keys, object->flags, role);
 }
 
+void sl_export_table_entry(sl_export *export, size_t index, const char *mesh_file,
+                           const char *table) {
+    json_t *main_overrides = export->overrides;
+    export->overrides = json_array();
+    sl_override_object(export, index, SL_ROLE_SOLID);
+    append(export, export->tables,
+           json_pack("{sssssososo}", "path", mesh_file, "placements", table, "system",
+                     system_name(export, 0), "layers", layer_list(export, 1), "overrides",
+                     export->overrides));
+    export->overrides = main_overrides;
+}
+
 void sl_export_value(const sl_export *export, FILE *file, const char *text, json_t *value) {
     fputs(text, file);
     if (sl_allocated(&export->draft->error, value != NULL)) {
@@ -199,6 +211,18 @@ static void write_billboard_set(const sl_export *export, FILE *file, size_t inde
     fputs("]}", file);
 }
 
+static void write_main_entry(const sl_export *export, FILE *file, json_t *path) {
+    sl_export_value(export, file, "{\"path\": ", path);
+    sl_export_value(export, file, ", \"system\": ", system_name(export, 0));
+    sl_export_value(export, file, ", \"layers\": ", layer_list(export, 1));
+    fputs(", \"overrides\": [", file);
+    for (size_t i = 0; i < json_array_size(export->overrides); i++) {
+        sl_export_value(export, file, i ? ",\n    " : "\n    ",
+                        json_incref(json_array_get(export->overrides, i)));
+    }
+    fputs("\n  ]}", file);
+}
+
 /* Jansson's own layouts put either everything on one line or every number on its own. */
 void sl_export_world_file(sl_export *export, FILE *file, const char *obj_name) {
     const sl_scene *scene = export->scene;
@@ -224,15 +248,16 @@ void sl_export_world_file(sl_export *export, FILE *file, const char *obj_name) {
     sl_export_value(export, file, ",\n  \"layers\": ", layer_list(export, UINT32_MAX));
     sl_export_value(export, file, ",\n  \"surfaces\": ", surfaces);
     sl_export_value(export, file, ",\n  \"systems\": ", systems);
-    sl_export_value(export, file, ",\n  \"files\": [{\"path\": ", path);
-    sl_export_value(export, file, ", \"system\": ", system_name(export, 0));
-    sl_export_value(export, file, ", \"layers\": ", layer_list(export, 1));
-    fputs(", \"overrides\": [", file);
-    for (size_t i = 0; i < json_array_size(export->overrides); i++) {
-        sl_export_value(export, file, i ? ",\n    " : "\n    ",
-                        json_incref(json_array_get(export->overrides, i)));
+    fputs(",\n  \"files\": [", file);
+    if (export->has_parts) {
+        write_main_entry(export, file, json_incref(path));
     }
-    fputs("\n  ]}]", file);
+    json_decref(path);
+    for (size_t i = 0; i < json_array_size(export->tables); i++) {
+        sl_export_value(export, file, i > 0 || export->has_parts ? ",\n  " : "\n  ",
+                        json_incref(json_array_get(export->tables, i)));
+    }
+    fputc(']', file);
     sl_export_volumes(export, file);
     for (size_t i = 0; i < scene->billboard_set_count; i++) {
         fputs(i ? "," : ",\n  \"billboards\": [", file);

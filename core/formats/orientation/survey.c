@@ -26,7 +26,8 @@ static void visit_ground(sl_draft *draft, void (*visit)(void *, const triangle *
     size_t stride = (copied / SL_MAX_COPIED_TRIANGLES) | 1;
     for (size_t i = 0, copies = 0; i < scene->object_count; i++) {
         const sl_object *object = &scene->objects[i];
-        if (((size_t)originals[i] != i && ++copies % stride != 0) || (object->flags & (SL_OBJECT_GROUND | SL_OBJECT_TWO_SIDED)) != SL_OBJECT_GROUND) {
+        if (((size_t)originals[i] != i && ++copies % stride != 0) ||
+            (object->flags & (SL_OBJECT_GROUND | SL_OBJECT_TWO_SIDED)) != SL_OBJECT_GROUND) {
             continue;
         }
         sl_placement placement = sl_placement_in_world(scene, object->system, object->placement);

@@ -22,10 +22,9 @@ typedef struct placing {
 } placing;
 
 static sl_included_file include_entry(sl_world_file *world, const sl_json *entry) {
-    bool known = sl_json_check_keys(
-        entry,
-        "path system prefix up winding height_map story_state walkmesh placements overrides " SL_PLACEMENT_KEYS
-        " " SL_OBJECT_KEYS);
+    bool known =
+        sl_json_check_keys(entry, "path system prefix up winding height_map story_state walkmesh "
+                                  "placements overrides " SL_PLACEMENT_KEYS " " SL_OBJECT_KEYS);
     return known ? sl_include_file(world, entry, "path") : (sl_included_file){0};
 }
 
@@ -209,7 +208,8 @@ static void place_rows(const sl_json *entry, placing place, const entry_files *f
         snprintf(source, sizeof source, "%.200s:%zu", table, row->line);
         place.source = source;
         place_once(entry, place, files, &row->placement);
-        names = names || !row->name ? names : sl_draft_allocate(place.draft, rows.count, sizeof *names);
+        names =
+            names || !row->name ? names : sl_draft_allocate(place.draft, rows.count, sizeof *names);
         if (names) {
             names[i] = row->name;
         }

@@ -19,9 +19,19 @@ enum {
 };
 
 static const char *const columns[] = {"x", "y", "z", NULL};
-static const char *const optional_columns[] = {
-    "yawdegrees|yawdeg|yaw", "scale", "name", "m11", "m12", "m13", "m21", "m22", "m23", "m31", "m32",
-    "m33",                   NULL};
+static const char *const optional_columns[] = {"yawdegrees|yawdeg|yaw",
+                                               "scale",
+                                               "name",
+                                               "m11",
+                                               "m12",
+                                               "m13",
+                                               "m21",
+                                               "m22",
+                                               "m23",
+                                               "m31",
+                                               "m32",
+                                               "m33",
+                                               NULL};
 
 typedef struct table_reader {
     sl_draft *draft;
@@ -66,7 +76,8 @@ static sl_status check_columns(table_reader *self) {
     for (size_t column = MATRIX; column < COLUMN_COUNT; column++) {
         matrix_count += sl_rows_has(rows, column);
     }
-    if (matrix_count > 0 && (matrix_count < 9 || sl_rows_has(rows, YAW) || sl_rows_has(rows, SCALE))) {
+    if (matrix_count > 0 &&
+        (matrix_count < 9 || sl_rows_has(rows, YAW) || sl_rows_has(rows, SCALE))) {
         return SL_FAIL(&self->error, SL_INVALID,
                        "%.200s: a matrix needs all of m11 to m33, and no yaw_degrees or scale",
                        self->name);
@@ -83,7 +94,8 @@ static sl_status read_numbers(table_reader *self, double numbers[COLUMN_COUNT]) 
         }
         SL_TRY(sl_rows_precise_number(self->rows, column, &numbers[column], &self->error));
         if (!(fabs(numbers[column]) <= SL_MAX_COORDINATE)) {
-            return SL_ROWS_FAIL(self->rows, &self->error, "'%.60s' is not a number within 2^30", field);
+            return SL_ROWS_FAIL(self->rows, &self->error, "'%.60s' is not a number within 2^30",
+                                field);
         }
     }
     return numbers[SCALE] != 0
@@ -95,11 +107,12 @@ static sl_status add_row(table_reader *self) {
     double numbers[COLUMN_COUNT] = {[SCALE] = 1};
     SL_TRY(read_numbers(self, numbers));
     if (self->found.count == SL_MAX_OBJECTS) {
-        return SL_FAIL(&self->error, SL_LIMIT, "%.200s: a table may have at most %d rows", self->name,
-                       SL_MAX_OBJECTS);
+        return SL_FAIL(&self->error, SL_LIMIT, "%.200s: a table may have at most %d rows",
+                       self->name, SL_MAX_OBJECTS);
     }
     const char *name = sl_rows_field(self->rows, NAME);
-    sl_placement_row row = {sl_yaw(self->draft->scene.up, numbers[YAW]), .line = sl_rows_line(self->rows),
+    sl_placement_row row = {sl_yaw(self->draft->scene.up, numbers[YAW]),
+                            .line = sl_rows_line(self->rows),
                             .name = name && *name ? sl_draft_text(self->draft, "%s", name) : NULL};
     bool has_matrix = sl_rows_has(self->rows, MATRIX);
     for (size_t axis = 0; axis < 3; axis++) {
@@ -127,8 +140,8 @@ static sl_status read_rows(table_reader *self, FILE *file, bool decimal_comma) {
 static void try_decimal_commas(table_reader *self, FILE *file) {
     table_reader second = {self->draft, self->name, .rows = NULL};
     bool is_rewound = fseek(file, 0, SEEK_SET) == 0;
-    if (is_rewound && (read_rows(&second, file, true) == SL_OK ||
-                       second.found.count > self->found.count)) {
+    if (is_rewound &&
+        (read_rows(&second, file, true) == SL_OK || second.found.count > self->found.count)) {
         table_reader first = *self;
         *self = second;
         second = first;
@@ -143,8 +156,8 @@ sl_placement_rows sl_read_placement_table(const sl_json *entry, const char **nam
     table_reader self = {draft, *name, .rows = NULL};
     uint64_t size;
     FILE *file = sl_ok(&draft->error)
-                     ? sl_input_open(&draft->options, &self.error, sl_path_beside(draft, *name), *name,
-                                     MAX_TABLE_MEBIBYTES, &size)
+                     ? sl_input_open(&draft->options, &self.error, sl_path_beside(draft, *name),
+                                     *name, MAX_TABLE_MEBIBYTES, &size)
                      : NULL;
     if (file) {
         if (read_rows(&self, file, false) == SL_INVALID && self.rows &&
@@ -157,7 +170,8 @@ sl_placement_rows sl_read_placement_table(const sl_json *entry, const char **nam
     if (!sl_ok(&self.error)) {
         sl_json_fail(entry, "placements", self.error.status, "%s", self.error.message);
     } else if (self.found.count == 0) {
-        sl_draft_warn(draft, sl_json_source(entry), "%.200s has no rows, so nothing is placed", *name);
+        sl_draft_warn(draft, sl_json_source(entry), "%.200s has no rows, so nothing is placed",
+                      *name);
     }
     return self.found;
 }
@@ -183,8 +197,11 @@ void sl_name_placed_rows(sl_draft *draft, const sl_placed_file *placed, sl_part_
         return;
     }
     bool one = placed->objects.end - placed->objects.first == placed->row_count;
-    name_parts(draft, placed, placed->objects, (char *)draft->objects.items, sizeof(sl_object), one);
-    name_parts(draft, placed, placed->portals, (char *)draft->portals.items, sizeof(sl_portal), false);
-    name_parts(draft, placed, placed->volumes, (char *)draft->volumes.items, sizeof(sl_volume), false);
+    name_parts(draft, placed, placed->objects, (char *)draft->objects.items, sizeof(sl_object),
+               one);
+    name_parts(draft, placed, placed->portals, (char *)draft->portals.items, sizeof(sl_portal),
+               false);
+    name_parts(draft, placed, placed->volumes, (char *)draft->volumes.items, sizeof(sl_volume),
+               false);
     name_parts(draft, placed, of_meshes, (char *)draft->volumes.items, sizeof(sl_volume), one);
 }

@@ -99,7 +99,8 @@ static void read_translucent_faces(sl_world_file *world, const sl_json *entry, s
     /* The objects that share a mesh go on sharing it. */
     char key[96];
     snprintf(key, sizeof key, "%p %p %p %d %zu", (const void *)list.value,
-             (const void *)object->surfaces, (const void *)object->translucent, object->surface, count);
+             (const void *)object->surfaces, (const void *)object->translucent, object->surface,
+             count);
     int32_t known = sl_names_find(&world->markings, key);
     if (known != SL_NONE) {
         object->translucent = world->marks.items[known];

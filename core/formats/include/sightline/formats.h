@@ -41,11 +41,16 @@ SL_API void sl_scene_destroy(sl_scene *scene);
 
 typedef struct sl_write_options {
     bool overwrite; /* Otherwise a file that exists is an error. */
+    bool flatten;   /* Write every placement of a shared mesh into the one OBJ file. */
 } sl_write_options;
 
 /* Writes "NAME.obj", in the world's coordinates and with roles in the names, and beside it the
  * world file "NAME.json" for the rest. Reading the latter gives the same answers and indices,
  * except that FF7's rules and native tfrags are left out, and only their triangles written.
+ *
+ * If the scene's objects point to the same meshes so often that a world would share them, each
+ * such mesh is written once, as "NAME-N.obj", with tables of its placements, "NAME-N.csv". Those
+ * objects then come after the others, mesh by mesh.
  *
  * The scene must be one that sl_world_create accepts. `options` may be NULL. A failure leaves any
  * earlier files as they were. */
