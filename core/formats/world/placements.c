@@ -7,6 +7,7 @@
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistr.h>
 
 enum {
     MAX_TABLE_MEBIBYTES = 2048,
@@ -111,6 +112,10 @@ static sl_status add_row(table_reader *self) {
                        self->name, SL_MAX_OBJECTS);
     }
     const char *name = sl_rows_field(self->rows, NAME);
+    if (name && u8_check((const uint8_t *)name, strlen(name))) {
+        return SL_ROWS_FAIL(self->rows, &self->error, "%s",
+                            "the name is not UTF-8; save the table as \"CSV UTF-8\"");
+    }
     sl_placement_row row = {sl_yaw(self->draft->scene.up, numbers[YAW]),
                             .line = sl_rows_line(self->rows),
                             .name = name && *name ? sl_draft_text(self->draft, "%s", name) : NULL};
