@@ -149,6 +149,10 @@ export async function loadLevel(client, report) {
   const description = await fetchDescription(client);
   const { triangle_count: triangles, tfrag_count: tfrags } = description;
   const level = new Level(description, await client.ask('shapes'));
+  for (let first = 0; 9 * first < level.volumeVertices.length; first += TRIANGLES_PER_REQUEST) {
+    const part = await client.ask('volume_triangles', { first, count: TRIANGLES_PER_REQUEST });
+    level.volumeVertices.set(part.vertices, 9 * first);
+  }
   if (level.isLarge) {
     level.eyeHeight = Math.min(typicalWidth(level) / 6 || 1, level.size / 1000);
     return level;
@@ -159,10 +163,6 @@ export async function loadLevel(client, report) {
     const part = await client.ask('triangles', { first, count: TRIANGLES_PER_REQUEST });
     level.vertices.set(part.vertices, 9 * first);
     level.triangleSurfaces.set(part.surfaces, first);
-  }
-  for (let first = 0; 9 * first < level.volumeVertices.length; first += TRIANGLES_PER_REQUEST) {
-    const part = await client.ask('volume_triangles', { first, count: TRIANGLES_PER_REQUEST });
-    level.volumeVertices.set(part.vertices, 9 * first);
   }
   for (let first = 0; first < tfrags; first += TFRAGS_PER_REQUEST) {
     report('tfrags', 0.7 + (0.2 * first) / tfrags);

@@ -165,8 +165,10 @@ sl_placement_rows sl_read_placement_table(const sl_json *entry, const char **nam
                                      *name, MAX_TABLE_MEBIBYTES, &size)
                      : NULL;
     if (file) {
-        if (read_rows(&self, file, false) == SL_INVALID && self.rows &&
-            sl_rows_separator(self.rows) == ';') {
+        if (size == 0) {
+            sl_error_set(&self.error, SL_INVALID, "%.200s is empty, without even a header", *name);
+        } else if (read_rows(&self, file, false) == SL_INVALID && self.rows &&
+                   sl_rows_separator(self.rows) == ';') {
             try_decimal_commas(&self, file);
         }
         fclose(file);

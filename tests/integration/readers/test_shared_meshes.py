@@ -106,8 +106,8 @@ def test_an_uploads_mesh_is_sent_and_stored_once():
     for spot in SPOTS[1:]:
         scene.add_copy("hill", hill, translation(spot))
     assert len(bytes(scene.encode())) < 100_000
-    with start_daemon(SAMPLE) as daemon, sightline.Client("hills", address=daemon.address) as client:
-        client.upload("hills", scene)
+    with start_daemon(SAMPLE) as daemon, sightline.Client(address=daemon.address) as client:
+        client.upload("sample", scene)
         assert_hills(client)
         assert list(client.triangles(5 * len(FACES), 4).surfaces) == [0, 1, 0, 1]
         mesh = client.triangles(mesh_of=7).vertices
@@ -155,6 +155,7 @@ def test_tables_as_spreadsheets_save_them(tmp_path, text):
         ("x,y,z,rotation\n1,2,3,90\n", "the column 'rotation' cannot be read"),
         ("x,y,z,yaw (rad)\n1,2,3,1\n", "the column 'yaw (rad)' cannot be read"),
         ("x,y,z,name\n1,2,3,Jörð\n".encode("cp1252"), "rows.csv:2: the name is not UTF-8"),
+        ("", "rows.csv is empty"),
         ("x,y,z,m11\n1,2,3,1\n", "a matrix needs all of m11 to m33"),
         ("x;y;z\n1,5;2;3\n1.5;2;3\n", "rows.csv:3: x is '1.5', which is ambiguous"),
         ("x,y,z,scale\n1,2,3,1\n1e9,0,0,1e9\n", "rows.csv:3: model.obj"),
@@ -167,8 +168,8 @@ def test_a_bad_table_is_refused_at_its_line(tmp_path, text, message):
 def test_overrides_find_parts_before_rows_name_them(tmp_path):
     model = ROCK + "o leaves\nf 1 2 3\n"
     overrides = [{"object": "leaves", "blocks_movement": False}]
-    path = table(tmp_path, "x,y,z,name\n0,0,0,oak\n5,0,0,\n", model, overrides=overrides, prefix="a.")
-    level = load(path)
+    rows = "x,y,z,name\n0,0,0,oak\n5,0,0,\n"
+    level = load(table(tmp_path, rows, model, overrides=overrides, prefix="a."))
     assert level.names == ["a.oak/rock", "a.oak/leaves", "a.rock", "a.leaves"]
     assert list(level.world.objects.flags & sightline.ObjectFlag.BLOCKS_MOVEMENT) == [2, 0, 2, 0]
 
@@ -189,8 +190,9 @@ def test_export_keeps_a_mesh_shared_unless_told_to_flatten(tmp_path):
     (out := tmp_path / "out").mkdir()
     with start_daemon(path) as daemon:
         command(daemon, "export", "world", out / "copy.obj")
-        assert sum(file.stat().st_size for file in out.iterdir()) < 300_000
         command(daemon, "export", "world", tmp_path / "flat.obj", "--flatten")
+    written = sum(file.stat().st_size for file in out.iterdir())
+    assert 50 * written < (tmp_path / "flat.obj").stat().st_size
     assert len(json.loads((tmp_path / "flat.json").read_text())["files"]) == 1
     assert "=" not in (out / "copy-1.csv").read_text()
     before, after = load(path), load(out / "copy.json")

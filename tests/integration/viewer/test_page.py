@@ -1,5 +1,6 @@
 """The page, used as a person would use it."""
 
+import json
 import re
 
 import numpy as np
@@ -126,3 +127,32 @@ def test_the_sample_through_a_reload_and_the_daemons_end(page):
             )
             viewer.stop()
             page.expect("#trouble", "The viewer has stopped")
+
+
+def test_a_forest_is_drawn_around_the_probe(page, tmp_path):
+    np.full((1025, 1025), 7, "<u2").tofile(tmp_path / "land.r16")
+    heights = np.linspace(0, 6, 1001)
+    corners = "".join(f"v -2 {y} 0\nv 2 {y} 0\n" for y in heights)
+    faces = "".join(f"f {i} {i + 1} {i + 3} {i + 2}\n" for i in range(1, 2000, 2))
+    (tmp_path / "tree.obj").write_text(corners + faces)
+    rows = [f"{x},7,{z},tree {x} {z}" for x in range(10, 1000, 20) for z in range(10, 1000, 20)]
+    (tmp_path / "trees.csv").write_text("\n".join(["x,y,z,name", *rows]))
+    land = {"path": "land.r16", "height_map": {"spacing": 1, "scale": 1}}
+    files = [land, {"path": "tree.obj", "placements": "trees.csv"}]
+    (tmp_path / "forest.json").write_text(json.dumps({"version": 1, "files": files}))
+    with start_daemon(tmp_path / "forest.json") as daemon, start_viewer(daemon) as viewer:
+        page.open(viewer)
+        page.expect("#contents", "Only those near the probe")
+        page.fill("#eye", "910, 8, 918")
+        page.fill("#forward", "0, 0, -1")
+        page.expect("#seen", "of 2,501 objects")
+        page.press("g5")
+
+        def names(point, name):
+            page.click_at(point)
+            return name in page.text("#answer")
+
+        # Only the tree's own triangles reach into this corner of its bounds.
+        page.wait(lambda: names((911.8, 7.5, 910), "“tree 910 910” is visible"))
+        page.wait(lambda: names((912, 7, 914), "“land” is visible"))
+        assert page.errors() == []
