@@ -120,17 +120,14 @@ function buildingBounds({ objects, upAxis }) {
   return [...boxes.values()];
 }
 
-/** A dot at the centre of each object, which is all that shows of those far from the probe. */
-function dotsOf({ objects: { bounds, flags }, eyeHeight }) {
+/** The centres of the objects that are not drawn in any other way. */
+function centersApartFrom({ bounds, flags }, drawn) {
   const centers = [];
   flags.forEach((own, i) => {
-    if (own & (ObjectFlag.HIDDEN | ObjectFlag.MOVABLE)) return;
+    if (own & (ObjectFlag.HIDDEN | ObjectFlag.MOVABLE) || drawn.has(i)) return;
     for (let at = 6 * i; at < 6 * i + 3; at++) centers.push((bounds[at] + bounds[at + 3]) / 2);
   });
-  const material = new THREE.PointsMaterial({ color: UNSEEN, size: eyeHeight / 2 });
-  const dots = new THREE.Points(undefined, material);
-  replaceGeometry(dots, { position: [new Float32Array(centers), 3] });
-  return dots;
+  return new Float32Array(centers);
 }
 
 export class Meshes {
@@ -153,13 +150,17 @@ export class Meshes {
     this.moverBatch = new Batch(level, this.materials);
     this.hiddenGround = new Batch(level, this.materials, { stripesOnly: true });
     this.hiddenMovingGround = new Batch(level, this.materials, { stripesOnly: true });
-    if (level.isLarge) scene.add(dotsOf(level));
-    else this.showObjects([...objects.names.keys()]);
+    const dots = new THREE.PointsMaterial({ color: UNSEEN, size: 4 * level.eyeHeight });
+    this.dots = new THREE.Points(undefined, dots);
+    scene.add(this.dots);
+    if (!level.isLarge) this.showObjects([...objects.names.keys()]);
   }
 
+  /** Any other object is drawn as a dot. */
   showObjects(chosen) {
     const { level } = this;
     const { objects } = level;
+    replaceGeometry(this.dots, { position: [centersApartFrom(objects, new Set(chosen)), 3] });
     const indices = chosen.filter((i) => !(objects.flags[i] & ObjectFlag.MOVABLE));
     const hidden = (index) => objects.flags[index] & ObjectFlag.HIDDEN || level.isLiquidMesh(index);
     const emptyTfrags = [...level.emptyTfrags].map(([tfrag, box]) => ({

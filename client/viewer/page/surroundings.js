@@ -2,7 +2,7 @@
 // objects are drawn as their bounds or as dots, and the landscape from its heights.
 import { ObjectFlag } from './daemon.js';
 
-const DETAILED_TRIANGLES = 1 << 19;
+const DETAILED_TRIANGLES = 1 << 18;
 const TRIANGLES_PER_REQUEST = 1 << 16;
 const OPERATIONS_PER_REQUEST = 128;
 const MAX_OUTLINED = 1 << 13;

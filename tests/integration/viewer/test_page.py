@@ -146,7 +146,7 @@ def test_a_forest_is_drawn_around_the_probe(page, tmp_path):
         page.fill("#eye", "910, 8, 918")
         page.fill("#forward", "0, 0, -1")
         page.expect("#seen", "of 2,501 objects")
-        page.press("g5")
+        page.press("f5")
 
         def names(point, name):
             page.click_at(point)
@@ -154,5 +154,5 @@ def test_a_forest_is_drawn_around_the_probe(page, tmp_path):
 
         # Only the tree's own triangles reach into this corner of its bounds.
         page.wait(lambda: names((911.8, 7.5, 910), "“tree 910 910” is visible"))
-        page.wait(lambda: names((912, 7, 914), "“land” is visible"))
+        page.wait(lambda: names((911, 7, 914), "“land” is visible"))
         assert page.errors() == []
