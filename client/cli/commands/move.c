@@ -16,8 +16,8 @@ static void put_character(cli_run *run, const sl_move_result *result, size_t i) 
     } else {
         cli_put_nothing(&run->table, 3);
     }
-    cli_put_ids(run, result->objects[i], result->triangles[i], result->surfaces[i], result->movers,
-                i);
+    cli_put_ids(run, result->objects[i], result->triangles[i], result->surfaces[i],
+                result->object_triangles, result->movers, i);
 }
 
 /* A row for each contact, or one for a character that has none. */
