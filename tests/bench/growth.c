@@ -140,7 +140,7 @@ static void take_move_turn(void *state, size_t rival) {
     look((room_movers *)state + rival);
 }
 
-figures row_move(level *map) {
+figures row_relink(level *map) {
     (void)map;
     room_movers *crowds = allocate(2, sizeof *crowds);
     room_movers_begin(&crowds[0], 30000);

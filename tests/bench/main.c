@@ -28,6 +28,10 @@ static const row rows[] = {
     {"visible-p99", row_visible_p99, ON_EACH_LEVEL},
     {"all-round", row_all_round, ON_EACH_LEVEL},
     {"walk", row_walk, ON_EACH_LEVEL},
+#ifdef BENCH_HAS_JOLT
+    {"sweep", row_sweep, ON_EACH_LEVEL},
+    {"character", row_character, ON_EACH_LEVEL},
+#endif
     {"socket-sight", row_socket_sight, ON_EACH_LEVEL},
     {"socket-ground", row_socket_ground, ON_EACH_LEVEL},
     {"tick", row_tick, ON_EACH_LEVEL},
@@ -44,7 +48,7 @@ static const row rows[] = {
     {"threads", row_threads, ON_EACH_LEVEL},
     {"interest-range", row_interest_range, ONCE},
     {"build", row_build, ONCE},
-    {"move", row_move, ONCE},
+    {"relink", row_relink, ONCE},
     {"movers", row_movers, ONCE},
     {"clip-1k", row_clip_1k, ONCE},
     {"clip-100k", row_clip_100k, ONCE},

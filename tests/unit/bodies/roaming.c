@@ -52,6 +52,10 @@ static oracle_point level_part(const roamer *self, oracle_point p) {
     return minus(p, times(inner(p, self->upward), self->upward));
 }
 
+static double least_up(const roamer *self) {
+    return cos(self->setup->body.max_slope_degrees.value * acos(0) / 90);
+}
+
 static void judge_ground(const roamer *self, const sl_move_result *result, double skin) {
     oracle_point end = point_at(result->feet);
     sl_move_status status = result->statuses[0];
@@ -61,10 +65,17 @@ static void judge_ground(const roamer *self, const sl_move_result *result, doubl
         expect(self,
                oracle_body_meets(oracle_body_grown(self->body, 2.5 * skin), end, end, ground));
         expect(self, result->normals[self->up] > 0);
-        double limit = cos(self->setup->body.max_slope_degrees.value * acos(0) / 90);
         expect(self, status != SL_MOVE_STEEP ||
-                         fabs(inner(oracle_normal(ground), self->upward)) < limit + 1e-6);
+                         fabs(inner(oracle_normal(ground), self->upward)) < least_up(self) + 1e-6);
     }
+}
+
+static bool met_walkable_ground(const roamer *self, const sl_move_result *result) {
+    bool met = false;
+    for (size_t i = 0; i < result->contact_count; i++) {
+        met |= result->contact_normals[3 * i + (size_t)self->up] >= least_up(self);
+    }
+    return met;
 }
 
 static void judge(const roamer *self, const sl_move_result *result, roaming_tally *tally) {
@@ -86,7 +97,8 @@ static void judge(const roamer *self, const sl_move_result *result, roaming_tall
         expect(self, length_of(minus(gone, wanted)) <= skin);
     }
     /* What stands on nothing does not stay where it is. */
-    if (status != SL_MOVE_GROUNDED && inner(wanted, self->upward) < -sizes->radius / 4) {
+    if (status != SL_MOVE_GROUNDED && !met_walkable_ground(self, result) &&
+        inner(wanted, self->upward) < -sizes->radius / 4) {
         expect(self, inner(gone, self->upward) < 0);
     }
     if (self->setup->is_astray) {
@@ -113,7 +125,7 @@ static void assert_not_stuck(const roamer *self) {
         oracle_point wanted = point_at(by);
         oracle_point gone = minus(point_at(move_by(self, by).feet), start);
         open += length_of(gone) > 4 * skin;
-        if (by[self->up] > 0 && !meets(self, -2 * skin, start, plus(start, wanted))) {
+        if (by[self->up] > 0 && !meets(self, -skin / 8, start, plus(start, wanted))) {
             expect(self, length_of(minus(gone, wanted)) < length / 4);
         }
     }

@@ -252,6 +252,19 @@ static void it_crosses_a_sill_under_a_low_lintel(void **state) {
     }
 }
 
+static void it_enters_a_passage_of_just_its_own_size(void **state) {
+    add_ground();
+    builder_box((sl_box){{0, -2, 0}, {2, -0.3F, 3}});
+    builder_box((sl_box){{0, 0.3F, 0}, {2, 2, 3}});
+    builder_box((sl_box){{0, -0.3F, 1.8F}, {2, 0.3F, 3}});
+    sl_world *world = builder_world(&builder);
+    for (size_t i = 0; i < COUNT_OF(speeds); i++) {
+        character one = person_at(world, -0.005F - speeds[i], 0, 0);
+        cross(&one, 3, speeds[i], SL_MOVE_GROUNDED);
+        assert_point(one.feet, 2.995F - speeds[i], 0, 0);
+    }
+}
+
 static void a_groove_holds_it_up(void **state) {
     builder_ramp(&builder, -2, 0, -5, 5, 5, 0);
     builder_ramp(&builder, 0, 2, -5, 5, 0, 5);
@@ -342,6 +355,7 @@ int main(void) {
         scene_test(it_takes_the_same_kerbs_as_a_walker),
         scene_test(it_falls_from_a_ledge_that_is_higher_than_its_step),
         scene_test(it_crosses_a_sill_under_a_low_lintel),
+        scene_test(it_enters_a_passage_of_just_its_own_size),
         scene_test(a_groove_holds_it_up),
         scene_test(it_is_pushed_out_or_crushed),
         scene_test(it_leaves_a_thick_wall_by_the_near_side),

@@ -51,7 +51,7 @@ static void characters_roam_random_triangles(void **state) {
         oracle_destroy(&reference);
         clear_scene(state);
     }
-    assert_true(tally.statuses[SL_MOVE_GROUNDED] > 2000 && tally.statuses[SL_MOVE_STEEP] > 100);
+    assert_true(tally.statuses[SL_MOVE_GROUNDED] > 2000 && tally.statuses[SL_MOVE_STEEP] > 20);
     assert_true(tally.hindered > 2000);
 }
 

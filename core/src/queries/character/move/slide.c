@@ -13,9 +13,32 @@ typedef struct obstacles {
     size_t count;
 } obstacles;
 
-static void begin_with_touches(obstacles *known, const sl_character *character) {
-    known->count = character->touches.count;
-    memcpy(known->items, character->touches.items, known->count * sizeof *known->items);
+static sl_facet facet_of(const sl_character *character, const sl_touch *touch) {
+    sl_triangle triangle = sl_face_triangle(touch->face);
+    sl_facet facet;
+    sl_facet_load(&facet, character->axes, &triangle);
+    return facet;
+}
+
+/* Whether it heads for an edge but would only graze it, as at a doorway of just its own width. */
+static bool grazes(const sl_character *character, const sl_touch *touch, sl_vec3 wanted) {
+    if (touch->is_on_face || sl_dot(touch->apart.normal, wanted) >= 0) {
+        return false;
+    }
+    sl_facet facet = facet_of(character, touch);
+    sl_convex_motion motion = {character->shape, character->center,
+                               sl_scale(sl_normalize(wanted), character->shape.radius),
+                               character->skin / 4};
+    return sl_convex_cast(&motion, &facet, 1, &(sl_vec3){0, 0, 0}) > 1;
+}
+
+static void begin_with_touches(obstacles *known, const sl_character *character, sl_vec3 wanted) {
+    known->count = 0;
+    for (size_t i = 0; i < character->touches.count; i++) {
+        if (!grazes(character, &character->touches.items[i], wanted)) {
+            known->items[known->count++] = character->touches.items[i];
+        }
+    }
 }
 
 static sl_vec3 level_part(sl_vec3 v) {
@@ -72,7 +95,7 @@ static void note_opposing(sl_character *character, const obstacles *known, sl_ve
 /* Returns the fraction of the motion that was left when it landed, if it may, and otherwise 0. */
 static double fly(sl_character *character, sl_vec3 wanted, bool may_land) {
     obstacles known;
-    begin_with_touches(&known, character);
+    begin_with_touches(&known, character, wanted);
     note_opposing(character, &known, wanted);
     double left = 1;
     for (int i = 0; i < MAX_SLIDES && left > 0; i++) {
@@ -129,7 +152,7 @@ static bool is_in_the_way(const sl_touch *touch, sl_vec3 wanted) {
  * anything was in the way. */
 static bool slide_on_ground(sl_character *character, sl_vec3 ramp, sl_vec3 wanted,
                             obstacles *known) {
-    begin_with_touches(known, character);
+    begin_with_touches(known, character, wanted);
     double left = 1;
     for (int i = 0; i < MAX_SLIDES && left > 0; i++) {
         ramp = highest_ramp(known, ramp, wanted);
@@ -209,9 +232,7 @@ static double height_of_steps(const sl_character *character, const obstacles *kn
         }
         double top = touch->apart.point.z;
         if (touch->is_on_face) {
-            sl_triangle triangle = sl_face_triangle(touch->face);
-            sl_facet facet;
-            sl_facet_load(&facet, character->axes, &triangle);
+            sl_facet facet = facet_of(character, touch);
             /* A face that it would still be against when lifted is a wall. */
             sl_vec3 lifted = character->center;
             lifted.z = feet + most + sl_character_half_height(character);
