@@ -28,7 +28,7 @@ const char *embree_version(void) {
     return RTC_VERSION_STRING;
 }
 
-embree *embree_from_vertices(const float *vertices, size_t triangle_count, sl_vector_path path) {
+static embree *create(sl_vector_path path) {
     static const char *const settings[] = {
         [SL_VECTOR_PORTABLE] = "threads=1,max_isa=sse2",
         [SL_VECTOR_AVX2] = "threads=1,max_isa=avx2",
@@ -39,6 +39,11 @@ embree *embree_from_vertices(const float *vertices, size_t triangle_count, sl_ve
     peer->scene = rtcNewScene(peer->device);
     rtcSetSceneFlags(peer->scene, RTC_SCENE_FLAG_ROBUST);
     rtcSetSceneBuildQuality(peer->scene, RTC_BUILD_QUALITY_HIGH);
+    return peer;
+}
+
+embree *embree_from_vertices(const float *vertices, size_t triangle_count, sl_vector_path path) {
+    embree *peer = create(path);
     RTCGeometry mesh = rtcNewGeometry(peer->device, RTC_GEOMETRY_TYPE_TRIANGLE);
     rtcSetGeometryBuildQuality(mesh, RTC_BUILD_QUALITY_HIGH);
     float *copy = rtcSetNewGeometryBuffer(mesh, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3,
@@ -55,6 +60,38 @@ embree *embree_from_vertices(const float *vertices, size_t triangle_count, sl_ve
     rtcCommitGeometry(mesh);
     rtcAttachGeometry(peer->scene, mesh);
     rtcReleaseGeometry(mesh);
+    rtcCommitScene(peer->scene);
+    return peer;
+}
+
+/* Embree splits a cell along the other diagonal, so its rows run the other way. */
+static void attach_grid(embree *peer, const sl_height_field *field) {
+    size_t count = field->columns * field->rows;
+    RTCGeometry mesh = rtcNewGeometry(peer->device, RTC_GEOMETRY_TYPE_GRID);
+    float(*vertices)[3] = rtcSetNewGeometryBuffer(mesh, RTC_BUFFER_TYPE_VERTEX, 0,
+                                                  RTC_FORMAT_FLOAT3, sizeof *vertices, count);
+    struct RTCGrid *grid =
+        rtcSetNewGeometryBuffer(mesh, RTC_BUFFER_TYPE_GRID, 0, RTC_FORMAT_GRID, sizeof *grid, 1);
+    if (!vertices || !grid) {
+        quit("Embree failed with error %d", (int)rtcGetDeviceError(peer->device));
+    }
+    *grid = (struct RTCGrid){0, (unsigned)field->columns, (unsigned short)field->columns,
+                             (unsigned short)field->rows};
+    for (size_t i = 0; i < count; i++) {
+        size_t column = i % field->columns;
+        size_t row = field->rows - 1 - i / field->columns;
+        vertices[i][0] = (float)((double)column * field->spacing[0]);
+        vertices[i][1] = (float)((double)row * -field->spacing[1]);
+        vertices[i][2] = (float)(field->samples[row * field->columns + column] * field->scale);
+    }
+    rtcCommitGeometry(mesh);
+    rtcAttachGeometry(peer->scene, mesh);
+    rtcReleaseGeometry(mesh);
+}
+
+embree *embree_from_height_field(const sl_height_field *field, sl_vector_path path) {
+    embree *peer = create(path);
+    attach_grid(peer, field);
     rtcCommitScene(peer->scene);
     return peer;
 }

@@ -17,6 +17,9 @@ const char *embree_version(void);
 /* Nine floats a triangle. Embree may use the instructions of that vector path, and no wider. */
 embree *embree_from_vertices(const float *vertices, size_t triangle_count, sl_vector_path path);
 
+/* As a grid, from 16-bit samples with no holes, and with Z up. */
+embree *embree_from_height_field(const sl_height_field *field, sl_vector_path path);
+
 /* Of the triangles that block sight, or with SL_OBJECT_GROUND of those that are ground. */
 embree *embree_from_level(const oracle *reference, sl_object_flag role, sl_vector_path path);
 

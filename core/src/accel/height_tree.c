@@ -231,7 +231,6 @@ bool sl_height_tree_build(sl_height_tree *tree, sl_pool *pool, sl_team *team,
     *tree = (sl_height_tree){.columns = (uint32_t)field->columns - 1,
                              .rows = (uint32_t)field->rows - 1,
                              .spacing = {field->spacing[0], field->spacing[1]},
-                             .inverse_spacing = {1 / field->spacing[0], 1 / field->spacing[1]},
                              .scale = field->samples ? field->scale : 1,
                              .triangle_count = sl_height_field_triangle_count(field)};
     bool has_holes = tree->triangle_count < 2 * (size_t)tree->columns * tree->rows;

@@ -35,7 +35,7 @@ typedef struct sl_height_level {
 
 typedef struct sl_height_tree {
     uint32_t columns, rows; /* Of cells. */
-    double spacing[2], inverse_spacing[2];
+    double spacing[2];
     double scale;
     /* One is NULL. Each row of blocks has its samples in a band, column by column, so that those of
      * a block are together. A hole, or a place past the end, has 0. */

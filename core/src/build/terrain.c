@@ -127,26 +127,36 @@ sl_status sl_build_tile(sl_build *build, sl_part part, const sl_height_tree *tre
 
 static sl_tile make_tile(const sl_placed_mesh *placed) {
     const sl_height_tree *tree = placed->mesh->heights;
-    sl_plan_axes axes = sl_plan_axes_for(placed->up);
-    const double *across = &placed->placement.rows[4 * axes.across];
-    const double *along = &placed->placement.rows[4 * axes.along];
-    double determinant = across[0] * along[2] - across[2] * along[0];
-    const double inverse[2][2] = {{along[2], -across[2]}, {-along[0], across[0]}};
-    sl_tile tile = {.placed = placed};
-    for (int i = 0; i < 2; i++) {
-        double *factors = tile.to_cell[i];
-        factors[0] = inverse[i][0] / determinant * tree->inverse_spacing[i];
-        factors[1] = inverse[i][1] / determinant * tree->inverse_spacing[i];
-        factors[2] = -(factors[0] * across[3] + factors[1] * along[3]);
-        /* A vertex is rounded to floats in the field's own space, and again in the world's. This is
-         * twice what that can do, which covers the rounding of doubles too. */
-        double size = sl_box_size(&placed->bounds) + 0x1p-24 * (fabs(across[3]) + fabs(along[3]));
-        tile.margin += 0x1p-23 * ((i == 0 ? tree->columns : tree->rows) +
-                                  (fabs(factors[0]) + fabs(factors[1])) * (size + 0x1p-126));
+    const double *rows = placed->placement.rows;
+    sl_tile tile = {placed, .min[SL_CELL_DIAGONAL] = -INFINITY, .max[SL_CELL_DIAGONAL] = INFINITY};
+    /* The second term covers the rounding of doubles. */
+    double size = sl_box_size(&placed->bounds) + 0x1p-100 +
+                  0x1p-24 * sl_largest_coordinate((sl_vec3){rows[3], rows[7], rows[11]});
+    for (int axis = 0; axis < 3; axis++) {
+        double scale = axis == SL_CELL_HEIGHT ? 1 : 1 / tree->spacing[axis / 2];
+        double gain = 0;
+        for (int i = 0; i < 4; i++) {
+            tile.to_cells[i][axis] = placed->inverse.rows[4 * axis + i] * scale;
+            gain += i < 3 ? fabs(tile.to_cells[i][axis]) : 0;
+        }
+        tile.min[axis] = tree->bounds.min[axis] * scale;
+        tile.max[axis] = tree->bounds.max[axis] * scale;
+        /* A vertex is rounded to floats in the field's own space, and again in the world's. That
+         * moves it by at most 2^-24 of this. An end rests on a triangle from 8 times as far, and
+         * the tests in floats round a few times more. */
+        double reach = sl_max(tile.max[axis], -tile.min[axis]) + gain * size;
+        tile.padding[axis] = 0x1p-19 * reach + 0x1p-100;
+        tile.margin += axis == SL_CELL_HEIGHT ? 0 : 0x1p-22 * reach;
     }
+    for (int i = 0; i < 4; i++) {
+        tile.to_cells[i][SL_CELL_DIAGONAL] =
+            tile.to_cells[i][SL_CELL_ROW] - tile.to_cells[i][SL_CELL_COLUMN];
+    }
+    tile.padding[SL_CELL_DIAGONAL] = tile.padding[SL_CELL_ROW] + tile.padding[SL_CELL_COLUMN];
+    sl_plan_axes axes = sl_plan_axes_for(placed->up);
     sl_triangle first = sl_place_triangle(placed, 0);
-    tile.is_upright = across[1] == 0 && along[1] == 0 && tile.margin < 0.125 &&
-                      sl_triangle_upness(&first, placed->up) > 0;
+    tile.is_upright = rows[4 * axes.across + 1] == 0 && rows[4 * axes.along + 1] == 0 &&
+                      tile.margin < 0.125 && sl_triangle_upness(&first, placed->up) > 0;
     return tile;
 }
 

@@ -97,10 +97,9 @@ WIDE_INLINE void search_upright_tile(terrain_search *search, const sl_tile *tile
     int32_t firsts[2];
     int32_t lasts[2];
     for (int i = 0; i < 2; i++) {
-        const double *factors = tile->to_cell[i];
         double end = i == 0 ? tree->columns : tree->rows;
-        places[i] = factors[0] * point[search->axes.across] +
-                    factors[1] * point[search->axes.along] + factors[2];
+        places[i] = tile->to_cells[0][2 * i] * point[0] + tile->to_cells[1][2 * i] * point[1] +
+                    tile->to_cells[2][2 * i] * point[2] + tile->to_cells[3][2 * i];
         if (places[i] < -tile->margin || places[i] > end + tile->margin) {
             return;
         }

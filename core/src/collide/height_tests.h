@@ -5,17 +5,8 @@
 #define SL_COLLIDE_HEIGHT_TESTS_H
 
 #include "collide/height_cast.h"
-#include "collide/local_space.h"
 #include "collide/ray_tests.h"
 #include "math/wide_lanes.h"
-
-/* A cell ray's coordinates. The first two count cells. */
-enum {
-    COLUMN,
-    HEIGHT,
-    ROW,
-    DIAGONAL, /* The row less the column. */
-};
 
 /* The share of the part that is in the field, for a share of the whole segment. */
 WIDE_INLINE void cell_ray_limit(sl_cell_ray *ray, float fraction) {
@@ -38,30 +29,57 @@ WIDE_INLINE sl_square square_around(const sl_height_tree *tree, float4 low, floa
     return (sl_square){level, firsts[0] >> (2 * level + 2), firsts[1] >> (2 * level + 2)};
 }
 
-/* Puts the first square on the ray's stack, unless the shape misses the field's bounds. */
+typedef double double4 __attribute__((vector_size(32)));
+typedef int64_t double4_bits __attribute__((vector_size(32)));
+
+WIDE_INLINE double4 double4_load(const double values[4]) {
+    return (double4){values[0], values[1], values[2], values[3]};
+}
+
+WIDE_INLINE double4 double4_abs(double4 value) {
+    return (double4)((double4_bits)value & INT64_MAX);
+}
+
+WIDE_INLINE double4 to_cell_space(const sl_tile *tile, sl_vec3 point) {
+    return double4_load(tile->to_cells[0]) * point.x + double4_load(tile->to_cells[1]) * point.y +
+           (double4_load(tile->to_cells[2]) * point.z + double4_load(tile->to_cells[3]));
+}
+
+/* The same for the half size of a box. */
+WIDE_INLINE double4 size_in_cell_space(const sl_tile *tile, sl_vec3 size) {
+    return double4_abs(double4_load(tile->to_cells[0])) * size.x +
+           double4_abs(double4_load(tile->to_cells[1])) * size.y +
+           double4_abs(double4_load(tile->to_cells[2])) * size.z;
+}
+
+/* Cuts the shape down to the tile's bounds, which keeps its numbers small enough for floats, and
+ * puts its first square on the stack. Returns false if nothing is left. */
 WIDE_INLINE bool cell_ray_begin(sl_cell_ray *ray, const sl_placed_mesh *placed, sl_vec3 from,
                                 sl_vec3 to, sl_vec3 half_size) {
     const sl_height_tree *tree = placed->mesh->heights;
-    sl_local_shape shape = sl_to_local_space(placed, from, to, half_size);
+    const sl_tile *tile = placed->mesh->tile;
+    double4 start = to_cell_space(tile, from);
+    double4 run = to_cell_space(tile, to) - start;
+    /* The ends may be so far away that doubles round. */
+    sl_vec3 blur = sl_add(half_size, sl_scale(sl_add(sl_abs(from), sl_abs(to)), 0x1p-45));
+    double4 room = double4_load(tile->padding) + size_in_cell_space(tile, blur) * (1 + 0x1p-18);
+    /* A run of zero becomes about 2^-895. */
+    double4 inverse =
+        1 / (double4)((double4_bits)run | ((double4_abs(run) < 0x1p-900) & 1LL << 59));
+    double4 a = (double4_load(tile->min) - room - start) * inverse;
+    double4 b = (double4_load(tile->max) + room - start) * inverse;
+    double first = 0;
     double last = 1;
-    if (!sl_local_shape_clip(&shape, &tree->bounds, &ray->first, &last)) {
+    for (int axis = 0; axis < 3; axis++) {
+        first = sl_max(first, sl_min(a[axis], b[axis]));
+        last = sl_min(last, sl_max(a[axis], b[axis]));
+    }
+    if (first > last) {
         return false;
     }
-    float4 origin = {0};
-    float4 direction = {0};
-    float4 padding = {0};
-    for (int axis = 0; axis < 3; axis++) {
-        double scale = axis == HEIGHT ? 1 : tree->inverse_spacing[axis / 2];
-        origin[axis] = (float)(shape.from[axis] * scale);
-        direction[axis] = (float)((shape.to[axis] - shape.from[axis]) * scale);
-        padding[axis] =
-            (float)((shape.padding[axis] * (1 + 0x1p-18) +
-                     0x1p-19 * sl_maxf(tree->bounds.max[axis], -tree->bounds.min[axis])) *
-                    scale);
-    }
-    origin[DIAGONAL] = origin[ROW] - origin[COLUMN];
-    direction[DIAGONAL] = direction[ROW] - direction[COLUMN];
-    padding[DIAGONAL] = padding[ROW] + padding[COLUMN];
+    float4 origin = __builtin_convertvector(start + first * run, float4);
+    float4 direction = __builtin_convertvector((last - first) * run, float4);
+    float4 padding = __builtin_convertvector(room, float4);
     /* A zero becomes a tiny number, which keeps infinities and NaN out of the tests. */
     const float4 tiny = {0x1p-40F, 0x1p-40F, 0x1p-40F, 0x1p-40F};
     int4 is_tiny = abs4(direction) < tiny;
@@ -71,9 +89,10 @@ WIDE_INLINE bool cell_ray_begin(sl_cell_ray *ray, const sl_placed_mesh *placed, 
     ray->direction = direction;
     ray->padding = padding;
     ray->inverse = 1 / (float4)(((int4)direction & ~is_tiny) | ((int4)tiny & is_tiny));
-    ray->share = last - ray->first;
+    ray->first = first;
+    ray->share = last - first;
     ray->limit = 1;
-    ray->flip = (direction[COLUMN] > 0 ? 12 : 0) | (direction[ROW] > 0 ? 3 : 0);
+    ray->flip = (direction[SL_CELL_COLUMN] > 0 ? 12 : 0) | (direction[SL_CELL_ROW] > 0 ? 3 : 0);
     float4 middle = origin + direction / 2;
     float4 reach = abs4(direction) / 2 + padding;
     ray->stack[0] = sl_square_code(tree, square_around(tree, middle - reach, middle + reach));
@@ -117,11 +136,11 @@ WIDE_INLINE void cell_ray_open(sl_cell_ray *ray, sl_square square, const sl_heig
     uint32_t depth = ray->depth;
     for (int lane = 0; lane < SL_BVH_WIDTH; lane += WIDE_LANES) {
         wide_int children = (wide_lane_numbers() + lane) ^ ray->flip;
-        uint32_t touched =
-            comes_between(spans_over(ray, square, side, children), wide_splat(ray->origin[HEIGHT]),
-                          wide_splat(ray->direction[HEIGHT]),
-                          wide_load_flipped(node->low, lane, ray->flip) - ray->padding[HEIGHT],
-                          wide_load_flipped(node->high, lane, ray->flip) + ray->padding[HEIGHT]);
+        uint32_t touched = comes_between(
+            spans_over(ray, square, side, children), wide_splat(ray->origin[SL_CELL_HEIGHT]),
+            wide_splat(ray->direction[SL_CELL_HEIGHT]),
+            wide_load_flipped(node->low, lane, ray->flip) - ray->padding[SL_CELL_HEIGHT],
+            wide_load_flipped(node->high, lane, ray->flip) + ray->padding[SL_CELL_HEIGHT]);
         depth += wide_keep(ray->stack + depth,
                            first_child + ((children & 3) << tree->column_bits) + (children >> 2),
                            touched);
@@ -141,17 +160,18 @@ WIDE_INLINE uint32_t cell_ray_test_block(const sl_cell_ray *ray, sl_square block
     size_t first = sl_cell_index(tree, SL_BLOCK_SIDE * block.column, SL_BLOCK_SIDE * block.row);
     /* Around the time at which it meets a cell's diagonal, the ray is over half 0 between these.
      * It is over half 1 between their opposites. */
-    float blur = ray->padding[DIAGONAL] * fabsf(ray->inverse[DIAGONAL]);
-    float endless = copysignf(INFINITY, ray->inverse[DIAGONAL]);
+    float blur = ray->padding[SL_CELL_DIAGONAL] * fabsf(ray->inverse[SL_CELL_DIAGONAL]);
+    float endless = copysignf(INFINITY, ray->inverse[SL_CELL_DIAGONAL]);
     float earliest = sl_minf(-blur, endless);
     float latest = sl_maxf(blur, endless);
     uint32_t touched = 0;
     for (int lane = 0; lane < SL_BVH_WIDTH; lane += WIDE_LANES) {
         wide_int cells = wide_lane_numbers() + lane;
         spans over = spans_over(ray, block, 1, cells);
-        wide u = ray->origin[COLUMN] - wide_from_ints((int32_t)(4 * block.column) + (cells >> 2));
-        wide v = ray->origin[ROW] - wide_from_ints((int32_t)(4 * block.row) + (cells & 3));
-        wide diagonal = (u - v) * ray->inverse[DIAGONAL];
+        wide u = ray->origin[SL_CELL_COLUMN] -
+                 wide_from_ints((int32_t)(4 * block.column) + (cells >> 2));
+        wide v = ray->origin[SL_CELL_ROW] - wide_from_ints((int32_t)(4 * block.row) + (cells & 3));
+        wide diagonal = (u - v) * ray->inverse[SL_CELL_DIAGONAL];
         size_t index = first + (size_t)lane / 4 * SL_BAND_ROWS;
         wide near = load_heights(tree, index);
         wide far = load_heights(tree, index + SL_BAND_ROWS + 1);
@@ -162,13 +182,15 @@ WIDE_INLINE uint32_t cell_ray_test_block(const sl_cell_ray *ray, sl_square block
             wide b = half == 0 ? corner - near : far - corner;
             spans within = {wide_max(over.entry, diagonal + (half == 0 ? earliest : -latest)),
                             wide_min(over.exit, diagonal + (half == 0 ? latest : -earliest))};
-            wide margin = ray->padding[HEIGHT] + wide_abs(a) * ray->padding[COLUMN] +
-                          wide_abs(b) * ray->padding[ROW];
-            touched |= comes_between(within, ray->origin[HEIGHT] - (near + a * u + b * v),
-                                     ray->direction[HEIGHT] -
-                                         (a * ray->direction[COLUMN] + b * ray->direction[ROW]),
-                                     -margin, margin)
-                       << (SL_BVH_WIDTH * half + lane);
+            wide margin = ray->padding[SL_CELL_HEIGHT] +
+                          wide_abs(a) * ray->padding[SL_CELL_COLUMN] +
+                          wide_abs(b) * ray->padding[SL_CELL_ROW];
+            touched |=
+                comes_between(within, ray->origin[SL_CELL_HEIGHT] - (near + a * u + b * v),
+                              ray->direction[SL_CELL_HEIGHT] - (a * ray->direction[SL_CELL_COLUMN] +
+                                                                b * ray->direction[SL_CELL_ROW]),
+                              -margin, margin)
+                << (SL_BVH_WIDTH * half + lane);
         }
     }
     return touched;

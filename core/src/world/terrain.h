@@ -5,14 +5,26 @@
 #include "math/plan.h"
 #include "world/mesh.h"
 
+/* Coordinates in a tile's cell space. All but the height count cells. */
+enum {
+    SL_CELL_COLUMN,
+    SL_CELL_HEIGHT,
+    SL_CELL_ROW,
+    SL_CELL_DIAGONAL, /* The row less the column. */
+};
+
 typedef struct sl_tile {
     const sl_placed_mesh *placed;
-    /* Its heights run straight up, it faces up, and its cells are far larger than rounding. A
+    /* A point in cell space is [0] * x + [1] * y + [2] * z + [3]. */
+    double to_cells[4][4];
+    /* The rest is in that space too. A line that blocks, or rests on, a triangle comes within the
+     * padding of where the triangle would be if nothing were rounded. */
+    double padding[4];
+    double min[4], max[4];
+    /* Its heights run straight up, it faces up, and its cells are far larger than the margin. A
      * point's place in plan then tells which cell it is over. */
     bool is_upright;
-    /* Only if so: a point's column or row is [0] * across + [1] * along + [2]. */
-    double to_cell[2][3];
-    double margin; /* In cells: how far rounding can move a vertex. */
+    double margin; /* How far rounding can move a vertex in plan. */
 } sl_tile;
 
 typedef struct sl_terrain {

@@ -1,6 +1,7 @@
 #include "arena.h"
 
 #include "oracle/points.h"
+#include "support/terrain.h"
 
 enum {
     ROUNDS = 12,
@@ -37,6 +38,20 @@ void arena_point(const arena *self, oracle_point point, float placed[3]) {
 
 void arena_vector(const arena *self, oracle_point vector, float placed[3]) {
     place(self, (oracle_point){0}, vector, placed);
+}
+
+void arena_placement(const arena *self, oracle_point origin, double rows[12]) {
+    float placed[3];
+    arena_point(self, origin, placed);
+    int other = self->parts.scene.up == SL_AXIS_Y ? 2 : 1;
+    double sine = self->unit * sin(self->heading) * (other == 2 ? -1 : 1);
+    for (int i = 0; i < 12; i++) {
+        rows[i] = i % 4 == 3 ? placed[i / 4] : 0;
+    }
+    rows[0] = rows[5 * other] = self->unit * cos(self->heading);
+    rows[4 * other] = sine;
+    rows[other] = -sine;
+    rows[5 * (3 - other)] = self->unit;
 }
 
 sl_box arena_box(const arena *self, oracle_point min, oracle_point max) {
@@ -193,7 +208,9 @@ void arena_play(const arena_kind *kind, uint64_t seed) {
         arena self = {.random = {rng_next(&random)}};
         choose_frame(&self, kind, round);
         kind->build(&self);
-        self.audit = audit_create(&self.parts.scene, builder_world(&self.parts), rng_next(&random));
+        sl_world *world = builder_world(&self.parts);
+        terrain_expand(&self.parts); /* The oracle knows only triangles. */
+        self.audit = audit_create(&self.parts.scene, world, rng_next(&random));
         self.audit->occluders.seam *= kind->has_seams;
         play_round(&self, kind);
         hidden += self.audit->counts.hidden;

@@ -42,6 +42,7 @@ oracle_point arena_anywhere(arena *self, double reach);
 /* These give the world's coordinates. */
 void arena_point(const arena *self, oracle_point point, float placed[3]);
 void arena_vector(const arena *self, oracle_point vector, float placed[3]);
+void arena_placement(const arena *self, oracle_point origin, double rows[12]);
 sl_box arena_box(const arena *self, oracle_point min, oracle_point max);
 
 sl_object *arena_polygon(arena *self, const oracle_point *corners, size_t count);

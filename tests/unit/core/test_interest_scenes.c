@@ -1,6 +1,8 @@
 /* Interest's promise, in scenes made to break it. Each must also hide most of what is hidden. */
 #include "arena.h"
+
 #include "oracle/points.h"
+#include "support/terrain.h"
 
 enum {
     FAR = 2 * ARENA_REACH,
@@ -215,6 +217,64 @@ static void build_gentle_terrain(arena *self) {
 
 static void gentle_hills_hide(void **state) {
     arena_play(&(arena_kind){build_gentle_terrain, .mingles = true, .least_hidden = 0.6}, 90);
+}
+
+/* Nine tiles of one landscape. Some are damaged: they have holes or glass, are on another layer or
+ * there twice, or stand off their neighbours by about the tolerance. */
+static void add_tiles(arena *self, size_t cells, bool damaged) {
+    hills shape = {cells + 1,
+                   cells + 1,
+                   2.0 * ARENA_REACH / 3 / (double)cells,
+                   12,
+                   .roughness = 0.2 / (double)cells,
+                   .floats = arena_one_in(self, 2)};
+    size_t start = rng_below(&self->random, 100);
+    for (size_t tile = 0; tile < 9; tile++) {
+        size_t column = tile % 3 * cells;
+        size_t row = tile / 3 * cells;
+        shape.first[0] = start + column;
+        shape.first[1] = row;
+        sl_height_field *field = terrain_hills(&self->parts, shape);
+        sl_object *object = terrain_add(&self->parts, field, 0, 0, 0);
+        oracle_point corner = {(double)column * shape.spacing - ARENA_REACH,
+                               ARENA_REACH - (double)row * shape.spacing, -8};
+        uint8_t *marks = sl_pool_allocate(&self->parts.pool, 2 * cells * cells, 1);
+        require(marks);
+        for (size_t i = 0; i < 2 * cells * cells; i++) {
+            marks[i] = arena_one_in(self, cells * cells / 2);
+        }
+        uint32_t damage = damaged ? rng_below(&self->random, 8) : UINT32_MAX;
+        field->cell_holes = damage == 0 ? marks : NULL;
+        object->translucent = damage == 1 ? marks : NULL;
+        object->layers = damage == 2 ? 2 : 1;
+        if (damage == 3 || damage == 4) {
+            corner = plus(corner, arena_anywhere(self, (damage == 3 ? 0.3 : 3) * self->tolerance));
+        }
+        arena_placement(self, corner, (double *)object->placement);
+        if (damage == 5) {
+            sl_object copy = *object;
+            *builder_marker(&self->parts, "", 0, 0, 0) = copy;
+        }
+    }
+}
+
+static void build_tiles(arena *self) {
+    add_tiles(self, 3 + rng_below(&self->random, 12), false);
+}
+
+static void height_fields_hide_across_their_seams(void **state) {
+    arena_play(&(arena_kind){build_tiles, .has_seams = true, .mingles = true, .least_hidden = 0.6},
+               91);
+}
+
+static void build_damaged_tiles(arena *self) {
+    add_tiles(self, 3 + rng_below(&self->random, 12), true);
+}
+
+static void holes_and_gaps_in_height_fields_hide_nothing(void **state) {
+    arena_play(
+        &(arena_kind){build_damaged_tiles, .has_seams = true, .mingles = true, .least_hidden = 0.5},
+        92);
 }
 
 static void build_windows(arena *self) {
@@ -455,6 +515,8 @@ int main(void) {
         cmocka_unit_test(a_heap_of_crossing_triangles_hides),
         cmocka_unit_test(hills_hide),
         cmocka_unit_test(gentle_hills_hide),
+        cmocka_unit_test(height_fields_hide_across_their_seams),
+        cmocka_unit_test(holes_and_gaps_in_height_fields_hide_nothing),
         cmocka_unit_test(glass_and_other_layers_hide_nothing),
         cmocka_unit_test(clusters_with_no_portal_hide_nothing),
         cmocka_unit_test(a_door_hides_only_while_it_is_shut),

@@ -157,6 +157,109 @@ static void numbers_and_bounds_are_those_of_the_triangles(void **state) {
     twins_compare(make_tiles, compare_descriptions, 7, 30);
 }
 
+/* Interest. */
+
+enum {
+    VIEWERS = 12,
+    RUNNERS = 100,
+    TICKS = 3,
+};
+
+typedef struct match {
+    float feet[RUNNERS][3];
+    float velocities[RUNNERS][3];
+    float margin, lookahead;
+} match;
+
+static size_t count_hidden(const sl_world *world, match play) {
+    sl_error error;
+    sl_scratch *scratch;
+    sl_instance *instance;
+    assert_ok(sl_scratch_create(SL_VECTOR_AUTO, &scratch, &error), &error);
+    assert_ok(sl_instance_create((sl_world *)world, NULL, &instance, &error), &error);
+    uint64_t ids[RUNNERS];
+    sl_box boxes[RUNNERS];
+    float eyes[RUNNERS][3];
+    size_t hidden = 0;
+    for (int tick = 0; tick < TICKS; tick++) {
+        sl_ground_result floors;
+        sl_ground_query down = {play.feet[0], RUNNERS, .above = {true, 100}};
+        assert_ok(sl_world_ground(world, scratch, &down, &floors, &error), &error);
+        for (size_t i = 0; i < RUNNERS; i++) {
+            ids[i] = i;
+            boxes[i] = (sl_box){{-0.4F, -0.4F, 0}, {0.4F, 0.4F, 1.8F}};
+            play.feet[i][2] = floors.heights[i];
+            memcpy(eyes[i], play.feet[i], sizeof eyes[i]);
+            eyes[i][2] += 1.7F;
+        }
+        sl_movers_update update = {tick == 0 ? SL_UPDATE_ADD : SL_UPDATE_MOVE,
+                                   RUNNERS,
+                                   ids,
+                                   .positions = play.feet[0],
+                                   .boxes = tick == 0 ? boxes->min : NULL,
+                                   .velocities = play.velocities[0]};
+        assert_ok(
+            sl_instance_set_movers(instance, scratch, &update, &(sl_update_result){0}, &error),
+            &error);
+        sl_interest_query query = {ids,
+                                   eyes[0],
+                                   VIEWERS,
+                                   play.velocities[0],
+                                   .margin = play.margin,
+                                   .lookahead = play.lookahead,
+                                   .whole = true};
+        sl_interest_result sets;
+        assert_ok(sl_instance_interest(instance, scratch, &query, &sets, &error), &error);
+        hidden += VIEWERS * RUNNERS - sets.first_entered[VIEWERS];
+        for (size_t i = 0; i < 2 * RUNNERS; i++) {
+            play.feet[i / 2][i % 2] += play.velocities[i / 2][i % 2] / 16;
+        }
+    }
+    sl_instance_destroy(instance);
+    sl_scratch_destroy(scratch);
+    return hidden;
+}
+
+static void interest_hides_as_much_as_the_triangles_do(void **state) {
+    static const struct {
+        size_t tiles; /* Along each side. */
+        double spacing, height, roughness;
+    } kinds[] = {{4, 1, 8, 0.01}, {2, 0.25, 5, 0.005}, {1, 1, 10, 0.2}, {3, 16, 40, 0.1}};
+    rng random = rng_seeded(9);
+    for (size_t i = 0; i < 2 * COUNT_OF(kinds); i++) {
+        twins self = {0};
+        size_t tiles = kinds[i / 2].tiles;
+        size_t cells = 96 / tiles;
+        double spacing = kinds[i / 2].spacing;
+        for (size_t tile = 0; tile < tiles * tiles; tile++) {
+            hills shape = {cells + 1,
+                           cells + 1,
+                           spacing,
+                           kinds[i / 2].height,
+                           {tile % tiles * cells, tile / tiles * cells},
+                           kinds[i / 2].roughness,
+                           false};
+            terrain_add(&self.builder, terrain_hills(&self.builder, shape),
+                        spacing * (double)shape.first[0], -spacing * (double)shape.first[1], 0);
+        }
+        build_both(&self);
+        match play = {.margin = i % 2 ? 0.5F : 0, .lookahead = i % 2 ? 0.1F : 0};
+        for (size_t j = 0; j < 2 * RUNNERS; j++) {
+            play.feet[j / 2][j % 2] =
+                rng_between(&random, 5, 91) * (float)(j % 2 ? -spacing : spacing);
+            play.velocities[j / 2][j % 2] = rng_between(&random, -4, 4);
+        }
+        size_t by_triangles = count_hidden(self.worlds[0], play);
+        size_t by_samples = count_hidden(self.worlds[1], play);
+        printf("%zu hidden, and %zu by the triangles\n", by_samples, by_triangles);
+        assert_true(by_triangles > VIEWERS * RUNNERS / 10);
+        assert_true(100 * by_samples >= 99 * by_triangles);
+        sl_world_release(self.worlds[0]);
+        sl_world_release(self.worlds[1]);
+        builder_free(&self.builder);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(sight_is_that_of_the_triangles),
@@ -164,6 +267,7 @@ int main(void) {
         cmocka_unit_test(walks_and_memories_are_those_on_the_triangles),
         cmocka_unit_test(snaps_are_those_to_the_triangles),
         cmocka_unit_test(sweeps_are_those_against_the_triangles),
+        cmocka_unit_test(interest_hides_as_much_as_the_triangles_do),
         cmocka_unit_test(numbers_and_bounds_are_those_of_the_triangles),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,6 +1,4 @@
 #include "queries/interest/flood.h"
-#include "queries/interest/patches.h"
-#include "queries/interest/seams.h"
 #include "queries/interest/shaft_tests.h"
 
 enum {
@@ -183,32 +181,10 @@ sl_proof WIDE_NAME(sl_flood)(const sl_occluder_filter *filter, const sl_shafts *
                (sl_occluder){SL_NONE, polygon}, flooded);
 }
 
-/* Large patches make a short flood with much slack. Small ones follow a narrow ridge, and keep
- * clear of a region that is near the ground. */
-static sl_proof flood_terrain(const sl_occluder_filter *filter, const sl_region *eye,
-                              const sl_region *body, sl_occluder start, sl_flooded *flooded) {
-    const sl_context *context = filter->context;
-    sl_face face = {sl_slot_mesh(context, start.slot), start.polygon};
-    sl_shafts shafts;
-    sl_shafts_put(&shafts, 0, eye, body);
-    WIDE_NAME(sl_prepare_shafts)
-    (&shafts, 1, context->world->description.up, sl_seam_reach(context->world));
-    float width = sl_float4_largest(sl_region_extent(eye) + sl_region_extent(body));
-    sl_proof proof;
-    size_t total = 0;
-    for (uint32_t side = sl_patch_side_for(face.placed, 2 * width);; side /= 4) {
-        sl_patches patches;
-        sl_occluder first = {start.slot, sl_patches_begin(&patches, filter, face, side)};
-        proof = run(filter, (shaft_lanes){&shafts, 0, true}, (polygon_source){.patches = &patches},
-                    true, first, flooded);
-        total += flooded->count;
-        if (proof.slack > 0 || side == 0) {
-            break;
-        }
-    }
-    flooded->count = total < SL_FLOOD_MAX_POLYGONS ? total : SL_FLOOD_MAX_POLYGONS;
-    proof.occluder = start;
-    return proof;
+sl_proof WIDE_NAME(sl_flood_patches)(sl_patches *patches, const sl_shafts *shafts, size_t lane,
+                                     int32_t patch, sl_flooded *flooded) {
+    return run(patches->filter, (shaft_lanes){shafts, lane, true},
+               (polygon_source){.patches = patches}, true, (sl_occluder){SL_NONE, patch}, flooded);
 }
 
 /* Moving an occluder is the same as moving both regions the other way. */
@@ -216,12 +192,6 @@ sl_proof WIDE_NAME(sl_flood_placed)(const sl_occluder_filter *filter, sl_region 
                                     sl_occluder start, sl_flooded *flooded) {
     const sl_world_data *world = filter->context->world;
     const sl_placed_mesh *placed = sl_slot_mesh(filter->context, start.slot);
-    if (placed->mesh->heights) {
-        flooded->count = 0;
-        return sl_regions_are_apart(&eye, &body)
-                   ? flood_terrain(filter, &eye, &body, start, flooded)
-                   : (sl_proof){0, false, start};
-    }
     bool is_fixed = placed->kind == SL_PLACED_FIXED;
     const sl_occluder_mesh *mesh = sl_occluders_of(placed->mesh);
     sl_placement placement = sl_placed_mesh_to_world(placed);

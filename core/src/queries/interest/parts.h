@@ -4,7 +4,7 @@
 #ifndef SL_QUERIES_INTEREST_PARTS_H
 #define SL_QUERIES_INTEREST_PARTS_H
 
-#include "queries/interest/shaft.h"
+#include "queries/interest/patches.h"
 
 enum {
     SL_PART_HALVINGS = 4,
@@ -52,13 +52,14 @@ typedef struct sl_parts {
     uint32_t blocked;             /* A bit for each that is positive. */
     bool lasts;
     sl_seeds seeds;
+    sl_patches patches;
     size_t polygon_count, edge_count;
     int32_t polygon_ids[SL_PARTS_MAX_POLYGONS];
     sl_tested_polygon polygons[SL_PARTS_MAX_POLYGONS];
     sl_near_edge edges[SL_PARTS_MAX_EDGES];
 } sl_parts;
 
-/* Floods from a polygon of the static mesh, and then from those that this reaches. */
+/* Floods from a polygon of the static mesh or a patch, and then from those that this reaches. */
 typedef void sl_parts_kernel(const sl_occluder_filter *filter, sl_parts *parts, int32_t polygon);
 
 SL_DECLARE_KERNEL(sl_parts_kernel, sl_flood_parts);

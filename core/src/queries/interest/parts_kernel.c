@@ -77,15 +77,15 @@ WIDE_INLINE uint32_t skip_edges(const sl_parts *self, const wide3 ends[2], uint3
     return wide_shares(&skipped, 1);
 }
 
-static void add_polygon(const sl_occluder_filter *filter, sl_parts *self, int32_t id) {
-    const sl_occluder_mesh *mesh = sl_occluders_of(&filter->context->world->mesh);
-    const sl_occluder_polygon *polygon = &mesh->polygons[id];
+/* Without a polygon, it counts for no part. */
+static void add_polygon(const sl_occluder_filter *filter, sl_parts *self, int32_t id,
+                        const sl_occluder_polygon *polygon, const float *rows) {
     self->polygon_ids[self->polygon_count] = id;
     sl_tested_polygon *tested = &self->polygons[self->polygon_count++];
     *tested = (sl_tested_polygon){.first_edge = (uint32_t)self->edge_count,
                                   .end_edge = (uint32_t)self->edge_count,
-                                  .is_fixed = polygon->kind == SL_OCCLUDER_FIXED};
-    if (!sl_polygon_counts(filter, polygon)) {
+                                  .is_fixed = polygon && polygon->kind == SL_OCCLUDER_FIXED};
+    if (!polygon || !sl_polygon_counts(filter, polygon)) {
         return;
     }
     polygon_test wholes[SL_SHAFT_LANES / WIDE_LANES];
@@ -96,7 +96,6 @@ static void add_polygon(const sl_occluder_filter *filter, sl_parts *self, int32_
         limits[i] = wholes[i].gap;
         between |= wholes[i].between << first;
     }
-    const float *rows = mesh->edges + (size_t)SL_EDGE_ROWS * polygon->first_edge;
     uint32_t crossed = 0;
     size_t count = polygon->edge_count;
     wide far = wide_splat(INFINITY);
@@ -120,6 +119,13 @@ static void add_polygon(const sl_occluder_filter *filter, sl_parts *self, int32_
     tested->end_edge = (uint32_t)self->edge_count;
 }
 
+static void add_patch(const sl_occluder_filter *filter, sl_parts *self, int32_t id) {
+    sl_occluder_polygon patch;
+    float rows[SL_EDGE_ROWS * SL_MAX_PLACED_EDGES + SL_EDGE_PADDING];
+    add_polygon(filter, self, id, sl_make_patch(&self->patches, id, &patch, rows) ? &patch : NULL,
+                rows);
+}
+
 /* SL_NONE if there is no room. */
 static int32_t find_or_test(const sl_occluder_filter *filter, sl_parts *self, int32_t id) {
     int32_t found = SL_NONE;
@@ -128,7 +134,13 @@ static int32_t find_or_test(const sl_occluder_filter *filter, sl_parts *self, in
     }
     if (found == SL_NONE && self->polygon_count < SL_PARTS_MAX_POLYGONS) {
         found = (int32_t)self->polygon_count;
-        add_polygon(filter, self, id);
+        const sl_occluder_mesh *mesh = sl_occluders_of(&filter->context->world->mesh);
+        if (id < SL_NONE) {
+            add_patch(filter, self, id);
+        } else {
+            add_polygon(filter, self, id, &mesh->polygons[id],
+                        mesh->edges + (size_t)SL_EDGE_ROWS * mesh->polygons[id].first_edge);
+        }
     }
     return found;
 }
@@ -218,7 +230,9 @@ WIDE_INLINE void flood_from(const sl_occluder_filter *filter, sl_parts *self, si
     for (size_t i = 0; i < self->polygon_count; i++) {
         self->polygons[i].flooded |= self->polygons[i].members;
     }
-    if (self->blocked != before && self->seeds.count < SL_MAX_SEEDS) {
+    /* A patch's number means nothing to a later search. */
+    if (self->blocked != before && self->seeds.count < SL_MAX_SEEDS &&
+        self->polygon_ids[start] >= 0) {
         self->seeds.polygons[self->seeds.count++] = self->polygon_ids[start];
     }
 }

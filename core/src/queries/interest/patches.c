@@ -3,74 +3,47 @@
 #include "queries/interest/seams.h"
 
 enum {
-    /* A patch's number has its tile, and these low bits of its column and row. No flood goes far
-     * enough to use one twice. */
-    PLACE_BITS = 12,
-    PLACE_MASK = (1 << PLACE_BITS) - 1,
+    /* A patch's number has its page, the column and row there of its first cell, and two bits that
+     * are a triangle's half, or SQUARE. */
+    PAGE_BITS = 11,
+    PAGE_MASK = (1 << PAGE_BITS) - 1,
+    SQUARE = 2,
     MAX_POINTS = (SL_MAX_PATCH_SIDE + 1) * (SL_MAX_PATCH_SIDE + 1),
 };
 
-uint32_t sl_patch_side_for(const sl_placed_mesh *tile, float width) {
-    const double *spacing = tile->mesh->heights->spacing;
-    double cell = sl_max(spacing[0], spacing[1]) * sl_placement_stretch(&tile->placement);
-    uint32_t side = 2;
-    while (side < SL_MAX_PATCH_SIDE && side * cell < width) {
-        side *= 2;
-    }
-    return side;
-}
-
 /* Numbers. */
 
-static uint32_t shift_of(const sl_patches *patches) {
-    return patches->side ? (uint32_t)__builtin_ctz(patches->side) : 0;
-}
-
-static int32_t number_in(const sl_patches *patches, size_t tile, sl_half_cell cell) {
-    uint32_t column = cell.column >> shift_of(patches) & PLACE_MASK;
-    uint32_t row = cell.row >> shift_of(patches) & PLACE_MASK;
-    return (int32_t)((((uint32_t)tile << PLACE_BITS | column) << PLACE_BITS | row) << 1 |
-                     (patches->side ? 0 : cell.half));
-}
-
-/* The patch's first triangle, or its only one. */
-static sl_half_cell first_of(const sl_patches *patches, const sl_patched_tile *tile,
-                             int32_t number) {
-    uint32_t column = tile->column - PLACE_MASK / 2;
-    uint32_t row = tile->row - PLACE_MASK / 2;
-    column += (((uint32_t)number >> (PLACE_BITS + 1)) - column) & PLACE_MASK;
-    row += (((uint32_t)number >> 1) - row) & PLACE_MASK;
-    return (sl_half_cell){column << shift_of(patches), row << shift_of(patches),
-                          (uint32_t)number & 1};
-}
-
-/* SL_NONE if there is no room for another tile, or the cell is too far from its first. */
-static int32_t number_of(sl_patches *patches, const sl_placed_mesh *placed, sl_half_cell cell) {
-    sl_patched_tile here = {placed, cell.column >> shift_of(patches),
-                            cell.row >> shift_of(patches)};
-    size_t index = 0;
-    while (index < patches->tile_count && patches->tiles[index].placed != placed) {
+static int32_t number_of(sl_patches *patches, const sl_placed_mesh *placed, sl_half_cell cell,
+                         bool is_square) {
+    sl_patch_page page = {placed, cell.column & ~(uint32_t)PAGE_MASK,
+                          cell.row & ~(uint32_t)PAGE_MASK};
+    uint32_t index = 0;
+    while (index < patches->page_count &&
+           (patches->pages[index].placed != placed || patches->pages[index].column != page.column ||
+            patches->pages[index].row != page.row)) {
         index++;
     }
-    if (index == SL_MAX_PATCHED_TILES) {
+    if (index == SL_MAX_PATCH_PAGES) {
         return SL_NONE;
     }
-    if (index == patches->tile_count) {
-        patches->tiles[patches->tile_count++] = here;
-    }
-    const sl_patched_tile *tile = &patches->tiles[index];
-    bool is_near = here.column - tile->column + PLACE_MASK / 4 < PLACE_MASK / 2 &&
-                   here.row - tile->row + PLACE_MASK / 4 < PLACE_MASK / 2;
-    return is_near ? number_in(patches, index, cell) : SL_NONE;
+    patches->pages[index] = page;
+    patches->page_count += index == patches->page_count;
+    uint32_t mask = PAGE_MASK & (is_square ? -patches->side : ~0U);
+    uint32_t place = (index << PAGE_BITS | (cell.column & mask)) << PAGE_BITS | (cell.row & mask);
+    return INT32_MIN + (int32_t)(place << 2 | (is_square ? SQUARE : cell.half));
 }
 
-int32_t sl_patches_begin(sl_patches *patches, const sl_occluder_filter *filter, sl_face face,
-                         uint32_t side) {
-    patches->filter = filter;
-    patches->side = side;
-    patches->tile_count = 0;
-    return number_of(patches, face.placed,
-                     sl_half_cell_of(face.placed->mesh->heights, face.triangle));
+int32_t sl_patch_of(sl_patches *patches, sl_face face, bool is_square) {
+    const sl_height_tree *tree = face.placed->mesh->heights;
+    if (patches->page_count == 0) {
+        double cell =
+            sl_max(tree->spacing[0], tree->spacing[1]) * face.placed->mesh->greatest_stretch;
+        for (patches->side = 2;
+             patches->side < SL_MAX_PATCH_SIDE && patches->side * cell < patches->width;) {
+            patches->side *= 2;
+        }
+    }
+    return number_of(patches, face.placed, sl_half_cell_of(tree, face.triangle), is_square);
 }
 
 /* One patch. */
@@ -83,11 +56,11 @@ typedef struct patch_edge {
 typedef struct patch {
     sl_patches *all;
     int32_t number;
-    size_t tile;
+    bool is_square;
     const sl_placed_mesh *placed;
     sl_half_cell first;
-    uint32_t columns, rows;      /* Of cells. */
-    float points[3][MAX_POINTS]; /* Column by column. */
+    uint32_t columns, rows;       /* Of cells. */
+    sl_float4 points[MAX_POINTS]; /* Column by column. */
     bool used[MAX_POINTS];
     size_t edge_count;
     patch_edge edges[SL_MAX_PLACED_EDGES];
@@ -97,10 +70,6 @@ static uint16_t point_of(const patch *self, sl_half_cell cell, int corner) {
     sl_sample_place place = sl_half_cell_corner(cell, corner % 3);
     return (uint16_t)((place.column - self->first.column) * (self->rows + 1) + place.row -
                       self->first.row);
-}
-
-static sl_vec3 point_at(const patch *self, size_t i) {
-    return (sl_vec3){self->points[0][i], self->points[1][i], self->points[2][i]};
 }
 
 static void place_points(patch *self) {
@@ -115,9 +84,7 @@ static void place_points(patch *self) {
                 has_seams && sl_sample_is_on_border(tree, place)
                     ? sl_seam_point(filter->context, filter->layers, self->placed, place)
                     : sl_place_sample(self->placed, place);
-            self->points[0][i] = (float)point.x;
-            self->points[1][i] = (float)point.y;
-            self->points[2][i] = (float)point.z;
+            self->points[i] = (sl_float4){(float)point.x, (float)point.y, (float)point.z, 0};
         }
     }
 }
@@ -127,7 +94,7 @@ static int32_t neighbor_across(const patch *self, sl_half_cell cell, int corner)
     const sl_collision_mesh *mesh = self->placed->mesh;
     sl_half_cell other = sl_half_cell_across(cell, corner);
     if (sl_half_cell_hides(mesh, other)) {
-        return number_in(self->all, self->tile, other);
+        return number_of(self->all, self->placed, other, self->is_square);
     }
     if ((other.column < mesh->heights->columns && other.row < mesh->heights->rows) ||
         sl_seam_reach(filter->context->world) == 0) {
@@ -135,7 +102,7 @@ static int32_t neighbor_across(const patch *self, sl_half_cell cell, int corner)
     }
     sl_tile_edge twin =
         sl_seam_twin(filter->context, filter->layers, (sl_tile_edge){self->placed, cell, corner});
-    return twin.placed ? number_of(self->all, twin.placed, twin.cell) : SL_NONE;
+    return twin.placed ? number_of(self->all, twin.placed, twin.cell, self->is_square) : SL_NONE;
 }
 
 /* Past the limit, edges are only counted. */
@@ -157,7 +124,7 @@ static void add_triangle(patch *self, sl_half_cell cell) {
 static void add_edges(patch *self) {
     const sl_collision_mesh *mesh = self->placed->mesh;
     const sl_half_cell first = self->first;
-    bool is_whole = self->all->side > 0 && !mesh->translucent &&
+    bool is_whole = self->is_square && !mesh->translucent &&
                     sl_cells_are_whole(mesh->heights, first, self->columns, self->rows);
     memset(self->used, is_whole, (self->columns + 1) * (self->rows + 1));
     self->edge_count = 0;
@@ -170,7 +137,7 @@ static void add_edges(patch *self) {
             add_edge(self, (sl_half_cell){column, first.row + self->rows - 1, 0}, 1);
             add_edge(self, (sl_half_cell){column, first.row, 1}, 2);
         }
-    } else if (self->all->side == 0) {
+    } else if (!self->is_square) {
         add_triangle(self, first);
     } else {
         for (uint32_t i = 0; i < 2 * self->columns * self->rows; i++) {
@@ -182,32 +149,39 @@ static void add_edges(patch *self) {
 
 /* Any normal is right, since the thickness is measured along it. */
 static sl_vec3 normal_of(const patch *self) {
-    sl_vec3 normal = {0, 0, 0};
-    sl_vec3 start = point_at(self, self->edges[0].points[0]);
-    for (const patch_edge *edge = self->edges; edge < self->edges + self->edge_count; edge++) {
-        normal = sl_add(normal, sl_cross(sl_sub(point_at(self, edge->points[0]), start),
-                                         sl_sub(point_at(self, edge->points[1]), start)));
+    size_t last = (self->columns + 1) * (self->rows + 1) - 1;
+    size_t corners[4] = {0, self->rows, last, last - self->rows};
+    if (!self->is_square) {
+        corners[self->first.half == 0 ? 3 : 1] = 0;
     }
+    const sl_float4 a = self->points[corners[2]] - self->points[corners[0]];
+    const sl_float4 b = self->points[corners[3]] - self->points[corners[1]];
+    sl_vec3 normal = sl_cross((sl_vec3){a[0], a[1], a[2]}, (sl_vec3){b[0], b[1], b[2]});
     return sl_length(normal) > 0 ? sl_normalize(normal) : (sl_vec3){0, 1, 0};
 }
 
+/* It rounds by less than test_polygon allows for a polygon's size. */
 static void measure(const patch *self, sl_occluder_polygon *polygon) {
     sl_vec3_store(polygon->normal, normal_of(self));
-    sl_vec3 normal = sl_vec3_load(polygon->normal);
-    sl_box bounds = sl_box_empty();
-    double low = INFINITY;
-    double high = -INFINITY;
+    sl_float4 normal = sl_float4_load(polygon->normal);
+    /* Each has a point's offset from the start, and its height over the plane. */
+    sl_float4 start = self->points[self->edges->points[0]];
+    sl_float4 low = {0};
+    sl_float4 high = {0};
     for (size_t i = 0; i < (self->columns + 1) * (self->rows + 1); i++) {
-        if (self->used[i]) {
-            sl_box_add_vec3(&bounds, point_at(self, i));
-            low = sl_min(low, sl_dot(normal, point_at(self, i)));
-            high = sl_max(high, sl_dot(normal, point_at(self, i)));
+        sl_float4 offset = (self->points[i] - start) * (float)self->used[i];
+        offset[3] = sl_float4_dot(offset, normal);
+        for (int lane = 0; lane < 4; lane++) {
+            low[lane] = sl_minf(low[lane], offset[lane]);
+            high[lane] = sl_maxf(high[lane], offset[lane]);
         }
     }
-    sl_vec3_store(polygon->center, sl_box_center(&bounds));
-    sl_vec3_store(polygon->half_size, sl_box_half_size(&bounds));
-    polygon->offset = (float)((low + high) / 2 - sl_dot(normal, sl_vec3_load(polygon->center)));
-    polygon->thickness = (float)((high - low) / 2);
+    sl_float4 center = start + (low + high) / 2;
+    sl_float4 half_size = (high - low) / 2;
+    memcpy(polygon->center, &center, sizeof polygon->center);
+    memcpy(polygon->half_size, &half_size, sizeof polygon->half_size);
+    polygon->offset = center[3] - sl_float4_dot(sl_float4_load(polygon->center) - start, normal);
+    polygon->thickness = half_size[3];
     polygon->height_weight = sl_height_weight(polygon->normal, self->placed->up);
 }
 
@@ -216,11 +190,14 @@ bool sl_make_patch(sl_patches *patches, int32_t number, sl_occluder_polygon *pol
     patch self;
     self.all = patches;
     self.number = number;
-    self.tile = (size_t)number >> (2 * PLACE_BITS + 1);
-    self.placed = patches->tiles[self.tile].placed;
-    self.first = first_of(patches, &patches->tiles[self.tile], number);
+    uint32_t bits = (uint32_t)(number - INT32_MIN);
+    const sl_patch_page *page = &patches->pages[bits >> (2 * PAGE_BITS + 2)];
+    self.is_square = bits & SQUARE;
+    self.placed = page->placed;
+    self.first = (sl_half_cell){page->column + (bits >> (PAGE_BITS + 2) & PAGE_MASK),
+                                page->row + (bits >> 2 & PAGE_MASK), bits & 1};
     const sl_height_tree *tree = self.placed->mesh->heights;
-    uint32_t side = 1U << shift_of(patches);
+    uint32_t side = self.is_square ? patches->side : 1;
     self.columns = (uint32_t)sl_min(side, tree->columns - self.first.column);
     self.rows = (uint32_t)sl_min(side, tree->rows - self.first.row);
     add_edges(&self);
@@ -237,8 +214,10 @@ bool sl_make_patch(sl_patches *patches, int32_t number, sl_occluder_polygon *pol
         .owner = self.placed->object};
     measure(&self, polygon);
     for (size_t i = 0; i < count; i++) {
-        for (size_t row = 0; row < SL_EDGE_NEIGHBOR; row++) {
-            rows[row * count + i] = self.points[row % 3][self.edges[i].points[row / 3]];
+        for (size_t end = 0; end < 2; end++) {
+            for (size_t axis = 0; axis < 3; axis++) {
+                rows[(3 * end + axis) * count + i] = self.points[self.edges[i].points[end]][axis];
+            }
         }
         memcpy(&rows[SL_EDGE_NEIGHBOR * count + i], &self.edges[i].neighbor, sizeof *rows);
     }

@@ -1,6 +1,7 @@
 /* Terrain's occluder polygons, which are made as a flood needs them and never kept. A patch is the
- * triangles of a square of cells, or a single triangle. All patches of one flood have one size, so
- * they divide the terrain among them, and they are joined across the seams of tiles. */
+ * triangles of a square of cells, or a single triangle. Either kind divides the terrain, and is
+ * joined to its own kind, across the seams of tiles too. Squares make a short flood with much
+ * slack. Triangles follow a narrow ridge, and keep clear of a region that is near the ground. */
 #ifndef SL_QUERIES_INTEREST_PATCHES_H
 #define SL_QUERIES_INTEREST_PATCHES_H
 
@@ -8,28 +9,35 @@
 
 enum {
     SL_MAX_PATCH_SIDE = 16,
-    SL_MAX_PATCHED_TILES = 32,
+    SL_MAX_PATCH_PAGES = 64,
 };
 
-/* A tile that a flood has reached. Its patches are numbered around the first of them. */
-typedef struct sl_patched_tile {
+/* A large square of a tile, within which patches are numbered. */
+typedef struct sl_patch_page {
     const sl_placed_mesh *placed;
-    uint32_t column, row;
-} sl_patched_tile;
+    uint32_t column, row; /* Of its first cell. */
+} sl_patch_page;
 
+/* The patches of one search. */
 typedef struct sl_patches {
     const sl_occluder_filter *filter;
-    uint32_t side; /* In cells: a power of two, or 0 for single triangles. */
-    size_t tile_count;
-    sl_patched_tile tiles[SL_MAX_PATCHED_TILES];
+    float width;   /* That a square should have. */
+    uint32_t side; /* Of a square, in cells: a power of two. The first tile settles it. */
+    size_t page_count;
+    sl_patch_page pages[SL_MAX_PATCH_PAGES];
 } sl_patches;
 
-/* The side to try first, for a shaft of that width. */
-uint32_t sl_patch_side_for(const sl_placed_mesh *tile, float width);
+/* Squares will be about as wide as the shaft between the regions. */
+static inline void sl_patches_begin(sl_patches *patches, const sl_occluder_filter *filter,
+                                    const sl_region *eye, const sl_region *body) {
+    patches->filter = filter;
+    patches->width = 2 * sl_float4_largest(sl_region_extent(eye) + sl_region_extent(body));
+    patches->page_count = 0;
+}
 
-/* Returns the number of the face's patch. */
-int32_t sl_patches_begin(sl_patches *patches, const sl_occluder_filter *filter, sl_face face,
-                         uint32_t side);
+/* The number of the face's patch, which is less than SL_NONE, unlike a mesh's polygon's. It is
+ * SL_NONE if there is no room for another page. */
+int32_t sl_patch_of(sl_patches *patches, sl_face face, bool is_square);
 
 /* In world space. Returns false if it has too many edges. */
 bool sl_make_patch(sl_patches *patches, int32_t number, sl_occluder_polygon *polygon,

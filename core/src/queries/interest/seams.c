@@ -36,8 +36,8 @@ static sl_vec3 placed_sample(const sl_placed_mesh *tile, sl_sample_place place) 
 static bool find_border_sample(const sl_placed_mesh *tile, sl_vec3 point, sl_sample_place *place) {
     const sl_height_tree *tree = tile->mesh->heights;
     sl_vec3 own = sl_placement_point(&tile->inverse, point);
-    double column = own.x * tree->inverse_spacing[0] + 0.5;
-    double row = own.z * tree->inverse_spacing[1] + 0.5;
+    double column = own.x / tree->spacing[0] + 0.5;
+    double row = own.z / tree->spacing[1] + 0.5;
     if (!(column >= 0 && row >= 0 && column < tree->columns + 1 && row < tree->rows + 1)) {
         return false;
     }

@@ -2,7 +2,7 @@
 #ifndef SL_QUERIES_INTEREST_SEAMS_H
 #define SL_QUERIES_INTEREST_SEAMS_H
 
-#include "world/context.h"
+#include "queries/interest/shaft.h"
 
 /* The side of a triangle that runs from one of its corners to the next. */
 typedef struct sl_tile_edge {
@@ -23,11 +23,6 @@ static inline sl_half_cell sl_half_cell_across(sl_half_cell cell, int corner) {
 static inline bool sl_half_cell_hides(const sl_collision_mesh *mesh, sl_half_cell cell) {
     int32_t number = sl_half_cell_number(mesh->heights, cell);
     return number != SL_NONE && !(mesh->translucent && mesh->translucent[number]);
-}
-
-/* How far a sample may be moved to meet another tile's. */
-static inline float sl_seam_reach(const sl_world_data *world) {
-    return world->terrain.count > 1 ? world->description.tolerance / 2 : 0;
 }
 
 /* Where a sample on a tile's border is taken to be: at that of the first tile within reach. */

@@ -239,6 +239,8 @@ static bool begin_parts(parts_search *self, const sl_interest_pair *pair, const 
     parts->blocked = 0;
     parts->lasts = true;
     parts->seeds.count = 0;
+    sl_patches_begin(&parts->patches, pair->filter, &self->divided.regions[0],
+                     &self->divided.regions[1]);
     parts->polygon_count = parts->edge_count = 0;
     return true;
 }
@@ -251,11 +253,22 @@ static void flood_parts(parts_search *self, int32_t polygon) {
     *pair->budget -= UNITS_FOR_PARTS * (int64_t)(self->parts.polygon_count - before);
 }
 
+static bool is_part_blocked(const parts_search *self) {
+    return self->parts.blocked >> self->part & 1;
+}
+
 static bool try_for_part(void *data, sl_occluder occluder, sl_face face) {
     parts_search *self = data;
     const sl_interest_pair *pair = self->pair;
     if (occluder.slot == SL_NONE) {
         flood_parts(self, occluder.polygon);
+    } else if (face.placed->mesh->heights) {
+        for (int attempt = 0; attempt < 2 && !is_part_blocked(self); attempt++) {
+            int32_t patch = sl_patch_of(&self->parts.patches, face, attempt == 0);
+            if (patch != SL_NONE) {
+                flood_parts(self, patch);
+            }
+        }
     } else {
         sl_flooded flooded;
         sl_proof proof = SL_KERNEL(pair->filter->context->scratch->path, sl_flood_placed)(
@@ -268,7 +281,7 @@ static bool try_for_part(void *data, sl_occluder occluder, sl_face face) {
             self->parts.lasts &= proof.lasts;
         }
     }
-    bool blocked = self->parts.blocked >> self->part & 1;
+    bool blocked = is_part_blocked(self);
     self->face = blocked && !self->face.placed ? face : self->face;
     return !blocked;
 }
@@ -312,34 +325,59 @@ typedef struct whole_search {
     float enough; /* Slack that ends the search. */
     sl_finding best;
     size_t tried_count;
-    int32_t tried[MAX_TRIED]; /* Polygons of the static mesh that a flood has taken. */
+    int32_t tried[MAX_TRIED]; /* Polygons of the static mesh and patches that a flood has taken. */
+    sl_patches patches;
 } whole_search;
+
+/* From a polygon of the static mesh or a patch, unless a flood that took it has failed. */
+static sl_proof flood_once(whole_search *self, int32_t polygon) {
+    const sl_occluder_filter *filter = self->pair->filter;
+    sl_vector_path path = filter->context->scratch->path;
+    bool tried = polygon == SL_NONE;
+    for (size_t i = 0; i < self->tried_count; i++) {
+        tried |= self->tried[i] == polygon;
+    }
+    if (tried) {
+        return (sl_proof){0};
+    }
+    sl_flooded flooded;
+    sl_proof proof =
+        polygon < SL_NONE
+            ? SL_KERNEL(path, sl_flood_patches)(&self->patches, self->shafts, self->lane, polygon,
+                                                &flooded)
+            : SL_KERNEL(path, sl_flood)(filter, self->shafts, self->lane, polygon, &flooded);
+    for (size_t i = 0; proof.slack <= 0 && i < flooded.count && self->tried_count < MAX_TRIED;
+         i++) {
+        self->tried[self->tried_count++] = flooded.polygons[i];
+    }
+    *self->pair->budget -= (int64_t)flooded.count;
+    return proof;
+}
+
+static sl_proof flood_whole(whole_search *self, sl_occluder occluder) {
+    const sl_interest_pair *pair = self->pair;
+    const sl_context *context = pair->filter->context;
+    if (occluder.slot == SL_NONE) {
+        return flood_once(self, occluder.polygon);
+    }
+    sl_face face = {sl_slot_mesh(context, occluder.slot), occluder.polygon};
+    if (face.placed->mesh->heights) {
+        sl_proof proof = flood_once(self, sl_patch_of(&self->patches, face, true));
+        proof =
+            proof.slack > 0 ? proof : flood_once(self, sl_patch_of(&self->patches, face, false));
+        proof.occluder = occluder;
+        return proof;
+    }
+    sl_flooded flooded;
+    sl_proof proof = SL_KERNEL(context->scratch->path, sl_flood_placed)(
+        pair->filter, *pair->eye, *pair->body, occluder, &flooded);
+    *pair->budget -= (int64_t)flooded.count;
+    return proof;
+}
 
 static bool try_for_whole(void *data, sl_occluder occluder, sl_face face) {
     whole_search *self = data;
-    const sl_interest_pair *pair = self->pair;
-    sl_vector_path path = pair->filter->context->scratch->path;
-    sl_flooded flooded;
-    sl_proof proof;
-    if (occluder.slot == SL_NONE) {
-        bool tried = false;
-        for (size_t i = 0; i < self->tried_count; i++) {
-            tried |= self->tried[i] == occluder.polygon;
-        }
-        if (tried) {
-            return true;
-        }
-        proof = SL_KERNEL(path, sl_flood)(pair->filter, self->shafts, self->lane, occluder.polygon,
-                                          &flooded);
-        for (size_t i = 0; proof.slack <= 0 && i < flooded.count && self->tried_count < MAX_TRIED;
-             i++) {
-            self->tried[self->tried_count++] = flooded.polygons[i];
-        }
-    } else {
-        proof = SL_KERNEL(path, sl_flood_placed)(pair->filter, *pair->eye, *pair->body, occluder,
-                                                 &flooded);
-    }
-    *pair->budget -= (int64_t)flooded.count;
+    sl_proof proof = flood_whole(self, occluder);
     sl_finding *best = &self->best;
     if (proof.slack > 0 && (proof.lasts != best->lasts ? proof.lasts : proof.slack > best->slack)) {
         *best = (sl_finding){proof.slack,
@@ -347,7 +385,9 @@ static bool try_for_whole(void *data, sl_occluder occluder, sl_face face) {
                              {proof.occluder.slot, .seeds = {{proof.occluder.polygon}, 1}},
                              face};
     }
-    return !(best->lasts && best->slack >= self->enough);
+    /* The next slope of the terrain would cost a whole flood, and seldom has more slack. */
+    bool is_terrain = proof.slack > 0 && face.placed && face.placed->mesh->heights;
+    return !(best->lasts && (best->slack >= self->enough || is_terrain));
 }
 
 static void begin_whole(whole_search *self, const sl_interest_pair *pair, const sl_shafts *shafts,
@@ -358,6 +398,7 @@ static void begin_whole(whole_search *self, const sl_interest_pair *pair, const 
     self->enough = enough_share * shafts->rows[SL_SHAFT_LENGTH][lane];
     self->best = seen_along(0);
     self->tried_count = 0;
+    sl_patches_begin(&self->patches, pair->filter, pair->eye, pair->body);
 }
 
 /* Returns false if the central line is clear. */

@@ -106,11 +106,16 @@ static inline bool sl_polygon_counts(const sl_occluder_filter *filter,
             sl_mover_set_find(&filter->context->state->movers, polygon->owner, 0) == SL_NONE);
 }
 
-/* Prepares shafts for the static mesh. */
+/* How far a sample of terrain may be moved to meet another tile's. */
+static inline float sl_seam_reach(const sl_world_data *world) {
+    return world->terrain.count > 1 ? world->description.tolerance / 2 : 0;
+}
+
+/* Prepares shafts for the static mesh and the terrain. */
 static inline void sl_shafts_prepare(sl_shafts *shafts, size_t count, const sl_context *context) {
     SL_KERNEL(context->scratch->path, sl_prepare_shafts)
     (shafts, count, context->world->description.up,
-     sl_occluders_of(&context->world->mesh)->widest_seam);
+     sl_maxf(sl_occluders_of(&context->world->mesh)->widest_seam, sl_seam_reach(context->world)));
 }
 
 #endif
