@@ -26,7 +26,14 @@ for (let tick = 0; tick < 640; tick++) {
 
   const batch = new Batch();
   batch.setMovers({ action: UpdateAction.Move, ids, positions: feet, velocities });
-  const seen = batch.interest({ viewers: ids, eyes, velocities, margin: 0.2, lookahead: 0.1, hold: 8 });
+  const seen = batch.interest({
+    viewers: ids,
+    eyes,
+    velocities,
+    margin: 0.2,
+    lookahead: 0.1,
+    hold: 8,
+  });
   const moved = batch.move({ feet, displacements, radius: 0.3, height: 1.8, step: 0.4 });
   await match.send(batch);
   feet = moved.result.feet;

@@ -68,9 +68,9 @@ static void print_constants(const schema *self) {
 static const char *type_of(const schema *self, const message *owner, const field *member,
                            bool as_input) {
     if (member->message || is_text(member)) {
-        const char *one = is_text(member) ? "string"
-                          : as_input      ? input_name(self, member->message)
-                                          : member->message->name;
+        const char *one = !member->message ? "string"
+                          : as_input       ? input_name(self, member->message)
+                                           : member->message->name;
         return is_repeated(member) ? format("readonly %s[]", one) : one;
     }
     const spelling *spelled = &spellings[member->wire->type];

@@ -80,6 +80,9 @@ static sl_status run_send(const json_t *command, json_t *answer, sl_error *error
     for (size_t i = 0; i < request->n_operations; i++) {
         const sl_wire_operation *wire = request->operations[i];
         const sl_operation *operation = sent->operations[i] = sl_operation_find(wire->kind_case);
+        if (!operation) {
+            return SL_FAIL(error, SL_UNSUPPORTED, "there is no operation %u", wire->kind_case);
+        }
         sl_any_query query;
         SL_TRY(sl_query_from_wire(operation, sl_message_member(&wire->base, operation->number),
                                   &arena, &query, error));
