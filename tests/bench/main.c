@@ -45,6 +45,7 @@ static const row rows[] = {
     {"interest-p99", row_interest_p99, ON_EACH_LEVEL},
     {"latency", row_latency, ON_EACH_LEVEL},
     {"crowd", row_crowd, ON_EACH_LEVEL},
+    {"matches", row_matches, ON_EACH_LEVEL},
     {"threads", row_threads, ON_EACH_LEVEL},
     {"interest-range", row_interest_range, ONCE},
     {"build", row_build, ONCE},

@@ -8,7 +8,7 @@
 typedef figures row_function(level *map);
 
 row_function row_sight, row_sight_clear, row_hit, row_ground;
-row_function row_socket_sight, row_socket_ground, row_latency, row_crowd;
+row_function row_socket_sight, row_socket_ground, row_latency, row_crowd, row_matches;
 row_function row_visible, row_visible_p99, row_all_round;
 row_function row_sweep, row_character;
 row_function row_walk, row_ff7_ground;

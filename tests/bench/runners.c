@@ -5,15 +5,6 @@
 #include <math.h>
 #include <string.h>
 
-/* In Quake's units. */
-enum {
-    SPEED = 320,
-    RADIUS = 15,
-    HEIGHT = 56,
-    EYE_HEIGHT = 50,
-    STEP = 18,
-};
-
 enum {
     MAX_TURNS = 16 /* In one tick. A body that is still stopped then starts again elsewhere. */
 };
@@ -24,8 +15,8 @@ static size_t up_axis(const level *map) {
 
 static void turn(level *map, float unit, float velocity[3]) {
     float heading = rng_between(&map->random, 0, 2 * M_PI);
-    velocity[0] = SPEED * unit * cosf(heading);
-    velocity[3 - up_axis(map)] = SPEED * unit * sinf(heading);
+    velocity[0] = RUNNER_SPEED * unit * cosf(heading);
+    velocity[3 - up_axis(map)] = RUNNER_SPEED * unit * sinf(heading);
 }
 
 /* Runs for one tick, and turns until it can. False, with the feet as they were, if it never can. */
@@ -38,9 +29,9 @@ static bool run(level *map, float unit, float feet[3], float velocity[3]) {
         sl_walk_query query = {.starts = feet,
                                .targets = target,
                                .count = 1,
-                               .step = STEP * unit,
-                               .height = HEIGHT * unit,
-                               .radius = RADIUS * unit};
+                               .step = RUNNER_STEP * unit,
+                               .height = RUNNER_HEIGHT * unit,
+                               .radius = RUNNER_RADIUS * unit};
         sl_walk_result result;
         sl_error error;
         must(sl_world_walk(map->world, map->scratch, &query, &result, &error), &error);
@@ -56,7 +47,7 @@ static bool run(level *map, float unit, float feet[3], float velocity[3]) {
 static void spawn(level *map, float unit, float feet[3], float velocity[3]) {
     for (int attempt = 0; attempt < LEVEL_POINTS; attempt++) {
         places_pick(&map->standing, &map->random, feet);
-        feet[up_axis(map)] -= EYE_HEIGHT * unit;
+        feet[up_axis(map)] -= RUNNER_EYE_HEIGHT * unit;
         turn(map, unit, velocity);
         if (run(map, unit, feet, velocity)) {
             return;
@@ -67,8 +58,8 @@ static void spawn(level *map, float unit, float feet[3], float velocity[3]) {
 
 runners runners_create(level *map, size_t count, size_t tick_count) {
     size_t up = up_axis(map);
-    float unit = (float)map->standing.eye_height / EYE_HEIGHT;
-    float radius = RADIUS * unit;
+    float unit = (float)map->standing.eye_height / RUNNER_EYE_HEIGHT;
+    float radius = RUNNER_RADIUS * unit;
     runners bodies = {.count = count,
                       .tick_count = tick_count,
                       .unit = unit,
@@ -79,7 +70,7 @@ runners runners_create(level *map, size_t count, size_t tick_count) {
                       .eyes = allocate(count * tick_count, sizeof(float[3])),
                       .velocities = allocate(count * tick_count, sizeof(float[3]))};
     bodies.body.min[up] = unit;
-    bodies.body.max[up] = (1 + HEIGHT) * unit;
+    bodies.body.max[up] = (1 + RUNNER_HEIGHT) * unit;
     for (size_t i = 0; i < count; i++) {
         bodies.ids[i] = i;
         bodies.boxes[i] = bodies.body;
@@ -93,7 +84,7 @@ runners runners_create(level *map, size_t count, size_t tick_count) {
             memcpy(&bodies.feet[at], feet, sizeof feet);
             memcpy(&bodies.eyes[at], feet, sizeof feet);
             memcpy(&bodies.velocities[at], velocity, sizeof velocity);
-            bodies.eyes[at + up] += EYE_HEIGHT * unit;
+            bodies.eyes[at + up] += RUNNER_EYE_HEIGHT * unit;
         }
     }
     return bodies;

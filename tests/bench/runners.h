@@ -8,6 +8,15 @@ enum {
     TICKS_A_SECOND = 64
 };
 
+/* In Quake's units. */
+enum {
+    RUNNER_SPEED = 320,
+    RUNNER_RADIUS = 15,
+    RUNNER_HEIGHT = 56,
+    RUNNER_EYE_HEIGHT = 50,
+    RUNNER_STEP = 18,
+};
+
 typedef struct runners {
     size_t count;
     size_t tick_count;
