@@ -7,4 +7,4 @@ if(NOT TARGET Sightline::client)
 endif()
 
 add_executable(game_server game_server.c)
-target_link_libraries(game_server PRIVATE Sightline::client)
+target_link_libraries(game_server PRIVATE Sightline::client m)

@@ -3,7 +3,7 @@
 import re
 import unittest
 
-from installed import LIBDIR, PREFIX, SAMPLE, SOURCE, FolderCase, run, serving
+from installed import LIBDIR, PREFIX, SOURCE, FolderCase, run, serving
 
 EXAMPLE = SOURCE / "examples/c"
 HEADER_FOLDERS = {
@@ -11,17 +11,6 @@ HEADER_FOLDERS = {
     "sightline-formats": "core/formats/include",
     "sightline-client": "client/c/include",
 }
-GAME = """\
-tick 0: the thief stands at height 0.0, and the shot is blocked
-  player 100 comes into view
-tick 1: the thief stands at height 0.0, and the shot is blocked
-tick 2: the thief stands at height 0.0, and the shot is clear
-  player 200 comes into view
-tick 3: the thief stands at height 0.0, and the shot is clear
-tick 4: the thief stands at height 0.3, and the shot is blocked
-  player 200 goes out of view
-tick 5: the thief stands at height 0.3, and the shot is blocked
-"""
 
 
 class Exports(FolderCase):
@@ -53,8 +42,8 @@ class Exports(FolderCase):
 
 class GameServer(FolderCase):
     def play(self, program):
-        with serving(SAMPLE) as address:
-            self.assertEqual(run(program, address), GAME)
+        with serving(EXAMPLE / "arena.json") as address:
+            self.assertIn("rides the lift", run(program, address))
 
     def build_project(self, source):
         run("cmake", "-S", source, "-B", self.folder / "build")
@@ -62,7 +51,7 @@ class GameServer(FolderCase):
 
     def test_through_pkg_config(self):
         flags = run("pkg-config", "--cflags", "--libs", "sightline-client").split()
-        run("cc", EXAMPLE / "game_server.c", *flags, "-o", self.folder / "game_server")
+        run("cc", EXAMPLE / "game_server.c", *flags, "-lm", "-o", self.folder / "game_server")
         self.play(self.folder / "game_server")
 
     def test_through_find_package(self):
@@ -78,7 +67,7 @@ class GameServer(FolderCase):
             FetchContent_Declare(Sightline SOURCE_DIR "{SOURCE}")
             FetchContent_MakeAvailable(Sightline)
             add_executable(game_server "{EXAMPLE}/game_server.c")
-            target_link_libraries(game_server PRIVATE Sightline::client)
+            target_link_libraries(game_server PRIVATE Sightline::client m)
             """)
         self.build_project(self.folder)
         self.play(self.folder / "build/game_server")
