@@ -21,6 +21,34 @@ void cli_put_volume(cli_run *run, int32_t volume) {
     cli_put_text(&run->table, world->volumes[volume].name);
 }
 
+static bool append_word(sl_buffer *text, const char *separator, const char *word) {
+    return sl_buffer_append(text, separator, sl_buffer_size(text) > 0 ? strlen(separator) : 0) &&
+           sl_buffer_append(text, word, strlen(word));
+}
+
+void cli_put_volume_run(cli_run *run, const uint32_t *firsts, const int32_t *volumes, size_t item) {
+    const sl_description *world = &run->description;
+    sl_buffer cells[2] = {{0}};
+    bool written = true;
+    for (size_t i = firsts[item]; written && i < firsts[item + 1]; i++) {
+        char index[16];
+        snprintf(index, sizeof index, "%d", volumes[i]);
+        written =
+            append_word(&cells[0], " ", index) &&
+            append_word(&cells[1], " | ",
+                        (size_t)volumes[i] < world->volume_count ? world->volumes[volumes[i]].name
+                                                                 : "");
+    }
+    for (int i = 0; i < 2; i++) {
+        bool has_text = sl_buffer_size(&cells[i]) > 0;
+        written = written && (!has_text || sl_buffer_append(&cells[i], "", 1));
+        cli_put_text(&run->table,
+                     written && has_text ? (const char *)sl_buffer_front(&cells[i]) : NULL);
+        sl_buffer_free(&cells[i]);
+    }
+    run->table.out_of_memory |= !written;
+}
+
 void cli_put_keys(cli_table *table, sl_key_table keys) {
     if (keys.count == 0) {
         cli_put_nothing(table, 1);

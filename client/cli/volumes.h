@@ -7,6 +7,9 @@
 /* Three cells: a volume's index, kind and name. SL_NONE leaves them empty. */
 void cli_put_volume(cli_run *run, int32_t volume);
 
+/* Two cells: the indices of an item's run of volumes, and their names. */
+void cli_put_volume_run(cli_run *run, const uint32_t *firsts, const int32_t *volumes, size_t item);
+
 /* One cell: a part's keys as a JSON object, or nothing if it has none. */
 void cli_put_keys(cli_table *table, sl_key_table keys);
 

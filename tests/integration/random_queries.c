@@ -174,6 +174,7 @@ sl_ground_query some_ground(query_maker *self) {
     query.surface_count = one_in(self, 4);
     query.normals = one_in(self, 2);
     query.ids = one_in(self, 2);
+    query.liquids = query.normals != query.ids;
     if (query.pick != SL_PICK_ALL) {
         query.probe_radius = one_in(self, 2) ? some_distance(self).value / 50 : 0;
         query.remember = one_in(self, 2);

@@ -98,6 +98,9 @@ static void compare_ground(comparison *self, size_t index, const sl_ground_query
         SAME_COLUMN(memories, SL_MEMORY_WORDS * local.count);
         SAME_COLUMN(stale, local.count);
         SAME_COLUMN(terrains, local.floor_count);
+        SAME_COLUMN(liquids, local.floor_count);
+        SAME_COLUMN(liquid_volumes, local.floor_count);
+        SAME_COLUMN(liquid_heights, local.floor_count);
     }
 }
 
@@ -183,6 +186,8 @@ static void compare_move(comparison *self, size_t index, const sl_move_query *qu
         SAME_COLUMN(surfaces, local.count);
         SAME_MOVERS(movers, local.count);
         SAME(contact_count);
+        SAME_COLUMN(first_volumes, local.count + 1);
+        SAME_COLUMN(volumes, local.first_volumes[local.count]);
         SAME_COLUMN(first_contacts, local.count + 1);
         SAME_COLUMN(contact_normals, 3 * local.contact_count);
         SAME_COLUMN(contact_objects, local.contact_count);

@@ -1,5 +1,6 @@
 #include "command.h"
 #include "fail.h"
+#include "volumes.h"
 
 static const char *const columns[] = {"x", "y", "z", "dx", "dy", "dz", NULL};
 
@@ -18,6 +19,9 @@ static void put_character(cli_run *run, const sl_move_result *result, size_t i) 
     }
     cli_put_ids(run, result->objects[i], result->triangles[i], result->surfaces[i],
                 result->object_triangles, result->movers, i);
+    if (run->description.volume_count > 0) {
+        cli_put_volume_run(run, result->first_volumes, result->volumes, i);
+    }
 }
 
 /* A row for each contact, or one for a character that has none. */
@@ -56,6 +60,8 @@ static sl_status run_move(cli_run *run, sl_error *error) {
         cli_table_columns(&run->table, run->instance ? "mover" : "");
     } else {
         cli_id_columns(run);
+        cli_table_columns(&run->table,
+                          run->description.volume_count > 0 ? "volumes,volume_names" : "");
     }
     while (cli_has_rows(run)) {
         sl_move_result result;
@@ -84,7 +90,8 @@ const cli_command cli_move = {
     .operands = CLI_WORLD_AND_ROWS,
     .summary = "One tick of a character that slides, climbs steps and rides movers.",
     .details = "Each row is its feet and the displacement that it wants, gravity included:\n"
-               "x,y,z,dx,dy,dz. Its status is grounded, airborne, steep, crushed or invalid.",
+               "x,y,z,dx,dy,dz. Its status is grounded, airborne, steep, crushed or invalid.\n"
+               "In a world with volumes, it also lists those that the character passed through.",
     .example = "echo 0,-7,0,0,2,-0.1 | sightline move sample --radius 0.3 --height 1.8 --step 0.4",
     .options = {options, cli_ignore_options, cli_layer_options, cli_door_options,
                 cli_instance_options, cli_row_options},

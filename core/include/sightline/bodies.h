@@ -112,6 +112,10 @@ typedef struct sl_move_result {
     const int32_t *contact_surfaces;
     const int32_t *contact_doors;
     const uint64_t *contact_movers; /* If the instance has movers. */
+
+    /* Likewise the volumes that it touched anywhere along its way, ascending. */
+    const uint32_t *first_volumes;
+    const int32_t *volumes;
 } sl_move_result;
 
 #endif

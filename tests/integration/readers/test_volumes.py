@@ -139,8 +139,10 @@ def test_volumes_and_keys_can_be_uploaded(rooms):
     floors = lake.ground(points, liquids=True)
     np.testing.assert_array_equal(floors.liquids, np.where(x < 5, KIND.WATER, KIND.NONE))
     np.testing.assert_array_equal(floors.liquid_heights, np.where(x < 5, 2, np.nan))
+    passed = lake.move(points, (0, 2, 0), radius=0.25, height=2).volumes
     touched = lake.locate(points, radius=0.25, height=2).volumes
-    assert list(map(list, touched)) == [[0] * int(a < 5.25) + [1] * int(6.75 < a < 8.25) for a in x]
+    expected = [[0] * int(a < 5.25) + [1] * int(6.75 < a < 8.25) for a in x]
+    assert list(map(list, touched)) == list(map(list, passed)) == expected
 
 
 def test_the_command_lists_volumes_and_exports_them(tmp_path):
@@ -154,6 +156,11 @@ def test_the_command_lists_volumes_and_exports_them(tmp_path):
 
         rows = ask("locate", "arena", "--radius", "0.5", rows="-10.8,0,0\n0,-8,0\nnan,0,0\n")
         assert [row["volume_name"] for row in rows] == ["jump pad", None, None]
+        body = "--radius", "0.4", "--height", "1.8"
+        [moved] = ask("move", "arena", *body, rows="-12,-5,0,0,10,-0.1\n")
+        assert (moved["volumes"], moved["volume_names"]) == ("0", "jump pad")
+        [moved] = ask("move", "arena", *body, "--step", "0.4", rows="-12,-5,0,0,20,-0.1\n")
+        assert (moved["volumes"], moved["volume_names"]) == ("0 1", "jump pad | pool")
         wet, dry = ask("ground", "arena", "--liquids", rows="0,15,5\n0,-8,5\n")
         assert (wet["liquid"], wet["liquid_height"], dry["liquid"]) == ("water", -0.05, None)
 

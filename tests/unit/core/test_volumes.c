@@ -1,4 +1,4 @@
-/* Volumes: what locate and ground say of them, and which meshes make which volumes. */
+/* Volumes: what locate, ground and move say of them, and which meshes make which volumes. */
 #include "support/check.h"
 #include "support/volumes.h"
 
@@ -29,18 +29,30 @@ static int tear_down(void **state) {
     return 0;
 }
 
-/* A bit for each volume. */
+/* A bit for each volume of a list, which must rise. */
+static unsigned bits_of(const int32_t *volumes, size_t count) {
+    unsigned bits = 0;
+    for (size_t i = 0; i < count; i++) {
+        assert_int_equal(bits >> volumes[i], 0);
+        bits |= 1U << volumes[i];
+    }
+    return bits;
+}
+
 static unsigned touched(const float point[3], float radius, float height) {
     sl_locate_query query = {point, 1, radius, height};
     sl_locate_result result;
     sl_error error;
     assert_ok(sl_world_locate(builder.world, scratch, &query, &result, &error), &error);
-    unsigned bits = 0;
-    for (uint32_t i = 0; i < result.first_volumes[1]; i++) {
-        assert_int_equal(bits >> result.volumes[i], 0);
-        bits |= 1U << result.volumes[i];
-    }
-    return bits;
+    return bits_of(result.volumes, result.first_volumes[1]);
+}
+
+static unsigned passed(const sl_world *world, sl_move_query query) {
+    sl_move_result result;
+    sl_error error;
+    query.count = 1;
+    assert_ok(sl_world_move(world, scratch, &query, &result, &error), &error);
+    return bits_of(result.volumes, result.first_volumes[1]);
 }
 
 static unsigned holding(float x, float y, float z) {
@@ -133,6 +145,39 @@ static void points_and_bodies_agree_with_the_oracle(void **state) {
         }
     }
     assert_true(counts[0] > 2000 && counts[1] > 2000);
+}
+
+/* Nothing is in the way, so each goes straight. Most start and end outside every volume. */
+static void moves_agree_with_the_oracle(void **state) {
+    rng random = rng_seeded(18);
+    size_t counts[2] = {0};
+    for (int scene = 0; scene < SCENES / 2; scene++) {
+        int up = 1 + scene / 2 % 2;
+        oracle_piece pieces[VOLUMES][PIECES];
+        builder.scene = (sl_scene){.up = up == 1 ? SL_AXIS_Y : SL_AXIS_Z};
+        add_random_volumes(&random, scene % 2, pieces);
+        builder_world(&builder);
+        for (int i = 0; i < POINTS / 3; i++) {
+            float from[3], by[3], to[3];
+            for (int axis = 0; axis < 3; axis++) {
+                from[axis] = rng_between(&random, -12, 12);
+                by[axis] = i % 4 || axis == up ? rng_between(&random, -5, 5) - 2 * from[axis] : 0;
+                to[axis] = from[axis] + by[axis];
+            }
+            float radius = rng_between(&random, 0.02, 1);
+            float height = 2 * radius + (i % 3 ? rng_between(&random, 0, 9) : 0);
+            unsigned found = passed(builder.world,
+                                    (sl_move_query){from, by, .radius = radius, .height = height});
+            for (int volume = 0; volume < VOLUMES; volume++) {
+                double gap = oracle_body_gap(pieces[volume], PIECES, from, to, radius, height, up);
+                if (gap <= 0 || gap > ROUNDING + radius / 512) {
+                    assert_int_equal(found >> volume & 1, gap <= 0);
+                    counts[gap <= 0]++;
+                }
+            }
+        }
+    }
+    assert_true(counts[0] > 400 && counts[1] > 400);
 }
 
 /* Returns whether the floor is wet. */
@@ -244,6 +289,49 @@ static void a_flat_trigger_can_only_be_touched(void **state) {
     assert_int_equal(touched(FLOATS(8.4F, 1, 0), 0.5F, 2), 0);
 }
 
+static void a_move_lists_what_lay_along_its_real_way(void **state) {
+    builder_floor(&builder, -10, 2000, -10, 10, 0);
+    builder_wall(&builder, 1000, -10, 10, 0, 5);
+    builder_volume(&builder, 0, FLOATS(500, -9, 0, 500, 9, 0, 500, 0, 9), 1); /* A tripwire. */
+    builder_volume(&builder, 0, FLOATS(700, -1, 0, 701, 0, 0, 700, 1, 0), 1); /* In the floor. */
+    builder_box_volume(&builder, 0,
+                       (sl_box){{1000.1F, -9, 0}, {1001, 9, 2}}); /* Behind the wall. */
+    /* A speck that only the middle of a body meets. */
+    builder_box_volume(&builder, 0, (sl_box){{600, 0, 0.9F}, {600.01F, 0.01F, 0.91F}});
+    builder_box_volume(&builder, 0, (sl_box){{999.3F, 3, 0}, {999.4F, 3.1F, 1}});
+    builder_box_volume(&builder, 0, (sl_box){{996, 3.7F, 0}, {996.2F, 3.8F, 1}});
+    const sl_world *world = builder_world(&builder);
+    sl_move_query query = {FLOATS(0, 0, 0), FLOATS(1500, 0, -0.1F), .radius = 0.5F, .height = 2};
+    assert_int_equal(passed(world, query), 1 + 2 + 8);
+
+    /* It meets the wall and slides along it. The straight line between its ends meets only the
+     * last. */
+    query.feet = FLOATS(992, 0, 0);
+    query.displacements = FLOATS(30, 7, -0.1F);
+    assert_int_equal(passed(world, query), 16);
+
+    query.feet = FLOATS(700.3F, 0, 0);
+    query.displacements = FLOATS(0, 0, 0);
+    assert_int_equal(passed(world, query), 2);
+    query.displacements = FLOATS(NAN, 0, 0);
+    assert_int_equal(passed(world, query), 0);
+}
+
+static void a_lift_carries_a_body_through_a_volume(void **state) {
+    builder_floor(&builder, -2, 2, -2, 2, 0)->flags |= SL_OBJECT_MOVABLE;
+    builder_volume(&builder, 0, FLOATS(-2, -2, 5, 2, -2, 5, 0, 2, 5), 1);
+    sl_instance *instance = NULL;
+    assert_int_equal(sl_instance_create(builder_world(&builder), NULL, &instance, NULL), SL_OK);
+    sl_move_query query = {FLOATS(0, 0, 0), FLOATS(0, 0, -0.1F), .radius = 0.5F, .height = 2};
+    assert_int_equal(passed(sl_instance_world(instance), query), 0);
+    sl_movers_update rise = {SL_UPDATE_MOVE, 1, .objects = &(int32_t){0},
+                             .positions = FLOATS(0, 0, 9)};
+    assert_int_equal(sl_instance_set_movers(instance, scratch, &rise, &(sl_update_result){0}, NULL),
+                     SL_OK);
+    assert_int_equal(passed(sl_instance_world(instance), query), 1);
+    sl_instance_destroy(instance);
+}
+
 static void a_shell_that_is_inside_out_is_a_cavity_only_within_another(void **state) {
     const oracle_piece apart[] = {piece_of_box((sl_box){{0, 0, 0}, {1, 1, 1}}),
                                   piece_of_box((sl_box){{2, 0, 0}, {3, 1, 1}})};
@@ -349,11 +437,14 @@ int main(void) {
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
     const struct CMUnitTest tests[] = {
         TEST(points_and_bodies_agree_with_the_oracle),
+        TEST(moves_agree_with_the_oracle),
         TEST(liquids_over_floors_agree_with_the_oracle),
         TEST(ground_gives_the_liquid_of_each_points_own_floor),
         TEST(a_liquids_surface_holds_what_is_under_it),
         TEST(a_surface_may_slope_and_have_two_sides),
         TEST(a_flat_trigger_can_only_be_touched),
+        TEST(a_move_lists_what_lay_along_its_real_way),
+        TEST(a_lift_carries_a_body_through_a_volume),
         TEST(a_shell_that_is_inside_out_is_a_cavity_only_within_another),
         TEST(a_box_without_a_top_gets_a_warning),
         TEST(a_volume_is_placed_with_its_target),

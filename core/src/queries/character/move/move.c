@@ -7,6 +7,7 @@
 #include "queries/character/sweep.h"
 #include "queries/options.h"
 #include "queries/results.h"
+#include "queries/volumes.h"
 
 #include <stdlib.h>
 
@@ -134,6 +135,23 @@ static move_end move_one(sl_character *character, const float feet[3],
     return end;
 }
 
+/* The body is widened by its skin, so that it touches a flat trigger that lies in its floor. */
+static void find_volumes(const sl_character *character, sl_sparse_set *found) {
+    const sl_move_workspace *workspace = character->workspace;
+    double half_height = sl_character_half_height(character) + character->skin;
+    float ends[2][3];
+    for (size_t i = 0; i < workspace->path.count; i++) {
+        sl_from_plan(ends[i % 2], character->axes,
+                     sl_sub(workspace->path.items[i], (sl_vec3){0, 0, half_height}));
+        if (i > 0 || workspace->path.count == 1) {
+            sl_swept_body body = {ends[i > 0 ? (i - 1) % 2 : 0], ends[i % 2],
+                                  (float)(character->shape.radius + character->skin),
+                                  (float)(2 * half_height)};
+            sl_find_volumes(character->context, &body, found);
+        }
+    }
+}
+
 static bool add_contacts(const sl_character *character, sl_move_result *result) {
     sl_columns *columns = &character->context->scratch->columns;
     const sl_move_workspace *workspace = character->workspace;
@@ -180,7 +198,8 @@ sl_status sl_query_move(const sl_context *context, const sl_move_query *query,
     float *normals = sl_columns_take(columns, 3 * count, sizeof *normals);
     uint32_t *first_contacts = sl_columns_take(columns, count + 1, sizeof *first_contacts);
     sl_face_column faces = sl_face_column_take(columns, count);
-    if (columns->out_of_memory) {
+    sl_volume_lists *volumes = sl_volume_lists_begin(context, count);
+    if (columns->out_of_memory || !volumes) {
         return SL_FAIL_MEMORY(error);
     }
     uint64_t first_step = work->steps;
@@ -193,6 +212,10 @@ sl_status sl_query_move(const sl_context *context, const sl_move_query *query,
         sl_from_plan(&normals[3 * i], character.axes, end.ground.normal);
         sl_face_column_set(faces, i, end.ground.face);
         first_contacts[i + 1] = (uint32_t)workspace->contacts.count;
+        if (sl_has_volumes(context->world, SL_ALL_VOLUMES)) {
+            find_volumes(&character, &volumes->touched);
+        }
+        SL_TRY(sl_volume_lists_end_item(volumes, context, i, error));
         character.filter.bodies[0] = sl_bodies_from(character.filter.bodies[0], 1);
         sl_work_add(work, 1);
         SL_TRY(check_failure(&character, i, error));
@@ -211,7 +234,9 @@ sl_status sl_query_move(const sl_context *context, const sl_move_query *query,
                                .object_triangles = ids.object_triangles,
                                .surfaces = ids.surfaces,
                                .movers = ids.movers,
-                               .first_contacts = first_contacts};
+                               .first_contacts = first_contacts,
+                               .first_volumes = volumes->firsts,
+                               .volumes = volumes->volumes.items};
     if (!add_contacts(&character, result)) {
         return SL_FAIL_MEMORY(error);
     }
