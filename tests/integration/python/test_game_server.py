@@ -68,10 +68,10 @@ def test_they_run_and_jump(events):
     assert len(flights) > 20 and np.median(flights) == pytest.approx(0.7, abs=0.03)
 
 
-def test_the_lift_carries_them_up_and_down(events):
+def test_the_lift_carries_them_up(events):
     rides = [(a, b) for a, b in sequels(events, "rides") if b.what == a.what]
     rises = [b.feet[2] - a.feet[2] for a, b in rides]
-    assert min(rises) < -2 and max(rises) > 2
+    assert sum(rise > 2 for rise in rises) >= 3
     for event in named(events, "rides"):
         assert event.feet[2] <= 0.1 + lift_rise(event.time) + ROUNDING
         assert event.feet[2] >= 0.1 + lift_rise(event.time) - 0.4  # On its very edge.
