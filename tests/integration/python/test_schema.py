@@ -81,7 +81,8 @@ def test_every_result_column_is_read():
     )
 
     def check(message):
-        names = {field.name for field in message.fields}
+        # The runs of a move's contacts are shared by several columns, and named after none.
+        names = {field.name for field in message.fields} - {"first_contacts"}
         assert any(
             shape <= names <= shape | {f"first_{name}" for name in shape} for shape in shapes
         ), message.name
