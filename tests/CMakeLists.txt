@@ -9,7 +9,7 @@ target_compile_options(test-support PUBLIC -Wno-unused-parameter)
 
 # Scenes made in code, and comparisons with the oracle.
 add_library(test-worlds STATIC support/agree.c support/audit.c support/every_path.c support/maze.c support/paths.c
-                               support/soup.c support/terrain.c support/twins.c support/scene_builder.c support/volumes.c)
+                               support/soup.c support/terrain.c support/ballast.c support/twins.c support/scene_builder.c support/volumes.c)
 target_link_libraries(test-worlds PUBLIC test-support oracle sightline sightline-common sightline-geometry)
 
 # sightline_test(NAME [SOURCES more.c...] [LIBRARIES target...]) builds test_NAME.c as one test.

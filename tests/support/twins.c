@@ -225,6 +225,57 @@ void twins_compare_sweeps(twins *self) {
     }
 }
 
+void twins_compare_moves(twins *self) {
+    enum {
+        CHARACTERS = TWIN_ITEMS / 8
+    };
+    float radius = (float)self->kind.size / 16;
+    float feet[3 * CHARACTERS];
+    float displacements[3 * CHARACTERS];
+    memcpy(feet, self->points[0], sizeof feet);
+    sl_move_query query = {feet,
+                           displacements,
+                           CHARACTERS,
+                           radius,
+                           4 * radius,
+                           .step = radius,
+                           .layers = random_layers(self)};
+    for (int tick = 0; tick < 4; tick++) {
+        for (size_t i = 0; i < COUNT_OF(displacements); i++) {
+            displacements[i] = radius * rng_between(self->random, -3, i % 3 == 2 ? 1 : 3);
+        }
+        sl_move_result results[2];
+        ASK(self, sl_world_move, query, results);
+        SAME(results, statuses, CHARACTERS);
+        SAME(results, feet, 3 * CHARACTERS);
+        SAME(results, normals, 3 * CHARACTERS);
+        SAME_IDS(results, CHARACTERS);
+        SAME(results, first_contacts, CHARACTERS + 1);
+        SAME(results, contact_normals, 3 * results->contact_count);
+        SAME(results, contact_objects, results->contact_count);
+        count_found(self, results->contact_objects, results->contact_count);
+        memcpy(feet, results->feet, sizeof feet);
+    }
+}
+
+void twins_compare_places(twins *self) {
+    float radius = (float)self->kind.size / 32;
+    sl_snap_query snap = {self->points[1],  TWIN_ITEMS / 16,      {true, 16 * radius},
+                          .radius = radius, .height = 4 * radius, .step = radius};
+    sl_snap_result snapped[2];
+    ASK(self, sl_world_snap, snap, snapped);
+    SAME(snapped, points, 3 * snap.count);
+    SAME_IDS(snapped, snap.count);
+    count_found(self, snapped->objects, snap.count);
+    sl_random_points_query query = {
+        self->points[1],        snap.count,     8 * radius,           3,
+        rng_next(self->random), .step = radius, .height = 4 * radius, .radius = radius};
+    sl_random_points_result results[2];
+    ASK(self, sl_world_random_points, query, results);
+    SAME(results, first_points, query.count + 1);
+    SAME(results, points, 3 * results->point_count);
+}
+
 void twins_compare_geometry(twins *self) {
     sl_triangles_query query = {.count = self->triangle_count};
     sl_triangles_result results[2];

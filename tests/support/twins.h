@@ -34,6 +34,6 @@ typedef void twins_function(twins *self);
 void twins_compare(twins_function *make, twins_function *compare, uint64_t seed, int rounds);
 
 twins_function twins_compare_sight, twins_compare_ground, twins_compare_walks, twins_compare_snaps,
-    twins_compare_sweeps, twins_compare_geometry;
+    twins_compare_sweeps, twins_compare_moves, twins_compare_places, twins_compare_geometry;
 
 #endif

@@ -1,4 +1,5 @@
 /* A world that stores its meshes once must answer as the same world does when it is flattened. */
+#include "support/ballast.h"
 #include "support/check.h"
 #include "support/twins.h"
 
@@ -8,28 +9,8 @@
 enum {
     MODELS = 4,
     PLACEMENTS = 40,
-    BALLAST_TRIANGLES = 1024,
+    MERGED_MODELS = 12, /* In the first, so that its tree has several leaves. */
 };
-
-static void add_ballast(scene_builder *builder, size_t triangle_count, size_t copies) {
-    float *vertices = sl_pool_allocate(&builder->pool, 9 * triangle_count, sizeof *vertices);
-    require(vertices);
-    for (size_t i = 0; i < triangle_count; i++) {
-        float x = (float)(i % 512);
-        float y = (float)(i >> 9);
-        memcpy(&vertices[9 * i], FLOATS(x, y, 0, x + 1, y, 0, x, y + 1, 0), sizeof(float[9]));
-    }
-    /* It shrinks to a vertex of the first object, and so leaves the world's bounds as they are. */
-    const float *point = builder->objects.items[0].mesh.vertices;
-    const double shrunk[12] = {[3] = point[0], [7] = point[1], [11] = point[2]};
-    const double *placement = sl_pool_copy(&builder->pool, shrunk, 12, sizeof *shrunk);
-    for (size_t i = 0; i < copies; i++) {
-        sl_object *object = builder_marker(builder, "ballast", 0, 0, 0);
-        object->placement = placement;
-        object->flags = SL_OBJECT_HIDDEN;
-        object->mesh = (sl_mesh){vertices, 3 * triangle_count, NULL, triangle_count, false};
-    }
-}
 
 /* Whole moves and quarter turns keep a lattice on itself, so that placements tie. */
 static const double *random_placement(twins *self) {
@@ -54,9 +35,28 @@ static const double *random_placement(twins *self) {
     return rows;
 }
 
+static void add_merged_model(twins *self) {
+    scene_builder *builder = &self->builder;
+    soup_fill(&self->kind, self->random, builder, MERGED_MODELS);
+    sl_object *models = builder->objects.items;
+    size_t each = models->mesh.triangle_count;
+    float *vertices = sl_pool_allocate(&builder->pool, MERGED_MODELS * each, sizeof(float[9]));
+    uint16_t *surfaces = sl_pool_allocate(&builder->pool, MERGED_MODELS * each, sizeof *surfaces);
+    require(vertices && surfaces);
+    for (size_t i = 0; i < MERGED_MODELS * each; i++) {
+        memcpy(&vertices[9 * i], &models[i / each].mesh.vertices[9 * (i % each)], sizeof(float[9]));
+        surfaces[i] = models[i / each].surface;
+    }
+    models->mesh = (sl_mesh){vertices, 3 * each * MERGED_MODELS, NULL, each * MERGED_MODELS,
+                             rng_below(self->random, 2)};
+    models->surfaces = surfaces;
+    builder->scene.object_count = builder->objects.count = 1;
+}
+
 static void fill_scene(twins *self) {
     scene_builder *builder = &self->builder;
-    soup_fill(&self->kind, self->random, builder, MODELS);
+    add_merged_model(self);
+    soup_fill(&self->kind, self->random, builder, MODELS - 1);
     for (size_t i = 0; i < PLACEMENTS; i++) {
         if (i % 8 == 3) {
             soup_fill(&self->kind, self->random, builder, 1);
@@ -73,16 +73,20 @@ static void fill_scene(twins *self) {
 
 /* The second world has hidden copies of one more mesh after its objects, which are too many to
  * flatten, so that every mesh of its scene is shared. */
-static void make_twins(twins *self) {
-    self->kind = soup_choose(self->random);
-    fill_scene(self);
+static void build_both(twins *self) {
     self->object_count = self->builder.objects.count;
     self->first_counted = MODELS;
     memcpy(self->changed, (int32_t[]){MODELS + 1, MODELS + 6, MODELS + 2}, sizeof self->changed);
     self->worlds[0] = sl_world_retain(builder_world(&self->builder));
-    add_ballast(&self->builder, BALLAST_TRIANGLES, SL_MAX_COPIED_TRIANGLES / BALLAST_TRIANGLES + 2);
+    ballast_add_enough(&self->builder);
     self->worlds[1] = sl_world_retain(builder_world(&self->builder));
     assert_true(sl_world_bytes(self->worlds[1]) < 2 << 20);
+}
+
+static void make_twins(twins *self) {
+    self->kind = soup_choose(self->random);
+    fill_scene(self);
+    build_both(self);
 }
 
 static void sight_is_that_of_the_flattened_world(void **state) {
@@ -101,6 +105,50 @@ static void snaps_are_those_of_the_flattened_world(void **state) {
     twins_compare(make_twins, twins_compare_snaps, 4, 6);
 }
 
+static void sweeps_are_those_of_the_flattened_world(void **state) {
+    twins_compare(make_twins, twins_compare_sweeps, 6, 9);
+}
+
+static void moves_are_those_of_the_flattened_world(void **state) {
+    twins_compare(make_twins, twins_compare_moves, 7, 9);
+}
+
+static void places_are_those_of_the_flattened_world(void **state) {
+    twins_compare(make_twins, twins_compare_places, 8, 6);
+}
+
+static void make_twins_with_rooms(twins *self) {
+    self->kind = (soup){0, 4, true};
+    fill_scene(self);
+    builder_room(&self->builder, "west", (sl_box){{-9, -20, -20}, {0, 20, 20}});
+    builder_room(&self->builder, "east", (sl_box){{0, -6, -6}, {12, 12, 12}});
+    build_both(self);
+}
+
+/* With no portal, a camera sees only the members of its own room, or of the outdoors. */
+static void compare_members(twins *self) {
+    static const float eyes[][3] = {{-1, 0, 0}, {1, 0, 0}, {40, 0, 0}};
+    for (size_t i = 0; i < COUNT_OF(eyes); i++) {
+        sl_visible_query query = {.camera = {.kind = SL_CAMERA_ALL_ROUND}};
+        memcpy(query.camera.eye, eyes[i], sizeof *eyes);
+        sl_visible_result seen[2];
+        for (int twin = 0; twin < 2; twin++) {
+            sl_error error;
+            assert_ok(sl_world_visible(self->asked[twin], self->scratches[twin], &query,
+                                       &seen[twin], &error),
+                      &error);
+        }
+        assert_int_equal(seen[0].object_count, seen[1].object_count);
+        assert_memory_equal(seen[0].objects, seen[1].objects,
+                            seen->object_count * sizeof *seen->objects);
+        self->found += seen->object_count;
+    }
+}
+
+static void clusters_have_the_members_of_the_flattened_worlds(void **state) {
+    twins_compare(make_twins_with_rooms, compare_members, 9, 6);
+}
+
 static void triangles_and_bounds_are_those_of_the_flattened_world(void **state) {
     twins_compare(make_twins, twins_compare_geometry, 5, 12);
 }
@@ -111,6 +159,10 @@ int main(void) {
         cmocka_unit_test(ground_is_that_of_the_flattened_world),
         cmocka_unit_test(walks_and_memories_are_those_of_the_flattened_world),
         cmocka_unit_test(snaps_are_those_of_the_flattened_world),
+        cmocka_unit_test(sweeps_are_those_of_the_flattened_world),
+        cmocka_unit_test(moves_are_those_of_the_flattened_world),
+        cmocka_unit_test(places_are_those_of_the_flattened_world),
+        cmocka_unit_test(clusters_have_the_members_of_the_flattened_worlds),
         cmocka_unit_test(triangles_and_bounds_are_those_of_the_flattened_world),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

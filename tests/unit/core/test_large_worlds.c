@@ -1,0 +1,124 @@
+/* Worlds that place far more triangles than they store. */
+#include "support/ballast.h"
+#include "support/paths.h"
+
+#include <math.h>
+#include <string.h>
+
+static sl_error error;
+
+static sl_ground_result ground_at(const sl_world *world, float x, const uint32_t *memory) {
+    sl_ground_query query = {FLOATS(x, 0.25F, 9), 1, .ids = true, .remember = true,
+                             .memories = memory};
+    sl_ground_result result;
+    assert_ok(sl_world_ground(world, scratch, &query, &result, &error), &error);
+    return result;
+}
+
+/* Four slabs in a row, with a bridge over them all, come after the copies. */
+static void check_memories_after(size_t triangle_count, size_t copies) {
+    scene_builder builder = {0};
+    builder_floor(&builder, -9, -8, 0, 1, 0);
+    ballast_add(&builder, triangle_count, copies);
+    int32_t first_slab = (int32_t)builder.objects.count;
+    for (int i = 0; i < 4; i++) {
+        const double moved[12] = {1, 0, 0, i, 0, 1, 0, 0, 0, 0, 1, 0};
+        builder_floor(&builder, 0, 1, 0, 1, 0)->placement =
+            sl_pool_copy(&builder.pool, moved, 12, sizeof *moved);
+    }
+    builder_floor(&builder, 0, 4, 0, 1, 5);
+    const sl_world *world = builder_world(&builder);
+    assert_int_equal(sl_world_describe(world)->triangle_count, triangle_count * copies + 12);
+
+    uint32_t memory[SL_MEMORY_WORDS] = {0};
+    sl_walk_query query = {FLOATS(0.75F, 0.25F, 0), FLOATS(1.75F, 0.25F, 0), 1, .remember = true};
+    sl_walk_result walked;
+    assert_ok(sl_world_walk(world, scratch, &query, &walked, &error), &error);
+    assert_int_equal(walked.objects[0], first_slab + 1);
+    assert_int_equal(walked.triangles[0], SL_NONE);
+    assert_int_equal(walked.object_triangles[0], 0);
+    memcpy(memory, walked.memories, sizeof memory);
+
+    assert_int_equal(ground_at(world, 1.75F, NULL).objects[0], first_slab + 4);
+    for (int slab = 0; slab < 2; slab++) {
+        sl_ground_result recalled = ground_at(world, (float)slab + 0.75F, memory);
+        assert_int_equal(recalled.objects[0], first_slab + slab);
+        assert_int_equal(recalled.stale[0], 0);
+    }
+    assert_int_equal(ground_at(world, 3.75F, memory).objects[0], first_slab + 4);
+    memory[SL_MEMORY_WORDS - 2] ^= 1;
+    assert_int_equal(ground_at(world, 1.75F, memory).stale[0], 1);
+    builder_free(&builder);
+}
+
+static void memories_name_triangles_past_32_bits(void **state) {
+    check_memories_after(1 << 17, (1 << 16) + 5);
+}
+
+static void memories_name_triangles_past_37_bits(void **state) {
+    check_memories_after(1 << 19, (1 << 18) + 5);
+}
+
+static void a_large_worlds_tfrags_are_cut_when_first_needed(void **state) {
+    enum {
+        COPIES = 270,
+        TRIANGLES = 1000 * COPIES + 2
+    };
+    scene_builder builder = {0};
+    builder_floor(&builder, 0, 1, 0, 1, 0);
+    ballast_add(&builder, 1000, COPIES);
+    for (int i = 1; i <= COPIES; i++) {
+        const double moved[12] = {1, 0, 0, 0, 0, 1, 0, 2 * i, 0, 0, 1, 0};
+        builder.objects.items[i].placement = sl_pool_copy(&builder.pool, moved, 12, sizeof *moved);
+        builder.objects.items[i].flags = SL_OBJECT_SOLID;
+    }
+    builder_room(&builder, "hall", (sl_box){{-1, -1, -1}, {600, 101, 3}});
+    const sl_world *world = builder_world(&builder);
+    size_t bytes = sl_world_bytes(world);
+    sl_tfrags_result all;
+    assert_ok(sl_world_tfrags(world, scratch, &(sl_tfrags_query){.vertices = true}, &all, &error),
+              &error);
+    assert_true(sl_world_bytes(world) > bytes + TRIANGLES * sizeof(int32_t));
+    assert_int_equal(all.count, sl_world_describe(world)->tfrag_count);
+    assert_int_equal(all.triangle_count, TRIANGLES);
+    bool *is_listed = sl_pool_allocate(&builder.pool, TRIANGLES, 1);
+    for (size_t tfrag = 0; tfrag < all.count; tfrag++) {
+        const float *sphere = &all.spheres[4 * tfrag];
+        assert_true(sphere[3] < 12);
+        for (size_t i = all.first_triangles[tfrag]; i < all.first_triangles[tfrag + 1]; i++) {
+            require(!is_listed[all.triangles[i]]);
+            is_listed[all.triangles[i]] = true;
+            float x = all.vertices[9 * i] - sphere[0];
+            float y = all.vertices[9 * i + 1] - sphere[1];
+            require(x * x + y * y <= sphere[3] * sphere[3]);
+        }
+    }
+    builder_free(&builder);
+}
+
+static void a_shared_mesh_is_checked_in_each_placement(void **state) {
+    scene_builder builder = {0};
+    builder_floor(&builder, 0, 1, 0, 1, 0);
+    ballast_add_enough(&builder);
+    builder.objects.items[9].placement = (const double[12]){1 << 22};
+    assert_contains(builder_refusal(&builder, SL_LIMIT), "object 9 has a vertex beyond 2^30");
+    ((float *)builder.objects.items[1].mesh.vertices)[4] = NAN;
+    assert_contains(builder_refusal(&builder, SL_INVALID),
+                    "object 1 has a vertex that is not finite");
+    builder_free(&builder);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(memories_name_triangles_past_32_bits),
+        cmocka_unit_test(memories_name_triangles_past_37_bits),
+        cmocka_unit_test(a_large_worlds_tfrags_are_cut_when_first_needed),
+        cmocka_unit_test(a_shared_mesh_is_checked_in_each_placement),
+    };
+    if (sl_scratch_create(SL_VECTOR_AUTO, &scratch, &error) != SL_OK) {
+        return 1;
+    }
+    int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    sl_scratch_destroy(scratch);
+    return failures;
+}
