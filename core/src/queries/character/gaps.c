@@ -9,6 +9,8 @@
 
 #include "math/polygon.h"
 
+#include <stdlib.h>
+
 enum {
     MAX_CORNERS = 6, /* Of a triangle that has been cut three times. */
     CELLS_ACROSS = 4,
@@ -69,6 +71,16 @@ static bool add_side(void *data, const sl_candidate *candidate) {
     return !sl_walker_must_stop(walker);
 }
 
+static int by_face(const void *left, const void *right) {
+    const sl_ground_edge *a = left;
+    const sl_ground_edge *b = right;
+    if (!sl_face_equals(a->face, b->face)) {
+        return sl_face_precedes(a->face, b->face) ? -1 : 1;
+    }
+    return a->from.x != b->from.x ? (a->from.x > b->from.x) - (a->from.x < b->from.x)
+                                  : (a->from.y > b->from.y) - (a->from.y < b->from.y);
+}
+
 static void gather_sides(gap_search *search) {
     const sl_gap_query *query = search->query;
     const sl_walker *walker = search->walker;
@@ -77,6 +89,10 @@ static void gather_sides(gap_search *search) {
                              query->highest);
     search->edges->count = 0;
     sl_walker_overlap_ground(walker, box, add_side, search);
+    /* Of edges that tie the first is taken, which must not depend on the order of some tree. */
+    if (!search->is_on_ground && search->edges->count > 1) {
+        qsort(search->edges->items, search->edges->count, sizeof(sl_ground_edge), by_face);
+    }
 }
 
 /* How far along the edge the point is, as seen from above: 0 at its start and 1 at its end. */
