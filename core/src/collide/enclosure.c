@@ -98,7 +98,9 @@ static bool try_mover(void *data, const sl_placed_mesh *placed) {
 sl_face sl_find_enclosing_mover(const sl_context *context, const sl_filter *filter,
                                 const float point[3], bool with_meshes) {
     mover_search search = {context, filter, point, with_meshes, SL_NO_FACE};
-    sl_overlap_movers(context, filter, sl_box_around(sl_vec3_load(point)), try_mover, &search);
+    if (sl_has_colliding_movers(context->state)) {
+        sl_overlap_movers(context, filter, sl_box_around(sl_vec3_load(point)), try_mover, &search);
+    }
     return search.found;
 }
 

@@ -4,7 +4,6 @@
 
 #include "collide/filter.h"
 #include "math/convex.h"
-#include "math/kernel.h"
 
 typedef struct sl_shape_hit {
     double fraction; /* As sl_convex_cast gives it. 1 if there is no face. */
@@ -34,22 +33,5 @@ typedef struct sl_shape_cast {
 
 /* Sets the hit. If the shape starts in any faces, that is the one which it overlaps most. */
 void sl_cast_shape(sl_shape_cast *cast);
-
-/* The rest is for the kernel. */
-
-/* Makes the face the hit if it comes first and passes the filter. */
-void sl_shape_cast_try(sl_shape_cast *cast, sl_face face, const sl_triangle *triangle);
-
-/* In the world's axes: a segment, and how far the shape can be from it along each axis. */
-typedef struct sl_thick_segment {
-    float from[3], to[3];
-    float padding[3];
-} sl_thick_segment;
-
-/* Tries the faces in one tree of the static mesh, roughly nearest first. */
-typedef void sl_shape_kernel(sl_shape_cast *cast, const sl_thick_segment *path,
-                             const sl_triangle_tree *tree);
-
-SL_DECLARE_KERNEL(sl_shape_kernel, sl_cast_shape_in_tree);
 
 #endif

@@ -22,11 +22,16 @@ typedef struct sl_facet {
     sl_vec3 normal; /* Of unit length, or zero if it has no area. */
 } sl_facet;
 
-static inline void sl_facet_load(sl_facet *facet, sl_plan_axes axes, const sl_triangle *triangle) {
-    sl_vec3 *corners = facet->corners;
-    sl_triangle_to_plan(corners, axes, triangle);
+/* Sets the normal. */
+static inline void sl_facet_finish(sl_facet *facet) {
+    const sl_vec3 *corners = facet->corners;
     facet->normal =
         sl_normalize(sl_cross(sl_sub(corners[1], corners[0]), sl_sub(corners[2], corners[0])));
+}
+
+static inline void sl_facet_load(sl_facet *facet, sl_plan_axes axes, const sl_triangle *triangle) {
+    sl_triangle_to_plan(facet->corners, axes, triangle);
+    sl_facet_finish(facet);
 }
 
 /* Whether a contact with that unit normal is on the facet's face, and not on an edge or corner. */

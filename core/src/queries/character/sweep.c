@@ -92,9 +92,14 @@ static sl_status begin(sweeper *sweep, const sl_context *context, const sl_sweep
     return sl_filter_prepare(context, filter, &query->shut, &query->ignored, error);
 }
 
+/* The fraction is not negative. */
 static float rounded_down(double fraction) {
     float rounded = (float)fraction;
-    return rounded > fraction ? nextafterf(rounded, 0) : rounded;
+    uint32_t bits;
+    memcpy(&bits, &rounded, sizeof bits);
+    bits -= rounded > fraction;
+    memcpy(&rounded, &bits, sizeof bits);
+    return rounded;
 }
 
 static sl_vec3 center_at(const sl_convex_motion *motion, double fraction) {

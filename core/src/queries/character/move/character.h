@@ -2,6 +2,7 @@
 #ifndef SL_QUERIES_CHARACTER_MOVE_CHARACTER_H
 #define SL_QUERIES_CHARACTER_MOVE_CHARACTER_H
 
+#include "collide/face_list.h"
 #include "collide/shape_cast.h"
 #include "queries/character/footing.h"
 
@@ -12,13 +13,6 @@ enum {
 /* An edge or a corner is something to stand on up to 45 degrees. Past that, a character would hang
  * on the side of a ledge, or on the trim of a wall that it falls beside. */
 #define SL_EDGE_NORMAL_UP 0.70710678118654752
-
-typedef struct sl_nearby_face {
-    sl_facet facet;
-    sl_vec3 min, max;
-    sl_face face;
-    bool is_one_way; /* It is ground, and does not block movement. */
-} sl_nearby_face;
 
 /* A face that is within a skin of the character. */
 typedef struct sl_touch {
@@ -43,13 +37,17 @@ typedef struct sl_support {
 
 #define SL_NO_SUPPORT ((sl_support){SL_NO_FACE, {0, 0, 0}, {0, 0, 0}, false})
 
+typedef struct sl_region {
+    sl_vec3 min, max;
+} sl_region;
+
 typedef struct sl_move_contact {
     sl_face face;
     sl_vec3 normal;
 } sl_move_contact;
 
 typedef struct sl_move_workspace {
-    SL_ARRAY(sl_nearby_face) nearby;
+    SL_ARRAY(sl_face_packet) packets;
     SL_ARRAY(sl_touch) touches;
     SL_ARRAY(sl_vec3) path; /* Of the centre, from its start. It went straight between them. */
     SL_ARRAY(sl_move_contact) contacts; /* Of all the characters so far. */
@@ -57,6 +55,9 @@ typedef struct sl_move_workspace {
 } sl_move_workspace;
 
 typedef struct sl_character {
+    /* Every face that touches the covered region. It is first, so that its function can find the
+     * rest. */
+    sl_face_list nearby;
     const sl_context *context;
     sl_move_workspace *workspace;
     sl_plan_axes axes;
@@ -73,10 +74,10 @@ typedef struct sl_character {
     sl_vec3 center;
     sl_touches touches; /* These two are as of the last sl_character_look. */
     sl_support support;
-    bool has_one_way_ground;      /* Among the faces that have been gathered. */
+    bool has_one_way_ground;      /* Among the faces that have been near. */
     sl_vec3 one_way_point;        /* One-way ground counts if this is over it. */
     const sl_placed_mesh *passed; /* A mover that it goes through for now, or NULL. */
-    sl_box covered;               /* The workspace has every face that touches this. */
+    sl_region covered;
     size_t first_contact;
 } sl_character;
 
@@ -121,7 +122,7 @@ void sl_character_go_back(sl_character *character, sl_character_mark mark);
 /* In the world's axes: a box around the character as it moves, with that much to spare. */
 sl_box sl_character_bounds(const sl_character *character, sl_vec3 by, double spare);
 
-/* Gathers the faces for that motion, if they are not at hand. */
+/* Begins an item, by gathering the faces for that motion. */
 void sl_character_expect(sl_character *character, sl_vec3 by);
 
 /* The faces that it touches, deepest first. One that a nearer face hides is left out, such as the

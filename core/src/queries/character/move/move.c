@@ -13,7 +13,7 @@
 
 static void free_workspace(void *memory) {
     sl_move_workspace *workspace = memory;
-    free(workspace->nearby.items);
+    free(workspace->packets.items);
     free(workspace->touches.items);
     free(workspace->path.items);
     free(workspace->contacts.items);
@@ -23,7 +23,8 @@ static void free_workspace(void *memory) {
 static sl_status begin(sl_character *character, const sl_context *context,
                        const sl_move_query *query, sl_error *error) {
     static const sl_workspace_type type = {sizeof(sl_move_workspace), free_workspace};
-    *character = (sl_character){context, sl_scratch_workspace(context->scratch, &type),
+    *character = (sl_character){.context = context,
+                                sl_scratch_workspace(context->scratch, &type),
                                 sl_plan_axes_for(context->world->description.up),
                                 .filter = {.flags = SL_OBJECT_GROUND | SL_OBJECT_BLOCKS_MOVEMENT,
                                            .layers = sl_layers_or_all(query->layers)},
@@ -55,7 +56,6 @@ static void put_at(sl_character *character, const float feet[3], sl_vec3 by) {
     character->shape = sl_thick_enough(*capsule, character->skin);
     character->climb = character->step + sl_step_tolerance(&character->context->world->description,
                                                            sl_rounding_slack(sl_point_size(feet)));
-    character->covered = sl_box_empty();
     character->has_one_way_ground = false;
     character->workspace->path.count = 0;
     center.z = feet[character->axes.up] + sl_character_half_height(character);
