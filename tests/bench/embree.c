@@ -3,6 +3,7 @@
 #include "bench/measure.h"
 #include "oracle/points.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -28,14 +29,17 @@ const char *embree_version(void) {
     return RTC_VERSION_STRING;
 }
 
-static embree *create(sl_vector_path path) {
+/* With 0 threads, it builds on every processor. */
+static embree *create(sl_vector_path path, int threads) {
     static const char *const settings[] = {
-        [SL_VECTOR_PORTABLE] = "threads=1,max_isa=sse2",
-        [SL_VECTOR_AVX2] = "threads=1,max_isa=avx2",
-        [SL_VECTOR_AVX512] = "threads=1,frequency_level=simd512",
+        [SL_VECTOR_PORTABLE] = "max_isa=sse2",
+        [SL_VECTOR_AVX2] = "max_isa=avx2",
+        [SL_VECTOR_AVX512] = "frequency_level=simd512",
     };
     embree *peer = allocate(1, sizeof *peer);
-    peer->device = rtcNewDevice(settings[path]);
+    char config[64];
+    snprintf(config, sizeof config, "threads=%d,%s", threads, settings[path]);
+    peer->device = rtcNewDevice(config);
     peer->scene = rtcNewScene(peer->device);
     rtcSetSceneFlags(peer->scene, RTC_SCENE_FLAG_ROBUST);
     rtcSetSceneBuildQuality(peer->scene, RTC_BUILD_QUALITY_HIGH);
@@ -43,7 +47,7 @@ static embree *create(sl_vector_path path) {
 }
 
 embree *embree_from_vertices(const float *vertices, size_t triangle_count, sl_vector_path path) {
-    embree *peer = create(path);
+    embree *peer = create(path, 1);
     RTCGeometry mesh = rtcNewGeometry(peer->device, RTC_GEOMETRY_TYPE_TRIANGLE);
     rtcSetGeometryBuildQuality(mesh, RTC_BUILD_QUALITY_HIGH);
     float *copy = rtcSetNewGeometryBuffer(mesh, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3,
@@ -90,8 +94,58 @@ static void attach_grid(embree *peer, const sl_height_field *field) {
 }
 
 embree *embree_from_height_field(const sl_height_field *field, sl_vector_path path) {
-    embree *peer = create(path);
+    embree *peer = create(path, 1);
     attach_grid(peer, field);
+    rtcCommitScene(peer->scene);
+    return peer;
+}
+
+static RTCScene scene_of_model(RTCDevice device, const sl_mesh *model) {
+    RTCScene scene = rtcNewScene(device);
+    rtcSetSceneFlags(scene, RTC_SCENE_FLAG_ROBUST);
+    rtcSetSceneBuildQuality(scene, RTC_BUILD_QUALITY_HIGH);
+    RTCGeometry mesh = rtcNewGeometry(device, RTC_GEOMETRY_TYPE_TRIANGLE);
+    rtcSetGeometryBuildQuality(mesh, RTC_BUILD_QUALITY_HIGH);
+    float *vertices = rtcSetNewGeometryBuffer(mesh, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3,
+                                              sizeof(float[3]), model->vertex_count);
+    uint32_t *indices = rtcSetNewGeometryBuffer(mesh, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3,
+                                                sizeof(uint32_t[3]), model->triangle_count);
+    if (!vertices || !indices) {
+        quit("Embree failed with error %d", (int)rtcGetDeviceError(device));
+    }
+    memcpy(vertices, model->vertices, model->vertex_count * sizeof(float[3]));
+    memcpy(indices, model->indices, model->triangle_count * sizeof(uint32_t[3]));
+    rtcCommitGeometry(mesh);
+    rtcAttachGeometry(scene, mesh);
+    rtcReleaseGeometry(mesh);
+    rtcCommitScene(scene);
+    return scene;
+}
+
+embree *embree_with_instances(const sl_scene *scene, sl_vector_path path) {
+    embree *peer = create(path, 0);
+    attach_grid(peer, scene->objects->height_field);
+    RTCScene model = NULL;
+    for (const sl_object *object = scene->objects + 1;
+         object < scene->objects + scene->object_count; object++) {
+        if (object->mesh.vertices != object[-1].mesh.vertices) {
+            if (model) {
+                rtcReleaseScene(model);
+            }
+            model = scene_of_model(peer->device, &object->mesh);
+        }
+        float rows[12];
+        for (int i = 0; i < 12; i++) {
+            rows[i] = (float)object->placement[i];
+        }
+        RTCGeometry instance = rtcNewGeometry(peer->device, RTC_GEOMETRY_TYPE_INSTANCE);
+        rtcSetGeometryInstancedScene(instance, model);
+        rtcSetGeometryTransform(instance, 0, RTC_FORMAT_FLOAT3X4_ROW_MAJOR, rows);
+        rtcCommitGeometry(instance);
+        rtcAttachGeometry(peer->scene, instance);
+        rtcReleaseGeometry(instance);
+    }
+    rtcReleaseScene(model);
     rtcCommitScene(peer->scene);
     return peer;
 }

@@ -20,6 +20,10 @@ embree *embree_from_vertices(const float *vertices, size_t triangle_count, sl_ve
 /* As a grid, from 16-bit samples with no holes, and with Z up. */
 embree *embree_from_height_field(const sl_height_field *field, sl_vector_path path);
 
+/* The first object is such a field, and the others are placements of indexed meshes, mesh by mesh.
+ * It is built on every processor. */
+embree *embree_with_instances(const sl_scene *scene, sl_vector_path path);
+
 /* Of the triangles that block sight, or with SL_OBJECT_GROUND of those that are ground. */
 embree *embree_from_level(const oracle *reference, sl_object_flag role, sl_vector_path path);
 

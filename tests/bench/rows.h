@@ -17,6 +17,8 @@ row_function row_interest, row_interest_soup, row_interest_match, row_interest_p
 row_function row_interest_tight, row_interest_tight_match, row_interest_range;
 row_function row_threads, row_build, row_relink, row_movers, row_growth, row_load;
 row_function row_python, row_typescript, row_csharp, row_mono;
+row_function row_forest, row_forest_hit, row_forest_ground, row_forest_canopy, row_forest_start;
+row_function row_forest_growth;
 row_function row_terrain, row_terrain_hit, row_terrain_ground, row_terrain_growth;
 row_function row_clip_1k, row_clip_100k, row_billboards_10k, row_billboards_1m;
 
