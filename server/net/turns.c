@@ -11,6 +11,7 @@ enum {
     LONG_TURN_NS = 250000,
     SMALL_REQUEST_NS = 100000,
     CONTENDED_MS = 1000,
+    TOLERATED_OVERRUNS = 1,
 };
 
 bool sl_turns_are_contended(const sl_connection *connection) {
@@ -26,18 +27,33 @@ static bool is_awaited(const void *connections) {
            poll(&(struct pollfd){uv_backend_fd(self->turns.loop), POLLIN, 0}, 1, 0) != 0;
 }
 
-uint64_t sl_turns_begin(const sl_connection *connection, uint64_t now_ns) {
+/* A game's tick often needs more than a short turn and less than a long one. Handing the loop over
+ * would then add half to its cost, so a request gets a long turn unless its connection's have
+ * lately outlasted them. */
+uint64_t sl_turns_begin(sl_connection *connection, uint64_t now_ns) {
     const sl_connections *owner = connection->owner;
-    sl_turn turn = {sl_turns_are_contended(connection) ? SHORT_TURN_NS : LONG_TURN_NS,
+    bool is_contended = sl_turns_are_contended(connection);
+    connection->has_long_turn =
+        !is_contended || uv_now(owner->turns.loop) >= connection->short_until_ms;
+    sl_turn turn = {connection->has_long_turn ? LONG_TURN_NS : SHORT_TURN_NS,
                     owner->thread,
                     owner->successor,
                     {now_ns + LONG_TURN_NS, is_awaited, owner}};
     sl_service_set_turn(owner->service, turn);
-    return turn.duration_ns;
+    return is_contended ? SHORT_TURN_NS : LONG_TURN_NS;
+}
+
+static void note_hand_over(sl_connection *connection) {
+    if (connection->has_long_turn && ++connection->overruns > TOLERATED_OVERRUNS) {
+        connection->short_until_ms = uv_now(connection->owner->turns.loop) + CONTENDED_MS;
+    }
 }
 
 void sl_turns_note_request(sl_connection *connection, uint64_t duration_ns) {
     sl_connections *owner = connection->owner;
+    if (duration_ns > SHORT_TURN_NS) {
+        connection->overruns = 0;
+    }
     if (duration_ns < SMALL_REQUEST_NS) {
         bool shared = sl_turns_are_contended(connection);
         owner->sole_contender = shared ? NULL : connection;
@@ -90,6 +106,7 @@ static bool take_turns(sl_connections *self) {
 bool sl_turns_run(sl_connections *connections, sl_worker_context *thread) {
     connections->thread = thread;
     if (connections->answered) {
+        note_hand_over(connections->answered);
         sl_connection_suspend(connections->answered);
         connections->answered = NULL;
     }

@@ -21,6 +21,9 @@ typedef struct sl_connection {
     TAILQ_ENTRY(sl_connection) in_woken;
     bool queued;
     bool woken; /* Under the owner's lock. */
+    bool has_long_turn;
+    unsigned overruns;       /* Of long turns, since a request last needed one and fitted it. */
+    uint64_t short_until_ms; /* Its requests get short turns until then, if others are waiting. */
 } sl_connection;
 
 /* All but `count` and what `woken_lock` guards is for the thread that has the loop. */
@@ -69,8 +72,9 @@ void sl_turns_forget_waking(sl_connection *connection);
  * may be kept waiting. */
 bool sl_turns_are_contended(const sl_connection *connection);
 
-/* Sets the service's turn accordingly, and returns it. */
-uint64_t sl_turns_begin(const sl_connection *connection, uint64_t now_ns);
+/* Sets the time for which a request may keep the loop. Returns the time within which the connection
+ * may begin further ones. */
+uint64_t sl_turns_begin(sl_connection *connection, uint64_t now_ns);
 
 /* Notes a request that was answered in one turn. */
 void sl_turns_note_request(sl_connection *connection, uint64_t duration_ns);
