@@ -7,6 +7,9 @@ enum {
     UNITS_FOR_A_PAIR = 64,
     /* With no more pairs than this, every visible one gets a look in every call. */
     FEW_PAIRS = 48,
+    /* But a look at an undecided one costs as much as 15 others, and seldom finds a proof. Unless
+     * it is due, it gets one in every so many calls. */
+    CALLS_FOR_UNDECIDED = 4,
     /* With more, this much goes on visible pairs that are not due, so that one which has stopped
      * moving is not kept for good. */
     SPARE_UNITS = 2,
@@ -110,9 +113,8 @@ static bool renew_proofs(decider *self, const uint32_t *due, size_t count) {
 
 static bool decide_run(decider *self, size_t first, size_t end) {
     const sl_interest_viewer *viewer = self->viewer;
-    const double eye_travels[2] = {viewer->pairs.count <= FEW_PAIRS
-                                       ? INFINITY
-                                       : viewer->eye.travel + self->call->interest->occluder_travel,
+    bool has_few = viewer->pairs.count <= FEW_PAIRS;
+    const double eye_travels[2] = {viewer->eye.travel + self->call->interest->occluder_travel,
                                    viewer->eye.travel};
     uint32_t visible[RUN_PAIRS];
     uint32_t hidden[RUN_PAIRS];
@@ -122,6 +124,9 @@ static bool decide_run(decider *self, size_t first, size_t end) {
         const sl_pair_record *record = &viewer->pairs.items[i];
         bool is_due = (eye_travels[record->hidden] > record->eye_deadline) |
                       (mover_of(self, record)->place.travel > record->body_deadline);
+        is_due |= has_few && !record->hidden &&
+                  (!record->hint.is_undecided ||
+                   (viewer->call_count + (uint32_t)record->slot) % CALLS_FOR_UNDECIDED == 0);
         visible[visible_count] = hidden[hidden_count] = (uint32_t)i;
         visible_count += is_due & !record->hidden;
         hidden_count += is_due & record->hidden;
@@ -136,6 +141,7 @@ static bool decide_run(decider *self, size_t first, size_t end) {
 
 bool sl_decide_pairs(const sl_interest_call *call, sl_interest_viewer *viewer, uint64_t id) {
     size_t count = viewer->pairs.count;
+    viewer->call_count++;
     decider self = {call, viewer, id, BASE_UNITS + UNITS_FOR_A_PAIR * (int64_t)count, SIZE_MAX};
     /* It starts where the last call stopped, so that no pair is always left out. */
     size_t start = viewer->next_pair < count ? viewer->next_pair : 0;

@@ -51,6 +51,7 @@ typedef struct sl_interest_viewer {
     uint32_t layers;        /* That the pairs were decided for. */
     int32_t team;
     size_t next_pair; /* Where spare work goes on. */
+    uint32_t call_count;
 } sl_interest_viewer;
 
 typedef struct sl_interest {
