@@ -20,6 +20,7 @@ const flag_set flag_sets[] = {
        "Blocks only the lines whose query names one of its layers."},
       {"Translucent", SL_OBJECT_TRANSLUCENT, "Hides nothing from interest."},
       {"Opaque", SL_OBJECT_OPAQUE, "Hides movers from interest, whatever else it is."},
+      {"Indoors", SL_OBJECT_INDOORS, "Snap puts a body on it only inside a cluster."},
       {"Solid", SL_OBJECT_SOLID, "Blocks sight and movement, and is ground."}}},
     {"ClusterFlags",
      {{"ParentVisible", SL_CLUSTER_PARENT_VISIBLE, "Passes its view to its parent."},

@@ -126,7 +126,8 @@ namespace Sightline
 
         /// <summary>Stops serving the world. Its instances keep it until they end.</summary>
         public Task UnloadAsync(string world, CancellationToken cancellationToken = default) =>
-            On(world ?? throw new ArgumentNullException(nameof(world))).AskAsync(new Batch().Unload(), cancellationToken);
+            On(world ?? throw new ArgumentNullException(nameof(world)))
+                .AskAsync(new Batch().Unload(), cancellationToken);
 
         /// <summary>Ends the connection, for every client that shares it. Pending batches fail.</summary>
         public void Dispose() => Connection.Dispose();

@@ -57,9 +57,9 @@ class Step<R> implements Pending<R> {
 }
 
 /**
- * Has a client's operations, but each only returns a {@link Pending} until a client sends the batch.
- * They take effect in order, and no other request changes the instance between them. A batch copies
- * its arrays, and may be sent again.
+ * Has a client's operations, but each only returns a {@link Pending} until a client sends the
+ * batch. They take effect in order, and no other request changes the instance between them. A batch
+ * copies its arrays, and may be sent again.
  */
 export class Batch extends BatchOperations {
   readonly #writer = new Writer();

@@ -98,7 +98,7 @@ export class Client extends ClientOperations {
     return client;
   }
 
-  /** Of the world that last answered this client. When it changes, so may the indices in results. */
+  /** Of the world that last answered. When it changes, so may the indices in results. */
   get worldHash(): bigint {
     return this.#worldHash;
   }

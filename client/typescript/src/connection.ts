@@ -148,7 +148,7 @@ export class Connection implements LinkListener {
   onReply(reply: Reply): void {
     const exchange = this.#unanswered.get(reply.id);
     this.#lastFailure = undefined;
-    // The reply to a token does not count, or a request that kills a daemon would be tried for ever.
+    // A token's reply does not count, or a request that kills a daemon would be tried for ever.
     if (!exchange) return;
     this.#unanswered.delete(reply.id);
     this.#hasBeenAnswered = true;

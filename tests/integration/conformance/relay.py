@@ -94,7 +94,7 @@ class Relay(Listener):
         self.replacement = b""
 
     def replace_reply(self, hexadecimal: str) -> None:
-        """These bytes come in place of the next reply, and then the connection ends."""
+        """These bytes come in place of the next reply."""
         self.replacement = bytes.fromhex(hexadecimal)
 
     def trickle(self) -> None:
@@ -133,12 +133,11 @@ class Relay(Listener):
                     self.held_count += self.is_holding
                     self.changed.notify_all()
                     self.changed.wait_for(lambda: not self.is_holding)
-                if self.replacement is not None:
-                    replacement, self.replacement = self.replacement, None
-                    near.sendall(replacement)
+                frame = framed(message) if self.replacement is None else self.replacement
+                self.replacement = None
+                if not frame:
                     break
                 self.replies.append(schema.CLASSES["Reply"].FromString(message))
-                frame = framed(message)
                 step = 1 if self.is_trickling else len(frame)
                 for start in range(0, len(frame), step):
                     near.sendall(frame[start:start + step])

@@ -1,6 +1,8 @@
 """What the conformance suite cannot say about the TypeScript and C# packages."""
 
+import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -27,6 +29,16 @@ def run():
 
 def test_typescripts_habits(run):
     assert "# fail 0" in run("node", "--test", "--test-reporter=tap", INSTALLED / "habits.test.mjs")
+
+
+@pytest.mark.parametrize("kind", ["Object", "Cluster", "Portal"])
+def test_the_generator_lists_every_flag(run, kind):
+    header = (ROOT / "core/include/sightline/description.h").read_text()
+    bits = re.findall(rf"SL_{kind.upper()}_(\w+) = 1 << (\d+)", header)
+    printed = run("node", "-p", f"JSON.stringify(require('sightline-client').{kind}Flags)",
+                  cwd=INSTALLED)
+    expected = {(name.title().replace("_", ""), 1 << int(bit)) for name, bit in bits}
+    assert expected and expected <= json.loads(printed).items()
 
 
 @runtimes

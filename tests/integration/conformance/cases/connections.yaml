@@ -109,7 +109,7 @@
   steps:
     - connect: {reconnect_ms: 60000}
     - daemon: stop
-    - {call: [*upstairs], timeout_ms: 50, fails: "TimedOut: cannot connect"}
+    - {call: [*upstairs], timeout_ms: 50, fails: "TimedOut: connect"}
     # A change that has timed out is still sent, in its turn.
     - {call: [create_instance: {}], instance: match, timeout_ms: 20, fails: TimedOut}
     - {send: [*shut], instance: match, batch: 1}

@@ -16,7 +16,7 @@ namespace Sightline.Tests
                 for (Stream turns = Console.OpenStandardInput(); turns.ReadByte() >= 0;)
                 {
                     batch.Clear();
-                    Pending<SightResult> sight = batch.Sight(ends.Slice(0, ends.Length / 2), ends.Slice(ends.Length / 2));
+                    var sight = batch.Sight(ends.Slice(0, ends.Length / 2), ends.Slice(ends.Length / 2));
                     client.Call(batch);
                     int clear = 0;
                     foreach (SightStatus status in sight.Result.Statuses)

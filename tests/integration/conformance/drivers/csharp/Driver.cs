@@ -69,7 +69,7 @@ namespace Sightline.Tests
             _client?.Dispose();
             var options = new ClientOptions { Address = Text("address"), Token = Text("token") };
             options.MaxReplyBytes = Number("reply_bytes") ?? options.MaxReplyBytes;
-            options.ReconnectTime = TimeSpan.FromMilliseconds(Number("reconnect_ms") ?? options.ReconnectTime.TotalMilliseconds);
+            options.ReconnectTime = TimeSpan.FromMilliseconds(Number("reconnect_ms") ?? 5000);
             _client = Client.Connect(options);
         }
 
