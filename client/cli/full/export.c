@@ -1,6 +1,7 @@
 /* Fetching a served world as a scene, and writing that out. */
 #include "command.h"
 #include "fail.h"
+#include "height_fields.h"
 #include "volumes.h"
 
 #include <sightline/formats.h>
@@ -17,7 +18,9 @@ enum {
 /* Where an object's triangles are among those that were fetched, and how they are placed. */
 typedef struct source {
     size_t first;
-    const double *placement; /* NULL if they are in the world's space. */
+    const double *placement;  /* NULL if they are in the world's space. */
+    int32_t first_field_user; /* The first object that has the same height field, or SL_NONE. */
+    cli_height_field heights; /* With a field, it has no triangles to fetch. */
 } source;
 
 /* A run of triangles to fetch. */
@@ -46,6 +49,9 @@ static sl_status refuse_mismatch(sl_error *error) {
 static sl_status fetch_placements(cli_run *run, source *sources, int32_t *meshes, sl_error *error) {
     size_t total = run->description.object_count;
     memset(meshes, 0xFF, total * sizeof *meshes);
+    for (size_t i = 0; i < total; i++) {
+        sources[i].first_field_user = SL_NONE;
+    }
     bool may_share = run->description.triangle_count > SL_MAX_COPIED_TRIANGLES;
     for (size_t first = 0; may_share && first < total; first += OBJECTS_PER_REQUEST) {
         sl_placements_query query = {first, cli_share(total - first, OBJECTS_PER_REQUEST)};
@@ -60,11 +66,28 @@ static sl_status fetch_placements(cli_run *run, source *sources, int32_t *meshes
         }
         for (size_t i = 0; i < query.count; i++) {
             if (i >= result.count || result.meshes[i] < SL_NONE ||
-                result.meshes[i] >= (int64_t)total) {
+                result.meshes[i] >= (int64_t)total || result.height_fields[i] < SL_NONE ||
+                result.height_fields[i] > (int64_t)(first + i)) {
                 return refuse_mismatch(error);
             }
             meshes[first + i] = result.meshes[i];
-            sources[first + i].placement = result.meshes[i] == SL_NONE ? NULL : matrices + 12 * i;
+            sources[first + i].first_field_user = result.height_fields[i];
+            bool is_placed = result.meshes[i] != SL_NONE || result.height_fields[i] != SL_NONE;
+            sources[first + i].placement = is_placed ? matrices + 12 * i : NULL;
+        }
+    }
+    return SL_OK;
+}
+
+/* Each is fetched once. An object that is given none is fetched as triangles, where it stands. */
+static sl_status fetch_height_fields(cli_run *run, source *sources, sl_error *error) {
+    for (size_t i = 0; i < run->description.object_count; i++) {
+        source *own = &sources[i];
+        if (own->first_field_user != SL_NONE) {
+            SL_TRY(cli_fetch_height_field(run, (int32_t)i,
+                                          sources[own->first_field_user].heights.field,
+                                          &own->heights, error));
+            own->placement = own->heights.field ? own->placement : NULL;
         }
     }
     return SL_OK;
@@ -95,7 +118,11 @@ static sl_status plan_triangles(cli_run *run, fetched *parts, sl_error *error) {
         return SL_FAIL_MEMORY(error);
     }
     SL_TRY(fetch_placements(run, parts->sources, meshes, error));
+    SL_TRY(fetch_height_fields(run, parts->sources, error));
     for (size_t i = 0, number = 0; i < count; number += world->objects[i++].triangle_count) {
+        if (parts->sources[i].heights.field) {
+            continue;
+        }
         bool is_shared = meshes[i] != SL_NONE;
         sl_triangles_query query = {
             is_shared ? 0 : number, world->objects[i].triangle_count, {is_shared, (int32_t)i}};
@@ -226,6 +253,8 @@ static sl_portal portal_of(const sl_description *world, const sl_shapes_result *
 static sl_object object_of(const sl_object_info *info, const fetched *parts, size_t i) {
     const sl_shapes_result *shapes = &parts->shapes;
     size_t first = parts->sources[i].first;
+    const cli_height_field *heights = &parts->sources[i].heights;
+    size_t count = heights->field ? 0 : info->triangle_count;
     return (sl_object){
         .name = info->name,
         .placement = parts->sources[i].placement,
@@ -233,13 +262,15 @@ static sl_object object_of(const sl_object_info *info, const fetched *parts, siz
         .flags = info->flags,
         .layers = info->layers,
         .mesh = {.vertices = parts->vertices + TRIANGLE_FLOATS * first,
-                 .vertex_count = 3 * (size_t)info->triangle_count,
-                 .triangle_count = info->triangle_count},
+                 .vertex_count = 3 * count,
+                 .triangle_count = count},
         .box = info->bounds,
-        .surfaces = info->triangle_count ? parts->surfaces + first : NULL,
-        .translucent = info->triangle_count ? parts->translucent + first : NULL,
+        .surfaces = count ? parts->surfaces + first : NULL,
+        .translucent = count ? parts->translucent + first : NULL,
         .clusters = shapes->clusters ? shapes->clusters + shapes->first_clusters[i] : NULL,
         .cluster_count = shapes->first_clusters[i + 1] - shapes->first_clusters[i],
+        .surface = heights->surface,
+        .height_field = heights->field,
         .ground_of = info->ground_of,
     };
 }
@@ -326,7 +357,7 @@ static sl_status run_export(cli_run *run, sl_error *error) {
 
 static const sl_option options[] = {
     {"overwrite", .help = "Replace the files if they exist."},
-    {"flatten", .help = "Write every placement of a shared mesh into FILE.obj."},
+    {"flatten", .help = "Write shared meshes and height fields into FILE.obj."},
     {0},
 };
 
@@ -338,7 +369,7 @@ const cli_command cli_export = {
         "FILE.obj, by default WORLD.obj, has the objects, clusters and portals, with their roles\n"
         "in their names. FILE.json beside it has the axis, links, flags, keys and volumes:\n"
         "serve that one. A mesh that the world shares is written once, as FILE-N.obj, and its\n"
-        "placements as FILE-N.csv.",
+        "placements as FILE-N.csv. Large terrain is written as FILE-N.r16 or FILE-N.r32.",
     .example = "sightline export sample house.obj",
     .options = {options},
     .run = run_export,

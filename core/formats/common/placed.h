@@ -13,13 +13,6 @@ static inline sl_placement sl_placement_in_world(const sl_scene *scene, int32_t 
     return sl_placement_compose(declared ? scene->systems[system].placement : NULL, own);
 }
 
-/* The quarter turn about X that Blender's importers and exporters make. NULL if none is needed. */
-static inline const double *sl_quarter_turn(sl_axis from, sl_axis to) {
-    static const double y_up_to_z_up[12] = {1, 0, 0, 0, 0, 0, -1, 0, 0, 1, 0, 0};
-    static const double z_up_to_y_up[12] = {1, 0, 0, 0, 0, 0, 1, 0, 0, -1, 0, 0};
-    return from == to ? NULL : from == SL_AXIS_Y ? y_up_to_z_up : z_up_to_y_up;
-}
-
 /* Whether the placed mesh's corners run clockwise from the front. */
 static inline bool sl_mesh_is_reversed(const sl_mesh *mesh, const sl_placement *placement) {
     return mesh->clockwise != (sl_placement_determinant(placement) < 0);

@@ -10,10 +10,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    MAX_TABLES = (1 << 16) - 1 /* With the main OBJ file, as many as a world file may list. */
-};
-
 static const char mesh_label[] = "mesh";
 
 typedef struct copy {
@@ -141,10 +137,10 @@ static void write_groups(sl_export *export, const copy *copies, size_t count) {
         while (end < count && compare_properties(&copies[first], &copies[end]) == 0) {
             end++;
         }
-        if (json_array_size(export->tables) == MAX_TABLES) {
+        if (json_array_size(export->tables) == SL_MAX_EXPORT_ENTRIES) {
             sl_report(&draft->error, SL_LIMIT, draft->path,
                       "the shared meshes have more than %d different sets of properties",
-                      MAX_TABLES);
+                      SL_MAX_EXPORT_ENTRIES);
             return;
         }
         if (first == 0 || copies[first].original != copies[first - 1].original) {

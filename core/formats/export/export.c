@@ -70,7 +70,8 @@ void sl_export_begin_obj(sl_export *export) {
 }
 
 static bool is_in_main_file(const sl_export *export, size_t object) {
-    return !export->is_shared || !export->is_shared[object];
+    return !export->scene->objects[object].height_field &&
+           (!export->is_shared || !export->is_shared[object]);
 }
 
 static void write_obj(sl_export *export) {
@@ -121,6 +122,7 @@ static void write_files(sl_draft *draft, const sl_scene *scene, sl_write_options
         write_obj(&export);
     }
     sl_export_close(&export, export.obj);
+    sl_export_height_fields(&export);
     sl_export_copies(&export);
     FILE *file = sl_export_open(&export, 0, ".json", &(const char *){NULL});
     if (file) {
@@ -141,7 +143,7 @@ sl_status sl_scene_write(const sl_scene *scene, const char *obj_path,
         return SL_FAIL_MEMORY(error);
     }
     locale_t callers = sl_locale_make_plain(&draft->error);
-    sl_scene expanded = sl_expand_height_fields(draft, scene);
+    sl_scene expanded = sl_expand_height_fields(draft, scene, options && options->flatten);
     write_files(draft, &expanded, options ? *options : (sl_write_options){0});
     sl_locale_restore(callers);
     sl_status status = draft->error.status;

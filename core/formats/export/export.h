@@ -8,6 +8,11 @@
 
 #include <jansson.h>
 
+enum {
+    SL_MAX_EXPORT_ENTRIES =
+        (1 << 16) - 1 /* With the main OBJ file, as many as a world file may list. */
+};
+
 typedef struct sl_output {
     const char *path;
     const char *temporary_path;
@@ -28,7 +33,7 @@ typedef struct sl_export {
     /* By object. Both are NULL if every object is written where it stands. */
     const int32_t *originals;
     bool *is_shared;
-    json_t *tables; /* The world file's entries for those. */
+    json_t *tables; /* The world file's entries for those, and for height maps. */
 
     const char **systems;
     const char **clusters;
@@ -46,8 +51,12 @@ typedef struct sl_export {
 
 /* height_fields.c */
 
-/* The same scene, with meshes in their place. It lasts as long as the draft. */
-sl_scene sl_expand_height_fields(sl_draft *draft, const sl_scene *scene);
+/* The same scene, with meshes in place of those that go in the OBJ file. It lasts as long as the
+ * draft. */
+sl_scene sl_expand_height_fields(sl_draft *draft, const sl_scene *scene, bool flatten);
+
+/* Writes those that are left. */
+void sl_export_height_fields(sl_export *export);
 
 /* export.c */
 
@@ -90,6 +99,9 @@ void sl_override_object(sl_export *export, size_t index, sl_role role);
 /* Adds an entry that places the mesh by the table, with the properties of one of its objects. */
 void sl_export_table_entry(sl_export *export, size_t index, const char *mesh_file,
                            const char *table);
+
+/* Adds an entry for an object that is a height field, from the keys that name its files. */
+void sl_export_height_map_entry(sl_export *export, size_t index, json_t *files);
 
 void sl_export_world_file(sl_export *export, FILE *file, const char *obj_name);
 

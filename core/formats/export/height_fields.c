@@ -1,5 +1,9 @@
-/* An OBJ file has no height fields, so they are written as their triangles. */
+/* Height fields. Large ones are written as height maps, and small ones as their triangles. */
 #include "export.h"
+
+#include <png.h>
+#include <stdlib.h>
+#include <string.h>
 
 static sl_mesh mesh_of(sl_draft *draft, const sl_height_field *field) {
     uint32_t columns = (uint32_t)field->columns;
@@ -25,12 +29,24 @@ static sl_mesh mesh_of(sl_draft *draft, const sl_height_field *field) {
     return sl_faces_keep(draft, &vertices, &faces, NULL);
 }
 
-sl_scene sl_expand_height_fields(sl_draft *draft, const sl_scene *scene) {
+static bool are_large(const sl_scene *scene) {
+    size_t triangles = 0;
+    for (size_t i = 0; i < scene->object_count && triangles <= SL_MAX_COPIED_TRIANGLES; i++) {
+        const sl_height_field *field = scene->objects[i].height_field;
+        triangles += field ? sl_height_field_triangle_count(field) : 0;
+    }
+    return triangles > SL_MAX_COPIED_TRIANGLES;
+}
+
+sl_scene sl_expand_height_fields(sl_draft *draft, const sl_scene *scene, bool flatten) {
+    bool keeps = !flatten && are_large(scene);
     sl_scene expanded = *scene;
     sl_object *objects = sl_draft_copy(draft, scene->objects, scene->object_count, sizeof *objects);
     size_t samples = 0;
     for (size_t i = 0; i < scene->object_count && sl_ok(&draft->error); i++) {
-        const sl_height_field *field = objects[i].height_field;
+        /* A height map has one surface, and is all opaque or all translucent. */
+        bool is_kept = keeps && !objects[i].surfaces && !objects[i].translucent;
+        const sl_height_field *field = is_kept ? NULL : objects[i].height_field;
         samples += field ? field->columns * field->rows : 0;
         if (samples > SL_MAX_TRIANGLES / 2) {
             sl_report(&draft->error, SL_LIMIT, draft->path,
@@ -46,4 +62,92 @@ sl_scene sl_expand_height_fields(sl_draft *draft, const sl_scene *scene) {
     }
     expanded.objects = sl_ok(&draft->error) ? objects : scene->objects;
     return expanded;
+}
+
+static float sample_at(const sl_height_field *field, size_t i) {
+    return field->sample_holes && field->sample_holes[i] ? NAN
+           : field->samples                              ? (float)field->samples[i]
+                                                         : field->float_samples[i];
+}
+
+/* These two return the file's name, without its folder. */
+
+static const char *write_samples(sl_export *export, const sl_height_field *field, size_t number) {
+    size_t count = field->columns * field->rows;
+    bool is_short = true;
+    for (size_t i = 0; is_short && i < count; i++) {
+        float sample = sample_at(field, i);
+        is_short = sample >= 0 && sample <= UINT16_MAX && sample == (float)(uint16_t)sample;
+    }
+    const char *name;
+    FILE *file = sl_export_open(export, number, is_short ? ".r16" : ".r32", &name);
+    for (size_t i = 0; file && i < count; i++) {
+        float sample = sample_at(field, i);
+        uint32_t bits;
+        memcpy(&bits, &sample, sizeof bits);
+        bits = is_short ? (uint32_t)sample : bits;
+        for (int shift = 0; shift < (is_short ? 16 : 32); shift += 8) {
+            putc_unlocked((int)(bits >> shift & 0xFF), file);
+        }
+    }
+    sl_export_close(export, file);
+    return name;
+}
+
+static const char *write_mask(sl_export *export, const sl_height_field *field, size_t number) {
+    png_image image = {.version = PNG_IMAGE_VERSION,
+                       .width = (uint32_t)field->columns - 1,
+                       .height = (uint32_t)field->rows - 1,
+                       .format = PNG_FORMAT_GRAY};
+    size_t count = (size_t)image.width * image.height;
+    uint8_t *pixels = malloc(count);
+    for (size_t i = 0; sl_allocated(&export->draft->error, pixels != NULL) && pixels && i < count;
+         i++) {
+        pixels[i] = field->cell_holes[i] ? 0 : UINT8_MAX;
+    }
+    const char *name;
+    FILE *file = sl_export_open(export, number, ".png", &name);
+    if (file && !png_image_write_to_stdio(&image, file, 0, pixels, 0, NULL)) {
+        sl_report(&export->draft->error, SL_IO, name, "cannot be written: %s", image.message);
+    }
+    sl_export_close(export, file);
+    free(pixels);
+    return name;
+}
+
+/* Returns the keys of an entry that read it back. */
+static json_t *write_height_map(sl_export *export, const sl_height_field *field) {
+    size_t number = json_array_size(export->tables) + 1;
+    const char *path = write_samples(export, field, number);
+    const char *mask = field->cell_holes ? write_mask(export, field, number) : NULL;
+    return json_pack("{sss{s[ff]sfsIssss*}}", "path", path, "height_map", "spacing",
+                     field->spacing[0], field->spacing[1], "scale", field->scale, "columns",
+                     (json_int_t)field->columns, "byte_order", "little", "holes", mask);
+}
+
+void sl_export_height_fields(sl_export *export) {
+    const sl_scene *scene = export->scene;
+    sl_error *error = &export->draft->error;
+    json_t *written = json_object(); /* By a field's address. */
+    export->has_walk_meshes = false;
+    for (size_t i = 0; i < scene->object_count && sl_ok(error); i++) {
+        const sl_height_field *field = scene->objects[i].height_field;
+        if (!field) {
+            continue;
+        }
+        if (json_array_size(export->tables) == SL_MAX_EXPORT_ENTRIES) {
+            sl_report(error, SL_LIMIT, export->draft->path,
+                      "the height fields and shared meshes need more than %d entries",
+                      SL_MAX_EXPORT_ENTRIES);
+            break;
+        }
+        char key[32];
+        snprintf(key, sizeof key, "%p", (const void *)field);
+        if (json_object_get(written, key) ||
+            sl_allocated(error,
+                         json_object_set_new(written, key, write_height_map(export, field)) == 0)) {
+            sl_export_height_map_entry(export, i, json_object_get(written, key));
+        }
+    }
+    json_decref(written);
 }

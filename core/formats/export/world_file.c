@@ -158,16 +158,36 @@ void sl_override_object(sl_export *export, size_t index, sl_role role) {
     finish(export, override, sl_object_flag_keys, object->flags, role);
 }
 
-void sl_export_table_entry(sl_export *export, size_t index, const char *mesh_file,
-                           const char *table) {
+/* For a file with one object, which is a solid. It takes over the entry. */
+static void add_entry(sl_export *export, size_t index, json_t *entry) {
     json_t *main_overrides = export->overrides;
     export->overrides = json_array();
     sl_override_object(export, index, SL_ROLE_SOLID);
-    append(export, export->tables,
-           json_pack("{sssssososo}", "path", mesh_file, "placements", table, "system",
-                     system_name(export, 0), "layers", layer_list(export, 1), "overrides",
-                     export->overrides));
+    set(export, entry, "system", system_name(export, 0));
+    set(export, entry, "layers", layer_list(export, 1));
+    set(export, entry, "overrides", export->overrides);
+    append(export, export->tables, entry);
     export->overrides = main_overrides;
+}
+
+void sl_export_table_entry(sl_export *export, size_t index, const char *mesh_file,
+                           const char *table) {
+    add_entry(export, index, json_pack("{ssss}", "path", mesh_file, "placements", table));
+}
+
+void sl_export_height_map_entry(sl_export *export, size_t index, json_t *files) {
+    const sl_object *object = &export->scene->objects[index];
+    sl_placement placement =
+        sl_placement_in_world(export->scene, object->system, object->placement);
+    json_t *matrix = json_array();
+    for (const double *row = placement.rows; row < placement.rows + 12; row += 4) {
+        append(export, matrix, json_pack("[ffff]", row[0], row[1], row[2], row[3]));
+    }
+    json_t *entry = json_copy(files);
+    set(export, entry, "matrix", matrix);
+    set(export, entry, "surface", json_string(export->surfaces[object->surface]));
+    export->objects[index] = "*";
+    add_entry(export, index, entry);
 }
 
 void sl_export_value(const sl_export *export, FILE *file, const char *text, json_t *value) {

@@ -37,7 +37,29 @@ typedef struct sl_placements_result {
     const int32_t *meshes;
     const double
         *matrices; /* Three rows of four, from the mesh's space to the world's, or zeros. */
+    /* The first object that has the same height field, or SL_NONE. Its matrix then places that. */
+    const int32_t *height_fields;
 } sl_placements_result;
+
+/* A run of the samples of an object's height field, row by row, as in sl_height_field. */
+
+typedef struct sl_samples_query {
+    int32_t object;
+    size_t first;
+    size_t count; /* 0, or more than remain: all that remain. */
+} sl_samples_query;
+
+typedef struct sl_samples_result {
+    size_t count;
+    uint32_t columns, rows;
+    double column_spacing, row_spacing;
+    double scale;
+    /* The object's. It is SL_NONE if its triangles have their own surfaces or translucency. */
+    int32_t surface;
+    const float *values; /* NaN where no triangle touches the sample. */
+    /* 1 where the cell that begins at the sample has no triangle, or there is no such cell. */
+    const uint8_t *cell_holes;
+} sl_samples_result;
 
 /* What the description leaves out of clusters, portals and objects. Each `first` column has one
  * more entry than there are such parts: part i has the items from first[i] up to first[i + 1]. */

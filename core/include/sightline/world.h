@@ -171,6 +171,10 @@ SL_API sl_status sl_world_placements(const sl_world *world, sl_scratch *scratch,
                                      const sl_placements_query *query, sl_placements_result *result,
                                      sl_error *error);
 
+SL_API sl_status sl_world_samples(const sl_world *world, sl_scratch *scratch,
+                                  const sl_samples_query *query, sl_samples_result *result,
+                                  sl_error *error);
+
 SL_API sl_status sl_world_shapes(const sl_world *world, sl_scratch *scratch,
                                  sl_shapes_result *result, sl_error *error);
 

@@ -97,7 +97,9 @@ static bool fill_bands(void *data, size_t first, size_t end) {
                 ((uint16_t *)tree->samples)[index] =
                     field.samples[place.row * field.columns + place.column];
             } else {
-                ((float *)tree->float_samples)[index] = sl_sample_height(&field, place);
+                /* An infinite sample must stay so at a scale of 0, to be refused. */
+                float height = sl_sample_height(&field, place);
+                ((float *)tree->float_samples)[index] = isnan(height) ? INFINITY : height;
             }
         }
     }

@@ -76,6 +76,12 @@ static inline size_t sl_cell_index(const sl_height_tree *tree, uint32_t column, 
            row % SL_BLOCK_SIDE;
 }
 
+static inline size_t sl_sample_index(const sl_height_tree *tree, sl_sample_place place) {
+    /* The last row may have no band of its own. */
+    uint32_t is_last = place.row == tree->rows;
+    return sl_cell_index(tree, place.column, place.row - is_last) + is_last;
+}
+
 static inline const char *sl_sample_address(const sl_height_tree *tree, size_t index) {
     return tree->samples ? (const char *)&tree->samples[index]
                          : (const char *)&tree->float_samples[index];
@@ -93,12 +99,9 @@ static inline bool sl_sample_is_on_border(const sl_height_tree *tree, sl_sample_
 /* These two are in the field's own space. */
 
 static inline sl_vec3 sl_height_tree_point(const sl_height_tree *tree, sl_sample_place place) {
-    /* The last row may have no band of its own. */
-    uint32_t is_last = place.row == tree->rows;
-    return (sl_vec3){
-        (float)(place.column * tree->spacing[0]),
-        sl_height_at(tree, sl_cell_index(tree, place.column, place.row - is_last) + is_last),
-        (float)(place.row * tree->spacing[1])};
+    return (sl_vec3){(float)(place.column * tree->spacing[0]),
+                     sl_height_at(tree, sl_sample_index(tree, place)),
+                     (float)(place.row * tree->spacing[1])};
 }
 
 static inline sl_triangle sl_half_cell_triangle(const sl_height_tree *tree, sl_half_cell cell) {

@@ -155,6 +155,14 @@ sl_status sl_world_placements(const sl_world *world, sl_scratch *scratch,
     return sl_call_end(scratch, status, result, sizeof *result, error);
 }
 
+sl_status sl_world_samples(const sl_world *world, sl_scratch *scratch,
+                           const sl_samples_query *query, sl_samples_result *result,
+                           sl_error *error) {
+    sl_context context = sl_call_begin(world, scratch);
+    sl_status status = sl_query_samples(&context, query, result, error);
+    return sl_call_end(scratch, status, result, sizeof *result, error);
+}
+
 sl_status sl_world_shapes(const sl_world *world, sl_scratch *scratch, sl_shapes_result *result,
                           sl_error *error) {
     sl_context context = sl_call_begin(world, scratch);

@@ -125,10 +125,12 @@ sl_status sl_build_tile(sl_build *build, sl_part part, const sl_height_tree *tre
     return SL_OK;
 }
 
-static sl_tile make_tile(const sl_placed_mesh *placed) {
+static sl_tile make_tile(const sl_build *build, const sl_placed_mesh *placed) {
     const sl_height_tree *tree = placed->mesh->heights;
     const double *rows = placed->placement.rows;
     sl_tile tile = {placed, .min[SL_CELL_DIAGONAL] = -INFINITY, .max[SL_CELL_DIAGONAL] = INFINITY};
+    tile.first_user = sl_hash_table_get(
+        &build->field_users, (uintptr_t)build->scene->objects[placed->object].height_field);
     /* The second term covers the rounding of doubles. */
     double size = sl_box_size(&placed->bounds) + 0x1p-100 +
                   0x1p-24 * sl_largest_coordinate((sl_vec3){rows[3], rows[7], rows[11]});
@@ -178,7 +180,7 @@ sl_status sl_build_terrain(sl_build *build) {
         const sl_placed_mesh *placed = &world->fixed.meshes[i];
         if (placed->mesh->heights) {
             ((sl_collision_mesh *)placed->mesh)->tile = &tiles[world->terrain.count];
-            tiles[world->terrain.count++] = make_tile(placed);
+            tiles[world->terrain.count++] = make_tile(build, placed);
         }
     }
     return SL_OK;

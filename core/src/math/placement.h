@@ -23,11 +23,17 @@ static inline sl_vec3 sl_placement_point(const sl_placement *placement, sl_vec3 
                      m[8] * point.x + m[9] * point.y + m[10] * point.z + m[11]};
 }
 
+/* The quarter turn about X that Blender's importers and exporters make. NULL if none is needed. */
+static inline const double *sl_quarter_turn(sl_axis from, sl_axis to) {
+    static const double y_up_to_z_up[12] = {1, 0, 0, 0, 0, 0, -1, 0, 0, 1, 0, 0};
+    static const double z_up_to_y_up[12] = {1, 0, 0, 0, 0, 0, 1, 0, 0, -1, 0, 0};
+    return from == to ? NULL : from == SL_AXIS_Y ? y_up_to_z_up : z_up_to_y_up;
+}
+
 /* Extends an object's placement so that it starts from a height field's own space, which has Y up.
  * A quarter turn only exchanges columns, so nothing is rounded. */
 static inline sl_placement sl_height_field_placement(const sl_placement *object, sl_axis up) {
-    static const double y_up_to_z_up[12] = {1, 0, 0, 0, 0, 0, -1, 0, 0, 1, 0, 0};
-    return sl_placement_compose(object->rows, up == SL_AXIS_Z ? y_up_to_z_up : NULL);
+    return sl_placement_compose(object->rows, sl_quarter_turn(SL_AXIS_Y, up));
 }
 
 /* At right angles to the placed plane, with any length and either sign. */

@@ -1,4 +1,4 @@
-/* The triangles, placements and shapes queries. */
+/* The triangles, placements, samples and shapes queries. */
 #include "fail.h"
 #include "queries/queries.h"
 #include "world/numbers.h"
@@ -83,6 +83,13 @@ sl_status sl_query_triangles(const sl_context *context, const sl_triangles_query
                : give_triangles(context, &world->mesh, query->first, count, result, error);
 }
 
+/* NULL unless the object is a height field. */
+static const sl_tile *tile_of(const sl_world_data *world, size_t object) {
+    int32_t fixed =
+        object < world->description.object_count ? world->storage[object].fixed : SL_NONE;
+    return fixed != SL_NONE ? world->fixed.meshes[fixed].mesh->tile : NULL;
+}
+
 sl_status sl_query_placements(const sl_context *context, const sl_placements_query *query,
                               sl_placements_result *result, sl_error *error) {
     const sl_world_data *world = context->world;
@@ -91,6 +98,7 @@ sl_status sl_query_placements(const sl_context *context, const sl_placements_que
         take_run("object", "world", query->first, &count, world->description.object_count, error));
     sl_columns *columns = &context->scratch->columns;
     int32_t *meshes = sl_columns_take(columns, count, sizeof *meshes);
+    int32_t *fields = sl_columns_take(columns, count, sizeof *fields);
     sl_placement *matrices = sl_columns_take(columns, count, sizeof *matrices);
     if (columns->out_of_memory) {
         return SL_FAIL_MEMORY(error);
@@ -99,8 +107,61 @@ sl_status sl_query_placements(const sl_context *context, const sl_placements_que
         const sl_placed_mesh *placed = shared_placement(world, query->first + i);
         meshes[i] = placed ? (int32_t)(placed->mesh - world->shared_meshes) : SL_NONE;
         matrices[i] = placed ? placed->placement : (sl_placement){{0}};
+        const sl_tile *tile = tile_of(world, query->first + i);
+        fields[i] = tile ? tile->first_user : SL_NONE;
+        if (tile) {
+            matrices[i] = sl_placement_compose(tile->placed->placement.rows,
+                                               sl_quarter_turn(world->description.up, SL_AXIS_Y));
+        }
     }
-    *result = (sl_placements_result){count, meshes, (const double *)matrices};
+    *result = (sl_placements_result){count, meshes, (const double *)matrices, fields};
+    return SL_OK;
+}
+
+static bool is_used(const sl_height_tree *tree, sl_sample_place place) {
+    bool used = !tree->present;
+    for (int i = 0; !used && i < 6; i++) {
+        sl_half_cell cell = {0, 0, (uint32_t)i / 3};
+        sl_sample_place corner = sl_half_cell_corner(cell, i % 3);
+        cell.column = place.column - corner.column;
+        cell.row = place.row - corner.row;
+        used = sl_half_cell_number(tree, cell) != SL_NONE;
+    }
+    return used;
+}
+
+sl_status sl_query_samples(const sl_context *context, const sl_samples_query *query,
+                           sl_samples_result *result, sl_error *error) {
+    const sl_tile *tile = tile_of(context->world, (size_t)query->object);
+    if (!tile) {
+        return SL_FAIL(error, SL_NOT_FOUND, "there is no object %d that is a height field",
+                       query->object);
+    }
+    const sl_collision_mesh *mesh = tile->placed->mesh;
+    const sl_height_tree *tree = mesh->heights;
+    uint32_t columns = tree->columns + 1;
+    size_t count = query->count;
+    SL_TRY(take_run("sample", "height field", query->first, &count,
+                    (size_t)columns * (tree->rows + 1), error));
+    float *values = sl_columns_take(&context->scratch->columns, count, sizeof *values);
+    uint8_t *holes = sl_columns_take(&context->scratch->columns, count, 1);
+    if (!values || !holes) {
+        return SL_FAIL_MEMORY(error);
+    }
+    SL_FOR_COUNTED(i, 0, count, &context->scratch->work) {
+        sl_sample_place place = {(uint32_t)(query->first + i) % columns,
+                                 (uint32_t)(query->first + i) / columns};
+        size_t index = sl_sample_index(tree, place);
+        float value = tree->samples ? (float)tree->samples[index] : tree->float_samples[index];
+        values[i] = is_used(tree, place) ? value : NAN;
+        holes[i] =
+            sl_half_cell_number(tree, (sl_half_cell){place.column, place.row, 0}) == SL_NONE &&
+            sl_half_cell_number(tree, (sl_half_cell){place.column, place.row, 1}) == SL_NONE;
+    }
+    int32_t surface = mesh->surfaces || mesh->translucent ? SL_NONE : tile->placed->box_surface;
+    *result = (sl_samples_result){
+        count,   columns, tree->rows + 1, tree->spacing[0], tree->spacing[1], tree->scale,
+        surface, values,  holes};
     return SL_OK;
 }
 

@@ -14,6 +14,8 @@ sl_status sl_query_triangles(const sl_context *context, const sl_triangles_query
                              sl_triangles_result *result, sl_error *error);
 sl_status sl_query_placements(const sl_context *context, const sl_placements_query *query,
                               sl_placements_result *result, sl_error *error);
+sl_status sl_query_samples(const sl_context *context, const sl_samples_query *query,
+                           sl_samples_result *result, sl_error *error);
 sl_status sl_query_shapes(const sl_context *context, sl_shapes_result *result, sl_error *error);
 
 #endif

@@ -15,6 +15,7 @@ enum {
 
 typedef struct sl_tile {
     const sl_placed_mesh *placed;
+    int32_t first_user; /* The first object that has the same height field. */
     /* A point in cell space is [0] * x + [1] * y + [2] * z + [3]. */
     double to_cells[4][4];
     /* The rest is in that space too. A line that blocks, or rests on, a triangle comes within the

@@ -152,6 +152,18 @@ sl_status sl_answer_placements(sl_call *call, const sl_placements_query *query,
     return sl_world_placements(call->world, call->context->scratch, query, result, error);
 }
 
+sl_status sl_answer_samples(sl_call *call, const sl_samples_query *query, sl_samples_result *result,
+                            sl_error *error) {
+    /* The first sample tells the field's size, before any memory is spent on the rest. */
+    sl_scratch *scratch = call->context->scratch;
+    SL_TRY(sl_world_samples(call->world, scratch,
+                            &(sl_samples_query){query->object, query->first, 1}, result, error));
+    size_t remaining = (size_t)result->columns * result->rows - query->first;
+    SL_TRY(sl_call_charge_items(
+        call, query->count && query->count < remaining ? query->count : remaining, error));
+    return sl_world_samples(call->world, scratch, query, result, error);
+}
+
 sl_status sl_answer_triangles(sl_call *call, const sl_triangles_query *query,
                               sl_triangles_result *result, sl_error *error) {
     const sl_description *world = sl_world_describe(call->world);

@@ -157,6 +157,123 @@ static void numbers_and_bounds_are_those_of_the_triangles(void **state) {
     twins_compare(make_tiles, compare_descriptions, 7, 30);
 }
 
+/* Rooms, some of which the terrain passes through, and one of which holds a whole tile. */
+static void make_tiles_in_rooms(twins *self) {
+    self->kind = (soup){0, 1, false};
+    for (int i = 0; i < 12; i++) {
+        sl_box room;
+        for (int axis = 0; axis < 3; axis++) {
+            room.min[axis] = rng_between(self->random, -8, 8) - (i == 0 ? 8.0F : 0);
+            room.max[axis] = room.min[axis] + (i == 0 ? 30 : rng_between(self->random, 0.2, 4));
+        }
+        builder_room(&self->builder, "room", room);
+    }
+    soup_fill(&self->kind, self->random, &self->builder, 1);
+    memcpy(self->changed, (int32_t[]){1, 2, 3}, sizeof self->changed);
+    add_tiles(self);
+    build_both(self);
+}
+
+static void compare_views(twins *self) {
+    for (size_t i = 0; i < 40; i++) {
+        sl_visible_query query = {.camera.forward = {1, 0, 0}, .camera.kind = SL_CAMERA_ALL_ROUND};
+        for (int axis = 0; axis < 3; axis++) {
+            query.camera.eye[axis] = rng_between(self->random, -12, 12);
+        }
+        sl_visible_result results[2];
+        sl_error error;
+        for (int twin = 0; twin < 2; twin++) {
+            assert_ok(sl_world_visible(self->asked[twin], self->scratches[twin], &query,
+                                       &results[twin], &error),
+                      &error);
+        }
+        assert_int_equal(results[1].object_count, results[0].object_count);
+        assert_memory_equal(results[1].objects, results[0].objects,
+                            results[0].object_count * sizeof(int32_t));
+        self->found += results[0].object_count;
+    }
+}
+
+static void a_field_is_in_the_clusters_that_its_triangles_are_in(void **state) {
+    twins_compare(make_tiles_in_rooms, compare_views, 10, 10);
+}
+
+static void a_bad_field_is_refused_with_its_cause(void **state) {
+    static const uint16_t samples[4] = {0, 1, 2, UINT16_MAX};
+    static const float floats[4] = {0, 1, 2, INFINITY};
+    static const uint8_t hole[4] = {1};
+    const struct {
+        sl_height_field field;
+        sl_status status;
+        const char *cause;
+    } cases[] = {
+        {{4, 1, samples, .spacing = {1, 1}}, SL_INVALID, "4 by 1 samples"},
+        {{1 << 15, 1 << 15, samples, .spacing = {1, 1}}, SL_LIMIT, "the limit is 536870912"},
+        {{2, 2, .spacing = {1, 1}}, SL_INVALID, "either 16-bit samples or floats"},
+        {{2, 2, samples, floats, .spacing = {1, 1}}, SL_INVALID, "either 16-bit samples or floats"},
+        {{2, 2, samples, .spacing = {1, 0}}, SL_INVALID, "spacing is 0"},
+        {{2, 2, samples, .spacing = {1, 1}, NAN}, SL_INVALID, "scale is nan"},
+        {{2, 2, samples, .spacing = {1, 1}, 1e6}, SL_LIMIT, "beyond 2^30"},
+        {{2, 2, NULL, floats, .spacing = {1, 1}, 1}, SL_LIMIT, "beyond 2^30"},
+        {{2, 2, NULL, floats, .spacing = {1, 1}, 0}, SL_LIMIT, "beyond 2^30"},
+        {{3, 2, (const uint16_t[6]){0}, .spacing = {1e9, 1}}, SL_LIMIT, "beyond 2^30"},
+        {{2, 2, samples, .spacing = {1, 1}, .sample_holes = hole}, SL_INVALID, "is all holes"},
+    };
+    scene_builder builder = {0};
+    sl_object *object = terrain_add(&builder, NULL, 0, 0, 0);
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        object->height_field = &cases[i].field;
+        assert_contains(builder_refusal(&builder, cases[i].status), cases[i].cause);
+    }
+    object->height_field = &(sl_height_field){2, 2, samples, .spacing = {1, 1}};
+    object->surface = 1;
+    assert_contains(builder_refusal(&builder, SL_INVALID), "uses surface 1 of 1");
+    object->surface = 0;
+    object->placement = (const double[12]){1, 0, 0, 0, 0, 1};
+    assert_contains(builder_refusal(&builder, SL_INVALID), "flattens its height field");
+    object->mesh = (sl_mesh){FLOATS(0, 0, 0, 1, 0, 0, 0, 1, 0), 3, .triangle_count = 1};
+    assert_contains(builder_refusal(&builder, SL_INVALID), "both a mesh and a height field");
+    builder_free(&builder);
+}
+
+static void a_field_takes_under_four_bytes_a_sample_however_often_it_is_placed(void **state) {
+    enum {
+        SIDE = 513,
+        COPIES = 4200 /* Enough for more than 2^31 triangles. */
+    };
+    scene_builder builder = {0};
+    sl_height_field *field = terrain_hills(&builder, (hills){SIDE, SIDE, 1, .height = 20});
+    uint8_t *holes = sl_pool_allocate(&builder.pool, SIDE, SIDE);
+    require(holes);
+    holes[0] = 1;
+    field->cell_holes = holes;
+    terrain_add(&builder, field, 0, 0, 0);
+    size_t alone = sl_world_bytes(builder_world(&builder));
+    assert_true(alone < 4 * SIDE * SIDE + 200000);
+    for (size_t i = 1; i < COPIES; i++) {
+        size_t row = i / 64;
+        terrain_add(&builder, field, (SIDE - 1) * (double)(i % 64), (SIDE - 1) * (double)row, 0);
+    }
+    const sl_world *world = builder_world(&builder);
+    assert_true(sl_world_bytes(world) < alone + 2000 * COPIES);
+    size_t each = 2 * (SIDE - 1) * (SIDE - 1) - 2;
+    assert_int_equal(sl_world_describe(world)->triangle_count, COPIES * each);
+
+    sl_error error;
+    sl_scratch *scratch;
+    assert_ok(sl_scratch_create(SL_VECTOR_AUTO, &scratch, &error), &error);
+    const float *corner = sl_world_describe(world)->objects[COPIES - 1].bounds.max;
+    sl_ground_query query = {FLOATS(corner[0] - 0.25F, corner[1] - SIDE + 1.5F, 99), 1,
+                             .ids = true};
+    sl_ground_result floor;
+    assert_ok(sl_world_ground(world, scratch, &query, &floor, &error), &error);
+    assert_int_equal(floor.objects[0], COPIES - 1);
+    assert_int_equal(floor.object_triangles[0], each - 1);
+    assert_int_equal(floor.triangles[0], SL_NONE);
+    sl_scratch_destroy(scratch);
+    builder_free(&builder);
+}
+
 /* Interest. */
 
 enum {
@@ -268,6 +385,9 @@ int main(void) {
         cmocka_unit_test(snaps_are_those_to_the_triangles),
         cmocka_unit_test(sweeps_are_those_against_the_triangles),
         cmocka_unit_test(interest_hides_as_much_as_the_triangles_do),
+        cmocka_unit_test(a_field_is_in_the_clusters_that_its_triangles_are_in),
+        cmocka_unit_test(a_bad_field_is_refused_with_its_cause),
+        cmocka_unit_test(a_field_takes_under_four_bytes_a_sample_however_often_it_is_placed),
         cmocka_unit_test(numbers_and_bounds_are_those_of_the_triangles),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

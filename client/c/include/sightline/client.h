@@ -71,6 +71,7 @@ SL_API size_t sl_batch_add_describe(sl_batch *batch);
 SL_API size_t sl_batch_add_triangles(sl_batch *batch, const sl_triangles_query *query);
 SL_API size_t sl_batch_add_describe_part(sl_batch *batch, const sl_describe_part_query *query);
 SL_API size_t sl_batch_add_placements(sl_batch *batch, const sl_placements_query *query);
+SL_API size_t sl_batch_add_samples(sl_batch *batch, const sl_samples_query *query);
 SL_API size_t sl_batch_add_shapes(sl_batch *batch);
 SL_API size_t sl_batch_add_volume_triangles(sl_batch *batch,
                                             const sl_volume_triangles_query *query);
@@ -252,6 +253,8 @@ SL_API sl_status sl_batch_get_describe_part(sl_batch *batch, size_t index, sl_de
                                             sl_error *error);
 SL_API sl_status sl_batch_get_placements(sl_batch *batch, size_t index,
                                          sl_placements_result *result, sl_error *error);
+SL_API sl_status sl_batch_get_samples(sl_batch *batch, size_t index, sl_samples_result *result,
+                                      sl_error *error);
 SL_API sl_status sl_batch_get_shapes(sl_batch *batch, size_t index, sl_shapes_result *result,
                                      sl_error *error);
 SL_API sl_status sl_batch_get_worlds(sl_batch *batch, size_t index, sl_worlds_result *result,

@@ -236,17 +236,18 @@ class Scene:
                     f"holes must have shape {samples.shape} or {cells}, not {mask.shape}"
                 )
             field["cell_holes" if mask.shape == cells else "sample_holes"] = mask.tobytes()
-        return self._add(
-            "objects",
-            name=name,
-            height_field=self._add("height_fields", **field),
-            flags=flags,
-            layers=layers,
-            surface=surface,
-            placement=_placement(placement),
-            system=system,
-            keys=_keys(keys),
+        copied: Fields = {
+            "height_field": self._add("height_fields", **field),
+            "flags": flags,
+            "layers": layers,
+            "surface": surface,
+            "system": system,
+        }
+        index = self._add(
+            "objects", name=name, placement=_placement(placement), keys=_keys(keys), **copied
         )
+        self._objects.append(copied)
+        return index
 
     def add_volume(
         self,

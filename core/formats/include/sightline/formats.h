@@ -41,7 +41,7 @@ SL_API void sl_scene_destroy(sl_scene *scene);
 
 typedef struct sl_write_options {
     bool overwrite; /* Otherwise a file that exists is an error. */
-    bool flatten;   /* Write every placement of a shared mesh into the one OBJ file. */
+    bool flatten;   /* Write shared meshes and height fields into the one OBJ file. */
 } sl_write_options;
 
 /* Writes "NAME.obj", in the world's coordinates and with roles in the names, and beside it the
@@ -50,7 +50,8 @@ typedef struct sl_write_options {
  *
  * If the scene's objects point to the same meshes so often that a world would share them, each
  * such mesh is written once, as "NAME-N.obj", with tables of its placements, "NAME-N.csv". Those
- * objects then come after the others, mesh by mesh.
+ * objects then come after the others, mesh by mesh. Height fields with more than
+ * SL_MAX_COPIED_TRIANGLES in all are written as height maps, and come just before those.
  *
  * The scene must be one that sl_world_create accepts. `options` may be NULL. A failure leaves any
  * earlier files as they were. */

@@ -202,6 +202,25 @@
       world: yard
       fails: "NotFound: yard"
 
+- name: an upload of a height field, and its samples
+  steps:
+    - upload: dune
+      scene:
+        up: z
+        height_fields:
+          - {columns: 3, rows: 2, float_samples: [1, 2, 3, 4, 5, 6], column_spacing: 2, row_spacing: 4, scale: 1, cell_holes: [0, 1]}
+        objects:
+          - {name: dune, flags: 7, height_field: 0}
+    - call:
+        - ground: {points: [0, -4, 9]}
+          gives: {heights: [4]}
+        - placements: {}
+          gives: {meshes: [-1], height_fields: [0]}
+        - samples: {first: 3, count: 2}
+          gives: {columns: 3, rows: 2, row_spacing: 4, values: [4, 5]}
+      world: dune
+    - unload: dune
+
 - name: an upload of several slices
   steps:
     - upload: heap
