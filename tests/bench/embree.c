@@ -47,7 +47,12 @@ static embree *create(sl_vector_path path, int threads) {
 }
 
 embree *embree_from_vertices(const float *vertices, size_t triangle_count, sl_vector_path path) {
-    embree *peer = create(path, 1);
+    return embree_on_threads(vertices, triangle_count, path, 1);
+}
+
+embree *embree_on_threads(const float *vertices, size_t triangle_count, sl_vector_path path,
+                          size_t threads) {
+    embree *peer = create(path, (int)threads);
     RTCGeometry mesh = rtcNewGeometry(peer->device, RTC_GEOMETRY_TYPE_TRIANGLE);
     rtcSetGeometryBuildQuality(mesh, RTC_BUILD_QUALITY_HIGH);
     float *copy = rtcSetNewGeometryBuffer(mesh, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3,

@@ -17,6 +17,10 @@ const char *embree_version(void);
 /* Nine floats a triangle. Embree may use the instructions of that vector path, and no wider. */
 embree *embree_from_vertices(const float *vertices, size_t triangle_count, sl_vector_path path);
 
+/* The same, built on that many threads. */
+embree *embree_on_threads(const float *vertices, size_t triangle_count, sl_vector_path path,
+                          size_t threads);
+
 /* As a grid, from 16-bit samples with no holes, and with Z up. */
 embree *embree_from_height_field(const sl_height_field *field, sl_vector_path path);
 

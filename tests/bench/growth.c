@@ -5,6 +5,7 @@
 
 #include <math.h>
 #include <string.h>
+#include <unistd.h>
 
 enum {
     MILLION = 1000000,
@@ -31,6 +32,7 @@ static sl_scratch *new_scratch(void) {
 typedef struct build_bench {
     sl_scene scene;
     sl_vector_path path;
+    size_t threads;
     sl_world *world;
     embree *peer;
     size_t bytes;
@@ -39,10 +41,14 @@ typedef struct build_bench {
 static void take_build_turn(void *state, size_t rival) {
     build_bench *bench = state;
     const sl_mesh *mesh = &bench->scene.objects->mesh;
+    sl_error error;
     if (rival == 0) {
-        bench->world = build(&bench->scene);
+        must(sl_world_build(&bench->scene, &(sl_build_options){.threads = bench->threads},
+                            &bench->world, &error),
+             &error);
     } else {
-        bench->peer = embree_from_vertices(mesh->vertices, mesh->triangle_count, bench->path);
+        bench->peer =
+            embree_on_threads(mesh->vertices, mesh->triangle_count, bench->path, bench->threads);
     }
 }
 
@@ -60,9 +66,14 @@ figures row_build(level *map) {
     build_bench bench = {made_terrain(&pool, MILLION), .path = sl_scratch_vector_path(scratch)};
     size_t count = bench.scene.objects->mesh.triangle_count;
     comparison match = {&bench, 3, 2, .run = take_build_turn, .check = drop_builds};
+    bench.threads = 1;
+    figures alone = comparison_run(&match, count, NULL);
+    bench.threads = (size_t)sysconf(_SC_NPROCESSORS_ONLN);
     figures found = comparison_run(&match, count, NULL);
-    snprintf(found.remark, sizeof found.remark, "%.0f bytes a triangle",
-             (double)bench.bytes / (double)count);
+    snprintf(found.remark, sizeof found.remark,
+             "%.0f bytes a triangle; on %zu threads; on one, %.0f ns and a ratio of %.2f",
+             (double)bench.bytes / (double)count, bench.threads, alone.ours,
+             alone.peer / alone.ours);
     sl_scratch_destroy(scratch);
     sl_pool_free(&pool);
     return found;

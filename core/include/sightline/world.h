@@ -32,10 +32,13 @@ typedef void sl_problem_handler(void *context, const sl_error *problem);
  * Returns what sl_world_create would. */
 SL_API sl_status sl_scene_check(const sl_scene *scene, sl_problem_handler *report, void *context);
 
-/* How many triangles its world would store, which counts a shared mesh once. It is far quicker than
- * a build, and does not validate the scene. */
-SL_API sl_status sl_scene_count_stored(const sl_scene *scene, size_t *triangle_count,
-                                       sl_error *error);
+typedef struct sl_scene_size {
+    size_t stored_triangles; /* A shared mesh counts once. */
+    size_t build_bytes; /* For a large world, about the most memory that its build holds at once. */
+} sl_scene_size;
+
+/* It is far quicker than a build, and does not validate the scene. */
+SL_API sl_status sl_scene_measure(const sl_scene *scene, sl_scene_size *size, sl_error *error);
 
 /* Returns its argument. */
 SL_API sl_world *sl_world_retain(sl_world *world);

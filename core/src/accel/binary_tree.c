@@ -1,76 +1,132 @@
-/* A line visits a node about as often as its box is large, so the cuts are those that leave the
- * least area in nodes (Ylitie, Karras and Laine, "Efficient Incoherent Ray Traversal on GPUs
- * Through Compressed Wide BVHs"). */
+/* The cuts are those that leave a line the fewest nodes to enter (Ylitie, Karras and Laine,
+ * "Efficient Incoherent Ray Traversal on GPUs Through Compressed Wide BVHs"). */
 #include "accel/binary_tree.h"
 
-/* The least area of the nodes in a node, when it may fill i + 1 lanes. */
+#include <stdlib.h>
+
+enum {
+    SHARED_RUN = 1 << 13 /* A longer run's halves may go to different threads. */
+};
+
+/* The fewest nodes that a line is expected to enter in a subtree, when it may fill i + 1 lanes. */
 typedef struct cut_costs {
-    double areas[SL_BVH_WIDTH];
+    double visits[SL_BVH_WIDTH];
 } cut_costs;
 
-static void choose_cuts(sl_binary_node *node, const cut_costs halves[2], cut_costs *costs) {
+static void choose_cuts(sl_binary_node *node, double chance, const cut_costs halves[2],
+                        cut_costs *costs) {
     for (int lanes = 2; lanes <= SL_BVH_WIDTH; lanes++) {
         double least = INFINITY;
         int best = 1;
         for (int first = 1; first < lanes; first++) {
-            double area = halves[0].areas[first - 1] + halves[1].areas[lanes - first - 1];
-            best = area < least ? first : best;
-            least = sl_min(area, least);
+            double visits = halves[0].visits[first - 1] + halves[1].visits[lanes - first - 1];
+            best = visits < least ? first : best;
+            least = sl_min(visits, least);
         }
-        costs->areas[lanes - 1] = least;
+        costs->visits[lanes - 1] = least;
         node->first_shares[lanes - 1] = (uint8_t)best;
     }
     node->own_share = node->first_shares[SL_BVH_WIDTH - 1];
-    costs->areas[0] = sl_bounds_area(&node->run.bounds) + costs->areas[SL_BVH_WIDTH - 1];
-    for (int i = 1; i < SL_BVH_WIDTH && costs->areas[0] < costs->areas[i]; i++) {
-        costs->areas[i] = costs->areas[0];
+    costs->visits[0] = chance + costs->visits[SL_BVH_WIDTH - 1];
+    for (int i = 1; i < SL_BVH_WIDTH && costs->visits[0] < costs->visits[i]; i++) {
+        costs->visits[i] = costs->visits[0];
         node->first_shares[i] = 0;
     }
 }
 
-static bool add_node(sl_binary_tree *tree, sl_run run, sl_split_manner manner, int depth,
-                     cut_costs *costs) {
-    size_t index = tree->count;
-    *costs = (cut_costs){{0}};
-    if (!SL_PUSH(*tree, (sl_binary_node){.run = run})) {
+typedef struct subtree {
+    sl_binary_node *node;
+    sl_pool *pool;
+    sl_team *team;
+    sl_split_manner manner;
+    int depth;
+    cut_costs *costs;
+    sl_line_sample sample;
+    double chance; /* That a line enters it. */
+} subtree;
+
+static bool divide(const subtree *part);
+
+static bool divide_each(void *parts, size_t first, size_t end) {
+    (void)end;
+    return divide((const subtree *)parts + first);
+}
+
+static bool divide_both(const subtree *whole, subtree halves[2]) {
+    if (whole->node->run.count <= SHARED_RUN) {
+        halves[0].team = halves[1].team = NULL;
+        sl_team_advance(whole->team, whole->node->run.count);
+        return divide(&halves[0]) && divide(&halves[1]);
+    }
+    sl_pool second_pool = {0};
+    halves[1].pool = &second_pool;
+    bool divided = sl_parallel_for(whole->team, 2, 1, divide_each, halves);
+    sl_pool_merge(whole->pool, &second_pool);
+    return divided;
+}
+
+static bool divide_halves(const subtree *whole, cut_costs costs[2]) {
+    size_t line_count = whole->sample.count;
+    sl_sample_line *lines = line_count > 0 ? malloc(2 * line_count * sizeof *lines) : NULL;
+    if (line_count > 0 && !lines) {
         return false;
     }
-    if (run.count <= SL_BVH_WIDTH) {
+    subtree halves[2] = {*whole, *whole};
+    for (size_t i = 0; i < 2; i++) {
+        subtree *half = &halves[i];
+        half->node = &whole->node->halves[i];
+        half->depth++;
+        half->costs = &costs[i];
+        half->sample.lines = lines ? lines + i * line_count : NULL;
+        half->chance *= sl_line_sample_narrow(whole->sample, &whole->node->run.bounds,
+                                              &half->node->run.bounds, &half->sample);
+    }
+    bool divided = divide_both(whole, halves);
+    free(lines);
+    return divided;
+}
+
+static bool divide(const subtree *part) {
+    sl_binary_node *node = part->node;
+    *part->costs = (cut_costs){{0}};
+    if (node->run.count <= SL_BVH_WIDTH) {
         return true;
     }
-    sl_run runs[2];
-    cut_costs halves[2];
-    sl_run_split(run, depth >= SL_BVH_EVEN_DEPTH ? SL_SPLIT_EVENLY : manner, &runs[0], &runs[1]);
-    for (int i = 0; i < 2; i++) {
-        tree->items[index].halves[i] = (uint32_t)tree->count;
-        if (!add_node(tree, runs[i], manner, depth + 1, &halves[i])) {
-            return false;
-        }
+    node->halves = sl_pool_allocate(part->pool, 2, sizeof *node);
+    if (!node->halves) {
+        return false;
     }
-    choose_cuts(&tree->items[index], halves, costs);
+    sl_run_split(node->run, part->depth >= SL_BVH_EVEN_DEPTH ? SL_SPLIT_EVENLY : part->manner,
+                 part->sample, &node->halves[0].run, &node->halves[1].run);
+    cut_costs costs[2];
+    if (!divide_halves(part, costs)) {
+        return false;
+    }
+    choose_cuts(node, part->chance, costs, part->costs);
     return true;
 }
 
-bool sl_binary_tree_build(sl_binary_tree *tree, sl_run run, sl_split_manner manner) {
-    return add_node(tree, run, manner, 0, &(cut_costs){{0}});
+bool sl_binary_tree_build(sl_binary_node *root, sl_pool *pool, sl_team *team,
+                          sl_split_manner manner, sl_line_sample sample) {
+    return divide(&(subtree){root, pool, team, manner, 0, &(cut_costs){{0}}, sample, 1});
 }
 
-static size_t fill_lanes(const sl_binary_tree *tree, const sl_binary_node *node, size_t first_share,
-                         size_t lanes, const sl_binary_node **children) {
+static size_t fill_lanes(const sl_binary_node *node, size_t first_share, size_t lanes,
+                         const sl_binary_node **children) {
     if (first_share == 0) {
         *children = node;
         return 1;
     }
     size_t count = 0;
     for (int i = 0; i < 2; i++) {
-        const sl_binary_node *half = &tree->items[node->halves[i]];
+        const sl_binary_node *half = &node->halves[i];
         size_t share = i == 0 ? first_share : lanes - first_share;
-        count += fill_lanes(tree, half, half->first_shares[share - 1], share, children + count);
+        count += fill_lanes(half, half->first_shares[share - 1], share, children + count);
     }
     return count;
 }
 
-size_t sl_binary_tree_children(const sl_binary_tree *tree, const sl_binary_node *node,
+size_t sl_binary_tree_children(const sl_binary_node *node,
                                const sl_binary_node *children[SL_BVH_WIDTH]) {
-    return fill_lanes(tree, node, node->own_share, SL_BVH_WIDTH, children);
+    return fill_lanes(node, node->own_share, SL_BVH_WIDTH, children);
 }

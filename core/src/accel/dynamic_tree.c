@@ -89,7 +89,7 @@ static size_t divide(sl_run runs[SL_BVH_WIDTH], int depth) {
             break;
         }
         sl_run_split(*longest, depth < SL_BVH_EVEN_DEPTH ? SL_SPLIT_QUICKLY : SL_SPLIT_EVENLY,
-                     longest, &runs[count]);
+                     (sl_line_sample){0}, longest, &runs[count]);
     }
     return count;
 }

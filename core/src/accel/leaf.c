@@ -19,7 +19,7 @@ static void store_function(float rows[4][SL_BVH_WIDTH], size_t lane, sl_vec3 slo
     rows[3][lane] = (float)-sl_dot(slopes, zero_at);
 }
 
-static void store_triangle(sl_triangle_leaf *leaf, size_t lane, const sl_triangle *triangle) {
+static void store_triangle(sl_leaf_planes *planes, size_t lane, const sl_triangle *triangle) {
     sl_vec3 corner = sl_vec3_load(triangle->vertices[0]);
     sl_vec3 normal = sl_triangle_normal(triangle);
     sl_vec3 dual = sl_scale(normal, 1 / sl_dot(normal, normal));
@@ -27,11 +27,11 @@ static void store_triangle(sl_triangle_leaf *leaf, size_t lane, const sl_triangl
     sl_vec3 third = sl_cross(dual, sl_sub(sl_vec3_load(triangle->vertices[1]), corner));
     double slope = sum_of_sizes(second) + sum_of_sizes(third);
     if (slope <= greatest_slope) {
-        corner = sl_sub(corner, sl_vec3_load(leaf->anchor));
-        store_function(leaf->height, lane, sl_scale(normal, 1 / (slope * sum_of_sizes(normal))),
+        corner = sl_sub(corner, sl_vec3_load(planes->anchor));
+        store_function(planes->height, lane, sl_scale(normal, 1 / (slope * sum_of_sizes(normal))),
                        corner);
-        store_function(leaf->weights[0], lane, second, corner);
-        store_function(leaf->weights[1], lane, third, corner);
+        store_function(planes->weights[0], lane, second, corner);
+        store_function(planes->weights[1], lane, third, corner);
     }
 }
 
@@ -43,9 +43,21 @@ static void store_bounds(sl_triangle_leaf *leaf, size_t lane, sl_box box) {
     }
 }
 
-void sl_leaf_fill(sl_triangle_leaf *leaf, sl_run run, const sl_triangle *triangles,
-                  const uint32_t *layers) {
-    *leaf = (sl_triangle_leaf){0};
+static void fill_planes(sl_leaf_planes *planes, const sl_triangle_leaf *leaf, size_t count,
+                        const sl_triangle *triangles) {
+    memcpy(planes->anchor, leaf->anchor, sizeof leaf->anchor);
+    planes->radius = leaf->radius;
+    planes->inverse_radius = 1 / leaf->radius;
+    for (size_t lane = 0; lane < count; lane++) {
+        store_triangle(planes, lane, &triangles[leaf->triangles[lane]]);
+    }
+    for (size_t lane = count; lane < SL_BVH_WIDTH; lane++) {
+        planes->height[3][lane] = unused_height;
+    }
+}
+
+void sl_leaf_fill(sl_triangle_leaf *leaf, sl_leaf_planes *planes, sl_run run,
+                  const sl_triangle *triangles, const uint32_t *layers) {
     double radius = least_radius;
     for (int axis = 0; axis < 3; axis++) {
         leaf->anchor[axis] = (run.bounds.min[axis] + run.bounds.max[axis]) / 2;
@@ -55,13 +67,15 @@ void sl_leaf_fill(sl_triangle_leaf *leaf, sl_run run, const sl_triangle *triangl
     leaf->radius = (float)(radius * (1 + 0x1p-22));
     for (size_t lane = 0; lane < run.count; lane++) {
         uint32_t index = run.fragments[lane].item;
-        store_triangle(leaf, lane, &triangles[index]);
         store_bounds(leaf, lane, sl_triangle_box(&triangles[index]));
         leaf->layers[lane] = layers ? layers[index] : UINT32_MAX;
         leaf->triangles[lane] = index;
     }
     for (size_t lane = run.count; lane < SL_BVH_WIDTH; lane++) {
-        leaf->height[3][lane] = unused_height;
         leaf->bounds[0][0][lane] = INT8_MAX;
+        leaf->triangles[lane] = leaf->triangles[0];
+    }
+    if (planes) {
+        fill_planes(planes, leaf, run.count, triangles);
     }
 }

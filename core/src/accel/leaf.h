@@ -5,25 +5,33 @@
 #include "accel/bvh.h"
 #include "accel/split.h"
 
-/* For rays, each triangle is three affine functions of a point, which is taken from the anchor.
- * Each function is three slopes and a constant. A triangle that is too small or thin for floats has
- * zeros, which rule nothing out. */
 typedef struct sl_triangle_leaf {
     _Alignas(64) float anchor[3];
     float radius; /* No vertex is farther from the anchor on any axis. */
     /* For boxes, each triangle's bounds through sl_leaf_quantize. By axis: minimum, maximum. */
     int8_t bounds[3][2][SL_BVH_WIDTH];
+    _Alignas(64) uint32_t layers[SL_BVH_WIDTH]; /* 0 where unused. */
+    uint32_t triangles[SL_BVH_WIDTH];           /* Unused lanes repeat the first. */
+} sl_triangle_leaf;
+
+/* A leaf's triangles, prepared for rays. Each is three affine functions of a point, which is taken
+ * from the leaf's anchor. Each function is three slopes and a constant. A triangle that is too
+ * small or thin for floats has zeros, which rule nothing out. */
+typedef struct sl_leaf_planes {
+    _Alignas(
+        64) float anchor[3]; /* These two repeat the leaf's, which a ray then need not fetch. */
+    float radius;
+    float inverse_radius;
     /* Over the plane. With |f| for the sum of a function's absolute slopes,
      * |height| = 1 / (|weights[0]| + |weights[1]|). */
     _Alignas(64) float height[4][SL_BVH_WIDTH];
     float weights[2][4][SL_BVH_WIDTH]; /* Barycentric, of the second and third vertices. */
-    uint32_t layers[SL_BVH_WIDTH];     /* 0 where unused. */
-    uint32_t triangles[SL_BVH_WIDTH];
-} sl_triangle_leaf;
+} sl_leaf_planes;
 
-/* The run has at most SL_BVH_WIDTH triangles. `layers` is as for the tree. */
-void sl_leaf_fill(sl_triangle_leaf *leaf, sl_run run, const sl_triangle *triangles,
-                  const uint32_t *layers);
+/* The run has from 1 to SL_BVH_WIDTH triangles. `layers` is as for the tree. Both parts must start
+ * as zeros, and `planes` may be NULL. */
+void sl_leaf_fill(sl_triangle_leaf *leaf, sl_leaf_planes *planes, sl_run run,
+                  const sl_triangle *triangles, const uint32_t *layers);
 
 typedef struct sl_quantized_box {
     int8_t min[3], max[3];

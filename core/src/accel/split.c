@@ -55,41 +55,43 @@ static binning choose_bins(sl_run run, size_t stride, bool thorough) {
     return bins;
 }
 
-/* A leaf costs the same however full it is. */
-static double cost_of(const sl_bounds *bounds, size_t count) {
-    size_t leaves = (count + SL_BVH_WIDTH - 1) / SL_BVH_WIDTH;
-    return sl_bounds_area(bounds) * (double)leaves;
-}
-
 typedef struct split_choice {
-    double cost;
     int axis;
     int first_high_bin;
+    size_t counts[2];
 } split_choice;
 
-static void sweep(split_choice *best, int axis, const sl_bounds *bounds, const size_t *counts,
+/* The ways to split a run that leave something on each side. */
+typedef struct choice_list {
+    split_choice choices[3 * BINS];
+    sl_bounds sides[2 * 3 * BINS]; /* Two for each. */
+    size_t count;
+} choice_list;
+
+static void sweep(choice_list *list, int axis, const sl_bounds *bounds, const size_t *counts,
                   int bin_count) {
-    double high_costs[BINS];
+    sl_bounds high_sides[BINS];
     sl_bounds side = nothing;
-    size_t count = 0;
-    for (int bin = bin_count - 1; bin > 0; bin--) {
-        side = joined(side, bounds[bin]);
-        count += counts[bin];
-        high_costs[bin] = count > 0 ? cost_of(&side, count) : INFINITY;
+    size_t total = 0;
+    for (int bin = bin_count - 1; bin >= 0; bin--) {
+        high_sides[bin] = side = joined(side, bounds[bin]);
+        total += counts[bin];
     }
     side = nothing;
-    count = 0;
+    size_t count = 0;
+    size_t listed = list->count;
     for (int bin = 1; bin < bin_count; bin++) {
         side = joined(side, bounds[bin - 1]);
         count += counts[bin - 1];
-        double cost = count > 0 ? cost_of(&side, count) + high_costs[bin] : INFINITY;
-        if (cost < best->cost) {
-            *best = (split_choice){cost, axis, bin};
-        }
+        list->choices[listed] = (split_choice){axis, bin, {count, total - count}};
+        list->sides[2 * listed] = side;
+        list->sides[2 * listed + 1] = high_sides[bin];
+        listed += (count > 0) & (counts[bin] > 0);
     }
+    list->count = listed;
 }
 
-static split_choice choose_split(sl_run run, size_t stride, const binning *bins) {
+static void list_choices(choice_list *list, sl_run run, size_t stride, const binning *bins) {
     sl_bounds bounds[3][BINS];
     size_t counts[3][BINS] = {{0}};
     for (int i = 0; i < bins->count; i++) {
@@ -103,11 +105,40 @@ static split_choice choose_split(sl_run run, size_t stride, const binning *bins)
             counts[axis][bin[axis]] += stride;
         }
     }
-    split_choice best = {.cost = INFINITY};
+    list->count = 0;
     for (int axis = 0; axis < 3; axis++) {
-        sweep(&best, axis, bounds[axis], counts[axis], bins->count);
+        sweep(list, axis, bounds[axis], counts[axis], bins->count);
     }
-    return best;
+}
+
+/* What it costs a line to enter a side. A leaf costs the same however full it is. A line meets
+ * about the square root of a subtree's leaves, but counting them all keeps a tree even and quick to
+ * build. */
+static double cost_of(size_t count, sl_split_manner manner) {
+    size_t leaves = (count + SL_BVH_WIDTH - 1) / SL_BVH_WIDTH;
+    return manner == SL_SPLIT_THOROUGHLY ? sqrt((double)leaves) : (double)leaves;
+}
+
+/* NULL if there is none. */
+static const split_choice *choose(const choice_list *list, sl_run run, sl_split_manner manner,
+                                  sl_line_sample sample) {
+    double chances[2 * 3 * BINS];
+    if (sample.count > 0) {
+        sl_line_sample_chances(sample, &run.bounds, list->sides, 2 * list->count, chances);
+    }
+    for (size_t i = 0; sample.count == 0 && i < 2 * list->count; i++) {
+        chances[i] = sl_bounds_area(&list->sides[i]);
+    }
+    size_t best = 0;
+    double least = INFINITY;
+    for (size_t i = 0; i < list->count; i++) {
+        const size_t *counts = list->choices[i].counts;
+        double cost = chances[2 * i] * cost_of(counts[0], manner) +
+                      chances[2 * i + 1] * cost_of(counts[1], manner);
+        best = cost < least ? i : best;
+        least = sl_min(cost, least);
+    }
+    return list->count > 0 ? &list->choices[best] : NULL;
 }
 
 static size_t partition(sl_run run, const binning *bins, split_choice choice) {
@@ -124,14 +155,23 @@ static size_t partition(sl_run run, const binning *bins, split_choice choice) {
     return low;
 }
 
-void sl_run_split(sl_run run, sl_split_manner manner, sl_run *low, sl_run *high) {
+void sl_run_split(sl_run run, sl_split_manner manner, sl_line_sample sample, sl_run *low,
+                  sl_run *high) {
     size_t stride =
         run.count / (manner == SL_SPLIT_THOROUGHLY ? THOROUGH_SAMPLE : QUICK_SAMPLE) | 1;
     binning bins = choose_bins(run, stride, manner == SL_SPLIT_THOROUGHLY);
-    split_choice choice = choose_split(run, stride, &bins);
-    size_t low_count = choice.cost < INFINITY ? partition(run, &bins, choice) : 0;
+    choice_list list;
+    list_choices(&list, run, stride, &bins);
+    const split_choice *choice = choose(&list, run, manner, sample);
+    size_t low_count = choice ? partition(run, &bins, *choice) : 0;
     if (manner == SL_SPLIT_EVENLY || low_count == 0 || low_count == run.count) {
         low_count = run.count / 2;
+    } else if (stride == 1) {
+        /* Every fragment was binned, so the sides' bounds are known. */
+        const sl_bounds *sides = &list.sides[2 * (choice - list.choices)];
+        *low = (sl_run){run.fragments, low_count, sides[0]};
+        *high = (sl_run){run.fragments + low_count, run.count - low_count, sides[1]};
+        return;
     }
     *low = sl_run_of(run.fragments, low_count);
     *high = sl_run_of(run.fragments + low_count, run.count - low_count);

@@ -1,12 +1,8 @@
-/* Dividing a run of boxes in two by the surface-area heuristic. */
+/* Dividing a run of boxes in two so that lines enter few boxes. */
 #ifndef SL_ACCEL_SPLIT_H
 #define SL_ACCEL_SPLIT_H
 
-#include "math/box.h"
-
-typedef struct sl_bounds {
-    float4 min, max;
-} sl_bounds;
+#include "accel/line_sample.h"
 
 /* An item that a tree is being built over. */
 typedef struct sl_fragment {
@@ -38,19 +34,14 @@ typedef struct sl_run {
 
 sl_run sl_run_of(sl_fragment *fragments, size_t count);
 
-/* Half of the surface area. */
-static inline double sl_bounds_area(const sl_bounds *bounds) {
-    float4 size = bounds->max - bounds->min;
-    return (double)size[0] * size[1] + (double)size[2] * (size[0] + size[1]);
-}
-
 typedef enum sl_split_manner {
     SL_SPLIT_THOROUGHLY,
     SL_SPLIT_QUICKLY,
     SL_SPLIT_EVENLY, /* By count, whatever the cost. */
 } sl_split_manner;
 
-/* Reorders the run into two that are not empty. */
-void sl_run_split(sl_run run, sl_split_manner manner, sl_run *low, sl_run *high);
+/* Reorders the run into two that are not empty. The sample may have no lines. */
+void sl_run_split(sl_run run, sl_split_manner manner, sl_line_sample sample, sl_run *low,
+                  sl_run *high);
 
 #endif

@@ -35,12 +35,12 @@ sl_status sl_scene_check(const sl_scene *scene, sl_problem_handler *report, void
     return status;
 }
 
-sl_status sl_scene_count_stored(const sl_scene *scene, size_t *triangle_count, sl_error *error) {
-    *triangle_count = 0;
+sl_status sl_scene_measure(const sl_scene *scene, sl_scene_size *size, sl_error *error) {
+    *size = (sl_scene_size){0};
     if (scene->object_count > SL_MAX_OBJECTS || !scene->objects) {
         return SL_OK;
     }
-    return sl_count_stored_triangles(scene, triangle_count) ? SL_OK : SL_FAIL_MEMORY(error);
+    return sl_measure_scene(scene, size) ? SL_OK : SL_FAIL_MEMORY(error);
 }
 
 size_t sl_world_bytes(const sl_world *world) {

@@ -32,9 +32,12 @@ void sl_team_advance(sl_team *team, size_t work) {
     if (!team || !team->options.progress) {
         return;
     }
-    size_t done = team->done_work += work;
+    size_t done = atomic_fetch_add(&team->done_work, work) + work;
     unsigned percent =
         done < team->expected_work ? (unsigned)(100 * done / team->expected_work) : 99;
+    if (percent <= team->reported_percent) {
+        return;
+    }
     pthread_mutex_lock(&team->report_lock);
     if (percent > team->reported_percent) {
         team->reported_percent = percent;

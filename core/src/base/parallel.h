@@ -17,7 +17,7 @@ typedef struct sl_team {
     size_t expected_work;
     atomic_size_t done_work;
     pthread_mutex_t report_lock;
-    unsigned reported_percent;
+    atomic_uint reported_percent;
 } sl_team;
 
 void sl_team_begin(sl_team *team, const sl_build_options *options);

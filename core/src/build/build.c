@@ -6,6 +6,7 @@ enum {
     /* Long names are cut, so that the cause always fits in a message. */
     SHOWN_NAME_BYTES = 80,
     SHOWN_SOURCE_BYTES = 200,
+    TRIANGLES_PER_RANGE = 1 << 14,
     MAX_WARNINGS = 1000,
     MAX_FAULTS = 1000,
     /* The limit on work is about a second, and then many times what real levels need for a part. */
@@ -129,11 +130,21 @@ sl_status sl_build_point(sl_build *build, sl_part part, const sl_placement *plac
     return SL_OK;
 }
 
-sl_status sl_build_triangles(sl_build *build, sl_part part, const sl_mesh *mesh,
-                             const sl_placement *placement, sl_triangle *triangles) {
+typedef struct placing {
+    sl_part part;
+    const sl_mesh *mesh;
+    const sl_placement *placement;
+    sl_triangle *triangles;
+} placing;
+
+static sl_status place_triangles(sl_build *build, const placing *job, size_t first, size_t end) {
+    sl_part part = job->part;
+    const sl_mesh *mesh = job->mesh;
+    const sl_placement *placement = job->placement;
+    sl_triangle *triangles = job->triangles;
     bool reversed = mesh->clockwise != (sl_placement_determinant(placement) < 0);
     size_t vertex_count = mesh->vertices ? mesh->vertex_count : 0;
-    for (size_t i = 0; i < mesh->triangle_count; i++) {
+    for (size_t i = first; i < end; i++) {
         for (size_t corner = 0; corner < 3; corner++) {
             size_t vertex = mesh->indices ? mesh->indices[3 * i + corner] : 3 * i + corner;
             if (vertex >= vertex_count) {
@@ -145,6 +156,21 @@ sl_status sl_build_triangles(sl_build *build, sl_part part, const sl_mesh *mesh,
         }
     }
     return SL_OK;
+}
+
+static bool place_quietly(void *job, size_t first, size_t end) {
+    return place_triangles(&(sl_build){0}, job, first, end) == SL_OK;
+}
+
+sl_status sl_build_triangles(sl_build *build, sl_part part, const sl_mesh *mesh,
+                             const sl_placement *placement, sl_triangle *triangles) {
+    placing job = {part, mesh, placement, triangles};
+    size_t count = mesh->triangle_count;
+    /* A fault is looked for again on one thread, so that the message names the first. */
+    return count > TRIANGLES_PER_RANGE &&
+                   sl_parallel_for(&build->team, count, TRIANGLES_PER_RANGE, place_quietly, &job)
+               ? SL_OK
+               : place_triangles(build, &job, 0, count);
 }
 
 sl_status sl_build_check_pairs(sl_build *build, const sl_pairs *pairs, bool stored,

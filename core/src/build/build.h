@@ -63,8 +63,13 @@ sl_status sl_build_world(const sl_scene *scene, const sl_build_options *options,
                          sl_problem_handler *report, void *context, sl_world_data **world,
                          sl_error *error);
 
-/* Returns false when memory ran out. */
-bool sl_count_stored_triangles(const sl_scene *scene, size_t *count);
+/* These return false when memory ran out. */
+
+/* Gives each object the number of its shared mesh, or SL_NONE. The count must start at 0. */
+bool sl_number_shared_meshes(const sl_scene *scene, int32_t *mesh_of, size_t *mesh_count);
+
+/* The size must start as zeros. */
+bool sl_measure_scene(const sl_scene *scene, sl_scene_size *size);
 
 /* Accepts NULL. */
 void sl_world_data_free(sl_world_data *world);
@@ -129,9 +134,9 @@ double sl_build_tolerance(const sl_build *build, const sl_box *bounds);
 /* Adds a step's own content to the world's hash. */
 void sl_build_mix(sl_build *build, const void *data, size_t size);
 
-/* Gives an occluder cache to a world that has its sight tree, if one would pay. `layers` is as for
- * that tree. Returns false when memory ran out. */
-bool sl_occluder_cache_build(sl_world_data *world, const uint32_t *layers);
+/* The static mesh's tree for sight, and its occluder cache. `layers` is as for any tree. Returns
+ * false when memory ran out. */
+bool sl_build_sight_tree(sl_world_data *world, sl_team *team, const uint32_t *layers);
 
 /* Adds an object that keeps a mesh of its own. The world must have room for it. */
 sl_status sl_build_fixed(sl_build *build, sl_part part, sl_collision_mesh *mesh,

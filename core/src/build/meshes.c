@@ -35,13 +35,11 @@ static bool build_static_trees(sl_world_data *world, sl_team *team, uint32_t *la
             world->other_tree_flags |= object->flags & ~(uint32_t)SL_OBJECT_BLOCKS_SIGHT;
         }
     }
-    for (size_t tree = 0; tree < (world->other_tree_flags ? SL_MESH_TREES : 1); tree++) {
-        if (!sl_triangle_tree_build(&world->mesh.trees[tree], &world->pool, team, description->up,
-                                    world->mesh.triangles, layers + tree * count, count)) {
-            return false;
-        }
-    }
-    return sl_occluder_cache_build(world, layers);
+    return sl_build_sight_tree(world, team, layers) &&
+           (!world->other_tree_flags ||
+            sl_triangle_tree_build(&world->mesh.trees[SL_OTHER_TREE], &world->pool, team,
+                                   description->up, world->mesh.triangles,
+                                   layers + SL_OTHER_TREE * count, count));
 }
 
 static bool build_door_mesh(sl_build *build) {

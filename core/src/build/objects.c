@@ -179,6 +179,7 @@ static sl_status allocate_meshes(sl_build *build) {
             any_translucent |= object->translucent != NULL;
         }
     }
+    build->team.expected_work = stored + flattened; /* For trees, and for the ground's grid. */
     world->fixed.meshes = sl_pool_allocate(pool, fixed_count, sizeof *world->fixed.meshes);
     world->mesh.owners = sl_pool_allocate(pool, flattened, sizeof *world->mesh.owners);
     return allocated && world->fixed.meshes && world->mesh.owners &&

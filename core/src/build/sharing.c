@@ -122,31 +122,29 @@ static bool find_sharing(const sl_scene *scene, int32_t **originals) {
     return merged;
 }
 
-bool sl_count_stored_triangles(const sl_scene *scene, size_t *count) {
+bool sl_number_shared_meshes(const sl_scene *scene, int32_t *mesh_of, size_t *mesh_count) {
+    size_t count = scene->object_count;
     int32_t *originals;
-    bool found = find_sharing(scene, &originals);
-    *count =
-        count_placed(scene, 0) -
-        (originals ? sl_count_copied_triangles(scene->objects, originals, scene->object_count) : 0);
-    free(originals);
-    return found;
-}
-
-sl_status sl_build_sharing(sl_build *build) {
-    size_t count = build->scene->object_count;
-    int32_t *mesh_of = sl_pool_allocate(&build->temporary, count, sizeof *mesh_of);
-    int32_t *originals;
-    if (!mesh_of || !find_sharing(build->scene, &originals)) {
-        return SL_FAIL_MEMORY(build->error);
+    if (!find_sharing(scene, &originals)) {
+        return false;
     }
     memset(mesh_of, 0xFF, count * sizeof *mesh_of);
     for (int32_t i = 0; originals && (size_t)i < count; i++) {
         if (originals[i] != i && mesh_of[originals[i]] == SL_NONE) {
-            mesh_of[originals[i]] = (int32_t)build->world->shared_mesh_count++;
+            mesh_of[originals[i]] = (int32_t)(*mesh_count)++;
         }
         mesh_of[i] = mesh_of[originals[i]];
     }
-    build->shared_mesh_of = mesh_of;
     free(originals);
-    return SL_OK;
+    return true;
+}
+
+sl_status sl_build_sharing(sl_build *build) {
+    int32_t *mesh_of =
+        sl_pool_allocate(&build->temporary, build->scene->object_count, sizeof *mesh_of);
+    build->shared_mesh_of = mesh_of;
+    return mesh_of &&
+                   sl_number_shared_meshes(build->scene, mesh_of, &build->world->shared_mesh_count)
+               ? SL_OK
+               : SL_FAIL_MEMORY(build->error);
 }

@@ -2,7 +2,7 @@
 #include "collide/wave.h"
 
 static bool blocks_exactly(const sl_tree_cast *cast, const sl_triangle_leaf *leaf,
-                           const sl_ray *ray, verdicts found) {
+                           const sl_ray *ray, sl_verdicts found) {
     for (uint32_t possible = found.possible; possible != 0; possible &= possible - 1) {
         uint32_t triangle = leaf->triangles[__builtin_ctz(possible)];
         if (cast_accepts(cast, ray->index, triangle) &&
@@ -14,13 +14,24 @@ static bool blocks_exactly(const sl_tree_cast *cast, const sl_triangle_leaf *lea
     return false;
 }
 
+/* Each slot's stack takes every SL_WAVE_LINES-th frame, and each frame has a child left to try. */
+typedef struct stacks {
+    sl_wave_frame *tops[SL_WAVE_LINES];
+} stacks;
+
+/* The first child of the bottom frame ends the line. Its second keeps it on the stack. */
+WIDE_INLINE void empty_stack(stacks *all, sl_wave *wave, size_t slot) {
+    all->tops[slot] = &wave->frames[slot];
+    wave->frames[slot].untried = 3;
+}
+
 /* Notes the children that each line at a node touches. */
-WIDE_INLINE void step_nodes(wave_state *restrict state, sl_wave *restrict wave,
-                            const sl_bvh_node *nodes, uint32_t layers, bool by_layer) {
+WIDE_INLINE void step_nodes(const wave_state *restrict state, stacks *restrict all,
+                            const sl_wave *wave, const sl_bvh_node *nodes, uint32_t layers,
+                            bool by_layer) {
     for (size_t i = 0, count = state->at_nodes.count; i < count; i++) {
         size_t slot = state->at_nodes.slots[i];
         const sl_bvh_node *node = &nodes[state->next[slot]];
-        uint32_t depth = state->tops[slot];
         uint32_t untried = 0;
         __builtin_prefetch(node->children);
         for (int lane = 0; lane < SL_BVH_WIDTH; lane += WIDE_LANES) {
@@ -29,15 +40,26 @@ WIDE_INLINE void step_nodes(wave_state *restrict state, sl_wave *restrict wave,
             touched &= by_layer ? wide_shares(node->layers + lane, layers) : ~0U;
             untried |= touched << lane;
         }
-        wave->frames[depth + 1][slot] = (sl_bvh_frame){state->next[slot], untried};
-        state->tops[slot] = depth + (untried != 0);
+        sl_wave_frame *top = all->tops[slot];
+        top[SL_WAVE_LINES].children = node->children;
+        top[SL_WAVE_LINES].untried = untried;
+        all->tops[slot] = top + (size_t)(untried != 0) * SL_WAVE_LINES;
     }
 }
 
-WIDE_INLINE void step_leaves(wave_state *restrict state, const sl_wave *wave,
+WIDE_INLINE uint32_t take_child(sl_wave_frame **top) {
+    sl_wave_frame *frame = *top;
+    uint32_t untried = frame->untried;
+    uint32_t rest = frame->untried = untried & (untried - 1);
+    uint64_t is_spent = ((uint64_t)rest - 1) >> 32; /* A comparison would become a branch. */
+    *top = frame - (is_spent & SL_WAVE_LINES);
+    return frame->children[__builtin_ctz(untried)];
+}
+
+WIDE_INLINE void step_leaves(wave_state *restrict state, stacks *restrict all, const sl_wave *wave,
                              const sl_tree_cast *cast, uint8_t *restrict statuses, bool by_layer) {
     size_t count = state->at_leaves.count;
-    verdicts found[SL_WAVE_LINES];
+    sl_verdicts found[SL_WAVE_LINES];
     test_leaves(state, wave, cast, by_layer, false, found);
     uint32_t trusted = cast->accepts ? 0 : ~0U;
     for (size_t i = 0; i < count; i++) {
@@ -49,42 +71,37 @@ WIDE_INLINE void step_leaves(wave_state *restrict state, const sl_wave *wave,
                 blocks_exactly(cast, leaf_of(state, cast->tree, slot), &wave->rays[slot], found[i]);
         }
         statuses[index] = (uint8_t)blocked;
-        state->tops[slot] &= blocked - 1;
-    }
-}
-
-WIDE_INLINE void take_first_children(wave_state *restrict state, sl_wave *wave,
-                                     const sl_bvh_node *nodes) {
-    for (size_t slot = 0; slot < state->slot_count; slot++) {
-        uint32_t depth = state->tops[slot];
-        sl_bvh_frame *frame = &wave->frames[depth][slot];
-        uint32_t untried = frame->untried;
-        uint32_t child =
-            nodes[frame->node].children[__builtin_ctz(untried | 1U << (SL_BVH_WIDTH - 1))];
-        uint32_t busy = -(uint32_t)(depth != 0);
-        frame->untried = untried & (untried - 1);
-        state->next[slot] = child & busy;
-        state->tops[slot] = (depth - (frame->untried == 0)) & busy;
+        state->next[slot] = take_child(&all->tops[slot]) & (blocked - 1);
     }
 }
 
 WIDE_INLINE void run_waves(const sl_tree_cast *cast, sl_wave *wave, uint8_t *statuses,
                            bool by_layer) {
+    static const uint32_t end_of_line = FINISHED;
     wave_state state;
+    stacks all;
     wave_begin(&state, cast->segments.count);
     for (size_t slot = 0; slot < state.slot_count; slot++) {
-        /* At the bottom of each stack is a frame with nothing to try. */
-        state.tops[slot] = 0;
-        wave->frames[0][slot] = (sl_bvh_frame){0, 0};
+        wave->frames[slot].children = &end_of_line;
     }
-    while (wave_advance(&state, wave, cast, statuses, NULL)) {
-        step_nodes(&state, wave, cast->tree->nodes, cast->layers, by_layer);
-        step_leaves(&state, wave, cast, statuses, by_layer);
-        take_first_children(&state, wave, cast->tree->nodes);
+    while (wave_advance(&state, wave, cast, statuses, SL_SIGHT_CLEAR)) {
+        for (size_t i = state.first_new; i < state.at_nodes.count; i++) {
+            empty_stack(&all, wave, state.at_nodes.slots[i]);
+        }
+        prefetch_leaves(&state, cast->tree);
+        step_nodes(&state, &all, wave, cast->tree->nodes, cast->layers, by_layer);
+        step_leaves(&state, &all, wave, cast, statuses, by_layer);
+        for (size_t i = 0, count = state.at_nodes.count; i < count; i++) {
+            size_t slot = state.at_nodes.slots[i];
+            state.next[slot] = take_child(&all.tops[slot]);
+        }
     }
 }
 
 void WIDE_NAME(sl_any_hit)(const sl_tree_cast *cast, sl_wave *wave, uint8_t *statuses) {
+    if (!wave_can_begin(cast, statuses)) {
+        return;
+    }
     if (cast->tree->layers & ~cast->layers) {
         run_waves(cast, wave, statuses, true);
     } else {

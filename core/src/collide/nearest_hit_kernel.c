@@ -14,6 +14,10 @@ WIDE_INLINE wide_int ranks_of(wide fractions) {
     return (wide_int)wide_max(fractions, wide_splat(0x1p-31F)) >> 12 & UINT16_MAX;
 }
 
+WIDE_INLINE void set_limit(sl_wave *wave, sl_ray *ray, float fraction) {
+    wave->limits[ray - wave->rays] = ray->limit = limit_after(fraction);
+}
+
 /* Pushes the children that each line at a node touches. */
 WIDE_INLINE void step_nodes(wave_state *restrict state, sl_wave *restrict wave,
                             const sl_bvh_node *nodes, uint32_t layers, bool by_layer) {
@@ -47,7 +51,8 @@ typedef struct crossing_list {
 
 /* One from each leaf in turn, since most have one or none. */
 WIDE_INLINE void list_crossings(crossing_list *restrict list, const wave_state *state,
-                                sl_wave *wave, const sl_tree_cast *cast, verdicts *restrict found) {
+                                sl_wave *wave, const sl_tree_cast *cast,
+                                sl_verdicts *restrict found) {
     uint32_t untried[SL_WAVE_LINES];
     size_t count = 0;
     for (uint32_t i = 0; i < state->at_leaves.count; i++) {
@@ -86,7 +91,7 @@ static void measure_exactly(wide_hits *hits, size_t lane, const sl_tree_cast *ca
     }
 }
 
-WIDE_INLINE void take_hit(const wide_hits *hits, size_t lane, crossing met,
+WIDE_INLINE void take_hit(sl_wave *wave, const wide_hits *hits, size_t lane, crossing met,
                           const sl_tree_cast *cast, const sl_hit_columns *best) {
     size_t line = met.ray->index;
     float fraction = hits->fractions[lane];
@@ -101,12 +106,12 @@ WIDE_INLINE void take_hit(const wide_hits *hits, size_t lane, crossing met,
             best->normals[3 * line + axis] = hits->normals[axis][lane] + 0.0F;
         }
         sl_face_column_set(best->faces, line, face);
-        met.ray->limit = limit_after(fraction);
+        set_limit(wave, met.ray, fraction);
     }
 }
 
-static void try_crossings(const crossing *crossings, size_t count, const sl_tree_cast *cast,
-                          const sl_hit_columns *best) {
+static void try_crossings(sl_wave *wave, const crossing *crossings, size_t count,
+                          const sl_tree_cast *cast, const sl_hit_columns *best) {
     const float *triangles[WIDE_LANES];
     const float *ends[WIDE_LANES];
 #pragma GCC unroll 16
@@ -121,30 +126,19 @@ static void try_crossings(const crossing *crossings, size_t count, const sl_tree
         if (!crossings[lane].certain || isnan(hits.fractions[lane])) {
             measure_exactly(&hits, lane, cast, crossings[lane]);
         }
-        take_hit(&hits, lane, crossings[lane], cast, best);
+        take_hit(wave, &hits, lane, crossings[lane], cast, best);
     }
 }
 
 WIDE_INLINE void step_leaves(const wave_state *state, sl_wave *wave, const sl_tree_cast *cast,
                              const sl_hit_columns *best, bool by_layer) {
-    verdicts found[SL_WAVE_LINES];
+    sl_verdicts found[SL_WAVE_LINES];
     test_leaves(state, wave, cast, by_layer, true, found);
     crossing_list list;
     list_crossings(&list, state, wave, cast, found);
     for (size_t first = 0; first < list.count; first += WIDE_LANES) {
         size_t left = list.count - first;
-        try_crossings(list.items + first, left < WIDE_LANES ? left : WIDE_LANES, cast, best);
-    }
-}
-
-WIDE_INLINE void rank_limits(uint32_t ranks[SL_WAVE_LINES], const sl_wave *wave, size_t count) {
-    float limits[SL_WAVE_LINES] = {0};
-    for (size_t slot = 0; slot < count; slot++) {
-        limits[slot] = wave->rays[slot].limit;
-    }
-    for (size_t first = 0; first < SL_WAVE_LINES; first += WIDE_LANES) {
-        wide_int some = ranks_of(wide_load(limits + first));
-        memcpy(ranks + first, &some, sizeof some);
+        try_crossings(wave, list.items + first, left < WIDE_LANES ? left : WIDE_LANES, cast, best);
     }
 }
 
@@ -156,7 +150,10 @@ WIDE_INLINE void take_nearest_boxes(wave_state *restrict state, sl_wave *restric
     uint32_t nearest[SL_WAVE_LINES];
     uint32_t places[SL_WAVE_LINES];
     uint32_t boxes[SL_WAVE_LINES];
-    rank_limits(limits, wave, count);
+    for (size_t first = 0; first < count; first += WIDE_LANES) {
+        wide_int some = ranks_of(wide_load(wave->limits + first));
+        memcpy(limits + first, &some, sizeof some);
+    }
     for (size_t slot = 0; slot < count; slot++) {
         nearest[slot] = shorts_least(&wave->ranks[state->tops[slot] - SL_STACK_WINDOW]);
     }
@@ -192,7 +189,12 @@ WIDE_INLINE void run_waves(const sl_tree_cast *cast, sl_wave *wave, const sl_hit
         memset(&wave->ranks[bottom_of(slot) - SL_STACK_WINDOW], 0xFF,
                SL_STACK_WINDOW * sizeof *wave->ranks);
     }
-    while (wave_advance(&state, wave, cast, best->statuses, best->fractions)) {
+    while (wave_advance(&state, wave, cast, best->statuses, SL_SIGHT_BLOCKED)) {
+        for (size_t i = state.first_new; i < state.at_nodes.count; i++) {
+            sl_ray *ray = &wave->rays[state.at_nodes.slots[i]];
+            set_limit(wave, ray, best->fractions[ray->index]);
+        }
+        prefetch_leaves(&state, cast->tree);
         step_nodes(&state, wave, cast->tree->nodes, cast->layers, by_layer);
         step_leaves(&state, wave, cast, best, by_layer);
         take_nearest_boxes(&state, wave);
@@ -201,6 +203,9 @@ WIDE_INLINE void run_waves(const sl_tree_cast *cast, sl_wave *wave, const sl_hit
 
 void WIDE_NAME(sl_nearest_hit)(const sl_tree_cast *cast, sl_wave *wave,
                                const sl_hit_columns *best) {
+    if (!wave_can_begin(cast, best->statuses)) {
+        return;
+    }
     if (cast->tree->layers & ~cast->layers) {
         run_waves(cast, wave, best, true);
     } else {

@@ -22,7 +22,7 @@ WIDE_INLINE void take_lines(line_group *restrict group, const sl_occluder_cache 
                             const sl_tree_cast *cast, size_t origin_step) {
     const float *restrict origins = cast->segments.origins + origin_step * group->first;
     const float *restrict targets = cast->segments.targets + 3 * group->first;
-    const sl_triangle_leaf *restrict any = cache->leaves;
+    const sl_leaf_planes *restrict any = cache->planes;
     for (size_t i = 0; i < group->count; i++) {
         const float *from = &origins[origin_step * i];
         const float *to = &targets[3 * i];
@@ -32,8 +32,9 @@ WIDE_INLINE void take_lines(line_group *restrict group, const sl_occluder_cache 
             group->origins[axis][i] = origin[axis] = from[axis] - any->anchor[axis];
             group->directions[axis][i] = direction[axis] = to[axis] - from[axis];
         }
-        sl_ray_extent extent = extent_of(sl_point_size(from), sl_point_size(direction));
-        leaf_margins margins = margins_of(extent, any->radius);
+        float length = RAY_LENGTH(sl_point_size(from), sl_point_size(direction));
+        sl_ray_extent extent = {length, length, RAY_ROUNDING_SHARE(sl_point_size(from), length)};
+        leaf_margins margins = margins_of(extent, any);
         group->weight_margins[i] = margins.weight;
         group->margin_ratios[i] = margins.ratio;
         group->origin_cells[i] = sl_zones_cell_at(&cache->zones, from);
@@ -72,14 +73,15 @@ WIDE_INLINE size_t try_leaves(const line_group *group, size_t count, const sl_oc
                                     group->directions[2][i]};
         leaf_ray ray = {
             .origin = {group->origins[0][i], group->origins[1][i], group->origins[2][i]},
-            .margins = {group->weight_margins[i], group->margin_ratios[i]},
-            .leaf = &cache->leaves[group->leaves[i]],
+            .margins = {group->weight_margins[i], group->margin_ratios[i], 1},
+            .planes = &cache->planes[group->leaves[i]],
             .direction = direction};
-        uint32_t certain = leaf_crossed(&ray, 1, cast->layers, selective).certain;
+        const sl_triangle_leaf *leaf = &cache->leaves[group->leaves[i]];
+        sl_verdicts found = planes_crossed(&ray, 1);
+        uint32_t certain = (selective ? on_layers(found, leaf, cast->layers) : found).certain;
         bool blocked = certain != 0;
         if (selective && cast->accepts && blocked) {
-            blocked =
-                cast_accepts(cast, group->first + i, ray.leaf->triangles[__builtin_ctz(certain)]);
+            blocked = cast_accepts(cast, group->first + i, leaf->triangles[__builtin_ctz(certain)]);
         }
         statuses[group->first + i] = blocked;
         stopped += blocked;

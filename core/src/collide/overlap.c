@@ -78,8 +78,7 @@ WIDE_INLINE bool overlap_tree(const overlap *query, const sl_placed_mesh *placed
         __builtin_prefetch(leaf->triangles);
         uint32_t touched = sl_leaf_touched(leaf, box);
         if (ray && touched != 0) {
-            leaf_ray entered = leaf_ray_of(leaf, ray);
-            touched &= leaf_crossed(&entered, 1, 0, false).possible;
+            touched &= leaf_crossed(tree, leaf, ray, UINT32_MAX).possible;
         }
         going = placed->mesh->owners ? visit_flattened(query, placed, leaf, touched)
                                      : visit_placed(query, placed, leaf, touched);
@@ -208,7 +207,6 @@ bool sl_overlap_segment(const sl_context *context, const sl_filter *filter, cons
     float padding = (float)radius;
     ray_prepare(&ray, load_point(from), load_point(to));
     ray_pad(&ray, (float4){padding, padding, padding, 0});
-    ray.limit = 1;
     return overlap_world(
         &(overlap){context, filter, sl_box_padded(box, radius), visit, data, &ray, radius});
 }

@@ -39,7 +39,6 @@ static bool prepare_local_ray(sl_ray *ray, const sl_ray_cast *cast, const sl_pla
     }
     ray_prepare(ray, from, to);
     ray_pad(ray, padding);
-    ray->limit = 1;
     return true;
 }
 
@@ -60,8 +59,7 @@ bool WIDE_NAME(sl_cast_mesh)(sl_ray_cast *cast, const sl_placed_mesh *placed) {
     sl_bvh_begin(&cursor, tree->nodes, test_node, &local);
     for (int32_t index; (index = sl_bvh_next(&cursor, test_node, &local)) != SL_NONE;) {
         const sl_triangle_leaf *leaf = &tree->leaves[index];
-        leaf_ray entered = leaf_ray_of(leaf, &local.ray);
-        uint32_t possible = leaf_crossed(&entered, 1, UINT32_MAX, true).possible;
+        uint32_t possible = leaf_crossed(tree, leaf, &local.ray, UINT32_MAX).possible;
         if (!sl_visit_placed_triangles(cast, placed, leaf, possible)) {
             return false;
         }
@@ -76,8 +74,7 @@ static bool cast_flattened(sl_ray_cast *cast, const layered_ray *line, const sl_
     bool going = true;
     for (int32_t index; going && (index = sl_bvh_next(&cursor, test_node, line)) != SL_NONE;) {
         const sl_triangle_leaf *leaf = &tree->leaves[index];
-        leaf_ray entered = leaf_ray_of(leaf, &line->ray);
-        verdicts found = leaf_crossed(&entered, line->ray.limit, line->layers, true);
+        sl_verdicts found = leaf_crossed(tree, leaf, &line->ray, line->layers);
         going = sl_work_add(&cast->context->scratch->work, 1);
         for (uint32_t left = found.possible; going && left != 0; left &= left - 1) {
             sl_face face = {placed, (int32_t)leaf->triangles[__builtin_ctz(left)]};

@@ -25,6 +25,7 @@ typedef struct slot {
     const void *next;               /* One of those. */
     sl_ray_cast *cast;
     const sl_placed_mesh *placed;
+    const sl_triangle_tree *tree; /* Of its mesh. */
     uint32_t depth;
     uint32_t entry_depth; /* The frames above this are of the mesh. UINT32_MAX outside one. */
     sl_bvh_frame frames[DEPTH];
@@ -54,12 +55,6 @@ WIDE_INLINE void step_nodes(const slot_list *list, int kind) {
     }
 }
 
-WIDE_INLINE float4 load4(const float values[4]) {
-    float4 loaded;
-    memcpy(&loaded, values, sizeof loaded);
-    return loaded;
-}
-
 WIDE_INLINE float4 to_mesh_space(const sl_mesh_entry *entry, float4 offset) {
     return load_point(entry->columns[0]) * offset[0] + load_point(entry->columns[1]) * offset[1] +
            load_point(entry->columns[2]) * offset[2];
@@ -83,7 +78,7 @@ WIDE_INLINE void step_placements(const slot_list *list, const sl_world_data *wor
         self->placed = &world->fixed.meshes[entry - world->fixed.entries];
         float4 origin = load_point(entry->origin);
         float4 from = load4(self->rays->origin) - origin;
-        float4 to = load4(self->rays->target) - origin;
+        float4 to = load_point(self->rays->target) - origin;
         float reach = entry->slope * sl_maxf(largest_of(abs4(from)), largest_of(abs4(to)));
         float padding = entry->padding + 0x1p-21F * reach;
         if (!(padding <= 0x1p10F)) {
@@ -96,6 +91,7 @@ WIDE_INLINE void step_placements(const slot_list *list, const sl_world_data *wor
         ray_prepare(&self->rays[1], to_mesh_space(entry, from), to_mesh_space(entry, to));
         ray_pad(&self->rays[1], (float4){padding, padding, padding, 0});
         const sl_triangle_tree *tree = world->shared_meshes[entry->mesh].trees;
+        self->tree = tree;
         self->arrays[MESH_NODE] = (const char *)tree->nodes;
         self->arrays[MESH_LEAF] = (const char *)tree->leaves;
         self->entry_depth = self->depth;
@@ -118,9 +114,9 @@ WIDE_INLINE void step_leaves(const slot_list *list) {
     size_t count = 0;
     for (size_t i = 0; i < list->count; i++) {
         slot *self = list->slots[i];
-        leaf_ray entered = leaf_ray_of(self->next, &self->rays[1]);
+        self->rays[1].limit = self->rays->limit;
         met[count] = self;
-        possible[count] = leaf_crossed(&entered, self->rays->limit, UINT32_MAX, false).possible;
+        possible[count] = leaf_crossed(self->tree, self->next, &self->rays[1], UINT32_MAX).possible;
         count += possible[count] != 0;
     }
     for (size_t i = 0; i < count; i++) {

@@ -24,6 +24,7 @@ typedef struct wave_state {
     uint32_t next[SL_WAVE_LINES];
     uint32_t tops[SL_WAVE_LINES]; /* Of each slot's traversal stack. An idle slot's is empty. */
     slot_list at_nodes, at_leaves, idle;
+    size_t first_new; /* In `at_nodes`, of the lines that have just started. */
     size_t slot_count;
     uint32_t queue[QUEUE_LINES]; /* Lines to start, from `started` to `queued`. */
     size_t started, queued;
@@ -59,11 +60,50 @@ WIDE_INLINE void list_slots(slot_list *list, size_t first, uint32_t chosen) {
         wide_keep(list->slots + list->count, wide_lane_numbers() + (int32_t)first, chosen);
 }
 
-/* Sorts the slots by what they do next, and starts lines in the idle ones, at the root. With
- * `fractions`, each line ends there; without, only lines that are clear so far are started. Returns
- * false when all are done, or the work is stopped. */
+/* Starts a line in each slot, at the root. An invalid line is moved to where there is nothing. */
+WIDE_INLINE void start_lines(sl_wave *wave, const sl_segments *segments, const uint32_t *lines,
+                             const uint32_t *slots, size_t count, uint8_t *statuses) {
+    const sl_segments given = *segments;
+    for (size_t first = 0; first < count; first += WIDE_GROUPS) {
+        sl_ray *rays[WIDE_GROUPS];
+        uint32_t taken[WIDE_GROUPS];
+        float4 ends[2][WIDE_GROUPS];
+#pragma GCC unroll 4
+        for (size_t i = 0; i < WIDE_GROUPS; i++) {
+            size_t place = first + i < count ? first + i : first;
+            size_t line = taken[i] = lines[place];
+            rays[i] = &wave->rays[slots[place]];
+            ends[0][i] = load_point(&given.origins[given.origin_step * line]);
+            ends[1][i] = load_point(&given.targets[3 * line]);
+        }
+        wide origin = wide_join(ends[0]);
+        wide target = wide_join(ends[1]);
+        wide most = wide_splat(SL_MAX_COORDINATE);
+        uint32_t valid =
+            wide_at_most(wide_abs(origin), most) & wide_at_most(wide_abs(target), most);
+        if (__builtin_expect(valid != WIDE_ALL, 0)) {
+#pragma GCC unroll 4
+            for (int i = 0; i < WIDE_GROUPS; i++) {
+                if ((valid >> 4 * i & 15) != 15) {
+                    statuses[taken[i]] = SL_SIGHT_INVALID;
+                    ends[0][i] = ends[1][i] = (float4){0x1p32F, 0x1p32F, 0x1p32F};
+                }
+            }
+            origin = wide_join(ends[0]);
+            target = wide_join(ends[1]);
+        }
+        rays_prepare(rays, WIDE_GROUPS, origin, target);
+#pragma GCC unroll 4
+        for (size_t i = 0; i < WIDE_GROUPS; i++) {
+            rays[i]->index = taken[i];
+        }
+    }
+}
+
+/* Sorts the slots by what they do next, and starts lines in the idle ones. Only lines whose status
+ * is at most the given one are started. Returns false when all are done, or the work is stopped. */
 WIDE_INLINE bool wave_advance(wave_state *state, sl_wave *wave, const sl_tree_cast *cast,
-                              uint8_t *statuses, const float *fractions) {
+                              uint8_t *statuses, uint8_t last_status) {
     state->at_nodes.count = state->at_leaves.count = state->idle.count = 0;
     for (size_t first = 0; first < state->slot_count; first += WIDE_LANES) {
         wide_int next = (wide_int)wide_load(state->next + first);
@@ -75,28 +115,35 @@ WIDE_INLINE bool wave_advance(wave_state *state, sl_wave *wave, const sl_tree_ca
         list_slots(&state->idle, first, ~busy & wide_first_lanes(state->slot_count - first));
     }
     size_t idle = state->idle.count;
-    size_t at_nodes = state->at_nodes.count;
+    state->first_new = state->at_nodes.count;
     while (idle > 0 && (state->started < state->queued ||
-                        fill_queue(state, statuses, cast->segments.count,
-                                   fractions ? SL_SIGHT_BLOCKED : SL_SIGHT_CLEAR))) {
-        size_t line = state->queue[state->started++];
-        uint32_t slot = state->idle.slots[idle - 1];
-        sl_ray *ray = &wave->rays[slot];
-        float4 from = load_point(&cast->segments.origins[cast->segments.origin_step * line]);
-        float4 to = load_point(&cast->segments.targets[3 * line]);
-        int4 valid = (abs4(from) <= SL_MAX_COORDINATE) & (abs4(to) <= SL_MAX_COORDINATE);
-        if (!(valid[0] & valid[1] & valid[2])) {
-            statuses[line] = SL_SIGHT_INVALID;
-        } else if (cast->tree->nodes) {
-            ray_prepare(ray, from, to);
-            ray->index = (uint32_t)line;
-            ray->limit = fractions ? limit_after(fractions[line]) : 1;
-            state->at_nodes.slots[at_nodes++] = slot;
-            idle--;
+                        fill_queue(state, statuses, cast->segments.count, last_status))) {
+        size_t left = state->queued - state->started;
+        size_t count = idle < left ? idle : left;
+        idle -= count;
+        start_lines(wave, &cast->segments, state->queue + state->started, state->idle.slots + idle,
+                    count, statuses);
+        for (size_t i = 0; i < count; i += WIDE_LANES) {
+            memcpy(state->at_nodes.slots + state->at_nodes.count + i, state->idle.slots + idle + i,
+                   sizeof(wide));
+        }
+        state->at_nodes.count += count;
+        state->started += count;
+    }
+    return sl_work_add(cast->work, state->at_nodes.count + state->at_leaves.count) &&
+           idle < state->slot_count;
+}
+
+/* An empty tree has no root, but its lines must still be checked. */
+WIDE_INLINE bool wave_can_begin(const sl_tree_cast *cast, uint8_t *statuses) {
+    const sl_segments *segments = &cast->segments;
+    for (size_t i = 0; !cast->tree->nodes && i < segments->count; i++) {
+        if (!sl_point_is_valid(&segments->origins[segments->origin_step * i]) ||
+            !sl_point_is_valid(&segments->targets[3 * i])) {
+            statuses[i] = SL_SIGHT_INVALID;
         }
     }
-    state->at_nodes.count = at_nodes;
-    return sl_work_add(cast->work, at_nodes + state->at_leaves.count) && idle < state->slot_count;
+    return cast->tree->nodes;
 }
 
 WIDE_INLINE const sl_triangle_leaf *leaf_of(const wave_state *state, const sl_triangle_tree *tree,
@@ -104,19 +151,44 @@ WIDE_INLINE const sl_triangle_leaf *leaf_of(const wave_state *state, const sl_tr
     return &tree->leaves[state->next[slot] & ~SL_BVH_LEAF];
 }
 
-/* Gives verdicts in the order of `at_leaves`. Entering the leaves is a pass of its own, which keeps
- * their test short enough for several to overlap. */
+/* A large tree's leaves are seldom in the cache. Call this before the nodes' step, which hides the
+ * wait. */
+WIDE_INLINE void prefetch_leaves(const wave_state *state, const sl_triangle_tree *tree) {
+    for (size_t i = 0; !tree->planes && i < state->at_leaves.count; i++) {
+        const char *leaf = (const char *)leaf_of(state, tree, state->at_leaves.slots[i]);
+        for (size_t at = 0; at < sizeof(sl_triangle_leaf); at += ROW_BYTES) {
+            __builtin_prefetch(leaf + at);
+        }
+    }
+}
+
+/* Gives verdicts in the order of `at_leaves`. */
 WIDE_INLINE void test_leaves(const wave_state *state, const sl_wave *wave, const sl_tree_cast *cast,
-                             bool by_layer, bool limited, verdicts *restrict found) {
+                             bool by_layer, bool for_hits, sl_verdicts *restrict found) {
     size_t count = state->at_leaves.count;
-    leaf_ray entered[SL_WAVE_LINES];
+    const sl_triangle_tree *tree = cast->tree;
+    if (!tree->planes) {
+        sl_leaf_visit visits[SL_WAVE_LINES];
+        for (size_t i = 0; i < count; i++) {
+            size_t slot = state->at_leaves.slots[i];
+            visits[i] = (sl_leaf_visit){&wave->rays[slot], leaf_of(state, tree, slot)};
+        }
+        WIDE_NAME(sl_cross_corners)(tree->triangles, visits, count, cast->layers, found);
+        return;
+    }
+
     for (size_t i = 0; i < count; i++) {
         size_t slot = state->at_leaves.slots[i];
-        entered[i] = leaf_ray_of(leaf_of(state, cast->tree, slot), &wave->rays[slot]);
-    }
-    for (size_t i = 0; i < count; i++) {
-        found[i] =
-            leaf_crossed(&entered[i], limited ? entered[i].limit : 1, cast->layers, by_layer);
+        size_t leaf = state->next[slot] & ~SL_BVH_LEAF;
+        leaf_ray entered = leaf_ray_of(&tree->planes[leaf], &wave->rays[slot]);
+        if (for_hits) {
+            __builtin_prefetch(tree->leaves[leaf].triangles);
+        }
+        found[i] = planes_crossed(&entered, for_hits ? entered.limit : 1);
+        if (by_layer) {
+            found[i] =
+                on_layers(found[i], leaf_of(state, tree, state->at_leaves.slots[i]), cast->layers);
+        }
     }
 }
 

@@ -7,6 +7,33 @@ sl_face_column sl_face_column_take(sl_columns *columns, size_t count) {
     return faces;
 }
 
+/* With no branch on whether there is a face, since half of all lines may have none. */
+static void identify_static_faces(const sl_context *context, const int32_t *triangles, size_t count,
+                                  const sl_identity_columns *ids) {
+    const int32_t *owners = context->world->mesh.owners;
+    const uint16_t *surfaces = context->world->mesh.surfaces;
+    const sl_object_storage *storage = context->world->storage;
+    SL_FOR_COUNTED(i, 0, count, &context->scratch->work) {
+        int32_t none = triangles[i] >> 31;
+        int32_t triangle = triangles[i] & ~none;
+        int32_t object = owners[triangle];
+        ids->objects[i] = object | none;
+        ids->object_triangles[i] = (triangle - storage[object].first_static) | none;
+        ids->surfaces[i] = surfaces[triangle] | none;
+    }
+    if (ids->doors) {
+        memset(ids->doors, SL_NONE, count * sizeof *ids->doors);
+    }
+}
+
+static bool are_all_static(const sl_world_data *world, sl_face_column faces, size_t count) {
+    size_t others = world->fixed.count + (world->mesh.triangle_count == 0);
+    for (size_t i = 0; others == 0 && i < count; i++) {
+        others = (faces.meshes[i] != &world->placed_static) & (faces.triangles[i] != SL_NONE);
+    }
+    return others == 0;
+}
+
 bool sl_identify_faces(const sl_context *context, sl_face_column faces, size_t count, bool doors,
                        sl_identity_columns *identities) {
     sl_columns *columns = &context->scratch->columns;
@@ -19,6 +46,11 @@ bool sl_identify_faces(const sl_context *context, sl_face_column faces, size_t c
         sl_columns_take_if(columns, sl_has_mover_ids(context->state), count, sizeof *ids.movers);
     if (columns->out_of_memory) {
         return false;
+    }
+    *identities = ids;
+    if (!ids.movers && are_all_static(context->world, faces, count)) {
+        identify_static_faces(context, faces.triangles, count, &ids);
+        return true;
     }
     SL_FOR_COUNTED(i, 0, count, &context->scratch->work) {
         sl_face_identity identity = sl_face_identify(context->world, sl_face_column_get(faces, i));
@@ -33,6 +65,5 @@ bool sl_identify_faces(const sl_context *context, sl_face_column faces, size_t c
             ids.movers[i] = identity.mover;
         }
     }
-    *identities = ids;
     return true;
 }

@@ -15,6 +15,7 @@ typedef struct sl_occluder_cache {
     sl_zones zones;
     uint16_t between[SL_MAX_ZONES][SL_MAX_ZONES]; /* A leaf's index plus 1, or 0 for none. */
     const sl_triangle_leaf *leaves;               /* All have the same anchor and radius. */
+    const sl_leaf_planes *planes;
 } sl_occluder_cache;
 
 #endif

@@ -1,4 +1,4 @@
-foreach(name clip ground instances large_worlds movers occluder_cache scenes shared_interest shared_meshes sight soups stopping traversals visible volumes)
+foreach(name builds clip ground instances large_worlds movers occluder_cache scenes shared_interest shared_meshes sight soups stopping traversals visible volumes)
   sightline_test(${name} LIBRARIES test-worlds)
 endforeach()
 

@@ -17,12 +17,39 @@ typedef struct trial {
     float points[2][3 * ITEMS];
 } trial;
 
-static void begin(trial *run, rng *random) {
+/* A large scene is padded until its tree has no planes. The padding is far from every line, so the
+ * oracle need not know of it. */
+static void build(trial *run, bool is_large) {
+    enum {
+        PADDING = (1 << 18) + 1
+    };
+    run->reference = oracle_create(&run->builder.scene);
+    builder_world(&run->builder);
+    if (!is_large) {
+        return;
+    }
+    static float vertices[PADDING][3][3];
+    for (size_t i = 0; i < 9 * (size_t)PADDING; i++) {
+        size_t steps = (i / 9 >> i % 3 * 7 & 127) + (i % 9 % 4 == 0);
+        vertices[i / 9][i / 3 % 3][i % 3] = 0x1p29F + 64 * (float)steps;
+    }
+    sl_scene padded = run->builder.scene;
+    sl_object *objects = calloc(padded.object_count + 1, sizeof *objects);
+    require(objects);
+    padded.objects = memcpy(objects, padded.objects, padded.object_count * sizeof *objects);
+    objects[padded.object_count++] = (sl_object){
+        .flags = SL_OBJECT_BLOCKS_SIGHT,
+        .mesh = {(const float *)vertices, 3 * (size_t)PADDING, .triangle_count = PADDING}};
+    sl_world_release(run->builder.world);
+    assert_int_equal(sl_world_create(&padded, &run->builder.world, NULL), SL_OK);
+    free(objects);
+}
+
+static void begin(trial *run, rng *random, bool is_large) {
     soup kind = soup_choose(random);
     run->builder = (scene_builder){.scene.up = rng_below(random, 2) ? SL_AXIS_Y : SL_AXIS_Z};
     soup_fill(&kind, random, &run->builder, 1 + rng_below(random, 150));
-    builder_world(&run->builder);
-    run->reference = oracle_create(&run->builder.scene);
+    build(run, is_large);
     for (size_t i = 0; i < 2 * ITEMS; i++) {
         soup_point(&kind, random, &run->builder, &run->points[i % 2][3 * (i / 2)]);
     }
@@ -42,7 +69,7 @@ static void sight_agrees_with_the_oracle(void **state) {
     size_t blocked = 0;
     for (int scene = 0; scene < SCENES; scene++) {
         trial run;
-        begin(&run, &random);
+        begin(&run, &random, scene % 16 == 0);
         for (int way = 0; way < 4; way++) {
             static const size_t counts[] = {ITEMS, ITEMS, 50, 11};
             sl_sight_query query = {.form = way < 2 ? SL_SIGHT_PAIRS : (sl_sight_form)(way - 1),
@@ -82,8 +109,7 @@ static void lines_past_edges_agree_with_the_oracle(void **state) {
         }
         trial run = {0};
         builder_triangles(&run.builder, (const float *)vertices, TRIANGLES);
-        builder_world(&run.builder);
-        run.reference = oracle_create(&run.builder.scene);
+        build(&run, scene % 100 < 2);
         for (size_t i = 0; i < ITEMS; i++) {
             float(*corners)[3] = vertices[rng_below(&random, TRIANGLES)];
             size_t edge = rng_below(&random, 3);
@@ -141,7 +167,7 @@ static void ground_agrees_with_the_oracle(void **state) {
     size_t found = 0;
     for (int scene = 0; scene < SCENES; scene++) {
         trial run;
-        begin(&run, &random);
+        begin(&run, &random, false);
         const sl_box *bounds = &sl_world_describe(run.builder.world)->bounds;
         float reach = (bounds->max[0] - bounds->min[0]) / 4;
         for (sl_ground_pick pick = SL_PICK_HIGHEST; pick <= SL_PICK_ALL; pick++) {
@@ -171,7 +197,7 @@ static void a_floor_fed_back_gives_itself(void **state) {
     size_t found = 0;
     for (int scene = 0; scene < SCENES; scene++) {
         trial run;
-        begin(&run, &random);
+        begin(&run, &random, false);
         float *points = run.points[0];
         size_t up = run.builder.scene.up == SL_AXIS_Y ? 1 : 2;
         sl_ground_query query = {.points = points, .count = ITEMS};

@@ -1,16 +1,10 @@
-#include "build/build.h"
+#include "build/occluders/cache.h"
 #include "world/occluder_cache.h"
 
 #include "accel/leaf.h"
-#include "build/occluders/eyes.h"
 #include "build/occluders/trials.h"
 
 enum {
-    /* A smaller tree is no slower than a cached leaf. In a larger world, a leaf holds too few of
-     * the triangles to be worth a slower load. */
-    LEAST_TRIANGLES = 64,
-    MOST_TRIANGLES = 1 << 18,
-    EYES_PER_ZONE = 256,
     MAX_LEAVES = SL_MAX_ZONES * (SL_MAX_ZONES + 1) / 2,
     /* Several times what a real level takes. It ends the trials in a dense heap of triangles. */
     MAX_TRIAL_STEPS = 1 << 22,
@@ -19,7 +13,6 @@ enum {
 typedef struct cache_builder {
     sl_world_data *world;
     sl_occluder_cache cache;
-    float eyes[SL_MAX_ZONES * EYES_PER_ZONE][3];
     sl_point_run members[SL_MAX_ZONES];
     sl_trial_outcome kept[MAX_LEAVES];
     size_t kept_count;
@@ -57,7 +50,8 @@ static sl_bounds bounds_of_kept(const cache_builder *builder) {
 static bool keep_leaves(cache_builder *builder, const uint32_t *layers) {
     sl_world_data *world = builder->world;
     sl_triangle_leaf *leaves = sl_pool_allocate(&world->pool, builder->kept_count, sizeof *leaves);
-    if (!leaves) {
+    sl_leaf_planes *planes = sl_pool_allocate(&world->pool, builder->kept_count, sizeof *planes);
+    if (!leaves || !planes) {
         return false;
     }
     sl_bounds bounds = bounds_of_kept(builder);
@@ -66,15 +60,17 @@ static bool keep_leaves(cache_builder *builder, const uint32_t *layers) {
         for (size_t j = 0; j < SL_BVH_WIDTH; j++) {
             fragments[j] = (sl_fragment){.item = builder->kept[i].triangles[j]};
         }
-        sl_leaf_fill(&leaves[i], (sl_run){fragments, builder->kept[i].count, bounds},
+        sl_leaf_fill(&leaves[i], &planes[i], (sl_run){fragments, builder->kept[i].count, bounds},
                      world->mesh.triangles, layers);
     }
     builder->cache.leaves = leaves;
+    builder->cache.planes = planes;
     world->occluders = sl_pool_copy(&world->pool, &builder->cache, 1, sizeof builder->cache);
     return world->occluders;
 }
 
-static bool build(sl_world_data *world, const uint32_t *layers, sl_pool *temporary) {
+bool sl_occluder_cache_build(sl_world_data *world, const uint32_t *layers, sl_point_run eyes,
+                             sl_pool *temporary) {
     size_t triangle_count = world->mesh.triangle_count;
     cache_builder *builder = sl_pool_allocate(temporary, 1, sizeof *builder);
     sl_trials *trials = sl_trials_create(temporary, world);
@@ -84,22 +80,7 @@ static bool build(sl_world_data *world, const uint32_t *layers, sl_pool *tempora
     builder->world = world;
     /* The pairs of zones, and so the time and memory, stay in proportion to the triangles. */
     size_t zone_count = (size_t)sl_min(SL_MAX_ZONES, sqrt((double)triangle_count) / 2);
-    sl_point_run eyes = {builder->eyes,
-                         sl_spread_eyes(world, builder->eyes, zone_count * EYES_PER_ZONE)};
-    if (eyes.count > 0) {
-        sl_zones_divide(&builder->cache.zones, eyes, zone_count, builder->members);
-        try_all_pairs(builder, trials);
-    }
+    sl_zones_divide(&builder->cache.zones, eyes, zone_count, builder->members);
+    try_all_pairs(builder, trials);
     return builder->kept_count == 0 || keep_leaves(builder, layers);
-}
-
-bool sl_occluder_cache_build(sl_world_data *world, const uint32_t *layers) {
-    size_t triangle_count = world->mesh.triangle_count;
-    if (triangle_count < LEAST_TRIANGLES || triangle_count > MOST_TRIANGLES) {
-        return true;
-    }
-    sl_pool temporary = {0};
-    bool built = build(world, layers, &temporary);
-    sl_pool_free(&temporary);
-    return built;
 }
