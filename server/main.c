@@ -68,7 +68,8 @@ static sl_status start(const sl_settings *chosen, daemon_parts *parts, sl_error 
     if (chosen->metrics.count > 0) {
         SL_TRY(start_monitor(chosen->metrics.items[0], parts, error));
     }
-    parts->loader = sl_loader_create(host, chosen->file_options, chosen->watch);
+    parts->loader =
+        sl_loader_create(host, chosen->file_options, chosen->thread_count, chosen->watch);
     if (!parts->loader) {
         return SL_FAIL_MEMORY(error);
     }
@@ -120,7 +121,8 @@ static int serve(const sl_settings *chosen) {
 static int check(const sl_settings *chosen) {
     bool all_good = true;
     for (size_t i = 0; i < chosen->file_count; i++) {
-        all_good &= sl_check_world(chosen->files[i], chosen->file_options, &chosen->limits);
+        all_good &= sl_check_world(chosen->files[i], chosen->file_options, &chosen->limits,
+                                   chosen->thread_count);
     }
     return all_good ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -1,6 +1,7 @@
 #include "check.h"
 
 #include "load/leaks.h"
+#include "service/building.h"
 #include "text.h"
 #include "world_argument.h"
 
@@ -123,9 +124,9 @@ static void print_leaks(const char *argument, const sl_scene *scene, const sl_wo
     fflush(stdout);
 }
 
-static bool check_scene(const char *argument, const sl_scene *scene) {
+static bool check_scene(const char *argument, const sl_scene *scene, size_t threads) {
     sl_world *world = NULL;
-    if (sl_world_create(scene, &world, NULL) != SL_OK) {
+    if (sl_build_with_progress(argument, threads, scene, &world, NULL) != SL_OK) {
         return sl_scene_check(scene, print_problem, NULL) == SL_OK;
     }
     print_facts(argument, world);
@@ -139,7 +140,8 @@ static bool check_scene(const char *argument, const sl_scene *scene) {
     return !has_warnings || sl_scene_check(scene, print_problem, NULL) == SL_OK;
 }
 
-bool sl_check_world(const char *argument, sl_file_options options, const sl_limits *limits) {
+bool sl_check_world(const char *argument, sl_file_options options, const sl_limits *limits,
+                    size_t threads) {
     sl_reading reading = {.options = options, .limits = limits};
     free(sl_world_argument_split(argument, &reading.path));
     sl_arena arena = {0};
@@ -147,7 +149,7 @@ bool sl_check_world(const char *argument, sl_file_options options, const sl_limi
     sl_error error;
     bool is_good = sl_read_in_child(&reading, &arena, &scene, &error) == SL_OK;
     if (is_good) {
-        is_good = check_scene(argument, &scene);
+        is_good = check_scene(argument, &scene, threads);
     } else {
         print_problem(NULL, &error);
     }

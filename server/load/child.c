@@ -18,8 +18,7 @@
 
 enum {
     READ_BYTES = 256 << 10,
-    LOOK_MS = 100, /* Between looks at the clock and at cancellation. */
-    PROGRESS_MS = 1000,
+    LOOK_MS = 100,       /* Between looks at the clock and at cancellation. */
     OUTPUT_BYTES = 1024, /* A longer line of its output is logged in parts. */
     EXIT_MS = 1000,      /* For a child that has finished to end by itself. */
 };
@@ -33,7 +32,7 @@ typedef struct child {
     size_t line_length;
     sl_buffer received;
     sl_buffer scene; /* Its pieces so far. */
-    uint64_t reported_ms;
+    sl_progress progress;
     bool silent;         /* It ended without a scene or a failure. */
     sl_record_head head; /* Of the last record, whose bytes are at the front of `received`. */
 } child;
@@ -176,8 +175,7 @@ static sl_status receive_record(child *self, uint64_t deadline_ms, sl_error *err
 
 static sl_status receive_scene(child *self, sl_error *error) {
     const sl_reading *reading = self->reading;
-    self->reported_ms = sl_now_ms();
-    for (uint64_t deadline_ms = self->reported_ms + reading->limits->reader_ms;;) {
+    for (uint64_t deadline_ms = sl_now_ms() + reading->limits->reader_ms;;) {
         SL_TRY(receive_record(self, deadline_ms, error));
         const char *text = (const char *)sl_buffer_front(&self->received);
         if (self->head.kind == SL_RECORD_END) {
@@ -199,10 +197,8 @@ static sl_status receive_scene(child *self, sl_error *error) {
         if (self->head.kind == SL_RECORD_OPENING && reading->opening) {
             reading->opening(reading->context, text);
         }
-        if (self->head.kind == SL_RECORD_PROGRESS &&
-            sl_now_ms() >= self->reported_ms + PROGRESS_MS) {
-            self->reported_ms = sl_now_ms();
-            sl_log(SL_LOG_INFO, "reading %s: %u%%", text, self->head.number);
+        if (self->head.kind == SL_RECORD_PROGRESS) {
+            sl_log_progress(&self->progress, "reading", text, self->head.number);
         }
     }
 }
@@ -219,10 +215,11 @@ static void explain_silence(const char *path, int ending, sl_error *error) {
 
 sl_status sl_read_in_child(const sl_reading *reading, sl_arena *arena, sl_scene *scene,
                            sl_error *error) {
-    child self = {.reading = reading};
+    child self = {.reading = reading, .progress = sl_log_begin_progress()};
     SL_TRY(start(&self, error));
     sl_log(SL_LOG_DEBUG, "reading %s in process %d", reading->path, (int)self.id);
     sl_status status = receive_scene(&self, error);
+    sl_log_end_progress(&self.progress);
     if (status == SL_OK) {
         poll(&(struct pollfd){.fd = self.socket}, 1, EXIT_MS);
     }

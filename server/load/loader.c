@@ -7,23 +7,17 @@
 #include "load/writers.h"
 #include "ops/log.h"
 #include "ops/notify.h"
+#include "service/building.h"
 #include "world_argument.h"
 
 #include <inttypes.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 enum {
     WATCH_MS = 100,
-    /* The least that a triangle takes, and what one that blocks sight adds in the leaves of a tree.
-     */
-    TRIANGLE_BYTES = 40,
-    LEAF_BYTES = 64,
-    SLOW_BUILD_TRIANGLES = 1000000,
-    NICENESS = 5, /* Added, so that reloading gives way to serving. */
 };
 
 typedef struct source {
@@ -38,6 +32,7 @@ typedef struct source {
 struct sl_loader {
     const sl_host *host;
     sl_file_options options;
+    size_t core_count;
     SL_ARRAY(source) sources;
 
     sem_t *requests; /* NULL until the thread has started. */
@@ -51,29 +46,6 @@ static void on_opening(void *stamps, const char *path) {
     sl_stamps_add(stamps, path);
 }
 
-/* Refuses what cannot fit before any time or memory is spent on it. */
-static sl_status weigh(const source *from, const sl_scene *scene, const sl_limits *limits,
-                       sl_error *error) {
-    size_t triangles;
-    SL_TRY(sl_scene_count_stored(scene, &triangles, error));
-    size_t in_leaves = triangles;
-    for (size_t i = 0; i < scene->object_count; i++) {
-        const sl_object *object = &scene->objects[i];
-        size_t count = object->flags & SL_OBJECT_BLOCKS_SIGHT ? 0 : object->mesh.triangle_count;
-        in_leaves -= count < in_leaves ? count : in_leaves;
-    }
-    size_t least_bytes = triangles * TRIANGLE_BYTES + in_leaves * LEAF_BYTES;
-    if (least_bytes > limits->world_bytes) {
-        return SL_FAIL(error, SL_LIMIT,
-                       "%s: %zu triangles pass the limit on world memory, %zu bytes", from->path,
-                       triangles, limits->world_bytes);
-    }
-    if (triangles >= SLOW_BUILD_TRIANGLES) {
-        sl_log(SL_LOG_INFO, "building world '%s' from %zu triangles", from->name, triangles);
-    }
-    return SL_OK;
-}
-
 static sl_status build(sl_loader *self, source *from, sl_world **world, sl_error *error) {
     sl_reading reading = {from->path, self->options, self->host->limits,
                           on_opening, &from->stamps, &self->stopping};
@@ -83,10 +55,11 @@ static sl_status build(sl_loader *self, source *from, sl_world **world, sl_error
     sl_scene scene;
     sl_status status = sl_read_in_child(&reading, &arena, &scene, error);
     if (status == SL_OK) {
-        status = weigh(from, &scene, self->host->limits, error);
-    }
-    if (status == SL_OK) {
-        status = sl_world_create(&scene, world, error);
+        size_t threads =
+            self->requests ? sl_threads_beside_clients(self->core_count) : self->core_count;
+        status = sl_build_within_limits(
+            &(sl_building){from->name, from->path, self->host->limits, threads}, &scene, world,
+            error);
     }
     sl_arena_free(&arena);
     return status;
@@ -238,8 +211,7 @@ static bool await_request(sl_loader *self) {
 
 static void *run(void *loader) {
     sl_loader *self = loader;
-    /* On Linux this is for the thread alone, and its children. */
-    setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + NICENESS);
+    sl_give_way_to_clients();
     while (!self->stopping) {
         if (await_request(self) && !self->stopping) {
             reload_on_request(self);
@@ -260,11 +232,13 @@ sl_status sl_loader_start(sl_loader *loader, sem_t *requests, sl_error *error) {
     return SL_OK;
 }
 
-sl_loader *sl_loader_create(const sl_host *host, sl_file_options options, bool watch) {
+sl_loader *sl_loader_create(const sl_host *host, sl_file_options options, size_t core_count,
+                            bool watch) {
     sl_loader *loader = calloc(1, sizeof *loader);
     if (loader) {
         loader->host = host;
         loader->options = options;
+        loader->core_count = core_count;
         loader->watches = watch;
     }
     return loader;

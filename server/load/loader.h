@@ -11,7 +11,8 @@ typedef struct sl_loader sl_loader;
 
 /* NULL when memory ran out. The host must outlive it. With `watch`, it looks for changes by itself,
  * and loads no file that is still being written. */
-sl_loader *sl_loader_create(const sl_host *host, sl_file_options options, bool watch);
+sl_loader *sl_loader_create(const sl_host *host, sl_file_options options, size_t core_count,
+                            bool watch);
 
 /* Reads [NAME=]FILE, builds its world, serves it and logs that. The argument must outlive the
  * loader. */

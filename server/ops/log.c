@@ -9,14 +9,22 @@
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
 
 enum {
     LINE_BYTES = 2048, /* A longer message is cut. */
     SPARING_LINES_PER_SECOND = 20,
+    LOGGED_PROGRESS_MS = 1000,
+    SHOWN_PROGRESS_MS = 100,
+    SHOWN_NAME_BYTES = 60, /* A line that wraps could not be cleared. */
 };
+
+#define CLEAR_LINE "\r\033[K"
 
 static sl_log_level lowest_level = SL_LOG_INFO;
 static bool writes_json;
+static atomic_bool has_progress_line;
 
 const char *sl_log_level_name(sl_log_level level) {
     static const char *const names[] = {"debug", "info", "warning", "error", "info"};
@@ -26,6 +34,12 @@ const char *sl_log_level_name(sl_log_level level) {
 void sl_log_configure(sl_log_level lowest, bool json) {
     lowest_level = lowest;
     writes_json = json;
+}
+
+static void clear_progress_line(void) {
+    if (atomic_exchange(&has_progress_line, false)) {
+        sl_log_queue_add(CLEAR_LINE, true);
+    }
 }
 
 /* To be freed. NULL when memory ran out. */
@@ -56,6 +70,7 @@ __attribute__((format(printf, 2, 0))) static void write_line(sl_log_level level,
     char *printable = sl_text_printable(message);
     char *line =
         format_line(stamp, sl_log_level_name(level), printable ? printable : "out of memory");
+    clear_progress_line();
     if (line) {
         sl_log_queue_add(line, level == SL_LOG_ANNOUNCE);
     }
@@ -112,4 +127,37 @@ void sl_log_sparingly(sl_log_level level, const char *format, ...) {
     va_start(arguments, format);
     write_line(level, format, arguments);
     va_end(arguments);
+}
+
+sl_progress sl_log_begin_progress(void) {
+    return (sl_progress){sl_now_ms(),
+                         !writes_json && lowest_level <= SL_LOG_INFO && isatty(STDERR_FILENO)};
+}
+
+void sl_log_progress(sl_progress *progress, const char *verb, const char *name, unsigned percent) {
+    uint64_t now_ms = sl_now_ms();
+    if (now_ms <
+        progress->shown_ms + (progress->is_on_terminal ? SHOWN_PROGRESS_MS : LOGGED_PROGRESS_MS)) {
+        return;
+    }
+    progress->shown_ms = now_ms;
+    if (!progress->is_on_terminal) {
+        sl_log(SL_LOG_INFO, "%s %s: %u%%", verb, name, percent);
+        return;
+    }
+    size_t length = strlen(name);
+    char *printable =
+        sl_text_printable(name + (length > SHOWN_NAME_BYTES ? length - SHOWN_NAME_BYTES : 0));
+    char line[LINE_BYTES];
+    snprintf(line, sizeof line, CLEAR_LINE "%s %s: %u%%", verb, printable ? printable : "",
+             percent);
+    free(printable);
+    sl_log_queue_add(line, false);
+    has_progress_line = true;
+}
+
+void sl_log_end_progress(const sl_progress *progress) {
+    if (progress->is_on_terminal) {
+        clear_progress_line();
+    }
 }

@@ -31,4 +31,18 @@ __attribute__((format(printf, 2, 3))) void sl_log(sl_log_level level, const char
 __attribute__((format(printf, 2, 3))) void sl_log_sparingly(sl_log_level level, const char *format,
                                                             ...);
 
+typedef struct sl_progress {
+    uint64_t shown_ms;
+    bool is_on_terminal;
+} sl_progress;
+
+sl_progress sl_log_begin_progress(void);
+
+/* For a long task. On a terminal it keeps one line up to date, and elsewhere it logs a line each
+ * second. */
+void sl_log_progress(sl_progress *progress, const char *verb, const char *name, unsigned percent);
+
+/* Clears the terminal's line. */
+void sl_log_end_progress(const sl_progress *progress);
+
 #endif

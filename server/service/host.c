@@ -19,6 +19,7 @@ sl_status sl_host_open(sl_host *host, const sl_limits *limits, sl_error *error) 
 
 sl_status sl_host_start_threads(sl_host *host, size_t core_count, sl_error *error) {
     SL_TRY(sl_thread_pool_create(host, core_count, &host->threads, error));
+    sl_uploads_set_cores(host->uploads, core_count);
     sl_instances_set_threads(host->instances, host->threads);
     return SL_OK;
 }

@@ -3,6 +3,7 @@
 #include "codec/scene.h"
 #include "fail.h"
 #include "ops/log.h"
+#include "service/building.h"
 
 #include <inttypes.h>
 #include <pthread.h>
@@ -34,6 +35,7 @@ struct sl_uploads {
     sl_registry *registry;
     const sl_limits *limits;
     atomic_size_t count;
+    atomic_size_t core_count;
     pthread_t builder;
 
     pthread_mutex_t lock; /* Guards the rest, and each upload's state. */
@@ -59,9 +61,9 @@ static upload_state state_of(sl_uploads *self, const sl_upload *upload) {
 
 /* Clusters and portals that share a mesh are each stored, so a small upload can ask for many. */
 static sl_status check_faces(const sl_scene *scene, const sl_limits *limits, sl_error *error) {
-    size_t stored;
-    SL_TRY(sl_scene_count_stored(scene, &stored, error));
-    uint64_t faces = stored;
+    sl_scene_size size;
+    SL_TRY(sl_scene_measure(scene, &size, error));
+    uint64_t faces = size.stored_triangles;
     for (size_t i = 0; i < scene->cluster_count; i++) {
         faces += scene->clusters[i].plane_count + scene->clusters[i].mesh.triangle_count;
     }
@@ -77,8 +79,9 @@ static sl_status check_faces(const sl_scene *scene, const sl_limits *limits, sl_
     return SL_OK;
 }
 
-static sl_status build_world(const sl_limits *limits, sl_buffer *bytes, sl_world **world,
+static sl_status build_world(const sl_building *building, sl_buffer *bytes, sl_world **world,
                              sl_error *error) {
+    const sl_limits *limits = building->limits;
     sl_arena arena = {.limit_bytes = limits->upload_decoded_bytes};
     sl_scene scene;
     sl_status status =
@@ -88,7 +91,7 @@ static sl_status build_world(const sl_limits *limits, sl_buffer *bytes, sl_world
         status = check_faces(&scene, limits, error);
     }
     if (status == SL_OK) {
-        status = sl_world_create(&scene, world, error);
+        status = sl_build_within_limits(building, &scene, world, error);
     }
     sl_arena_free(&arena);
     return status;
@@ -96,7 +99,9 @@ static sl_status build_world(const sl_limits *limits, sl_buffer *bytes, sl_world
 
 static void build_and_serve(sl_uploads *self, sl_upload *upload) {
     sl_world *world = NULL;
-    sl_status status = build_world(self->limits, &upload->bytes, &world, &upload->failure);
+    sl_building building = {upload->name, upload->name, self->limits,
+                            sl_threads_beside_clients(self->core_count)};
+    sl_status status = build_world(&building, &upload->bytes, &world, &upload->failure);
     if (status == SL_OK && state_of(self, upload) == ABANDONED) {
         status = SL_FAIL(&upload->failure, SL_IO, "its connection ended");
     }
@@ -115,6 +120,7 @@ static void build_and_serve(sl_uploads *self, sl_upload *upload) {
 
 static void *run_builder(void *uploads) {
     sl_uploads *self = uploads;
+    sl_give_way_to_clients();
     pthread_mutex_lock(&self->lock);
     while (!self->stopping) {
         sl_upload *upload = TAILQ_FIRST(&self->queue);
@@ -142,6 +148,10 @@ static void free_uploads(sl_uploads *self) {
     pthread_cond_destroy(&self->changed);
     pthread_mutex_destroy(&self->lock);
     free(self);
+}
+
+void sl_uploads_set_cores(sl_uploads *uploads, size_t core_count) {
+    uploads->core_count = core_count;
 }
 
 sl_status sl_uploads_create(sl_registry *registry, const sl_limits *limits, sl_uploads **uploads,

@@ -15,6 +15,9 @@ typedef struct sl_upload sl_upload;
 sl_status sl_uploads_create(sl_registry *registry, const sl_limits *limits, sl_uploads **uploads,
                             sl_error *error);
 
+/* Until then, a build has one thread. */
+void sl_uploads_set_cores(sl_uploads *uploads, size_t core_count);
+
 /* Accepts NULL. Every upload must have been ended. Waits for a build that has begun. */
 void sl_uploads_destroy(sl_uploads *uploads);
 

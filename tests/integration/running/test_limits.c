@@ -62,9 +62,9 @@ static void flags_limit_uploads_and_worlds(void **state) {
     }
     const char *const *words = WORDS(DAEMON_PROGRAM, "--listen", "127.0.0.1:0", sample_world);
     assert_contains(process_run(words, WORDS("--max-world-memory", "150K"), NULL).errors,
-                    "triangles pass the limit on world memory, 153600 bytes");
-    assert_contains(process_run(words, WORDS("--max-world-memory", "220K"), NULL).errors,
-                    "held, passes the limit on world memory, 225280 bytes");
+                    "which passes the limit on world memory, 153600 bytes");
+    assert_contains(process_run(words, WORDS("--max-world-memory", "600K"), NULL).errors,
+                    "held, passes the limit on world memory, 614400 bytes");
 }
 
 static void a_flag_limits_connections(void **state) {
