@@ -146,7 +146,7 @@ static void try_decimal_commas(table_reader *self, FILE *file) {
     table_reader second = {self->draft, self->name, .rows = NULL};
     bool is_rewound = fseek(file, 0, SEEK_SET) == 0;
     if (is_rewound &&
-        (read_rows(&second, file, true) == SL_OK || second.found.count > self->found.count)) {
+        (read_rows(&second, file, true) != SL_INVALID || second.found.count > self->found.count)) {
         table_reader first = *self;
         *self = second;
         second = first;

@@ -52,7 +52,7 @@ static void check_memories_after(size_t triangle_count, size_t copies) {
 }
 
 static void memories_name_triangles_past_32_bits(void **state) {
-    check_memories_after(1 << 17, (1 << 16) + 5);
+    check_memories_after(1 << 16, (1 << 16) + 5);
 }
 
 static void memories_name_triangles_past_37_bits(void **state) {

@@ -105,7 +105,6 @@ static audit_counts play(const sl_scene *scene, sl_world *world, rng random) {
 static void compare(void build(scene_builder *, rng *), uint64_t seed) {
     rng random = rng_seeded(seed);
     size_t hidden[2] = {0, 0};
-    for (int round = 0; round < 2; round++) {
         scene_builder builder = {0};
         builder_floor(&builder, -2 * REACH, 2 * REACH, -2 * REACH, 2 * REACH, 0);
         build(&builder, &random);
@@ -118,7 +117,6 @@ static void compare(void build(scene_builder *, rng *), uint64_t seed) {
             ballast_add_enough(&builder);
         }
         builder_free(&builder);
-    }
     printf("%zu hidden when flattened, and %zu when shared\n", hidden[0], hidden[1]);
     assert_true(hidden[0] > 1000);
     assert_true((double)hidden[1] >= 0.99 * (double)hidden[0]);

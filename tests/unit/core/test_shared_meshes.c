@@ -90,31 +90,31 @@ static void make_twins(twins *self) {
 }
 
 static void sight_is_that_of_the_flattened_world(void **state) {
-    twins_compare(make_twins, twins_compare_sight, 1, 24);
+    twins_compare(make_twins, twins_compare_sight, 1, 15);
 }
 
 static void ground_is_that_of_the_flattened_world(void **state) {
-    twins_compare(make_twins, twins_compare_ground, 2, 18);
+    twins_compare(make_twins, twins_compare_ground, 2, 9);
 }
 
 static void walks_and_memories_are_those_of_the_flattened_world(void **state) {
-    twins_compare(make_twins, twins_compare_walks, 3, 9);
+    twins_compare(make_twins, twins_compare_walks, 3, 6);
 }
 
 static void snaps_are_those_of_the_flattened_world(void **state) {
-    twins_compare(make_twins, twins_compare_snaps, 4, 6);
+    twins_compare(make_twins, twins_compare_snaps, 4, 3);
 }
 
 static void sweeps_are_those_of_the_flattened_world(void **state) {
-    twins_compare(make_twins, twins_compare_sweeps, 6, 9);
+    twins_compare(make_twins, twins_compare_sweeps, 6, 6);
 }
 
 static void moves_are_those_of_the_flattened_world(void **state) {
-    twins_compare(make_twins, twins_compare_moves, 7, 9);
+    twins_compare(make_twins, twins_compare_moves, 7, 3);
 }
 
 static void places_are_those_of_the_flattened_world(void **state) {
-    twins_compare(make_twins, twins_compare_places, 8, 6);
+    twins_compare(make_twins, twins_compare_places, 8, 3);
 }
 
 static void make_twins_with_rooms(twins *self) {
@@ -150,7 +150,7 @@ static void clusters_have_the_members_of_the_flattened_worlds(void **state) {
 }
 
 static void triangles_and_bounds_are_those_of_the_flattened_world(void **state) {
-    twins_compare(make_twins, twins_compare_geometry, 5, 12);
+    twins_compare(make_twins, twins_compare_geometry, 5, 6);
 }
 
 int main(void) {

@@ -385,6 +385,24 @@ static void mistakes_in_nesting_are_reported_by_name(void **state) {
                    SL_INVALID, "the parents of \"ship\" form a cycle, through \"cabin\"");
 }
 
+static void a_table_of_shared_meshes_survives_lack_of_memory(void **state) {
+    enum {
+        ROWS = 1100,
+        TRIANGLES = 256
+    };
+    char text[32 * ROWS] = "v 0 0 0\nv 0 0 1\nv 1 0 0\n";
+    for (size_t i = 0, used = strlen(text); i < TRIANGLES; i++) {
+        used += (size_t)snprintf(text + used, sizeof text - used, "f 1 2 3\n");
+    }
+    write_text("pile.obj", text);
+    for (size_t i = 0, used = (size_t)snprintf(text, sizeof text, "x;y;z;name\n"); i < ROWS; i++) {
+        used += (size_t)snprintf(text + used, sizeof text - used, "%zu,5;0;0;pile\n", i);
+    }
+    write_text("piles.csv", text);
+    assert_survives_lack_of_memory(write_json(
+        "world.json", WORLD("'files': [{'path': 'pile.obj', 'placements': 'piles.csv'}]")));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_mirrored_placement_keeps_its_floor_facing_up),
@@ -405,6 +423,7 @@ int main(void) {
         cmocka_unit_test(running_out_of_memory_fails_cleanly),
         cmocka_unit_test(billboards_have_defaults_for_all_but_their_position),
         cmocka_unit_test(mistakes_in_nesting_are_reported_by_name),
+        cmocka_unit_test(a_table_of_shared_meshes_survives_lack_of_memory),
     };
     return cmocka_run_group_tests(tests, write_meshes, NULL);
 }

@@ -142,53 +142,82 @@ static bool is_deep_inside(const sl_box *box, const sl_volume_shape *volume) {
     return inside;
 }
 
-/* Most placements of a shared mesh are near no cluster, or deep inside the only one that they are
- * near. Their triangles then need no look. Returns false for the others. */
-static bool add_by_bounds(member_search *search, uint32_t object, int32_t system,
-                          const sl_box *bounds, bool *is_outside) {
-    const sl_graph *graph = &search->world->graph;
-    sl_box_search nearby;
-    sl_box_search_begin(&nearby, graph->volume_tree, bounds);
-    *is_outside = true;
-    for (int32_t cluster; (cluster = sl_box_search_next(&nearby)) != SL_NONE;) {
-        const sl_volume_shape *volume = &graph->volumes[cluster];
-        if (!sl_work_add(search->work, volume->plane_count) ||
-            !is_of_system(search, cluster, system)) {
-            continue;
-        }
-        if (!is_deep_inside(bounds, volume)) {
-            return false;
-        }
-        add_member(search, object, (uint32_t)cluster);
-        *is_outside = false;
-    }
-    return true;
-}
-
-/* The same goes for most squares of a height field. */
-typedef struct tile_search {
+/* A fixed mesh is searched from its bounds down, so that few of its triangles need a look. */
+typedef struct fixed_search {
     member_search *members;
     const sl_placed_mesh *placed;
     int32_t system;
     bool is_outside;
-} tile_search;
+} fixed_search;
 
+/* For a box that holds some triangles. It is settled whole if it is near no cluster, or deep inside
+ * all that it is near, or if nothing in it could change the outcome. */
 static bool needs_a_look(void *data, const sl_box *box) {
-    tile_search *tile = data;
-    bool is_outside;
-    if (!add_by_bounds(tile->members, (uint32_t)tile->placed->object, tile->system, box,
-                       &is_outside)) {
-        return !sl_work_is_stopped(tile->members->work);
+    fixed_search *fixed = data;
+    member_search *search = fixed->members;
+    const sl_graph *graph = &search->world->graph;
+    uint32_t object = (uint32_t)fixed->placed->object;
+    sl_box_search nearby;
+    sl_box_search_begin(&nearby, graph->volume_tree, box);
+    bool is_near = false;
+    for (int32_t cluster; (cluster = sl_box_search_next(&nearby)) != SL_NONE;) {
+        const sl_volume_shape *volume = &graph->volumes[cluster];
+        if (!sl_work_add(search->work, volume->plane_count) ||
+            !is_of_system(search, cluster, fixed->system) ||
+            (fixed->is_outside && is_member(search, object, cluster))) {
+            continue;
+        }
+        if (!is_deep_inside(box, volume)) {
+            return true;
+        }
+        add_member(search, object, (uint32_t)cluster);
+        is_near = true;
     }
-    tile->is_outside |= is_outside;
+    fixed->is_outside |= !is_near;
     return false;
 }
 
+static void add_fixed_triangle(fixed_search *fixed, sl_triangle triangle) {
+    fixed->is_outside = add_triangle(fixed->members, (uint32_t)fixed->placed->object, fixed->system,
+                                     &triangle, fixed->is_outside);
+}
+
 static void add_half_cell(void *data, sl_half_cell cell) {
-    tile_search *tile = data;
-    sl_triangle triangle = sl_place_half_cell(tile->placed, cell);
-    tile->is_outside = add_triangle(tile->members, (uint32_t)tile->placed->object, tile->system,
-                                    &triangle, tile->is_outside);
+    fixed_search *fixed = data;
+    add_fixed_triangle(fixed, sl_place_half_cell(fixed->placed, cell));
+}
+
+static void add_subtree(fixed_search *fixed, uint32_t child) {
+    const sl_triangle_tree *tree = fixed->placed->mesh->trees;
+    for (size_t lane = 0; lane < SL_BVH_WIDTH; lane++) {
+        if (child & SL_BVH_LEAF) {
+            const sl_triangle_leaf *leaf = &tree->leaves[child & ~SL_BVH_LEAF];
+            if (leaf->layers[lane] != 0) {
+                add_fixed_triangle(
+                    fixed, sl_place_triangle(fixed->placed, (int32_t)leaf->triangles[lane]));
+            }
+        } else if (tree->nodes[child].children[lane] != 0) {
+            sl_box box = sl_bvh_child_box(&tree->nodes[child], lane);
+            box = sl_placement_box(&fixed->placed->placement, &box);
+            if (needs_a_look(fixed, &box)) {
+                add_subtree(fixed, tree->nodes[child].children[lane]);
+            }
+        }
+    }
+}
+
+static bool add_fixed(member_search *search, const sl_placed_mesh *placed, int32_t system) {
+    fixed_search fixed = {search, placed, system, false};
+    if (!needs_a_look(&fixed, &placed->bounds)) {
+        return fixed.is_outside;
+    }
+    if (placed->mesh->heights) {
+        sl_search_squares(&(sl_square_search){placed->mesh->heights, &placed->placement,
+                                              needs_a_look, add_half_cell, &fixed});
+    } else {
+        add_subtree(&fixed, 0);
+    }
+    return fixed.is_outside;
 }
 
 /* Returns whether the object belongs to the system's parent too. */
@@ -198,22 +227,14 @@ static bool add_to_system(member_search *search, uint32_t object, int32_t system
     if (info->triangle_count == 0) {
         return add_box(search, object, system, &info->bounds);
     }
-    bool is_outside;
-    if (world->storage[object].fixed != SL_NONE &&
-        add_by_bounds(search, object, system, &info->bounds, &is_outside)) {
-        return is_outside;
+    sl_face first = sl_object_face(world, (int32_t)object, 0);
+    if (first.placed->kind == SL_PLACED_FIXED) {
+        return add_fixed(search, first.placed, system);
     }
-    const sl_placed_mesh *placed = sl_object_face(world, (int32_t)object, 0).placed;
-    if (placed->mesh->heights) {
-        tile_search tile = {search, placed, system, false};
-        sl_search_squares(&(sl_square_search){placed->mesh->heights, &placed->placement,
-                                              needs_a_look, add_half_cell, &tile});
-        return tile.is_outside;
-    }
-    is_outside = false;
+    const sl_triangle *triangles = &world->mesh.triangles[first.triangle];
+    bool is_outside = false;
     for (uint32_t i = 0; i < info->triangle_count && !sl_work_is_stopped(search->work); i++) {
-        sl_triangle triangle = sl_face_triangle(sl_object_face(world, (int32_t)object, (int32_t)i));
-        is_outside = add_triangle(search, object, system, &triangle, is_outside);
+        is_outside = add_triangle(search, object, system, &triangles[i], is_outside);
     }
     return is_outside;
 }
