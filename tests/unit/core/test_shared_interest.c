@@ -105,18 +105,18 @@ static audit_counts play(const sl_scene *scene, sl_world *world, rng random) {
 static void compare(void build(scene_builder *, rng *), uint64_t seed) {
     rng random = rng_seeded(seed);
     size_t hidden[2] = {0, 0};
-        scene_builder builder = {0};
-        builder_floor(&builder, -2 * REACH, 2 * REACH, -2 * REACH, 2 * REACH, 0);
-        build(&builder, &random);
-        size_t count = builder.objects.count;
-        for (int twin = 0; twin < 2; twin++) {
-            sl_world *world = builder_world(&builder);
-            sl_scene seen = builder.scene;
-            seen.object_count = count;
-            hidden[twin] += play(&seen, world, random).hidden;
-            ballast_add_enough(&builder);
-        }
-        builder_free(&builder);
+    scene_builder builder = {0};
+    builder_floor(&builder, -2 * REACH, 2 * REACH, -2 * REACH, 2 * REACH, 0);
+    build(&builder, &random);
+    size_t count = builder.objects.count;
+    for (int twin = 0; twin < 2; twin++) {
+        sl_world *world = builder_world(&builder);
+        sl_scene seen = builder.scene;
+        seen.object_count = count;
+        hidden[twin] += play(&seen, world, random).hidden;
+        ballast_add_enough(&builder);
+    }
+    builder_free(&builder);
     printf("%zu hidden when flattened, and %zu when shared\n", hidden[0], hidden[1]);
     assert_true(hidden[0] > 1000);
     assert_true((double)hidden[1] >= 0.99 * (double)hidden[0]);

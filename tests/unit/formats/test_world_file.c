@@ -214,7 +214,8 @@ static void errors_name_the_file_the_place_and_the_cause(void **state) {
         {WORLD("'comment': 'caf\xE9'"), "save the file as UTF-8"},
         {WORLD("'files': [{'path': 'parts\\cabin.obj'}]"), "write paths with forward slashes"},
         {WORLD("'objects': [{},\n{'name': 'a', 'name': 'b'}]"), "bad.json:2: objects[1].name: dup"},
-        {WORLD("'file': []"), "bad.json: file: unknown key; those known here are: version up"},
+        {WORLD("'file': []"),
+         "bad.json: file: unknown key; those known here are: version engine up"},
         {WORLD("'up': 'x'"), "bad.json: up: \"x\" is not one of: y z"},
         {WORLD("'tolerance': 0"), "tolerance: must be more than 0"},
         {WORLD("'tolerance': '0,5'"), "tolerance: must be a number, but is a string"},
@@ -400,7 +401,8 @@ static void a_table_of_shared_meshes_survives_lack_of_memory(void **state) {
     }
     write_text("piles.csv", text);
     assert_survives_lack_of_memory(write_json(
-        "world.json", WORLD("'files': [{'path': 'pile.obj', 'placements': 'piles.csv'}]")));
+        "world.json",
+        WORLD("'files': [{'path': 'pile.obj', 'placements': 'piles.csv', 'ground': false}]")));
 }
 
 int main(void) {
