@@ -250,13 +250,19 @@ static void find_no_floors(const sl_context *context, const float *restrict poin
     float *restrict heights = columns->heights;
     int32_t *restrict triangles = columns->faces.triangles;
     const sl_placed_mesh **restrict meshes = columns->faces.meshes;
-    for (size_t i = 0; i < count; i++) {
-        statuses[i] = sl_point_is_valid(&points[3 * i]) ? SL_GROUND_NONE : SL_GROUND_INVALID;
-        heights[i] = NAN;
-        triangles[i] = SL_NONE;
-        meshes[i] = NULL;
+    for (size_t i = 0, end = 0; i < count;) {
+        end += count - end < PACKET_POINTS ? count - end : PACKET_POINTS;
+        bool going = sl_work_add(&context->scratch->work, end - i);
+        for (; i < end; i++) {
+            statuses[i] = sl_point_is_valid(&points[3 * i]) ? SL_GROUND_NONE : SL_GROUND_INVALID;
+            heights[i] = NAN;
+            triangles[i] = SL_NONE;
+            meshes[i] = NULL;
+        }
+        if (!going) {
+            return;
+        }
     }
-    sl_work_add(&context->scratch->work, count);
 }
 
 void WIDE_NAME(sl_grid_pick)(const sl_context *context, const sl_ground_rules *rules,

@@ -2,6 +2,7 @@
 #include "fail.h"
 #include "support/check.h"
 #include "support/scene_builder.h"
+#include "support/terrain.h"
 #include "support/volumes.h"
 
 #include <string.h>
@@ -435,12 +436,31 @@ static void a_stopped_update_has_changed_nothing(void **state) {
     assert_stops_cleanly(count_removed, PUFFS / 2);
 }
 
+/* The yard's floor becomes two tiles, with its wall still the second object. */
+static void queries_on_terrain_stop_as_well(void **state) {
+    sl_height_field *level = terrain_hills(&yard, (hills){2, 2, .spacing = 10});
+    level->spacing[1] = 20;
+    sl_object west = *terrain_add(&yard, level, 0, 20, 0);
+    yard.objects.items[0] = west;
+    yard.scene.object_count = --yard.objects.count;
+    terrain_add(&yard, level, 10, 20, 0);
+    builder_world(&yard);
+    counted_call *const calls[] = {count_blocked, count_hits,    count_floors, count_all_floors,
+                                   count_walked,  count_snapped, count_swept};
+    set_batch(yard.world, FEW, FLOATS(2, 5, 0.25F), FLOATS(15, 8, 1));
+    for (size_t i = 0; i < COUNT_OF(calls); i++) {
+        assert_stops_cleanly(calls[i], FEW);
+    }
+    a_large_batch_stops_soon(state);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_stopped_query_leaves_the_scratch_usable),
         cmocka_unit_test(a_stopped_collision_query_leaves_the_scratch_usable),
         cmocka_unit_test(a_large_batch_stops_soon),
         cmocka_unit_test(a_stopped_update_has_changed_nothing),
+        cmocka_unit_test(queries_on_terrain_stop_as_well),
     };
     return cmocka_run_group_tests(tests, set_up, tear_down);
 }

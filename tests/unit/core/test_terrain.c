@@ -198,6 +198,58 @@ static void a_field_is_in_the_clusters_that_its_triangles_are_in(void **state) {
     twins_compare(make_tiles_in_rooms, compare_views, 10, 10);
 }
 
+/* Nine tiles around the origin. Their width is a whole number, but not their spacing. */
+static void tiles_join_without_seams(void **state) {
+    enum {
+        CELLS = 7,
+        WIDTH = 10,
+        POINTS = 4000
+    };
+    scene_builder builder = {0};
+    for (size_t tile = 0; tile < 9; tile++) {
+        size_t column = tile % 3;
+        size_t row = tile / 3;
+        hills shape = {
+            CELLS + 1, CELLS + 1, (double)WIDTH / CELLS, 5, {column * CELLS, row * CELLS},
+            0.3,       false};
+        terrain_add(&builder, terrain_hills(&builder, shape), WIDTH * ((double)column - 1),
+                    WIDTH * (1 - (double)row), 0);
+    }
+    const sl_world *world = builder_world(&builder);
+    rng random = rng_seeded(11);
+    static float above[POINTS][3];
+    static float below[POINTS][3];
+    for (size_t i = 0; i < POINTS; i++) {
+        for (int axis = 0; axis < 2; axis++) {
+            float seam = (float)(WIDTH * rng_below(&random, 2)) * (axis == 0 ? 1.0F : -1.0F);
+            float aside = ldexpf(rng_between(&random, -1, 1), -(int)rng_below(&random, 30));
+            above[i][axis] = seam + aside;
+            below[i][axis] = seam - aside;
+        }
+        above[i][2] = 9;
+        below[i][2] = -1;
+    }
+    for (int path = SL_VECTOR_PORTABLE; path <= SL_VECTOR_AVX512; path++) {
+        sl_error error;
+        sl_scratch *scratch;
+        if (sl_scratch_create((sl_vector_path)path, &scratch, NULL) != SL_OK) {
+            continue;
+        }
+        sl_ground_result floors;
+        assert_ok(sl_world_ground(world, scratch,
+                                  &(sl_ground_query){.points = above[0], .count = POINTS}, &floors,
+                                  &error),
+                  &error);
+        assert_null(memchr(floors.statuses, SL_GROUND_NONE, POINTS));
+        sl_sight_query query = {.origins = above[0], .targets = below[0], .count = POINTS};
+        sl_sight_result lines;
+        assert_ok(sl_world_sight(world, scratch, &query, &lines, &error), &error);
+        assert_null(memchr(lines.statuses, SL_SIGHT_CLEAR, POINTS));
+        sl_scratch_destroy(scratch);
+    }
+    builder_free(&builder);
+}
+
 static void a_bad_field_is_refused_with_its_cause(void **state) {
     static const uint16_t samples[4] = {0, 1, 2, UINT16_MAX};
     static const float floats[4] = {0, 1, 2, INFINITY};
@@ -386,6 +438,7 @@ int main(void) {
         cmocka_unit_test(sweeps_are_those_against_the_triangles),
         cmocka_unit_test(interest_hides_as_much_as_the_triangles_do),
         cmocka_unit_test(a_field_is_in_the_clusters_that_its_triangles_are_in),
+        cmocka_unit_test(tiles_join_without_seams),
         cmocka_unit_test(a_bad_field_is_refused_with_its_cause),
         cmocka_unit_test(a_field_takes_under_four_bytes_a_sample_however_often_it_is_placed),
         cmocka_unit_test(numbers_and_bounds_are_those_of_the_triangles),

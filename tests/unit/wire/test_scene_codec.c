@@ -38,6 +38,22 @@ static void add_tfrags_and_billboards(void) {
     builder.scene.billboard_set_count = 1;
 }
 
+static void add_height_fields(void) {
+    static const uint16_t samples[] = {1, 2, 3, 4, 5, 600};
+    static const float floats[] = {1, 2, 3, 4.5F, 5, 6};
+    static const uint8_t holes[] = {0, 1, 0, 0, 0, 0};
+    static const sl_height_field fields[] = {
+        {3, 2, samples, NULL, {2, 3}, 0.5, .sample_holes = holes},
+        {2, 3, NULL, floats, {1, 4}, -2, .cell_holes = holes}};
+    for (size_t i = 0; i < 3; i++) {
+        sl_object *land = builder_marker(&builder, "land", 0, 0, 0);
+        land->flags = SL_OBJECT_SOLID;
+        land->height_field = &fields[i > 0];
+        land->surfaces = i == 1 ? samples : NULL;
+        land->translucent = i == 2 ? holes : NULL;
+    }
+}
+
 /* A scene with no field at its default. */
 static int start(void **state) {
     (void)state;
@@ -71,6 +87,7 @@ static int start(void **state) {
     floor->mesh.clockwise = true;
     builder_triangles(&builder, FLOATS(0, 0, 0, 1, 0, 0, 0, 1, 0), 1)->surface = 7;
     builder_marker(&builder, "spawn", 1, 2, 3)->system = SL_OUTDOORS;
+    add_height_fields();
     add_tfrags_and_billboards();
     builder.scene.source = "a";
     builder.scene.up = SL_AXIS_Y;
@@ -132,8 +149,9 @@ static void a_shared_array_is_written_once(void **state) {
     }
     sl_scene copy = round_trip();
     assert_in_range(bytes.end, sizeof zeros, 2 * sizeof zeros);
-    assert_int_equal(copy.objects[4].mesh.vertex_count, 3);
-    assert_ptr_equal(copy.objects[4].mesh.vertices, copy.objects[3].mesh.vertices);
+    assert_ptr_equal(copy.objects[4].height_field, copy.objects[5].height_field);
+    assert_int_equal(copy.objects[7].mesh.vertex_count, 3);
+    assert_ptr_equal(copy.objects[7].mesh.vertices, copy.objects[6].mesh.vertices);
 }
 
 static void assert_refused(const uint8_t *message, size_t size, sl_status status,
@@ -160,6 +178,9 @@ static void arrays_shorter_than_they_claim_are_refused(void **state) {
     assert_refused(BYTES("\x72\x05\x62\x03\x22\x01\x01"), SL_INVALID, "each mini sphere");
     assert_refused(BYTES("\x7a\x07\x2a\x05\x08\x02\x2a\x01\x01"), SL_INVALID,
                    "billboard_sets[0]: colors has 1 values");
+    assert_refused(BYTES("\x8a\x01\x08\x08\x02\x10\x02\x1a\x02\0\0"), SL_INVALID,
+                   "height_fields[0]: it needs either two bytes or a float for each sample");
+    assert_refused(BYTES("\x4a\x03\x98\x01\x00"), SL_INVALID, "past the end of height_fields");
     assert_refused(BYTES("\x0a\x01\x00"), SL_INVALID, "NUL");
     assert_refused(BYTES("\xf8\x07\x01"), SL_UNSUPPORTED, "field 127");
 }

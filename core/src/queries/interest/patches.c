@@ -201,12 +201,13 @@ bool sl_make_patch(sl_patches *patches, int32_t number, sl_occluder_polygon *pol
     self.columns = (uint32_t)sl_min(side, tree->columns - self.first.column);
     self.rows = (uint32_t)sl_min(side, tree->rows - self.first.row);
     add_edges(&self);
+    place_points(&self);
     size_t count = self.edge_count;
+    /* Once the work is stopped, seams are no longer found. */
     if (!sl_work_add(&patches->filter->context->scratch->work, count + side * side) ||
         count > SL_MAX_PLACED_EDGES) {
         return false;
     }
-    place_points(&self);
     *polygon = (sl_occluder_polygon){
         .edge_count = (uint32_t)count,
         .layers = self.placed->layers,

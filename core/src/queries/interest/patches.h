@@ -39,7 +39,7 @@ static inline void sl_patches_begin(sl_patches *patches, const sl_occluder_filte
  * SL_NONE if there is no room for another page. */
 int32_t sl_patch_of(sl_patches *patches, sl_face face, bool is_square);
 
-/* In world space. Returns false if it has too many edges. */
+/* In world space. Returns false if it has too many edges, or the work was stopped. */
 bool sl_make_patch(sl_patches *patches, int32_t number, sl_occluder_polygon *polygon,
                    float rows[SL_EDGE_ROWS * SL_MAX_PLACED_EDGES + SL_EDGE_PADDING]);
 
