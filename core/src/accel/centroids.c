@@ -43,7 +43,7 @@ void sl_centroids_split_at(sl_centroid *centroids, size_t count, size_t length, 
     int axis = widest_axis(centroids, count, &middle);
     for (uint64_t random = count; length > 0 && length < count;) {
         random = random * 0x5851F42D4C957F2DU + 1;
-        float pivot = centroids[(random >> 32) % count].center[axis];
+        float pivot = centroids[(random >> 32) * count >> 32].center[axis];
         sl_work_add(work, count / 8);
         size_t low = partition(centroids, count, axis, pivot);
         if (low >= length) {

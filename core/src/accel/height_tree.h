@@ -145,7 +145,7 @@ typedef struct sl_square {
 
 /* In cells. */
 static inline uint32_t sl_square_side(uint32_t level) {
-    return SL_BLOCK_SIDE << 2 * level;
+    return (uint32_t)SL_BLOCK_SIDE << 2 * level;
 }
 
 static inline uint32_t sl_square_code(const sl_height_tree *tree, sl_square square) {

@@ -145,7 +145,7 @@ static sl_mesh_entry entry_of(const sl_placed_mesh *placed, int32_t shared_mesh)
 /* Of the height fields, or else of the rest. */
 static bool build_tree(sl_world_data *world, bool of_terrain, const sl_bvh_node **nodes) {
     sl_fixed_meshes *fixed = &world->fixed;
-    sl_box *boxes = malloc(fixed->count * sizeof *boxes);
+    sl_box *boxes = malloc((fixed->count + 1) * sizeof *boxes);
     for (size_t i = 0; boxes && i < fixed->count; i++) {
         const sl_placed_mesh *placed = &fixed->meshes[i];
         bool belongs =

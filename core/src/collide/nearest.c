@@ -210,7 +210,7 @@ void sl_nearest_step(sl_nearest_search *search, double squared_limit) {
         step_into_square(search, placed, parent->child, lane);
         return;
     }
-    if (parent->child & SL_BVH_LEAF) {
+    if (placed && (parent->child & SL_BVH_LEAF)) {
         const sl_triangle_leaf *leaf = &tree->leaves[parent->child & ~SL_BVH_LEAF];
         visit_face(search, (sl_face){placed, (int32_t)leaf->triangles[lane]});
         return;

@@ -71,9 +71,9 @@ static size_t list_passes(const sl_context *context, const sl_filter *filter, sl
 
 typedef struct placed_hit {
     sl_ray_cast *cast;
-    bool nearest;
     sl_face face; /* The best so far, which may be of a flattened mesh. */
     sl_vec3 normal;
+    bool nearest;
     bool found;
 } placed_hit;
 
@@ -82,9 +82,9 @@ static bool try_candidate(void *data, const sl_candidate *candidate) {
     sl_ray_cast *cast = hit->cast;
     sl_crossing crossing =
         sl_line_crosses(candidate->triangle, candidate->face.placed->up, cast->from, cast->to);
-    bool nearer =
-        crossing.fraction < cast->fraction ||
-        (crossing.fraction == cast->fraction && sl_face_precedes(candidate->face, hit->face));
+    bool nearer = crossing.fraction < cast->fraction ||
+                  (crossing.fraction == cast->fraction && hit->face.placed &&
+                   sl_face_precedes(candidate->face, hit->face));
     if (!nearer || (crossing.resting_end &&
                     !rests_on_ground(cast->context, candidate->flags, crossing.resting_end))) {
         return true;
@@ -101,7 +101,7 @@ static bool try_candidate(void *data, const sl_candidate *candidate) {
 static void keep_hit(const placed_hit *hit, const sl_hit_columns *best) {
     size_t line = hit->cast->item;
     best->statuses[line] = SL_SIGHT_BLOCKED;
-    if (hit->nearest) {
+    if (best->fractions) {
         best->fractions[line] = hit->cast->fraction;
         sl_vec3_store(&best->normals[3 * line], hit->normal);
         sl_face_column_set(best->faces, line, hit->face);
@@ -127,9 +127,9 @@ static void hit_meshes(const pass *run, sl_placed_tree meshes, const sl_hit_colu
                                          nearest ? best->fractions[line] : INFINITY,
                                          try_candidate,
                                          &hits[count]};
-            hits[count] = (placed_hit){&casts[count], nearest,
+            hits[count] = (placed_hit){&casts[count],
                                        nearest ? sl_face_column_get(best->faces, line) : SL_NO_FACE,
-                                       .found = false};
+                                       .nearest = nearest};
             count += best->statuses[line] <= (nearest ? SL_SIGHT_BLOCKED : SL_SIGHT_CLEAR);
         }
         sl_cast_rays(context, casts, count, meshes);
@@ -156,9 +156,8 @@ static bool try_terrain(void *data, const sl_candidate *candidate) {
                         .from = &segments->origins[segments->origin_step * line],
                         .to = &segments->targets[3 * line],
                         .fraction = nearest ? hits->best->fractions[line] : INFINITY};
-    placed_hit hit = {&cast, nearest,
-                      nearest ? sl_face_column_get(hits->best->faces, line) : SL_NO_FACE,
-                      .found = false};
+    placed_hit hit = {&cast, nearest ? sl_face_column_get(hits->best->faces, line) : SL_NO_FACE,
+                      .nearest = nearest};
     bool going = try_candidate(&hit, candidate);
     if (hit.found) {
         keep_hit(&hit, hits->best);

@@ -23,8 +23,8 @@ static sl_object add_block(scene_builder *builder, const float half[3]) {
             int turn = (i + corner) % 4;
             float *vertex = vertices[i][side > 0 ? corner : 2 - corner];
             vertex[axis] = side;
-            vertex[(axis + 1) % 3] = corner == 2 ? 0 : turn == 1 || turn == 2 ? 1 : -1;
-            vertex[(axis + 2) % 3] = corner == 2 ? 0 : turn >= 2 ? 1 : -1;
+            vertex[(axis + 1) % 3] = corner == 2 ? 0 : turn == 1 || turn == 2 ? 1.0F : -1.0F;
+            vertex[(axis + 2) % 3] = corner == 2 ? 0 : turn >= 2 ? 1.0F : -1.0F;
             for (int j = 0; j < 3; j++) {
                 vertex[j] *= half[j];
             }
@@ -63,7 +63,7 @@ static void build_rocks(scene_builder *builder, rng *random) {
     sl_object rock = add_block(builder, FLOATS(3, 1, 3));
     for (int i = 0; i < 30; i++) {
         double angle = rng_between(random, 0, 7);
-        double scale = rng_between(random, 0.5, 2) * (i % 4 == 3 ? -1 : 1);
+        double scale = rng_between(random, 0.5, 2) * (i % 4 == 3 ? -1.0 : 1.0);
         double c = scale * cos(angle);
         double s = scale * sin(angle);
         sl_object copy = rock;

@@ -93,7 +93,8 @@ sl_status sl_build_tfrags(sl_build *build) {
         return SL_OK;
     }
     sl_work work = {0};
-    sl_tfrags *tfrags = world->tfrags = calloc(1, sizeof *tfrags);
+    sl_tfrags *tfrags = calloc(1, sizeof *tfrags);
+    world->tfrags = tfrags;
     if (!tfrags ||
         (!has_blocks && !sl_tfrags_cut(tfrags, world, false, &work, &description->tfrag_count))) {
         return SL_FAIL_MEMORY(build->error);
