@@ -51,8 +51,10 @@ static inline sl_key_table sl_keys_of(sl_key_table table, int32_t owner) {
     while (end < table.count && table.keys[end].owner == owner) {
         end++;
     }
-    table.keys = end > first ? table.keys + first : NULL;
     table.count = end - first;
+    if (table.count > 0) {
+        table.keys += first;
+    }
     return table;
 }
 

@@ -19,7 +19,7 @@ static scene_builder builder;
 static sl_scratch *scratch;
 
 static int set_up(void **state) {
-    return sl_scratch_create(SL_VECTOR_AUTO, &scratch, NULL);
+    return sl_scratch_create(SL_VECTOR_AUTO, &scratch, NULL) != SL_OK;
 }
 
 static int tear_down(void **state) {

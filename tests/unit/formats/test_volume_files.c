@@ -134,6 +134,11 @@ static void volumes_and_keys_survive_export(void **state) {
     assert_survives_export(write_json("world.json", harbour));
 }
 
+static void a_damaged_file_loads_or_is_refused_by_name(void **state) {
+    const char *path = write_text("cut.obj", pond);
+    assert_true(load_damaged(path, "cut.obj", "cut.obj", pond, sizeof pond - 1) > 0);
+}
+
 static void running_out_of_memory_fails_cleanly(void **state) {
     assert_survives_lack_of_memory(write_json("world.json", harbour));
 }
@@ -148,6 +153,7 @@ int main(void) {
         cmocka_unit_test(mistakes_are_reported_by_place),
         cmocka_unit_test(keys_past_the_limit_are_left_out_with_a_warning),
         cmocka_unit_test(volumes_and_keys_survive_export),
+        cmocka_unit_test(a_damaged_file_loads_or_is_refused_by_name),
         cmocka_unit_test(running_out_of_memory_fails_cleanly),
     };
     return cmocka_run_group_tests(tests, write_pond, NULL);
