@@ -7,6 +7,10 @@
 
 #include <jansson.h>
 
+enum {
+    SL_MAX_WORLD_FILE_MEBIBYTES = 64 /* A parsed document is many times the size of its text. */
+};
+
 typedef struct sl_json {
     sl_draft *draft;
     json_t *value;                /* NULL if absent. */

@@ -9,8 +9,7 @@
 #include <string.h>
 
 enum {
-    MAX_FILE_MEBIBYTES = 64, /* A parsed document is many times the size of its text. */
-    MAX_PATH_DEPTH = 16,     /* No world file nests so deep. */
+    MAX_PATH_DEPTH = 16, /* No world file nests so deep. */
 };
 
 /* Writes the path of the last key before `end`, up to which the text is valid JSON. The parser
@@ -137,7 +136,7 @@ json_t *sl_json_parse(sl_draft *draft, const char *text, size_t size, size_t fla
 }
 
 json_t *sl_json_load(sl_draft *draft) {
-    sl_bytes file = sl_draft_load(draft, MAX_FILE_MEBIBYTES);
+    sl_bytes file = sl_draft_load(draft, SL_MAX_WORLD_FILE_MEBIBYTES);
     json_t *document =
         file.data ? sl_json_parse(draft, (const char *)file.data, file.size, JSON_REJECT_DUPLICATES)
                   : NULL;

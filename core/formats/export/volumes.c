@@ -1,6 +1,8 @@
 /* Volumes and keys go in the world file. In the OBJ file, a volume would be an object too. */
 #include "export.h"
 
+#include <stdlib.h>
+
 /* JSON cannot hold text that is not UTF-8. NULL when memory ran out. */
 static json_t *text_of(sl_draft *draft, const char *text) {
     json_t *string = json_string(text ? text : "");
@@ -28,25 +30,46 @@ json_t *sl_export_keys(const sl_export *export, const sl_key *keys, size_t count
     return object;
 }
 
+enum {
+    POINT_BYTES = 64
+};
+
 /* Nine digits give every float back exactly. */
-static void write_point(FILE *file, const char *text, sl_vec3 point) {
+static const char *format_point(char text[POINT_BYTES], sl_vec3 point) {
     float xyz[3];
     sl_vec3_store(xyz, point);
-    fprintf(file, "%s[%.9g, %.9g, %.9g]", text, xyz[0], xyz[1], xyz[2]);
+    snprintf(text, POINT_BYTES, "[%.9g, %.9g, %.9g]", xyz[0], xyz[1], xyz[2]);
+    return text;
 }
 
-static void write_mesh(FILE *file, const sl_mesh *mesh, const sl_placement *placement) {
+/* Corners that are equal share a vertex, which makes the file a third of the size. */
+static void write_mesh(sl_error *error, FILE *file, const sl_mesh *mesh,
+                       const sl_placement *placement) {
     bool reversed = sl_mesh_is_reversed(mesh, placement);
+    sl_names numbers = {0};
+    int32_t vertex_count = 0;
+    SL_ARRAY(int32_t) corners = {0};
     fputs(", \"mesh\": {\"vertices\": [", file);
-    for (size_t i = 0; i < 3 * mesh->triangle_count; i++) {
-        write_point(file, i > 0 ? ", " : "",
-                    sl_mesh_point(mesh, placement, sl_mesh_corner(mesh, i / 3, i % 3, reversed)));
+    for (size_t i = 0; i < 3 * mesh->triangle_count && sl_ok(error); i++) {
+        char text[POINT_BYTES];
+        size_t vertex = sl_mesh_corner(mesh, i / 3, i % 3, reversed);
+        int32_t number =
+            sl_names_find(&numbers, format_point(text, sl_mesh_point(mesh, placement, vertex)));
+        if (number == SL_NONE) {
+            number = vertex_count++;
+            sl_names_set(error, &numbers, text, number);
+            fprintf(file, "%s%s", number > 0 ? ", " : "", text);
+        }
+        SL_APPEND(error, corners, number);
     }
     fputs("], \"faces\": [", file);
-    for (size_t i = 0; i < 3 * mesh->triangle_count; i += 3) {
-        fprintf(file, "%s[%zu, %zu, %zu]", i > 0 ? ", " : "", i, i + 1, i + 2);
+    for (size_t i = 0; i + 3 <= corners.count; i += 3) {
+        const int32_t *face = corners.items + i;
+        fprintf(file, "%s[%d, %d, %d]", i > 0 ? ", " : "", face[0], face[1], face[2]);
     }
     fputs("]}", file);
+    sl_names_clear(&numbers);
+    free(corners.items);
 }
 
 static void write_volume(const sl_export *export, FILE *file, const sl_volume *volume) {
@@ -59,14 +82,15 @@ static void write_volume(const sl_export *export, FILE *file, const sl_volume *v
         fprintf(file, ", \"depth\": %.9g", fminf(volume->depth, 2 * SL_MAX_COORDINATE));
     }
     if (volume->target) {
-        write_point(file,
-                    ", \"target\": ", sl_placement_point(&placement, sl_vec3_load(volume->target)));
+        char text[POINT_BYTES];
+        sl_vec3 target = sl_placement_point(&placement, sl_vec3_load(volume->target));
+        fprintf(file, ", \"target\": %s", format_point(text, target));
     }
     if (volume->key_count > 0) {
         sl_export_value(export, file,
                         ", \"keys\": ", sl_export_keys(export, volume->keys, volume->key_count));
     }
-    write_mesh(file, &volume->mesh, &placement);
+    write_mesh(&export->draft->error, file, &volume->mesh, &placement);
     fputc('}', file);
 }
 
