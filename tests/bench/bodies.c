@@ -54,12 +54,17 @@ static sl_sweep_result sweep(level *map, sl_sweep_query query, const float *orig
     return result;
 }
 
-/* That far over the ground, where the shape fits. */
+/* That far over the ground, where the shape fits with room under it. Jolt has no skin, and stops a
+ * shape that starts within ours. */
 static void pick_place(level *map, sl_sweep_query shape, float lift, float point[3]) {
+    person body = person_in(map);
+    float lower[3];
     do {
         level_points(map, point, 1);
-        point[person_in(map).up] += lift - (float)map->standing.eye_height;
-    } while (sweep(map, shape, point, point, 1).statuses[0] != SL_SWEEP_CLEAR);
+        point[body.up] += lift - (float)map->standing.eye_height;
+        memcpy(lower, point, sizeof lower);
+        lower[body.up] -= 0.02F * body.metre;
+    } while (sweep(map, shape, point, lower, 1).statuses[0] != SL_SWEEP_CLEAR);
 }
 
 enum {
@@ -270,12 +275,16 @@ static void time_characters(void *state, size_t rival) {
     }
 }
 
-/* The two differ in their speed on slopes and stairs, and in when they leave a ledge. */
+/* Jolt slows on a slope, by up to the height that it gains. It also climbs ledges that are a little
+ * higher than its step, so a few end far apart. */
 static void compare_characters(void *state) {
     character_bench *bench = state;
     for (size_t i = 0; i < CHARACTERS; i++) {
         float apart = distance_between(bench->rivals[OURS].feet[i], bench->rivals[JOLT].feet[i]);
-        bench->differences += !(apart <= person_in(bench->map).radius);
+        person body = person_in(bench->map);
+        float climb = bench->rivals[OURS].feet[i][body.up] - bench->start.feet[i][body.up];
+        bench->differences +=
+            !(apart <= body.radius + (bench->rivals[OURS].grounded[i] ? fabsf(climb) : 0));
         bench->grounded += bench->rivals[OURS].grounded[i];
         bench->asked++;
     }
@@ -292,9 +301,9 @@ figures row_character(level *map) {
     if (10 * bench->differences > bench->asked) {
         quit("%zu of %zu characters end far from Jolt's", bench->differences, bench->asked);
     }
-    snprintf(
-        found.remark, sizeof found.remark, "%.0f%% grounded, %zu of %zu end over a radius apart",
-        100 * (double)bench->grounded / (double)bench->asked, bench->differences, bench->asked);
+    snprintf(found.remark, sizeof found.remark, "%.0f%% grounded, %zu of %zu end apart",
+             100 * (double)bench->grounded / (double)bench->asked, bench->differences,
+             bench->asked);
     jolt_free(bench->peer);
     free(bench);
     return found;

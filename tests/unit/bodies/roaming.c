@@ -78,6 +78,14 @@ static bool met_walkable_ground(const roamer *self, const sl_move_result *result
     return met;
 }
 
+static bool is_astray(const roamer *self, const float feet[3]) {
+    float from[3] = {self->feet[0], self->feet[1], self->feet[2]};
+    float to[3] = {feet[0], feet[1], feet[2]};
+    from[self->up] += self->setup->body.height / 2;
+    to[self->up] += self->setup->body.height / 2;
+    return self->setup->is_astray && self->setup->is_astray(self->setup->data, from, to);
+}
+
 static void judge(const roamer *self, const sl_move_result *result, roaming_tally *tally) {
     const sl_move_query *sizes = &self->setup->body;
     oracle_point start = point_at(self->feet);
@@ -101,12 +109,7 @@ static void judge(const roamer *self, const sl_move_result *result, roaming_tall
         inner(wanted, self->upward) < -sizes->radius / 4) {
         expect(self, inner(gone, self->upward) < 0);
     }
-    if (self->setup->is_astray) {
-        float center[3];
-        memcpy(center, result->feet, sizeof center);
-        center[self->up] += sizes->height / 2;
-        expect(self, !self->setup->is_astray(self->setup->data, center));
-    }
+    expect(self, !is_astray(self, result->feet));
     tally->statuses[status]++;
     tally->hindered += length_of(level_part(self, minus(gone, wanted))) > 2 * skin;
 }
@@ -175,11 +178,9 @@ void roam(const roaming *setup, rng *random, roaming_tally *tally) {
                    .upward = {0, up == SL_AXIS_Y, up == SL_AXIS_Z}};
     for (size_t last = total_of(tally) + setup->moves; total_of(tally) < last;) {
         setup->spawn(setup->data, random, self.feet);
-        float center[3] = {self.feet[0], self.feet[1], self.feet[2]};
-        center[self.up] += shape.height / 2;
         if (oracle_is_valid(self.feet) &&
             !meets(&self, 0, point_at(self.feet), point_at(self.feet)) &&
-            !(setup->is_astray && setup->is_astray(setup->data, center))) {
+            !is_astray(&self, self.feet)) {
             live(&self, random, tally);
         }
     }

@@ -14,8 +14,8 @@ typedef struct roaming {
     size_t moves;
     /* Gives feet for a new character. They are tried until it fits there. */
     void (*spawn)(void *data, rng *random, float feet[3]);
-    /* May be NULL. Says whether the centre of a character is somewhere that it cannot be. */
-    bool (*is_astray)(void *data, const float center[3]);
+    /* May be NULL. Says whether the centre of a character has gone where it cannot. */
+    bool (*is_astray)(void *data, const float from[3], const float to[3]);
     void *data;
 } roaming;
 

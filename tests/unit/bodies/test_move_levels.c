@@ -13,7 +13,8 @@ static size_t moves = 4000;
 
 typedef struct level {
     places standing;
-    raw_map map; /* Empty unless it is Quake's. */
+    raw_map map;  /* Empty unless it is Quake's. */
+    size_t exits; /* Through the map's own holes. */
 } level;
 
 static void spawn(void *data, rng *random, float feet[3]) {
@@ -23,11 +24,12 @@ static void spawn(void *data, rng *random, float feet[3]) {
         (float)(0.8 * standing->eye_height);
 }
 
-/* Outside the map, or in one of its brushes. */
-static bool is_astray(void *data, const float center[3]) {
-    const raw_map *map = &((const level *)data)->map;
-    return raw_map_locate(map, center) < 0 ||
-           raw_map_trace(map, center, center, RAW_SOLID | RAW_PLAYER_CLIP, 0) == 0;
+/* In one of the map's brushes, or through one. That is the only way out of a map, apart from the
+ * holes that a few have, where the game lets a player out too. */
+static bool is_astray(void *data, const float from[3], const float to[3]) {
+    level *self = data;
+    self->exits += raw_map_locate(&self->map, from) >= 0 && raw_map_locate(&self->map, to) < 0;
+    return raw_map_trace(&self->map, from, to, RAW_SOLID | RAW_PLAYER_CLIP, 0) <= 1;
 }
 
 static void no_character_goes_astray(void **state) {
@@ -37,7 +39,7 @@ static void no_character_goes_astray(void **state) {
     sl_error error;
     assert_ok(sl_scene_read(path, NULL, &scene, &error), &error);
     oracle reference = oracle_create(scene);
-    level self = {places_create(&reference), is_quake ? raw_map_read(path) : (raw_map){0}};
+    level self = {places_create(&reference), is_quake ? raw_map_read(path) : (raw_map){0}, 0};
     float height = is_quake ? 56 : (float)self.standing.eye_height;
     roaming setup = {load_world(path),
                      &reference,
@@ -52,9 +54,9 @@ static void no_character_goes_astray(void **state) {
     rng random = rng_seeded(5);
     roaming_tally tally = {0};
     roam(&setup, &random, &tally);
-    printf("%zu grounded, %zu airborne, %zu steep; %zu hindered\n",
+    printf("%zu grounded, %zu airborne, %zu steep; %zu hindered, %zu left by a hole\n",
            tally.statuses[SL_MOVE_GROUNDED], tally.statuses[SL_MOVE_AIRBORNE],
-           tally.statuses[SL_MOVE_STEEP], tally.hindered);
+           tally.statuses[SL_MOVE_STEEP], tally.hindered, self.exits);
     assert_true(tally.statuses[SL_MOVE_GROUNDED] > moves / 20 && tally.hindered > 0);
     free(self.map.data);
     places_destroy(&self.standing);

@@ -10,11 +10,11 @@ static void spawn(void *data, rng *random, float feet[3]) {
     }
 }
 
-static bool is_astray(void *data, const float center[3]) {
+static bool is_astray(void *data, const float from[3], const float to[3]) {
     const soup *kind = data;
     double farthest = 0;
     for (int axis = 0; axis < 3; axis++) {
-        farthest = fmax(farthest, fabs(center[axis] - kind->center));
+        farthest = fmax(farthest, fabs(to[axis] - kind->center));
     }
     return farthest > kind->size;
 }
