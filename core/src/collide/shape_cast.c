@@ -22,8 +22,10 @@ static void try_face(search *self, const sl_face_packet *packet, int lane) {
     sl_listed_facet(&facet, packet, lane);
     sl_shape_hit hit = {.face = sl_listed_face(packet, lane)};
     cast->context->scratch->work.steps += STEPS_TO_TRY_A_FACE;
-    hit.fraction =
-        sl_convex_cast(&cast->motion, &facet, sl_max(cast->hit.fraction, 0), &hit.normal);
+    /* A box lands on many faces at once. One that would lose the tie must come sooner. */
+    bool loses_ties = cast->hit.is_on_face && !sl_face_precedes(hit.face, cast->hit.face);
+    double limit = sl_max(cast->hit.fraction, 0) * (loses_ties ? 1 - 0x1p-53 : 1);
+    hit.fraction = sl_convex_cast(&cast->motion, &facet, limit, &hit.normal);
     if (hit.fraction > cast->hit.fraction) {
         return;
     }

@@ -88,10 +88,30 @@ WIDE_INLINE void try_bounds(sifting *sift) {
     narrow(sift, v[0].z, v[1].z, v[2].z, sift->half.z + round, sift->by.z);
 }
 
-WIDE_INLINE wide3 normal_of(const wide3 corners[3]) {
-    wide3 a = wide3_sub(corners[1], corners[0]);
-    wide3 b = wide3_sub(corners[2], corners[0]);
+WIDE_INLINE wide3 cross(wide3 a, wide3 b) {
     return (wide3){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
+/* For a box: the cross products of its axes with each edge. A point's projections on those three
+ * are its own cross product with the edge. */
+WIDE_INLINE void try_edges(sifting *sift) {
+    const wide3 *v = sift->corners;
+    wide3 half = {sift->half.x + sift->margin, sift->half.y + sift->margin,
+                  sift->half.z + sift->margin};
+    for (int i = 0; i < 3; i++) {
+        wide3 edge = wide3_sub(v[(i + 1) % 3], v[i]);
+        wide3 size = {wide_abs(edge.x), wide_abs(edge.y), wide_abs(edge.z)};
+        wide3 on = cross(v[i], edge);
+        wide3 off = cross(v[(i + 2) % 3], edge);
+        wide3 speed = cross(sift->by, edge);
+        narrow(sift, on.x, on.x, off.x, half.y * size.z + half.z * size.y + 2 * tiny, speed.x);
+        narrow(sift, on.y, on.y, off.y, half.z * size.x + half.x * size.z + 2 * tiny, speed.y);
+        narrow(sift, on.z, on.z, off.z, half.x * size.y + half.y * size.x + 2 * tiny, speed.z);
+    }
+}
+
+WIDE_INLINE wide3 normal_of(const wide3 corners[3]) {
+    return cross(wide3_sub(corners[1], corners[0]), wide3_sub(corners[2], corners[0]));
 }
 
 uint32_t WIDE_NAME(sl_sift_packet)(const sl_face_packet *packet, size_t count,
@@ -118,7 +138,7 @@ uint32_t WIDE_NAME(sl_sift_packet)(const sl_face_packet *packet, size_t count,
             left &= wide_at_most(sift.entry, sift.exit);
         }
         if (__builtin_popcount(left) > FEW_FACES) {
-            try_axis(&sift, way_to_outline(&sift));
+            sieve->radius > 0 ? try_axis(&sift, way_to_outline(&sift)) : try_edges(&sift);
             left &= wide_at_most(sift.entry, sift.exit);
         }
         memcpy(entries + lane, &sift.entry, sizeof sift.entry);

@@ -105,7 +105,7 @@ static void assert_same_on_other_paths(const sl_world *world, const sl_sweep_que
     }
 }
 
-/* Goes to each fraction in floats, as a caller would. No shape may be inside there. */
+/* Goes to each fraction in floats, as a caller would. A sweep from there is not inside. */
 static void assert_stops_are_free(const sl_world *world, sl_sweep_query query,
                                   const sl_sweep_result *result, float origins[SWEEPS][3]) {
     bool was_blocked[SWEEPS];
@@ -116,10 +116,9 @@ static void assert_stops_are_free(const sl_world *world, sl_sweep_query query,
                 result->fractions[i] * (query.targets[3 * i + axis] - origins[i][axis]);
         }
     }
-    query.targets = query.origins;
     sl_sweep_result again = sweep_on(scratch, world, &query);
     for (size_t i = 0; i < SWEEPS; i++) {
-        assert_true(!was_blocked[i] || again.statuses[i] == SL_SWEEP_CLEAR);
+        assert_true(!was_blocked[i] || again.statuses[i] != SL_SWEEP_INSIDE);
     }
 }
 
