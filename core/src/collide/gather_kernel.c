@@ -79,10 +79,11 @@ static void sort_leaves(gathering *search) {
 WIDE_INLINE void open_leaf(gathering *search, const sl_triangle_leaf *leaf) {
     sl_bvh_node boxes;
     sl_leaf_bounds(leaf, boxes.bounds);
-    for (int axis = 0; axis < 3; axis++) {
-        for (int lane = 0; lane < SL_BVH_WIDTH; lane++) {
-            boxes.bounds[axis][0][lane] += leaf->anchor[axis];
-            boxes.bounds[axis][1][lane] += leaf->anchor[axis];
+    for (int row = 0; row < 6; row++) {
+        for (int lane = 0; lane < SL_BVH_WIDTH; lane += WIDE_LANES) {
+            float *bounds = &boxes.bounds[row / 2][row % 2][lane];
+            wide placed = wide_load(bounds) + leaf->anchor[row / 2];
+            memcpy(bounds, &placed, sizeof placed);
         }
     }
     for (int lane = 0; lane < SL_BVH_WIDTH; lane += WIDE_LANES) {
@@ -94,6 +95,13 @@ WIDE_INLINE void open_leaf(gathering *search, const sl_triangle_leaf *leaf) {
 }
 
 static bool open_leaves(gathering *search) {
+    for (size_t i = 0; i < search->leaf_count; i++) {
+        const sl_triangle_leaf *leaf = &search->tree->leaves[search->leaves[i] & ~SL_BVH_LEAF];
+        __builtin_prefetch(leaf);
+        __builtin_prefetch(leaf->bounds[2]);
+        __builtin_prefetch(leaf->layers);
+        __builtin_prefetch(leaf->triangles);
+    }
     if (search->leaf_count > FEW_LEAVES) {
         sort_leaves(search);
     }

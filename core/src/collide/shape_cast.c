@@ -21,6 +21,10 @@ static void try_face(search *self, const sl_face_packet *packet, int lane) {
     sl_facet facet;
     sl_listed_facet(&facet, packet, lane);
     sl_shape_hit hit = {.face = sl_listed_face(packet, lane)};
+    if (hit.face.placed->kind == SL_PLACED_STATIC) {
+        __builtin_prefetch(&hit.face.placed->mesh->owners[hit.face.triangle]);
+        __builtin_prefetch(&hit.face.placed->mesh->surfaces[hit.face.triangle]);
+    }
     cast->context->scratch->work.steps += STEPS_TO_TRY_A_FACE;
     /* A box lands on many faces at once. One that would lose the tie must come sooner. */
     bool loses_ties = cast->hit.is_on_face && !sl_face_precedes(hit.face, cast->hit.face);
