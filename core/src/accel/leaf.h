@@ -4,6 +4,7 @@
 
 #include "accel/bvh.h"
 #include "accel/split.h"
+#include "math/wide_words.h"
 
 typedef struct sl_triangle_leaf {
     _Alignas(64) float anchor[3];
@@ -66,9 +67,11 @@ static inline void sl_leaf_bounds(const sl_triangle_leaf *leaf, float bounds[3][
     /* Quantizing moves a coordinate by less than a step, and rounding by a little more. */
     float step = leaf->radius / 126;
     for (int axis = 0; axis < 3; axis++) {
-        for (int lane = 0; lane < SL_BVH_WIDTH; lane++) {
-            bounds[axis][0][lane] = ((float)leaf->bounds[axis][0][lane] - 1.01F) * step;
-            bounds[axis][1][lane] = ((float)leaf->bounds[axis][1][lane] + 1.01F) * step;
+        for (int lane = 0; lane < SL_BVH_WIDTH; lane += WIDE_LANES) {
+            wide low = (wide_load_signed_bytes(leaf->bounds[axis][0] + lane) - 1.01F) * step;
+            wide high = (wide_load_signed_bytes(leaf->bounds[axis][1] + lane) + 1.01F) * step;
+            memcpy(bounds[axis][0] + lane, &low, sizeof low);
+            memcpy(bounds[axis][1] + lane, &high, sizeof high);
         }
     }
 }

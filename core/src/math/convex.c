@@ -3,6 +3,7 @@
 enum {
     /* Newton's method gains at least a bit in each step, and usually takes 1 to 5. */
     MAX_NEWTON_STEPS = 64,
+    MAX_AXES = 13,
     MAX_CLIPPED_CORNERS = 24, /* Each of six planes adds one, or more only through rounding. */
 };
 
@@ -105,81 +106,98 @@ static double cast_capsule(const sl_convex_motion *motion, const sl_facet *facet
     return fraction;
 }
 
-/* A box against a facet, by separating axes. The corners are measured from the box's centre. */
-typedef struct axis_search {
-    sl_vec3 corners[3];
-    sl_vec3 half, by;
-    double entry, exit; /* The fractions between which no axis so far separates them. */
-    sl_vec3 entry_normal;
-    bool wants_depth;
-    double depth; /* By which the box must shrink to be free at the start. */
-    sl_vec3 depth_normal;
-} axis_search;
+/* Along one axis: the box overlaps the facet while its centre has gone from `low` to `high`. */
+typedef struct shadow {
+    sl_vec3 axis;
+    double low, high, speed;
+} shadow;
 
-/* False once they are known to miss. */
-WIDE_INLINE bool try_axis(axis_search *search, sl_vec3 axis) {
-    double a = sl_dot(axis, search->corners[0]);
-    double b = sl_dot(axis, search->corners[1]);
-    double c = sl_dot(axis, search->corners[2]);
-    double reach = sl_dot(sl_abs(axis), search->half);
-    double low = sl_min(a, sl_min(b, c)) - reach;
-    double high = sl_max(a, sl_max(b, c)) + reach;
-    if (search->wants_depth) {
-        double depth = sl_min(high, -low) / (fabs(axis.x) + fabs(axis.y) + fabs(axis.z));
-        if (depth < search->depth) {
-            search->depth = depth;
-            search->depth_normal = sl_scale(axis, high <= -low ? 1 : -1);
+/* a, b and c are the corners along the axis, from the box's centre. */
+static shadow shadow_of(sl_vec3 axis, double a, double b, double c, double reach, double speed) {
+    return (shadow){axis, sl_min(a, sl_min(b, c)) - reach, sl_max(a, sl_max(b, c)) + reach, speed};
+}
+
+/* The box's own axes, and their cross products with the edges. An edge that is square to one of
+ * the box's axes would only repeat another of them. Returns the end of the list. */
+static shadow *add_shadows(shadow *next, const sl_vec3 v[3], sl_vec3 half, sl_vec3 by) {
+    *next++ = shadow_of((sl_vec3){1, 0, 0}, v[0].x, v[1].x, v[2].x, half.x, by.x);
+    *next++ = shadow_of((sl_vec3){0, 1, 0}, v[0].y, v[1].y, v[2].y, half.y, by.y);
+    *next++ = shadow_of((sl_vec3){0, 0, 1}, v[0].z, v[1].z, v[2].z, half.z, by.z);
+    for (int i = 0; i < 3; i++) {
+        sl_vec3 edge = sl_sub(v[(i + 1) % 3], v[i]);
+        sl_vec3 size = sl_abs(edge);
+        sl_vec3 on = sl_cross(edge, v[i]);
+        sl_vec3 off = sl_cross(edge, v[(i + 2) % 3]);
+        sl_vec3 speed = sl_cross(edge, by);
+        *next = shadow_of((sl_vec3){0, -edge.z, edge.y}, on.x, on.x, off.x,
+                          size.z * half.y + size.y * half.z, speed.x);
+        next += size.y * size.z > 0;
+        *next = shadow_of((sl_vec3){edge.z, 0, -edge.x}, on.y, on.y, off.y,
+                          size.z * half.x + size.x * half.z, speed.y);
+        next += size.z * size.x > 0;
+        *next = shadow_of((sl_vec3){-edge.y, edge.x, 0}, on.z, on.z, off.z,
+                          size.y * half.x + size.x * half.y, speed.z);
+        next += size.x * size.y > 0;
+    }
+    return next;
+}
+
+/* By how much a box that starts in the facet must shrink to be free. */
+static double depth_in(const shadow *each, const shadow *end, sl_vec3 *normal) {
+    double least = INFINITY;
+    for (; each < end; each++) {
+        sl_vec3 size = sl_abs(each->axis);
+        double depth = sl_min(each->high, -each->low) / (size.x + size.y + size.z);
+        if (depth < least) {
+            least = depth;
+            *normal = sl_scale(each->axis, each->high <= -each->low ? 1 : -1);
         }
     }
-    double speed = sl_dot(axis, search->by);
-    if (speed == 0) {
-        return low < 0 && high > 0;
-    }
-    double entry = (speed > 0 ? low : high) / speed;
-    if (entry > search->entry) {
-        search->entry = entry;
-        search->entry_normal = sl_scale(axis, speed > 0 ? -1 : 1);
-    }
-    search->exit = sl_min(search->exit, (speed > 0 ? high : low) / speed);
-    return search->entry <= search->exit && search->exit > -0x1p-1000;
+    *normal = sl_normalize(*normal);
+    return least;
 }
 
-/* An edge that is square to one of the box's axes would only repeat another of them. */
-WIDE_INLINE bool try_axes(axis_search *search, sl_vec3 normal) {
-    bool may_meet = (sl_dot(normal, normal) == 0 || try_axis(search, normal)) &&
-                    try_axis(search, (sl_vec3){1, 0, 0}) && try_axis(search, (sl_vec3){0, 1, 0}) &&
-                    try_axis(search, (sl_vec3){0, 0, 1});
-    for (int i = 0, last = 2; may_meet && i < 3; last = i++) {
-        sl_vec3 edge = sl_sub(search->corners[i], search->corners[last]);
-        may_meet = (edge.y * edge.z == 0 || try_axis(search, (sl_vec3){0, -edge.z, edge.y})) &&
-                   (edge.z * edge.x == 0 || try_axis(search, (sl_vec3){edge.z, 0, -edge.x})) &&
-                   (edge.x * edge.y == 0 || try_axis(search, (sl_vec3){-edge.y, edge.x, 0}));
-    }
-    return may_meet;
-}
-
+/* By separating axes. The facet's normal is first, so that it wins a tie. */
 static double cast_box(const sl_convex_motion *motion, const sl_facet *facet, double limit,
                        sl_vec3 *normal) {
     double shrink = motion->shrink;
-    axis_search search = {.half = sl_sub(motion->shape.half, (sl_vec3){shrink, shrink, shrink}),
-                          .by = motion->by,
-                          .entry = -INFINITY,
-                          .exit = limit,
-                          .depth = INFINITY};
+    sl_vec3 half = sl_sub(motion->shape.half, (sl_vec3){shrink, shrink, shrink});
+    sl_vec3 corners[3];
     for (int i = 0; i < 3; i++) {
-        search.corners[i] = sl_sub(facet->corners[i], motion->from);
+        corners[i] = sl_sub(facet->corners[i], motion->from);
     }
-    if (!try_axes(&search, facet->normal)) {
+    shadow shadows[MAX_AXES];
+    double height = sl_dot(facet->normal, corners[0]);
+    shadows[0] = shadow_of(facet->normal, height, height, height,
+                           sl_dot(sl_abs(facet->normal), half), sl_dot(facet->normal, motion->by));
+    if (shadows->speed != 0 &&
+        sl_min(shadows->low / shadows->speed, shadows->high / shadows->speed) > limit) {
         return INFINITY;
     }
-    if (search.entry >= 0) {
-        *normal = sl_normalize(search.entry_normal);
-        return search.entry;
+    bool has_area = sl_dot(facet->normal, facet->normal) > 0;
+    const shadow *end = add_shadows(shadows + has_area, corners, half, motion->by);
+    const shadow *last_entered = shadows;
+    double entry = -INFINITY;
+    double exit = limit;
+    bool stays_apart = false;
+    for (const shadow *each = shadows; each < end; each++) {
+        /* With no speed, these are infinite, or NaN where it stays apart. */
+        double first = each->low / each->speed;
+        double second = each->high / each->speed;
+        stays_apart |= (each->speed == 0) & ((each->low >= 0) | (each->high <= 0));
+        last_entered = sl_min(first, second) > entry ? each : last_entered;
+        entry = sl_max(sl_min(first, second), entry);
+        exit = sl_min(sl_max(first, second), exit);
     }
-    search.wants_depth = true;
-    try_axes(&search, facet->normal);
-    *normal = sl_normalize(search.depth_normal);
-    return search.depth > 0 ? -search.depth : INFINITY;
+    if (stays_apart || entry > exit || exit < 0) {
+        return INFINITY;
+    }
+    if (entry >= 0) {
+        *normal = sl_normalize(sl_scale(last_entered->axis, -copysign(1, last_entered->speed)));
+        return entry;
+    }
+    double depth = depth_in(shadows, end, normal);
+    return depth > 0 ? -depth : INFINITY;
 }
 
 double sl_convex_cast(const sl_convex_motion *motion, const sl_facet *facet, double limit,
