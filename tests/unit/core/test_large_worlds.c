@@ -96,6 +96,37 @@ static void a_large_worlds_tfrags_are_cut_when_first_needed(void **state) {
     builder_free(&builder);
 }
 
+static sl_status refuse_more_work(void *calls, sl_error *stop) {
+    ++*(int *)calls;
+    stop->status = SL_LIMIT;
+    return SL_LIMIT;
+}
+
+static void a_search_among_many_placements_can_be_stopped(void **state) {
+    scene_builder builder = {0};
+    sl_object floor = *builder_floor(&builder, 0, 1, 0, 1, 0);
+    for (int i = 0; i < 20000; i++) {
+        *builder_marker(&builder, "", 0, 0, 0) = floor;
+    }
+    ballast_add_enough(&builder);
+    const sl_world *world = builder_world(&builder);
+    const float *over = FLOATS(0.5F, 0.25F, 1);
+    sl_sight_query line = {
+        .origins = over, .targets = FLOATS(0.5F, 0.25F, -1), .count = 1, .hits = true};
+    int calls = 0;
+    sl_scratch_set_checkpoint(scratch, 1000, refuse_more_work, &calls);
+    uint64_t before = sl_scratch_steps(scratch);
+    assert_int_equal(sl_world_sight(world, scratch, &line, &(sl_sight_result){0}, &error),
+                     SL_LIMIT);
+    assert_int_equal(sl_world_ground(world, scratch, &(sl_ground_query){over, .count = 1},
+                                     &(sl_ground_result){0}, &error),
+                     SL_LIMIT);
+    assert_int_equal(calls, 2);
+    assert_true(sl_scratch_steps(scratch) - before < 2200);
+    sl_scratch_set_checkpoint(scratch, 0, NULL, NULL);
+    builder_free(&builder);
+}
+
 static void a_shared_mesh_is_checked_in_each_placement(void **state) {
     scene_builder builder = {0};
     builder_floor(&builder, 0, 1, 0, 1, 0);
@@ -113,6 +144,7 @@ int main(void) {
         cmocka_unit_test(memories_name_triangles_past_32_bits),
         cmocka_unit_test(memories_name_triangles_past_37_bits),
         cmocka_unit_test(a_large_worlds_tfrags_are_cut_when_first_needed),
+        cmocka_unit_test(a_search_among_many_placements_can_be_stopped),
         cmocka_unit_test(a_shared_mesh_is_checked_in_each_placement),
     };
     if (sl_scratch_create(SL_VECTOR_AUTO, &scratch, &error) != SL_OK) {
