@@ -13,7 +13,7 @@ enum {
 enum {
     OURS,
     DETOUR,           /* Is told each start's polygon, as its agents keep theirs. */
-    DETOUR_SEARCHING, /* Has only the start, as we do. */
+    DETOUR_SEARCHING, /* Has only the start. */
     RIVALS,
 };
 
@@ -27,10 +27,39 @@ typedef struct walk_bench {
     float starts[2 * ITEMS][3]; /* Those that are timed, then those that warm up. */
     float targets[2 * ITEMS][3];
     uint32_t polygons[2 * ITEMS];
+    uint32_t memories[2 * ITEMS][SL_MEMORY_WORDS];
     sl_walk_result result;
     float ends[RIVALS][ITEMS][3];
     size_t asked, reached, differences;
 } walk_bench;
+
+static sl_walk_query query_for(const walk_bench *bench, size_t first) {
+    return (sl_walk_query){.starts = bench->starts[first],
+                           .targets = bench->targets[first],
+                           .count = ITEMS,
+                           .step = walker.step,
+                           .height = walker.height,
+                           .radius = walker.radius,
+                           .max_slope_degrees = {true, walker.max_slope_degrees},
+                           .slide = true,
+                           .memories = bench->memories[first]};
+}
+
+static void walk(walk_bench *bench, const sl_walk_query *query) {
+    sl_error error;
+    must(sl_world_walk(bench->map->world, bench->map->scratch, query, &bench->result, &error),
+         &error);
+}
+
+/* Gives each bot the memory of having stood at its start. */
+static void remember_starts(walk_bench *bench, size_t first) {
+    sl_walk_query query = query_for(bench, first);
+    query.targets = query.starts;
+    query.memories = NULL;
+    query.remember = true;
+    walk(bench, &query);
+    memcpy(bench->memories[first], bench->result.memories, ITEMS * sizeof *bench->memories);
+}
 
 /* Detour can start only on its mesh, which keeps a radius from every wall and ledge. */
 static void prepare(void *state) {
@@ -49,6 +78,8 @@ static void prepare(void *state) {
         bench->targets[i][1] = start[1];
         bench->targets[i][2] = start[2] + length * sinf(heading);
     }
+    remember_starts(bench, 0);
+    remember_starts(bench, ITEMS);
 }
 
 static void answer(walk_bench *bench, size_t rival, size_t first) {
@@ -57,17 +88,8 @@ static void answer(walk_bench *bench, size_t rival, size_t first) {
                     bench->starts[first], bench->targets[first], ITEMS, bench->ends[rival][0]);
         return;
     }
-    sl_walk_query query = {.starts = bench->starts[first],
-                           .targets = bench->targets[first],
-                           .count = ITEMS,
-                           .step = walker.step,
-                           .height = walker.height,
-                           .radius = walker.radius,
-                           .max_slope_degrees = {true, walker.max_slope_degrees},
-                           .slide = true};
-    sl_error error;
-    must(sl_world_walk(bench->map->world, bench->map->scratch, &query, &bench->result, &error),
-         &error);
+    sl_walk_query query = query_for(bench, first);
+    walk(bench, &query);
 }
 
 static void take_turn(void *state, size_t rival) {
