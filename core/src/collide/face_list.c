@@ -57,9 +57,7 @@ static bool gather_the_rest(sl_face_list *list, const sl_thick_segment *path, fl
 
 bool sl_gather_faces(sl_face_list *list, const sl_thick_segment *path, float first, float last) {
     const sl_context *context = list->context;
-    bool has_more = list->filter->shut_doors || sl_has_colliding_movers(context->state) ||
-                    sl_filter_needs_fixed(context, list->filter);
     return SL_KERNEL(context->scratch->path, sl_gather_static_faces)(list, path, first, last) &&
-           (!has_more ||
+           (!sl_filter_needs_rest(context, list->filter) ||
             gather_the_rest(list, path, first, sl_maxf(first, sl_minf(last, list->limit))));
 }

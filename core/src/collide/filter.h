@@ -95,6 +95,12 @@ static inline bool sl_filter_needs_fixed(const sl_context *context, const sl_fil
     return context->world->fixed.flags & filter->flags;
 }
 
+/* Whether anything besides the static mesh may. */
+static inline bool sl_filter_needs_rest(const sl_context *context, const sl_filter *filter) {
+    return filter->shut_doors || sl_has_colliding_movers(context->state) ||
+           sl_filter_needs_fixed(context, filter);
+}
+
 /* For a face of a flattened mesh: its flags if the filter accepts it, and otherwise 0. */
 static inline uint32_t sl_filter_face(const sl_context *context, const sl_filter *filter,
                                       size_t item, sl_face face) {

@@ -278,6 +278,17 @@ sl_volume_entry sl_find_volume_face(const sl_context *context, uint32_t kinds, c
     return find_first(context, kinds, from, to, false);
 }
 
+bool sl_may_touch_volume(const sl_context *context, uint32_t kinds, const sl_box *box) {
+    const sl_volume_info *infos = context->world->description.volumes;
+    sl_box_search search;
+    sl_box_search_begin(&search, context->world->volumes.tree, box);
+    int32_t next;
+    while ((next = next_counted(&search, &context->scratch->work)) != SL_NONE &&
+           !(kinds >> infos[next].kind & 1)) {
+    }
+    return next != SL_NONE;
+}
+
 bool sl_overlap_volume_faces(const sl_context *context, uint32_t kinds, sl_box box,
                              sl_volume_face_visitor *visit, void *data) {
     sl_box_search volumes;

@@ -46,6 +46,9 @@ sl_volume_entry sl_find_volume_entry(const sl_context *context, uint32_t kinds, 
 sl_volume_entry sl_find_volume_face(const sl_context *context, uint32_t kinds, const float from[3],
                                     const float to[3]);
 
+/* Whether the bounds of such a volume touch the box. */
+bool sl_may_touch_volume(const sl_context *context, uint32_t kinds, const sl_box *box);
+
 /* Returns false to end the search. */
 typedef bool sl_volume_face_visitor(void *data, const sl_triangle *triangle);
 

@@ -37,14 +37,16 @@ static int64_t number_in(const sl_world_data *world, uint64_t slot) {
 /* A checksum that detects a damaged memory, or one from another world. A client can compute it, so
  * only that walker's own answer may depend on it. An empty memory is all zeros in every world. */
 static uint32_t check_of(const sl_world_data *world, const uint32_t *words) {
-    uint64_t check = world->description.hash;
+    uint64_t sum = 0;
+    uint64_t factor = world->description.hash | 1;
     uint32_t any = 0;
-    for (int i = 0; i < SL_MEMORY_WORDS - 1; i++) {
-        check = (check ^ words[i]) * 0x9E3779B97F4A7C15U;
-        check ^= check >> 32;
+    /* Only the additions depend on one another, so the words are mixed side by side. */
+    for (int i = 0; i < SL_MEMORY_WORDS - 1; i++, factor += 0x3C6EF372FE94F82AU) {
+        uint64_t product = (words[i] + 1ULL) * factor;
+        sum += product ^ product >> 29;
         any |= words[i];
     }
-    return any ? (uint32_t)check : 0;
+    return any ? (uint32_t)(sum * 0x9E3779B97F4A7C15U >> 32) : 0;
 }
 
 bool sl_memory_read(sl_memory *memory, const sl_world_data *world, const uint32_t *column,
@@ -56,14 +58,14 @@ bool sl_memory_read(sl_memory *memory, const sl_world_data *world, const uint32_
     const uint32_t *words = &column[SL_MEMORY_WORDS * item];
     bool is_valid = words[SL_MEMORY_WORDS - 1] == check_of(world, words);
     slot_format format = format_for(world);
-    sl_memory read = {.game_state = format.high_bits == 0 ? words[SPARE_WORD] : 0};
+    memory->game_state = format.high_bits == 0 ? words[SPARE_WORD] : 0;
     uint64_t highs = words[format.slot_count] | (uint64_t)words[format.slot_count + 1] << 32;
     for (int i = 0; i < format.slot_count; i++, highs >>= format.high_bits) {
-        read.slots[i] = words[i] | (highs & ((1U << format.high_bits) - 1)) << 32;
-        is_valid &= number_in(world, read.slots[i]) < (int64_t)world->description.triangle_count;
+        memory->slots[i] = words[i] | (highs & ((1U << format.high_bits) - 1)) << 32;
+        is_valid &= number_in(world, memory->slots[i]) < (int64_t)world->description.triangle_count;
     }
-    if (is_valid) {
-        *memory = read;
+    if (!is_valid) {
+        *memory = (sl_memory){0};
     }
     return is_valid;
 }

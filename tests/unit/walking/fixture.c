@@ -26,6 +26,22 @@ sl_object *builder_box(sl_box box) {
     return builder_triangles(&builder, vertices, 12);
 }
 
+void assert_same_walks(const sl_walk_result *a, const sl_walk_result *b) {
+#define SAME(column, width)                                                                        \
+    assert_memory_equal(a->column, b->column, (width)*a->count * sizeof *a->column)
+    SAME(statuses, 1);
+    SAME(ends, 3);
+    SAME(objects, 1);
+    SAME(triangles, 1);
+    SAME(stop_normals, 3);
+    SAME(stop_objects, 1);
+    SAME(memories, SL_MEMORY_WORDS);
+    SAME(stale, 1);
+    if (a->movers) {
+        SAME(movers, 1);
+    }
+}
+
 sl_instance *new_instance(sl_world *world) {
     sl_instance *instance;
     assert_int_equal(sl_instance_create(world, NULL, &instance, NULL), SL_OK);

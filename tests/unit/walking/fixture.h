@@ -40,9 +40,8 @@ static inline sl_snap_result snap(const sl_world *world, sl_snap_query query, co
     return result;
 }
 
-static inline sl_random_points_result random_points(const sl_world *world,
-                                                    sl_random_points_query query,
-                                                    const float *center) {
+static inline sl_random_points_result
+random_points(const sl_world *world, sl_random_points_query query, const float *center) {
     sl_random_points_result result;
     sl_error error;
     query.centers = center;
@@ -69,6 +68,9 @@ static inline void check_end(sl_walk_result result, sl_walk_status status, const
     check_near(result.statuses[0], status, 0, file, line);
     check_point(result.ends, expected, file, line);
 }
+
+/* In all that a query with ids and memories gives. */
+void assert_same_walks(const sl_walk_result *a, const sl_walk_result *b);
 
 /* A copy that outlasts the result. */
 typedef struct memory {

@@ -1,5 +1,6 @@
 #include "level.h"
 
+#include "fixture.h"
 #include "support/check.h"
 
 #include <string.h>
@@ -94,10 +95,18 @@ void level_aim(level *map, float reach) {
     }
 }
 
+/* A walk with a path is taken in full. One without may be settled by a shorter proof. */
 sl_walk_result level_walk(const level *map, const sl_walk_query *query) {
+    sl_walk_query full = *query;
+    full.remember = true;
+    sl_walk_query quick = full;
+    quick.paths = false;
     sl_walk_result result;
+    sl_walk_result other;
     sl_error error;
-    assert_ok(sl_world_walk(map->world, map->scratch, query, &result, &error), &error);
+    assert_ok(sl_world_walk(map->world, map->scratch, &full, &result, &error), &error);
+    assert_ok(sl_world_walk(map->world, map->second_scratch, &quick, &other, &error), &error);
+    assert_same_walks(&result, &other);
     return result;
 }
 

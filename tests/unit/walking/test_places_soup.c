@@ -1,7 +1,7 @@
 /* Snapped bodies and random points in made-up levels, against the oracle. */
 #include "oracle/standing.h"
 #include "places.h"
-#include "soup.h"
+#include "site.h"
 #include "support/check.h"
 
 enum {
@@ -46,9 +46,9 @@ static void check_none_nearer(level *map, double distance) {
 }
 
 static void snap_bodies(double scale, double offset, uint64_t seed) {
-    soup made;
+    site made;
     level map;
-    soup_make(&made, scale, offset, seed);
+    site_make(&made, scale, offset, seed);
     level_open(&map, &made.builder.scene, (float)(1.8 * scale), &made.random);
     for (size_t i = 0, count = level_step_count(150); i < count; i++) {
         choose_body(&map);
@@ -174,9 +174,9 @@ static size_t check_even(const level *map, double distance, const float *points)
 }
 
 static void draw_points(double scale, double offset, uint64_t seed) {
-    soup made;
+    site made;
     level map;
-    soup_make(&made, scale, offset, seed);
+    site_make(&made, scale, offset, seed);
     level_open(&map, &made.builder.scene, (float)(1.8 * scale), &made.random);
     size_t cells = 0;
     for (size_t i = 0, count = level_step_count(3); i < count; i++) {

@@ -1,11 +1,11 @@
 /* Random steps through made-up levels of loose triangles. */
-#include "soup.h"
+#include "site.h"
 #include "steps.h"
 #include "support/check.h"
 
 static void walk_through(double scale, double offset, uint64_t seed) {
-    soup made;
-    soup_make(&made, scale, offset, seed);
+    site made;
+    site_make(&made, scale, offset, seed);
     check_random_steps(&made.builder.scene, (float)(1.8 * scale), 1200, &made.random);
     check_long_walks(&made.builder.scene, (float)(1.8 * scale), 4000, &made.random);
     check_random_snaps(&made.builder.scene, (float)(1.8 * scale), 200, &made.random);

@@ -6,10 +6,6 @@
 
 static const sl_stop reached = {SL_WALK_REACHED, 0, {NULL, SL_NONE}, {0, 0, 0}};
 
-static bool covers(const sl_span *span, double distance) {
-    return span->first <= distance && distance < span->last;
-}
-
 /* The edge margin is wider than the gap kept from walls, so it can reach through one. */
 static bool is_behind_wall(const sl_course *way, const sl_span *span) {
     sl_walker *walker = way->walker;
@@ -37,7 +33,7 @@ const sl_span *sl_course_choose(const sl_course *way, double down, double up) {
         }
         double error = walker->height_tolerance + span->height_error + way->span.height_error;
         double climb = sl_span_height(span, distance) - way->height;
-        bool inside = covers(span, distance);
+        bool inside = sl_span_covers(span, distance);
         bool ahead = distance > 0 && distance < span->first && span->first < span->last;
         if (span->footing == SL_FOOTING_FORBIDDEN && !inside && !ahead && distance > 0) {
             continue;
@@ -70,8 +66,8 @@ static void keep_positive(double *from, double *to, double value, double rise) {
     }
 }
 
-/* The first floor to come above the present one, within a step, before `end`, which it lowers. */
-static const sl_span *find_higher_floor(const sl_course *way, const sl_sweep *body, double *end) {
+const sl_span *sl_course_find_higher(const sl_course *way, double height, double rise,
+                                     double *end) {
     sl_walker *walker = way->walker;
     const sl_span *higher = NULL;
     sl_walker_add_work(walker, way->strip->spans.count);
@@ -94,8 +90,8 @@ static const sl_span *find_higher_floor(const sl_course *way, const sl_sweep *bo
         keep_positive(&from, &to, span->height - way->span.height - lead,
                       span->rise - way->span.rise);
         if (from < to) {
-            keep_positive(&from, &to, body->height + body->bottom - span->height,
-                          body->rise - span->rise);
+            keep_positive(&from, &to, height + sl_course_knee(way) - span->height,
+                          rise - span->rise);
         }
         /* Past a wall's edge its plane falls far, so being above that plane is not enough. */
         if (from < to && way->span.footing == SL_FOOTING_WALL) {
@@ -410,17 +406,23 @@ static sl_stop refuse_hole(const sl_course *way, const sl_gap *gap, sl_stop stop
     return sl_course_refuse(way->walker, way->strip, &way->takeoff, NULL, way->takeoff_distance);
 }
 
-static sl_stop change_span(sl_course *way, const sl_span *higher) {
+const sl_span *sl_course_next_span(const sl_course *way, const sl_span *higher) {
     const sl_walker *walker = way->walker;
     const sl_span *next = sl_course_choose(way, walker->drop, way->step);
     /* A forbidden floor was found a little before it ties. */
     double lead =
         (higher && higher->footing == SL_FOOTING_FORBIDDEN ? -2 : 0.5) * sl_walker_tie(walker);
     if (higher &&
-        (!next || !covers(next, way->distance) ||
+        (!next || !sl_span_covers(next, way->distance) ||
          sl_span_height(next, way->distance) < sl_span_height(higher, way->distance) - lead)) {
-        next = higher;
+        return higher;
     }
+    return next;
+}
+
+static sl_stop change_span(sl_course *way, const sl_span *higher) {
+    const sl_walker *walker = way->walker;
+    const sl_span *next = sl_course_next_span(way, higher);
     sl_gap gap = higher ? (sl_gap){0} : sl_course_find_gap(way, next, walker->drop, false);
     next = gap.is_narrow ? &gap.bridge : next;
     sl_stop stop = next ? step_onto(way, *next) : refuse_edge(way);
@@ -442,7 +444,7 @@ static bool advance(sl_course *way, sl_stop *stop) {
     body.to = sl_min(sl_min(goal, way->span.padded_last),
                      sl_min(way->duck_last, strip_limit(way, body.rise)));
     body.to = sl_max(body.to, way->distance);
-    const sl_span *higher = find_higher_floor(way, &body, &body.to);
+    const sl_span *higher = sl_course_find_higher(way, body.height, body.rise, &body.to);
     *stop = sweep_body(way, body);
     sl_walker_add_work(walker, 16);
     walker->out_of_memory |= !SL_PUSH(strip->legs, (sl_leg){body.from, body.to, way->span});

@@ -1,4 +1,4 @@
-/* A walker part of the way along a line. Only course.c and start.c use this. */
+/* A walker part of the way along a line. */
 #ifndef SL_QUERIES_CHARACTER_COURSE_STATE_H
 #define SL_QUERIES_CHARACTER_COURSE_STATE_H
 
@@ -36,6 +36,13 @@ static inline double sl_course_knee(const sl_course *way) {
  * margin alone holds the walker loses to one at its height that is really there. It counts at
  * another height than the feet's only if the walker is about to enter it. */
 const sl_span *sl_course_choose(const sl_course *way, double down, double up);
+
+/* The first floor to come above the present one, within a step, before `end`, which it lowers. The
+ * feet have that height and rise, as a span has. */
+const sl_span *sl_course_find_higher(const sl_course *way, double height, double rise, double *end);
+
+/* The span to go onto at the end of the present one, or where `higher` was found. May be NULL. */
+const sl_span *sl_course_next_span(const sl_course *way, const sl_span *higher);
 
 /* Whether going onto `under`, which may be NULL, would be a fall into a narrow gap. Its sides may
  * be `down` below the feet. */

@@ -1,4 +1,4 @@
-#include "queries/character/strip.h"
+#include "queries/character/span.h"
 
 enum {
     /* Each leg looks at the whole piece, so one with more than this is gathered again, shorter. */
@@ -15,103 +15,22 @@ typedef struct gathering {
     size_t most;
 } gathering;
 
-/* Narrows the span to the inner side of an edge. */
-static void cut_span(sl_span *span, sl_vec3 from, sl_vec3 to, double rounding, double margin) {
-    double dx = to.x - from.x;
-    double dy = to.y - from.y;
-    double size = fabs(dx) + fabs(dy);
-    double inside = dy * from.x - dx * from.y; /* At the origin. It falls by dy for each unit. */
-    double exact = inside + rounding * size;
-    double padded = inside + margin * size;
-    if (dy > 0) {
-        span->last = sl_min(span->last, exact / dy);
-        span->padded_last = sl_min(span->padded_last, padded / dy);
-    } else if (dy < 0) {
-        span->first = sl_max(span->first, exact / dy);
-        span->padded_first = sl_max(span->padded_first, padded / dy);
-    } else {
-        span->last = exact < 0 ? -INFINITY : span->last;
-        span->padded_last = padded < 0 ? -INFINITY : span->padded_last;
-    }
-}
-
-/* Where the line lies over or under a triangle. `normal` is that of its corners, and is not level.
- */
-static inline sl_span span_of(const sl_walker *walker, const sl_obstacle *placed, sl_vec3 normal) {
-    const sl_vec3 *corners = placed->corners;
-    double rounding = walker->skin * 0x1p-20;
-    double margin = walker->edge_margin;
-    /* Starting from the triangle's extent keeps the margin from reaching far past a sharp corner.
-     */
-    sl_span span = {placed->first - rounding, placed->last + rounding, placed->first - margin,
-                    placed->last + margin, .face = placed->face};
-    for (int i = 0, last = 2; i < 3; last = i++) {
-        cut_span(&span, corners[normal.z > 0 ? last : i], corners[normal.z > 0 ? i : last],
-                 rounding, margin);
-    }
-    if (!(span.padded_first < span.padded_last)) {
-        return span;
-    }
-    double scale = 1 / normal.z;
-    span.rise = -normal.x * scale;
-    span.height = corners[0].z + sl_plan_dot(normal, corners[0]) * scale;
-    span.height_error = 2 * margin * (fabs(normal.x) + fabs(normal.y)) * scale;
-    return span;
-}
-
 __attribute__((noinline)) static void add_span(const gathering *gather, const sl_obstacle *placed) {
-    sl_walker *walker = gather->walker;
-    const sl_vec3 *corners = placed->corners;
-    sl_vec3 normal = sl_corners_normal(corners);
-    if (normal.z <= 0) {
-        return;
+    sl_span span;
+    if (sl_find_span(gather->walker, placed, &span)) {
+        gather->walker->out_of_memory |= !SL_PUSH(gather->strip->spans, span);
     }
-    sl_span span = span_of(walker, placed, normal);
-    if (!(span.padded_first < span.padded_last)) {
-        return;
-    }
-    span.footing = sl_walker_footing(walker, normal, sl_face_surface(placed->face));
-    /* A sliver that only rounding has given any width is no foothold. A leaning wall must be wider
-     * still. The margins of their neighbours cover them. */
-    double least_width =
-        span.footing == SL_FOOTING_WALL ? walker->edge_margin / 8 : walker->skin / 256;
-    double extent = placed->last - placed->first + fabs(corners[1].y - corners[0].y) +
-                    fabs(corners[2].y - corners[0].y);
-    if (normal.z < 2 * extent * least_width &&
-        normal.z < least_width * (sl_plan_length(sl_sub(corners[1], corners[0])) +
-                                  sl_plan_length(sl_sub(corners[2], corners[0])))) {
-        return;
-    }
-    if (span.footing == SL_FOOTING_STEEP && walker->is_stranded && span.rise <= 0) {
-        span.footing = SL_FOOTING_WALKABLE;
-    } else if (span.footing == SL_FOOTING_WALL) {
-        /* A wall has a margin only at its far edge, so that the walker can get clear of it. */
-        span.height_error = 0;
-        span.padded_first = span.first;
-    }
-    walker->out_of_memory |= !SL_PUSH(gather->strip->spans, span);
-}
-
-static double least(double a, double b, double c) {
-    return sl_min(a, sl_min(b, c));
-}
-
-static double greatest(double a, double b, double c) {
-    return sl_max(a, sl_max(b, c));
 }
 
 /* False if it lies too far away to matter. */
-static inline bool place(const gathering *gather, const sl_triangle *triangle,
+static inline bool place(const gathering *gather, const sl_candidate *candidate,
                          sl_obstacle *placed) {
     const sl_strip *strip = gather->strip;
     const sl_vec3 *c = placed->corners;
-    sl_line_transform(placed->corners, &strip->line, gather->walker->axes, triangle);
-    placed->first = least(c[0].x, c[1].x, c[2].x);
-    placed->last = greatest(c[0].x, c[1].x, c[2].x);
-    placed->aside = sl_max(least(c[0].y, c[1].y, c[2].y), -greatest(c[0].y, c[1].y, c[2].y));
+    sl_obstacle_place(placed, &strip->line, gather->walker->axes, candidate);
     double beyond = sl_max(placed->first - strip->last, strip->first - placed->last);
-    double clear = sl_max(least(c[0].z, c[1].z, c[2].z) - gather->highest,
-                          gather->lowest - greatest(c[0].z, c[1].z, c[2].z));
+    double clear = sl_max(sl_least(c[0].z, c[1].z, c[2].z) - gather->highest,
+                          gather->lowest - sl_greatest(c[0].z, c[1].z, c[2].z));
     return sl_max(sl_max(placed->aside, beyond) - gather->margin, clear) <= 0;
 }
 
@@ -123,11 +42,9 @@ static bool add_face(void *data, const sl_candidate *candidate) {
     const gathering *gather = data;
     sl_walker *walker = gather->walker;
     sl_obstacle placed;
-    if (!place(gather, candidate->triangle, &placed)) {
+    if (!place(gather, candidate, &placed)) {
         return !sl_walker_must_stop(walker);
     }
-    placed.climbable = false;
-    placed.face = candidate->face;
     if ((candidate->flags & SL_OBJECT_GROUND) && placed.aside <= walker->edge_margin) {
         add_span(gather, &placed);
     }
@@ -164,7 +81,8 @@ static bool gather_piece(sl_strip *strip, sl_walker *walker, size_t most) {
     gathering gather = {strip,
                         walker,
                         strip->radius + 2 * walker->edge_margin,
-                        strip->level - greatest(walker->drop, query->step, query->height) - spare,
+                        strip->level - sl_greatest(walker->drop, query->step, query->height) -
+                            spare,
                         strip->level + sl_walker_head(walker) + spare,
                         most};
     strip->spans.count = strip->obstacles.count = 0;
@@ -208,6 +126,31 @@ void sl_strip_cover(sl_strip *strip, sl_walker *walker, double distance, double 
     }
 }
 
+const sl_span *sl_strip_floor_at(const sl_strip *strip, const sl_walker *walker,
+                                 const sl_span *walked, double distance, float point[3]) {
+    double level = sl_span_footing_height(walked, distance);
+    const sl_span *best = NULL;
+    float highest = -INFINITY;
+    for (size_t i = 0; i < strip->spans.count; i++) {
+        const sl_span *span = &strip->spans.items[i];
+        if (distance < span->padded_first || distance > span->padded_last ||
+            (walked->is_bridge && span->footing != SL_FOOTING_WALKABLE)) {
+            continue;
+        }
+        sl_triangle triangle = sl_face_triangle(span->face);
+        float height = sl_floor_height(&triangle, walker->axes, point);
+        if (fabs(height - level) <=
+                walker->height_tolerance + span->height_error + walked->height_error &&
+            (!best || height > highest ||
+             (height == highest && sl_face_precedes(span->face, best->face)))) {
+            best = span;
+            highest = height;
+        }
+    }
+    point[walker->axes.up] = best ? highest : (float)level + 0.0F;
+    return best;
+}
+
 sl_ceiling sl_strip_ceiling(const sl_strip *strip, sl_walker *walker, double distance,
                             double lowest, double highest, bool must_face_down) {
     sl_ceiling found = {INFINITY, distance};
@@ -217,8 +160,8 @@ sl_ceiling sl_strip_ceiling(const sl_strip *strip, sl_walker *walker, double dis
         const sl_vec3 *c = obstacle->corners;
         if (obstacle->aside > 0 || obstacle->first > distance + walker->edge_margin ||
             obstacle->last < distance - walker->edge_margin ||
-            greatest(c[0].z, c[1].z, c[2].z) <= lowest ||
-            least(c[0].z, c[1].z, c[2].z) >= highest) {
+            sl_greatest(c[0].z, c[1].z, c[2].z) <= lowest ||
+            sl_least(c[0].z, c[1].z, c[2].z) >= highest) {
             continue;
         }
         sl_vec3 normal = sl_corners_normal(c);
@@ -226,7 +169,7 @@ sl_ceiling sl_strip_ceiling(const sl_strip *strip, sl_walker *walker, double dis
             SL_WALL_NORMAL_UP * sl_length(normal)) {
             continue;
         }
-        sl_span span = span_of(walker, obstacle, normal);
+        sl_span span = sl_span_of(walker, obstacle, normal);
         double height = sl_span_height(&span, distance);
         if (distance >= span.padded_first && distance < span.padded_last && height > lowest &&
             height < highest &&

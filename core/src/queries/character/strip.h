@@ -4,6 +4,14 @@
 
 #include "queries/character/walker.h"
 
+static inline sl_line sl_line_between(sl_plan_axes axes, const float from[3], const float to[3]) {
+    sl_vec3 origin = sl_to_plan(axes, from);
+    sl_vec3 way = sl_sub(sl_to_plan(axes, to), origin);
+    double length = sl_plan_length(way);
+    sl_vec3 direction = {length > 0 ? way.x / length : 1, length > 0 ? way.y / length : 0, 0};
+    return (sl_line){origin, direction, length};
+}
+
 static inline sl_vec3 sl_line_point(const sl_line *line, double distance, double height) {
     return (sl_vec3){line->origin.x + line->direction.x * distance,
                      line->origin.y + line->direction.y * distance, height};
@@ -56,6 +64,12 @@ void sl_strip_begin(sl_strip *strip, const sl_walker *walker, sl_line line, doub
  * It may hold less if the walker must stop. */
 void sl_strip_cover(sl_strip *strip, sl_walker *walker, double distance, double height,
                     double goal);
+
+/* Finds the highest floor at a float point that agrees with the height of the span that was walked
+ * to it, and sets the point's height to the floor's exact one. Where there is none, the height is
+ * that span's, and the result is NULL. */
+const sl_span *sl_strip_floor_at(const sl_strip *strip, const sl_walker *walker,
+                                 const sl_span *walked, double distance, float point[3]);
 
 /* An obstacle, other than a wall, that is straight over a place on the line. */
 typedef struct sl_ceiling {

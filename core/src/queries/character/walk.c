@@ -2,6 +2,7 @@
 
 #include "fail.h"
 #include "queries/character/liquids.h"
+#include "queries/character/open_floor/open_floor.h"
 #include "queries/options.h"
 #include "queries/results.h"
 
@@ -53,6 +54,9 @@ sl_status sl_walk_begin(sl_walker *walker, const sl_context *context, const sl_w
                           &context->scratch->work,
                           sl_scratch_workspace(context->scratch, &type),
                           query,
+                          .least_skin = context->world->description.tolerance / 10,
+                          .least_edge_margin = context->world->description.tolerance / 2,
+                          .world_size = sl_box_size(&context->world->description.bounds),
                           .first_step = context->scratch->work.steps,
                           .axes = sl_plan_axes_for(context->world->description.up),
                           .drop = query->drop.set ? query->drop.value : query->step,
@@ -182,15 +186,45 @@ sl_status sl_walk_all(sl_walker *walker, sl_walk_function *walk, const void *dat
     return SL_OK;
 }
 
-static sl_walk_end walk_on_geometry(sl_walker *walker, size_t item, const void *unused) {
-    (void)unused;
-    return sl_walker_go(walker, &walker->query->starts[3 * item],
-                        &walker->query->targets[3 * item]);
+/* `data` points to the batch of steps that were last tried, or to NULL if none are to be. */
+static sl_walk_end walk_on_geometry(sl_walker *walker, size_t item, const void *data) {
+    sl_open_steps *batch = *(sl_open_steps *const *)data;
+    const float *target = &walker->query->targets[3 * item];
+    if (batch && item >= batch->end) {
+        SL_KERNEL(walker->context->scratch->path, sl_find_open_steps)(walker, item, batch);
+    }
+    if (!batch || !(batch->open >> (item - batch->first) & 1)) {
+        return sl_walker_go(walker, &walker->query->starts[3 * item], target);
+    }
+    const sl_chain *chain = &batch->steps[item - batch->first].chain;
+    if (sl_walker_remembers(walker)) {
+        const sl_world_data *world = walker->context->world;
+        for (int i = 0; i < chain->length; i++) {
+            sl_memory_note_face(&walker->memory, world, chain->links[i].span->face);
+        }
+        if (!sl_face_equals(chain->end_face, chain->links[chain->length - 1].span->face)) {
+            sl_memory_note_face(&walker->memory, world, chain->end_face);
+        }
+    }
+    return (sl_walk_end){SL_WALK_REACHED,
+                         {chain->end[0], chain->end[1], chain->end[2]},
+                         chain->end_face,
+                         .cause = SL_NO_FACE};
 }
 
 sl_status sl_query_walk(const sl_context *context, const sl_walk_query *query,
                         sl_walk_result *result, sl_error *error) {
+    static const sl_workspace_type type = {sizeof(sl_open_steps), NULL};
     sl_walker walker;
     SL_TRY(sl_walk_begin(&walker, context, query, error));
-    return sl_walk_all(&walker, walk_on_geometry, NULL, result, error);
+    /* Only the full walk finds the points of a path. */
+    sl_open_steps *batch = NULL;
+    if (!query->paths) {
+        batch = sl_scratch_workspace(context->scratch, &type);
+        if (!batch) {
+            return SL_FAIL_MEMORY(error);
+        }
+        batch->end = 0;
+    }
+    return sl_walk_all(&walker, walk_on_geometry, &batch, result, error);
 }

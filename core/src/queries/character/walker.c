@@ -8,9 +8,7 @@ enum {
     MAX_RETREATS = 6,
 };
 
-/* Finds the highest floor at a float point that agrees with the leg's height, and sets the point's
- * height to the floor's exact one. Where there is none the height is the leg's, and the result is
- * the leg's span if that is a bridge, and otherwise NULL. */
+/* As sl_strip_floor_at, except that where there is no floor, a leg on a bridge gives that. */
 static const sl_span *find_floor(sl_walker *walker, sl_strip *strip, const sl_leg *leg,
                                  double distance, float point[3]) {
     double level = sl_span_footing_height(&leg->span, distance);
@@ -18,26 +16,7 @@ static const sl_span *find_floor(sl_walker *walker, sl_strip *strip, const sl_le
         fabs(level - strip->level) > strip->height_range) {
         sl_strip_cover(strip, walker, distance, level, distance);
     }
-    const sl_span *best = NULL;
-    float highest = -INFINITY;
-    for (size_t i = 0; i < strip->spans.count; i++) {
-        const sl_span *span = &strip->spans.items[i];
-        if (distance < span->padded_first || distance > span->padded_last ||
-            (leg->span.is_bridge && span->footing != SL_FOOTING_WALKABLE)) {
-            continue;
-        }
-        sl_triangle triangle = sl_face_triangle(span->face);
-        float height = sl_floor_height(&triangle, walker->axes, point);
-        if (fabs(height - level) <=
-                walker->height_tolerance + span->height_error + leg->span.height_error &&
-            (!best || height > highest ||
-             (height == highest && sl_face_precedes(span->face, best->face)))) {
-            best = span;
-            highest = height;
-        }
-    }
-    point[walker->axes.up] = best ? highest : (float)level + 0.0F;
-
+    const sl_span *best = sl_strip_floor_at(strip, walker, &leg->span, distance, point);
     return best || !leg->span.is_bridge ? best : &leg->span;
 }
 
@@ -250,11 +229,8 @@ static void record(sl_walker *walker, const sl_strip *strip, const sl_walk_end *
 static sl_stop follow_line(sl_walker *walker, const float from[3], const float target[3],
                            bool at_start) {
     sl_strip *strip = &walker->workspace->way;
-    sl_vec3 origin = sl_to_plan(walker->axes, from);
-    sl_vec3 way = sl_sub(sl_to_plan(walker->axes, target), origin);
-    double length = sl_plan_length(way);
-    sl_vec3 direction = {length > 0 ? way.x / length : 1, length > 0 ? way.y / length : 0, 0};
-    sl_strip_begin(strip, walker, (sl_line){origin, direction, length}, walker->query->radius);
+    sl_strip_begin(strip, walker, sl_line_between(walker->axes, from, target),
+                   walker->query->radius);
     return sl_course_follow(walker, strip, at_start);
 }
 
@@ -271,7 +247,7 @@ static double walk_line(sl_walker *walker, const float target[3], bool at_start,
         sl_walker_add_path_point(walker, end->point);
     }
     land(walker, strip, &stop, target, end);
-    if (walker->query->paths || walker->query->remember || walker->query->memories) {
+    if (walker->query->paths || sl_walker_remembers(walker)) {
         record(walker, strip, end);
     }
     if (at_start || stop.status != SL_WALK_REACHED) {
@@ -355,20 +331,8 @@ static void slide(sl_walker *walker, const float target[3], sl_walk_end *end) {
     }
 }
 
-/* For a walker that is at coordinates of one size, and heads for those of another. */
-static void set_margins(sl_walker *walker, float size, float far) {
-    const sl_description *description = &walker->context->world->description;
-    /* A target far beyond the world is only a direction, and must not coarsen the walk. */
-    size = sl_maxf(size, sl_minf(far, sl_maxf(sl_box_size(&description->bounds), 2 * size)));
-    double slack = sl_rounding_slack(size);
-    walker->skin = sl_max(description->tolerance / 10, slack);
-    walker->edge_margin = sl_max(description->tolerance / 2, 2 * slack);
-    walker->height_tolerance = sl_step_tolerance(description, slack);
-}
-
 static void choose_margins(sl_walker *walker, const float start[3], const float target[3]) {
-    set_margins(walker, sl_point_size(start),
-                sl_maxf(fabsf(target[walker->axes.across]), fabsf(target[walker->axes.along])));
+    sl_walker_set_margins(walker, sl_walk_slack(walker, start, target));
 }
 
 static void forget_start(sl_walker *walker) {
@@ -378,7 +342,7 @@ static void forget_start(sl_walker *walker) {
 
 void sl_walker_reset_at(sl_walker *walker, sl_vec3 point, double distance) {
     double size = sl_largest_coordinate(point);
-    set_margins(walker, (float)size, (float)(size + distance));
+    sl_walker_set_margins(walker, sl_slack_toward(walker, (float)size, (float)(size + distance)));
     forget_start(walker);
     walker->last_step =
         walker->work->checkpoint ? UINT64_MAX : walker->first_step + SL_MAX_QUERY_WORK;

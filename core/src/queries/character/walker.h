@@ -36,7 +36,11 @@ static inline double sl_span_height(const sl_span *span, double distance) {
     return span->height + span->rise * distance;
 }
 
-/* The same, except that a wall does not go on rising or falling past its edge. */
+static inline bool sl_span_covers(const sl_span *span, double distance) {
+    return span->first <= distance && distance < span->last;
+}
+
+/* The same as its height, except that a wall does not go on rising or falling past its edge. */
 static inline double sl_span_footing_height(const sl_span *span, double distance) {
     return sl_span_height(span, span->footing == SL_FOOTING_WALL ? sl_min(distance, span->last)
                                                                  : distance);
@@ -105,6 +109,8 @@ typedef struct sl_walker {
 
     sl_liquid_limit liquid_limits[2];
     int liquid_limit_count;
+    double least_skin, least_edge_margin;
+    float world_size;    /* The largest coordinate of its bounds. */
     uint64_t first_step; /* The count of work at the query's start. */
 
     /* These belong to one item. */
@@ -121,9 +127,31 @@ typedef struct sl_walker {
     bool out_of_memory;
 } sl_walker;
 
+/* The rounding at coordinates of one size, for a walker that heads for those of another. A target
+ * far beyond the world is only a direction, and must not coarsen the walk. */
+static inline double sl_slack_toward(const sl_walker *walker, float size, float far) {
+    return sl_rounding_slack(sl_maxf(size, sl_minf(far, sl_maxf(walker->world_size, 2 * size))));
+}
+
+static inline double sl_walk_slack(const sl_walker *walker, const float start[3],
+                                   const float target[3]) {
+    float far = sl_maxf(fabsf(target[walker->axes.across]), fabsf(target[walker->axes.along]));
+    return sl_slack_toward(walker, sl_point_size(start), far);
+}
+
+static inline void sl_walker_set_margins(sl_walker *walker, double slack) {
+    walker->skin = sl_max(walker->least_skin, slack);
+    walker->edge_margin = sl_max(walker->least_edge_margin, 2 * slack);
+    walker->height_tolerance = 2 * walker->edge_margin;
+}
+
 static inline bool sl_walker_must_stop(const sl_walker *walker) {
     return walker->work->steps > walker->last_step || walker->out_of_memory ||
            sl_work_is_stopped(walker->work);
+}
+
+static inline bool sl_walker_remembers(const sl_walker *walker) {
+    return walker->query->remember || walker->query->memories;
 }
 
 static inline void sl_walker_add_work(const sl_walker *walker, uint64_t steps) {

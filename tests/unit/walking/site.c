@@ -1,8 +1,8 @@
-#include "soup.h"
+#include "site.h"
 
 #include "fixture.h"
 
-static void add_quad(soup *made, const float corners[12], uint32_t flags, uint16_t surface) {
+static void add_quad(site *made, const float corners[12], uint32_t flags, uint16_t surface) {
     sl_object *object = builder_polygon(&made->builder, corners, 4);
     object->placement = made->placement;
     object->flags = flags;
@@ -10,7 +10,7 @@ static void add_quad(soup *made, const float corners[12], uint32_t flags, uint16
 }
 
 /* Strips that are cut at different places, so that every seam is a T-junction. */
-static void add_floor(soup *made) {
+static void add_floor(site *made) {
     for (int row = 0; row < 10; row++) {
         float y = (float)(4 * row);
         float next = 0;
@@ -26,7 +26,7 @@ static void add_floor(soup *made) {
 }
 
 /* A block with a sloping top and sides that may lean. It may float, as a deck or lintel. */
-static void add_block(soup *made) {
+static void add_block(site *made) {
     rng *random = &made->random;
     float x = rng_between(random, 0, 40);
     float y = rng_between(random, 0, 40);
@@ -56,8 +56,8 @@ static void add_block(soup *made) {
     }
 }
 
-static void add_liquids(soup *made, rng random) {
-    for (int i = 0; i < SOUP_LIQUIDS; i++) {
+static void add_liquids(site *made, rng random) {
+    for (int i = 0; i < SITE_LIQUIDS; i++) {
         float x = rng_between(&random, 0, 36);
         float y = rng_between(&random, 0, 36);
         sl_box box = {{x, y, -1}, {x, y, rng_between(&random, 0.1, 1.2)}};
@@ -70,14 +70,14 @@ static void add_liquids(soup *made, rng random) {
                         .mesh = {made->liquid_vertices[i], 36, .triangle_count = 12}};
     }
     made->builder.scene.volumes = made->liquids;
-    made->builder.scene.volume_count = SOUP_LIQUIDS;
+    made->builder.scene.volume_count = SITE_LIQUIDS;
 }
 
-void soup_make(soup *made, double scale, double offset, uint64_t seed) {
+void site_make(site *made, double scale, double offset, uint64_t seed) {
     double cosine = scale * cos(0.4);
     double sine = scale * sin(0.4);
     *made =
-        (soup){.random = rng_seeded(seed),
+        (site){.random = rng_seeded(seed),
                .placement = {cosine, -sine, 0, offset, sine, cosine, 0, -offset, 0, 0, scale, 0}};
     made->builder.scene.tolerance = (float)(0.005 * scale);
     builder_surfaces(&made->builder, 2);
