@@ -8,6 +8,7 @@ import subprocess
 
 import numpy as np
 import pytest
+from test_collada import DECK, VERTEX, collada, spell
 from test_fbx import Fbx
 from test_gltf import Gltf
 
@@ -84,6 +85,12 @@ def in_models(folder):
     return fbx.save(folder, 7400)
 
 
+def in_geometries(folder):
+    faces = f"<triangles>{VERTEX}<p>{spell(FACES)}</p></triangles>"
+    nodes = "".join(f"<node><translate>{spell(spot)}</translate>{DECK}</node>" for spot in SPOTS)
+    return write(folder / "level.dae", collada(VERTICES, faces, nodes))
+
+
 def assert_hills(client):
     assert set(client.placements().meshes) == {0}
     floors = client.ground(SPOTS + [3, 9, 4], ids=True)
@@ -92,7 +99,9 @@ def assert_hills(client):
     assert list(floors.triangles) == list(floors.objects * len(FACES) + floors.object_triangles)
 
 
-@pytest.mark.parametrize("make", [in_table, in_entries, in_nodes, in_instances, in_models])
+@pytest.mark.parametrize(
+    "make", [in_table, in_entries, in_nodes, in_instances, in_models, in_geometries]
+)
 def test_a_files_mesh_is_stored_once(tmp_path, make):
     path = make(tmp_path)
     assert mebibytes(path) < 1

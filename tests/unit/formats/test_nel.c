@@ -280,6 +280,17 @@ static void an_instance_is_placed_within_a_parent_that_comes_later(void **state)
     assert_box(load(save_group(family, 2))->objects[0].bounds, XYZ(8, 4, 2), XYZ(12, 8, 2), 1e-5);
 }
 
+static void instances_of_a_shape_share_its_mesh(void **state) {
+    (void)state;
+    const instance pair[] = {slab, {"slab", {10, 0, 0}, 3, .quarter_turn = true, .parent = -1}};
+    load(save_group(pair, 2));
+    const sl_object *objects = loaded_scene()->objects;
+    assert_non_null(objects[0].mesh.vertices);
+    assert_ptr_equal(objects[0].mesh.vertices, objects[1].mesh.vertices);
+    assert_ptr_equal(objects[0].mesh.indices, objects[1].mesh.indices);
+    assert_ptr_equal(objects[0].translucent, objects[1].translucent);
+}
+
 static void instances_that_the_engine_does_not_show_are_hidden(void **state) {
     (void)state;
     const instance unseen[] = {{"slab", .scale = 1, .parent = -1, .invisible = true},
@@ -442,6 +453,7 @@ int main(void) {
         cmocka_unit_test(a_named_portal_is_a_door_that_keeps_its_winding),
         cmocka_unit_test(an_instance_joins_the_clusters_it_lists_and_those_it_overlaps),
         cmocka_unit_test(an_instance_is_placed_within_a_parent_that_comes_later),
+        cmocka_unit_test(instances_of_a_shape_share_its_mesh),
         cmocka_unit_test(instances_that_the_engine_does_not_show_are_hidden),
         cmocka_unit_test(meshes_with_levels_give_their_finest_triangles),
         cmocka_unit_test(shapes_without_triangles_are_markers),
