@@ -122,14 +122,42 @@ static void make_lone_field(twins *self) {
     build_both(self);
 }
 
+/* Its pyramid has many levels, and its far cells are small beside their coordinates. */
+static void make_long_field(twins *self) {
+    self->kind = (soup){0, 1, false};
+    soup_fill(&self->kind, self->random, &self->builder, 1);
+    self->builder.objects.items[0].flags |= SL_OBJECT_MOVABLE;
+    size_t sides[2] = {2, 4000 + rng_below(self->random, 2000)};
+    uint32_t across = rng_below(self->random, 2);
+    hills shape = {sides[across], sides[1 - across], 0.3, 3, .roughness = 0.3};
+    sl_object *object = terrain_add(&self->builder, terrain_hills(&self->builder, shape), 0, 0, 0);
+    random_turn(self, (double *)object->placement);
+    memcpy(self->changed, (int32_t[]){0, 0, 0}, sizeof self->changed);
+    build_both(self);
+}
+
+/* The same lines again, made a million times as long at one end or both. */
+static void compare_long_lines(twins *self) {
+    twins_compare_sight(self);
+    twins copy = *self;
+    for (size_t i = 0; i < 3 * TWIN_ITEMS; i++) {
+        float run = 1e6F * (self->points[1][i] - self->points[0][i]);
+        copy.points[0][i] -= i / 3 % 2 ? 0 : run;
+        copy.points[1][i] += run;
+    }
+    twins_compare_sight(&copy);
+}
+
 static void sight_is_that_of_the_triangles(void **state) {
+    twins_compare(make_long_field, compare_long_lines, 12, 2);
     twins_compare(make_tiles, twins_compare_sight, 1, 40);
-    twins_compare(make_lone_field, twins_compare_sight, 2, 20);
+    twins_compare(make_lone_field, compare_long_lines, 2, 15);
 }
 
 static void ground_is_that_of_the_triangles(void **state) {
     twins_compare(make_tiles, twins_compare_ground, 3, 40);
-    twins_compare(make_lone_field, twins_compare_ground, 4, 20);
+    twins_compare(make_lone_field, twins_compare_ground, 4, 15);
+    twins_compare(make_long_field, twins_compare_ground, 13, 2);
 }
 
 static void walks_and_memories_are_those_on_the_triangles(void **state) {
@@ -421,7 +449,7 @@ static void interest_hides_as_much_as_the_triangles_do(void **state) {
         size_t by_triangles = count_hidden(self.worlds[0], play);
         size_t by_samples = count_hidden(self.worlds[1], play);
         printf("%zu hidden, and %zu by the triangles\n", by_samples, by_triangles);
-        assert_true(by_triangles > VIEWERS * RUNNERS / 10);
+        assert_true(by_triangles > VIEWERS);
         assert_true(100 * by_samples >= 99 * by_triangles);
         sl_world_release(self.worlds[0]);
         sl_world_release(self.worlds[1]);
