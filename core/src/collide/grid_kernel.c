@@ -19,11 +19,11 @@ typedef struct floor_search {
     const sl_context *context;
     const sl_collision_mesh *mesh;
     const sl_ground_rules *rules;
-    bool selective;
     const float *points;
     float *best_heights;
     int32_t *best_triangles;
     sl_floors *all;
+    bool selective;
     bool out_of_memory;
 } floor_search;
 

@@ -110,7 +110,8 @@ WIDE_INLINE spans spans_over(const sl_cell_ray *ray, sl_square square, float sid
     const wide_int places[2] = {(int32_t)(4 * square.column) + (parts >> 2),
                                 (int32_t)(4 * square.row) + (parts & 3)};
     float4 to_middle = side / 2 - ray->origin;
-    float4 half = (side / 2 + ray->padding) * abs4(ray->inverse);
+    /* A square can be far wider than a narrow field, and then rounds by more than the padding. */
+    float4 half = (side * (0.5F + 0x1p-20F) + ray->padding) * abs4(ray->inverse);
     spans found = {wide_splat(0), wide_splat(ray->limit)};
     for (int i = 0; i < 2; i++) {
         wide middle = (wide_from_ints(places[i]) * side + to_middle[2 * i]) * ray->inverse[2 * i];

@@ -50,11 +50,9 @@ WIDE_INLINE void split_points(float *restrict x, float *restrict y, float *restr
 WIDE_INLINE void take_points(point_packet *restrict packet, const sl_grid *given,
                              const sl_ground_rules *rules, const float *restrict points) {
     const sl_grid grid = *given;
-    float *rows[3];
-    rows[grid.axes.across] = packet->across;
-    rows[grid.axes.along] = packet->along;
-    rows[grid.axes.up] = packet->level;
-    split_points(rows[0], rows[1], rows[2], points, packet->count);
+    bool y_up = grid.axes.up == 1;
+    split_points(y_up ? packet->along : packet->across, y_up ? packet->level : packet->along,
+                 y_up ? packet->across : packet->level, points, packet->count);
     float below = (float)rules->below;
     float reach = (float)((rules->above + rules->tolerance) * (1 + 0x1p-22));
     for (size_t i = 0; i < packet->count; i++) {
@@ -89,27 +87,28 @@ WIDE_INLINE uint32_t part_of(uint32_t bits, uint32_t x, uint32_t y) {
 }
 
 WIDE_INLINE void find_cells(point_packet *restrict packet, const sl_grid_cell *cells) {
+    const size_t count = packet->count;
     const uint32_t root_bits = cells[0].size & SL_GRID_SPLIT_MASK;
     uint32_t parts[PACKET_POINTS];
-    for (size_t i = 0; i < packet->count; i++) {
+    for (size_t i = 0; i < count; i++) {
         parts[i] = part_of(root_bits, packet->x[i], packet->y[i]) + (root_bits != 0);
     }
     sl_grid_cell found[PACKET_POINTS];
 #pragma GCC unroll 4
-    for (size_t i = 0; i < packet->count; i++) {
+    for (size_t i = 0; i < count; i++) {
         found[i] = cells[parts[i]];
     }
-    for (size_t i = 0; i < packet->count; i++) {
+    for (size_t i = 0; i < count; i++) {
         packet->x[i] <<= root_bits;
         packet->y[i] <<= root_bits;
         packet->firsts[i] = found[i].first;
         packet->sizes[i] = found[i].size;
     }
     uint32_t descending[PACKET_ROW];
-    for (size_t count = list_points(descending, packet->sizes, SL_GRID_SPLIT_MASK, packet->count);
-         count > 0;) {
+    for (size_t left = list_points(descending, packet->sizes, SL_GRID_SPLIT_MASK, count);
+         left > 0;) {
         size_t deeper = 0;
-        for (size_t j = 0; j < count; j++) {
+        for (size_t j = 0; j < left; j++) {
             uint32_t i = descending[j];
             uint32_t bits = packet->sizes[i];
             sl_grid_cell cell =
@@ -121,10 +120,10 @@ WIDE_INLINE void find_cells(point_packet *restrict packet, const sl_grid_cell *c
             descending[deeper] = i;
             deeper += (cell.size & SL_GRID_SPLIT_MASK) != 0;
         }
-        count = deeper;
+        left = deeper;
     }
     const int shift = 32 - SL_GRID_SUBCELL_BITS;
-    for (size_t i = 0; i < packet->count; i++) {
+    for (size_t i = 0; i < count; i++) {
         packet->subcells[i] = twice(packet->y[i] >> shift << 8 | packet->x[i] >> shift);
         packet->sizes[i] = packet->sizes[i] >> SL_GRID_COUNT_SHIFT & packet->valid[i];
         packet->firsts[i] *= SL_GRID_ROWS;

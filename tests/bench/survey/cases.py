@@ -116,6 +116,6 @@ CASES = [
     whole("stats", "stats"),
 ]
 
-# The first two are for FF7's fields alone, and the last for height fields. The rest begin or end what
-# the cases run on.
+# The first two are for FF7's fields alone, and the last for height fields. The rest begin or end
+# what the cases run on.
 UNTIMED = {"locks", "set_locks", "create_instance", "drop_instance", "upload", "unload", "samples"}

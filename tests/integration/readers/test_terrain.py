@@ -92,8 +92,8 @@ def test_an_uploaded_field_is_copied_and_read_back():
     scene = sightline.Scene(up="y")
     tile = scene.add_terrain("west", heights, spacing=2, scale=SCALE, holes=sample_holes)
     scene.add_copy("east", tile, [[1, 0, 0, 100], [0, 1, 0, 5], [0, 0, 1, 0]])
-    with start_daemon(SAMPLE) as daemon, sightline.Client("tiles", address=daemon.address) as client:
-        client.upload("tiles", scene)
+    with start_daemon(SAMPLE) as daemon, sightline.Client("tile", address=daemon.address) as client:
+        client.upload("tile", scene)
         row, column = np.argwhere(~sample_holes[1:-1, 1:-1])[0] + 1
         height = client.height((100 + 2 * column, 99, 2 * row))
         assert height == pytest.approx(5 + heights[row, column] * SCALE)
@@ -129,7 +129,8 @@ def summary(client):
     firsts = range(0, world.triangle_count, 997)
     runs = [client.triangles(first, 1) for first in firsts]
     return (
-        (objects.names, list(objects.flags), list(objects.triangle_counts), objects.bounds.tolist()),
+        (objects.names, list(objects.flags), list(objects.triangle_counts)),
+        objects.bounds.tolist(),
         [(run.vertices.tolist(), world.surface_names[run.surfaces[0]]) for run in runs],
     )
 
@@ -144,7 +145,8 @@ def test_large_terrain_is_exported_as_samples(tmp_path, side, has_sample_holes, 
         # A sample with no triangle around it counts as a hole, so these holes stay apart.
         cell_holes[:] = False
         cell_holes[1:-1:7, 1:-1:5] = True
-    west = land_file(tmp_path, heights, sample_holes & has_sample_holes, cell_holes, surface="grass")
+    sample_holes &= has_sample_holes
+    west = land_file(tmp_path, heights, sample_holes, cell_holes, surface="grass")
     east = west | {"position": [500, 3, -2], "yaw_degrees": 33, "prefix": "far ", "ground": False}
     (tmp_path / "out").mkdir()
     with start_daemon(world_file(tmp_path, west, east, up="z")) as daemon:

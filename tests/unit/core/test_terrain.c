@@ -130,7 +130,9 @@ static void make_long_field(twins *self) {
     size_t sides[2] = {2, 4000 + rng_below(self->random, 2000)};
     uint32_t across = rng_below(self->random, 2);
     hills shape = {sides[across], sides[1 - across], 0.3, 3, .roughness = 0.3};
-    sl_object *object = terrain_add(&self->builder, terrain_hills(&self->builder, shape), 0, 0, 0);
+    sl_height_field *field = terrain_hills(&self->builder, shape);
+    field->spacing[across] *= rng_below(self->random, 2) ? 1 : 5000;
+    sl_object *object = terrain_add(&self->builder, field, 0, 0, 0);
     random_turn(self, (double *)object->placement);
     memcpy(self->changed, (int32_t[]){0, 0, 0}, sizeof self->changed);
     build_both(self);
@@ -149,7 +151,7 @@ static void compare_long_lines(twins *self) {
 }
 
 static void sight_is_that_of_the_triangles(void **state) {
-    twins_compare(make_long_field, compare_long_lines, 12, 2);
+    twins_compare(make_long_field, compare_long_lines, 12, 4);
     twins_compare(make_tiles, twins_compare_sight, 1, 40);
     twins_compare(make_lone_field, compare_long_lines, 2, 15);
 }

@@ -204,7 +204,7 @@ bool sl_make_patch(sl_patches *patches, int32_t number, sl_occluder_polygon *pol
     place_points(&self);
     size_t count = self.edge_count;
     /* Once the work is stopped, seams are no longer found. */
-    if (!sl_work_add(&patches->filter->context->scratch->work, count + side * side) ||
+    if (!sl_work_add(&patches->filter->context->scratch->work, count + side * side) || count == 0 ||
         count > SL_MAX_PLACED_EDGES) {
         return false;
     }
