@@ -46,7 +46,8 @@ static void start_matches(load_test *all, size_t count) {
             shooter_receive(match, SL_FOREVER);
         }
         struct epoll_event event = {EPOLLIN, {.u64 = all->started}};
-        if (epoll_ctl(all->poller, EPOLL_CTL_ADD, sl_client_descriptor(match->client), &event) != 0) {
+        if (epoll_ctl(all->poller, EPOLL_CTL_ADD, sl_client_descriptor(match->client), &event) !=
+            0) {
             quit("cannot watch a connection");
         }
     }
@@ -136,8 +137,8 @@ static void check_play(const load_test *all) {
         told += all->matches[i].match.told_count;
     }
     if (grounded < moves / 4 || told <= SHOOTER_PLAYERS * all->started) {
-        quit("%s: %zu of %zu moves ended on the ground, and the sets have %zu members", all->map->name,
-             grounded, moves, told);
+        quit("%s: %zu of %zu moves ended on the ground, and the sets have %zu members",
+             all->map->name, grounded, moves, told);
     }
 }
 
@@ -147,7 +148,8 @@ figures row_matches(level *map) {
     }
     sl_raise_descriptor_limit();
     load_test all = {map, runners_create(map, SPAWN_PLACES, 1), daemon_start(map->path, 1),
-                epoll_create1(EPOLL_CLOEXEC), .matches = allocate(MAX_MATCHES, sizeof(paced_match))};
+                     epoll_create1(EPOLL_CLOEXEC),
+                     .matches = allocate(MAX_MATCHES, sizeof(paced_match))};
     start_matches(&all, 64);
     double tick_ns = busy_tick_ns(&all);
     size_t served = 0;

@@ -27,7 +27,8 @@ enum {
 };
 
 static void turn(shooter *match, size_t player) {
-    const float *velocity = &match->spawns->velocities[3 * rng_below(&match->random, match->spawns->count)];
+    const float *velocity =
+        &match->spawns->velocities[3 * rng_below(&match->random, match->spawns->count)];
     match->velocities[player][0] = velocity[0];
     match->velocities[player][3 - match->up] = velocity[3 - match->up];
 }
@@ -41,16 +42,23 @@ static void spawn(shooter *match, size_t player) {
 
 void shooter_start(shooter *match, const bench_daemon *daemon, level *map, const runners *spawns,
                    size_t number) {
-    *match = (shooter){spawns, map->scene->up == SL_AXIS_Y ? 1 : 2, {rng_next(&map->random)},
-                       daemon_connect(daemon), .batch = batch_new()};
+    *match = (shooter){spawns,
+                       map->scene->up == SL_AXIS_Y ? 1 : 2,
+                       {rng_next(&map->random)},
+                       daemon_connect(daemon),
+                       .batch = batch_new()};
     snprintf(match->name, sizeof match->name, "match-%zu", number);
     uint32_t flags[SHOOTER_PLAYERS];
     for (size_t i = 0; i < SHOOTER_PLAYERS; i++) {
         flags[i] = SL_OBJECT_BLOCKS_SIGHT | SL_OBJECT_BLOCKS_MOVEMENT;
         spawn(match, i);
     }
-    sl_movers_update players = {SL_UPDATE_ADD, SHOOTER_PLAYERS, spawns->ids,
-                                .positions = *match->feet, .boxes = spawns->boxes->min, .flags = flags};
+    sl_movers_update players = {SL_UPDATE_ADD,
+                                SHOOTER_PLAYERS,
+                                spawns->ids,
+                                .positions = *match->feet,
+                                .boxes = spawns->boxes->min,
+                                .flags = flags};
     sl_batch_use_instance(match->batch, match->name);
     sl_batch_add_create_instance(match->batch, NULL);
     size_t added = sl_batch_add_set_movers(match->batch, &players);
@@ -70,7 +78,8 @@ void shooter_send(shooter *match) {
     float aims[SHOOTER_PLAYERS][3];
     float displacements[SHOOTER_PLAYERS][3];
     for (size_t i = 0; i < SHOOTER_PLAYERS; i++) {
-        size_t enemy = (i + 1 + match->tick / TICKS_A_SECOND % (SHOOTER_PLAYERS - 1)) % SHOOTER_PLAYERS;
+        size_t enemy =
+            (i + 1 + match->tick / TICKS_A_SECOND % (SHOOTER_PLAYERS - 1)) % SHOOTER_PLAYERS;
         match->velocities[i][match->up] -= GRAVITY * spawns->unit / TICKS_A_SECOND;
         for (size_t axis = 0; axis < 3; axis++) {
             float rise = axis == match->up ? RUNNER_EYE_HEIGHT * spawns->unit : 0;
@@ -93,13 +102,17 @@ void shooter_send(shooter *match) {
                                                        .positions = *match->feet,
                                                        .velocities = *match->velocities});
     sl_batch_add_interest(batch, &sets);
-    sl_batch_add_sight(batch, &(sl_sight_query){.origins = *eyes, .targets = *aims,
-                                                .count = SHOOTER_PLAYERS, .hits = true, .at_origins = own});
+    sl_batch_add_sight(batch, &(sl_sight_query){.origins = *eyes,
+                                                .targets = *aims,
+                                                .count = SHOOTER_PLAYERS,
+                                                .hits = true,
+                                                .at_origins = own});
     sl_batch_add_ground(batch, &(sl_ground_query){*eyes, SHOOTER_PLAYERS, .ids = true});
-    sl_batch_add_move(batch, &(sl_move_query){*match->feet, *displacements, SHOOTER_PLAYERS,
-                                              RUNNER_RADIUS * spawns->unit, RUNNER_HEIGHT * spawns->unit,
-                                              RUNNER_STEP * spawns->unit, .max_slope_degrees = {true, 45},
-                                              .bodies = own});
+    sl_batch_add_move(batch,
+                      &(sl_move_query){*match->feet, *displacements, SHOOTER_PLAYERS,
+                                       RUNNER_RADIUS * spawns->unit, RUNNER_HEIGHT * spawns->unit,
+                                       RUNNER_STEP * spawns->unit, .max_slope_degrees = {true, 45},
+                                       .bodies = own});
     sl_error error;
     must(sl_client_send(match->client, batch, &error), &error);
 }

@@ -39,7 +39,8 @@ static void a_point_is_placed_by_tied_ground_or_else_innermost(void **state) {
     scene_builder builder = ship();
     builder.system = 0;
     builder_floor(&builder, 0, 2, 0, 2, 0)->ground_of = (sl_optional_index){true, 0};
-    sl_locate_query query = {FLOATS(3, 3, 1, 1.5F, 1.5F, 1, 25, 5, 1, 50, 0, 0, NAN, 0, 0), .count = 5};
+    sl_locate_query query = {FLOATS(3, 3, 1, 1.5F, 1.5F, 1, 25, 5, 1, 50, 0, 0, NAN, 0, 0),
+                             .count = 5};
     sl_locate_result result;
     assert_int_equal(sl_world_locate(builder_world(&builder), scratch, &query, &result, NULL),
                      SL_OK);
