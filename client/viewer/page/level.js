@@ -9,6 +9,7 @@ const TFRAGS_PER_REQUEST = 1 << 10;
 const OBJECTS_PER_REQUEST = 1 << 17;
 /** A world with more is fetched only around the probe. */
 const MAX_TRIANGLES = 1 << 22;
+const MAX_VOLUME_TRIANGLES = 1 << 19;
 const AXIS_Y = 1;
 
 export function boxAt(bounds, index) {
@@ -32,9 +33,14 @@ class Level {
     this.box = boxAt(description.bounds, 0);
     this.shapes = shapes;
     this.doors = [...this.portals.flags.keys()].filter((i) => this.portals.flags[i] & DOOR_FLAG);
-    const volumeTriangles = this.volumes.triangle_counts.reduce((sum, count) => sum + count, 0);
-    this.volumeVertices = new Float32Array(9 * volumeTriangles);
-    this.#volumeNames = new Set(this.volumes.names);
+    const { first_triangles: firsts, triangle_counts: counts, names } = this.volumes;
+    const ends = firsts
+      .map((first, i) => first + counts[i])
+      .filter((end) => end <= MAX_VOLUME_TRIANGLES);
+    /** The names of the first volumes, as many as are drawn. */
+    this.drawnVolumes = names.slice(0, ends.length);
+    this.volumeVertices = new Float32Array(9 * (ends.at(-1) ?? 0));
+    this.#volumeNames = new Set(this.drawnVolumes);
     this.isLarge = description.triangle_count > MAX_TRIANGLES;
     /** In a large world, what fetchSurroundings gave last. */
     this.surroundings = null;
@@ -150,7 +156,8 @@ export async function loadLevel(client, report) {
   const { triangle_count: triangles, tfrag_count: tfrags } = description;
   const level = new Level(description, await client.ask('shapes'));
   for (let first = 0; 9 * first < level.volumeVertices.length; first += TRIANGLES_PER_REQUEST) {
-    const part = await client.ask('volume_triangles', { first, count: TRIANGLES_PER_REQUEST });
+    const count = Math.min(TRIANGLES_PER_REQUEST, level.volumeVertices.length / 9 - first);
+    const part = await client.ask('volume_triangles', { first, count });
     level.volumeVertices.set(part.vertices, 9 * first);
   }
   if (level.isLarge) {

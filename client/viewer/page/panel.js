@@ -70,6 +70,8 @@ export function showContents(level) {
     counted(portals.names.length, 'portal'),
   ];
   if (volumes.names.length > 0) parts.push(counted(volumes.names.length, 'volume'));
+  const undrawn = volumes.names.length - level.drawnVolumes.length;
+  if (undrawn > 0) parts.push(`of which ${undrawn.toLocaleString('en')} cannot be drawn`);
   const note = level.isLarge ? '. Only those near the probe are drawn in full.' : '';
   setText('contents', parts.join(', ') + note);
   // A large world's tfrags are not fetched.

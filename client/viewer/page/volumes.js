@@ -15,10 +15,13 @@ const MAX_OUTLINED_TRIANGLES = 20000;
 /** A volume's triangles, with its endless sides brought in to just outside the level. */
 function trianglesOf(level, volume) {
   const { first_triangles: firsts, triangle_counts: counts, bounds } = level.volumes;
-  const { min, max } = level.box.clone().expandByScalar(level.size / 20);
+  const margin = level.size / 20;
+  const { min, max } = level.box.clone().expandByScalar(margin);
   const near = (value, axis) => {
     if (value === FAR) return max.getComponent(axis);
-    return value === -FAR ? Math.min(min.getComponent(axis), bounds[6 * volume + 3 + axis]) : value;
+    return value === -FAR
+      ? Math.min(min.getComponent(axis), bounds[6 * volume + 3 + axis] - margin)
+      : value;
   };
   const vertices = level.volumeVertices
     .subarray(9 * firsts[volume], 9 * (firsts[volume] + counts[volume]))
@@ -42,7 +45,7 @@ function creasesOf(triangles) {
 export class Volumes {
   constructor(level) {
     this.level = level;
-    this.triangles = level.volumes.names.map((_, volume) => trianglesOf(level, volume));
+    this.triangles = level.drawnVolumes.map((_, volume) => trianglesOf(level, volume));
     this.overlays = [];
     /** Pairs of a colour and a kind, for the kinds that the level has. */
     this.legend = [];
@@ -52,7 +55,7 @@ export class Volumes {
   #draw(kind) {
     const { level } = this;
     const colour = palette.VOLUMES[VOLUME_KINDS[kind]];
-    const own = [...level.volumes.kinds.keys()].filter((i) => level.volumes.kinds[i] === kind);
+    const own = [...this.triangles.keys()].filter((i) => level.volumes.kinds[i] === kind);
     const add = (shape, options, shapes) => {
       this.overlays.push(new Overlay(shape, colour, options));
       this.overlays.at(-1).draw(shapes);
