@@ -110,6 +110,11 @@ static void judge(const roamer *self, const sl_move_result *result, roaming_tall
         expect(self, inner(gone, self->upward) < 0);
     }
     expect(self, !is_astray(self, result->feet));
+    uint32_t words[4] = {[3] = (uint32_t)result->triangles[0]};
+    memcpy(words, result->feet, sizeof(float[3]));
+    for (int i = 0; i < 4; i++) {
+        tally->hash = (tally->hash ^ words[i]) * 0x100000001B3U;
+    }
     tally->statuses[status]++;
     tally->hindered += length_of(level_part(self, minus(gone, wanted))) > 2 * skin;
 }
@@ -133,6 +138,36 @@ static void assert_not_stuck(const roamer *self) {
         }
     }
     expect(self, open > 0);
+}
+
+/* On the ground and left alone, it stays exactly where it is. */
+static void assert_rests(const roamer *self) {
+    float fall[3] = {0};
+    fall[self->up] = -self->setup->body.radius / 50;
+    sl_move_result result = move_by(self, fall);
+    oracle_point start = point_at(self->feet);
+    expect(self, result.statuses[0] == SL_MOVE_GROUNDED);
+    expect(self, length_of(minus(point_at(result.feet), start)) == 0);
+}
+
+/* Pushed steadily into whatever is there, it does not shake: it gets on, or it comes to rest. */
+static void assert_does_not_shake(roamer self) {
+    enum {
+        SETTLING = 20,
+        WATCHED = 8
+    };
+    self.wanted[self.up] = -self.setup->body.radius / 50;
+    oracle_point first = {0};
+    double travelled = 0;
+    for (int i = 0; i < SETTLING + WATCHED; i++) {
+        oracle_point before = point_at(self.feet);
+        first = i <= SETTLING ? before : first;
+        memcpy(self.feet, move_by(&self, self.wanted).feet, sizeof self.feet);
+        travelled +=
+            i >= SETTLING ? length_of(level_part(&self, minus(point_at(self.feet), before))) : 0;
+    }
+    double net = length_of(level_part(&self, minus(point_at(self.feet), first)));
+    expect(&self, travelled <= 5 * net + WATCHED * oracle_skin(self.body, first) / 4);
 }
 
 static void live(roamer *self, rng *random, roaming_tally *tally) {
@@ -159,6 +194,10 @@ static void live(roamer *self, rng *random, roaming_tally *tally) {
         memcpy(self->feet, result.feet, sizeof self->feet);
         if (result.statuses[0] == SL_MOVE_GROUNDED) {
             *rise = rng_below(random, 30) == 0 ? (float)(0.4 * radius) : 0;
+        }
+        if (age % 25 == 0 && result.statuses[0] == SL_MOVE_GROUNDED) {
+            assert_rests(self);
+            assert_does_not_shake(*self);
         }
         if (age % 100 == 99) {
             assert_not_stuck(self);

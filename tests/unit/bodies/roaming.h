@@ -22,10 +22,12 @@ typedef struct roaming {
 typedef struct roaming_tally {
     size_t statuses[SL_MOVE_INVALID + 1];
     size_t hindered; /* Moves that did not go all their level way. */
+    uint64_t hash;   /* Of the ends and their ground. */
 } roaming_tally;
 
 /* Fails if a character overlaps or passes through a triangle, hangs in the air, cannot move at
- * all, gains speed, or is told of ground that is not there. It adds to the tally. */
+ * all, gains speed, creeps, shakes, or is told of ground that is not there. It adds to the tally.
+ */
 void roam(const roaming *setup, rng *random, roaming_tally *tally);
 
 #endif

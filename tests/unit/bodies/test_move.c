@@ -141,6 +141,21 @@ static void it_keeps_to_hills_at_its_own_speed(void **state) {
     assert_int_equal(tick(&rising, 0.1F, 0, 0.001F), SL_MOVE_AIRBORNE);
 }
 
+static void it_crosses_ridges_and_kerbs_at_a_narrow_angle(void **state) {
+    builder_ramp(&builder, -5, 0, -50, 50, -2, 0);
+    builder_ramp(&builder, 0, 5, -50, 50, 0, -1);
+    builder_floor(&builder, 10, 20, -50, 50, 0);
+    builder_box((sl_box){{15, -50, 0}, {20, 50, 0.1F}});
+    sl_world *world = builder_world(&builder);
+    for (int i = 0; i < 2; i++) {
+        float x = i == 0 ? -0.5F : 14.5F;
+        character one = person_at(world, x, -40, 0.2F);
+        tick(&one, 0, 0, -1);
+        ticks(&one, 500, FLOATS(0.002F, 0.1F, FALL), SL_MOVE_GROUNDED);
+        assert_near(one.feet[0], x + 1, 0.002);
+    }
+}
+
 static void it_slides_off_steep_ground_and_cannot_climb_it(void **state) {
     add_ground();
     builder_ramp(&builder, 0, 4, -5, 5, 0, 6);
@@ -313,6 +328,19 @@ static void ground_that_blocks_nothing_is_passed_from_below(void **state) {
     assert_point(one.feet, 2, 0, 1);
 }
 
+static void extreme_sizes_give_answers(void **state) {
+    add_ground();
+    sl_world *world = builder_world(&builder);
+    static const float radii[] = {1e-38F, 1e-9F, 1e-3F, 1e4F, 0x1p29F};
+    for (size_t i = 0; i < COUNT_OF(radii); i++) {
+        character one = person_at(world, 3, 4, radii[i]);
+        one.query.radius = one.query.step = radii[i];
+        one.query.height = 2 * radii[i];
+        assert_int_equal(tick(&one, 0, 0, -2 * radii[i]), SL_MOVE_GROUNDED);
+        assert_near(one.feet[2], 0, radii[i] / 100);
+    }
+}
+
 static void bad_input_is_refused(void **state) {
     add_ground();
     sl_world *world = builder_world(&builder);
@@ -350,6 +378,7 @@ int main(void) {
         scene_test(it_rests_in_a_sharp_corner),
         scene_test(it_does_not_creep_down_a_slope),
         scene_test(it_keeps_to_hills_at_its_own_speed),
+        scene_test(it_crosses_ridges_and_kerbs_at_a_narrow_angle),
         scene_test(it_slides_off_steep_ground_and_cannot_climb_it),
         scene_test(it_climbs_and_descends_stairs),
         scene_test(it_takes_the_same_kerbs_as_a_walker),
@@ -360,6 +389,7 @@ int main(void) {
         scene_test(it_is_pushed_out_or_crushed),
         scene_test(it_leaves_a_thick_wall_by_the_near_side),
         scene_test(ground_that_blocks_nothing_is_passed_from_below),
+        scene_test(extreme_sizes_give_answers),
         scene_test(bad_input_is_refused),
     };
     int failures = sl_scratch_create(SL_VECTOR_AUTO, &scratch, NULL) != SL_OK ||

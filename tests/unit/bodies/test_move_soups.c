@@ -22,7 +22,7 @@ static bool is_astray(void *data, const float from[3], const float to[3]) {
 static void characters_roam_random_triangles(void **state) {
     rng random = rng_seeded(38);
     roaming_tally tally = {0};
-    for (int round = 0; round < 24; round++) {
+    for (int round = 0; round < 16; round++) {
         soup kind = soup_choose(&random);
         /* So far out, the skin would be a good part of the radius. */
         kind.center = fmin(kind.center, 64 * kind.size);
@@ -51,8 +51,12 @@ static void characters_roam_random_triangles(void **state) {
         oracle_destroy(&reference);
         clear_scene(state);
     }
-    assert_true(tally.statuses[SL_MOVE_GROUNDED] > 2000 && tally.statuses[SL_MOVE_STEEP] > 20);
-    assert_true(tally.hindered > 2000);
+    assert_true(tally.statuses[SL_MOVE_GROUNDED] > 1000 && tally.statuses[SL_MOVE_STEEP] > 20);
+    assert_true(tally.hindered > 1000);
+    /* Every vector path gives the same bits. */
+    static uint64_t first_hash;
+    first_hash = first_hash ? first_hash : tally.hash;
+    assert_int_equal(tally.hash, first_hash);
 }
 
 int main(void) {

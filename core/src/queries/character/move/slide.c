@@ -257,15 +257,21 @@ static bool is_near_above(sl_character *character, const sl_support *before) {
     return way.z <= rise + character->climb || (!now->is_ramp && sl_is_on_step(character, &touch));
 }
 
-/* Up, across and down. Returns whether it then stands on ground that it may climb. */
+/* How far it is, as seen from above, from where it wanted to go. */
+static double shortfall(const sl_character *character, sl_vec3 start, sl_vec3 wanted) {
+    return sl_plan_length(sl_sub(sl_add(start, wanted), character->center));
+}
+
+/* Up, across and down. Returns whether it then falls short by less than that, and stands on ground
+ * that it may climb. */
 static bool try_step(sl_character *character, const sl_support *before, double lift, sl_vec3 wanted,
-                     double least_progress, obstacles *known) {
+                     double most_shortfall, obstacles *known) {
     sl_vec3 start = character->center;
     sl_character_advance(character, (sl_vec3){0, 0, lift}, false, &(sl_touch){0});
     sl_character_find_touches(character);
     slide_on_ground(character, (sl_vec3){0, 0, 1}, wanted, known);
     sl_vec3 way = sl_sub(character->center, start);
-    return sl_plan_dot(way, wanted) > least_progress &&
+    return shortfall(character, start, wanted) < most_shortfall &&
            sl_character_drop(character, way.z + character->climb + sl_plan_length(way)) &&
            is_near_above(character, before) && is_near_below(character, before);
 }
@@ -278,23 +284,19 @@ static bool step_up(sl_character *character, sl_character_mark start, const sl_s
     double most =
         before->point.z - feet + character->climb + sl_max(0, rise_over(ramp_of(before), wanted));
     double least = height_of_steps(character, known, wanted, feet, most);
-    double progress = sl_plan_dot(sl_sub(character->center, start.center), wanted) +
-                      0x1p-10 * sl_plan_dot(wanted, wanted);
+    double least_gain = 0x1p-12 * sl_plan_length(wanted);
+    double to_beat = shortfall(character, start.center, wanted) - least_gain;
     const double lifts[] = {least, most};
     sl_vec3 best = character->center;
     bool has_stepped = false;
-    for (int i = 0; least > 0 && i < 1 + (least < most); i++) {
+    for (int i = 0; least > 0 && to_beat > 0 && i < 1 + (least < most); i++) {
         obstacles above;
         character->center = start.center;
-        if (try_step(character, before, lifts[i], wanted, progress, &above)) {
+        if (try_step(character, before, lifts[i], wanted, to_beat, &above)) {
             best = character->center;
             has_stepped = true;
             *known = above;
-            progress = sl_plan_dot(sl_sub(best, start.center), wanted) +
-                       0x1p-10 * sl_plan_dot(wanted, wanted);
-            if (progress > sl_plan_dot(wanted, wanted)) {
-                break;
-            }
+            to_beat = shortfall(character, start.center, wanted) - least_gain;
         }
     }
     character->center = best;
