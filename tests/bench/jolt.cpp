@@ -47,8 +47,8 @@ struct jolt {
     std::vector<Ref<CharacterVirtual>> characters;
 
     Vec3 in(const float *point) const {
-        return scale * (z_is_up ? Vec3(point[1], point[2], point[0])
-                                : Vec3(point[0], point[1], point[2]));
+        return scale *
+               (z_is_up ? Vec3(point[1], point[2], point[0]) : Vec3(point[0], point[1], point[2]));
     }
 
     void out(float *point, Vec3 value) const {

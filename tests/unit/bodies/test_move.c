@@ -328,6 +328,19 @@ static void ground_that_blocks_nothing_is_passed_from_below(void **state) {
     assert_point(one.feet, 2, 0, 1);
 }
 
+/* A float step is 1/128 here. */
+static void it_works_far_from_the_origin(void **state) {
+    const float x = 100000;
+    builder_floor(&builder, x - 8, x, 0, 8, 10);
+    builder_box((sl_box){{x, 0, 9}, {x + 8, 8, 10.25F}});
+    builder_wall(&builder, x + 4, 0, 8, 10, 13);
+    character one = person_at(builder_world(&builder), x - 4, 1, 10);
+    ticks(&one, 100, FLOATS(0.125F, 0.0625F, FALL), SL_MOVE_GROUNDED);
+    assert_near(one.feet[0], x + 3.7, 0.05);
+    assert_near(one.feet[1], 7.25, 0.01);
+    assert_near(one.feet[2], 10.25, 0);
+}
+
 static void extreme_sizes_give_answers(void **state) {
     add_ground();
     sl_world *world = builder_world(&builder);
@@ -389,6 +402,7 @@ int main(void) {
         scene_test(it_is_pushed_out_or_crushed),
         scene_test(it_leaves_a_thick_wall_by_the_near_side),
         scene_test(ground_that_blocks_nothing_is_passed_from_below),
+        scene_test(it_works_far_from_the_origin),
         scene_test(extreme_sizes_give_answers),
         scene_test(bad_input_is_refused),
     };

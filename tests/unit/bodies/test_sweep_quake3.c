@@ -62,7 +62,8 @@ static void compare_in(const char *name) {
     rng random = rng_seeded(3);
     /* The trace knows only the map's own brushes, and not those of its doors and lifts. */
     int32_t models[1024];
-    sl_sweep_query query = {.count = 1, .box = player, .box_count = 6, .ignored = {models}};
+    sl_sweep_query query = {
+        .count = 1, .box = player, .box_count = 6, .ignored = {.objects = models}};
     for (size_t i = 0; i < scene->object_count; i++) {
         if (strncmp(scene->objects[i].name, "func_", 5) == 0) {
             require(query.ignored.object_count < COUNT_OF(models));

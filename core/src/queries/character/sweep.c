@@ -11,6 +11,7 @@
 typedef struct sweeper {
     sl_convex shape;
     sl_vec3 offset; /* Of its centre, from the query's points. */
+    bool has_feet;
     sl_filter filter;
     sl_shape_cast cast;
 } sweeper;
@@ -64,6 +65,7 @@ static sl_status take_box(sweeper *sweep, const sl_sweep_query *query, sl_error 
 }
 
 static sl_status take_shape(sweeper *sweep, const sl_sweep_query *query, sl_error *error) {
+    sweep->has_feet = query->height != 0;
     if (query->box_count > 0) {
         return take_box(sweep, query, error);
     }
@@ -188,8 +190,10 @@ static sweep_end sweep_one(sweeper *sweep, const float origin[3], const float ta
     sl_vec3 point = sl_to_plan(cast->axes, origin);
     sl_vec3 from = sl_add(point, sweep->offset);
     double skin = sl_skin_at(&sweep->shape, from);
-    cast->motion = (sl_convex_motion){sl_thick_enough(sweep->shape, skin), from,
-                                      sl_sub(sl_to_plan(cast->axes, target), point), skin};
+    sl_convex shape = sl_thick_enough(sweep->shape, skin);
+    from.z = sweep->has_feet ? point.z + (shape.half.z + shape.radius) : from.z;
+    cast->motion =
+        (sl_convex_motion){shape, from, sl_sub(sl_to_plan(cast->axes, target), point), skin};
     sl_cast_shape(cast);
     /* A shape that is already between one and two skins deep may stay at that depth. */
     double excess = -cast->hit.fraction;
