@@ -14,6 +14,7 @@ typedef struct search {
     sl_face_list list; /* First, so that its function can find the rest. */
     sl_shape_cast *cast;
     sl_sieve sieve;
+    double share; /* Of the motion, to which the list and the sieve refer. */
 } search;
 
 static void try_face(search *self, const sl_face_packet *packet, int lane) {
@@ -37,7 +38,7 @@ static void try_face(search *self, const sl_face_packet *packet, int lane) {
     if (sl_shape_hit_precedes(&hit, &cast->hit) && sl_listed_flags(&self->list, hit.face)) {
         cast->hit = hit;
         cast->facet = facet;
-        self->list.limit = sl_limit_after(hit.fraction);
+        self->list.limit = sl_limit_after(hit.fraction / self->share);
     }
 }
 
@@ -63,21 +64,42 @@ static bool try_faces(sl_face_list *list) {
     return true;
 }
 
+/* The filters' margins grow with the motion, so they leave out what lies beyond everything. */
+static double share_in_reach(const sl_shape_cast *cast, sl_vec3 extent) {
+    const sl_context *context = cast->context;
+    double length = sl_largest_coordinate(cast->motion.by);
+    double near = sl_largest_coordinate(cast->motion.from) + sl_largest_coordinate(extent);
+    double size = sl_box_size(&context->world->description.bounds);
+    if (length > near + size && sl_has_colliding_movers(context->state)) {
+        sl_box movers = sl_bvh_node_box(sl_dynamic_tree_root(&context->state->movers.tree));
+        size = sl_max(size, sl_box_size(&movers));
+    }
+    if (length > near + size && cast->filter->shut_doors &&
+        context->world->door_mesh.trees->nodes) {
+        sl_box doors = sl_bvh_node_box(context->world->door_mesh.trees->nodes);
+        size = sl_max(size, sl_box_size(&doors));
+    }
+    return sl_min(2 * (near + size) / length, 1);
+}
+
 void sl_cast_shape(sl_shape_cast *cast) {
-    const sl_convex_motion *motion = &cast->motion;
+    sl_convex_motion motion = cast->motion;
+    sl_vec3 extent = sl_convex_extent(&motion.shape);
+    double share = share_in_reach(cast, extent);
+    motion.by = sl_scale(motion.by, share);
     sl_face_packet packets[PACKETS];
     search self = {{cast->context, cast->filter, cast->axes, packets, 0, PACKETS * SL_PACKET_FACES,
                     try_faces, 1},
                    cast,
-                   sl_sieve_for(motion)};
+                   sl_sieve_for(&motion),
+                   share};
     cast->hit = SL_NO_SHAPE_HIT;
-    sl_vec3 extent = sl_convex_extent(&motion->shape);
     sl_thick_segment path =
-        sl_thick_segment_from(cast->axes, motion->from, motion->by, extent, -motion->shrink);
+        sl_thick_segment_from(cast->axes, motion.from, motion.by, extent, -motion.shrink);
     double length = FIRST_PART_IN_TRIANGLES *
                     (cast->context->world->typical_triangle_size + sl_largest_coordinate(extent));
-    float part = (float)sl_min(
-        sl_max(length / sl_largest_coordinate(motion->by), 1.0 / (1 << MAX_PARTS)), 1);
+    float part =
+        (float)sl_min(sl_max(length / sl_largest_coordinate(motion.by), 1.0 / (1 << MAX_PARTS)), 1);
     for (float first = 0;
          first < self.list.limit && sl_gather_faces(&self.list, &path, first, first + part);
          part *= 2) {

@@ -175,6 +175,8 @@ static void filters_choose_what_blocks(void **state) {
     sl_sweep_result result = sweep(world, query, from, to);
     assert_true(result.objects[0] == SL_MOVER && result.movers[0] == 77);
     assert_near(result.fractions[0], 0.0055, 1e-8);
+    put_mover(instance, 78, SL_OBJECT_BLOCKS_MOVEMENT, (sl_box){{5000, -1, -1}, {5001, 1, 1}});
+    assert_int_equal(sweep(world, sphere, FLOATS(9, 0, 0), FLOATS(1e9F, 0, 0)).movers[0], 78);
     query.ignored = (sl_objects){.movers = (const uint64_t[]){77}, 1};
     assert_int_equal(sweep(world, query, from, to).statuses[0], SL_SWEEP_CLEAR);
     query.shut = (sl_doors){(const int32_t[]){0}, 1, NULL, 0};

@@ -79,21 +79,25 @@ static bool try_mover(void *data, const sl_placed_mesh *placed) {
     carrier_search *search = data;
     const sl_character *character = search->character;
     const sl_support *support = &character->support;
-    const sl_mover *mover = find_mover(character, placed->object, placed->id);
     if ((sl_is_supported(support) && support->face.placed != placed) ||
         (search->found &&
          sl_face_precedes((sl_face){&search->found->placed, 0}, (sl_face){placed, 0}))) {
         return true;
     }
+    const sl_mover *mover = find_mover(character, placed->object, placed->id);
     sl_vec3 by = carriage(character, mover, &mover->before, search->feet);
-    if (!(sl_largest_coordinate(by) <= SL_MAX_MOVE_RADII * character->shape.radius)) {
+    double distance = sl_largest_coordinate(by);
+    double tolerance = character->climb - character->step;
+    sl_box foot = sl_character_bounds(character, by, tolerance);
+    foot.max[character->axes.up] =
+        (float)(sl_character_feet(character).z + by.z + character->shape.radius + tolerance);
+    if (!(distance > 0 && distance <= SL_MAX_MOVE_RADII * character->shape.radius) ||
+        !sl_boxes_touch(&foot, &placed->bounds)) {
         return true;
     }
     search->center = sl_add(character->center, by);
     search->stands = false;
-    sl_overlap_mesh(character->context, &character->filter, placed,
-                    sl_character_bounds(character, by, character->climb - character->step),
-                    try_face, search);
+    sl_overlap_mesh(character->context, &character->filter, placed, foot, try_face, search);
     search->found = search->stands ? mover : search->found;
     return true;
 }
