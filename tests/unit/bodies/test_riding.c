@@ -1,5 +1,6 @@
 /* Characters on, under and inside movers. */
 #include "characters.h"
+#include "support/random.h"
 
 #define FALL (-0.01F)
 
@@ -191,6 +192,54 @@ static void two_characters_at_one_place_part(void **state) {
     assert_int_equal(both[0].result.contact_movers[0], 2);
 }
 
+/* The movers go through the room's thin walls, floor and ceiling. Each tick checks that the
+ * character fits where it ends, unless it is crushed. */
+static void no_mover_takes_it_out_of_a_room(void **state) {
+    enum {
+        MOVERS = 6
+    };
+    rng random = rng_seeded(9);
+    builder_floor(&builder, -3, 3, -3, 3, 0);
+    builder_floor(&builder, -3, 3, -3, 3, 4);
+    for (int i = 0; i < 2; i++) {
+        float side = i == 0 ? -3 : 3;
+        builder_wall(&builder, side, -3, 3, 0, 4);
+        builder_polygon(&builder, FLOATS(-3, side, 0, 3, side, 0, 3, side, 4, -3, side, 4), 4);
+    }
+    instance = new_instance(builder_world(&builder));
+    float rates[MOVERS][4];
+    for (uint64_t id = 0; id < MOVERS; id++) {
+        float width = rng_between(&random, 0.1, 2);
+        float depth = rng_between(&random, 0.05, 1);
+        put_mover(instance, id, SL_OBJECT_SOLID, (sl_box){{-width, -1, -depth}, {width, 1, 0}});
+        for (int i = 0; i < 4; i++) {
+            rates[id][i] = rng_between(&random, 0, id < 2 ? 0.2 : 0.02);
+        }
+    }
+    character one = person_at(sl_instance_world(instance), 0, 0, 1);
+    size_t crushed = 0;
+    size_t carried = 0;
+    for (int i = 0; i < 2000; i++) {
+        float time = (float)i;
+        for (uint64_t id = 0; id < MOVERS; id++) {
+            const float *rate = rates[id];
+            change((sl_movers_update){
+                SL_UPDATE_MOVE, .ids = &id,
+                .positions = FLOATS(4 * sinf(rate[0] * time), 4 * sinf(rate[1] * time),
+                                    1 + 2 * sinf(rate[2] * time)),
+                .rotations =
+                    FLOATS((float)(id % 2) / 5, 0, sinf(rate[3] * time), cosf(rate[3] * time))});
+        }
+        sl_move_status status =
+            tick(&one, 0.1F * sinf(time / 30), 0.1F * cosf(time / 47), i % 60 < 12 ? 0.1F : -0.1F);
+        crushed += status == SL_MOVE_CRUSHED;
+        carried += one.result.objects[0] == SL_MOVER;
+        assert_true(fabsf(one.feet[0]) < 2.701 && fabsf(one.feet[1]) < 2.701);
+        assert_true(one.feet[2] > -0.001 && one.feet[2] < 2.201);
+    }
+    assert_true(crushed > 0 && carried > 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         scene_test(it_neither_sinks_into_a_lift_nor_bounces_on_it),
@@ -203,6 +252,7 @@ int main(void) {
         scene_test(a_movable_object_carries_it_from_its_first_move),
         scene_test(a_lift_crushes_it_against_a_ceiling),
         scene_test(a_mover_pushes_it_and_crushes_it_against_a_wall),
+        scene_test(no_mover_takes_it_out_of_a_room),
         scene_test(two_characters_at_one_place_part),
     };
     return run_on_every_path(tests);
