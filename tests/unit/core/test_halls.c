@@ -196,6 +196,75 @@ static void a_box_is_seen_if_a_point_in_it_is(void **state) {
     assert_true(compared > 5000);
 }
 
+/* Clips each of the box's faces by the sides of a camera's view. */
+static bool view_touches(const oracle_camera *camera, const sl_box *box) {
+    for (int face = 0; face < 6; face++) {
+        oracle_point corners[2][16];
+        size_t count = 4;
+        for (int i = 0; i < 4; i++) {
+            float corner[3];
+            corner[face % 3] = (face < 3 ? box->min : box->max)[face % 3];
+            corner[(face + 1) % 3] = (i == 1 || i == 2 ? box->max : box->min)[(face + 1) % 3];
+            corner[(face + 2) % 3] = (i >= 2 ? box->max : box->min)[(face + 2) % 3];
+            corners[0][i] = minus(point_at(corner), camera->eye);
+        }
+        for (int side = 0; side < 4; side++) {
+            oracle_point inward =
+                plus(times(side < 2 ? camera->half_width : camera->half_height, camera->forward),
+                     times(side % 2 ? -1 : 1, side < 2 ? camera->right : camera->up));
+            size_t kept = 0;
+            for (size_t i = 0; i < count; i++) {
+                oracle_point from = corners[side % 2][i];
+                oracle_point to = corners[side % 2][(i + 1) % count];
+                double heights[2] = {inner(inward, from), inner(inward, to)};
+                if (heights[0] >= 0) {
+                    corners[1 - side % 2][kept++] = from;
+                }
+                if ((heights[0] >= 0) != (heights[1] >= 0)) {
+                    corners[1 - side % 2][kept++] =
+                        plus(from, times(heights[0] / (heights[0] - heights[1]), minus(to, from)));
+                }
+            }
+            count = kept;
+        }
+        if (count > 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void an_exact_view_shows_only_the_boxes_that_it_touches(void **state) {
+    rng random = rng_seeded(24);
+    scene_builder builder = {0};
+    for (int i = 0; i < MARKERS; i++) {
+        sl_box *box = &builder_marker(&builder, NULL, 0, 0, 0)->box;
+        for (int axis = 0; axis < 3; axis++) {
+            box->min[axis] = rng_between(&random, -20, 10);
+            box->max[axis] = box->min[axis] + rng_between(&random, 0, 20);
+        }
+    }
+    sl_world *world = builder_world(&builder);
+    size_t seen = 0;
+    for (int i = 0; i < CAMERAS; i++) {
+        sl_visible_query query = {.camera.fov_degrees = {true, rng_between(&random, 5, 150)}};
+        for (int axis = 0; axis < 3; axis++) {
+            query.camera.eye[axis] = rng_between(&random, -10, 10);
+            query.camera.forward[axis] = rng_between(&random, -1, 1);
+        }
+        sl_visible_result result;
+        assert_int_equal(sl_world_visible(world, scratch, &query, &result, NULL), SL_OK);
+        oracle_camera camera = oracle_camera_from(&query.camera, SL_AXIS_Z);
+        for (int32_t j = 0; j < MARKERS; j++) {
+            assert_int_equal(lists(result.objects, result.object_count, j),
+                             view_touches(&camera, &builder.scene.objects[j].box));
+        }
+        seen += result.object_count;
+    }
+    assert_in_range(seen, CAMERAS * MARKERS / 10, CAMERAS * MARKERS / 2);
+    builder_free(&builder);
+}
+
 static bool pyramid_holds(const sl_trace_result *trace, size_t view, oracle_point direction) {
     const float *edges = &trace->edges[3 * (size_t)trace->first_edges[view]];
     size_t count = trace->first_edges[view + 1] - trace->first_edges[view];
@@ -251,6 +320,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(views_hold_the_exact_ones_and_few_extras),
         cmocka_unit_test(a_box_is_seen_if_a_point_in_it_is),
+        cmocka_unit_test(an_exact_view_shows_only_the_boxes_that_it_touches),
         cmocka_unit_test(a_trace_shows_the_points_that_are_seen),
     };
     return run_on_every_path(tests);
