@@ -24,58 +24,131 @@ typedef struct grid_builder {
     int16_t *words;
 } grid_builder;
 
-/* Of the cell being filled: falling top, and triangle. */
+/* Of the cell being filled: from the high bits, 16 of falling top, 32 of triangle and 16 of bottom.
+ */
 typedef SL_ARRAY(uint64_t) entry_order;
 
-/* Writes the edge's slope at the word, and its offset three rows on. */
-static void put_edge(const sl_grid *grid, sl_grid_square square, const float *from, const float *to,
-                     int16_t *word, size_t row_length) {
+/* Up to a block of a cell's entries, as rows that the compiler can give to vectors. */
+typedef struct entry_block {
+    size_t count;
+    float across[4][SL_GRID_BLOCK], along[4][SL_GRID_BLOCK]; /* The first corner comes again. */
+} entry_block;
+
+/* Of a number whose size is under 2^16. */
+static inline int32_t nearest_whole(double value) {
+    return (int32_t)(value + 65536.5) - 65536;
+}
+
+static void put_edges(const sl_grid *grid, sl_grid_square square, const entry_block *block,
+                      size_t edge, int16_t *restrict slopes, int16_t *restrict offsets) {
     /* An edge farther from the cell's centre than this misses the cell, and a sum fits 16 bits. */
     const double far = 16400;
     const double middle_subcell = ((1 << SL_GRID_SUBCELL_BITS) - 1) / 2.0;
-    double a = (double)from[grid->axes.along] - to[grid->axes.along];
-    double b = (double)to[grid->axes.across] - from[grid->axes.across];
-    double scale = INT8_MAX / sl_max(fabs(a), fabs(b));
     double half = 1U << (square.bits - 1);
-    double x = square.x + half - (from[grid->axes.across] - grid->origin[0]) * grid->scale;
-    double y = square.y + half - (from[grid->axes.along] - grid->origin[1]) * grid->scale;
-    double center = (a * x + b * y) * scale / (1U << (square.bits - SL_GRID_SUBCELL_BITS));
-    long slopes[2] = {lrint(a * scale), lrint(b * scale)};
-    word[0] = (int16_t)(slopes[1] * 256 + (slopes[0] & 0xFF));
-    word[(SL_ROW_OFFSETS - SL_ROW_SLOPES) * row_length] = (int16_t)lrint(
-        sl_min(far, sl_max(-far, center)) - middle_subcell * (double)(slopes[0] + slopes[1]));
+    double to_subcells = 1.0 / (1U << (square.bits - SL_GRID_SUBCELL_BITS));
+    int32_t words[2][SL_GRID_BLOCK];
+    for (size_t i = 0; i < (block->count + 3) / 4 * 4; i++) {
+        double a = (double)block->along[edge][i] - block->along[edge + 1][i];
+        double b = (double)block->across[edge + 1][i] - block->across[edge][i];
+        double scale = INT8_MAX / sl_max(fabs(a), fabs(b));
+        double x = square.x + half - (block->across[edge][i] - grid->origin[0]) * grid->scale;
+        double y = square.y + half - (block->along[edge][i] - grid->origin[1]) * grid->scale;
+        double center = (a * x + b * y) * scale * to_subcells;
+        int32_t rounded[2] = {nearest_whole(a * scale), nearest_whole(b * scale)};
+        words[0][i] = rounded[1] * 256 + (rounded[0] & 0xFF);
+        words[1][i] = nearest_whole(sl_min(far, sl_max(-far, center)) -
+                                    middle_subcell * (rounded[0] + rounded[1]));
+    }
+    for (size_t i = 0; i < block->count; i++) {
+        slopes[i] = (int16_t)words[0][i];
+        offsets[i] = (int16_t)words[1][i];
+    }
+}
+
+static void heights_of(const sl_grid *grid, const sl_triangle *triangle, int16_t *top,
+                       int16_t *bottom) {
+    const float heights[3] = {triangle->vertices[0][grid->axes.up],
+                              triangle->vertices[1][grid->axes.up],
+                              triangle->vertices[2][grid->axes.up]};
+    *top = sl_grid_level(grid, sl_maxf(heights[0], sl_maxf(heights[1], heights[2])));
+    *bottom = sl_grid_level(grid, sl_minf(heights[0], sl_minf(heights[1], heights[2])));
+}
+
+/* By falling top, and then by rising number, which the members already have. */
+static void sort_entries(const grid_builder *builder, const sl_grid_part *part, uint64_t *order) {
+    uint64_t few[SL_GRID_BLOCK];
+    int32_t keys[SL_GRID_BLOCK];
+    bool is_few = part->count <= SL_GRID_BLOCK;
+    for (size_t i = 0; i < SL_GRID_BLOCK; i++) {
+        keys[i] = INT32_MAX;
+    }
+    for (size_t i = 0; i < part->count; i++) {
+        int16_t top, bottom;
+        heights_of(builder->source.grid, &builder->source.triangles[part->members[i]], &top,
+                   &bottom);
+        (is_few ? few : order)[i] =
+            (uint64_t)(INT16_MAX - top) << 48 | (uint64_t)part->members[i] << 16 | (uint16_t)bottom;
+        keys[i % SL_GRID_BLOCK] = (INT16_MAX - top) * SL_GRID_BLOCK + (int32_t)(i % SL_GRID_BLOCK);
+    }
+    if (!is_few) {
+        sl_sort_ids(order, part->count);
+        return;
+    }
+    for (size_t i = 0; i < part->count; i++) {
+        int32_t place = 0;
+#pragma GCC unroll 1
+        for (size_t j = 0; j < SL_GRID_BLOCK; j++) {
+            place += keys[j] < keys[i];
+        }
+        order[place] = few[i];
+    }
+}
+
+static void fill_block(const grid_builder *builder, const sl_grid_part *part, const uint64_t *order,
+                       size_t first, int16_t *rows) {
+    const sl_grid *grid = builder->source.grid;
+    size_t count = part->count;
+    entry_block block;
+    block.count = count - first < SL_GRID_BLOCK ? count - first : SL_GRID_BLOCK;
+    for (size_t i = 0; i < (block.count + 3) / 4 * 4; i++) {
+        const sl_triangle *triangle =
+            &builder->source.triangles[(uint32_t)(order[first + (i < block.count ? i : 0)] >> 16)];
+        for (size_t corner = 0; corner < 4; corner++) {
+            block.across[corner][i] = triangle->vertices[corner % 3][grid->axes.across];
+            block.along[corner][i] = triangle->vertices[corner % 3][grid->axes.along];
+        }
+    }
+    for (size_t edge = 0; edge < 3; edge++) {
+        put_edges(grid, part->square, &block, edge, &rows[(SL_ROW_SLOPES + edge) * count + first],
+                  &rows[(SL_ROW_OFFSETS + edge) * count + first]);
+    }
+    /* A reach also counts the first entry of the next block. */
+    int32_t tops[SL_GRID_BLOCK + 4];
+    for (size_t i = 0; i < SL_GRID_BLOCK + 4; i++) {
+        tops[i] = INT32_MIN;
+    }
+    for (size_t i = 0; i <= SL_GRID_BLOCK && first + i < count; i++) {
+        tops[i] = INT16_MAX - (int32_t)(order[first + i] >> 48);
+    }
+    for (size_t i = first; i < first + block.count; i++) {
+        int16_t bottom = (int16_t)(uint16_t)order[i];
+        uint32_t reach = 0;
+#pragma GCC unroll 1
+        for (size_t j = 0; j < SL_GRID_BLOCK + 4; j++) {
+            reach += tops[j] >= bottom;
+        }
+        uint32_t word = reach << SL_GRID_TRIANGLE_BITS | (uint32_t)(order[i] >> 16);
+        rows[SL_ROW_TOP * count + i] = (int16_t)tops[i - first];
+        rows[SL_ROW_BOTTOM * count + i] = bottom;
+        memcpy(&rows[SL_ROW_TRIANGLES * count + 2 * i], &word, sizeof word);
+    }
 }
 
 static void fill_cell(const grid_builder *builder, sl_grid_cell cell, const sl_grid_part *part,
                       uint64_t *order) {
-    const sl_grid *grid = builder->source.grid;
-    const sl_triangle *triangles = builder->source.triangles;
-    size_t count = part->count;
-    for (size_t i = 0; i < count; i++) {
-        float top = sl_triangle_box(&triangles[part->members[i]]).max[grid->axes.up];
-        order[i] = (uint64_t)(INT16_MAX - sl_grid_level(grid, top)) << 32 | part->members[i];
-    }
-    sl_sort_ids(order, count);
-    int16_t *rows = builder->words + (size_t)SL_GRID_ROWS * cell.first;
-    for (size_t i = 0; i < count; i++) {
-        const sl_triangle *triangle = &triangles[(uint32_t)order[i]];
-        sl_box box = sl_triangle_box(triangle);
-        rows[SL_ROW_TOP * count + i] = sl_grid_level(grid, box.max[grid->axes.up]);
-        rows[SL_ROW_BOTTOM * count + i] = sl_grid_level(grid, box.min[grid->axes.up]);
-        for (size_t edge = 0; edge < 3; edge++) {
-            put_edge(grid, part->square, triangle->vertices[edge],
-                     triangle->vertices[(edge + 1) % 3], &rows[(SL_ROW_SLOPES + edge) * count + i],
-                     count);
-        }
-    }
-    for (size_t i = 0; i < count; i++) {
-        size_t first = i / SL_GRID_BLOCK * SL_GRID_BLOCK;
-        uint32_t reach = 0;
-        for (size_t j = first; j < count && j <= first + SL_GRID_BLOCK; j++) {
-            reach += rows[SL_ROW_TOP * count + j] >= rows[SL_ROW_BOTTOM * count + i];
-        }
-        uint32_t word = reach << SL_GRID_TRIANGLE_BITS | (uint32_t)order[i];
-        memcpy(&rows[SL_ROW_TRIANGLES * count + 2 * i], &word, sizeof word);
+    sort_entries(builder, part, order);
+    for (size_t first = 0; first < part->count; first += SL_GRID_BLOCK) {
+        fill_block(builder, part, order, first, builder->words + (size_t)SL_GRID_ROWS * cell.first);
     }
 }
 

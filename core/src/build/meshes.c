@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 enum {
+    TRIANGLES_PER_RANGE = 1 << 15,
     SIZE_SAMPLES = 1 << 18 /* About this many triangles tell their typical size. */
 };
 
@@ -21,20 +22,37 @@ static int tree_for(const sl_world_data *world, size_t triangle, uint32_t flags)
     return flags & SL_OBJECT_PHYSICAL & ~(uint32_t)SL_OBJECT_BLOCKS_SIGHT ? SL_OTHER_TREE : SL_NONE;
 }
 
+typedef struct tree_choice {
+    const sl_world_data *world;
+    uint32_t *layers;
+    _Atomic uint32_t other_tree_flags;
+} tree_choice;
+
+static bool choose_trees(void *context, size_t first, size_t end) {
+    tree_choice *choice = context;
+    const sl_world_data *world = choice->world;
+    uint32_t other_flags = 0;
+    for (size_t i = first; i < end; i++) {
+        const sl_object_info *object = &world->description.objects[world->mesh.owners[i]];
+        int tree = tree_for(world, i, object->flags);
+        if (tree != SL_NONE) {
+            choice->layers[(size_t)tree * world->mesh.triangle_count + i] = object->layers;
+        }
+        if (tree == SL_OTHER_TREE) {
+            other_flags |= object->flags & ~(uint32_t)SL_OBJECT_BLOCKS_SIGHT;
+        }
+    }
+    atomic_fetch_or(&choice->other_tree_flags, other_flags);
+    return true;
+}
+
 /* `layers` is zeros, with a column for each tree. */
 static bool build_static_trees(sl_world_data *world, sl_team *team, uint32_t *layers) {
     const sl_description *description = &world->description;
     size_t count = world->mesh.triangle_count;
-    for (size_t i = 0; i < count; i++) {
-        const sl_object_info *object = &description->objects[world->mesh.owners[i]];
-        int tree = tree_for(world, i, object->flags);
-        if (tree != SL_NONE) {
-            layers[(size_t)tree * count + i] = object->layers;
-        }
-        if (tree == SL_OTHER_TREE) {
-            world->other_tree_flags |= object->flags & ~(uint32_t)SL_OBJECT_BLOCKS_SIGHT;
-        }
-    }
+    tree_choice choice = {world, layers, 0};
+    sl_parallel_for(team, count, TRIANGLES_PER_RANGE, choose_trees, &choice);
+    world->other_tree_flags |= choice.other_tree_flags;
     return sl_build_sight_tree(world, team, layers) &&
            (!world->other_tree_flags ||
             sl_triangle_tree_build(&world->mesh.trees[SL_OTHER_TREE], &world->pool, team,

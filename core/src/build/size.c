@@ -6,11 +6,11 @@
 /* The most that is in use at once for each part, as measured on large worlds. */
 enum {
     TRIANGLE_BYTES = 42,
-    TREE_BYTES = 70,  /* For a triangle, with what building the tree needs. */
-    PLANE_BYTES = 70, /* More, in a tree that has planes. */
-    GRID_BYTES = 32,  /* More, for a triangle of the static mesh that may be ground. */
+    TREE_BYTES = 74,   /* For a triangle, with what building the tree needs. */
+    PLANE_BYTES = 100, /* More, in a tree that has planes. */
+    GRID_BYTES = 36,   /* More, for a triangle of the static mesh that may be ground. */
     OBJECT_BYTES = 100,
-    FIXED_MESH_BYTES = 500, /* More, for an object that keeps a mesh of its own. */
+    FIXED_MESH_BYTES = 530, /* More, for an object that keeps a mesh of its own. */
 };
 
 static size_t triangles_in(const sl_object *object) {
