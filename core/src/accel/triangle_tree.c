@@ -35,6 +35,7 @@ typedef struct subtree {
     uint32_t layers;
     double area; /* Of its triangles. */
     sl_bounds bounds;
+    int levels; /* Of an even binary tree of its leaves. */
 } subtree;
 
 static sl_bounds unstretched(const tree_builder *builder, sl_bounds bounds) {
@@ -42,7 +43,7 @@ static sl_bounds unstretched(const tree_builder *builder, sl_bounds bounds) {
 }
 
 static bool add_leaf(tree_builder *builder, sl_run run, subtree *made) {
-    *made = (subtree){(uint32_t)builder->leaf_runs.count | SL_BVH_LEAF, 0, 0, run.bounds};
+    *made = (subtree){(uint32_t)builder->leaf_runs.count | SL_BVH_LEAF, 0, 0, run.bounds, 0};
     for (size_t i = 0; i < run.count; i++) {
         made->layers |= builder->layers ? builder->layers[run.fragments[i].item] : UINT32_MAX;
         made->area += run.fragments[i].area;
@@ -51,9 +52,10 @@ static bool add_leaf(tree_builder *builder, sl_run run, subtree *made) {
     return SL_PUSH(builder->leaf_runs, run);
 }
 
-/* The chance that a line through the box meets a triangle rises with this. */
-static double density(const subtree *child) {
-    return child->area / sl_bounds_area(&child->bounds);
+/* About the chance that a line through the box meets a triangle, over the steps to find out. */
+static double promise_of(const subtree *child) {
+    double chance = child->area / (child->area + 2 * sl_bounds_area(&child->bounds));
+    return chance / (5 + child->levels);
 }
 
 static void fill_node(const tree_builder *builder, sl_bvh_node *node, const subtree *children,
@@ -67,7 +69,8 @@ static void fill_node(const tree_builder *builder, sl_bvh_node *node, const subt
 }
 
 static bool add_node(tree_builder *builder, const sl_binary_node *branch, subtree *made) {
-    *made = (subtree){(uint32_t)builder->nodes.count, 0, 0, branch->run.bounds};
+    *made = (subtree){(uint32_t)builder->nodes.count, 0, 0, branch->run.bounds,
+                      ilogb((double)branch->run.count / SL_BVH_WIDTH + 1)};
     if (!SL_RESERVE(builder->nodes, builder->nodes.count + 1)) {
         return false;
     }
@@ -84,7 +87,7 @@ static bool add_node(tree_builder *builder, const sl_binary_node *branch, subtre
         made->layers |= child.layers;
         made->area += child.area;
         size_t place = i;
-        for (; place > 0 && density(&child) > density(&children[place - 1]); place--) {
+        for (; place > 0 && promise_of(&child) > promise_of(&children[place - 1]); place--) {
             children[place] = children[place - 1];
         }
         children[place] = child;

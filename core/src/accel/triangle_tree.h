@@ -12,7 +12,7 @@ enum {
     SL_MANY_TRIANGLES = 1 << 18
 };
 
-/* In each node, the children that are most likely to stop a ray come first. */
+/* In each node, the children that are likely to stop a ray soonest come first. */
 typedef struct sl_triangle_tree {
     const sl_bvh_node *nodes; /* NULL if it holds nothing. */
     const sl_triangle_leaf *leaves;

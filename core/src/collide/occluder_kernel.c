@@ -62,6 +62,10 @@ WIDE_INLINE size_t find_leaves(line_group *restrict group, const sl_occluder_cac
     return count;
 }
 
+WIDE_INLINE wide3 splat_line(const float rows[3][GROUP], size_t line) {
+    return (wide3){wide_splat(rows[0][line]), wide_splat(rows[1][line]), wide_splat(rows[2][line])};
+}
+
 /* Returns how many lines were stopped. */
 WIDE_INLINE size_t try_leaves(const line_group *group, size_t count, const sl_occluder_cache *cache,
                               const sl_tree_cast *cast, uint8_t *restrict statuses,
@@ -69,13 +73,11 @@ WIDE_INLINE size_t try_leaves(const line_group *group, size_t count, const sl_oc
     size_t stopped = 0;
     for (size_t j = 0; j < count; j++) {
         size_t i = group->tried[j];
-        const float direction[3] = {group->directions[0][i], group->directions[1][i],
-                                    group->directions[2][i]};
-        leaf_ray ray = {
-            .origin = {group->origins[0][i], group->origins[1][i], group->origins[2][i]},
-            .margins = {group->weight_margins[i], group->margin_ratios[i], 1},
-            .planes = &cache->planes[group->leaves[i]],
-            .direction = direction};
+        leaf_ray ray = {splat_line(group->origins, i),
+                        splat_line(group->directions, i),
+                        {group->weight_margins[i], group->margin_ratios[i], 1},
+                        1,
+                        &cache->planes[group->leaves[i]]};
         const sl_triangle_leaf *leaf = &cache->leaves[group->leaves[i]];
         sl_verdicts found = planes_crossed(&ray, 1);
         uint32_t certain = (selective ? on_layers(found, leaf, cast->layers) : found).certain;

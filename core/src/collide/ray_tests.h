@@ -88,10 +88,15 @@ WIDE_INLINE float limit_after(float fraction) {
     return sl_minf(1, fraction * (1 + 0x1p-20F) + 0x1p-100F);
 }
 
+WIDE_INLINE wide splat_axis(const float values[4], int axis) {
+    wide3 all = wide3_of_groups(wide_load_repeated(values));
+    return axis == 0 ? all.x : axis == 1 ? all.y : all.z;
+}
+
 WIDE_INLINE wide slab(const sl_bvh_node *node, const sl_ray *ray, int axis, bool exit, int lane) {
     const char *row = (const char *)node + (ray->entry_rows[axis] ^ (exit ? ROW_BYTES : 0U));
-    return wide_mul_add(wide_load((const float *)row + lane), wide_splat(ray->inverse[axis]),
-                        wide_splat(exit ? ray->exit_offset[axis] : ray->entry_offset[axis]));
+    return wide_mul_add(wide_load((const float *)row + lane), splat_axis(ray->inverse, axis),
+                        splat_axis(exit ? ray->exit_offset : ray->entry_offset, axis));
 }
 
 /* The boxes that the ray may touch before the limit, and where it enters them. An entry is
@@ -100,6 +105,7 @@ WIDE_INLINE uint32_t boxes_touched(const sl_bvh_node *node, const sl_ray *ray, f
                                    int lane, wide *entry) {
     *entry = wide_splat(0x1p-120F);
     wide exit = wide_splat(limit);
+#pragma GCC unroll 3
     for (int axis = 0; axis < 3; axis++) {
         *entry = wide_rough_max(*entry, slab(node, ray, axis, false, lane));
         exit = wide_rough_min(exit, slab(node, ray, axis, true, lane));
@@ -137,16 +143,17 @@ WIDE_INLINE sl_verdicts judge(wide least_weight, wide between_ends, wide margin,
 
 /* A ray as a leaf's planes see it. */
 typedef struct leaf_ray {
-    float4 origin; /* From the anchor. */
+    wide3 origin; /* From the anchor. */
+    wide3 direction;
     leaf_margins margins;
     float limit;
     const sl_leaf_planes *planes;
-    const float *direction;
 } leaf_ray;
 
 WIDE_INLINE leaf_ray leaf_ray_of(const sl_leaf_planes *planes, const sl_ray *ray) {
-    return (leaf_ray){load4(ray->origin) - load4((const float *)planes),
-                      margins_of(ray->extent, planes), ray->limit, planes, ray->direction};
+    wide origin = wide_load_repeated(ray->origin) - wide_load_repeated((const float *)planes);
+    return (leaf_ray){wide3_of_groups(origin), wide3_of_groups(wide_load_repeated(ray->direction)),
+                      margins_of(ray->extent, planes), ray->limit, planes};
 }
 
 /* An affine function's slopes times a vector, plus a base. */
@@ -162,8 +169,8 @@ WIDE_INLINE wide along_slopes(const float rows[4][SL_BVH_WIDTH], int lane, wide3
  * change in height from one end to the other. */
 WIDE_INLINE sl_verdicts triangles_crossed(const leaf_ray *ray, float limit, int lane) {
     const sl_leaf_planes *planes = ray->planes;
-    wide3 origin = wide3_splat((const float *)&ray->origin);
-    wide3 direction = wide3_splat(ray->direction);
+    wide3 origin = ray->origin;
+    wide3 direction = ray->direction;
     wide height = along_slopes(planes->height, lane, origin, wide_load(planes->height[3] + lane));
     wide climb = along_slopes(planes->height, lane, direction, wide_splat(-0.0F));
     wide rise = wide_abs(climb);

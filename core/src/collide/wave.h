@@ -44,6 +44,11 @@ WIDE_INLINE bool fill_queue(wave_state *restrict state, const uint8_t *statuses,
     size_t queued = 0;
     while (queued == 0 && line < line_count) {
         size_t end = line_count - line < QUEUE_LINES ? line_count : line + QUEUE_LINES;
+        for (; line + WIDE_LANES <= end; line += WIDE_LANES) {
+            uint32_t chosen = wide_at_most(wide_load_signed_bytes((const int8_t *)statuses + line),
+                                           wide_splat(last_status));
+            queued += wide_keep(state->queue + queued, wide_lane_numbers() + (int32_t)line, chosen);
+        }
         for (; line < end; line++) {
             state->queue[queued] = (uint32_t)line;
             queued += statuses[line] <= last_status;

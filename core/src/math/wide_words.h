@@ -10,6 +10,7 @@
  *   wide_rough_min, wide_rough_max   the same as wide_min and wide_max, unless both are negative,
  *                                      when they give either. More of a processor's units run them.
  *   wide_load_signed_bytes(bytes)    as floats
+ *   wide_load_repeated(floats)       the same four in each group
  *   wide_join(groups)                a float4 in each group */
 
 #if defined(SL_WIDE_AVX512)
@@ -24,6 +25,10 @@ WIDE_INLINE wide wide_rough_max(wide a, wide b) {
 
 WIDE_INLINE wide wide_load_signed_bytes(const int8_t *bytes) {
     return _mm512_cvtepi32_ps(_mm512_cvtepi8_epi32(_mm_loadu_si128((const void *)bytes)));
+}
+
+WIDE_INLINE wide wide_load_repeated(const float *floats) {
+    return _mm512_broadcast_f32x4(_mm_loadu_ps(floats));
 }
 
 WIDE_INLINE wide wide_join(const float4 groups[WIDE_GROUPS]) {
@@ -43,6 +48,10 @@ WIDE_INLINE wide wide_rough_max(wide a, wide b) {
 
 WIDE_INLINE wide wide_load_signed_bytes(const int8_t *bytes) {
     return _mm256_cvtepi32_ps(_mm256_cvtepi8_epi32(_mm_loadl_epi64((const void *)bytes)));
+}
+
+WIDE_INLINE wide wide_load_repeated(const float *floats) {
+    return _mm256_broadcast_ps((const void *)floats);
 }
 
 WIDE_INLINE wide wide_join(const float4 groups[WIDE_GROUPS]) {
@@ -70,6 +79,10 @@ WIDE_INLINE wide wide_load_signed_bytes(const int8_t *bytes) {
     return __builtin_convertvector((wide_int)spread >> 24, wide);
 }
 
+WIDE_INLINE wide wide_load_repeated(const float *floats) {
+    return wide_load(floats);
+}
+
 WIDE_INLINE wide wide_join(const float4 groups[WIDE_GROUPS]) {
     return groups[0];
 }
@@ -86,11 +99,17 @@ WIDE_INLINE void wide_store_group(void *place, wide value, int group) {
     memcpy(place, &part, sizeof part);
 }
 
+/* Spreads each of a group's first three lanes over that group. Shuffles have more units than loads
+ * do. */
+WIDE_INLINE wide3 wide3_of_groups(wide value) {
+    return (wide3){WIDE_SHUFFLE(value, value, 0, 0, 0, 0), WIDE_SHUFFLE(value, value, 1, 1, 1, 1),
+                   WIDE_SHUFFLE(value, value, 2, 2, 2, 2)};
+}
+
 /* The greatest of each group's first three lanes, in all four. None may be negative. */
 WIDE_INLINE wide wide_group_greatest(wide value) {
-    return wide_rough_max(wide_rough_max(WIDE_SHUFFLE(value, value, 0, 0, 0, 0),
-                                         WIDE_SHUFFLE(value, value, 1, 1, 1, 1)),
-                          WIDE_SHUFFLE(value, value, 2, 2, 2, 2));
+    wide3 lanes = wide3_of_groups(value);
+    return wide_rough_max(wide_rough_max(lanes.x, lanes.y), lanes.z);
 }
 
 #endif
