@@ -56,7 +56,7 @@ static bool add_face(void *data, const sl_candidate *candidate) {
 
 /* Heights tie within a tolerance, so the choice among spans depends on their order. That must not
  * be the order of some tree. This is Shell's sort, since there are seldom more than a few. */
-static void sort_spans(sl_span *spans, size_t count) {
+void sl_sort_spans(sl_span *spans, size_t count) {
     size_t gap = 1;
     while (gap < count / 9) {
         gap = 3 * gap + 1;
@@ -114,7 +114,7 @@ void sl_strip_cover(sl_strip *strip, sl_walker *walker, double distance, double 
         strip->level = height;
         strip->height_range = length + walker->query->step;
         if (gather_piece(strip, walker, length > shortest ? DENSE_PIECE : MAX_PIECE)) {
-            sort_spans(strip->spans.items, strip->spans.count);
+            sl_sort_spans(strip->spans.items, strip->spans.count);
             strip->reach = size_of(strip) < SPARSE_PIECE ? 2 * length : length;
             return;
         }

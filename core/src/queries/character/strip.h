@@ -65,6 +65,9 @@ void sl_strip_begin(sl_strip *strip, const sl_walker *walker, sl_line line, doub
 void sl_strip_cover(sl_strip *strip, sl_walker *walker, double distance, double height,
                     double goal);
 
+/* Puts them in the order that settles ties. */
+void sl_sort_spans(sl_span *spans, size_t count);
+
 /* Finds the highest floor at a float point that agrees with the height of the span that was walked
  * to it, and sets the point's height to the floor's exact one. Where there is none, the height is
  * that span's, and the result is NULL. */

@@ -12,6 +12,7 @@ static bool is_plain(const sl_course *way, const sl_span *span) {
 
 bool sl_chain_follow(sl_chain *chain, sl_walker *walker, const sl_line *line,
                      const float target[3]) {
+    sl_sort_spans(chain->spans, (size_t)chain->span_count);
     sl_strip strip;
     strip.line = *line;
     strip.spans.items = chain->spans;

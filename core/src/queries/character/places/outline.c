@@ -14,20 +14,17 @@ static const double turns[SL_MAX_QUADRANT_SIDES][2] = {
     {0.19509032201612827, 0.98078528040323045},
 };
 
+/* Counting crossings is not misled by an edge that is too short to have a direction. */
 bool sl_plan_holds(const sl_vec3 *corners, size_t count, sl_vec3 point) {
-    double least = INFINITY;
-    double greatest = -INFINITY;
+    bool is_inside = false;
     for (size_t i = 0, last = count - 1; i < count; last = i++) {
         sl_vec3 from = sl_sub(corners[last], point);
         sl_vec3 to = sl_sub(corners[i], point);
-        double side = sl_cross(from, to).z;
-        /* Rounding gives any sign to an edge that points at the point, or has no length. */
-        if (fabs(side) > 0x1p-40 * fabs(sl_plan_dot(from, to)) || sl_plan_dot(from, to) <= 0) {
-            least = sl_min(least, side);
-            greatest = sl_max(greatest, side);
+        if ((from.y > 0) != (to.y > 0)) {
+            is_inside ^= sl_lerp(from, to, from.y / (from.y - to.y)).x > 0;
         }
     }
-    return least <= greatest && (least > 0 || greatest < 0);
+    return is_inside;
 }
 
 double sl_outline_depth(const sl_outline *outline, sl_vec3 point) {

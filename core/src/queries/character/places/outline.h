@@ -20,7 +20,7 @@ typedef struct sl_outline {
     double radius; /* Negative to narrow it. */
 } sl_outline;
 
-/* Whether the point is inside a convex polygon, and not on its edge. */
+/* Whether the point is inside a polygon. One on an edge may count either way. */
 bool sl_plan_holds(const sl_vec3 *corners, size_t count, sl_vec3 point);
 
 /* How far inside the widened outline the point is. Negative outside. */

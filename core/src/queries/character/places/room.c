@@ -128,8 +128,9 @@ bool sl_room_cover(const sl_room *room, const sl_room_face *face, sl_outline *ou
 }
 
 /* What is under this height lifts the capsule, and does not block it. Its round end lets it stand
- * in a hollow of walkable ground. */
+ * in a hollow of walkable ground, and it rests on nothing that is not ground. */
 static double bottom_for(const sl_room *room, const sl_room_face *face, double knee) {
+    knee = face->flags & SL_OBJECT_GROUND ? knee : 0;
     return (face->footing == SL_FOOTING_WALKABLE ? sl_max(knee, radius_of(room)) : knee) +
            room->walker->height_tolerance;
 }
@@ -159,37 +160,45 @@ static double rest_on_edge(sl_vec3 from, sl_vec3 to, sl_vec3 point, double radiu
     return squared > 0 ? touch.z + sqrt(squared) : -INFINITY;
 }
 
+typedef struct support {
+    double height; /* Of the sphere's centre. */
+    const sl_room_face *face;
+    bool is_on_edge;
+} support;
+
 /* The same for a part of a face. */
-static double rest_on(const sl_room_face *face, const sl_outline *part, sl_vec3 point,
-                      double radius) {
+static support rest_on(const sl_room_face *face, const sl_outline *part, sl_vec3 point,
+                       double radius) {
     sl_vec3 normal = sl_normalize(sl_corners_normal(face->corners));
     normal = sl_scale(normal, copysign(1, normal.z));
     sl_vec3 touch = sl_sub(point, sl_scale(normal, radius));
     if (normal.z > 0x1p-20 && sl_plan_holds(part->corners, (size_t)part->count, touch)) {
-        return point.z + (radius - sl_dot(sl_sub(point, face->corners[0]), normal)) / normal.z;
+        double rise = (radius - sl_dot(sl_sub(point, face->corners[0]), normal)) / normal.z;
+        return (support){point.z + rise, face, false};
     }
     double highest = -INFINITY;
     for (int i = 0, last = part->count - 1; i < part->count; last = i++) {
         highest =
             sl_max(highest, rest_on_edge(part->corners[last], part->corners[i], point, radius));
     }
-    return highest;
+    return (support){highest, face, true};
 }
 
-static double find_lift(const sl_room *room, sl_vec3 point, double knee) {
+/* It has no face if nothing lifts the capsule off the point. */
+static support find_support(const sl_room *room, sl_vec3 point, double knee) {
     double radius = radius_of(room);
-    double lift = 0;
+    support highest = {point.z + radius + room->walker->skin / 64, NULL, false};
     for (size_t i = 0; i < room->faces->count && radius > 0; i++) {
         const sl_room_face *face = &room->faces->items[i];
         sl_outline part;
         if ((face->flags & SL_OBJECT_BLOCKS_MOVEMENT) &&
             sl_room_cut(room, face->corners, -room->slope_lift, bottom_for(room, face, knee),
                         &part)) {
-            lift = sl_max(lift, rest_on(face, &part, point, radius) - radius - point.z);
+            support found = rest_on(face, &part, point, radius);
+            highest = found.height > highest.height ? found : highest;
         }
     }
-    /* A level floor's own height is kept exactly. Any other is raised clear of rounding. */
-    return lift > room->walker->skin / 64 ? lift + room->walker->skin / 2 : 0;
+    return highest;
 }
 
 /* Gives the outline that the point is deepest in. */
@@ -216,8 +225,19 @@ sl_place sl_room_try(sl_room *room, sl_vec3 point, double knee) {
         find_blocker(room, point, knee, 0, &place.blocker)) {
         return place;
     }
-    place.lift = find_lift(room, point, knee);
-    place.fits = place.lift == 0 || !find_blocker(room, point, knee, place.lift, &place.blocker);
+    support under = find_support(room, point, knee);
+    if (!under.face) {
+        return (sl_place){.fits = true};
+    }
+    /* It would slide off the side of a leaning step. */
+    if (!under.is_on_edge && under.face->footing != SL_FOOTING_WALKABLE &&
+        sl_room_block(room, under.face, 0, 0, &place.blocker) &&
+        sl_outline_depth(&place.blocker, point) > 0) {
+        return place;
+    }
+    /* The skin keeps it clear of rounding. */
+    place.lift = under.height - radius_of(room) - point.z + room->walker->skin / 2;
+    place.fits = !find_blocker(room, point, knee, place.lift, &place.blocker);
     return place;
 }
 

@@ -1,6 +1,7 @@
 #include "queries/character/places/solids.h"
 
 #include "collide/brushes.h"
+#include "collide/enclosure.h"
 #include "collide/segment.h"
 #include "queries/character/places/room.h"
 
@@ -32,9 +33,10 @@ static bool sees_back_of_face(sl_walker *walker, sl_vec3 point, sl_vec3 directio
     return sl_dot(sl_triangle_normal(&triangle), way) > 0;
 }
 
-/* A solid may lack a bottom. One face that is seen from behind proves nothing, since a deck or a
- * fence may be a single sheet. The directions miss the edges of boxes that follow the axes. */
-bool sl_is_in_closed_mesh(sl_walker *walker, sl_vec3 point) {
+/* Such as a crate with no bottom, whose faces may be of several objects. One face that is seen from
+ * behind proves nothing, since a deck or a fence may be a single sheet. The directions miss the
+ * edges of boxes that follow the axes. */
+static bool is_under_cover(sl_walker *walker, sl_vec3 point) {
     static const sl_vec3 directions[] = {
         {0, 0, 1}, {0.96, 0.28, 0}, {-0.96, -0.28, 0}, {-0.28, 0.96, 0}, {0.28, -0.96, 0}};
     for (size_t i = 0; i < sizeof directions / sizeof *directions; i++) {
@@ -43,6 +45,15 @@ bool sl_is_in_closed_mesh(sl_walker *walker, sl_vec3 point) {
         }
     }
     return true;
+}
+
+bool sl_is_in_closed_mesh(sl_walker *walker, sl_vec3 point) {
+    sl_filter filter = solid_filter(walker);
+    float rounded[3];
+    sl_from_plan(rounded, walker->axes, point);
+    return is_under_cover(walker, point) ||
+           sl_find_enclosing_object(walker->context, &filter, rounded).triangle != SL_NONE ||
+           sl_find_enclosing_mover(walker->context, &filter, rounded, true).triangle != SL_NONE;
 }
 
 /* A point on the seam between two brushes is in both. */

@@ -8,7 +8,8 @@
 /* A brush that holds the point and blocks the walker, or NULL. */
 const sl_brush *sl_brush_at(const sl_walker *walker, sl_vec3 point);
 
-/* Whether the faces around the point are seen from behind. */
+/* Whether the faces around the point are seen from behind. It holds wherever a sweep finds a body
+ * to be inside a mesh. */
 bool sl_is_in_closed_mesh(sl_walker *walker, sl_vec3 point);
 
 /* False only if no cluster holds any of a convex polygon. */
