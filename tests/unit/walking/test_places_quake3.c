@@ -23,7 +23,8 @@ static void check_random_points(level *map) {
     query.distance = 1000;
     query.points_each = 20;
     sl_random_points_result result;
-    assert_int_equal(sl_world_random_points(map->world, map->scratch, &query, &result, NULL), SL_OK);
+    assert_int_equal(sl_world_random_points(map->world, map->scratch, &query, &result, NULL),
+                     SL_OK);
     for (size_t i = 0; i < result.point_count; i++) {
         check_in_map(map, &result.points[3 * i]);
     }
@@ -33,11 +34,13 @@ static void check_random_points(level *map) {
 static void snap_all_over(const char *name, size_t count) {
     sl_scene *scene;
     sl_error error;
-    assert_ok(sl_scene_read(outside_path("SIGHTLINE_TEST_MAPS", name), NULL, &scene, &error), &error);
+    assert_ok(sl_scene_read(outside_path("SIGHTLINE_TEST_MAPS", name), NULL, &scene, &error),
+              &error);
     rng random = rng_seeded(1);
     level map;
     level_open(&map, scene, 56, &random);
-    map.query = (sl_walk_query){.step = 18, .height = 56, .radius = 15, .max_slope_degrees = {true, 46}};
+    map.query =
+        (sl_walk_query){.step = 18, .height = 56, .radius = 15, .max_slope_degrees = {true, 46}};
     const sl_box *bounds = &sl_world_describe(map.world)->bounds;
     size_t found = 0;
     count = level_step_count(count);
@@ -65,7 +68,7 @@ static void snap_all_over(const char *name, size_t count) {
 static void no_body_is_put_outside_the_map_or_in_a_solid(void **state) {
     snap_all_over("oa_dm1.bsp", 2000);
     snap_all_over("am_galmevish.bsp", 300);
-    snap_all_over("aggressor.bsp", 300);
+    snap_all_over("oa_dm5.bsp", 300);
 }
 
 int main(void) {

@@ -57,7 +57,8 @@ static void they_are_even_by_area_and_not_by_triangle(void **state) {
     }
     /* A floor that is there twice counts once. */
     builder_floor(&builder, -6, -3, -2, 2, 0);
-    sl_random_points_result result = random_points(builder_world(&builder), person, FLOATS(0, 0, 0));
+    sl_random_points_result result =
+        random_points(builder_world(&builder), person, FLOATS(0, 0, 0));
     assert_share(share_past(result, 0), 0.25);
     assert_share(share_past(result, -3), 0.625);
 }
@@ -113,6 +114,13 @@ static void it_crosses_planks_and_narrow_gaps(void **state) {
     assert_near(share_past(result, 8.5F), 0, 0);
 }
 
+static void it_crosses_from_corner_to_corner(void **state) {
+    builder_floor(&builder, -4, 0, -4, 0, 0);
+    builder_floor(&builder, 0.03F, 4.03F, 0.03F, 4.03F, 0);
+    assert_share(
+        share_past(random_points(builder_world(&builder), person, FLOATS(-1, -1, 0)), 0.01F), 0.5);
+}
+
 static void a_drop_leads_only_down(void **state) {
     builder_floor(&builder, -5, 5, -5, 5, 0);
     builder_box((sl_box){{-5, -5, 0}, {0, 5, 3}});
@@ -163,7 +171,8 @@ static void surfaces_slopes_doors_and_movers_bound_it(void **state) {
     assert_near(share_past(random_points(world, query, start), -0.3F), 0, 0);
     put_mover(instance, 1, SL_OBJECT_BLOCKS_MOVEMENT, (sl_box){{-3, -1, 0}, {-2, 1, 2}});
     /* It walks out of its own body, and is not put back there unless that is ignored. */
-    put_mover(instance, 2, SL_OBJECT_BLOCKS_MOVEMENT, (sl_box){{-5.3F, -0.3F, 0}, {-4.7F, 0.3F, 2}});
+    put_mover(instance, 2, SL_OBJECT_BLOCKS_MOVEMENT,
+              (sl_box){{-5.3F, -0.3F, 0}, {-4.7F, 0.3F, 2}});
     const sl_box own = {{-5.5F, -0.5F, 0}, {-4.5F, 0.5F, 0}};
     sl_random_points_result result = random_points(world, query, start);
     assert_near(share_past(result, -3.3F) + share_in(result, own), 0, 0);
@@ -193,7 +202,8 @@ static void y_may_be_up(void **state) {
     builder.scene.up = SL_AXIS_Y;
     builder_box((sl_box){{-4, -1, 0}, {4, 0, 2}});
     builder_box((sl_box){{2.3F, 0, -1}, {3, 3, 3}});
-    sl_random_points_result result = random_points(builder_world(&builder), person, FLOATS(0, 0, 1));
+    sl_random_points_result result =
+        random_points(builder_world(&builder), person, FLOATS(0, 0, 1));
     assert_near(share_in(result, (sl_box){{-4, 0, 0}, {2, 0, 2}}), 1, 0);
     assert_share(share_past(result, 0), 1.0 / 3);
 }
@@ -227,6 +237,7 @@ int main(void) {
         scene_test(the_way_there_stays_in_the_circle),
         scene_test(it_passes_a_doorway_only_if_it_fits),
         scene_test(it_crosses_planks_and_narrow_gaps),
+        scene_test(it_crosses_from_corner_to_corner),
         scene_test(a_drop_leads_only_down),
         scene_test(narrow_stairs_are_climbed_and_stood_on_only_for_want_of_room),
         scene_test(surfaces_slopes_doors_and_movers_bound_it),

@@ -105,6 +105,14 @@ static void it_is_not_put_on_the_roof_of_an_indoor_object(void **state) {
     assert_point(snap(builder_world(&builder), person, FLOATS(5, 4, 6)).points, 5, 4, 0);
 }
 
+static void it_stays_in_the_clusters_where_no_wall_ends_them(void **state) {
+    builder_room(&builder, "hall", (sl_box){{0, 0, 0}, {10, 10, 3}});
+    builder_floor(&builder, -50, 50, -50, 50, 0)->flags |= SL_OBJECT_INDOORS;
+    sl_world *world = builder_world(&builder);
+    assert_point(snap(world, person, FLOATS(20, 4, 0)).points, 9.504F, 4, 0);
+    assert_point(snap(world, person, FLOATS(9.9F, 9.9F, 0)).points, 9.504F, 9.504F, 0);
+}
+
 static void movers_are_in_its_way_unless_they_are_ignored(void **state) {
     builder_floor(&builder, -10, 10, -10, 10, 0);
     sl_instance *instance = new_instance(builder_world(&builder));
@@ -145,6 +153,7 @@ int main(void) {
         scene_test(it_is_taken_out_of_a_solid_and_never_put_in_one),
         scene_test(a_brush_is_solid_without_its_faces),
         scene_test(it_is_not_put_on_the_roof_of_an_indoor_object),
+        scene_test(it_stays_in_the_clusters_where_no_wall_ends_them),
         scene_test(movers_are_in_its_way_unless_they_are_ignored),
         scene_test(y_may_be_up),
         scene_test(a_bad_body_is_refused),

@@ -166,7 +166,7 @@ static void snap_to_ground(sl_ground_search *search, const float given[3], float
 static bool needs_rescue(snap_call *call) {
     sl_walker *walker = &call->walker;
     sl_vec3 point = sl_vec3_to_plan(walker->axes, call->view.eye);
-    return (walker->context->world->has_indoor_ground && !sl_may_be_indoors(walker, &point, 1)) ||
+    return (walker->context->world->has_indoor_ground && !sl_is_indoors(walker, point)) ||
            sl_brush_at(walker, point) ||
            (call->view.enclosures->count == 0 && sl_is_in_closed_mesh(walker, point));
 }

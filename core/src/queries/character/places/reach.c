@@ -137,6 +137,34 @@ static void try_crossing(flood *search, crossing *cross, uint32_t index) {
     }
 }
 
+/* Tries one walk between the nearest points of two polygons, for a way that is not straight out
+ * from an edge. */
+static void try_shortest_way(flood *search, uint32_t from, uint32_t to) {
+    const uint32_t both[2] = {from, to};
+    sl_vec3 ends[2] = {{0, 0, 0}, {0, 0, 0}};
+    double least = search->far;
+    for (int side = 0; side < 2; side++) {
+        const sl_vec3 *corners = corners_of(search, both[side]);
+        const sl_vec3 *other = corners_of(search, both[1 - side]);
+        uint32_t other_count = polygon_at(search, both[1 - side])->corners.count;
+        for (size_t i = 0; i < polygon_at(search, both[side])->corners.count; i++) {
+            sl_vec3 nearest = sl_nearest_on_outline(other, (int)other_count, corners[i]);
+            double length = sl_plan_length(sl_sub(nearest, corners[i]));
+            double climb = side == 0 ? nearest.z - corners[i].z : corners[i].z - nearest.z;
+            sl_walker_add_work(search->walker, other_count);
+            if (length < least && climb <= search->walker->query->step + search->near &&
+                -climb <= search->walker->drop + search->near) {
+                least = length;
+                ends[side] = moved_in(search, both[side], corners[i]);
+                ends[1 - side] = moved_in(search, both[1 - side], nearest);
+            }
+        }
+    }
+    if (least < search->far && is_in_circle(search, ends[0]) && is_in_circle(search, ends[1])) {
+        try_walk(search, ends[0], ends[1], to);
+    }
+}
+
 static void find_nearby(flood *search, const sl_vec3 *points, size_t count, double aside) {
     const sl_walker *walker = search->walker;
     double spare = search->near + aside;
@@ -160,6 +188,12 @@ static void spread(flood *search, uint32_t index, double depth) {
             if (!polygon_at(search, nearby->items[j])->is_reached) {
                 try_crossing(search, &cross, nearby->items[j]);
             }
+        }
+    }
+    for (size_t i = 0;
+         depth > search->near && i < nearby->count && !sl_walker_must_stop(search->walker); i++) {
+        if (!polygon_at(search, nearby->items[i])->is_reached) {
+            try_shortest_way(search, index, nearby->items[i]);
         }
     }
 }

@@ -27,13 +27,12 @@ static bool round_inward(sl_snap_body *body, sl_vec3 point, sl_vec3 middle, floa
     return true;
 }
 
-/* The polygon in plan, and raised by a height. It lies past the end of the corners. */
+/* The polygon in plan, and moved by an offset. It lies past the end of the corners. */
 static sl_vec3 *copy_in_plan(sl_walker *walker, sl_corners *corners, sl_corner_run polygon,
-                             double height) {
+                             sl_vec3 offset) {
     sl_vec3 *copy = &corners->items[corners->count];
     for (size_t i = 0; i < polygon.count; i++) {
-        copy[i] = sl_vec3_to_plan(walker->axes, corners->items[polygon.first + i]);
-        copy[i].z += height;
+        copy[i] = sl_add(sl_vec3_to_plan(walker->axes, corners->items[polygon.first + i]), offset);
     }
     return copy;
 }
@@ -47,6 +46,24 @@ static sl_cutter cutter_for_brush(sl_snap_body *body, const sl_brush *brush, dou
         body->planes[i] = sl_plane_flip(plane);
     }
     return (sl_cutter){body->planes, (int)brush->plane_count, sl_room_margin(&body->room)};
+}
+
+/* Gives where the point at that offset from the feet is in no cluster, as it is for these feet.
+ * False if that takes too many planes. */
+static bool cut_off_outdoors(sl_snap_body *body, sl_corners *corners, sl_corner_run polygon,
+                             sl_vec3 feet, sl_vec3 offset, sl_cutter *cutter) {
+    sl_walker *walker = body->room.walker;
+    size_t count =
+        sl_bound_outdoors(walker, copy_in_plan(walker, corners, polygon, offset), polygon.count,
+                          sl_add(feet, offset), body->planes, SL_MAX_OUTLINE_PLANES);
+    if (count > SL_MAX_OUTLINE_PLANES) {
+        return false;
+    }
+    for (size_t i = 0; i < count; i++) {
+        body->planes[i].offset += sl_dot(body->planes[i].normal, offset);
+    }
+    *cutter = cutter_for(body, (int)count);
+    return true;
 }
 
 /* For an outline that overlaps a polygon. */
@@ -75,13 +92,14 @@ static bool misses_point(void *data, const sl_outline *outline) {
     return sl_outline_depth(outline, search->point) <= 0;
 }
 
-/* The body can leave a solid or enter a level only through a face. So gives a face that stands
+/* The body can leave a solid only through a face. So gives a face that stands
  * somewhere on the polygon, or else all space. */
 static sl_cutter find_way_out(sl_snap_body *body, sl_corners *corners, sl_corner_run polygon) {
     sl_room *room = &body->room;
     sl_walker *walker = room->walker;
     divider_search search = {body, corners, .polygon = polygon};
-    sl_room_gather(room, copy_in_plan(walker, corners, polygon, 0), polygon.count, SIZE_MAX);
+    sl_room_gather(room, copy_in_plan(walker, corners, polygon, (sl_vec3){0, 0, 0}), polygon.count,
+                   SIZE_MAX);
     for (size_t i = 0; i < room->faces->count && !sl_walker_must_stop(walker); i++) {
         sl_outline outline;
         if (sl_room_block(room, &room->faces->items[i], walker->query->step, 0, &outline)) {
@@ -123,7 +141,8 @@ bool sl_snap_is_dry(sl_snap_body *body, sl_corners *corners, sl_ground_polygon p
         return true;
     }
     if (reserve(walker, corners, polygon.corners) &&
-        !sl_visit_shores(&body->room, copy_in_plan(walker, corners, polygon.corners, 0),
+        !sl_visit_shores(&body->room,
+                         copy_in_plan(walker, corners, polygon.corners, (sl_vec3){0, 0, 0}),
                          polygon.corners.count, misses_polygon, &search)) {
         *useless = search.cutter;
     }
@@ -146,10 +165,10 @@ bool sl_snap_body_fits(sl_snap_body *body, sl_corners *corners, sl_ground_polygo
     point = sl_to_plan(walker->axes, feet);
     middle = sl_room_middle(room, point);
     /* These two are cheap, and rule out much at once. */
-    if ((polygon.flags & SL_OBJECT_INDOORS) &&
-        !sl_may_be_indoors(walker,
-                           copy_in_plan(walker, corners, polygon.corners, middle.z - point.z),
-                           polygon.corners.count)) {
+    sl_vec3 side;
+    if ((polygon.flags & SL_OBJECT_INDOORS) && sl_sticks_out(walker, middle, &side) &&
+        cut_off_outdoors(body, corners, polygon.corners, point, sl_add(sl_sub(middle, point), side),
+                         useless)) {
         return false;
     }
     const sl_brush *brush = sl_brush_at(walker, middle);

@@ -63,32 +63,60 @@ const sl_brush *sl_brush_at(const sl_walker *walker, sl_vec3 point) {
                          walker->skin / 8);
 }
 
-static bool is_outside(const sl_walker *walker, const sl_volume_shape *cluster,
-                       const sl_vec3 *corners, size_t count) {
+/* The plane that a polygon is farthest outside of, in plan, and moved out by the tolerance. */
+static sl_plane farthest_plane(const sl_walker *walker, const sl_volume_shape *cluster,
+                               const sl_vec3 *corners, size_t count, double *gap) {
+    sl_plane farthest = {{0, 0, 0}, 0};
+    *gap = -INFINITY;
+    sl_walker_add_work(walker, cluster->plane_count);
     for (size_t i = 0; i < cluster->plane_count; i++) {
-        sl_plane plane = cluster->planes[i];
-        plane.normal = sl_vec3_to_plan(walker->axes, plane.normal);
-        size_t outside = 0;
-        while (outside < count && sl_plane_distance(plane, corners[outside]) > cluster->tolerance) {
-            outside++;
+        sl_plane plane = {sl_vec3_to_plan(walker->axes, cluster->planes[i].normal),
+                          cluster->planes[i].offset - cluster->tolerance};
+        double least = INFINITY;
+        for (size_t j = 0; j < count; j++) {
+            least = sl_min(least, sl_plane_distance(plane, corners[j]));
         }
-        if (outside == count) {
-            return true;
-        }
+        farthest = least > *gap ? plane : farthest;
+        *gap = sl_max(*gap, least);
     }
-    return false;
+    return farthest;
 }
 
-bool sl_may_be_indoors(const sl_walker *walker, const sl_vec3 *corners, size_t count) {
+size_t sl_bound_outdoors(const sl_walker *walker, const sl_vec3 *corners, size_t count,
+                         sl_vec3 point, sl_plane *planes, size_t most) {
     const sl_graph *graph = &walker->context->world->graph;
     sl_box box = sl_plan_box(walker->axes, corners, count, 0, 0, 0);
     sl_box_search search;
     sl_box_search_begin(&search, graph->volume_tree, &box);
-    int32_t cluster;
-    while ((cluster = sl_box_search_next(&search)) != SL_NONE &&
-           sl_work_add(walker->work, graph->volumes[cluster].plane_count) &&
-           is_outside(walker, &graph->volumes[cluster], corners, count)) {
+    size_t found = 0;
+    for (int32_t index; found <= most && !sl_work_is_stopped(walker->work) &&
+                        (index = sl_box_search_next(&search)) != SL_NONE;) {
+        double gap;
+        farthest_plane(walker, &graph->volumes[index], corners, count, &gap);
+        if (gap <= 0 && found++ < most) {
+            planes[found - 1] = farthest_plane(walker, &graph->volumes[index], &point, 1, &gap);
+            /* At a sharp edge, only the cluster's bounds keep the point out, and no plane does. */
+            found = gap > 0 ? found : most + 1;
+        }
     }
     sl_walker_add_work(walker, search.cursor.steps);
-    return cluster != SL_NONE;
+    return found;
+}
+
+bool sl_is_indoors(const sl_walker *walker, sl_vec3 point) {
+    return sl_bound_outdoors(walker, &point, 1, point, NULL, 0) > 0;
+}
+
+/* A level can end without a wall, as where a Quake map is sealed by a brush that is not solid. */
+bool sl_sticks_out(const sl_walker *walker, sl_vec3 middle, sl_vec3 *offset) {
+    static const sl_vec3 sides[] = {{0, 0, 0},      {1, 0, 0},      {-1, 0, 0},
+                                    {0, 1, 0},      {0, -1, 0},     {0.7, 0.7, 0},
+                                    {-0.7, 0.7, 0}, {0.7, -0.7, 0}, {-0.7, -0.7, 0}};
+    for (size_t i = 0; i < sizeof sides / sizeof *sides; i++) {
+        *offset = sl_scale(sides[i], walker->query->radius);
+        if (!sl_is_indoors(walker, sl_add(middle, *offset))) {
+            return true;
+        }
+    }
+    return false;
 }

@@ -12,19 +12,23 @@ const sl_brush *sl_brush_at(const sl_walker *walker, sl_vec3 point);
  * to be inside a mesh. */
 bool sl_is_in_closed_mesh(sl_walker *walker, sl_vec3 point);
 
-/* False only if no cluster holds any of a convex polygon. */
-bool sl_may_be_indoors(const sl_walker *walker, const sl_vec3 *corners, size_t count);
+/* Whether some cluster holds the point. */
+bool sl_is_indoors(const sl_walker *walker, sl_vec3 point);
 
-/* Whether a point is outside the level, for a body that stands on a floor with those flags. */
-static inline bool sl_is_outside_level(const sl_walker *walker, uint32_t floor_flags,
-                                       sl_vec3 point) {
-    return (floor_flags & SL_OBJECT_INDOORS) && !sl_may_be_indoors(walker, &point, 1);
-}
+/* Whether a body's middle, or a point of its side, is in no cluster. Gives the offset to that. */
+bool sl_sticks_out(const sl_walker *walker, sl_vec3 middle, sl_vec3 *offset);
 
-/* Any of these, for the middle of such a body. */
+/* For a point of a convex polygon that is in no cluster. Writes planes whose fronts together hold
+ * it and no cluster's part of the polygon. Returns their count, which is over `most` if that many
+ * are not enough.
+ */
+size_t sl_bound_outdoors(const sl_walker *walker, const sl_vec3 *corners, size_t count,
+                         sl_vec3 point, sl_plane *planes, size_t most);
+
+/* Whether a body is in a solid, or is outside the level for a floor with those flags. */
 static inline bool sl_is_off_limits(sl_walker *walker, uint32_t floor_flags, sl_vec3 middle) {
-    return sl_is_outside_level(walker, floor_flags, middle) || sl_brush_at(walker, middle) ||
-           sl_is_in_closed_mesh(walker, middle);
+    return ((floor_flags & SL_OBJECT_INDOORS) && sl_sticks_out(walker, middle, &(sl_vec3){0})) ||
+           sl_brush_at(walker, middle) || sl_is_in_closed_mesh(walker, middle);
 }
 
 #endif
