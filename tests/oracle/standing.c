@@ -32,8 +32,8 @@ static double from_height(const oracle_triangle *triangle, oracle_point feet, do
 }
 
 /* Whether it blocks movement, and its box is within a distance of an upright segment. */
-static bool may_matter(const oracle_triangle *triangle, oracle_point feet, double bottom, double top,
-                       double distance) {
+static bool may_matter(const oracle_triangle *triangle, oracle_point feet, double bottom,
+                       double top, double distance) {
     const float *low = triangle->bounds.min;
     const float *high = triangle->bounds.max;
     return low[0] < feet.x + distance && high[0] > feet.x - distance &&
@@ -60,7 +60,8 @@ double oracle_capsule_gap(const oracle *reference, oracle_point feet, double rad
             low += is_lower ? 0 : third;
             high -= is_lower ? third : 0;
         }
-        least = fmin(least, fmin(from_height(triangle, feet, low), from_height(triangle, feet, high)));
+        least =
+            fmin(least, fmin(from_height(triangle, feet, low), from_height(triangle, feet, high)));
     }
     return least - radius;
 }

@@ -40,7 +40,8 @@ def test_places_to_stand(rooms):
 def test_no_body_is_put_in_a_brush(rooms):
     scene = sl.Scene()
     east_half = ((-9, -9, 0, 9, 9, 9), [(-1, 0, 0, 0)])
-    scene.add_object("floor", [(-5, -5, 0), (5, -5, 0), (0, 5, 0)], [(0, 1, 2)], brushes=[east_half])
+    corners = [(-5, -5, 0), (5, -5, 0), (0, 5, 0)]
+    scene.add_object("floor", corners, [(0, 1, 2)], brushes=[east_half])
     rooms.upload("brushed", scene)
     assert_allclose(rooms.on("brushed").snap((1, 0, 0), height=2).points, [(0, 0, 0)], atol=0.005)
     rooms.unload("brushed")

@@ -8,6 +8,7 @@ target_link_libraries(test-walkers PUBLIC test-worlds sightline-formats walking-
 foreach(name ff7_field ff7_map gaps liquids open_floor places_soup random_points snap snap_body standing starts steps_sample steps_soup walk)
   sightline_test(${name} LIBRARIES test-walkers)
 endforeach()
+sightline_test(places_memory LIBRARIES test-walkers test-failing-allocator)
 sightline_test(ff7_files LIBRARIES test-allocations walking-test-support)
 
 # These need outside data.

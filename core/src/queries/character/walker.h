@@ -8,8 +8,8 @@
 #include "queries/memory.h"
 
 enum {
-    /* Steps of work, of which an ordinary move takes a few hundred. Past it a walk ends with
-     * SL_WALK_LIMIT. */
+    /* Steps of work, of which a move that meets something takes a few hundred. Past it a walk ends
+     * with SL_WALK_LIMIT. */
     SL_MAX_WALK_WORK = 1 << 20
 };
 

@@ -1,6 +1,6 @@
 /* The ground in a square, as convex polygons within each of which a walker can go anywhere. They
- * are what is left of each walkable face once all that is in the way has been cut out. A face is cut
- * when it is first asked for, and one with much on it is first halved into smaller patches. */
+ * are what is left of each walkable face once all that is in the way has been cut out. A face is
+ * cut when it is first asked for, and one with much on it is first halved into smaller patches. */
 #ifndef SL_QUERIES_CHARACTER_PLACES_PATCHES_H
 #define SL_QUERIES_CHARACTER_PLACES_PATCHES_H
 
