@@ -166,12 +166,6 @@ static sl_status answer_center(sampler *draw, size_t item, uint8_t *status, sl_e
                        "the limit; give a shorter distance",
                        item, SL_MAX_REACH_CORNERS);
     }
-    if (walker->last_step == 0) {
-        return SL_FAIL(error, SL_LIMIT,
-                       "near point %zu, there are more triangles within the radius than a walk "
-                       "allows; give a smaller radius",
-                       item);
-    }
     if (memory->reach.reached.count == 0 || sl_walker_must_stop(walker)) {
         return SL_OK;
     }
@@ -235,6 +229,12 @@ sl_status sl_query_random_points(const sl_context *context, const sl_random_poin
     for (size_t i = 0; i < query->count; i++) {
         SL_TRY(answer_center(&draw, i, &statuses[i], error));
         SL_TRY(sl_walk_end_item(&draw.walker, error));
+        if (draw.walker.last_step == 0) {
+            return SL_FAIL(error, SL_LIMIT,
+                           "near point %zu, there are more triangles within the radius than a walk "
+                           "allows; give a smaller radius",
+                           i);
+        }
         firsts[i + 1] = (uint32_t)(draw.memory->points.count / 3);
     }
     *result = (sl_random_points_result){query->count, statuses, firsts, firsts[query->count],
