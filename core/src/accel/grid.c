@@ -46,7 +46,7 @@ static void put_edges(const sl_grid *grid, sl_grid_square square, const entry_bl
     const double middle_subcell = ((1 << SL_GRID_SUBCELL_BITS) - 1) / 2.0;
     double half = 1U << (square.bits - 1);
     double to_subcells = 1.0 / (1U << (square.bits - SL_GRID_SUBCELL_BITS));
-    int32_t words[2][SL_GRID_BLOCK];
+    int32_t words[2][SL_GRID_BLOCK] = {{0}};
     for (size_t i = 0; i < (block->count + 3) / 4 * 4; i++) {
         double a = (double)block->along[edge][i] - block->along[edge + 1][i];
         double b = (double)block->across[edge + 1][i] - block->across[edge][i];

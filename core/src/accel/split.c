@@ -123,11 +123,12 @@ static double cost_of(size_t count, sl_split_manner manner) {
 static const split_choice *choose(const choice_list *list, sl_run run, sl_split_manner manner,
                                   sl_line_sample sample) {
     double chances[2 * 3 * BINS];
+    for (size_t i = 0; i < list->count; i++) {
+        chances[2 * i] = sl_bounds_area(&list->sides[2 * i]);
+        chances[2 * i + 1] = sl_bounds_area(&list->sides[2 * i + 1]);
+    }
     if (sample.count > 0) {
         sl_line_sample_chances(sample, &run.bounds, list->sides, 2 * list->count, chances);
-    }
-    for (size_t i = 0; sample.count == 0 && i < 2 * list->count; i++) {
-        chances[i] = sl_bounds_area(&list->sides[i]);
     }
     size_t best = 0;
     double least = INFINITY;

@@ -24,9 +24,8 @@ static size_t bytes_of_tree(size_t count) {
 /* Its bands repeat every fourth row, and its pyramid takes about half a byte for each sample. */
 static size_t bytes_of_field(const sl_height_field *field) {
     double samples = sl_min((double)field->columns * (double)field->rows, 0x1p40);
-    return (size_t)(samples * (1.25 * (field->samples ? sizeof *field->samples
-                                                      : sizeof *field->float_samples) +
-                               0.6));
+    size_t sample_bytes = field->samples ? sizeof *field->samples : sizeof *field->float_samples;
+    return (size_t)(samples * (1.25 * (double)sample_bytes + 0.6));
 }
 
 typedef struct tally {

@@ -4,3 +4,4 @@ target_link_libraries(test-service-fixture PUBLIC test-support sightline-service
 
 sightline_test(slices LIBRARIES test-service-fixture)
 sightline_test(request_allocations LIBRARIES test-service-fixture test-failing-allocator)
+sightline_test(progress LIBRARIES sightline-service)
