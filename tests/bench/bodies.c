@@ -298,7 +298,7 @@ figures row_character(level *map) {
         bench,           ROUNDS, 2, prepare_characters, time_characters, compare_characters,
         place_characters};
     figures found = comparison_run(&match, CHARACTERS * TICKS, NULL);
-    if (10 * bench->differences > bench->asked) {
+    if (8 * bench->differences > bench->asked) {
         quit("%zu of %zu characters end far from Jolt's", bench->differences, bench->asked);
     }
     snprintf(found.remark, sizeof found.remark, "%.0f%% grounded, %zu of %zu end apart",

@@ -323,15 +323,31 @@ static void walk(sl_character *character, sl_vec3 wanted) {
     keep_to_ground(character, &before, sl_plan_length(wanted));
 }
 
+/* Ground counts from a skin away. From near that limit, rounding could leave it in the air. */
+static void settle(sl_character *character) {
+    for (size_t i = 0; i < character->touches.count; i++) {
+        const sl_touch *touch = &character->touches.items[i];
+        if (sl_face_equals(touch->face, character->support.face) &&
+            touch->apart.gap > character->skin / 2) {
+            sl_character_drop(character, 2 * character->skin / touch->apart.normal.z);
+            return;
+        }
+    }
+}
+
 static void move_a_piece(sl_character *character, sl_vec3 wanted) {
     bool may_stand = wanted.z <= 0;
     double left = 1;
-    if (!may_stand || !sl_is_supported(&character->support)) {
+    bool is_falling = may_stand && !sl_is_supported(&character->support);
+    if (!may_stand || is_falling) {
         left = fly(character, wanted, may_stand);
         sl_character_look(character);
     }
     if (left > 0 && sl_is_supported(&character->support) && (wanted.x != 0 || wanted.y != 0)) {
         walk(character, sl_scale(level_part(wanted), left));
+        settle(character);
+    } else if (is_falling) {
+        settle(character);
     }
 }
 
