@@ -84,7 +84,9 @@ static bool try_mover(void *data, const sl_placed_mesh *placed) {
          sl_face_precedes((sl_face){&search->found->placed, 0}, (sl_face){placed, 0}))) {
         return true;
     }
-    const sl_mover *mover = find_mover(character, placed->object, placed->id);
+    const sl_state *state = character->context->state;
+    const sl_mover *mover =
+        sl_state_mover(state, sl_mover_set_find(&state->movers, placed->object, placed->id));
     sl_vec3 by = carriage(character, mover, &mover->before, search->feet);
     double distance = sl_largest_coordinate(by);
     double tolerance = character->climb - character->step;
