@@ -72,9 +72,9 @@ enum {
  * then slides, climbs steps and keeps to the ground unless it is rising. Ground that does not block
  * movement holds it up, and can be passed from below.
  *
- * An instance remembers the feet that it has answered with on movers, so pass them back unchanged.
- * Other feet are carried by the last change of the mover that they stood on before it. A mover that
- * is added again leaves its riders behind. */
+ * An instance remembers the feet that it has answered with on movers, and knows them again to
+ * within 1/16 of the radius. Other feet are carried by the last change of the mover that they stood
+ * on before it. A mover that is added again leaves its riders behind. */
 typedef struct sl_move_query {
     const float *feet; /* The capsule's lowest point. */
     const float *displacements;

@@ -2,6 +2,7 @@
 
 #include "array.h"
 #include "base/hash_table.h"
+#include "math/box.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -14,12 +15,14 @@ enum {
 typedef struct entry {
     sl_rider rider;
     uint64_t number; /* Of the riders that were put before it. */
+    uint64_t cell;   /* Its key in by_cell. */
 } entry;
 
 struct sl_riders {
     pthread_mutex_t lock;
     SL_ARRAY(entry) entries;
     sl_hash_table by_feet;
+    sl_hash_table by_cell; /* The last rider to board in each cube of a grid, two margins wide. */
     uint64_t total;
     size_t next_pruning; /* At this count of entries. */
 };
@@ -37,6 +40,7 @@ void sl_riders_destroy(sl_riders *riders) {
         pthread_mutex_destroy(&riders->lock);
         free(riders->entries.items);
         free(riders->by_feet.entries);
+        free(riders->by_cell.entries);
         free(riders);
     }
 }
@@ -46,8 +50,8 @@ size_t sl_riders_bytes(sl_riders *riders) {
         return 0;
     }
     pthread_mutex_lock(&riders->lock);
-    size_t bytes =
-        sizeof *riders + SL_ARRAY_BYTES(riders->entries) + sl_hash_table_bytes(&riders->by_feet);
+    size_t bytes = sizeof *riders + SL_ARRAY_BYTES(riders->entries) +
+                   sl_hash_table_bytes(&riders->by_feet) + sl_hash_table_bytes(&riders->by_cell);
     pthread_mutex_unlock(&riders->lock);
     return bytes;
 }
@@ -68,6 +72,36 @@ bool sl_riders_find(sl_riders *riders, const float feet[3], sl_rider *found) {
     return index != SL_NONE && found->feet[2] == feet[2];
 }
 
+/* Of the cell that holds the feet, once they are moved by that many margins along each axis. */
+static uint64_t cell_key(const float feet[3], float margin, const int shift[3]) {
+    float cell[3];
+    for (int axis = 0; axis < 3; axis++) {
+        cell[axis] = (float)floor(((double)feet[axis] / margin + shift[axis]) / 2);
+    }
+    return key_of(cell);
+}
+
+bool sl_riders_find_near(sl_riders *riders, const float feet[3], float margin, sl_rider *found) {
+    double least = margin;
+    pthread_mutex_lock(&riders->lock);
+    for (int corner = 0; corner < 8; corner++) {
+        const int shift[3] = {corner & 1 ? 1 : -1, corner & 2 ? 1 : -1, corner & 4 ? 1 : -1};
+        int32_t index = sl_hash_table_get(&riders->by_cell, cell_key(feet, margin, shift));
+        if (index == SL_NONE) {
+            continue;
+        }
+        const sl_rider *rider = &riders->entries.items[index].rider;
+        double distance =
+            sl_largest_coordinate(sl_sub(sl_vec3_load(rider->feet), sl_vec3_load(feet)));
+        if (!rider->is_used && distance < least) {
+            least = distance;
+            *found = *rider;
+        }
+    }
+    pthread_mutex_unlock(&riders->lock);
+    return least < margin;
+}
+
 static void prune(sl_riders *riders) {
     size_t kept = 0;
     for (size_t i = 0; i < riders->entries.count; i++) {
@@ -77,6 +111,9 @@ static void prune(sl_riders *riders) {
         sl_hash_table_set(&riders->by_feet, key_of(each.rider.feet),
                           stays ? (int32_t)kept : SL_NONE);
         riders->entries.items[kept] = each;
+        if (sl_hash_table_get(&riders->by_cell, each.cell) == (int32_t)i) {
+            sl_hash_table_set(&riders->by_cell, each.cell, stays ? (int32_t)kept : SL_NONE);
+        }
         kept += stays;
     }
     riders->entries.count = kept;
@@ -86,6 +123,9 @@ static void prune(sl_riders *riders) {
 static bool put(sl_riders *riders, const sl_rider *rider) {
     uint64_t key = key_of(rider->feet);
     int32_t index = sl_hash_table_get(&riders->by_feet, key);
+    if (!sl_hash_table_reserve(&riders->by_cell, 1)) {
+        return false;
+    }
     if (index == SL_NONE) {
         if (riders->entries.count >= riders->next_pruning) {
             prune(riders);
@@ -96,8 +136,14 @@ static bool put(sl_riders *riders, const sl_rider *rider) {
         }
         index = (int32_t)riders->entries.count++;
         sl_hash_table_set(&riders->by_feet, key, index);
+    } else if (sl_hash_table_get(&riders->by_cell, riders->entries.items[index].cell) == index) {
+        sl_hash_table_set(&riders->by_cell, riders->entries.items[index].cell, SL_NONE);
     }
-    riders->entries.items[index] = (entry){*rider, riders->total++};
+    uint64_t cell = cell_key(rider->feet, rider->margin, (const int[]){0, 0, 0});
+    riders->entries.items[index] = (entry){*rider, riders->total++, cell};
+    if (!rider->is_used) {
+        sl_hash_table_set(&riders->by_cell, cell, index);
+    }
     return true;
 }
 

@@ -26,6 +26,7 @@ typedef struct sl_rider {
      * request can be repeated, and a later character at the same place starts afresh. */
     bool is_used;
     uint32_t used_at; /* The mover's count of changes. */
+    float margin;     /* By how much the feet may have been rounded when they come back. Over 0. */
 } sl_rider;
 
 enum {
@@ -42,6 +43,9 @@ void sl_riders_destroy(sl_riders *riders);
 size_t sl_riders_bytes(sl_riders *riders);
 
 bool sl_riders_find(sl_riders *riders, const float feet[3], sl_rider *found);
+
+/* For feet that were rounded: the nearest unused rider that has that margin, and is within it. */
+bool sl_riders_find_near(sl_riders *riders, const float feet[3], float margin, sl_rider *found);
 
 /* Each replaces any rider with the same feet, and the used go first. False when memory ran out. */
 bool sl_riders_put(sl_riders *riders, const sl_rider *items, size_t count);

@@ -45,6 +45,13 @@ sl_move_status ticks(character *self, int count, const float by[3], sl_move_stat
     return status;
 }
 
+void round_feet(character *self, int digits) {
+    double scale = pow(10, digits);
+    for (int axis = 0; axis < 3; axis++) {
+        self->feet[axis] = (float)(round(self->feet[axis] * scale) / scale);
+    }
+}
+
 bool touched(const character *self, float x, float y, float z) {
     for (size_t i = 0; i < self->result.contact_count; i++) {
         const float *normal = &self->result.contact_normals[3 * i];

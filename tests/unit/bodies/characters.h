@@ -22,6 +22,9 @@ sl_move_status ticks(character *self, int count, const float by[3], sl_move_stat
 
 #define ANY_STATUS SL_MOVE_INVALID
 
+/* As a caller does that prints them with so many decimals. */
+void round_feet(character *self, int digits);
+
 /* Whether its last tick touched something with about that normal. */
 bool touched(const character *self, float x, float y, float z);
 

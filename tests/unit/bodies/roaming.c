@@ -101,7 +101,10 @@ static void judge(const roamer *self, const sl_move_result *result, roaming_tall
     expect(self, !oracle_obstacle(self->setup->reference, head, start, end, UINT32_MAX));
     expect(self, length_of(level_part(self, gone)) <= 1.5 * length_of(wanted) + 8 * skin);
     judge_ground(self, result, skin);
-    if (!meets(self, 2 * skin, start, plus(start, wanted))) {
+    oracle_point below =
+        minus(start, times(self->setup->reference->scene->tolerance, self->upward));
+    bool may_settle = inner(wanted, self->upward) <= 0 && meets(self, 2 * skin, start, below);
+    if (!may_settle && !meets(self, 2 * skin, start, plus(start, wanted))) {
         expect(self, length_of(minus(gone, wanted)) <= skin);
     }
     /* What stands on nothing does not stay where it is. */

@@ -141,6 +141,21 @@ static void it_keeps_to_hills_at_its_own_speed(void **state) {
     assert_int_equal(tick(&rising, 0.1F, 0, 0.001F), SL_MOVE_AIRBORNE);
 }
 
+static void rounded_feet_keep_to_the_ground_downhill(void **state) {
+    builder_ramp(&builder, 0, 10, -5, 5, 0, 10 * tangent(30));
+    builder.scene.tolerance = 0.005F;
+    sl_world *world = builder_world(&builder);
+    for (int digits = 2; digits <= 4; digits++) {
+        character one = person_at(world, 9, 1, 9 * tangent(30));
+        for (int i = 0; i < 80; i++) {
+            assert_int_equal(tick(&one, -0.1F, 0, i % 2 ? FALL : 0), SL_MOVE_GROUNDED);
+            round_feet(&one, digits);
+        }
+        assert_near(one.feet[0], 1, 1e-4);
+        assert_near(one.feet[2], tangent(30) + 0.3 * (2 / sqrt(3) - 1), 0.005);
+    }
+}
+
 static void it_crosses_ridges_and_kerbs_at_a_narrow_angle(void **state) {
     builder_ramp(&builder, -5, 0, -50, 50, -2, 0);
     builder_ramp(&builder, 0, 5, -50, 50, 0, -1);
@@ -391,6 +406,7 @@ int main(void) {
         scene_test(it_rests_in_a_sharp_corner),
         scene_test(it_does_not_creep_down_a_slope),
         scene_test(it_keeps_to_hills_at_its_own_speed),
+        scene_test(rounded_feet_keep_to_the_ground_downhill),
         scene_test(it_crosses_ridges_and_kerbs_at_a_narrow_angle),
         scene_test(it_slides_off_steep_ground_and_cannot_climb_it),
         scene_test(it_climbs_and_descends_stairs),

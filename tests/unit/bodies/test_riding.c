@@ -80,6 +80,29 @@ static void a_repeated_request_gets_the_same_answer(void **state) {
     assert_int_equal(tick(&later, 0, 0, FALL), SL_MOVE_AIRBORNE);
 }
 
+static void rounded_feet_are_carried_once_and_rest_on_a_lift_that_has_stopped(void **state) {
+    const sl_world *world = with_lift();
+    for (int digits = 2; digits <= 4; digits++) {
+        place(LIFT, 0, 0, 0);
+        place(LIFT, 0, 0, 0);
+        character one = person_at(world, (float)digits - 3, 0, 0);
+        for (int i = 1; i <= 400; i++) {
+            float travel = 0.25F * (float)(i < 300 ? i : 300);
+            if (i <= 300) {
+                place(LIFT, travel, 0, travel / 70);
+            }
+            character again = one;
+            float y = one.feet[1];
+            float dy = i % 2 ? 0.12345F : -0.12345F;
+            assert_int_equal(tick(&one, 0.00001F, dy, FALL), SL_MOVE_GROUNDED);
+            assert_point(one.feet, (float)digits - 3 + travel, y + dy, travel / 70);
+            tick(&again, 0.00001F, dy, FALL);
+            assert_memory_equal(again.feet, one.feet, sizeof one.feet);
+            round_feet(&one, digits);
+        }
+    }
+}
+
 static void it_turns_with_a_platform(void **state) {
     character one = person_at(with_lift(), 1.5F, 0, 0);
     for (int i = 1; i <= 1000; i++) {
@@ -245,6 +268,7 @@ int main(void) {
         scene_test(it_neither_sinks_into_a_lift_nor_bounces_on_it),
         scene_test(it_is_carried_once_however_often_either_is_updated),
         scene_test(a_repeated_request_gets_the_same_answer),
+        scene_test(rounded_feet_are_carried_once_and_rest_on_a_lift_that_has_stopped),
         scene_test(it_turns_with_a_platform),
         scene_test(it_stays_on_a_deck_that_rocks),
         scene_test(it_is_not_carried_through_a_wall),

@@ -66,7 +66,7 @@ def move(
     """One tick of each character, an upright capsule. Either column may be one triple for all.
 
     The caller puts gravity and jumps into the displacements. A mover carries what stands on it, so
-    pass the result's `feet` back unchanged. `body_` things have an entry for each character, such
+    pass the result's `feet` back. `body_` things have an entry for each character, such
     as its own mover, which it ignores.
     """
     starts, wanted = rows("feet", feet, 3), rows("displacements", displacements, 3)

@@ -169,6 +169,9 @@ void sl_character_drag(sl_character *character, sl_vec3 by);
 /* Puts it on the ground if there is some within that distance below. */
 bool sl_character_drop(sl_character *character, double distance);
 
+/* The same within the world's tolerance, for feet that the caller has rounded. */
+void sl_character_settle(sl_character *character);
+
 /* riding.c */
 
 /* After a look: carries it by what the mover under those feet has done. Returns whether it did. */

@@ -113,8 +113,12 @@ static move_end move_one(sl_character *character, const float feet[3],
     bool was_carried = sl_character_ride(character, feet);
     /* Its last move left it under a quarter of a skin deep, and rounding adds less than that. */
     bool is_free = sl_character_escape(character, character->skin / 2);
-    if (is_free && was_carried && !sl_is_supported(&character->support)) {
-        sl_character_drop(character, character->shape.radius / 4);
+    if (is_free && !sl_is_supported(&character->support)) {
+        if (was_carried) {
+            sl_character_drop(character, character->shape.radius / 4);
+        } else if (by.z <= 0) {
+            sl_character_settle(character);
+        }
     }
     if (is_free) {
         sl_character_move(character, by);

@@ -2,6 +2,8 @@
 #include "collide/overlap.h"
 #include "queries/character/move/character.h"
 
+#include <float.h>
+
 enum {
     /* How far a mover is sought for feet that the instance does not know, in heights. */
     SEARCH_HEIGHTS = 4
@@ -106,15 +108,17 @@ static bool try_mover(void *data, const sl_placed_mesh *placed) {
 
 /* NULL if no mover carries it. */
 static const sl_mover *guess_carrier(const sl_character *character, const float feet[3]) {
-    const sl_support *support = &character->support;
     carrier_search search = {character, feet, .found = NULL};
-    if (!sl_is_supported(support) || sl_face_has_moved(support->face)) {
-        double reach = SEARCH_HEIGHTS * 2 * sl_character_half_height(character);
-        sl_overlap_movers(character->context, &character->filter,
-                          sl_character_bounds(character, (sl_vec3){0, 0, 0}, reach), try_mover,
-                          &search);
-    }
+    double reach = SEARCH_HEIGHTS * 2 * sl_character_half_height(character);
+    sl_overlap_movers(character->context, &character->filter,
+                      sl_character_bounds(character, (sl_vec3){0, 0, 0}, reach), try_mover,
+                      &search);
     return search.found;
+}
+
+/* Feet are still known if they come back this far off, as when they were rounded for printing. */
+static float rounding_margin(const sl_character *character) {
+    return (float)sl_max(character->capsule.radius / 16, FLT_MIN);
 }
 
 static void list_rider(sl_character *character, const sl_rider *rider) {
@@ -123,22 +127,44 @@ static void list_rider(sl_character *character, const sl_rider *rider) {
     }
 }
 
+/* Marks the rider as used, and gives its mover. NULL if that no longer carries it. */
+static const sl_mover *use_rider(sl_character *character, sl_rider *rider) {
+    const sl_mover *mover = find_mover(character, rider->object, rider->id);
+    if (!mover || !mover->present || mover->added != rider->added ||
+        (rider->is_used && rider->used_at != mover->changes) ||
+        !sl_filter_accepts_mesh(character->context, &character->filter, 0, &mover->placed)) {
+        return NULL;
+    }
+    rider->is_used = true;
+    rider->used_at = mover->changes;
+    list_rider(character, rider);
+    return mover;
+}
+
 /* NULL if no mover carries it. Otherwise it also gives the pose that the feet belong to. */
 static const sl_mover *find_carrier(sl_character *character, const float feet[3], sl_pose *then) {
+    sl_riders *riders = character->context->state->movers.riders;
+    const sl_support *support = &character->support;
     sl_rider rider;
-    if (sl_riders_find(character->context->state->movers.riders, feet, &rider)) {
-        const sl_mover *mover = find_mover(character, rider.object, rider.id);
-        if (mover && mover->present && mover->added == rider.added &&
-            (!rider.is_used || rider.used_at == mover->changes) &&
-            sl_filter_accepts_mesh(character->context, &character->filter, 0, &mover->placed)) {
-            rider.is_used = true;
-            rider.used_at = mover->changes;
-            list_rider(character, &rider);
-            *then = rider.pose;
-            return mover;
-        }
+    const sl_mover *mover =
+        sl_riders_find(riders, feet, &rider) ? use_rider(character, &rider) : NULL;
+    if (mover) {
+        *then = rider.pose;
+        return mover;
     }
-    const sl_mover *mover = guess_carrier(character, feet);
+    if (sl_is_supported(support) && !sl_face_has_moved(support->face)) {
+        return NULL;
+    }
+    float margin = rounding_margin(character);
+    mover = sl_riders_find_near(riders, feet, margin, &rider) ? use_rider(character, &rider) : NULL;
+    if (mover) {
+        /* The rounded feet are listed too, so that the request can be repeated. */
+        memcpy(rider.feet, feet, sizeof rider.feet);
+        list_rider(character, &rider);
+        *then = rider.pose;
+        return mover;
+    }
+    mover = guess_carrier(character, feet);
     if (mover) {
         *then = mover->before;
     }
@@ -179,6 +205,7 @@ void sl_character_board(sl_character *character, const float feet[3]) {
                       object,
                       face.placed->id,
                       mover ? mover->added : 0,
-                      .pose = mover ? sl_mover_pose(mover) : SL_POSE_AS_LOADED};
+                      .pose = mover ? sl_mover_pose(mover) : SL_POSE_AS_LOADED,
+                      .margin = rounding_margin(character)};
     list_rider(character, &rider);
 }

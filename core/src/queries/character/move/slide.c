@@ -196,6 +196,22 @@ bool sl_character_drop(sl_character *character, double distance) {
     return sl_is_supported(&character->support);
 }
 
+void sl_character_settle(sl_character *character) {
+    double tolerance =
+        sl_min(character->context->world->description.tolerance, character->shape.radius / 16);
+    if (tolerance <= character->skin) {
+        return;
+    }
+    /* A drop takes two looks, so this first finds out whether anything is there. */
+    sl_vec3 down = {0, 0, -tolerance - 3 * character->skin};
+    sl_character_mark start = sl_character_mark_now(character);
+    bool is_over_something = sl_character_advance(character, down, false, &(sl_touch){0}) < 1;
+    sl_character_go_back(character, start);
+    if (is_over_something) {
+        sl_character_drop(character, tolerance);
+    }
+}
+
 /* Whether the ground that it has come down on is within a step of where it stood, or only as much
  * lower as either slopes. */
 static bool is_near_below(const sl_character *character, const sl_support *before) {
