@@ -82,8 +82,8 @@ typedef struct sl_move_query {
     float radius;
     float height; /* At least two radii. */
 
-    float step; /* These are as in sl_walk_query. */
-    sl_optional_float max_slope_degrees;
+    float step;                          /* These are as in sl_walk_query. */
+    sl_optional_float max_slope_degrees; /* But the default is 50. */
     sl_optional_mask layers;
     sl_doors shut;
     sl_objects ignored;

@@ -69,7 +69,7 @@ static void trim_does_not_catch_a_fall(void **state) {
     builder_wall(&builder, 1, -5, 5, 0, 9);
     builder_box((sl_box){{0.97F, -5, 3}, {1, 5, 3.1F}});
     character one = person_at(builder_world(&builder), 0.7F, 0, 4);
-    one.query.max_slope_degrees.set = false;
+    one.query.max_slope_degrees.value = 90;
     ticks(&one, 70, FLOATS(0.1F, 0, -0.05F), SL_MOVE_AIRBORNE);
     assert_near(one.feet[2], 0.5, 0.05);
 }
@@ -197,6 +197,17 @@ static void it_slides_off_steep_ground_and_cannot_climb_it(void **state) {
     one.query.max_slope_degrees.value = 60;
     cross(&one, 2, 0.1F, SL_MOVE_GROUNDED);
     assert_true(one.feet[2] > 2.9);
+}
+
+static void by_default_it_slides_off_more_than_50_degrees(void **state) {
+    builder_ramp(&builder, 0, 4, -5, 0, 0, 4 * tangent(49));
+    builder_ramp(&builder, 0, 4, 0, 5, 0, 4 * tangent(51));
+    sl_world *world = builder_world(&builder);
+    for (int i = 0; i < 2; i++) {
+        character one = person_at(world, 2, i == 0 ? -2 : 2, 3);
+        one.query.max_slope_degrees.set = false;
+        assert_int_equal(tick(&one, 0, 0, -1), i == 0 ? SL_MOVE_GROUNDED : SL_MOVE_STEEP);
+    }
 }
 
 static void it_climbs_and_descends_stairs(void **state) {
@@ -409,6 +420,7 @@ int main(void) {
         scene_test(rounded_feet_keep_to_the_ground_downhill),
         scene_test(it_crosses_ridges_and_kerbs_at_a_narrow_angle),
         scene_test(it_slides_off_steep_ground_and_cannot_climb_it),
+        scene_test(by_default_it_slides_off_more_than_50_degrees),
         scene_test(it_climbs_and_descends_stairs),
         scene_test(it_takes_the_same_kerbs_as_a_walker),
         scene_test(it_falls_from_a_ledge_that_is_higher_than_its_step),

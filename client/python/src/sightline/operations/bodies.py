@@ -67,7 +67,7 @@ def move(
 
     The caller puts gravity and jumps into the displacements. A mover carries what stands on it, so
     pass the result's `feet` back. `body_` things have an entry for each character, such
-    as its own mover, which it ignores.
+    as its own mover, which it ignores. The slope limit is 50 degrees by default.
     """
     starts, wanted = rows("feet", feet, 3), rows("displacements", displacements, 3)
     count = shared_length(starts, wanted)

@@ -11,6 +11,10 @@
 
 #include <stdlib.h>
 
+enum {
+    DEFAULT_MAX_SLOPE_DEGREES = 50 /* Ramps of 45 degrees are common, and few are exact. */
+};
+
 static void free_workspace(void *memory) {
     sl_move_workspace *workspace = memory;
     free(workspace->packets.items);
@@ -41,7 +45,9 @@ static sl_status begin(sl_character *character, const sl_context *context,
         return SL_FAIL(error, SL_INVALID, "the step is %g; it must be from 0 to the height, %g",
                        query->step, query->height);
     }
-    sl_ground_query ground = {.max_slope_degrees = query->max_slope_degrees};
+    sl_optional_float slope = query->max_slope_degrees;
+    sl_ground_query ground = {
+        .max_slope_degrees = {true, slope.set ? slope.value : DEFAULT_MAX_SLOPE_DEGREES}};
     SL_TRY(sl_ground_rules_from(context, &character->rules, &ground, error));
     SL_TRY(sl_bodies_take(character->filter.bodies, &query->bodies, query->count, "characters",
                           "as their bodies", error));
