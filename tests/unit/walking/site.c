@@ -66,7 +66,7 @@ static void add_liquids(site *made, rng random) {
         box_triangles(box, made->liquid_vertices[i]);
         made->liquids[i] =
             (sl_volume){.placement = made->placement,
-                        .kind = SL_VOLUME_WATER + i % 3,
+                        .kind = (sl_volume_kind)(SL_VOLUME_WATER + i % 3),
                         .mesh = {made->liquid_vertices[i], 36, .triangle_count = 12}};
     }
     made->builder.scene.volumes = made->liquids;

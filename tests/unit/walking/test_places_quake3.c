@@ -60,7 +60,7 @@ static void snap_all_over(const char *name, size_t count) {
         }
     }
     /* The rest are in hollows that are too small for the body. */
-    assert_true(found > 0.8 * (double)count);
+    assert_true(5 * found > 4 * count);
     level_close(&map);
     sl_scene_destroy(scene);
 }
