@@ -117,7 +117,7 @@ static void walk_item(sl_walker *walker, sl_walk_function *walk, const void *dat
     const sl_walk_query *query = walker->query;
     const sl_world_data *world = walker->context->world;
     bool is_stale = !sl_memory_read(&walker->memory, world, query->memories, item);
-    walker->last_step = walker->work->steps + SL_MAX_WALK_WORK;
+    sl_walker_renew_work(walker);
     walker->first_point = walker->workspace->points.count / 3;
     sl_walk_end end =
         sl_point_is_valid(&query->starts[3 * item]) && sl_point_is_valid(&query->targets[3 * item])

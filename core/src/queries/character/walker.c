@@ -375,7 +375,7 @@ sl_walk_end sl_walker_go(sl_walker *walker, const float start[3], const float ta
     float feet[3] = {start[0], start[1], start[2]};
     choose_margins(walker, feet, target);
     forget_start(walker);
-    walker->last_step = walker->work->steps + SL_MAX_WALK_WORK;
+    sl_walker_renew_work(walker);
     if (walker->memory.slots[0] != 0) {
         recall_height(walker, feet, target);
     }

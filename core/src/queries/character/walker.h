@@ -10,7 +10,10 @@
 enum {
     /* Steps of work, of which a move that meets something takes a few hundred. Past it a walk ends
      * with SL_WALK_LIMIT. */
-    SL_MAX_WALK_WORK = 1 << 20
+    SL_MAX_WALK_WORK = 1 << 20,
+    /* A face of a shared mesh takes about four times the steps to find. This allows for that, so
+     * that a walk which ends in the flattened world ends in the shared one too. */
+    SL_MAX_SHARED_WALK_WORK = 8 * SL_MAX_WALK_WORK,
 };
 
 /* A straight line as seen from above. In its frame x is the distance along it, y is to its left,
@@ -152,6 +155,11 @@ static inline bool sl_walker_must_stop(const sl_walker *walker) {
 
 static inline bool sl_walker_remembers(const sl_walker *walker) {
     return walker->query->remember || walker->query->memories;
+}
+
+static inline void sl_walker_renew_work(sl_walker *walker) {
+    bool shares = walker->context->world->fixed.count > 0;
+    walker->last_step = walker->work->steps + (shares ? SL_MAX_SHARED_WALK_WORK : SL_MAX_WALK_WORK);
 }
 
 static inline void sl_walker_add_work(const sl_walker *walker, uint64_t steps) {
