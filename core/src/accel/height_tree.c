@@ -279,10 +279,17 @@ void sl_search_squares(const sl_square_search *search) {
 typedef struct bounds_search {
     sl_square_search squares;
     sl_box bounds;
+    size_t openings_left;
 } bounds_search;
 
-static bool may_widen(void *search, const sl_box *box) {
-    return !sl_box_contains(&((const bounds_search *)search)->bounds, box);
+static bool may_widen(void *data, const sl_box *box) {
+    bounds_search *search = data;
+    if (search->openings_left == 0) {
+        sl_box_add_box(&search->bounds, box);
+    }
+    bool opens = !sl_box_contains(&search->bounds, box);
+    search->openings_left -= opens;
+    return opens;
 }
 
 static void widen(void *data, sl_half_cell cell) {
@@ -294,8 +301,9 @@ static void widen(void *data, sl_half_cell cell) {
     }
 }
 
-sl_box sl_height_tree_placed_bounds(const sl_height_tree *tree, const sl_placement *placement) {
-    bounds_search search = {{tree, placement, may_widen, widen, &search}, sl_box_empty()};
+sl_box sl_height_tree_placed_bounds(const sl_height_tree *tree, const sl_placement *placement,
+                                    size_t openings) {
+    bounds_search search = {{tree, placement, may_widen, widen, &search}, sl_box_empty(), openings};
     sl_search_squares(&search.squares);
     return search.bounds;
 }

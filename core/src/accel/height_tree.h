@@ -192,7 +192,8 @@ typedef struct sl_square_search {
 
 void sl_search_squares(const sl_square_search *search);
 
-/* The exact bounds of the placed triangles. */
-sl_box sl_height_tree_placed_bounds(const sl_height_tree *tree, const sl_placement *placement);
+/* Bounds of the placed triangles. They are exact unless that takes more than `openings` squares. */
+sl_box sl_height_tree_placed_bounds(const sl_height_tree *tree, const sl_placement *placement,
+                                    size_t openings);
 
 #endif

@@ -5,11 +5,20 @@
 
 #include <stdlib.h>
 
+/* A search for a placed mesh's bounds usually opens a few boxes. It would open all of them for a
+ * slope that its placement lays level, so each has a limit. Past it, the bounds are loose. */
+enum {
+    OPENINGS_EACH = 64,
+    OPENINGS_TO_SHARE = 1 << 22, /* More, shared among the placed triangles. */
+    SEARCHES_PER_MESH = 6,
+};
+
 /* The search for how far a placed mesh reaches along one of the world's axes. */
 typedef struct reach_search {
     const sl_collision_mesh *mesh;
     double row[4]; /* Of the placement, or its negation. */
     double farthest;
+    size_t openings_left;
 } reach_search;
 
 /* Summed as sl_placement_point does, so that no point in a box gets past the box's own reach. */
@@ -47,6 +56,11 @@ static void search_node(reach_search *search, const sl_bvh_node *node) {
         if (reaches[best] <= search->farthest) {
             return;
         }
+        if (search->openings_left == 0) {
+            search->farthest = reaches[best];
+            return;
+        }
+        search->openings_left--;
         reaches[best] = -INFINITY;
         uint32_t child = node->children[best];
         if (child & SL_BVH_LEAF) {
@@ -57,28 +71,40 @@ static void search_node(reach_search *search, const sl_bvh_node *node) {
     }
 }
 
-static float reach_along(const sl_collision_mesh *mesh, const double row[4], double sign) {
+static float reach_along(const sl_collision_mesh *mesh, const double row[4], double sign,
+                         size_t openings) {
     reach_search search = {
-        mesh, {sign * row[0], sign * row[1], sign * row[2], sign * row[3]}, -INFINITY};
+        mesh, {sign * row[0], sign * row[1], sign * row[2], sign * row[3]}, -INFINITY, openings};
     search_node(&search, mesh->trees->nodes);
     return (float)(sign * search.farthest) + 0.0F;
 }
 
-/* Exactly the bounds of the placed vertices. */
-static sl_box placed_bounds(const sl_collision_mesh *mesh, const sl_placement *placement) {
+static sl_box placed_bounds(const sl_collision_mesh *mesh, const sl_placement *placement,
+                            size_t openings) {
     if (mesh->heights) {
-        return sl_height_tree_placed_bounds(mesh->heights, placement);
+        return sl_height_tree_placed_bounds(mesh->heights, placement, SEARCHES_PER_MESH * openings);
     }
     sl_box bounds = sl_placement_box(placement, &mesh->bounds);
     for (int axis = 0; axis < 3; axis++) {
         const double *row = &placement->rows[4 * axis];
         /* Along one of the mesh's own axes, its box reaches as far as its vertices do. */
         if ((row[0] != 0) + (row[1] != 0) + (row[2] != 0) > 1) {
-            bounds.min[axis] = reach_along(mesh, row, -1);
-            bounds.max[axis] = reach_along(mesh, row, 1);
+            bounds.min[axis] = reach_along(mesh, row, -1, openings);
+            bounds.max[axis] = reach_along(mesh, row, 1, openings);
         }
     }
     return bounds;
+}
+
+/* Names a vertex that is too far out, if there is one. */
+static sl_status refuse_reach(sl_build *build, sl_part part, const sl_collision_mesh *mesh,
+                              const sl_placement *placement) {
+    for (size_t i = 0; i < 3 * mesh->triangle_count; i++) {
+        sl_triangle triangle = sl_mesh_triangle(mesh, (int32_t)(i / 3));
+        SL_TRY(sl_build_point(build, part, placement, sl_vec3_load(triangle.vertices[i % 3]),
+                              (float[3]){0}));
+    }
+    return SL_REFUSE(build, SL_LIMIT, part, "has a box around it that reaches beyond 2^30");
 }
 
 sl_status sl_build_fixed(sl_build *build, sl_part part, sl_collision_mesh *mesh,
@@ -97,11 +123,7 @@ sl_status sl_build_fixed(sl_build *build, sl_part part, sl_collision_mesh *mesh,
                              .placement = *placement,
                              .inverse = sl_placement_inverse(placement)};
     if (!sl_point_is_valid(placed.bounds.min) || !sl_point_is_valid(placed.bounds.max)) {
-        for (size_t i = 0; i < 3 * mesh->triangle_count; i++) {
-            sl_triangle triangle = sl_mesh_triangle(mesh, (int32_t)(i / 3));
-            SL_TRY(sl_build_point(build, part, placement, sl_vec3_load(triangle.vertices[i % 3]),
-                                  (float[3]){0}));
-        }
+        return refuse_reach(build, part, mesh, placement);
     }
     mesh->greatest_stretch = sl_max(mesh->greatest_stretch, sl_placement_stretch(placement));
     world->storage[part.index].fixed = (int32_t)world->fixed.count;
@@ -110,9 +132,13 @@ sl_status sl_build_fixed(sl_build *build, sl_part part, sl_collision_mesh *mesh,
 }
 
 static bool find_bounds(void *data, size_t first, size_t end) {
-    for (sl_placed_mesh *placed = (sl_placed_mesh *)data + first;
-         placed < (sl_placed_mesh *)data + end; placed++) {
-        placed->bounds = placed_bounds(placed->mesh, &placed->placement);
+    const sl_world_data *world = data;
+    for (size_t i = first; i < end; i++) {
+        sl_placed_mesh *placed = &world->fixed.meshes[i];
+        size_t share =
+            OPENINGS_TO_SHARE * placed->mesh->triangle_count / world->description.triangle_count;
+        size_t openings = OPENINGS_EACH + share / SEARCHES_PER_MESH;
+        placed->bounds = placed_bounds(placed->mesh, &placed->placement, openings);
     }
     return true;
 }
@@ -173,7 +199,7 @@ sl_status sl_build_fixed_tree(sl_build *build, sl_object_info *infos) {
     if (world->fixed.count == 0) {
         return SL_OK;
     }
-    sl_parallel_for(&build->team, world->fixed.count, 1024, find_bounds, world->fixed.meshes);
+    sl_parallel_for(&build->team, world->fixed.count, 1024, find_bounds, world);
     sl_mesh_entry *entries = sl_pool_allocate(&world->pool, world->fixed.count, sizeof *entries);
     if (!entries) {
         return SL_FAIL_MEMORY(build->error);

@@ -133,10 +133,61 @@ static void a_shared_mesh_is_checked_in_each_placement(void **state) {
     ballast_add_enough(&builder);
     builder.objects.items[9].placement = (const double[12]){1 << 22};
     assert_contains(builder_refusal(&builder, SL_LIMIT), "object 9 has a vertex beyond 2^30");
+    /* x + y is at most 513 at a vertex, but 514 at a corner of the mesh's box. */
+    builder.objects.items[9].placement = (const double[12]){1 << 21, 1 << 21, 0, -(3 << 21) / 2};
+    assert_contains(builder_refusal(&builder, SL_LIMIT), "object 9 has a box around it");
     ((float *)builder.objects.items[1].mesh.vertices)[4] = NAN;
     assert_contains(builder_refusal(&builder, SL_INVALID),
                     "object 1 has a vertex that is not finite");
     builder_free(&builder);
+}
+
+enum {
+    SLOPE_SIDE = 128
+};
+
+/* The slope has z = x, and is laid level at z = 0. No box of its tree then rules out another, so
+ * exact bounds would take time for each of its triangles, in each placement. */
+static void check_levelled_slope(sl_object slope) {
+    scene_builder builder = {0};
+    builder_floor(&builder, 0, 1, 0, 1, 0);
+    slope.placement = (const double[12]){1, 0, 1, 0, 0, 1, 0, 0, -1, 0, 1, 0};
+    *builder_marker(&builder, "", 0, 0, 0) = slope;
+    *builder_marker(&builder, "", 0, 0, 0) = slope;
+    ballast_add_enough(&builder);
+    sl_box bounds = sl_world_describe(builder_world(&builder))->objects[1].bounds;
+    assert_true(bounds.min[2] == 0 && bounds.max[2] == 0);
+
+    ballast_add(&builder, 1 << 16, 1 << 14);
+    bounds = sl_world_describe(builder_world(&builder))->objects[1].bounds;
+    assert_near(bounds.min[0], 0, 0);
+    assert_near(bounds.max[0], 2 * SLOPE_SIDE, 0);
+    assert_true(bounds.min[2] < 0 && bounds.min[2] > -SLOPE_SIDE);
+    assert_true(bounds.max[2] > 0 && bounds.max[2] < SLOPE_SIDE);
+    builder_free(&builder);
+}
+
+static void a_long_search_for_bounds_settles_for_loose_ones(void **state) {
+    static float vertices[SLOPE_SIDE][SLOPE_SIDE][9];
+    static uint16_t samples[SLOPE_SIDE + 1][SLOPE_SIDE + 1];
+    for (int i = 0; i < SLOPE_SIDE * SLOPE_SIDE; i++) {
+        int row = i / SLOPE_SIDE;
+        float x = (float)(i % SLOPE_SIDE);
+        float y = (float)row;
+        memcpy(vertices[row][i % SLOPE_SIDE], FLOATS(x, y, x, x + 1, y, x + 1, x, y + 1, x),
+               sizeof **vertices);
+    }
+    size_t count = (size_t)SLOPE_SIDE * SLOPE_SIDE;
+    check_levelled_slope((sl_object){.mesh = {(const float *)vertices, 3 * count, NULL, count}});
+
+    for (int row = 0; row <= SLOPE_SIDE; row++) {
+        for (int column = 0; column <= SLOPE_SIDE; column++) {
+            samples[row][column] = (uint16_t)column;
+        }
+    }
+    sl_height_field field = {SLOPE_SIDE + 1, SLOPE_SIDE + 1, (const uint16_t *)samples,
+                             .spacing = {1, 1}, 1};
+    check_levelled_slope((sl_object){.height_field = &field});
 }
 
 int main(void) {
@@ -146,6 +197,7 @@ int main(void) {
         cmocka_unit_test(a_large_worlds_tfrags_are_cut_when_first_needed),
         cmocka_unit_test(a_search_among_many_placements_can_be_stopped),
         cmocka_unit_test(a_shared_mesh_is_checked_in_each_placement),
+        cmocka_unit_test(a_long_search_for_bounds_settles_for_loose_ones),
     };
     if (sl_scratch_create(SL_VECTOR_AUTO, &scratch, &error) != SL_OK) {
         return 1;
