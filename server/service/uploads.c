@@ -59,7 +59,8 @@ static upload_state state_of(sl_uploads *self, const sl_upload *upload) {
 
 /* The builder. */
 
-/* Clusters and portals that share a mesh are each stored, so a small upload can ask for many. */
+/* Clusters, portals and volumes that share a mesh are each stored, so a small upload can ask for
+ * many. */
 static sl_status check_faces(const sl_scene *scene, const sl_limits *limits, sl_error *error) {
     sl_scene_size size;
     SL_TRY(sl_scene_measure(scene, &size, error));
@@ -70,6 +71,12 @@ static sl_status check_faces(const sl_scene *scene, const sl_limits *limits, sl_
     for (size_t i = 0; i < scene->portal_count; i++) {
         const sl_mesh *mesh = &scene->portals[i].mesh;
         faces += mesh->triangle_count ? mesh->triangle_count : mesh->vertex_count;
+    }
+    for (size_t i = 0; i < scene->volume_count; i++) {
+        faces += scene->volumes[i].mesh.triangle_count;
+    }
+    for (size_t i = 0; i < scene->object_count; i++) {
+        faces += scene->objects[i].brushes.plane_count;
     }
     if (faces > limits->upload_faces) {
         return SL_FAIL(error, SL_LIMIT,

@@ -171,6 +171,23 @@ static void a_small_upload_cannot_ask_for_a_huge_world(void **state) {
     assert_contains(error.message, "limit on faces");
 }
 
+static void volumes_count_among_an_uploads_faces(void **state) {
+    (void)state;
+    enum {
+        TRIANGLES = 1 << 14
+    };
+    static const float zeros[9 * TRIANGLES];
+    size_t count = sl_default_limits.upload_faces / TRIANGLES + 1;
+    sl_volume *volumes = sl_pool_allocate(&builder.pool, count, sizeof *volumes);
+    for (size_t i = 0; i < count; i++) {
+        volumes[i].mesh = (sl_mesh){zeros, (size_t)3 * TRIANGLES, .triangle_count = TRIANGLES};
+    }
+    sl_scene scene = {.volumes = volumes, .volume_count = count};
+    sl_error error;
+    assert_int_equal(sl_client_upload(client, "yard", &scene, PATIENCE_MS, NULL, &error), SL_LIMIT);
+    assert_contains(error.message, "limit on faces");
+}
+
 typedef struct asker {
     pthread_t thread;
     sl_client *client;
@@ -241,6 +258,7 @@ int main(void) {
                                         live_start, stop),
         cmocka_unit_test_setup_teardown(a_small_upload_cannot_ask_for_a_huge_world, live_start,
                                         stop),
+        cmocka_unit_test_setup_teardown(volumes_count_among_an_uploads_faces, live_start, stop),
         cmocka_unit_test_setup_teardown(under_load_each_reply_comes_wholly_from_one_version,
                                         live_start, stop),
     };

@@ -11,21 +11,35 @@ enum {
     GRID_BYTES = 36,   /* More, for a triangle of the static mesh that may be ground. */
     OBJECT_BYTES = 100,
     FIXED_MESH_BYTES = 530, /* More, for an object that keeps a mesh of its own. */
+    /* Closing a surface doubles its triangles, and all of them are copied once more. */
+    VOLUME_TRIANGLE_BYTES = 400,
+    VOLUME_BYTES = 700,
+    BRUSH_BYTES = 150,
 };
 
-static size_t triangles_in(const sl_object *object) {
-    return object->mesh.triangle_count <= UINT32_MAX ? object->mesh.triangle_count : UINT32_MAX;
+/* A scene that has not been validated may have any count, and the sums must not overflow. */
+static size_t capped(size_t count) {
+    return count <= UINT32_MAX ? count : UINT32_MAX;
 }
 
 static size_t bytes_of_tree(size_t count) {
     return count * (count <= SL_MANY_TRIANGLES ? TREE_BYTES + PLANE_BYTES : TREE_BYTES);
 }
 
+static double samples_in(const sl_height_field *field) {
+    return sl_min((double)field->columns * (double)field->rows, 0x1p40);
+}
+
 /* Its bands repeat every fourth row, and its pyramid takes about half a byte for each sample. */
 static size_t bytes_of_field(const sl_height_field *field) {
-    double samples = sl_min((double)field->columns * (double)field->rows, 0x1p40);
     size_t sample_bytes = field->samples ? sizeof *field->samples : sizeof *field->float_samples;
-    return (size_t)(samples * (1.25 * (double)sample_bytes + 0.6));
+    return (size_t)(samples_in(field) * (1.25 * (double)sample_bytes + 0.6));
+}
+
+/* Each placement of a height field has its own copy of these, for two triangles a sample. */
+static size_t bytes_of_faces(const sl_object *tile) {
+    size_t each = (tile->surfaces ? sizeof *tile->surfaces : 0) + (tile->translucent ? 1 : 0);
+    return (size_t)(2 * samples_in(tile->height_field)) * each;
 }
 
 typedef struct tally {
@@ -42,12 +56,14 @@ static bool is_new(tally *sum, uint64_t key) {
 }
 
 static void add_object(tally *sum, const sl_object *object, int32_t shared_mesh) {
-    size_t count = triangles_in(object);
-    size_t bytes = OBJECT_BYTES;
+    size_t count = capped(object->mesh.triangle_count);
+    size_t bytes = OBJECT_BYTES + capped(object->brushes.count) * BRUSH_BYTES +
+                   capped(object->brushes.plane_count) * sizeof(sl_plane);
     if (object->height_field) {
         bytes += FIXED_MESH_BYTES + (is_new(sum, (uintptr_t)object->height_field)
                                          ? bytes_of_field(object->height_field)
                                          : 0);
+        bytes += bytes_of_faces(object);
     } else if (shared_mesh != SL_NONE) {
         count = is_new(sum, 2 * (uint64_t)shared_mesh + 1) ? count : 0; /* No address is odd. */
         bytes += FIXED_MESH_BYTES + bytes_of_tree(count);
@@ -68,6 +84,10 @@ bool sl_measure_scene(const sl_scene *scene, sl_scene_size *size) {
         if (has_room) {
             add_object(&sum, &scene->objects[i], mesh_of[i]);
         }
+    }
+    for (size_t i = 0; i < scene->volume_count; i++) {
+        size->build_bytes +=
+            VOLUME_BYTES + capped(scene->volumes[i].mesh.triangle_count) * VOLUME_TRIANGLE_BYTES;
     }
     size->build_bytes += bytes_of_tree(sum.in_static_trees);
     free(sum.counted.entries);

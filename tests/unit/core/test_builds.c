@@ -133,11 +133,30 @@ static void a_large_build_shows_steady_progress_and_fits_its_estimate(void **sta
     free(level.vertices);
 }
 
+static void volumes_that_share_a_mesh_each_count_in_the_estimate(void **state) {
+    hills level;
+    make_hills(&level, 16);
+    sl_volume lakes[100];
+    for (size_t i = 0; i < COUNT_OF(lakes); i++) {
+        lakes[i] = (sl_volume){.kind = SL_VOLUME_WATER, .mesh = level.object.mesh};
+    }
+    level.scene.volumes = lakes;
+    level.scene.volume_count = COUNT_OF(lakes);
+    sl_world *world;
+    sl_scene_size size;
+    assert_int_equal(sl_world_create(&level.scene, &world, NULL), SL_OK);
+    assert_int_equal(sl_scene_measure(&level.scene, &size, NULL), SL_OK);
+    assert_in_range(size.build_bytes, sl_world_bytes(world), sl_world_bytes(world) * 3);
+    sl_world_release(world);
+    free(level.vertices);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_world_is_the_same_on_any_threads),
         cmocka_unit_test(the_first_bad_triangle_is_named_on_any_threads),
         cmocka_unit_test(a_large_build_shows_steady_progress_and_fits_its_estimate),
+        cmocka_unit_test(volumes_that_share_a_mesh_each_count_in_the_estimate),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -419,6 +419,15 @@ static void bad_volumes_keys_and_bodies_are_refused(void **state) {
     assert_contains(builder_refusal(&builder, SL_INVALID), "has no faces");
     volume->mesh.triangle_count = SL_MAX_VOLUME_TRIANGLES + 1;
     assert_contains(builder_refusal(&builder, SL_LIMIT), "limit of 16777216 triangles");
+    /* The counts are added before any mesh is read, or this one's would be refused as too short. */
+    sl_volume halves[2] = {good, good};
+    halves[0].mesh.indices = NULL;
+    halves[0].mesh.triangle_count = halves[1].mesh.triangle_count = SL_MAX_VOLUME_TRIANGLES / 2 + 1;
+    sl_world *refused;
+    assert_int_equal(
+        sl_world_create(&(sl_scene){.volumes = halves, .volume_count = 2}, &refused, &error),
+        SL_LIMIT);
+    assert_contains(error.message, "volume 1 takes the volumes past the limit");
 
     static char value[1 << 20];
     sl_key keys[32];

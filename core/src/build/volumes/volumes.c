@@ -109,7 +109,19 @@ static sl_status add_volume(sl_build *build, size_t index, sl_triangle_array *tr
     return build_tree(build, triangles->items + first, info->triangle_count, &mesh->tree);
 }
 
+/* Each volume has a copy of its mesh, so too many placements are refused before any is made. */
+static sl_status check_room_for_all(sl_build *build) {
+    const sl_volume *volumes = build->scene->volumes;
+    for (size_t i = 0, used = 0; i < build->scene->volume_count; i++) {
+        SL_TRY(
+            check_room(build, SL_PART("volume", volumes, i), used, volumes[i].mesh.triangle_count));
+        used += volumes[i].mesh.triangle_count;
+    }
+    return SL_OK;
+}
+
 sl_status sl_build_volumes(sl_build *build) {
+    SL_TRY(check_room_for_all(build));
     sl_world_data *world = build->world;
     size_t count = build->scene->volume_count;
     sl_volume_info *infos = sl_pool_allocate(&world->pool, count, sizeof *infos);
