@@ -228,7 +228,7 @@ static const ProtobufCFieldDescriptor *find_field(const ProtobufCMessageDescript
 static sl_status read_message(const reader *self, const ProtobufCMessageDescriptor *type,
                               json_t *object, const place *at, ProtobufCMessage **message) {
     if (!json_is_object(object)) {
-        return refuse(self, at, "must be an object, for a ", type->short_name);
+        return refuse(self, at, "must be an object, with the fields of ", type->short_name);
     }
     *message = sl_arena_allocate(self->arena, 1, type->sizeof_message);
     if (!*message) {
