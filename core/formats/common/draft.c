@@ -130,7 +130,10 @@ void sl_draft_add_object(sl_draft *draft, const sl_object *object) {
 }
 
 void sl_draft_add_volume(sl_draft *draft, const sl_volume *volume) {
-    if (fits(draft, volume->source, draft->volumes.count + 1, SL_MAX_VOLUMES, "volumes")) {
+    draft->volume_triangle_count += volume->mesh.triangle_count;
+    if (fits(draft, volume->source, draft->volumes.count + 1, SL_MAX_VOLUMES, "volumes") &&
+        fits(draft, volume->source, draft->volume_triangle_count, SL_MAX_VOLUME_TRIANGLES,
+             "triangles in volumes")) {
         SL_APPEND(&draft->error, draft->volumes, *volume);
     }
 }

@@ -32,6 +32,7 @@ typedef struct sl_draft {
     SL_ARRAY(const char *) warnings;
     sl_names surfaces;
     size_t key_bytes;
+    size_t volume_triangle_count;
     double metres_per_unit;     /* 0 if the file declares no unit. */
     bool has_mesh_files;        /* So its axes and winding may have been misread. */
     const double *upright_turn; /* What made Y of an up axis that no world can have, or NULL. */

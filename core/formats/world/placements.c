@@ -42,25 +42,32 @@ typedef struct table_reader {
     sl_error error;
 } table_reader;
 
+/* The header is searched in lower case, with _ around each word: localRot.x is _local_rot_x_. */
 static bool has_word(const char *header, const char *const *words) {
-    char lower[64];
-    size_t length = 0;
-    for (; header[length] && length + 1 < sizeof lower; length++) {
-        lower[length] = (char)tolower((unsigned char)header[length]);
+    char text[128] = "_";
+    size_t length = 1;
+    for (const unsigned char *each = (const unsigned char *)header;
+         *each && length + 3 < sizeof text; each++) {
+        if (isupper(each[0]) && length > 1 && islower(each[-1])) {
+            text[length++] = '_';
+        }
+        text[length++] = isalpha(*each) ? (char)tolower(*each) : '_';
     }
-    lower[length] = '\0';
-    while (*words && !strstr(lower, *words)) {
+    text[length] = '_';
+    while (*words && !strstr(text, *words)) {
         words++;
     }
     return *words;
 }
 
-/* Other columns are the user's own. One that seems to turn or size the mesh is not passed over, as
- * everything would then stand wrong without a word. */
+/* Other columns are the user's own, and are ignored. But if one seems to turn or size the mesh,
+ * ignoring it would silently place everything wrong. */
 static sl_status check_columns(table_reader *self) {
-    static const char *const turning[] = {"yaw",  "pitch", "roll",  "rot",   "angle", "heading",
-                                          "quat", "qx",    "euler", "scale", NULL};
-    static const char *const radians[] = {"rad", NULL};
+    static const char *const turning[] = {
+        "yaw",    "pitch",   "_roll",   "rotat",       "_rot",  "xrot",  "yrot",  "zrot",
+        "_angle", "heading", "_facing", "orientation", "_quat", "euler", "scale", "scaling",
+        "_size",  "_rx_",    "_ry_",    "_rz_",        "_sx_",  "_qx_",  NULL};
+    static const char *const radians[] = {"_rad", NULL};
     const sl_rows *rows = self->rows;
     for (size_t i = 0; i < sl_rows_width(rows); i++) {
         size_t column = sl_rows_column_at(rows, i);
@@ -99,9 +106,7 @@ static sl_status read_numbers(table_reader *self, double numbers[COLUMN_COUNT]) 
                                 field);
         }
     }
-    return numbers[SCALE] != 0
-               ? SL_OK
-               : SL_ROWS_FAIL(self->rows, &self->error, "%s", "a scale of 0 flattens everything");
+    return SL_OK;
 }
 
 static sl_status add_row(table_reader *self) {
@@ -126,6 +131,10 @@ static sl_status add_row(table_reader *self) {
             entries[i] = has_matrix ? numbers[MATRIX + 3 * axis + i] : entries[i] * numbers[SCALE];
         }
         entries[3] = numbers[axis];
+    }
+    if (sl_placement_determinant(&row.placement) == 0) {
+        return SL_ROWS_FAIL(self->rows, &self->error, "%s flattens everything",
+                            has_matrix ? "the matrix" : "a scale of 0");
     }
     return SL_PUSH(self->found, row) ? SL_OK : SL_FAIL_MEMORY(&self->error);
 }
@@ -199,13 +208,18 @@ static void name_parts(sl_draft *draft, const sl_placed_file *placed, sl_part_ra
     }
 }
 
-void sl_name_placed_rows(sl_draft *draft, const sl_placed_file *placed, sl_part_range of_meshes) {
+void sl_name_placed_rows(sl_world_file *world, const sl_placed_file *placed,
+                         sl_part_range of_meshes) {
+    sl_draft *draft = world->draft;
     if (!placed->row_names || !sl_ok(&draft->error)) {
         return;
     }
     bool one = placed->objects.end - placed->objects.first == placed->row_count;
     name_parts(draft, placed, placed->objects, (char *)draft->objects.items, sizeof(sl_object),
                one);
+    name_parts(draft, placed, placed->clusters, (char *)draft->clusters.items, sizeof(sl_cluster),
+               false);
+    sl_name_clusters(world, placed->clusters);
     name_parts(draft, placed, placed->portals, (char *)draft->portals.items, sizeof(sl_portal),
                false);
     name_parts(draft, placed, placed->volumes, (char *)draft->volumes.items, sizeof(sl_volume),

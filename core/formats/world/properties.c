@@ -19,12 +19,13 @@ static const char *cluster_key(char key[CLUSTER_KEY_BYTES], int32_t system, cons
     return key;
 }
 
-void sl_name_clusters(sl_world_file *world) {
+void sl_name_clusters(sl_world_file *world, sl_part_range range) {
     sl_draft *draft = world->draft;
-    for (size_t i = 0; i < draft->clusters.count && sl_ok(&draft->error); i++) {
+    for (size_t i = range.first; i < range.end && sl_ok(&draft->error); i++) {
         char key[CLUSTER_KEY_BYTES];
         cluster_key(key, draft->clusters.items[i].system, draft->clusters.items[i].name);
-        bool repeated = sl_names_find(&world->clusters, key) != SL_NONE;
+        int32_t known = sl_names_find(&world->clusters, key);
+        bool repeated = known != SL_NONE && known != (int32_t)i;
         sl_names_set(&draft->error, &world->clusters, key,
                      repeated ? SEVERAL_CLUSTERS : (int32_t)i);
     }

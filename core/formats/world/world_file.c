@@ -58,7 +58,7 @@ static void edit_file(sl_world_file *world, const sl_json *entry) {
     sl_settle_volumes(world->draft, placed->objects.first, placed->objects.end);
     sl_part_range of_meshes = {first, world->draft->volumes.count};
     sl_override_volumes(world, entry, placed, of_meshes);
-    sl_name_placed_rows(world->draft, placed, of_meshes);
+    sl_name_placed_rows(world, placed, of_meshes);
 }
 
 /* The version comes first, since a later one explains any key that is unknown. */
@@ -112,7 +112,7 @@ static void read_world(sl_world_file *world, const sl_json *root) {
     read_each(world, root, "files", MAX_FILES, sl_place_file);
     read_each(world, root, "clusters", SL_MAX_CLUSTERS, sl_read_cluster);
     read_each(world, root, "files", MAX_FILES, move_clusters);
-    sl_name_clusters(world);
+    sl_name_clusters(world, (sl_part_range){0, draft->clusters.count});
     read_each(world, root, "files", MAX_FILES, edit_file);
     read_each(world, root, "portals", SL_MAX_PORTALS, sl_read_portal);
     read_each(world, root, "objects", SL_MAX_OBJECTS, sl_read_object);

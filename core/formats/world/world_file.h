@@ -150,7 +150,8 @@ sl_placement_rows sl_read_placement_table(const sl_json *entry, const char **nam
 
 /* Names parts after their rows, once overrides have found them by the names in their file.
  * `of_meshes` are the volumes that the file's objects have become. */
-void sl_name_placed_rows(sl_draft *draft, const sl_placed_file *placed, sl_part_range of_meshes);
+void sl_name_placed_rows(sl_world_file *world, const sl_placed_file *placed,
+                         sl_part_range of_meshes);
 
 /* files.c */
 
@@ -164,7 +165,7 @@ void sl_place_file(sl_world_file *world, const sl_json *entry);
 
 /* properties.c: each applies the keys that the entry has. Name the clusters first. */
 
-void sl_name_clusters(sl_world_file *world);
+void sl_name_clusters(sl_world_file *world, sl_part_range range);
 void sl_edit_object(sl_world_file *world, const sl_json *entry, sl_object *object);
 void sl_edit_cluster(const sl_json *entry, sl_cluster *cluster);
 void sl_edit_portal(sl_world_file *world, const sl_json *entry, sl_portal *portal);

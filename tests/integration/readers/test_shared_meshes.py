@@ -19,6 +19,7 @@ from levels import generator, load, refusal, terrain, translation, world_file, w
 VERTICES, FACES = terrain(33)
 COPIES = 200
 SPOTS = np.arange(COPIES)[:, None] * [40.0, 0, 0]
+MATRIX = "m11,m12,m13,m21,m22,m23,m31,m32,m33"
 ROCK = "o rock\nv 0 0 0\nv 0 0 1\nv 2 0.5 0\nf 1 2 3\n"
 
 
@@ -162,6 +163,12 @@ def test_tables_as_spreadsheets_save_them(tmp_path, text):
         ("x,y,z\n1,2,nan\n", "rows.csv:2: 'nan' is not a number"),
         ("x,y,z,scale\n1,2,3,0\n", "rows.csv:2: a scale of 0"),
         ("x,y,z,rotation\n1,2,3,90\n", "the column 'rotation' cannot be read"),
+        ("position_x,position_y,position_z,orientation\n1,2,3,1\n", "column 'orientation' cannot"),
+        ("x,y,z,sx,sy,sz\n1,2,3,2,2,2\n", "the column 'sx' cannot be read"),
+        ("x,y,z,RZ\n1,2,3,90\n", "the column 'RZ' cannot be read"),
+        ("x,y,z,Size\n1,2,3,2\n", "the column 'Size' cannot be read"),
+        ("x,y,z,localRot.y\n1,2,3,2\n", "the column 'localRot.y' cannot be read"),
+        (f"x,y,z,{MATRIX}\n1,2,3,1,0,0,1,0,0,0,0,1\n", "rows.csv:2: the matrix flattens"),
         ("x,y,z,yaw (rad)\n1,2,3,1\n", "the column 'yaw (rad)' cannot be read"),
         ("x,y,z,name\n1,2,3,Jörð\n".encode("cp1252"), "rows.csv:2: the name is not UTF-8"),
         ("", "rows.csv is empty"),
@@ -172,6 +179,31 @@ def test_tables_as_spreadsheets_save_them(tmp_path, text):
 )
 def test_a_bad_table_is_refused_at_its_line(tmp_path, text, message):
     assert message in refusal(table(tmp_path, text))
+
+
+def test_other_columns_are_ignored_unless_a_word_is_a_turn(tmp_path):
+    text = "x,y,z,Yaw (Grad),protected,triangles,aquatic,troll\n0,0,0,90,1,2,3,4\n"
+    assert load(table(tmp_path, text)).triangles.tolist() == [[[0, 0, 0], [1, 0, 0], [0, 0.5, -2]]]
+
+
+def test_rows_name_their_clusters_for_other_entries_to_use(tmp_path):
+    write(tmp_path / "rows.csv", "x,y,z,name\n0,0,0,inn\n50,0,0,barn\n90,0,0,\n")
+    houses = {"path": str(SAMPLE.with_name("house.obj")), "placements": "rows.csv"}
+    ghost = {"name": "ghost", "role": "marker", "position": [0, 99, 0], "clusters": ["barn/hall"]}
+    path = world_file(tmp_path, houses, up="z", objects=[ghost])
+    with start_daemon(path) as daemon:
+        halls = command(daemon, "locate", "world", rows="0,0,1\n50,0,1\n90,0,1\n")
+        assert [row["cluster_name"] for row in halls] == ["inn/hall", "barn/hall", "hall"]
+        with sightline.Client(address=daemon.address) as client:
+            shapes = client.shapes()
+    assert list(shapes.clusters[-1]) == [int(halls[1]["cluster"])]
+
+
+def test_too_many_placed_volumes_are_refused_while_reading(tmp_path):
+    rows = as_rows(np.zeros((2**24 // len(FACES) + 9, 3)))
+    overrides = [{"material": "*", "role": "water"}]
+    message = refusal(table(tmp_path, rows, as_obj(VERTICES, FACES), overrides=overrides))
+    assert f"rows.csv:{2**24 // len(FACES) + 2}: " in message and "triangles in volumes" in message
 
 
 def test_overrides_find_parts_before_rows_name_them(tmp_path):
