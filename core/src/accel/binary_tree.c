@@ -1,17 +1,23 @@
-/* The cuts are those that leave a line the fewest nodes to enter (Ylitie, Karras and Laine,
+/* The cuts are those that leave a line the least to visit (Ylitie, Karras and Laine,
  * "Efficient Incoherent Ray Traversal on GPUs Through Compressed Wide BVHs"). */
 #include "accel/binary_tree.h"
 
 #include <stdlib.h>
 
 enum {
+    MANY_LINES = 12, /* Of a sample. */
     SHARED_RUN = 1 << 13 /* A longer run's halves may go to different threads. */
 };
 
-/* The fewest nodes that a line is expected to enter in a subtree, when it may fill i + 1 lanes. */
+/* The least that a line is expected to spend in a subtree, in visits to nodes, when it may fill i + 1 lanes. */
 typedef struct cut_costs {
     double visits[SL_BVH_WIDTH];
 } cut_costs;
+
+/* In visits to nodes. The constant keeps a leaf from being divided for less than its memory is worth. */
+static double cost_of_leaf(double chance) {
+    return 1.6 * chance + 0.002;
+}
 
 static void choose_cuts(sl_binary_node *node, double chance, const cut_costs halves[2],
                         cut_costs *costs) {
@@ -27,10 +33,11 @@ static void choose_cuts(sl_binary_node *node, double chance, const cut_costs hal
         node->first_shares[lanes - 1] = (uint8_t)best;
     }
     node->own_share = node->first_shares[SL_BVH_WIDTH - 1];
-    costs->visits[0] = chance + costs->visits[SL_BVH_WIDTH - 1];
-    for (int i = 1; i < SL_BVH_WIDTH && costs->visits[0] < costs->visits[i]; i++) {
-        costs->visits[i] = costs->visits[0];
-        node->first_shares[i] = 0;
+    double whole = node->run.count <= SL_BVH_WIDTH ? cost_of_leaf(chance) : chance + costs->visits[SL_BVH_WIDTH - 1];
+    costs->visits[0] = whole;
+    for (int i = 1; i < SL_BVH_WIDTH; i++) {
+        node->first_shares[i] = whole < costs->visits[i] ? 0 : node->first_shares[i];
+        costs->visits[i] = sl_min(whole, costs->visits[i]);
     }
 }
 
@@ -88,8 +95,11 @@ static bool divide_halves(const subtree *whole, cut_costs costs[2]) {
 
 static bool divide(const subtree *part) {
     sl_binary_node *node = part->node;
-    *part->costs = (cut_costs){{0}};
-    if (node->run.count <= SL_BVH_WIDTH) {
+    /* A leaf that many lines enter may be worth dividing, if its node has lanes to spare. */
+    if (node->run.count <= (part->sample.count < MANY_LINES ? SL_BVH_WIDTH : 1)) {
+        for (int i = 0; i < SL_BVH_WIDTH; i++) {
+            part->costs->visits[i] = cost_of_leaf(part->chance);
+        }
         return true;
     }
     node->halves = sl_pool_allocate(part->pool, 2, sizeof *node);
