@@ -29,7 +29,7 @@ static bool build_fitted(sl_world_data *world, sl_team *team, const uint32_t *la
         source.is_draft = false;
     }
     return sl_triangle_tree_fit(&world->mesh.trees[SL_SIGHT_TREE], &world->pool, team, &source) &&
-           (eyes.count == 0 || sl_occluder_cache_build(world, layers, eyes, temporary));
+           (eyes.count == 0 || sl_occluder_cache_build(world, team, layers, eyes, temporary));
 }
 
 bool sl_build_sight_tree(sl_world_data *world, sl_team *team, const uint32_t *layers) {

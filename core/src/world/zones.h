@@ -6,7 +6,7 @@
 
 enum {
     SL_ZONE_SIDE = 32, /* Cells along each axis. */
-    SL_MAX_ZONES = 24,
+    SL_MAX_ZONES = 40,
 };
 
 typedef struct sl_zones {

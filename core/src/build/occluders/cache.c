@@ -7,28 +7,49 @@
 enum {
     MAX_LEAVES = SL_MAX_ZONES * (SL_MAX_ZONES + 1) / 2,
     /* Several times what a real level takes. It ends the trials in a dense heap of triangles. */
-    MAX_TRIAL_STEPS = 1 << 22,
+    MAX_TRIAL_STEPS = 1 << 23,
+    /* Each share of the pairs is tried apart, so that threads change nothing. A small level has
+     * one. */
+    SHARES = 8,
+    LEAST_SHARED_TRIANGLES = 1 << 12,
 };
 
 typedef struct cache_builder {
     sl_world_data *world;
     sl_occluder_cache cache;
     sl_point_run members[SL_MAX_ZONES];
-    sl_trial_outcome kept[MAX_LEAVES];
+    size_t share_count;
+    sl_trial_outcome kept[MAX_LEAVES]; /* At first, of every pair. */
     size_t kept_count;
 } cache_builder;
 
-static void try_all_pairs(cache_builder *builder, sl_trials *trials) {
-    sl_occluder_cache *cache = &builder->cache;
-    for (size_t a = 0; a < cache->zones.count; a++) {
-        for (size_t b = 0; b <= a; b++) {
-            sl_trial_outcome outcome =
-                sl_trials_run(trials, builder->members[a], builder->members[b]);
-            if (outcome.steps > MAX_TRIAL_STEPS) {
-                return;
+static bool try_share(void *context, size_t share, size_t end) {
+    (void)end;
+    cache_builder *builder = context;
+    sl_pool pool = {0};
+    sl_trials *trials = sl_trials_create(&pool, builder->world);
+    uint64_t steps = 0;
+    for (size_t a = 0, pair = 0; trials && a < builder->cache.zones.count; a++) {
+        for (size_t b = 0; b <= a; b++, pair++) {
+            if (pair % builder->share_count == share &&
+                steps <= MAX_TRIAL_STEPS / builder->share_count) {
+                builder->kept[pair] =
+                    sl_trials_run(trials, builder->members[a], builder->members[b]);
+                steps = builder->kept[pair].steps;
             }
-            if (outcome.stopped * SL_OCCLUDERS_WORTHWHILE >= SL_TRIAL_LINES) {
-                builder->kept[builder->kept_count++] = outcome;
+        }
+    }
+    bool tried = trials != NULL;
+    sl_pool_free(&pool);
+    return tried;
+}
+
+static void keep_worthwhile(cache_builder *builder) {
+    sl_occluder_cache *cache = &builder->cache;
+    for (size_t a = 0, pair = 0; a < cache->zones.count; a++) {
+        for (size_t b = 0; b <= a; b++, pair++) {
+            if (builder->kept[pair].stopped * SL_OCCLUDERS_WORTHWHILE >= SL_TRIAL_LINES) {
+                builder->kept[builder->kept_count++] = builder->kept[pair];
                 cache->between[a][b] = cache->between[b][a] = (uint16_t)builder->kept_count;
             }
         }
@@ -69,18 +90,21 @@ static bool keep_leaves(cache_builder *builder, const uint32_t *layers) {
     return world->occluders;
 }
 
-bool sl_occluder_cache_build(sl_world_data *world, const uint32_t *layers, sl_point_run eyes,
-                             sl_pool *temporary) {
+bool sl_occluder_cache_build(sl_world_data *world, sl_team *team, const uint32_t *layers,
+                             sl_point_run eyes, sl_pool *temporary) {
     size_t triangle_count = world->mesh.triangle_count;
     cache_builder *builder = sl_pool_allocate(temporary, 1, sizeof *builder);
-    sl_trials *trials = sl_trials_create(temporary, world);
-    if (!builder || !trials) {
+    if (!builder) {
         return false;
     }
     builder->world = world;
     /* The pairs of zones, and so the time and memory, stay in proportion to the triangles. */
     size_t zone_count = (size_t)sl_min(SL_MAX_ZONES, sqrt((double)triangle_count) / 2);
     sl_zones_divide(&builder->cache.zones, eyes, zone_count, builder->members);
-    try_all_pairs(builder, trials);
+    builder->share_count = triangle_count < LEAST_SHARED_TRIANGLES ? 1 : SHARES;
+    if (!sl_parallel_for(team, builder->share_count, 1, try_share, builder)) {
+        return false;
+    }
+    keep_worthwhile(builder);
     return builder->kept_count == 0 || keep_leaves(builder, layers);
 }

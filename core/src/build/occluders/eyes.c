@@ -6,7 +6,7 @@
 
 enum {
     EYES_PER_TRIANGLE = 4,
-    MAX_EYES = 6144,
+    MAX_EYES = 256 * SL_MAX_ZONES,
 };
 
 /* A world has no unit, so heights are shares of the width of its ground. */
