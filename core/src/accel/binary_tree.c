@@ -5,16 +5,18 @@
 #include <stdlib.h>
 
 enum {
-    MANY_LINES = 12, /* Of a sample. */
+    MANY_LINES = 12,     /* Of a sample. */
     SHARED_RUN = 1 << 13 /* A longer run's halves may go to different threads. */
 };
 
-/* The least that a line is expected to spend in a subtree, in visits to nodes, when it may fill i + 1 lanes. */
+/* The least that a line is expected to spend in a subtree, in visits to nodes, when it may fill i +
+ * 1 lanes. */
 typedef struct cut_costs {
     double visits[SL_BVH_WIDTH];
 } cut_costs;
 
-/* In visits to nodes. The constant keeps a leaf from being divided for less than its memory is worth. */
+/* In visits to nodes. The constant keeps a leaf from being divided for less than its memory is
+ * worth. */
 static double cost_of_leaf(double chance) {
     return 1.6 * chance + 0.002;
 }
@@ -33,7 +35,8 @@ static void choose_cuts(sl_binary_node *node, double chance, const cut_costs hal
         node->first_shares[lanes - 1] = (uint8_t)best;
     }
     node->own_share = node->first_shares[SL_BVH_WIDTH - 1];
-    double whole = node->run.count <= SL_BVH_WIDTH ? cost_of_leaf(chance) : chance + costs->visits[SL_BVH_WIDTH - 1];
+    double whole = node->run.count <= SL_BVH_WIDTH ? cost_of_leaf(chance)
+                                                   : chance + costs->visits[SL_BVH_WIDTH - 1];
     costs->visits[0] = whole;
     for (int i = 1; i < SL_BVH_WIDTH; i++) {
         node->first_shares[i] = whole < costs->visits[i] ? 0 : node->first_shares[i];

@@ -9,7 +9,8 @@
 
 typedef struct sl_binary_node {
     sl_run run;
-    struct sl_binary_node *halves; /* Two, or NULL. A node that is small enough for a leaf may have them too. */
+    struct sl_binary_node
+        *halves; /* Two, or NULL. A node that is small enough for a leaf may have them too. */
     /* When it may fill i + 1 of a node's lanes, how many go to its first half. With 0, it takes
      * one lane, as a node or a leaf. */
     uint8_t first_shares[SL_BVH_WIDTH];

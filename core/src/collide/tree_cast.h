@@ -7,7 +7,7 @@
 #include "world/occluder_cache.h"
 
 enum {
-    SL_WAVE_LINES = 64,
+    SL_WAVE_LINES = 96,
     SL_WAVE_DEPTH = SL_BVH_MAX_DEPTH + 2, /* With an entry under the root's and one over the top. */
     /* The nearest box is sought among this many at the top of a traversal stack. */
     SL_STACK_WINDOW = 8,
