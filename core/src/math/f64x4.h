@@ -44,13 +44,28 @@ WIDE_INLINE uint64_t f64x4_below(f64x4 a, f64x4 b) {
 
 #else
 
+/* Compilers split arithmetic into the halves that SSE2 and NEON have, but not comparisons. */
+typedef union f64x4_halves {
+    f64x4 whole;
+    f64x4_bits bits;
+    double __attribute__((vector_size(16))) values[2];
+    int64_t __attribute__((vector_size(16))) masks[2];
+} f64x4_halves;
+
+WIDE_INLINE f64x4_halves f64x4_mask_below(f64x4 a, f64x4 b) {
+    f64x4_halves left = {a};
+    f64x4_halves right = {b};
+    return (f64x4_halves){.masks = {left.values[0] < right.values[0], left.values[1] < right.values[1]}};
+}
+
 WIDE_INLINE f64x4 f64x4_max(f64x4 a, f64x4 b) {
-    return (f64x4){a[0] > b[0] ? a[0] : b[0], a[1] > b[1] ? a[1] : b[1], a[2] > b[2] ? a[2] : b[2],
-                   a[3] > b[3] ? a[3] : b[3]};
+    f64x4_bits first = f64x4_mask_below(b, a).bits;
+    return (f64x4)(((f64x4_bits)a & first) | ((f64x4_bits)b & ~first));
 }
 
 WIDE_INLINE uint64_t f64x4_below(f64x4 a, f64x4 b) {
-    return (uint64_t)((a[0] < b[0]) | (a[1] < b[1]) << 1 | (a[2] < b[2]) << 2 | (a[3] < b[3]) << 3);
+    f64x4_halves below = f64x4_mask_below(a, b);
+    return wide_bits(__builtin_shufflevector((wide_int)below.masks[0], (wide_int)below.masks[1], 0, 2, 4, 6));
 }
 
 #endif

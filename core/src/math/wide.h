@@ -181,6 +181,10 @@ WIDE_INLINE uint32_t wide_bits(wide_int chosen) {
     return (uint32_t)_mm_movemask_ps((wide)chosen);
 }
 #else
+#ifdef __aarch64__
+#include <arm_neon.h>
+#endif
+
 WIDE_INLINE wide wide_select(wide_int first, wide a, wide b) {
     return (wide)((first & (wide_int)a) | (~first & (wide_int)b));
 }

@@ -19,6 +19,8 @@ WIDE_INLINE doubles doubles_load(const float *floats) {
     return _mm512_cvtps_pd(loaded);
 #elif defined(SL_WIDE_AVX2)
     return _mm256_cvtps_pd(loaded);
+#elif defined(__aarch64__)
+    return vcvt_f64_f32(loaded);
 #else
     return __builtin_convertvector(loaded, doubles);
 #endif
