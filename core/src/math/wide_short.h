@@ -4,8 +4,45 @@
 
 #include "math/wide.h"
 
+/* Two rows of eight. Supports & | ^ and ~, and a shift right that copies the sign. */
+typedef int16_t shorts __attribute__((vector_size(32)));
+
+WIDE_INLINE shorts shorts_load(const int16_t *words) {
+    shorts loaded;
+    memcpy(&loaded, words, sizeof loaded);
+    return loaded;
+}
+
+WIDE_INLINE void shorts_store(int16_t *words, shorts value) {
+    memcpy(words, &value, sizeof value);
+}
+
+WIDE_INLINE shorts shorts_splat(int16_t value) {
+    return value + (shorts){0};
+}
+
+/* Modulo 2^16. */
+WIDE_INLINE shorts shorts_sub(shorts a, shorts b) {
+    typedef uint16_t words __attribute__((vector_size(32)));
+    return (shorts)((words)a - (words)b);
+}
+
+/* One vector's share of sixteen lanes: eight copies of values[2 * pair], then eight of the next. */
+WIDE_INLINE wide wide_spread_pair(float4 values, int pair, int group) {
+    wide_int sources = (wide_lane_numbers() + group * WIDE_LANES) / 8 + 2 * pair;
+#ifdef SL_WIDE_AVX512
+    return _mm512_permutexvar_ps((__m512i)sources, _mm512_castps128_ps512(values));
+#elif defined(SL_WIDE_AVX2)
+    return _mm256_permutevar8x32_ps(_mm256_castps128_ps256(values), (__m256i)sources);
+#else
+    return wide_splat(values[sources[0]]);
+#endif
+}
+
 /* Each path defines:
- *   shorts_load, shorts_splat, shorts_min
+ *   shorts_min, shorts_max
+ *   shorts_narrow(words)         of 16 numbers that fit
+ *   shorts_rows(a, b, row)       that row of a, and then that row of b
  *   shorts_line(slopes, xy, c)   a * x + b * y + c modulo 2^16, where a slope's bytes are a and
  *                                  b, and those of xy are x and y, from 0 to 127
  *   shorts_below, shorts_at_most   flags for the lanes where a < b, or a <= b, to combine with &
@@ -15,26 +52,35 @@
 
 #if defined(SL_WIDE_AVX512) || defined(SL_WIDE_AVX2)
 
-typedef __m256i shorts;
-
-WIDE_INLINE shorts shorts_load(const int16_t *words) {
-    return _mm256_loadu_si256((const void *)words);
-}
-
-WIDE_INLINE shorts shorts_splat(int16_t value) {
-    return _mm256_set1_epi16(value);
-}
-
 WIDE_INLINE shorts shorts_splat_pair(uint32_t pair) {
-    return _mm256_set1_epi32((int32_t)pair);
+    return (shorts)_mm256_set1_epi32((int32_t)pair);
 }
 
 WIDE_INLINE shorts shorts_min(shorts a, shorts b) {
-    return _mm256_min_epi16(a, b);
+    return (shorts)_mm256_min_epi16((__m256i)a, (__m256i)b);
+}
+
+WIDE_INLINE shorts shorts_max(shorts a, shorts b) {
+    return (shorts)_mm256_max_epi16((__m256i)a, (__m256i)b);
+}
+
+WIDE_INLINE shorts shorts_narrow(const wide_int words[16 / WIDE_LANES]) {
+#ifdef SL_WIDE_AVX512
+    return (shorts)_mm512_cvtepi32_epi16((__m512i)words[0]);
+#else
+    return (shorts)_mm256_permute4x64_epi64(
+        _mm256_packs_epi32((__m256i)words[0], (__m256i)words[1]), 0xD8);
+#endif
+}
+
+WIDE_INLINE shorts shorts_rows(shorts a, shorts b, int row) {
+    return (shorts)(row == 0 ? _mm256_permute2x128_si256((__m256i)a, (__m256i)b, 0x20)
+                             : _mm256_permute2x128_si256((__m256i)a, (__m256i)b, 0x31));
 }
 
 WIDE_INLINE shorts shorts_line(shorts slopes, shorts xy, shorts offsets) {
-    return _mm256_add_epi16(_mm256_maddubs_epi16(xy, slopes), offsets);
+    return (shorts)_mm256_add_epi16(_mm256_maddubs_epi16((__m256i)xy, (__m256i)slopes),
+                                    (__m256i)offsets);
 }
 
 WIDE_INLINE uint32_t shorts_least(const uint16_t words[8]) {
@@ -56,11 +102,11 @@ WIDE_INLINE void wide_keep_shorts(uint16_t *kept, wide_int words, uint32_t bits)
 typedef __mmask16 short_flags;
 
 WIDE_INLINE short_flags shorts_below(shorts a, shorts b) {
-    return _mm256_cmplt_epi16_mask(a, b);
+    return _mm256_cmplt_epi16_mask((__m256i)a, (__m256i)b);
 }
 
 WIDE_INLINE short_flags shorts_at_most(shorts a, shorts b) {
-    return _mm256_cmple_epi16_mask(a, b);
+    return _mm256_cmple_epi16_mask((__m256i)a, (__m256i)b);
 }
 
 WIDE_INLINE uint16_t short_bits(short_flags flags) {
@@ -70,11 +116,11 @@ WIDE_INLINE uint16_t short_bits(short_flags flags) {
 typedef __m256i short_flags;
 
 WIDE_INLINE short_flags shorts_below(shorts a, shorts b) {
-    return _mm256_cmpgt_epi16(b, a);
+    return _mm256_cmpgt_epi16((__m256i)b, (__m256i)a);
 }
 
 WIDE_INLINE short_flags shorts_at_most(shorts a, shorts b) {
-    return ~_mm256_cmpgt_epi16(a, b);
+    return ~_mm256_cmpgt_epi16((__m256i)a, (__m256i)b);
 }
 
 WIDE_INLINE uint16_t short_bits(short_flags flags) {
@@ -88,18 +134,22 @@ WIDE_INLINE uint16_t short_bits(short_flags flags) {
 typedef int16_t short8 __attribute__((vector_size(16)));
 typedef uint16_t word8 __attribute__((vector_size(16)));
 
-typedef struct shorts {
-    short8 halves[2];
-} shorts;
+/* Compilers split other operations into rows, but not comparisons. */
+typedef union short_rows {
+    shorts whole;
+    short8 rows[2];
+} short_rows;
 
-WIDE_INLINE shorts shorts_load(const int16_t *words) {
-    shorts loaded;
-    memcpy(&loaded, words, sizeof loaded);
-    return loaded;
+WIDE_INLINE short8 short_row(shorts value, int row) {
+    return (short_rows){value}.rows[row];
 }
 
-WIDE_INLINE shorts shorts_splat(int16_t value) {
-    return (shorts){{value + (short8){0}, value + (short8){0}}};
+WIDE_INLINE shorts shorts_of_rows(short8 first, short8 second) {
+    return (short_rows){.rows = {first, second}}.whole;
+}
+
+WIDE_INLINE short8 row_min(short8 a, short8 b) {
+    return a ^ ((a ^ b) & (b < a));
 }
 
 WIDE_INLINE shorts shorts_splat_pair(uint32_t pair) {
@@ -107,19 +157,33 @@ WIDE_INLINE shorts shorts_splat_pair(uint32_t pair) {
 }
 
 WIDE_INLINE shorts shorts_min(shorts a, shorts b) {
-    for (int i = 0; i < 2; i++) {
-        a.halves[i] ^= (a.halves[i] ^ b.halves[i]) & (b.halves[i] < a.halves[i]);
-    }
-    return a;
+    return shorts_of_rows(row_min(short_row(a, 0), short_row(b, 0)),
+                          row_min(short_row(a, 1), short_row(b, 1)));
+}
+
+WIDE_INLINE shorts shorts_max(shorts a, shorts b) {
+    return a ^ b ^ shorts_min(a, b);
+}
+
+WIDE_INLINE shorts shorts_narrow(const wide_int words[16 / WIDE_LANES]) {
+    int32_t all __attribute__((vector_size(64)));
+    memcpy(&all, words, sizeof all);
+    return __builtin_convertvector(all, shorts);
+}
+
+WIDE_INLINE shorts shorts_rows(shorts a, shorts b, int row) {
+    return shorts_of_rows(short_row(a, row), short_row(b, row));
+}
+
+WIDE_INLINE short8 row_line(short8 slopes, short8 xy, short8 offsets) {
+    short8 across = ((short8)((word8)slopes << 8) >> 8) * (xy & 0xFF);
+    short8 along = (slopes >> 8) * (xy >> 8);
+    return (short8)((word8)offsets + (word8)(across + along));
 }
 
 WIDE_INLINE shorts shorts_line(shorts slopes, shorts xy, shorts offsets) {
-    for (int i = 0; i < 2; i++) {
-        short8 across = ((short8)((word8)slopes.halves[i] << 8) >> 8) * (xy.halves[i] & 0xFF);
-        short8 along = (slopes.halves[i] >> 8) * (xy.halves[i] >> 8);
-        offsets.halves[i] = (short8)((word8)offsets.halves[i] + (word8)(across + along));
-    }
-    return offsets;
+    return shorts_of_rows(row_line(short_row(slopes, 0), short_row(xy, 0), short_row(offsets, 0)),
+                          row_line(short_row(slopes, 1), short_row(xy, 1), short_row(offsets, 1)));
 }
 
 WIDE_INLINE uint32_t shorts_least(const uint16_t words[8]) {
@@ -143,8 +207,8 @@ typedef word8 short_flags;
 
 WIDE_INLINE short_flags shorts_below(shorts a, shorts b) {
     const word8 low = {1, 2, 4, 8, 16, 32, 64, 128};
-    return ((word8)(a.halves[0] < b.halves[0]) & low) |
-           ((word8)(a.halves[1] < b.halves[1]) & low << 8);
+    return ((word8)(short_row(a, 0) < short_row(b, 0)) & low) |
+           ((word8)(short_row(a, 1) < short_row(b, 1)) & low << 8);
 }
 
 WIDE_INLINE short_flags shorts_at_most(shorts a, shorts b) {

@@ -3,7 +3,7 @@
 #ifndef SL_QUERIES_VISIBILITY_ARCS_H
 #define SL_QUERIES_VISIBILITY_ARCS_H
 
-#include "math/i16x16.h"
+#include "math/wide_short.h"
 #include "queries/visibility/cone.h"
 
 enum {
@@ -19,12 +19,12 @@ enum {
 static const float least_offset = 0x1p-8F;
 
 typedef struct arc_builder {
-    i16x16 low, high;
+    shorts low, high;
     uint32_t unknown; /* Bits i and i + SL_ARC_AXES are for axis i. */
 } arc_builder;
 
 WIDE_INLINE arc_builder arcs_begin(void) {
-    return (arc_builder){i16x16_splat(INT16_MAX), i16x16_splat(INT16_MIN), 0};
+    return (arc_builder){shorts_splat(INT16_MAX), shorts_splat(INT16_MIN), 0};
 }
 
 WIDE_INLINE wide dot_of(const float rows[3][2 * SL_ARC_AXES], int group, wide3 direction) {
@@ -56,26 +56,26 @@ WIDE_INLINE void arcs_add(arc_builder *builder, const sl_arc_axes *axes, vec3x4 
             builder->unknown |= wide_at_most(offset, wide_spread_pair(least, pair, i))
                                 << i * WIDE_LANES;
         }
-        i16x16 both = i16x16_narrow(angles);
-        i16x16 turned = both ^ INT16_MIN;
-        i16x16 first = i16x16_row_of(both, turned, 0);
-        i16x16 second = i16x16_row_of(both, turned, 1);
-        builder->low = i16x16_min(builder->low, i16x16_min(first, second));
-        builder->high = i16x16_max(builder->high, i16x16_max(first, second));
+        shorts both = shorts_narrow(angles);
+        shorts turned = both ^ INT16_MIN;
+        shorts first = shorts_rows(both, turned, 0);
+        shorts second = shorts_rows(both, turned, 1);
+        builder->low = shorts_min(builder->low, shorts_min(first, second));
+        builder->high = shorts_max(builder->high, shorts_max(first, second));
     }
 }
 
 /* The arcs of the directions' convex hull. Angles half a turn apart mean that it holds the axis, or
  * passes the end of the range. */
 WIDE_INLINE sl_arcs arcs_end(const arc_builder *builder) {
-    i16x16 low = i16x16_sub(builder->low, i16x16_splat(ANGLE_MARGIN));
-    i16x16 high = i16x16_sub(builder->high, i16x16_splat(-ANGLE_MARGIN));
+    shorts low = shorts_sub(builder->low, shorts_splat(ANGLE_MARGIN));
+    shorts high = shorts_sub(builder->high, shorts_splat(-ANGLE_MARGIN));
     /* The last two terms have a sign where the margin has wrapped around. */
-    i16x16 unknown =
-        (i16x16_sub(high, low) | (builder->low & ~low) | (~builder->high & high)) >> 15;
+    shorts unknown =
+        (shorts_sub(high, low) | (builder->low & ~low) | (~builder->high & high)) >> 15;
     sl_arcs arcs;
-    i16x16_store(arcs.low, (low & ~unknown) | (unknown & INT16_MIN));
-    i16x16_store(arcs.high, (high & ~unknown) | (unknown & INT16_MAX));
+    shorts_store(arcs.low, (low & ~unknown) | (unknown & INT16_MIN));
+    shorts_store(arcs.high, (high & ~unknown) | (unknown & INT16_MAX));
     for (uint32_t axes = builder->unknown; axes != 0; axes &= axes - 1) {
         int axis = __builtin_ctz(axes) % SL_ARC_AXES;
         arcs.low[axis] = arcs.low[axis + SL_ARC_AXES] = INT16_MIN;
@@ -95,7 +95,7 @@ WIDE_INLINE sl_arcs arcs_of_cone(const sl_arc_axes *axes, sl_cone cone) {
 }
 
 WIDE_INLINE bool any_below(const int16_t *a, const int16_t *b) {
-    return i16x16_any_below(i16x16_load(a), i16x16_load(b));
+    return short_bits(shorts_below(shorts_load(a), shorts_load(b))) != 0;
 }
 
 WIDE_INLINE bool arcs_contain(const sl_arcs *outer, const sl_arcs *inner) {
@@ -103,8 +103,8 @@ WIDE_INLINE bool arcs_contain(const sl_arcs *outer, const sl_arcs *inner) {
 }
 
 WIDE_INLINE sl_arcs arcs_intersection(sl_arcs a, sl_arcs b) {
-    i16x16_store(a.low, i16x16_max(i16x16_load(a.low), i16x16_load(b.low)));
-    i16x16_store(a.high, i16x16_min(i16x16_load(a.high), i16x16_load(b.high)));
+    shorts_store(a.low, shorts_max(shorts_load(a.low), shorts_load(b.low)));
+    shorts_store(a.high, shorts_min(shorts_load(a.high), shorts_load(b.high)));
     return a;
 }
 
@@ -114,8 +114,8 @@ WIDE_INLINE bool arcs_overlap(const sl_arcs *a, const sl_arcs *b) {
 }
 
 WIDE_INLINE sl_arcs arcs_hull(sl_arcs a, sl_arcs b) {
-    i16x16_store(a.low, i16x16_min(i16x16_load(a.low), i16x16_load(b.low)));
-    i16x16_store(a.high, i16x16_max(i16x16_load(a.high), i16x16_load(b.high)));
+    shorts_store(a.low, shorts_min(shorts_load(a.low), shorts_load(b.low)));
+    shorts_store(a.high, shorts_max(shorts_load(a.high), shorts_load(b.high)));
     return a;
 }
 
