@@ -13,7 +13,7 @@
      : (path) == SL_VECTOR_AVX2 ? name##_avx2                                                      \
                                 : name##_portable)
 #else
-#define SL_KERNEL(path, name) name##_portable
+#define SL_KERNEL(path, name) ((void)(path), name##_portable)
 #endif
 
 static inline bool sl_machine_has(sl_vector_path path) {
