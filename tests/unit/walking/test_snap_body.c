@@ -113,6 +113,18 @@ static void it_stays_in_the_clusters_where_no_wall_ends_them(void **state) {
     assert_point(snap(world, person, FLOATS(9.9F, 9.9F, 0)).points, 9.504F, 9.504F, 0);
 }
 
+static void it_is_brought_indoors_from_a_cluster_that_reaches_outside(void **state) {
+    builder_room(&builder, "hall", (sl_box){{0, 0, -5}, {30, 10, 3}});
+    builder_floor(&builder, 0, 10, 0, 10, 0)->flags |= SL_OBJECT_INDOORS;
+    builder_wall(&builder, 10, -50, 50, -50, 50);
+    /* A duct that is too low for it has a floor and a ceiling, so it is not outside. */
+    builder_floor(&builder, 10, 15, 0, 10, 0)->flags |= SL_OBJECT_INDOORS;
+    builder_box((sl_box){{10, 0, 1}, {15, 10, 50}})->flags |= SL_OBJECT_INDOORS;
+    sl_world *world = builder_world(&builder);
+    assert_point(snap(world, person, FLOATS(20, 4, 0)).points, 9.5F, 4, 0);
+    assert_int_equal(snap(world, person, FLOATS(11, 4, 0.5F)).statuses[0], SL_GROUND_NONE);
+}
+
 static void movers_are_in_its_way_unless_they_are_ignored(void **state) {
     builder_floor(&builder, -10, 10, -10, 10, 0);
     sl_instance *instance = new_instance(builder_world(&builder));
@@ -154,6 +166,7 @@ int main(void) {
         scene_test(a_brush_is_solid_without_its_faces),
         scene_test(it_is_not_put_on_the_roof_of_an_indoor_object),
         scene_test(it_stays_in_the_clusters_where_no_wall_ends_them),
+        scene_test(it_is_brought_indoors_from_a_cluster_that_reaches_outside),
         scene_test(movers_are_in_its_way_unless_they_are_ignored),
         scene_test(y_may_be_up),
         scene_test(a_bad_body_is_refused),

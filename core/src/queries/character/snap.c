@@ -180,6 +180,13 @@ static void snap_body(sl_ground_search *search, const float given[3], float poin
         begin_item(search, given);
         search->view = search->view && needs_rescue(call) ? NULL : search->view;
         search_all(search);
+        /* Some maps have clusters that reach far outside their walls. */
+        if (search->face.triangle == SL_NONE && search->view && !search->is_too_large &&
+            search->context->world->has_indoor_ground &&
+            sl_is_in_the_open(&call->walker, call->body.given)) {
+            search->view = NULL;
+            search_all(search);
+        }
     }
     search->out_of_memory |= call->walker.out_of_memory;
     if (search->face.triangle != SL_NONE) {

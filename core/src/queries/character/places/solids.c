@@ -12,7 +12,14 @@ static sl_filter solid_filter(const sl_walker *walker) {
     return filter;
 }
 
-static bool sees_back_of_face(sl_walker *walker, sl_vec3 point, sl_vec3 direction) {
+typedef enum face_side {
+    NO_FACE,
+    FRONT,
+    BACK,
+} face_side;
+
+/* Of the first face in that direction. */
+static face_side side_seen(sl_walker *walker, sl_vec3 point, sl_vec3 direction) {
     const sl_box *bounds = &walker->context->world->description.bounds;
     double length = 2 * sl_length(sl_box_half_size(bounds)) + 64 * sl_walker_head(walker);
     float from[3];
@@ -26,11 +33,11 @@ static bool sees_back_of_face(sl_walker *walker, sl_vec3 point, sl_vec3 directio
     walker->out_of_memory |=
         !sl_cast_nearest(walker->context, &filter, (sl_segments){from, 0, to, 1}, &hit);
     if (face.triangle == SL_NONE) {
-        return false;
+        return NO_FACE;
     }
     sl_triangle triangle = sl_face_triangle(face);
     sl_vec3 way = sl_sub(sl_vec3_load(to), sl_vec3_load(from));
-    return sl_dot(sl_triangle_normal(&triangle), way) > 0;
+    return sl_dot(sl_triangle_normal(&triangle), way) > 0 ? BACK : FRONT;
 }
 
 /* Such as a crate with no bottom, whose faces may be of several objects. One face that is seen from
@@ -40,7 +47,7 @@ static bool is_under_cover(sl_walker *walker, sl_vec3 point) {
     static const sl_vec3 directions[] = {
         {0, 0, 1}, {0.96, 0.28, 0}, {-0.96, -0.28, 0}, {-0.28, 0.96, 0}, {0.28, -0.96, 0}};
     for (size_t i = 0; i < sizeof directions / sizeof *directions; i++) {
-        if (!sees_back_of_face(walker, point, directions[i])) {
+        if (side_seen(walker, point, directions[i]) != BACK) {
             return false;
         }
     }
@@ -105,6 +112,11 @@ size_t sl_bound_outdoors(const sl_walker *walker, const sl_vec3 *corners, size_t
 
 bool sl_is_indoors(const sl_walker *walker, sl_vec3 point) {
     return sl_bound_outdoors(walker, &point, 1, point, NULL, 0) > 0;
+}
+
+bool sl_is_in_the_open(sl_walker *walker, sl_vec3 point) {
+    return side_seen(walker, point, (sl_vec3){0, 0, 1}) == NO_FACE ||
+           side_seen(walker, point, (sl_vec3){0, 0, -1}) == NO_FACE;
 }
 
 /* A level can end without a wall, as where a Quake map is sealed by a brush that is not solid. */

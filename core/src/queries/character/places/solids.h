@@ -15,6 +15,9 @@ bool sl_is_in_closed_mesh(sl_walker *walker, sl_vec3 point);
 /* Whether some cluster holds the point. */
 bool sl_is_indoors(const sl_walker *walker, sl_vec3 point);
 
+/* Whether nothing is over the point, or nothing is under it. */
+bool sl_is_in_the_open(sl_walker *walker, sl_vec3 point);
+
 /* Whether a body's middle, or a point of its side, is in no cluster. Gives the offset to that. */
 bool sl_sticks_out(const sl_walker *walker, sl_vec3 middle, sl_vec3 *offset);
 
