@@ -103,6 +103,31 @@ static void rounded_feet_are_carried_once_and_rest_on_a_lift_that_has_stopped(vo
     }
 }
 
+static void a_lift_that_is_level_with_the_floor_takes_it_up(void **state) {
+    builder_floor(&builder, -50, 50, -50, 50, 0);
+    const sl_world *world = with_lift();
+    static const float rises[] = {0.1F, 1, 1.5F, 2.5F, 30};
+    for (size_t i = 0; i < COUNT_OF(rises); i++) {
+        place(LIFT, 0, 0, 0);
+        character known = person_at(world, 1, 0, 0);
+        character unknown = person_at(world, -1, 0, 0);
+        tick(&known, 0, 0, FALL);
+        place(LIFT, 0, 0, rises[i]);
+        assert_int_equal(tick(&known, 0, 0, FALL), SL_MOVE_GROUNDED);
+        assert_point(known.feet, 1, 0, rises[i]);
+        /* Where there is room under the lift, it may as well have walked there since. */
+        assert_int_equal(tick(&unknown, 0, 0, FALL), SL_MOVE_GROUNDED);
+        assert_point(unknown.feet, -1, 0, rises[i] < 2 ? rises[i] : 0);
+    }
+}
+
+static void it_falls_past_the_place_where_a_lift_was(void **state) {
+    character one = person_at(with_lift(), 0, 0, 0.5F);
+    place(LIFT, 0, 0, -3);
+    ticks(&one, 8, FLOATS(0, 0, -0.25F), SL_MOVE_AIRBORNE);
+    assert_point(one.feet, 0, 0, -1.5F);
+}
+
 static void it_turns_with_a_platform(void **state) {
     character one = person_at(with_lift(), 1.5F, 0, 0);
     for (int i = 1; i <= 1000; i++) {
@@ -269,6 +294,8 @@ int main(void) {
         scene_test(it_is_carried_once_however_often_either_is_updated),
         scene_test(a_repeated_request_gets_the_same_answer),
         scene_test(rounded_feet_are_carried_once_and_rest_on_a_lift_that_has_stopped),
+        scene_test(a_lift_that_is_level_with_the_floor_takes_it_up),
+        scene_test(it_falls_past_the_place_where_a_lift_was),
         scene_test(it_turns_with_a_platform),
         scene_test(it_stays_on_a_deck_that_rocks),
         scene_test(it_is_not_carried_through_a_wall),

@@ -1,4 +1,5 @@
 /* Carrying a character on the mover that it stands on. */
+#include "collide/enclosure.h"
 #include "collide/overlap.h"
 #include "queries/character/move/character.h"
 
@@ -54,6 +55,41 @@ static const sl_mover *find_mover(const sl_character *character, int32_t object,
     return slot == SL_NONE ? NULL : sl_state_mover(state, slot);
 }
 
+/* Feet are still known if they come back this far off, as when they were rounded for printing. */
+static float rounding_margin(const sl_character *character) {
+    return (float)sl_max(character->capsule.radius / 16, FLT_MIN);
+}
+
+/* Whether that is a mover, and it is in it by more than rounding explains. */
+static bool overlaps_mover(const sl_character *character, const sl_placed_mesh *placed) {
+    const sl_touches *touches = &character->touches;
+    for (size_t i = 0; i < touches->count; i++) {
+        const sl_touch *touch = &touches->items[i];
+        if (touch->apart.gap < -rounding_margin(character) && sl_face_has_moved(touch->face) &&
+            touch->face.placed == placed) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Otherwise it stands on a floor that has not moved, and no mover has come up through that. */
+static bool may_be_riding(const sl_character *character) {
+    const sl_support *support = &character->support;
+    return !sl_is_supported(support) || sl_face_has_moved(support->face) ||
+           overlaps_mover(character, character->touches.items[0].face.placed);
+}
+
+static bool stands_on_another(const sl_character *character, const sl_placed_mesh *placed) {
+    return sl_is_supported(&character->support) && character->support.face.placed != placed;
+}
+
+/* The bottom of a crate that slides over a floor is level with that too, and carries nothing. */
+static bool faces_up(sl_face face) {
+    sl_triangle triangle = sl_face_triangle_as_wound(face);
+    return sl_triangle_upness(&triangle, face.placed->up) > 0;
+}
+
 typedef struct carrier_search {
     const sl_character *character;
     const float *feet;
@@ -71,8 +107,10 @@ static bool try_face(void *data, const sl_candidate *candidate) {
     double tolerance = character->climb - character->step;
     /* Feet that were put on a slope leave the capsule a little sunk into it. */
     double sunk = character->shape.radius * (1 - apart.normal.z);
-    search->stands |= apart.normal.z >= SL_EDGE_NORMAL_UP && apart.gap <= tolerance &&
-                      apart.gap >= -tolerance - sunk;
+    search->stands |=
+        apart.normal.z >= SL_EDGE_NORMAL_UP && apart.gap <= tolerance &&
+        apart.gap >= -tolerance - sunk &&
+        (!stands_on_another(character, candidate->face.placed) || faces_up(candidate->face));
     return !search->stands;
 }
 
@@ -80,8 +118,7 @@ static bool try_face(void *data, const sl_candidate *candidate) {
 static bool try_mover(void *data, const sl_placed_mesh *placed) {
     carrier_search *search = data;
     const sl_character *character = search->character;
-    const sl_support *support = &character->support;
-    if ((sl_is_supported(support) && support->face.placed != placed) ||
+    if ((stands_on_another(character, placed) && !overlaps_mover(character, placed)) ||
         (search->found &&
          sl_face_precedes((sl_face){&search->found->placed, 0}, (sl_face){placed, 0}))) {
         return true;
@@ -116,11 +153,6 @@ static const sl_mover *guess_carrier(const sl_character *character, const float 
     return search.found;
 }
 
-/* Feet are still known if they come back this far off, as when they were rounded for printing. */
-static float rounding_margin(const sl_character *character) {
-    return (float)sl_max(character->capsule.radius / 16, FLT_MIN);
-}
-
 static void list_rider(sl_character *character, const sl_rider *rider) {
     if (!SL_PUSH(character->workspace->riders, *rider)) {
         character->failure = SL_NO_MEMORY;
@@ -144,7 +176,6 @@ static const sl_mover *use_rider(sl_character *character, sl_rider *rider) {
 /* NULL if no mover carries it. Otherwise it also gives the pose that the feet belong to. */
 static const sl_mover *find_carrier(sl_character *character, const float feet[3], sl_pose *then) {
     sl_riders *riders = character->context->state->movers.riders;
-    const sl_support *support = &character->support;
     sl_rider rider;
     const sl_mover *mover =
         sl_riders_find(riders, feet, &rider) ? use_rider(character, &rider) : NULL;
@@ -152,7 +183,7 @@ static const sl_mover *find_carrier(sl_character *character, const float feet[3]
         *then = rider.pose;
         return mover;
     }
-    if (sl_is_supported(support) && !sl_face_has_moved(support->face)) {
+    if (!may_be_riding(character)) {
         return NULL;
     }
     float margin = rounding_margin(character);
@@ -189,23 +220,59 @@ bool sl_character_ride(sl_character *character, const float feet[3]) {
     return true;
 }
 
-void sl_character_board(sl_character *character, const float feet[3]) {
-    sl_face face = character->support.face;
-    const sl_state *state = character->context->state;
-    if (face.triangle == SL_NONE || face.placed->kind == SL_PLACED_DOORS || !state->movers.riders) {
-        return;
+static bool can_move(const sl_character *character, sl_face face) {
+    if (face.placed->kind == SL_PLACED_DOORS) {
+        return false;
     }
     const sl_description *world = &character->context->world->description;
     int32_t object = sl_face_object(face);
-    if (object != SL_MOVER && !(world->objects[object].flags & SL_OBJECT_MOVABLE)) {
-        return;
+    return object == SL_MOVER || (world->objects[object].flags & SL_OBJECT_MOVABLE);
+}
+
+/* The face of a mover or a movable object that it stands on, or no face. A lift that is level with
+ * a floor counts, although the floor is its support. */
+static sl_face deck_under(const sl_character *character) {
+    const sl_support *support = &character->support;
+    if (!sl_is_supported(support) || can_move(character, support->face)) {
+        return support->face;
     }
-    const sl_mover *mover = find_mover(character, object, face.placed->id);
-    sl_rider rider = {{feet[0], feet[1], feet[2]},
+    const sl_move_workspace *workspace = character->workspace;
+    for (size_t i = 0; i < workspace->touches.count; i++) {
+        const sl_touch *touch = &workspace->touches.items[i];
+        if (touch->is_walkable && touch->is_on_face && can_move(character, touch->face) &&
+            faces_up(touch->face)) {
+            return touch->face;
+        }
+    }
+    return SL_NO_FACE;
+}
+
+static sl_rider rider_on(const sl_character *character, int32_t object, uint64_t id,
+                         const float feet[3]) {
+    const sl_mover *mover = find_mover(character, object, id);
+    return (sl_rider){{feet[0], feet[1], feet[2]},
                       object,
-                      face.placed->id,
+                      id,
                       mover ? mover->added : 0,
                       .pose = mover ? sl_mover_pose(mover) : SL_POSE_AS_LOADED,
                       .margin = rounding_margin(character)};
-    list_rider(character, &rider);
+}
+
+void sl_character_board(sl_character *character, const float feet[3]) {
+    if (!character->context->state->movers.riders) {
+        return;
+    }
+    sl_face deck = deck_under(character);
+    if (deck.triangle != SL_NONE) {
+        sl_rider rider = rider_on(character, sl_face_object(deck), deck.placed->id, feet);
+        list_rider(character, &rider);
+        return;
+    }
+    /* It may have flown to just where a mover used to be, and must not be taken for its rider. */
+    const sl_mover *mover =
+        sl_is_supported(&character->support) ? NULL : guess_carrier(character, feet);
+    if (mover) {
+        sl_rider rider = rider_on(character, mover->placed.object, mover->placed.id, feet);
+        use_rider(character, &rider);
+    }
 }
