@@ -187,13 +187,17 @@ static sl_status stop_work(void *context, sl_error *error) {
     return SL_LIMIT;
 }
 
+sl_work sl_limited_work(uint64_t steps) {
+    return (sl_work){.next_checkpoint = steps, .interval = steps, .checkpoint = stop_work};
+}
+
 void sl_build_limit_work(sl_build *build) {
     const sl_scene *scene = build->scene;
     uint64_t placed = build->world->description.triangle_count;
     uint64_t parts = (placed < SL_MAX_TRIANGLES ? placed : SL_MAX_TRIANGLES) + scene->object_count +
                      scene->cluster_count + scene->portal_count;
     uint64_t limit = FREE_STEPS + STEPS_PER_PART * parts;
-    build->work = (sl_work){.next_checkpoint = limit, .interval = limit, .checkpoint = stop_work};
+    build->work = sl_limited_work(limit);
 }
 
 sl_status sl_build_check_work(sl_build *build, sl_part part) {

@@ -111,6 +111,9 @@ sl_status sl_build_triangles(sl_build *build, sl_part part, const sl_mesh *mesh,
 sl_status sl_build_check_pairs(sl_build *build, const sl_pairs *pairs, bool stored,
                                const char *what);
 
+/* A counter that stops after that many steps. */
+sl_work sl_limited_work(uint64_t steps);
+
 /* Limits `work` by the size of the world, once its objects and clusters are known. */
 void sl_build_limit_work(sl_build *build);
 

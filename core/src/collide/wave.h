@@ -22,7 +22,7 @@ typedef struct slot_list {
 
 typedef struct wave_state {
     uint32_t next[SL_WAVE_LINES];
-    uint32_t tops[SL_WAVE_LINES]; /* Of each slot's traversal stack. An idle slot's is empty. */
+    uint32_t tops[SL_WAVE_LINES]; /* Of each slot's stack of boxes, for the nearest hit. */
     slot_list at_nodes, at_leaves, idle;
     size_t first_new; /* In `at_nodes`, of the lines that have just started. */
     size_t slot_count;

@@ -1,5 +1,6 @@
 #include "build/occluders/likely_lines.h"
 
+#include "build/build.h"
 #include "collide/ray_tests.h"
 
 #include <stdlib.h>
@@ -25,11 +26,6 @@ typedef struct line_batch {
     sl_work work;
     sl_wave wave;
 } line_batch;
-
-static sl_status stop_work(void *context, sl_error *error) {
-    (void)context, (void)error;
-    return SL_LIMIT;
-}
 
 static void cast_batch(line_batch *batch, const sl_world_data *world, const sl_triangle_tree *tree,
                        sl_point_run eyes) {
@@ -61,8 +57,7 @@ bool sl_draw_likely_lines(const sl_world_data *world, const sl_triangle_tree *tr
     if (!batch || !sample->lines) {
         return false;
     }
-    batch->work =
-        (sl_work){.next_checkpoint = MAX_STEPS, .interval = MAX_STEPS, .checkpoint = stop_work};
+    batch->work = sl_limited_work(MAX_STEPS);
     while (sample->count < wanted) {
         cast_batch(batch, world, tree, eyes);
         if (sl_work_is_stopped(&batch->work)) {
