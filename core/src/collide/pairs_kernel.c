@@ -107,7 +107,7 @@ void WIDE_NAME(sl_find_pairs)(const sl_context *context, const sl_filter *filter
         }
     }
     const sl_triangle *triangles = placed->mesh->triangles;
-    for (uint32_t i = 0; i < found->count; i++) {
+    for (size_t i = 0, total = found->count; i < total; i++) {
         found->vertices[i] = triangles[found->pairs.items[i]].vertices[0];
     }
     found->static_count = found->count;

@@ -111,6 +111,7 @@ static void over_floors_that_overlap_and_shut_doors(void **state) {
         float y = (float)rng_below(&random, 14);
         float z = i % 2 ? 0 : ldexpf(1, -(int)rng_below(&random, 14));
         builder_ramp(&builder, x, x + 4, y, y + 4, i % 4 ? z : 0, z);
+        builder_ramp(&builder, x + 8, x + 9, y + 8, y + 9, -1, rng_between(&random, -1, 2));
     }
     sl_instance *instance = new_instance(builder_world(&builder));
     sl_doors_update update = {.shut = {.names = (const char *[]){"gate"}, .name_count = 1}};
@@ -140,6 +141,14 @@ static void over_hills_and_shared_meshes(void **state) {
     wander(builder_world(&builder), 30, 4);
 }
 
+static void a_floor_that_a_steep_ramp_runs_into_is_not_missed(void **state) {
+    builder_ramp(&builder, 0, 2, -2, 2, 0, -3.4F);
+    builder_floor(&builder, 0, 5, -2, 2, -1.5F);
+    sl_walk_query query = {.step = 0.9F, .height = 2};
+    assert_end(walk(builder_world(&builder), query, FLOATS(0.01F, 1, -0.017F), FLOATS(1, 1.2F, 0)),
+               SL_WALK_REACHED, 1, 1.2F, -1.5F);
+}
+
 static uint64_t work_of(const sl_world *world, bool paths, const float *target) {
     uint64_t before = sl_scratch_steps(scratch);
     sl_walk_query query = {.step = 0.5F, .height = 2, .radius = 0.3F, .paths = paths};
@@ -162,6 +171,7 @@ int main(void) {
         scene_test(among_blocks_liquids_and_movers),
         scene_test(over_floors_that_overlap_and_shut_doors),
         scene_test(over_hills_and_shared_meshes),
+        scene_test(a_floor_that_a_steep_ramp_runs_into_is_not_missed),
         scene_test(the_proof_settles_a_step_on_a_face_onto_the_next_or_up_a_stair),
     };
     return run_on_every_path(tests);

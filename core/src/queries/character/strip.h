@@ -50,11 +50,11 @@ static inline sl_box sl_line_box(const sl_line *line, sl_plan_axes axes, double 
                                  double margin, double lowest, double highest) {
     sl_vec3 a = sl_line_point(line, first, 0);
     sl_vec3 b = sl_line_point(line, last, 0);
+    sl_vec3 low = {sl_min(a.x, b.x) - margin, sl_min(a.y, b.y) - margin, lowest};
+    sl_vec3 high = {sl_max(a.x, b.x) + margin, sl_max(a.y, b.y) + margin, highest};
     sl_box box;
-    sl_from_plan(box.min, axes,
-                 (sl_vec3){sl_min(a.x, b.x) - margin, sl_min(a.y, b.y) - margin, lowest});
-    sl_from_plan(box.max, axes,
-                 (sl_vec3){sl_max(a.x, b.x) + margin, sl_max(a.y, b.y) + margin, highest});
+    sl_vec3_store(box.min, sl_vec3_from_plan(axes, low));
+    sl_vec3_store(box.max, sl_vec3_from_plan(axes, high));
     return box;
 }
 

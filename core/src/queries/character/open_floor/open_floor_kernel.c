@@ -46,12 +46,12 @@ WIDE_INLINE bool begin_step(sl_walker *walker, size_t item, sl_open_step *step, 
                         (float)line.direction.y,
                         (float)radius,
                         (float)skin};
-    /* This allows for a slope of 45 degrees. */
+    /* This allows for a slope of 45 degrees, or for a stair. */
     double range = line.length + 2 * HEIGHT_ERRORS * walker->edge_margin;
-    *box =
-        sl_line_box(&line, walker->axes, 0, line.length, radius + skin,
-                    line.origin.z - range - sl_max(radius - query->step, 0),
-                    line.origin.z + range + sl_max(radius, query->step) + sl_walker_head(walker));
+    *box = sl_line_box(&line, walker->axes, 0, line.length, radius + skin,
+                       line.origin.z - range - sl_max(radius - query->step, 0),
+                       line.origin.z + sl_max(range + radius, range / 2 + query->step) +
+                           sl_walker_head(walker));
     return walker->liquid_limit_count == 0 || !is_near_liquid(walker, box);
 }
 
@@ -130,8 +130,8 @@ WIDE_INLINE void add_span(const sl_walker *walker, sl_open_step *step, sl_candid
     }
 }
 
-/* The body is sheared by the rise of each span that it is on. False if its box is not within the
- * one that was searched. */
+/* The body is sheared by the rise of each span that it is on. False if it or its floor is not
+ * within the box that was searched. */
 WIDE_INLINE bool bound_body(const sl_walker *walker, sl_open_step *step, const sl_box *searched) {
     const sl_chain *chain = &step->chain;
     const sl_span *base = chain->links[0].span;
@@ -160,9 +160,10 @@ WIDE_INLINE bool bound_body(const sl_walker *walker, sl_open_step *step, const s
                                (float)((bottom + top) / 2 - step->line.origin.z),
                                (float)((top - bottom) / 2 + 0x1p-20 * (top - floor)),
                                .rise = (float)base->rise};
-    double tilt = fabs(base->rise) * (length / 2 + radius) + HEIGHT_ERRORS * walker->edge_margin;
-    return bottom - tilt >= searched->min[walker->axes.up] &&
-           top + tilt <= searched->max[walker->axes.up] && steepest <= 2;
+    double tilt = fabs(base->rise) * length / 2 + HEIGHT_ERRORS * walker->edge_margin;
+    double side = fabs(base->rise) * radius;
+    return sl_min(floor + below, bottom - side) - tilt >= searched->min[walker->axes.up] &&
+           top + side + tilt <= searched->max[walker->axes.up] && steepest <= 2;
 }
 
 /* Keeps in `crossed` the pairs that are their step's only one, and lists the others in `shared`.
