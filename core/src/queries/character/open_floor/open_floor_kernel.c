@@ -1,12 +1,7 @@
 /* Each pass goes over the whole batch, so that the processor can overlap its steps. */
 #include "collide/volumes.h"
-#include "math/polygon.h"
+#include "queries/character/open_floor/body_box.h"
 #include "queries/character/open_floor/packet.h"
-#include "queries/character/span.h"
-
-enum {
-    HEIGHT_ERRORS = 40 /* In edge margins: enough for two of the steepest floors. */
-};
 
 static bool is_open(const sl_open_steps *batch, uint32_t index) {
     return batch->open >> index & 1;
@@ -47,7 +42,7 @@ WIDE_INLINE bool begin_step(sl_walker *walker, size_t item, sl_open_step *step, 
                         (float)radius,
                         (float)skin};
     /* This allows for a slope of 45 degrees, or for a stair. */
-    double range = line.length + 2 * HEIGHT_ERRORS * walker->edge_margin;
+    double range = line.length + 2 * SL_HEIGHT_ERRORS * walker->edge_margin;
     *box = sl_line_box(&line, walker->axes, 0, line.length, radius + skin,
                        line.origin.z - range - sl_max(radius - query->step, 0),
                        line.origin.z + sl_max(range + radius, range / 2 + query->step) +
@@ -130,42 +125,6 @@ WIDE_INLINE void add_span(const sl_walker *walker, sl_open_step *step, sl_candid
     }
 }
 
-/* The body is sheared by the rise of each span that it is on. False if it or its floor is not
- * within the box that was searched. */
-WIDE_INLINE bool bound_body(const sl_walker *walker, sl_open_step *step, const sl_box *searched) {
-    const sl_chain *chain = &step->chain;
-    const sl_span *base = chain->links[0].span;
-    const sl_link *last = &chain->links[chain->length - 1];
-    double length = step->line.length;
-    double radius = step->rounded.radius;
-    double below = 0;
-    double above = 0;
-    double steepest = fabs(base->rise);
-    for (const sl_link *link = chain->links + 1; link <= last; link++) {
-        double height = link->span->height - base->height;
-        double rise = link->span->rise - base->rise;
-        double before = height + rise * (link->from - radius);
-        double after = height + rise * (link->to + radius);
-        below = sl_least(below, before, after);
-        above = sl_greatest(above, before, after);
-        steepest = sl_max(steepest, fabs(link->span->rise));
-    }
-    /* At the end, the body is also tried upright on the floor that is really there. */
-    double mismatch = fabs(chain->end[walker->axes.up] - sl_span_height(last->span, length));
-    double spare = (mismatch > walker->skin / 2 ? mismatch : 0) + 2 * walker->skin * steepest;
-    double floor = sl_span_height(base, length / 2);
-    double bottom = floor + below + sl_walker_knee(walker) - spare;
-    double top = floor + above + sl_walker_head(walker) + spare;
-    step->body = (sl_body_box){(float)(length / 2), (float)(length / 2 + radius),
-                               (float)((bottom + top) / 2 - step->line.origin.z),
-                               (float)((top - bottom) / 2 + 0x1p-20 * (top - floor)),
-                               .rise = (float)base->rise};
-    double tilt = fabs(base->rise) * length / 2 + HEIGHT_ERRORS * walker->edge_margin;
-    double side = fabs(base->rise) * radius;
-    return sl_min(floor + below, bottom - side) - tilt >= searched->min[walker->axes.up] &&
-           top + side + tilt <= searched->max[walker->axes.up] && steepest <= 2;
-}
-
 /* Keeps in `crossed` the pairs that are their step's only one, and lists the others in `shared`.
  * Each list then has a loop of its own, in which no branch has to guess the kind of step. */
 WIDE_INLINE void divide_crossed(sl_open_steps *batch) {
@@ -224,41 +183,6 @@ WIDE_INLINE uint32_t find_chains(sl_walker *walker, sl_open_steps *batch) {
     return chained;
 }
 
-/* Whether a convex polygon may be within a distance of the line, as seen from above. */
-static bool is_near_line(const sl_vec3 *corners, int count, double length, double distance) {
-    int sides = 0;
-    for (int i = 0; i < count; i++) {
-        sl_vec3 corner = corners[i];
-        sides |= (corner.x >= 0) | (corner.x <= length) << 1 | (corner.y >= 0) << 2 |
-                 (corner.y <= 0) << 3;
-        corner.x -= sl_min(sl_max(corner.x, 0), length);
-        if (sl_plan_length(corner) <= distance) {
-            return true;
-        }
-    }
-    sl_vec3 end = {length, 0, 0};
-    return sides == 15 || /* Its bounds touch the line. */
-           sl_plan_length(sl_nearest_on_outline(corners, count, (sl_vec3){0, 0, 0})) <= distance ||
-           sl_plan_length(sl_sub(sl_nearest_on_outline(corners, count, end), end)) <= distance;
-}
-
-/* Whether the part of a face that is at the body's heights is within its radius of the line. */
-static bool touches_body(const sl_walker *walker, const sl_open_step *step,
-                         const sl_triangle *triangle) {
-    const sl_body_box *body = &step->body;
-    sl_vec3 whole[5];
-    sl_vec3 lower[4];
-    sl_line_transform(whole, &step->line, walker->axes, triangle);
-    sl_plane middle = {{-body->rise, 0, 1},
-                       (double)body->rise * body->middle - body->height - step->line.origin.z};
-    double half = body->half_height + 0x1p-20 * (fabsf(body->height) + body->half_length);
-    size_t count =
-        sl_polygon_clip(lower, whole, 3, (sl_plane){middle.normal, middle.offset - half}, 0);
-    count = sl_polygon_clip(whole, lower, count,
-                            sl_plane_flip((sl_plane){middle.normal, middle.offset + half}), 0);
-    return count > 0 && is_near_line(whole, (int)count, step->line.length, step->rounded.radius);
-}
-
 WIDE_INLINE void find_obstacles(const sl_walker *walker, sl_open_steps *batch) {
     const sl_face_pairs *found = &batch->found;
     sl_pair_list *near = &batch->near;
@@ -282,7 +206,7 @@ WIDE_INLINE void find_obstacles(const sl_walker *walker, sl_open_steps *batch) {
             uint32_t index = found->pairs.boxes[pair];
             sl_candidate face = sl_pair_face(walker->context, &walker->filter, found, pair);
             if (is_open(batch, index) && (face.flags & SL_OBJECT_BLOCKS_MOVEMENT) &&
-                touches_body(walker, &batch->steps[index], face.triangle)) {
+                sl_touches_body(walker, &batch->steps[index], face.triangle)) {
                 batch->open &= ~(1U << index);
             }
         }
@@ -308,8 +232,8 @@ void WIDE_NAME(sl_find_open_steps)(sl_walker *walker, size_t first, sl_open_step
     batch->open &= find_chains(walker, batch);
     for (uint32_t left = batch->open; left != 0; left &= left - 1) {
         uint32_t i = (uint32_t)__builtin_ctz(left);
-        batch->open ^= (uint32_t)!bound_body(walker, take_step(walker, batch, i), &batch->boxes[i])
-                       << i;
+        batch->open ^=
+            (uint32_t)!sl_bound_body(walker, take_step(walker, batch, i), &batch->boxes[i]) << i;
     }
     find_obstacles(walker, batch);
 }
