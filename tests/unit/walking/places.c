@@ -19,8 +19,13 @@ void check_place(level *map, const float feet[3]) {
         fail_msg("a sweep finds that a capsule of %.9g by %.9g does not fit at %.9g,%.9g,%.9g",
                  body->radius, body->height, feet[0], feet[1], feet[2]);
     }
-    sl_move_query rest = {feet,         (const float[3]){0}, 1,
-                          body->radius, body->height,        .step = body->step};
+    sl_move_query rest = {feet,
+                          (const float[3]){0},
+                          1,
+                          body->radius,
+                          body->height,
+                          .step = body->step,
+                          .max_slope_degrees = body->max_slope_degrees};
     sl_move_result moved;
     assert_int_equal(sl_world_move(map->world, map->second_scratch, &rest, &moved, NULL), SL_OK);
     if (moved.statuses[0] != SL_MOVE_GROUNDED ||

@@ -54,6 +54,22 @@ static void on_a_slope_the_capsule_rests_on_the_ground_and_stays(void **state) {
     assert_int_equal(snap(world, gentle, feet).statuses[0], SL_GROUND_NONE);
 }
 
+static void by_default_it_is_not_put_where_a_move_would_slide(void **state) {
+    builder_floor(&builder, -4, 0, -4, 4, 0);
+    builder_ramp(&builder, 0, 4, -4, 4, 0, 6);
+    sl_world *world = builder_world(&builder);
+    assert_true(snap(world, person, FLOATS(2, 1, 3)).points[0] < 0);
+    sl_snap_query climber = person;
+    climber.max_slope_degrees = (sl_optional_float){true, 60};
+    assert_near(snap(world, climber, FLOATS(2, 1, 3)).points[0], 2, 1e-3);
+    sl_random_points_query query = {.distance = 9, .points_each = 50, .radius = 0.5F};
+    sl_random_points_result result = random_points(world, query, FLOATS(-1, 0, 0));
+    assert_int_equal(result.point_count, 50);
+    for (size_t i = 0; i < result.point_count; i++) {
+        assert_true(result.points[3 * i] < 0);
+    }
+}
+
 static void with_a_step_it_stands_on_narrow_stairs(void **state) {
     for (int i = 0; i < 20; i++) {
         builder_box((sl_box){{0.3F * (float)i, -2, -1}, {8, 2, 0.2F * (float)i}});
@@ -161,6 +177,7 @@ int main(void) {
         scene_test(it_needs_headroom),
         scene_test(it_leaves_a_slot_by_its_open_end),
         scene_test(on_a_slope_the_capsule_rests_on_the_ground_and_stays),
+        scene_test(by_default_it_is_not_put_where_a_move_would_slide),
         scene_test(with_a_step_it_stands_on_narrow_stairs),
         scene_test(it_is_taken_out_of_a_solid_and_never_put_in_one),
         scene_test(a_brush_is_solid_without_its_faces),

@@ -7,6 +7,12 @@
 /* A face whose unit normal points up by less is a wall: the cosine of 80 degrees. */
 #define SL_WALL_NORMAL_UP 0.17364817766
 
+enum {
+    /* A capsule slides off steeper ground, unless its query gives a limit. Ramps of 45 degrees are
+     * common, and few are exact. */
+    SL_STANDING_SLOPE_DEGREES = 50
+};
+
 typedef enum sl_footing {
     SL_FOOTING_WALKABLE,
     SL_FOOTING_FORBIDDEN, /* By its surface. */

@@ -11,10 +11,6 @@
 
 #include <stdlib.h>
 
-enum {
-    DEFAULT_MAX_SLOPE_DEGREES = 50 /* Ramps of 45 degrees are common, and few are exact. */
-};
-
 static void free_workspace(void *memory) {
     sl_move_workspace *workspace = memory;
     free(workspace->packets.items);
@@ -47,7 +43,7 @@ static sl_status begin(sl_character *character, const sl_context *context,
     }
     sl_optional_float slope = query->max_slope_degrees;
     sl_ground_query ground = {
-        .max_slope_degrees = {true, slope.set ? slope.value : DEFAULT_MAX_SLOPE_DEGREES}};
+        .max_slope_degrees = {true, slope.set ? slope.value : SL_STANDING_SLOPE_DEGREES}};
     SL_TRY(sl_ground_rules_from(context, &character->rules, &ground, error));
     SL_TRY(sl_bodies_take(character->filter.bodies, &query->bodies, query->count, "characters",
                           "as their bodies", error));

@@ -126,7 +126,8 @@ static bool draw_place(sampler *draw, const float center[3], double knee, float 
     sl_room room = {walker, .faces = &draw->memory->reach.patches.faces};
     sl_room_set_floor(&room, polygon->face);
     sl_walker_add_work(walker, 16);
-    if (!sl_room_round(&room, draw_point(draw, corners_of(draw, polygon), polygon->corners.count),
+    if (sl_room_is_too_steep(&room) ||
+        !sl_room_round(&room, draw_point(draw, corners_of(draw, polygon), polygon->corners.count),
                        feet)) {
         return false;
     }

@@ -28,6 +28,14 @@ typedef struct sl_room {
 /* The floor must face up. */
 void sl_room_set_floor(sl_room *room, sl_face floor);
 
+/* Whether a capsule would slide off the floor, although a walker may cross it. */
+static inline bool sl_room_is_too_steep(const sl_room *room) {
+    const sl_walk_query *body = room->walker->query;
+    return body->radius > 0 && !body->max_slope_degrees.set &&
+           sl_length(room->plane.normal) * cos(SL_STANDING_SLOPE_DEGREES * SL_RADIANS_PER_DEGREE) >
+               1;
+}
+
 static inline sl_vec3 sl_room_on_floor(const sl_room *room, sl_vec3 point) {
     return (sl_vec3){point.x, point.y, point.z - sl_plane_distance(room->plane, point)};
 }

@@ -158,7 +158,8 @@ bool sl_snap_body_fits(sl_snap_body *body, sl_corners *corners, sl_ground_polygo
     point = sl_vec3_to_plan(walker->axes, point);
     set_floor(body, polygon.face, point);
     *useless = (sl_cutter){0};
-    if (!round_inward(body, point, sl_vec3_to_plan(walker->axes, middle), feet) ||
+    if (sl_room_is_too_steep(room) ||
+        !round_inward(body, point, sl_vec3_to_plan(walker->axes, middle), feet) ||
         !reserve(walker, corners, polygon.corners)) {
         return false;
     }
@@ -236,7 +237,8 @@ sl_face sl_snap_body_stays(sl_snap_body *body) {
     point.z = search.point[walker->axes.up] = search.highest.height;
     set_floor(body, search.highest.face, point);
     sl_place place = sl_room_try(&body->room, point, walker->query->step);
-    if (!place.fits || fabs(point.z + place.lift - body->given.z) > walker->height_tolerance ||
+    if (!place.fits || sl_room_is_too_steep(&body->room) ||
+        fabs(point.z + place.lift - body->given.z) > walker->height_tolerance ||
         sl_is_too_wet(walker, search.point) ||
         sl_is_off_limits(walker, search.flags, sl_room_middle(&body->room, point))) {
         return SL_NO_FACE;
