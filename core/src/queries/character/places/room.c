@@ -128,9 +128,9 @@ bool sl_room_cover(const sl_room *room, const sl_room_face *face, sl_outline *ou
 }
 
 /* What is under this height lifts the capsule, and does not block it. Its round end lets it stand
- * in a hollow of walkable ground, and it rests on nothing that is not ground. */
+ * in a hollow of walkable ground, and it rests on nothing that is steep or is not ground. */
 static double bottom_for(const sl_room *room, const sl_room_face *face, double knee) {
-    knee = face->flags & SL_OBJECT_GROUND ? knee : 0;
+    knee = (face->flags & SL_OBJECT_GROUND) && face->footing != SL_FOOTING_STEEP ? knee : 0;
     return (face->footing == SL_FOOTING_WALKABLE ? sl_max(knee, radius_of(room)) : knee) +
            room->walker->height_tolerance;
 }
