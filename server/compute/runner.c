@@ -4,6 +4,7 @@
 #include "fail.h"
 
 #include <semaphore.h>
+#include <time.h>
 
 enum {
     CHECKPOINT_STEPS = 1024, /* A few microseconds. */
@@ -11,6 +12,7 @@ enum {
     HELPER_CHECKPOINT_STEPS = 8 * CHECKPOINT_STEPS,
     BYTES_PER_NS = 1,      /* Of encoding or freeing, with the page faults. */
     WORTH_HELP_NS = 30000, /* About what it takes to wake a thread. */
+    NAP_NS = 2 * SL_NS_PER_MS,
 };
 
 /* The threads that share one call of sl_runner_spread. */
@@ -88,6 +90,13 @@ static void find_helpers(sl_runner *self, uint64_t now_ns) {
     }
 }
 
+/* The call waits for another thread, which may need this core. */
+static void nap(const sl_runner *self) {
+    sl_thread_give_core(self->context);
+    nanosleep(&(struct timespec){.tv_nsec = NAP_NS}, NULL);
+    sl_thread_take_core(self->context);
+}
+
 /* An update that has begun to change things ignores a failure. It is known by its coming here
  * again, and must still give way. */
 static sl_status checkpoint(void *runner, sl_error *error) {
@@ -96,7 +105,10 @@ static sl_status checkpoint(void *runner, sl_error *error) {
     if (must_leave_loop(self, now_ns)) {
         SL_TRY(leave_loop(self, !self->is_postponed, error));
     }
-    if (self->place == SL_RUNNER_ON_CORE) {
+    bool is_waiting = sl_scratch_steps(self->context->scratch) == self->counted_steps;
+    if (self->place == SL_RUNNER_ON_CORE && is_waiting) {
+        nap(self);
+    } else if (self->place == SL_RUNNER_ON_CORE) {
         find_helpers(self, now_ns);
         sl_thread_share_core(self->context, now_ns);
     }

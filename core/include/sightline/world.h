@@ -84,7 +84,8 @@ SL_API uint64_t sl_scratch_steps(const sl_scratch *scratch);
 typedef sl_status sl_checkpoint(void *context, sl_error *error);
 
 /* Has the scratch's calls run the checkpoint after about every `interval` steps. NULL removes it.
- */
+ * It also runs again and again, with no steps between, while a call waits for another thread to
+ * make the world's tfrags or occluders. It may sleep then. */
 SL_API void sl_scratch_set_checkpoint(sl_scratch *scratch, uint64_t interval,
                                       sl_checkpoint *checkpoint, void *context);
 

@@ -1,5 +1,7 @@
 #include "base/work.h"
 
+#include <sched.h>
+
 bool sl_work_check(sl_work *work) {
     if (work->checkpoint && !sl_work_is_stopped(work)) {
         sl_status status = work->checkpoint(work->checkpoint_context, &work->stop);
@@ -10,5 +12,15 @@ bool sl_work_check(sl_work *work) {
         return false;
     }
     work->next_checkpoint = work->checkpoint ? work->steps + work->interval : UINT64_MAX;
+    return true;
+}
+
+bool sl_work_claim(sl_work *work, atomic_bool *is_claimed) {
+    while (atomic_exchange(is_claimed, true)) {
+        if (!sl_work_check(work)) {
+            return false;
+        }
+        sched_yield();
+    }
     return true;
 }

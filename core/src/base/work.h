@@ -6,6 +6,8 @@
 
 #include <sightline/world.h>
 
+#include <stdatomic.h>
+
 /* Filled with zeros, it counts and never stops. */
 typedef struct sl_work {
     uint64_t steps;
@@ -36,6 +38,11 @@ static inline sl_status sl_work_commit(sl_work *work) {
     work->committed = true;
     return work->stop.status;
 }
+
+/* For a large structure that a world makes on first use, so that only one thread makes it. Waits
+ * until `is_claimed` is false and sets it. The caller must clear it again. The checkpoint runs
+ * during the wait, and false is returned if it stops the call. */
+bool sl_work_claim(sl_work *work, atomic_bool *is_claimed);
 
 enum {
     SL_WORK_BATCH = 1024

@@ -76,8 +76,11 @@ typedef struct sl_world_data {
 
     sl_volumes volumes;
 
+    atomic_bool is_welding; /* Claimed while the meshes' occluders are made. */
+
     /* The games' own data. */
     _Atomic(struct sl_tfrags *) tfrags;
+    atomic_bool is_cutting; /* Claimed while the tfrags are cut. */
     struct sl_billboard_sets *billboards;
     const struct sl_ff7 *ff7; /* NULL in other worlds. */
 } sl_world_data;

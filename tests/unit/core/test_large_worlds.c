@@ -102,6 +102,64 @@ static sl_status refuse_more_work(void *calls, sl_error *stop) {
     return SL_LIMIT;
 }
 
+typedef struct latecomer {
+    sl_status (*ask)(sl_world *world, sl_scratch *scratch);
+    sl_world *world;
+    sl_scratch *scratch;
+    int checkpoints;
+    sl_status status;
+} latecomer;
+
+static sl_status ask_for_tfrags(sl_world *world, sl_scratch *own) {
+    return sl_world_tfrags(world, own, &(sl_tfrags_query){0}, &(sl_tfrags_result){0}, &error);
+}
+
+static sl_status ask_for_interest(sl_world *world, sl_scratch *own) {
+    sl_instance *instance;
+    assert_ok(sl_instance_create(world, NULL, &instance, &error), &error);
+    sl_status status = sl_instance_interest(instance, own, &(sl_interest_query){0},
+                                            &(sl_interest_result){0}, &error);
+    sl_instance_destroy(instance);
+    return status;
+}
+
+/* Asks from within the first call, as another thread might, and gives up at its first checkpoint.
+ */
+static sl_status ask_meanwhile(void *data, sl_error *stop) {
+    (void)stop;
+    latecomer *late = data;
+    if (late->checkpoints == 0) {
+        sl_scratch_set_checkpoint(late->scratch, 1000, refuse_more_work, &late->checkpoints);
+        late->status = late->ask(late->world, late->scratch);
+    }
+    return SL_OK;
+}
+
+static void a_second_caller_waits_for_what_is_made_on_first_use(void **state) {
+    scene_builder builder = {0};
+    builder_floor(&builder, 0, 1, 0, 1, 0);
+    ballast_add_enough(&builder);
+    for (size_t i = 1; i < builder.objects.count; i++) {
+        const double moved[12] = {1, 0, 0, 0, 0, 1, 0, 4.0 * (double)i, 0, 0, 1, 0};
+        builder.objects.items[i].placement = sl_pool_copy(&builder.pool, moved, 12, sizeof *moved);
+        builder.objects.items[i].flags = SL_OBJECT_SOLID;
+    }
+    sl_world *world = builder_world(&builder);
+    latecomer both[] = {{.ask = ask_for_tfrags, world}, {.ask = ask_for_interest, world}};
+    for (latecomer *late = both; late < both + 2; late++) {
+        assert_ok(sl_scratch_create(SL_VECTOR_AUTO, &late->scratch, &error), &error);
+        sl_scratch_set_checkpoint(scratch, 1000, ask_meanwhile, late);
+        assert_ok(late->ask(world, scratch), &error);
+        sl_scratch_set_checkpoint(scratch, 0, NULL, NULL);
+        assert_int_equal(late->status, SL_LIMIT);
+        assert_int_equal(sl_scratch_steps(late->scratch), 0);
+        sl_scratch_set_checkpoint(late->scratch, 0, NULL, NULL);
+        assert_ok(late->ask(world, late->scratch), &error);
+        sl_scratch_destroy(late->scratch);
+    }
+    builder_free(&builder);
+}
+
 static void a_search_among_many_placements_can_be_stopped(void **state) {
     scene_builder builder = {0};
     sl_object floor = *builder_floor(&builder, 0, 1, 0, 1, 0);
@@ -134,7 +192,7 @@ static void a_shared_mesh_is_checked_in_each_placement(void **state) {
     builder.objects.items[9].placement = (const double[12]){1 << 22};
     assert_contains(builder_refusal(&builder, SL_LIMIT), "object 9 has a vertex beyond 2^30");
     /* x + y is at most 513 at a vertex, but 514 at a corner of the mesh's box. */
-    builder.objects.items[9].placement = (const double[12]){1 << 21, 1 << 21, 0, -(3 << 21) / 2};
+    builder.objects.items[9].placement = (const double[12]){1 << 21, 1 << 21, 0, -(3 << 20)};
     assert_contains(builder_refusal(&builder, SL_LIMIT), "object 9 has a box around it");
     ((float *)builder.objects.items[1].mesh.vertices)[4] = NAN;
     assert_contains(builder_refusal(&builder, SL_INVALID),
@@ -178,7 +236,8 @@ static void a_long_search_for_bounds_settles_for_loose_ones(void **state) {
                sizeof **vertices);
     }
     size_t count = (size_t)SLOPE_SIDE * SLOPE_SIDE;
-    check_levelled_slope((sl_object){.mesh = {(const float *)vertices, 3 * count, NULL, count}});
+    check_levelled_slope(
+        (sl_object){.mesh = {(const float *)vertices, 3 * count, NULL, count, false}});
 
     for (int row = 0; row <= SLOPE_SIDE; row++) {
         for (int column = 0; column <= SLOPE_SIDE; column++) {
@@ -196,6 +255,7 @@ int main(void) {
         cmocka_unit_test(memories_name_triangles_past_37_bits),
         cmocka_unit_test(a_large_worlds_tfrags_are_cut_when_first_needed),
         cmocka_unit_test(a_search_among_many_placements_can_be_stopped),
+        cmocka_unit_test(a_second_caller_waits_for_what_is_made_on_first_use),
         cmocka_unit_test(a_shared_mesh_is_checked_in_each_placement),
         cmocka_unit_test(a_long_search_for_bounds_settles_for_loose_ones),
     };

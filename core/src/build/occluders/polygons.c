@@ -372,13 +372,29 @@ static bool prepare(const sl_context *context, const sl_collision_mesh *mesh) {
     free(self.polygons.items);
     free(self.outline.items);
     free(self.rows.items);
-    /* Should two threads race, both made the same, and the first one's is kept. */
+    /* Should two threads race for a mover's mesh, both made the same, and the first one's is kept.
+     */
     sl_occluder_mesh *none = NULL;
     if (!built || !atomic_compare_exchange_strong(&((sl_collision_mesh *)mesh)->occluder_mesh,
                                                   &none, self.made)) {
         destroy(self.made);
     }
     return built;
+}
+
+/* The static mesh comes last, so that it shows whether the shared ones are done. */
+static bool prepare_world(const sl_context *context) {
+    sl_world_data *world = (sl_world_data *)context->world;
+    if (!sl_work_claim(&context->scratch->work, &world->is_welding)) {
+        return false;
+    }
+    bool prepared = true;
+    for (size_t i = 0; prepared && i < world->shared_mesh_count; i++) {
+        prepared = prepare(context, &world->shared_meshes[i]);
+    }
+    prepared = prepared && prepare(context, &world->mesh);
+    world->is_welding = false;
+    return prepared;
 }
 
 bool sl_prepare_occluders(const sl_context *context) {
@@ -391,14 +407,7 @@ bool sl_prepare_occluders(const sl_context *context) {
             return false;
         }
     }
-    /* The static mesh comes last, so that it shows whether the shared ones are done. */
-    const sl_world_data *world = context->world;
-    for (size_t i = 0; !sl_occluders_of(&world->mesh) && i < world->shared_mesh_count; i++) {
-        if (!prepare(context, &world->shared_meshes[i])) {
-            return false;
-        }
-    }
-    return prepare(context, &world->mesh);
+    return sl_occluders_of(&context->world->mesh) || prepare_world(context);
 }
 
 void sl_free_occluders(const sl_collision_mesh *mesh) {

@@ -105,8 +105,25 @@ sl_status sl_build_tfrags(sl_build *build) {
                : SL_OK;
 }
 
+/* It is finished even if the call is told to stop, or else no attempt might ever be. */
+static sl_status cut_on_first_use(sl_world_data *world, sl_work *work, sl_error *error) {
+    SL_TRY(sl_work_commit(work));
+    sl_tfrags *tfrags = calloc(1, sizeof *tfrags);
+    size_t count;
+    sl_status status = tfrags && sl_tfrags_cut(tfrags, world, true, work, &count)
+                           ? finish(tfrags, world, NULL, work, error)
+                           : (sl_status)SL_FAIL_MEMORY(error);
+    work->committed = false;
+    if (status == SL_OK) {
+        world->tfrags = tfrags;
+    } else {
+        sl_tfrags_destroy(tfrags);
+    }
+    return status;
+}
+
 sl_status sl_prepare_tfrags(const sl_context *context, sl_error *error) {
-    const sl_world_data *world = context->world;
+    sl_world_data *world = (sl_world_data *)context->world;
     if (sl_tfrags_of(world)) {
         return SL_OK;
     }
@@ -116,21 +133,12 @@ sl_status sl_prepare_tfrags(const sl_context *context, sl_error *error) {
                        "cutting them is %d; ask for its visible objects instead",
                        world->description.triangle_count, SL_MAX_TRIANGLES);
     }
-    /* It is finished even if the call is told to stop, or else no attempt might ever be. */
     sl_work *work = &context->scratch->work;
-    SL_TRY(sl_work_commit(work));
-    sl_tfrags *tfrags = calloc(1, sizeof *tfrags);
-    size_t count;
-    sl_status status = tfrags && sl_tfrags_cut(tfrags, world, true, work, &count)
-                           ? finish(tfrags, world, NULL, work, error)
-                           : (sl_status)SL_FAIL_MEMORY(error);
-    work->committed = false;
-    /* Should two threads race, both made the same, and the first one's is kept. */
-    sl_tfrags *none = NULL;
-    if (status != SL_OK ||
-        !atomic_compare_exchange_strong(&((sl_world_data *)world)->tfrags, &none, tfrags)) {
-        sl_tfrags_destroy(tfrags);
+    if (!sl_work_claim(work, &world->is_cutting)) {
+        return work->stop.status;
     }
+    sl_status status = sl_tfrags_of(world) ? SL_OK : cut_on_first_use(world, work, error);
+    world->is_cutting = false;
     return status;
 }
 
