@@ -73,7 +73,7 @@ static void add_model(sl_q3_map *map, int32_t index, const sl_object *owner) {
             object.name = sl_draft_text(draft, "%s %s", owner->name, layers[layer].name);
             object.flags |= layers[layer].flags;
             /* The outer sides of its walls are faces too. */
-            object.flags |= index == 0 && draft->clusters.count > 0 ? SL_OBJECT_INDOORS : 0;
+            object.flags |= draft->clusters.count > 0 ? SL_OBJECT_INDOORS : 0;
             object.layers = 1U << layer;
             object.mesh.vertices = vertices;
             object.mesh.vertex_count = geometry.vertices.count / 3;

@@ -298,8 +298,10 @@ static void a_door_is_a_movable_object_that_stands_shut(void **state) {
         sight_with(XYZ(150, 0, 16), XYZ(220, 0, 16), (sl_sight_query){.hits = true});
     assert_int_equal(hit.statuses[0], SL_SIGHT_BLOCKED);
     assert_string_equal(world->objects[hit.objects[0]].name, "func_door *3 gate solid");
-    assert_int_equal(world->objects[hit.objects[0]].flags, SL_OBJECT_SOLID | SL_OBJECT_MOVABLE);
-    assert_int_equal(object_named("func_static *2 solid")->flags, SL_OBJECT_SOLID);
+    assert_int_equal(world->objects[hit.objects[0]].flags,
+                     SL_OBJECT_SOLID | SL_OBJECT_MOVABLE | SL_OBJECT_INDOORS);
+    assert_int_equal(object_named("func_static *2 solid")->flags,
+                     SL_OBJECT_SOLID | SL_OBJECT_INDOORS);
 }
 
 static void a_buried_brush_makes_no_false_floor(void **state) {

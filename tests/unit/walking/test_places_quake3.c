@@ -11,8 +11,10 @@
 static void check_in_map(level *map, const float feet[3]) {
     oracle_point middle = raised(map, point_at(feet), map->query.height / 2);
     int32_t clusters[ORACLE_MAX_STARTS];
+    oracle_start(&map->reference, raised(map, point_at(feet), map->query.step + 1), clusters);
+    bool is_outside = clusters[0] == SL_OUTDOORS;
     oracle_start(&map->reference, middle, clusters);
-    if (clusters[0] == SL_OUTDOORS || oracle_is_in_brush(&map->reference, middle)) {
+    if (is_outside || clusters[0] == SL_OUTDOORS || oracle_is_in_brush(&map->reference, middle)) {
         fail_msg("%.9g,%.9g,%.9g is outside the map or in a solid", feet[0], feet[1], feet[2]);
     }
     check_place(map, feet);
@@ -69,6 +71,8 @@ static void no_body_is_put_outside_the_map_or_in_a_solid(void **state) {
     snap_all_over("oa_dm1.bsp", 2000);
     snap_all_over("am_galmevish.bsp", 300);
     snap_all_over("oa_dm5.bsp", 300);
+    snap_all_over("oa_dm2.bsp", 100);
+    snap_all_over("oa_koth1.bsp", 100);
 }
 
 int main(void) {

@@ -121,11 +121,12 @@ bool sl_is_in_the_open(sl_walker *walker, sl_vec3 point) {
 
 /* A level can end without a wall, as where a Quake map is sealed by a brush that is not solid. */
 bool sl_sticks_out(const sl_walker *walker, sl_vec3 middle, sl_vec3 *offset) {
-    static const sl_vec3 sides[] = {{0, 0, 0},      {1, 0, 0},      {-1, 0, 0},
-                                    {0, 1, 0},      {0, -1, 0},     {0.7, 0.7, 0},
-                                    {-0.7, 0.7, 0}, {0.7, -0.7, 0}, {-0.7, -0.7, 0}};
+    static const sl_vec3 sides[] = {{0, 0, 0},       {1, 0, 0},     {-1, 0, 0},     {0, 1, 0},
+                                    {0, -1, 0},      {0.7, 0.7, 0}, {-0.7, 0.7, 0}, {0.7, -0.7, 0},
+                                    {-0.7, -0.7, 0}, {0, 0, -1},    {0, 0, 1}};
+    double half_height = (sl_walker_head(walker) - sl_walker_knee(walker)) / 2;
     for (size_t i = 0; i < sizeof sides / sizeof *sides; i++) {
-        *offset = sl_scale(sides[i], walker->query->radius);
+        *offset = sl_scale(sides[i], sides[i].z == 0 ? walker->query->radius : half_height);
         if (!sl_is_indoors(walker, sl_add(middle, *offset))) {
             return true;
         }

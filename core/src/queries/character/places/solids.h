@@ -18,7 +18,8 @@ bool sl_is_indoors(const sl_walker *walker, sl_vec3 point);
 /* Whether nothing is over the point, or nothing is under it. */
 bool sl_is_in_the_open(sl_walker *walker, sl_vec3 point);
 
-/* Whether a body's middle, or a point of its side, is in no cluster. Gives the offset to that. */
+/* Whether a body's middle, or a point of its side, bottom or top, is in no cluster. Gives the
+ * offset to that. */
 bool sl_sticks_out(const sl_walker *walker, sl_vec3 middle, sl_vec3 *offset);
 
 /* For a point of a convex polygon that is in no cluster. Writes planes whose fronts together hold
