@@ -1,5 +1,7 @@
 #include "originals.h"
 
+#include "golden_ratio.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -21,7 +23,7 @@ static mesh_key key_of(const sl_object *object) {
 static size_t hash_of(const mesh_key *key) {
     uint64_t hash = 0;
     for (int i = 0; i < KEY_WORDS; i++) {
-        hash = (hash ^ key->words[i]) * 0x9E3779B97F4A7C15U;
+        hash = (hash ^ key->words[i]) * SL_GOLDEN_RATIO;
         hash ^= hash >> 32;
     }
     return (size_t)hash;

@@ -1,6 +1,7 @@
 #include "stamps.h"
 
 #include "clock.h"
+#include "golden_ratio.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -21,7 +22,7 @@ static uint64_t digest(const char *path, struct timespec *changed) {
                        facts.st_mtim.tv_nsec, facts.st_ctim.tv_sec, facts.st_ctim.tv_nsec};
     uint64_t sum = 0;
     for (size_t i = 0; i < sizeof parts / sizeof *parts; i++) {
-        sum = (sum + (uint64_t)parts[i]) * UINT64_C(0x9E3779B97F4A7C15);
+        sum = (sum + (uint64_t)parts[i]) * SL_GOLDEN_RATIO;
     }
     return sum << 1;
 }

@@ -1,12 +1,14 @@
 #include "base/hash_table.h"
 
+#include "golden_ratio.h"
+
 #include <stdlib.h>
 #include <string.h>
 
 /* Clients choose the keys. Mixing in the table's address keeps them from choosing collisions. */
 static size_t first_place_of(const sl_hash_table *table, uint64_t key) {
-    key = (key ^ (uintptr_t)table->entries) * 0x9E3779B97F4A7C15U;
-    key = (key ^ key >> 32) * 0x9E3779B97F4A7C15U;
+    key = (key ^ (uintptr_t)table->entries) * SL_GOLDEN_RATIO;
+    key = (key ^ key >> 32) * SL_GOLDEN_RATIO;
     return (key >> 32) & (table->capacity - 1);
 }
 

@@ -36,7 +36,7 @@ static void mix_graph(uint64_t *hash, const sl_description *description, const s
     for (size_t i = 0; i < description->cluster_count; i++) {
         const sl_cluster_info *cluster = &description->clusters[i];
         mix_part(hash, cluster->name, cluster->system, cluster->flags);
-        mix(hash, graph->volumes[i].planes, graph->volumes[i].plane_count * sizeof(sl_plane));
+        mix(hash, graph->polyhedra[i].planes, graph->polyhedra[i].plane_count * sizeof(sl_plane));
     }
     for (size_t i = 0; i < description->portal_count; i++) {
         const sl_portal_info *portal = &description->portals[i];

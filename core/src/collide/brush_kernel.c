@@ -20,8 +20,8 @@ const sl_brush *WIDE_NAME(sl_find_brush)(const sl_context *context, const sl_fil
         uint32_t child = stack[--height];
         if (child & SL_BVH_LEAF) {
             const sl_brush *brush = &set->brushes[child & ~SL_BVH_LEAF];
-            sl_volume_shape shape = {brush->planes, brush->plane_count, .tolerance = margin};
-            if ((!found || brush < found) && sl_volume_contains(&shape, point) &&
+            sl_polyhedron shape = {brush->planes, brush->plane_count, .tolerance = margin};
+            if ((!found || brush < found) && sl_polyhedron_contains(&shape, point) &&
                 accepts(context, filter, brush->object)) {
                 found = brush;
             }

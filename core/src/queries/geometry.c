@@ -174,13 +174,13 @@ static bool list_planes(const sl_graph *graph, sl_scratch *scratch, sl_shapes_re
     }
     firsts[0] = 0;
     for (size_t i = 0; i < count; i++) {
-        firsts[i + 1] = firsts[i] + (uint32_t)graph->volumes[i].plane_count;
+        firsts[i + 1] = firsts[i] + (uint32_t)graph->polyhedra[i].plane_count;
     }
     sl_plane *planes = sl_columns_take(columns, firsts[count], sizeof *planes);
     for (size_t i = 0;
          planes && i < count && sl_work_add(&scratch->work, firsts[i + 1] - firsts[i]); i++) {
-        for (size_t face = 0; face < graph->volumes[i].plane_count; face++) {
-            planes[firsts[i] + face] = graph->volumes[i].planes[face];
+        for (size_t face = 0; face < graph->polyhedra[i].plane_count; face++) {
+            planes[firsts[i] + face] = graph->polyhedra[i].planes[face];
         }
     }
     result->first_planes = firsts;

@@ -1,6 +1,7 @@
 #include "queries/memory.h"
 
 #include "collide/overlap.h"
+#include "golden_ratio.h"
 #include "world/numbers.h"
 
 /* A word for each slot, then a spare one, then the check. The spare word is a game's state in a
@@ -46,7 +47,7 @@ static uint32_t check_of(const sl_world_data *world, const uint32_t *words) {
         sum += product ^ product >> 29;
         any |= words[i];
     }
-    return any ? (uint32_t)(sum * 0x9E3779B97F4A7C15U >> 32) : 0;
+    return any ? (uint32_t)(sum * SL_GOLDEN_RATIO >> 32) : 0;
 }
 
 bool sl_memory_read(sl_memory *memory, const sl_world_data *world, const uint32_t *column,

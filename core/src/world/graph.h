@@ -10,12 +10,12 @@ typedef struct sl_lists {
     uint32_t *items;
 } sl_lists;
 
-typedef struct sl_volume_shape {
+typedef struct sl_polyhedron {
     const sl_plane *planes; /* Unit normals, pointing out. */
     size_t plane_count;
     sl_vec3 center;
     double tolerance;
-} sl_volume_shape;
+} sl_polyhedron;
 
 /* A node of the BSP tree that orders the clusters front to back. Node 0 is the root, and siblings
  * are stored in pairs after it. */
@@ -91,8 +91,9 @@ typedef struct sl_exit_rows {
 /* The nodes are the clusters, and then one for the outdoors. */
 typedef struct sl_graph {
     uint32_t outdoors;
-    sl_volume_shape *volumes;
-    const sl_bvh_node *volume_tree; /* Of bounds, padded by the tolerance. NULL with no clusters. */
+    sl_polyhedron *polyhedra;
+    const sl_bvh_node
+        *cluster_tree; /* Of bounds, padded by the tolerance. NULL with no clusters. */
     const sl_bsp_node *bsp_nodes;
     uint32_t *bsp_leaves; /* By cluster. */
     sl_portal_shape *portals;
@@ -120,17 +121,17 @@ static inline int32_t sl_node_cluster(const sl_graph *graph, uint32_t node) {
     return node == graph->outdoors ? SL_OUTDOORS : (int32_t)node;
 }
 
-/* How far the point lies outside the volume's farthest plane. Negative inside. */
-static inline double sl_volume_gap(const sl_volume_shape *volume, sl_vec3 point) {
+/* How far the point lies outside the polyhedron's farthest plane. Negative inside. */
+static inline double sl_polyhedron_gap(const sl_polyhedron *polyhedron, sl_vec3 point) {
     double gap = -INFINITY;
-    for (size_t i = 0; i < volume->plane_count; i++) {
-        gap = sl_max(gap, sl_plane_distance(volume->planes[i], point));
+    for (size_t i = 0; i < polyhedron->plane_count; i++) {
+        gap = sl_max(gap, sl_plane_distance(polyhedron->planes[i], point));
     }
     return gap;
 }
 
-static inline bool sl_volume_contains(const sl_volume_shape *volume, sl_vec3 point) {
-    return sl_volume_gap(volume, point) <= volume->tolerance;
+static inline bool sl_polyhedron_contains(const sl_polyhedron *polyhedron, sl_vec3 point) {
+    return sl_polyhedron_gap(polyhedron, point) <= polyhedron->tolerance;
 }
 
 #endif

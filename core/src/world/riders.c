@@ -2,6 +2,7 @@
 
 #include "array.h"
 #include "base/hash_table.h"
+#include "golden_ratio.h"
 #include "math/box.h"
 
 #include <pthread.h>
@@ -59,7 +60,7 @@ size_t sl_riders_bytes(sl_riders *riders) {
 static uint64_t key_of(const float feet[3]) {
     uint32_t words[3];
     memcpy(words, (const float[]){feet[0] + 0.0F, feet[1] + 0.0F, feet[2] + 0.0F}, sizeof words);
-    return ((uint64_t)words[0] << 32 | words[1]) ^ words[2] * 0x9E3779B97F4A7C15U;
+    return ((uint64_t)words[0] << 32 | words[1]) ^ words[2] * SL_GOLDEN_RATIO;
 }
 
 bool sl_riders_find(sl_riders *riders, const float feet[3], sl_rider *found) {

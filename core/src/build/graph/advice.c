@@ -82,7 +82,7 @@ static sl_status check_groups(sl_build *build, const system_summary *summaries) 
         largest = ++sizes[group] > sizes[largest] ? group : largest;
         /* Compiled maps seal parts off on purpose, and a nearby fault may be the real cause. */
         no_warning[group] |=
-            build->world->graph.volumes[i].plane_count == 0 ||
+            build->world->graph.polyhedra[i].plane_count == 0 ||
             summaries[description->clusters[i].system].has_stated_portals ||
             sl_build_is_near_fault(build, &description->clusters[i].bounds, build->faults.count);
     }

@@ -1,4 +1,4 @@
-/* Clusters: from planes or a mesh to a checked convex volume. */
+/* Clusters: from planes or a mesh to a checked convex polyhedron. */
 #include "build/build.h"
 #include "math/exact.h"
 #include "math/polygon.h"
@@ -13,7 +13,7 @@ enum {
 typedef struct cluster_workspace {
     sl_plane planes[SL_MAX_CLUSTER_FACES];
     size_t plane_count;
-    sl_plane face_planes[SL_MAX_CLUSTER_FACES]; /* Those that touch the volume. */
+    sl_plane face_planes[SL_MAX_CLUSTER_FACES]; /* Those that touch the polyhedron. */
     size_t face_count;
     sl_box mesh_bounds;
     sl_triangle triangles[SL_MAX_CLUSTER_FACES];
@@ -192,8 +192,8 @@ static sl_status add_cluster(sl_build *build, size_t index, cluster_workspace *w
     SL_TRY(measure(build, part, workspace, &info->bounds));
     sl_box_add_box(&world->description.bounds, &info->bounds);
 
-    sl_volume_shape *volume = &world->graph.volumes[index];
-    *volume = (sl_volume_shape){
+    sl_polyhedron *polyhedron = &world->graph.polyhedra[index];
+    *polyhedron = (sl_polyhedron){
         .planes = sl_pool_copy(&world->pool, workspace->face_planes, workspace->face_count,
                                sizeof(sl_plane)),
         .plane_count = workspace->face_count,
@@ -204,10 +204,10 @@ static sl_status add_cluster(sl_build *build, size_t index, cluster_workspace *w
     hull->corners = sl_pool_copy(&build->temporary, workspace->corners.items, hull->corner_count,
                                  sizeof(sl_vec3));
     for (size_t i = 0; i < hull->corner_count; i++) {
-        volume->center = sl_add(
-            volume->center, sl_scale(workspace->corners.items[i], 1 / (double)hull->corner_count));
+        polyhedron->center = sl_add(polyhedron->center, sl_scale(workspace->corners.items[i],
+                                                                 1 / (double)hull->corner_count));
     }
-    return volume->planes && hull->corners ? SL_OK : SL_FAIL_MEMORY(build->error);
+    return polyhedron->planes && hull->corners ? SL_OK : SL_FAIL_MEMORY(build->error);
 }
 
 sl_status sl_build_clusters(sl_build *build) {
@@ -217,9 +217,9 @@ sl_status sl_build_clusters(sl_build *build) {
     sl_cluster_info *infos = sl_pool_allocate(&world->pool, count, sizeof *infos);
     sl_box *boxes = sl_pool_allocate(&build->temporary, count, sizeof *boxes);
     cluster_workspace *workspace = sl_pool_allocate(&build->temporary, 1, sizeof *workspace);
-    graph->volumes = sl_pool_allocate(&world->pool, count, sizeof *graph->volumes);
+    graph->polyhedra = sl_pool_allocate(&world->pool, count, sizeof *graph->polyhedra);
     build->cluster_hulls = sl_pool_allocate(&build->temporary, count, sizeof(sl_cluster_hull));
-    if (!infos || !boxes || !workspace || !graph->volumes || !build->cluster_hulls) {
+    if (!infos || !boxes || !workspace || !graph->polyhedra || !build->cluster_hulls) {
         return SL_FAIL_MEMORY(build->error);
     }
     world->description.clusters = infos;
@@ -232,7 +232,7 @@ sl_status sl_build_clusters(sl_build *build) {
         workspace->mesh_bounds = sl_box_empty();
         status = add_cluster(build, i, workspace, &infos[i]);
         /* Twice, since the tolerance reaches further at an edge than at a face. */
-        boxes[i] = sl_box_padded(infos[i].bounds, 2 * graph->volumes[i].tolerance);
+        boxes[i] = sl_box_padded(infos[i].bounds, 2 * graph->polyhedra[i].tolerance);
         if (status != SL_OK) {
             infos[i] = (sl_cluster_info){.name = "", .bounds = boxes[i] = sl_box_empty()};
             status = sl_build_go_on(build, status, &workspace->mesh_bounds);
@@ -240,5 +240,5 @@ sl_status sl_build_clusters(sl_build *build) {
     }
     free(workspace->corners.items);
     SL_TRY(status);
-    return sl_build_box_tree(build, boxes, count, &graph->volume_tree);
+    return sl_build_box_tree(build, boxes, count, &graph->cluster_tree);
 }

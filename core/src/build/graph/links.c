@@ -8,22 +8,22 @@ static bool leads_somewhere(const sl_world_data *world, size_t portal) {
     const int32_t *clusters = world->description.portals[portal].clusters;
     return world->graph.portals[portal].corner_count >= 3 && clusters[0] != SL_NONE &&
            clusters[1] != SL_NONE && clusters[0] != clusters[1] &&
-           world->graph.volumes[clusters[0]].plane_count > 0 &&
-           world->graph.volumes[clusters[1]].plane_count > 0;
+           world->graph.polyhedra[clusters[0]].plane_count > 0 &&
+           world->graph.polyhedra[clusters[1]].plane_count > 0;
 }
 
 /* The face of the cluster that the portal lies in, or NULL. A small portal's own plane is too
  * imprecise to test the cluster's far corners against. */
 static const sl_plane *face_containing(const sl_graph *graph, int32_t cluster, uint32_t portal) {
-    const sl_volume_shape *volume = &graph->volumes[cluster];
+    const sl_polyhedron *polyhedron = &graph->polyhedra[cluster];
     const sl_portal_shape *shape = &graph->portals[portal];
     const sl_plane *best = NULL;
     double best_cosine = 0.5;
-    for (const sl_plane *face = volume->planes; face < volume->planes + volume->plane_count;
-         face++) {
+    for (const sl_plane *face = polyhedron->planes;
+         face < polyhedron->planes + polyhedron->plane_count; face++) {
         double cosine = fabs(sl_dot(face->normal, shape->plane.normal));
         if (cosine > best_cosine && sl_polygon_side(shape->corners, shape->corner_count, *face,
-                                                    volume->tolerance) == SL_SIDE_ON) {
+                                                    polyhedron->tolerance) == SL_SIDE_ON) {
             best = face;
             best_cosine = cosine;
         }
@@ -141,10 +141,10 @@ static sl_status add_exits(sl_build *build, sl_pairs *pairs) {
     return add_exit_rows(build, pairs->count);
 }
 
-static bool has_separating_face(const sl_volume_shape *volume, const sl_cluster_hull *hull) {
-    for (size_t i = 0; i < volume->plane_count; i++) {
-        sl_plane plane = volume->planes[i];
-        plane.offset -= volume->tolerance;
+static bool has_separating_face(const sl_polyhedron *polyhedron, const sl_cluster_hull *hull) {
+    for (size_t i = 0; i < polyhedron->plane_count; i++) {
+        sl_plane plane = polyhedron->planes[i];
+        plane.offset -= polyhedron->tolerance;
         if (sl_polygon_side(hull->corners, hull->corner_count, plane, 0) == SL_SIDE_FRONT) {
             return true;
         }
@@ -172,15 +172,16 @@ static bool link_to_parents(sl_build *build, uint32_t child, sl_pairs *pairs) {
          system != SL_OUTDOORS && pairs->count == before;
          system = description->systems[system].parent) {
         sl_box_search search;
-        sl_box_search_begin(&search, graph->volume_tree, &info->bounds);
+        sl_box_search_begin(&search, graph->cluster_tree, &info->bounds);
         int32_t other;
         while ((other = sl_box_search_next(&search)) != SL_NONE) {
             bool is_parent = description->clusters[other].system == system;
-            size_t faces = graph->volumes[other].plane_count + graph->volumes[child].plane_count;
+            size_t faces =
+                graph->polyhedra[other].plane_count + graph->polyhedra[child].plane_count;
             sl_work_add(&build->work, is_parent ? 4 * faces : 1);
             if (is_parent &&
-                !has_separating_face(&graph->volumes[other], &build->cluster_hulls[child]) &&
-                !has_separating_face(&graph->volumes[child], &build->cluster_hulls[other]) &&
+                !has_separating_face(&graph->polyhedra[other], &build->cluster_hulls[child]) &&
+                !has_separating_face(&graph->polyhedra[child], &build->cluster_hulls[other]) &&
                 !link(pairs, child, info->flags, (uint32_t)other)) {
                 return false;
             }

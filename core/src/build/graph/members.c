@@ -46,11 +46,11 @@ static bool sticks_out(member_search *search, const sl_convex_polygon *polygon, 
 static bool add_box(member_search *search, uint32_t object, int32_t system, const sl_box *box) {
     const sl_graph *graph = &search->world->graph;
     sl_box_search nearby;
-    sl_box_search_begin(&nearby, graph->volume_tree, box);
+    sl_box_search_begin(&nearby, graph->cluster_tree, box);
     for (int32_t cluster; (cluster = sl_box_search_next(&nearby)) != SL_NONE;) {
-        const sl_volume_shape *volume = &graph->volumes[cluster];
-        if (sl_work_add(search->work, volume->plane_count) &&
-            is_of_system(search, cluster, system) && sl_box_overlaps(box, volume)) {
+        const sl_polyhedron *polyhedron = &graph->polyhedra[cluster];
+        if (sl_work_add(search->work, polyhedron->plane_count) &&
+            is_of_system(search, cluster, system) && sl_box_overlaps(box, polyhedron)) {
             add_member(search, object, (uint32_t)cluster);
         }
     }
@@ -66,14 +66,15 @@ static bool add_box(member_search *search, uint32_t object, int32_t system, cons
 /* If the triangle lies in a face of the cluster, notes a step that takes it just beyond that face:
  * the first of `steps` for a step to its front, the second to its back. */
 static void note_face(const sl_convex_polygon *triangle, sl_vec3 normal,
-                      const sl_volume_shape *volume, sl_vec3 steps[2]) {
-    for (const sl_plane *face = volume->planes; face < volume->planes + volume->plane_count;
-         face++) {
+                      const sl_polyhedron *polyhedron, sl_vec3 steps[2]) {
+    for (const sl_plane *face = polyhedron->planes;
+         face < polyhedron->planes + polyhedron->plane_count; face++) {
         double cosine = sl_dot(face->normal, normal);
         /* A triangle smaller than the tolerance can be near a face and yet stand across it. */
         if (fabs(cosine) > 0.5 &&
-            sl_polygon_side(triangle->corners, 3, *face, volume->tolerance) == SL_SIDE_ON) {
-            steps[cosine < 0] = sl_scale(face->normal, TOLERANCES_BEYOND_FACE * volume->tolerance);
+            sl_polygon_side(triangle->corners, 3, *face, polyhedron->tolerance) == SL_SIDE_ON) {
+            steps[cosine < 0] =
+                sl_scale(face->normal, TOLERANCES_BEYOND_FACE * polyhedron->tolerance);
         }
     }
 }
@@ -103,19 +104,20 @@ static bool add_triangle(member_search *search, uint32_t object, int32_t system,
     sl_vec3 normal = sl_normalize(sl_triangle_normal(triangle));
     sl_vec3 steps[2] = {{0, 0, 0}, {0, 0, 0}};
     sl_bvh_cursor nearby;
-    sl_bvh_begin(&nearby, graph->volume_tree, sl_bvh_test_triangle, &shape);
+    sl_bvh_begin(&nearby, graph->cluster_tree, sl_bvh_test_triangle, &shape);
     for (int32_t cluster;
          (cluster = sl_bvh_next(&nearby, sl_bvh_test_triangle, &shape)) != SL_NONE;) {
-        const sl_volume_shape *volume = &graph->volumes[cluster];
-        if (!sl_work_add(search->work, volume->plane_count) ||
+        const sl_polyhedron *polyhedron = &graph->polyhedra[cluster];
+        if (!sl_work_add(search->work, polyhedron->plane_count) ||
             !is_of_system(search, cluster, system)) {
             continue;
         }
-        if (!is_member(search, object, cluster) && sl_convex_polygon_overlaps(&polygon, volume)) {
+        if (!is_member(search, object, cluster) &&
+            sl_convex_polygon_overlaps(&polygon, polyhedron)) {
             add_member(search, object, (uint32_t)cluster);
         }
         if (!is_outside) {
-            note_face(&polygon, normal, volume, steps);
+            note_face(&polygon, normal, polyhedron, steps);
         }
     }
     sl_work_add(search->work, (uint64_t)SL_BVH_WIDTH * nearby.steps);
@@ -131,13 +133,13 @@ static bool add_triangle(member_search *search, uint32_t object, int32_t system,
     return is_outside;
 }
 
-static bool is_deep_inside(const sl_box *box, const sl_volume_shape *volume) {
+static bool is_deep_inside(const sl_box *box, const sl_polyhedron *polyhedron) {
     bool inside = true;
-    for (size_t i = 0; inside && i < volume->plane_count; i++) {
-        sl_plane face = volume->planes[i];
+    for (size_t i = 0; inside && i < polyhedron->plane_count; i++) {
+        sl_plane face = polyhedron->planes[i];
         inside = sl_plane_distance(face, sl_box_center(box)) +
                      sl_dot(sl_abs(face.normal), sl_box_half_size(box)) <
-                 -TOLERANCES_BEYOND_FACE * volume->tolerance;
+                 -TOLERANCES_BEYOND_FACE * polyhedron->tolerance;
     }
     return inside;
 }
@@ -158,16 +160,16 @@ static bool needs_a_look(void *data, const sl_box *box) {
     const sl_graph *graph = &search->world->graph;
     uint32_t object = (uint32_t)fixed->placed->object;
     sl_box_search nearby;
-    sl_box_search_begin(&nearby, graph->volume_tree, box);
+    sl_box_search_begin(&nearby, graph->cluster_tree, box);
     bool is_near = false;
     for (int32_t cluster; (cluster = sl_box_search_next(&nearby)) != SL_NONE;) {
-        const sl_volume_shape *volume = &graph->volumes[cluster];
-        if (!sl_work_add(search->work, volume->plane_count) ||
+        const sl_polyhedron *polyhedron = &graph->polyhedra[cluster];
+        if (!sl_work_add(search->work, polyhedron->plane_count) ||
             !is_of_system(search, cluster, fixed->system) ||
             (fixed->is_outside && is_member(search, object, cluster))) {
             continue;
         }
-        if (!is_deep_inside(box, volume)) {
+        if (!is_deep_inside(box, polyhedron)) {
             return true;
         }
         add_member(search, object, (uint32_t)cluster);

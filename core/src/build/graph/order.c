@@ -33,7 +33,7 @@ static sl_side side_of(const sl_build *build, uint32_t cluster, sl_plane plane) 
     }
     const sl_cluster_hull *hull = &build->cluster_hulls[cluster];
     return sl_polygon_side(hull->corners, hull->corner_count, plane,
-                           build->world->graph.volumes[cluster].tolerance);
+                           build->world->graph.polyhedra[cluster].tolerance);
 }
 
 /* The size of the smaller side, or 0 if the plane cuts a cluster. */
@@ -63,13 +63,13 @@ static size_t split_cleanly(const sl_build *build, sl_centroid *centroids, size_
                        tries < (best_balance > 0 ? TRIES_FOR_BALANCE : MAX_TRIES);
          i++) {
         /* The factor is a prime above any count, so each cluster comes once, in scattered order. */
-        const sl_volume_shape *volume =
-            &build->world->graph.volumes[centroids[i * 2654435761U % count].item];
-        for (size_t j = 0; j < volume->plane_count && tests < most_tests; j++, tries++) {
-            size_t balance = balance_of(build, centroids, count, volume->planes[j], &tests);
+        const sl_polyhedron *polyhedron =
+            &build->world->graph.polyhedra[centroids[i * 2654435761U % count].item];
+        for (size_t j = 0; j < polyhedron->plane_count && tests < most_tests; j++, tries++) {
+            size_t balance = balance_of(build, centroids, count, polyhedron->planes[j], &tests);
             if (balance > best_balance) {
                 best_balance = balance;
-                *best = volume->planes[j];
+                *best = polyhedron->planes[j];
             }
         }
     }

@@ -119,10 +119,10 @@ static sl_status find_shape(sl_build *build, sl_part part, portal_workspace *wor
                : check_shape(build, part, shape, (high - low) / 2, sl_length(sum) / 2);
 }
 
-static double gap_to(const sl_volume_shape *volume, const sl_portal_shape *shape) {
+static double gap_to(const sl_polyhedron *polyhedron, const sl_portal_shape *shape) {
     double gap = -INFINITY;
     for (size_t i = 0; i < shape->corner_count; i++) {
-        gap = sl_max(gap, sl_volume_gap(volume, shape->corners[i]));
+        gap = sl_max(gap, sl_polyhedron_gap(polyhedron, shape->corners[i]));
     }
     return gap;
 }
@@ -133,10 +133,10 @@ static sl_status refuse_too_few(sl_build *build, sl_part part, int32_t found_clu
     int32_t nearest = SL_NONE;
     double nearest_gap = INFINITY;
     for (int32_t i = 0; i < (int32_t)graph->outdoors; i++) {
-        sl_work_add(&build->work, 1 + graph->volumes[i].plane_count);
-        if (i != found_cluster && graph->volumes[i].plane_count > 0 &&
+        sl_work_add(&build->work, 1 + graph->polyhedra[i].plane_count);
+        if (i != found_cluster && graph->polyhedra[i].plane_count > 0 &&
             clusters[i].system == build->scene->portals[part.index].system) {
-            double gap = gap_to(&graph->volumes[i], &graph->portals[part.index]);
+            double gap = gap_to(&graph->polyhedra[i], &graph->portals[part.index]);
             nearest = gap < nearest_gap ? i : nearest;
             nearest_gap = sl_min(gap, nearest_gap);
         }
@@ -153,7 +153,8 @@ static sl_status refuse_too_few(sl_build *build, sl_part part, int32_t found_clu
     return SL_REFUSE(build, SL_INVALID, part,
                      "must lie in two clusters, but is in %s; it misses \"%.80s\" by a gap of "
                      "%.4g, and the tolerance is %g",
-                     found, clusters[nearest].name, nearest_gap, graph->volumes[nearest].tolerance);
+                     found, clusters[nearest].name, nearest_gap,
+                     graph->polyhedra[nearest].tolerance);
 }
 
 static sl_status infer_clusters(sl_build *build, sl_part part, const portal_workspace *workspace,
@@ -164,12 +165,12 @@ static sl_status infer_clusters(sl_build *build, sl_part part, const portal_work
     int32_t found[4] = {SL_NONE};
     int count = 0;
     sl_box_search search;
-    sl_box_search_begin(&search, graph->volume_tree, &info->bounds);
+    sl_box_search_begin(&search, graph->cluster_tree, &info->bounds);
     for (int32_t cluster; (cluster = sl_box_search_next(&search)) != SL_NONE;) {
-        const sl_volume_shape *volume = &graph->volumes[cluster];
-        sl_work_add(&build->work, volume->plane_count);
+        const sl_polyhedron *polyhedron = &graph->polyhedra[cluster];
+        sl_work_add(&build->work, polyhedron->plane_count);
         if (clusters[cluster].system == build->scene->portals[part.index].system &&
-            gap_to(volume, &graph->portals[part.index]) <= volume->tolerance) {
+            gap_to(polyhedron, &graph->portals[part.index]) <= polyhedron->tolerance) {
             int place = count;
             for (; place > 0 && found[place - 1] > cluster; place--) {
                 found[place] = found[place - 1];

@@ -1,6 +1,7 @@
 #include "build/occluders/joins.h"
 
 #include "collide/overlap.h"
+#include "golden_ratio.h"
 
 #include <stdlib.h>
 
@@ -90,7 +91,7 @@ static void find_joints(const sl_context *context, mesh_survey *surveys, size_t 
         size_t share =
             (done + 1) * tries / survey->placement_count - done * tries / survey->placement_count;
         for (size_t next = 0; next < share && next < edge_count; next++) {
-            random += 0x9E3779B97F4A7C15U;
+            random += SL_GOLDEN_RATIO;
             size_t edge = share >= edge_count ? next : (size_t)((random >> 32) * edge_count >> 32);
             survey->joint_count += is_joint(context, placed, edge);
         }

@@ -2,6 +2,7 @@
 
 #include "accel/dynamic_tree.h"
 #include "base/hash_table.h"
+#include "golden_ratio.h"
 #include "math/exact.h"
 #include "pool.h"
 
@@ -37,7 +38,7 @@ static uint32_t find_vertex(stitcher *self, const float point[3]) {
     memcpy(bits, point, sizeof bits);
     sl_vec3 vertex = sl_vec3_load(point);
     sl_stitching *mesh = self->mesh;
-    uint64_t key = ((uint64_t)bits[0] << 32 | bits[1]) + bits[2] * 0x9E3779B97F4A7C15U;
+    uint64_t key = ((uint64_t)bits[0] << 32 | bits[1]) + bits[2] * SL_GOLDEN_RATIO;
     int32_t found = sl_hash_table_get(&self->table, key);
     /* Should two keys collide, welding joins what this misses. */
     if (found == SL_NONE ||

@@ -7,6 +7,7 @@
  * disc's radius. */
 #include "queries/character/gaps.h"
 
+#include "golden_ratio.h"
 #include "math/polygon.h"
 
 #include <stdlib.h>
@@ -158,7 +159,7 @@ static uint64_t hash_of(const sl_ground_edge *edge) {
     const double sums[2] = {edge->from.x + edge->to.x, edge->from.y + edge->to.y};
     uint64_t bits[2];
     memcpy(bits, sums, sizeof bits);
-    return (bits[0] ^ (bits[1] << 32 | bits[1] >> 32)) * 0x9E3779B97F4A7C15U;
+    return (bits[0] ^ (bits[1] << 32 | bits[1] >> 32)) * SL_GOLDEN_RATIO;
 }
 
 /* An edge that two triangles share is inside the ground. Most are, and the search is quadratic. */

@@ -30,11 +30,11 @@ static void keep_behind(sl_convex_polygon *polygon, sl_plane plane) {
     polygon->count = sl_polygon_clip(polygon->corners, whole.corners, whole.count, plane, 0);
 }
 
-bool sl_convex_polygon_overlaps(const sl_convex_polygon *polygon, const sl_volume_shape *volume) {
+bool sl_convex_polygon_overlaps(const sl_convex_polygon *polygon, const sl_polyhedron *polyhedron) {
     sl_convex_polygon rest;
     copy_polygon(&rest, polygon);
-    for (size_t i = 0; i < volume->plane_count && rest.count > 0; i++) {
-        sl_plane plane = moved_out(volume->planes[i], volume->tolerance);
+    for (size_t i = 0; i < polyhedron->plane_count && rest.count > 0; i++) {
+        sl_plane plane = moved_out(polyhedron->planes[i], polyhedron->tolerance);
         if (rest.count < SL_CONVEX_POLYGON_CORNERS &&
             (sl_polygon_side(rest.corners, rest.count, plane, 0) & SL_SIDE_FRONT)) {
             keep_behind(&rest, plane);
@@ -43,23 +43,24 @@ bool sl_convex_polygon_overlaps(const sl_convex_polygon *polygon, const sl_volum
     return rest.count > 0;
 }
 
-bool sl_box_overlaps(const sl_box *box, const sl_volume_shape *volume) {
+bool sl_box_overlaps(const sl_box *box, const sl_polyhedron *polyhedron) {
     sl_vec3 center = sl_box_center(box);
     sl_vec3 half_size = sl_box_half_size(box);
     double center_gap = -INFINITY;
-    for (size_t i = 0; i < volume->plane_count; i++) {
-        double distance = sl_plane_distance(volume->planes[i], center);
-        if (distance - sl_dot(sl_abs(volume->planes[i].normal), half_size) > volume->tolerance) {
+    for (size_t i = 0; i < polyhedron->plane_count; i++) {
+        double distance = sl_plane_distance(polyhedron->planes[i], center);
+        if (distance - sl_dot(sl_abs(polyhedron->planes[i].normal), half_size) >
+            polyhedron->tolerance) {
             return false;
         }
         center_gap = sl_max(center_gap, distance);
     }
-    bool overlaps =
-        center_gap <= volume->tolerance || sl_box_distance_squared(box, volume->center) == 0;
+    bool overlaps = center_gap <= polyhedron->tolerance ||
+                    sl_box_distance_squared(box, polyhedron->center) == 0;
     for (int face = 0; face < 6 && !overlaps; face++) {
         sl_convex_polygon polygon;
         sl_convex_polygon_from_box_face(&polygon, box, face);
-        overlaps = sl_convex_polygon_overlaps(&polygon, volume);
+        overlaps = sl_convex_polygon_overlaps(&polygon, polyhedron);
     }
     return overlaps;
 }
@@ -68,31 +69,31 @@ bool sl_box_overlaps(const sl_box *box, const sl_volume_shape *volume) {
 typedef struct cluster_union {
     const sl_world_data *world;
     int32_t system;
-    const sl_volume_shape *const *volumes;
+    const sl_polyhedron *const *polyhedra;
     size_t count;
     sl_work *work;
 } cluster_union;
 
 /* One that contains the point, or NULL. */
-static const sl_volume_shape *volume_at(const cluster_union *clusters, sl_vec3 point) {
+static const sl_polyhedron *polyhedron_at(const cluster_union *clusters, sl_vec3 point) {
     const sl_world_data *world = clusters->world;
     if (!world) {
         for (size_t i = 0; i < clusters->count && sl_work_add(clusters->work, 1); i++) {
-            if (sl_volume_contains(clusters->volumes[i], point)) {
-                return clusters->volumes[i];
+            if (sl_polyhedron_contains(clusters->polyhedra[i], point)) {
+                return clusters->polyhedra[i];
             }
         }
         return NULL;
     }
     sl_box box = sl_box_around(point);
     sl_box_search search;
-    sl_box_search_begin(&search, world->graph.volume_tree, &box);
+    sl_box_search_begin(&search, world->graph.cluster_tree, &box);
     for (int32_t cluster; (cluster = sl_box_search_next(&search)) != SL_NONE;) {
-        const sl_volume_shape *volume = &world->graph.volumes[cluster];
-        if (sl_work_add(clusters->work, volume->plane_count) &&
+        const sl_polyhedron *polyhedron = &world->graph.polyhedra[cluster];
+        if (sl_work_add(clusters->work, polyhedron->plane_count) &&
             world->description.clusters[cluster].system == clusters->system &&
-            sl_volume_contains(volume, point)) {
-            return volume;
+            sl_polyhedron_contains(polyhedron, point)) {
+            return polyhedron;
         }
     }
     return NULL;
@@ -106,12 +107,14 @@ static sl_vec3 centroid_of(const sl_convex_polygon *polygon) {
     return sl_scale(sum, 1 / (double)polygon->count);
 }
 
-/* Queues the parts of the polygon that lie outside the volume. Returns false if they do not fit. */
-static bool subtract(sl_convex_polygon *polygon, const sl_volume_shape *volume,
+/* Queues the parts of the polygon that lie outside the polyhedron. Returns false if they do not
+ * fit. */
+static bool subtract(sl_convex_polygon *polygon, const sl_polyhedron *polyhedron,
                      sl_polygon_stack *pending) {
-    for (size_t i = 0; i < volume->plane_count && polygon->count > 0; i++) {
-        /* Slightly more than the tolerance, so that no remainder's centroid is in this volume. */
-        sl_plane plane = moved_out(volume->planes[i], volume->tolerance * (1 + 0x1p-10));
+    for (size_t i = 0; i < polyhedron->plane_count && polygon->count > 0; i++) {
+        /* Slightly more than the tolerance, so that no remainder's centroid is in this polyhedron.
+         */
+        sl_plane plane = moved_out(polyhedron->planes[i], polyhedron->tolerance * (1 + 0x1p-10));
         if (!(sl_polygon_side(polygon->corners, polygon->count, plane, 0) & SL_SIDE_FRONT)) {
             continue;
         }
@@ -135,9 +138,9 @@ static bool sticks_out(const sl_convex_polygon *polygon, const cluster_union *cl
     copy_polygon(&rest, polygon);
     pending->count = 0;
     for (size_t tries = 64 + 16 * clusters->count; tries > 0; tries--) {
-        const sl_volume_shape *volume = volume_at(clusters, centroid_of(&rest));
-        if (!volume || !sl_work_add(clusters->work, volume->plane_count) ||
-            !subtract(&rest, volume, pending)) {
+        const sl_polyhedron *polyhedron = polyhedron_at(clusters, centroid_of(&rest));
+        if (!polyhedron || !sl_work_add(clusters->work, polyhedron->plane_count) ||
+            !subtract(&rest, polyhedron, pending)) {
             return true;
         }
         if (pending->count == 0) {
@@ -154,16 +157,16 @@ bool sl_convex_polygon_sticks_out(const sl_convex_polygon *polygon, const sl_wor
     return sticks_out(polygon, &clusters, pending);
 }
 
-bool sl_box_sticks_out(const sl_box *box, const sl_volume_shape *const *volumes, size_t count,
+bool sl_box_sticks_out(const sl_box *box, const sl_polyhedron *const *polyhedra, size_t count,
                        sl_polygon_stack *pending, sl_work *work) {
-    const cluster_union clusters = {.volumes = volumes, .count = count, .work = work};
-    const sl_volume_shape *first = volume_at(&clusters, sl_box_corner(box, 0));
+    const cluster_union clusters = {.polyhedra = polyhedra, .count = count, .work = work};
+    const sl_polyhedron *first = polyhedron_at(&clusters, sl_box_corner(box, 0));
     bool outside = !first;
     bool in_one = true;
     for (int corner = 1; corner < 8 && !outside; corner++) {
-        const sl_volume_shape *volume = volume_at(&clusters, sl_box_corner(box, corner));
-        outside = !volume;
-        in_one &= volume == first;
+        const sl_polyhedron *polyhedron = polyhedron_at(&clusters, sl_box_corner(box, corner));
+        outside = !polyhedron;
+        in_one &= polyhedron == first;
     }
     for (int face = 0; face < 6 && !outside && !in_one; face++) {
         sl_convex_polygon polygon;

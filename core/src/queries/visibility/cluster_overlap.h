@@ -29,17 +29,17 @@ void sl_convex_polygon_from_triangle(sl_convex_polygon *polygon, const sl_triang
 /* Faces run from 0 to 5. */
 void sl_convex_polygon_from_box_face(sl_convex_polygon *polygon, const sl_box *box, int face);
 
-bool sl_convex_polygon_overlaps(const sl_convex_polygon *polygon, const sl_volume_shape *volume);
+bool sl_convex_polygon_overlaps(const sl_convex_polygon *polygon, const sl_polyhedron *polyhedron);
 
-bool sl_box_overlaps(const sl_box *box, const sl_volume_shape *volume);
+bool sl_box_overlaps(const sl_box *box, const sl_polyhedron *polyhedron);
 
 /* Whether part of the polygon is in no cluster of the system. `pending` is working memory; if it
  * runs out, or the call is stopped, the answer is true. */
 bool sl_convex_polygon_sticks_out(const sl_convex_polygon *polygon, const sl_world_data *world,
                                   int32_t system, sl_polygon_stack *pending, sl_work *work);
 
-/* The same for a box's faces, against the volumes listed. */
-bool sl_box_sticks_out(const sl_box *box, const sl_volume_shape *const *volumes, size_t count,
+/* The same for a box's faces, against the polyhedra listed. */
+bool sl_box_sticks_out(const sl_box *box, const sl_polyhedron *const *polyhedra, size_t count,
                        sl_polygon_stack *pending, sl_work *work);
 
 #endif

@@ -33,11 +33,11 @@ static void find_overlapped(sl_locator *locator, const sl_graph *graph, const sl
     int32_t *found = locator->overlapped;
     size_t count = 0;
     sl_box_search search;
-    sl_box_search_begin(&search, graph->volume_tree, box);
+    sl_box_search_begin(&search, graph->cluster_tree, box);
     int32_t cluster;
     while (count <= SL_MAX_CLUSTER_LINKS && (cluster = sl_box_search_next(&search)) != SL_NONE &&
-           sl_work_add(work, graph->volumes[cluster].plane_count)) {
-        if (sl_box_overlaps(box, &graph->volumes[cluster])) {
+           sl_work_add(work, graph->polyhedra[cluster].plane_count)) {
+        if (sl_box_overlaps(box, &graph->polyhedra[cluster])) {
             size_t place = count++;
             for (; place > 0 && found[place - 1] > cluster; place--) {
                 found[place] = found[place - 1];
@@ -54,16 +54,16 @@ static void add_system(sl_locator *locator, const sl_world_data *world, const sl
                        int32_t system, sl_work *work) {
     for (; system != SL_OUTDOORS && sl_work_add(work, 1 + locator->overlapped_count);
          system = world->description.systems[system].parent) {
-        const sl_volume_shape *volumes[SL_MAX_CLUSTER_LINKS];
+        const sl_polyhedron *polyhedra[SL_MAX_CLUSTER_LINKS];
         size_t count = 0;
         for (size_t i = 0; i < locator->overlapped_count; i++) {
             int32_t cluster = locator->overlapped[i];
             if (world->description.clusters[cluster].system == system) {
                 sl_sparse_set_add(&locator->nodes, (uint32_t)cluster);
-                volumes[count++] = &world->graph.volumes[cluster];
+                polyhedra[count++] = &world->graph.polyhedra[cluster];
             }
         }
-        if (!sl_box_sticks_out(box, volumes, count, &locator->pending, work)) {
+        if (!sl_box_sticks_out(box, polyhedra, count, &locator->pending, work)) {
             return;
         }
     }
@@ -88,7 +88,7 @@ static bool add_innermost_systems(sl_locator *locator, const sl_world_data *worl
         if (!sl_sparse_set_has(&locator->nodes, (uint32_t)cluster)) {
             add_system(locator, world, box, system, work);
         }
-        double gap = sl_volume_gap(&world->graph.volumes[cluster], sl_box_center(box));
+        double gap = sl_polyhedron_gap(&world->graph.polyhedra[cluster], sl_box_center(box));
         *nearest = gap < least_gap ? system : *nearest;
         least_gap = sl_min(gap, least_gap);
     }

@@ -39,7 +39,7 @@ WIDE_INLINE void choose_arcs(const sl_traversal *traversal, uint32_t node, int c
     const sl_graph *graph = &traversal->world->graph;
     sl_vec3 way = node == graph->outdoors
                       ? traversal->projection.depth
-                      : sl_sub(graph->volumes[node].center, traversal->projection.eye);
+                      : sl_sub(graph->polyhedra[node].center, traversal->projection.eye);
     double along[3];
     int ahead = 0;
     for (int i = 0; i < 3; i++) {

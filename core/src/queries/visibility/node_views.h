@@ -123,7 +123,7 @@ WIDE_INLINE void prefetch_exits(const sl_graph *graph, uint32_t node) {
     for (int i = 0; i < 5; i++) {
         __builtin_prefetch(each[i] + first);
     }
-    __builtin_prefetch(&graph->volumes[node].center);
+    __builtin_prefetch(&graph->polyhedra[node].center);
 }
 
 /* A node that is reached for the first time is queued, so it must then be given a view. */

@@ -107,7 +107,7 @@ WIDE_INLINE bool is_shut_or_too_far(const sl_traversal *traversal, uint32_t port
            sl_is_out_of_range(&traversal->projection, bounds);
 }
 
-/* Whether the portal is in a face that is turned to the eye. A line enters a convex volume only
+/* Whether the portal is in a face that is turned to the eye. A line enters a convex polyhedron only
  * once, so a view that came in through a face cannot leave through this one. */
 WIDE_INLINE bool is_entrance(const sl_exit *exit, double height) {
     return exit->on_face & (height < -exit->tolerance);

@@ -43,11 +43,11 @@ static void find_eye_clusters(sl_visibility *visibility, int32_t system) {
     sl_vec3 eye = visibility->traversal.projection.eye;
     sl_box box = sl_box_around(eye);
     sl_box_search search;
-    sl_box_search_begin(&search, world->graph.volume_tree, &box);
+    sl_box_search_begin(&search, world->graph.cluster_tree, &box);
     for (int32_t cluster;
          (cluster = sl_box_search_next(&search)) != SL_NONE && sl_work_add(work, 1);) {
         if ((system == SL_AUTOMATIC || world->description.clusters[cluster].system == system) &&
-            sl_volume_contains(&world->graph.volumes[cluster], eye)) {
+            sl_polyhedron_contains(&world->graph.polyhedra[cluster], eye)) {
             sl_sparse_set_add(&visibility->eye_clusters, (uint32_t)cluster);
         }
     }

@@ -1,6 +1,8 @@
 /* Follows where the movers are, and finds those within range of a viewer. */
 #include "update/interest/interest.h"
 
+#include "golden_ratio.h"
+
 #include <stdlib.h>
 
 static float length_of(sl_float4 v) {
@@ -63,7 +65,7 @@ bool sl_track_movers(const sl_interest_call *call) {
     }
     uint64_t door_sum = 0;
     for (size_t i = 0; i < state->shut_doors.count; i++) {
-        uint64_t door = ((uint64_t)state->shut_doors.items[i] + 1) * 0x9E3779B97F4A7C15U;
+        uint64_t door = ((uint64_t)state->shut_doors.items[i] + 1) * SL_GOLDEN_RATIO;
         door_sum += door ^ door >> 32;
     }
     double occluder_step = door_sum != interest->door_sum ? leap : 0;

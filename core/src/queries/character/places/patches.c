@@ -1,5 +1,6 @@
 #include "queries/character/places/patches.h"
 
+#include "golden_ratio.h"
 #include "queries/character/liquids.h"
 #include "queries/character/places/shores.h"
 
@@ -26,7 +27,7 @@ void sl_patch_memory_free(sl_patch_memory *memory) {
 }
 
 static uint64_t hash_of(sl_face face) {
-    return (uintptr_t)face.placed * 0x9E3779B97F4A7C15U + (uint32_t)face.triangle;
+    return (uintptr_t)face.placed * SL_GOLDEN_RATIO + (uint32_t)face.triangle;
 }
 
 void sl_patches_clear(sl_patches *patches) {

@@ -3,6 +3,7 @@
 #include "queries/character/places/random_points.h"
 
 #include "fail.h"
+#include "golden_ratio.h"
 #include "queries/character/liquids.h"
 #include "queries/character/places/reach.h"
 #include "queries/character/places/solids.h"
@@ -43,7 +44,7 @@ typedef struct sampler {
 
 /* SplitMix64. */
 static uint64_t next_bits(uint64_t *state) {
-    uint64_t bits = *state += 0x9E3779B97F4A7C15U;
+    uint64_t bits = *state += SL_GOLDEN_RATIO;
     bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9U;
     bits = (bits ^ bits >> 27) * 0x94D049BB133111EBU;
     return bits ^ bits >> 31;

@@ -71,7 +71,7 @@ const sl_brush *sl_brush_at(const sl_walker *walker, sl_vec3 point) {
 }
 
 /* The plane that a polygon is farthest outside of, in plan, and moved out by the tolerance. */
-static sl_plane farthest_plane(const sl_walker *walker, const sl_volume_shape *cluster,
+static sl_plane farthest_plane(const sl_walker *walker, const sl_polyhedron *cluster,
                                const sl_vec3 *corners, size_t count, double *gap) {
     sl_plane farthest = {{0, 0, 0}, 0};
     *gap = -INFINITY;
@@ -94,14 +94,14 @@ size_t sl_bound_outdoors(const sl_walker *walker, const sl_vec3 *corners, size_t
     const sl_graph *graph = &walker->context->world->graph;
     sl_box box = sl_plan_box(walker->axes, corners, count, 0, 0, 0);
     sl_box_search search;
-    sl_box_search_begin(&search, graph->volume_tree, &box);
+    sl_box_search_begin(&search, graph->cluster_tree, &box);
     size_t found = 0;
     for (int32_t index; found <= most && !sl_work_is_stopped(walker->work) &&
                         (index = sl_box_search_next(&search)) != SL_NONE;) {
         double gap;
-        farthest_plane(walker, &graph->volumes[index], corners, count, &gap);
+        farthest_plane(walker, &graph->polyhedra[index], corners, count, &gap);
         if (gap <= 0 && found++ < most) {
-            planes[found - 1] = farthest_plane(walker, &graph->volumes[index], &point, 1, &gap);
+            planes[found - 1] = farthest_plane(walker, &graph->polyhedra[index], &point, 1, &gap);
             /* At a sharp edge, only the cluster's bounds keep the point out, and no plane does. */
             found = gap > 0 ? found : most + 1;
         }
