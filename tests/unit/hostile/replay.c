@@ -7,6 +7,7 @@
 
 #include <semaphore.h>
 #include <sightline/formats.h>
+#include <string.h>
 
 /* They last as long as the program. */
 static sl_world *sample;
@@ -66,6 +67,13 @@ static void count_refusal(replay_outcome *outcome, const sl_wire_error *error) {
 }
 
 static void take_reply(replay_outcome *outcome, sl_buffer *output, bool closing) {
+    static const char http_refusal[] = "HTTP/1.1 400 ";
+    if (closing && sl_buffer_size(output) >= sizeof http_refusal &&
+        memcmp(sl_buffer_front(output), http_refusal, sizeof http_refusal - 1) == 0) {
+        outcome->refusals++;
+        sl_buffer_consume(output, sl_buffer_size(output));
+        return;
+    }
     sl_frame frame;
     sl_arena arena = {.limit_bytes = 1 << 28};
     ProtobufCMessage *message = NULL;
