@@ -9,3 +9,12 @@ foreach(name frames reader)
   target_link_libraries(fuzz_${name} PRIVATE test-hostile)
 endforeach()
 target_link_libraries(fuzz_reader PRIVATE z)
+
+# Tracing comparisons helps a fuzzer to guess a format's numbers. In geometry it only takes time.
+if(SIGHTLINE_SANITIZE MATCHES "fuzzer")
+  foreach(target sightline sightline-portable sightline-avx2 sightline-avx512 test-worlds)
+    if(TARGET ${target})
+      target_compile_options(${target} PRIVATE -fno-sanitize-coverage=trace-cmp)
+    endif()
+  endforeach()
+endif()

@@ -20,8 +20,9 @@ static int stop(void **state) {
 }
 
 static void the_command_sweeps_each_shape(void **state) {
-    const char *output = live_answer(WORDS("sweep", "yard", "--radius", "0.5"),
-                                     "1.5,1,1,17.5,1,1\n1,0,1,2,0,1\n1,0,0.25,1,0,0.25\nnan,0,0,0,0,0\n");
+    const char *output =
+        live_answer(WORDS("sweep", "yard", "--radius", "0.5"),
+                    "1.5,1,1,17.5,1,1\n1,0,1,2,0,1\n1,0,0.25,1,0,0.25\nnan,0,0,0,0,0\n");
     assert_contains(output, "index,status,fraction,point_x,point_y,point_z,normal_x,");
     assert_contains(output, "\n0,blocked,0.5,10,1,1,-1,0,0,1,wall,");
     assert_contains(output, "\n1,clear,,,,,,,,");
@@ -32,8 +33,9 @@ static void the_command_sweeps_each_shape(void **state) {
                     "0,blocked,0.5,5,1,0,0,0,1,");
     assert_contains(live_answer(WORDS("sweep", "yard", "--box", "-1,-1,-0.5,1,1,1"), fall),
                     "0,blocked,0.25,");
-    assert_contains(live_answer(WORDS("sweep", "yard", "--radius", "0.5", "--ignore", "floor"), fall),
-                    "0,clear,");
+    assert_contains(
+        live_answer(WORDS("sweep", "yard", "--radius", "0.5", "--ignore", "floor"), fall),
+        "0,clear,");
     live_command_fails(WORDS("sweep", "yard"), fall, "--radius, or its --box");
     live_command_fails(WORDS("sweep", "yard", "--radius", "1", "--height", "1"), fall,
                        "twice the radius");

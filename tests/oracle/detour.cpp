@@ -68,7 +68,8 @@ bool find_walkable_cells(rcContext *context, const level &source, const tile &pa
     auto step = static_cast<int>(std::floor(walker.step / cell_height));
     auto height = static_cast<int>(std::ceil(walker.height / cell_height));
     auto solid = owned(rcAllocHeightfield(), rcFreeHeightField);
-    if (!rcCreateHeightfield(context, *solid, part.width, part.depth, part.min, part.max, cell_size, cell_height) ||
+    if (!rcCreateHeightfield(context, *solid, part.width, part.depth, part.min, part.max, cell_size,
+                             cell_height) ||
         !rcRasterizeTriangles(context, vertices, areas.data(), count, *solid, step)) {
         return false;
     }
@@ -79,8 +80,8 @@ bool find_walkable_cells(rcContext *context, const level &source, const tile &pa
            rcErodeWalkableArea(context, radius_in_cells(walker), cells);
 }
 
-bool add_tile(dtNavMesh &mesh, const tile &part, const rcPolyMesh &polygons, const rcPolyMeshDetail &detail,
-               detour_walker walker) {
+bool add_tile(dtNavMesh &mesh, const tile &part, const rcPolyMesh &polygons,
+              const rcPolyMeshDetail &detail, detour_walker walker) {
     std::vector<unsigned short> flags(static_cast<size_t>(polygons.npolys), 1);
     dtNavMeshCreateParams parts = {};
     parts.verts = polygons.verts;
@@ -135,8 +136,10 @@ bool bake_tile(dtNavMesh &mesh, const level &source, const tile &part) {
            rcBuildRegions(&context, *cells, part.border, least_region_cells, merged_region_cells) &&
            rcBuildContours(&context, *cells, edge_error_cells, longest_edge_cells, *contours) &&
            rcBuildPolyMesh(&context, *contours, DT_VERTS_PER_POLYGON, *polygons) &&
-           rcBuildPolyMeshDetail(&context, *polygons, *cells, detail_spacing, cell_height, *detail) &&
-           (polygons->npolys == 0 ? part.border > 0 : add_tile(mesh, part, *polygons, *detail, source.walker));
+           rcBuildPolyMeshDetail(&context, *polygons, *cells, detail_spacing, cell_height,
+                                 *detail) &&
+           (polygons->npolys == 0 ? part.border > 0
+                                  : add_tile(mesh, part, *polygons, *detail, source.walker));
 }
 
 /* As the demo's tiled sample does. */
@@ -144,7 +147,8 @@ bool bake_tiles(dtNavMesh &mesh, const level &source, const tile &whole, int til
     int columns = (whole.width + tile_cells - 1) / tile_cells;
     int rows = (whole.depth + tile_cells - 1) / tile_cells;
     float size = static_cast<float>(tile_cells) * cell_size;
-    dtNavMeshParams grid = {{whole.min[0], whole.min[1], whole.min[2]}, size, size, columns * rows, 1024};
+    dtNavMeshParams grid = {
+        {whole.min[0], whole.min[1], whole.min[2]}, size, size, columns * rows, 1024};
     bool baked = dtStatusSucceed(mesh.init(&grid));
     for (int i = 0; baked && i < columns * rows; i++) {
         tile part = whole;
@@ -193,7 +197,11 @@ detour_tile detour_tile_at(const detour *peer, int index) {
     if (!one || !one->header) {
         return {};
     }
-    return {one->data, static_cast<size_t>(one->dataSize), peer->mesh.getTileRef(one), one->header->x, one->header->y,
+    return {one->data,
+            static_cast<size_t>(one->dataSize),
+            peer->mesh.getTileRef(one),
+            one->header->x,
+            one->header->y,
             static_cast<size_t>(reinterpret_cast<const uint8_t *>(one->links) - one->data),
             static_cast<size_t>(one->header->maxLinkCount)};
 }
@@ -204,7 +212,8 @@ const void *detour_parameters(const detour *peer) {
 
 detour_place detour_random_place(const detour *peer, float (*draw)(void)) {
     detour_place place = {};
-    while (dtStatusFailed(peer->query.findRandomPoint(&peer->filter, draw, &place.polygon, place.point)) ||
+    while (dtStatusFailed(
+               peer->query.findRandomPoint(&peer->filter, draw, &place.polygon, place.point)) ||
            dtStatusFailed(peer->query.getPolyHeight(place.polygon, place.point, &place.point[1]))) {
     }
     unsigned char area = 0;

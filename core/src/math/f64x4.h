@@ -55,7 +55,8 @@ typedef union f64x4_halves {
 WIDE_INLINE f64x4_halves f64x4_mask_below(f64x4 a, f64x4 b) {
     f64x4_halves left = {a};
     f64x4_halves right = {b};
-    return (f64x4_halves){.masks = {left.values[0] < right.values[0], left.values[1] < right.values[1]}};
+    return (f64x4_halves){
+        .masks = {left.values[0] < right.values[0], left.values[1] < right.values[1]}};
 }
 
 WIDE_INLINE f64x4 f64x4_max(f64x4 a, f64x4 b) {
@@ -65,7 +66,8 @@ WIDE_INLINE f64x4 f64x4_max(f64x4 a, f64x4 b) {
 
 WIDE_INLINE uint64_t f64x4_below(f64x4 a, f64x4 b) {
     f64x4_halves below = f64x4_mask_below(a, b);
-    return wide_bits(__builtin_shufflevector((wide_int)below.masks[0], (wide_int)below.masks[1], 0, 2, 4, 6));
+    return wide_bits(
+        __builtin_shufflevector((wide_int)below.masks[0], (wide_int)below.masks[1], 0, 2, 4, 6));
 }
 
 #endif
