@@ -176,10 +176,11 @@ sl_status sl_stats_list(const sl_host *host, sl_arena *arena, sl_stats_result *r
         return SL_FAIL_MEMORY(error);
     }
     sl_status status = sl_stats_print(host, stream, error);
+    /* Flushing does not end the text with a zero if it just fills its buffer. Closing does. */
+    bool closed = fclose(stream) == 0 && text;
     if (status == SL_OK) {
-        status = list_lines(text, arena, result, error);
+        status = closed ? list_lines(text, arena, result, error) : SL_FAIL_MEMORY(error);
     }
-    fclose(stream);
     free(text);
     return status;
 }
