@@ -38,10 +38,9 @@ static enum MHD_Result respond_with_metrics(struct MHD_Connection *connection,
     if (!stream) {
         return MHD_NO;
     }
-    enum MHD_Result queued = sl_stats_print(host, stream, NULL) == SL_OK
-                                 ? respond(connection, MHD_HTTP_OK, text)
-                                 : MHD_NO;
-    fclose(stream);
+    bool printed = sl_stats_print(host, stream, NULL) == SL_OK;
+    printed &= fclose(stream) == 0 && text;
+    enum MHD_Result queued = printed ? respond(connection, MHD_HTTP_OK, text) : MHD_NO;
     free(text);
     return queued;
 }
