@@ -56,6 +56,8 @@ void sl_fields_start(sl_fields *fields, char separator) {
     csv_free(&fields->parser);
     csv_init(&fields->parser, CSV_REPALL_NL);
     csv_set_delim(&fields->parser, (unsigned char)separator);
+    /* It grows its buffer by this much at a time, and by default by only 128 bytes. */
+    csv_set_blk_size(&fields->parser, 1 << 16);
     fields->separator = separator;
     fields->complete = true;
 }
