@@ -40,6 +40,7 @@ typedef struct sl_counters {
     struct sl_counters *next;
 } sl_counters;
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): it keeps counters on separate lines. */
 typedef struct sl_metrics {
     uint64_t start_ms;
     _Atomic(sl_counters *) threads;

@@ -177,9 +177,11 @@ sl_status sl_stats_list(const sl_host *host, sl_arena *arena, sl_stats_result *r
     }
     sl_status status = sl_stats_print(host, stream, error);
     /* Flushing does not end the text with a zero if it just fills its buffer. Closing does. */
-    bool closed = fclose(stream) == 0 && text;
+    if (fclose(stream) != 0 || !text) {
+        status = SL_FAIL_MEMORY(error);
+    }
     if (status == SL_OK) {
-        status = closed ? list_lines(text, arena, result, error) : SL_FAIL_MEMORY(error);
+        status = list_lines(text, arena, result, error);
     }
     free(text);
     return status;

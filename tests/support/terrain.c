@@ -79,8 +79,8 @@ static sl_mesh mesh_of(scene_builder *builder, const sl_height_field *field) {
 }
 
 void terrain_expand(scene_builder *builder) {
-    for (size_t i = 0; i < builder->objects.count; i++) {
-        sl_object *object = &builder->objects.items[i];
+    for (size_t index = 0; index < builder->objects.count; index++) {
+        sl_object *object = &builder->objects.items[index];
         if (!object->height_field) {
             continue;
         }

@@ -99,7 +99,7 @@ WIDE_INLINE bool any_below(const int16_t *a, const int16_t *b) {
 }
 
 WIDE_INLINE bool arcs_contain(const sl_arcs *outer, const sl_arcs *inner) {
-    return !(any_below(inner->low, outer->low) | any_below(outer->high, inner->high));
+    return !any_below(inner->low, outer->low) && !any_below(outer->high, inner->high);
 }
 
 WIDE_INLINE sl_arcs arcs_intersection(sl_arcs a, sl_arcs b) {
