@@ -1,5 +1,7 @@
 #include "bench/daemon.h"
 
+#include "spinner.h"
+
 #include "bench/measure.h"
 
 #include <signal.h>
@@ -47,7 +49,13 @@ size_t daemon_stop(bench_daemon *daemon) {
     return (size_t)usage.ru_maxrss << 10;
 }
 
+void daemon_let_sleep(void) {
+    nanosleep(&(struct timespec){.tv_nsec = 3 * SL_BACK_TO_BACK_NS}, NULL);
+}
+
 double daemon_cpu_ns(const bench_daemon *daemon) {
+    /* The kernel brings another process's time up to date only when that stops running. */
+    daemon_let_sleep();
     clockid_t clock;
     if (clock_getcpuclockid(daemon->id, &clock) != 0) {
         quit("cannot read the daemon's CPU time");

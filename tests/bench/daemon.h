@@ -22,6 +22,9 @@ size_t daemon_stop(bench_daemon *daemon);
 /* What all its threads have used so far, in the kernel too. */
 double daemon_cpu_ns(const bench_daemon *daemon);
 
+/* Pauses as a client does between ticks, so that neither end spins for the next request. */
+void daemon_let_sleep(void);
+
 sl_client *daemon_connect(const bench_daemon *daemon);
 
 /* Empty, and for the only world. */

@@ -61,6 +61,7 @@ double interest_session_play(interest_session *session, size_t tick_count) {
     double start = daemon_cpu_ns(&session->daemon);
     for (size_t i = 0; i < tick_count; i++) {
         play_tick(session);
+        daemon_let_sleep();
     }
     return (daemon_cpu_ns(&session->daemon) - start) / (double)tick_count;
 }

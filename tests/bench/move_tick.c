@@ -44,6 +44,7 @@ static double time_daemon(match *game, const char *instance, size_t first_tick) 
     double start = daemon_cpu_ns(&game->daemon);
     for (size_t i = 0; i < ROUND_TICKS; i++) {
         send_tick(game, instance, NULL, first_tick + i);
+        daemon_let_sleep();
     }
     return (daemon_cpu_ns(&game->daemon) - start) / ROUND_TICKS;
 }
