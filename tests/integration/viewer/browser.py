@@ -38,6 +38,9 @@ class Page:
         self.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", size)
 
     def open(self, viewer, query=None):
+        # The page before may have outlived its viewer, and logged that.
+        self.driver.get("about:blank")
+        self.errors()
         self.driver.get(f"{viewer.address.split('?')[0]}?{query}" if query else viewer.address)
         self.wait(lambda: not self.find("#loading").is_displayed())
         assert self.text("#trouble") == ""

@@ -38,7 +38,6 @@ def look_down(page):
 
 @pytest.fixture
 def hall(page, viewer):
-    page.errors()
     page.open(viewer)
     stand_in_the_hall(page)
     yield page

@@ -20,7 +20,6 @@ def viewer(page, tmp_path_factory):
     path.write_text(json.dumps(world))
     with start_daemon(path) as daemon, start_viewer(daemon) as started:
         page.open(started)
-        page.errors()  # An earlier page may have outlived its viewer.
         page.find("#views").click()
         yield started
 
