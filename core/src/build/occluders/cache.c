@@ -6,8 +6,6 @@
 
 enum {
     MAX_LEAVES = SL_MAX_ZONES * (SL_MAX_ZONES + 1) / 2,
-    /* Several times what a real level takes. It ends the trials in a dense heap of triangles. */
-    MAX_TRIAL_STEPS = 1 << 23,
     /* Each share of the pairs is tried apart, so that threads change nothing. A small level has
      * one. */
     SHARES = 8,
@@ -32,7 +30,7 @@ static bool try_share(void *context, size_t share, size_t end) {
     for (size_t a = 0, pair = 0; trials && a < builder->cache.zones.count; a++) {
         for (size_t b = 0; b <= a; b++, pair++) {
             if (pair % builder->share_count == share &&
-                steps <= MAX_TRIAL_STEPS / builder->share_count) {
+                steps <= SL_MAX_TRIAL_STEPS / builder->share_count) {
                 builder->kept[pair] =
                     sl_trials_run(trials, builder->members[a], builder->members[b]);
                 steps = builder->kept[pair].steps;

@@ -1,5 +1,7 @@
 #include "build/occluders/likely_lines.h"
 
+#include "build/occluders/trials.h"
+
 #include "build/build.h"
 #include "collide/ray_tests.h"
 
@@ -12,7 +14,7 @@ enum {
      * the clear ones go through the whole tree. */
     BLOCKED_STRIDE = 8,
     /* Several times what a real level takes. It ends the drawing in a dense heap of triangles. */
-    MAX_STEPS = 1 << 20,
+    MAX_STEPS = SL_MAX_TRIAL_STEPS / 8,
 };
 
 typedef struct line_batch {

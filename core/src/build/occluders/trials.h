@@ -6,7 +6,13 @@
 #include "world/world.h"
 
 enum {
-    SL_TRIAL_LINES = 192
+    SL_TRIAL_LINES = 192,
+#ifdef SIGHTLINE_SANITIZED
+    /* Trial lines change no answer, and would take nearly half of a sanitized run's time. */
+    SL_MAX_TRIAL_STEPS = 1 << 18,
+#else
+    SL_MAX_TRIAL_STEPS = 1 << 23,
+#endif
 };
 
 typedef struct sl_trials sl_trials;
