@@ -294,7 +294,7 @@ void twins_compare_geometry(twins *self) {
 void twins_compare(twins_function *make, twins_function *compare, uint64_t seed, int rounds) {
 #ifdef SIGHTLINE_SANITIZED
     /* Exact arithmetic is ten times slower there, and the plain build runs every round. */
-    rounds = rounds > 6 ? 6 : rounds;
+    rounds = rounds > 6 ? 3 : (rounds + 1) / 2;
 #endif
     rng random = rng_seeded(seed);
     size_t found = 0;

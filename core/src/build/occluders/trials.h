@@ -11,6 +11,7 @@ enum {
     /* Trial lines change no answer, and would take nearly half of a sanitized run's time. */
     SL_MAX_TRIAL_STEPS = 1 << 18,
 #else
+    /* Several times what a real level takes. It ends the trials in a dense heap of triangles. */
     SL_MAX_TRIAL_STEPS = 1 << 23,
 #endif
 };
