@@ -86,8 +86,10 @@ class Replicas(FolderCase):
         for reader in readers:
             send(reader)
         daemons[0].kill()
-        connection_counts = sorted(reader.stdout.readline() for reader in readers)
-        self.assertEqual(connection_counts, ["1\n", "2\n"])
+        spared, moved = sorted(int(reader.stdout.readline()) for reader in readers)
+        self.assertEqual(spared, 1)
+        # A dying process may close its listener last, so the first retry can still reach it.
+        self.assertIn(moved, (2, 3))
 
     def test_a_client_needs_a_token(self):
         _, environment = self.start_proxies(self.start_guarded_pair(), self.certificate)
