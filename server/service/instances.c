@@ -27,7 +27,6 @@ typedef struct reconnected_client {
 } reconnected_client;
 
 typedef struct sl_named_instance {
-    sl_job freeing; /* First, so that a pointer to it is one to this struct. */
     sl_instance *instance;
     sl_served_world *world;
     uint64_t id;
@@ -57,6 +56,8 @@ typedef struct sl_instance_shard {
 } shard;
 
 struct sl_instances {
+    sl_job freeing;                   /* First, so that a pointer to it is one to this struct. */
+    _Atomic(named_instance *) unused; /* What that job is to free. */
     shard shards[SHARDS];
     const sl_limits *limits;
     sl_thread_pool *threads;
@@ -80,8 +81,8 @@ static void lock(shard *self) {
 }
 
 /* The context is NULL outside the pool. */
-static void free_unused(sl_job *first, sl_worker_context *context) {
-    for (named_instance *unused = (named_instance *)first; unused;) {
+static void free_list(named_instance *unused, sl_worker_context *context) {
+    while (unused) {
         named_instance *next = unused->next_unused;
         free_named(unused);
         unused = next;
@@ -91,20 +92,46 @@ static void free_unused(sl_job *first, sl_worker_context *context) {
     }
 }
 
-static void unlock(shard *self) {
+static void run_freeing(sl_job *job, sl_worker_context *context) {
+    free_list(atomic_exchange(&((sl_instances *)job)->unused, NULL), context);
+}
+
+/* Each waiting job has a thread, so instances that end together join one job. */
+static void free_unused(sl_instances *instances, named_instance *first) {
+    size_t bytes = 0;
+    named_instance *last = NULL;
+    for (named_instance *each = first; each; each = each->next_unused) {
+        bytes += each->census.bytes;
+        last = each;
+    }
+    if (!instances->threads || bytes <= QUICKLY_FREED_BYTES) {
+        free_list(first, NULL);
+        return;
+    }
+    named_instance *waiting = instances->unused;
+    do {
+        last->next_unused = waiting;
+    } while (!atomic_compare_exchange_weak(&instances->unused, &waiting, first));
+    if (!waiting) {
+        sl_thread_pool_push(instances->threads, &instances->freeing);
+    }
+}
+
+/* Gives the list of those that the caller must free. */
+static named_instance *unlock_without_freeing(shard *self) {
     named_instance *unused = self->unused;
     self->unused = NULL;
+    /* The table lies between instances, and would keep their page from the system. */
+    if (unused && self->table.count == 0) {
+        free(self->table.items);
+        memset(&self->table, 0, sizeof self->table);
+    }
     pthread_mutex_unlock(&self->lock);
-    size_t bytes = 0;
-    for (const named_instance *each = unused; each; each = each->next_unused) {
-        bytes += each->census.bytes;
-    }
-    if (self->all->threads && bytes > QUICKLY_FREED_BYTES) {
-        unused->freeing.run = free_unused;
-        sl_thread_pool_push(self->all->threads, &unused->freeing);
-    } else if (unused) {
-        free_unused(&unused->freeing, NULL);
-    }
+    return unused;
+}
+
+static void unlock(shard *self) {
+    free_unused(self->all, unlock_without_freeing(self));
 }
 
 /* Lifetimes. */
@@ -266,11 +293,14 @@ void sl_instances_unlock(sl_lock_request *request) {
 }
 
 static void end_all_due(sl_instances *instances, const sl_lock_request *maker) {
+    named_instance *unused = NULL;
     for (shard *each = instances->shards; each < instances->shards + SHARDS; each++) {
         lock(each);
+        each->unused = unused; /* One list gathers those of every shard. */
         end_due(each, maker);
-        unlock(each);
+        unused = unlock_without_freeing(each);
     }
+    free_unused(instances, unused);
 }
 
 void sl_instances_leave(sl_instances *instances, sl_lock_request *request) {
@@ -285,6 +315,7 @@ void sl_instances_leave(sl_instances *instances, sl_lock_request *request) {
 sl_instances *sl_instances_create(const sl_limits *limits) {
     sl_instances *instances = sl_allocate_lines(sizeof *instances);
     if (instances) {
+        instances->freeing.run = run_freeing;
         instances->limits = limits;
         for (size_t i = 0; i < SHARDS; i++) {
             instances->shards[i] = (shard){PTHREAD_MUTEX_INITIALIZER, .all = instances};

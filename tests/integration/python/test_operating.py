@@ -146,14 +146,31 @@ def statistic(client, name):
     return stats[f"sightline_{name}"]
 
 
+def start_of_match():
+    frame = sl.Batch()
+    frame.create_instance()
+    positions = np.random.default_rng(1).uniform(-20, 20, (200, 3))
+    frame.set_movers("add", range(1, 201), positions, boxes=(0, 0, 0, 1, 1, 1))
+    return frame
+
+
+def test_instances_that_end_together_do_not_get_a_thread_each():
+    frame = start_of_match()
+    with start_daemon(SAMPLE) as daemon, sl.Client(address=daemon.address) as client:
+        tasks = f"/proc/{daemon.process.pid}/task"
+        with sl.Client(address=daemon.address) as host:
+            for number in range(300):
+                host.on(instance=str(number)).send(frame)
+            before = len(os.listdir(tasks))
+        wait_until(lambda: statistic(client, "instances") == 0)
+        assert len(os.listdir(tasks)) < before + 16
+
+
 @plain_build
 def test_memory_is_returned_when_instances_end():
-    positions = np.random.default_rng(1).uniform(-20, 20, (200, 3))
+    frame = start_of_match()
     with start_daemon(SAMPLE) as daemon, sl.Client(address=daemon.address) as client:
         before = statistic(client, "resident_memory_bytes")
-        frame = sl.Batch()
-        frame.create_instance()
-        frame.set_movers("add", range(1, 201), positions, boxes=(0, 0, 0, 1, 1, 1))
         with sl.Client(address=daemon.address) as host:
             for number in range(600):
                 # A few outlast the rest, and pin the top of the heap.
