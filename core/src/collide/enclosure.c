@@ -5,10 +5,16 @@
 #include "math/crossing.h"
 #include "math/plan.h"
 
-/* In plan: along the axes, and toward the corners. Down is first, since it most often fails. */
-static const sl_vec3 directions[] = {
-    {0, 0, -1}, {0, 0, 1},   {-1, 0, 0}, {1, 0, 0},   {0, -1, 0}, {0, 1, 0},   {-1, -1, -1},
-    {1, 1, 1},  {-1, -1, 1}, {1, 1, -1}, {-1, 1, -1}, {1, -1, 1}, {1, -1, -1}, {-1, 1, 1}};
+/* In plan. */
+static const sl_vec3 upward = {0, 0, 1};
+static const sl_vec3 downward = {0, 0, -1};
+static const sl_vec3 upper_corners[] = {{-1, -1, 1}, {1, 1, 1}, {-1, 1, 1}, {1, -1, 1}};
+
+enum {
+    /* They are 11.25 degrees apart, so one finds a doorway that is five of its widths away. */
+    LEVEL_LINES = 32
+};
+static const sl_vec3 level_turn = {0.98078528040323045, 0.19509032201612827, 0};
 
 typedef struct crossing {
     double distance;
@@ -16,12 +22,34 @@ typedef struct crossing {
     bool is_behind;
 } crossing;
 
-/* A line out of one object. */
+static const crossing no_crossing = {INFINITY, {NULL, SL_NONE}, false};
+
+/* A point, and the faces that may enclose it: those of one mover, of one object, or else all. */
+typedef struct viewpoint {
+    const sl_context *context;
+    sl_filter filter;
+    const float *point;
+    const sl_placed_mesh *mover; /* Or NULL. */
+    int32_t object;              /* One that is where it was loaded, or SL_NONE. */
+} viewpoint;
+
+static viewpoint viewpoint_at(const sl_context *context, const sl_filter *filter,
+                              const float point[3], const sl_placed_mesh *mover) {
+    viewpoint view = {context, *filter, point, mover, SL_NONE};
+    view.filter.shut_doors = NULL;
+    view.filter.without_static_mesh = mover != NULL;
+    return view;
+}
+
+static bool counts(const viewpoint *view, sl_face face) {
+    return view->mover ? face.placed == view->mover
+                       : view->object == SL_NONE || (face.placed->kind <= SL_PLACED_FIXED &&
+                                                     sl_face_object(face) == view->object);
+}
+
 typedef struct line {
-    const float *from;
+    const viewpoint *view;
     float to[3];
-    const sl_placed_mesh *moved; /* NULL for an object that is where it was loaded. */
-    int32_t object;
     crossing nearest;
 } line;
 
@@ -36,13 +64,13 @@ static bool is_nearer(crossing a, crossing b) {
 static bool cross(void *data, const sl_candidate *candidate) {
     line *out = data;
     sl_face face = candidate->face;
-    if (out->moved ? face.placed != out->moved
-                   : face.placed->kind > SL_PLACED_FIXED || sl_face_object(face) != out->object) {
+    if (!counts(out->view, face)) {
         return true;
     }
+    const float *from = out->view->point;
     sl_triangle triangle = sl_face_triangle_as_wound(face);
-    sl_vec3 way = sl_sub(sl_vec3_load(out->to), sl_vec3_load(out->from));
-    crossing found = {sl_line_crosses(&triangle, face.placed->up, out->from, out->to).fraction *
+    sl_vec3 way = sl_sub(sl_vec3_load(out->to), sl_vec3_load(from));
+    crossing found = {sl_line_crosses(&triangle, face.placed->up, from, out->to).fraction *
                           sl_length(way),
                       face, sl_dot(sl_triangle_normal(&triangle), way) > 0};
     if (!isnan(found.distance) && is_nearer(found, out->nearest)) {
@@ -51,26 +79,79 @@ static bool cross(void *data, const sl_candidate *candidate) {
     return true;
 }
 
-static crossing enclose(const sl_context *context, const sl_filter *filter, const float point[3],
-                        const sl_placed_mesh *moved, int32_t object) {
-    const crossing none = {INFINITY, SL_NO_FACE, false};
-    const sl_description *world = &context->world->description;
-    const sl_box *bounds = moved ? &moved->bounds : &world->objects[object].bounds;
-    double length = 3 * sl_largest_coordinate(sl_box_half_size(bounds));
-    sl_filter own = *filter;
-    own.without_static_mesh = moved != NULL;
-    crossing nearest = none;
-    for (size_t i = 0; i < sizeof directions / sizeof *directions; i++) {
-        line out = {point, {0}, moved, object, none};
-        sl_vec3 way = sl_vec3_from_plan(sl_plan_axes_for(world->up), directions[i]);
-        sl_vec3_store(out.to, sl_add(sl_vec3_load(point), sl_scale(way, length)));
-        sl_overlap_segment(context, &own, point, out.to, 0, cross, &out);
-        if (!out.nearest.is_behind) {
-            return none;
-        }
-        nearest = is_nearer(out.nearest, nearest) ? out.nearest : nearest;
+/* A line that ends past all the faces that count. */
+static line line_toward(const viewpoint *view, sl_vec3 direction) {
+    const sl_description *world = &view->context->world->description;
+    sl_box bounds = view->mover               ? view->mover->bounds
+                    : view->object == SL_NONE ? world->bounds
+                                              : world->objects[view->object].bounds;
+    sl_box_add_point(&bounds, view->point);
+    sl_vec3 way = sl_scale(sl_vec3_from_plan(sl_plan_axes_for(world->up), direction),
+                           3 * sl_largest_coordinate(sl_box_half_size(&bounds)));
+    line out = {view, .nearest = no_crossing};
+    sl_vec3_store(out.to, sl_add(sl_vec3_load(view->point), way));
+    for (int axis = 0; axis < 3; axis++) {
+        out.to[axis] = sl_minf(sl_maxf(out.to[axis], -SL_MAX_COORDINATE), SL_MAX_COORDINATE);
     }
-    return nearest;
+    return out;
+}
+
+static crossing look(const viewpoint *view, sl_vec3 direction) {
+    line out = line_toward(view, direction);
+    if (view->mover || view->object != SL_NONE) {
+        sl_overlap_segment(view->context, &view->filter, view->point, out.to, 0, cross, &out);
+        return out.nearest;
+    }
+    /* A cast is quicker among all faces. Only a face that ties with its hit can change the side. */
+    sl_segment_hit hit = sl_cast_segment(view->context, &view->filter, view->point, out.to);
+    if (hit.face.triangle != SL_NONE) {
+        cross(&out, &(sl_candidate){.face = hit.face});
+    }
+    if (out.nearest.is_behind) {
+        sl_box box =
+            sl_box_around(sl_lerp(sl_vec3_load(view->point), sl_vec3_load(out.to), hit.fraction));
+        double slack = sl_rounding_slack(sl_box_size(&box) + (float)out.nearest.distance);
+        sl_overlap_box(view->context, &view->filter, sl_box_padded(box, slack), cross, &out);
+    }
+    return out.nearest;
+}
+
+/* Keeps the nearest face so far, for as long as all are seen from behind. */
+static crossing look_on(const viewpoint *view, crossing nearest, sl_vec3 direction) {
+    crossing next = nearest.is_behind ? look(view, direction) : no_crossing;
+    return !next.is_behind ? no_crossing : is_nearer(next, nearest) ? next : nearest;
+}
+
+/* Gives the nearest face of all, if the sides are seen from behind as the top is. */
+static sl_face look_around(const viewpoint *view, crossing top) {
+    crossing nearest = top;
+    for (size_t i = 0; i < sizeof upper_corners / sizeof *upper_corners; i++) {
+        nearest = look_on(view, nearest, upper_corners[i]);
+    }
+    sl_vec3 level = {1, 0, 0};
+    for (int i = 0; i < LEVEL_LINES && nearest.is_behind; i++) {
+        nearest = look_on(view, nearest, level);
+        level = (sl_vec3){level.x * level_turn.x - level.y * level_turn.y,
+                          level.x * level_turn.y + level.y * level_turn.x, 0};
+    }
+    return nearest.face;
+}
+
+/* For one mover or object: the nearer of its top and its bottom, if the point is between them. A
+ * floor of its own that faces up makes it a room. */
+static crossing look_up_and_down(const viewpoint *view, bool needs_bottom) {
+    crossing bottom = look(view, downward);
+    if (!bottom.is_behind && (needs_bottom || bottom.face.triangle != SL_NONE)) {
+        return no_crossing;
+    }
+    crossing top = look(view, upward);
+    return top.is_behind && is_nearer(bottom, top) ? bottom : top;
+}
+
+bool sl_is_under_top_of(const sl_context *context, const sl_filter *filter,
+                        const sl_placed_mesh *mover, const float point[3]) {
+    viewpoint view = viewpoint_at(context, filter, point, mover);
+    return look_up_and_down(&view, false).is_behind;
 }
 
 typedef struct mover_search {
@@ -85,8 +166,8 @@ static bool try_mover(void *data, const sl_placed_mesh *placed) {
     mover_search *search = data;
     if ((placed->flags & SL_OBJECT_BLOCKS_MOVEMENT) &&
         (search->with_meshes || placed->first_triangle == SL_NONE)) {
-        sl_face face =
-            enclose(search->context, search->filter, search->point, placed, placed->object).face;
+        viewpoint view = viewpoint_at(search->context, search->filter, search->point, placed);
+        sl_face face = look_around(&view, look_up_and_down(&view, false));
         if (face.triangle != SL_NONE &&
             (search->found.triangle == SL_NONE || sl_face_precedes(face, search->found))) {
             search->found = face;
@@ -104,25 +185,29 @@ sl_face sl_find_enclosing_mover(const sl_context *context, const sl_filter *filt
     return search.found;
 }
 
+/* Tries the object that the top belongs to. Whatever else is within that does not hide it. */
+static sl_face look_in_object(viewpoint view, crossing top) {
+    if (!top.is_behind || top.face.placed->kind > SL_PLACED_FIXED) {
+        return SL_NO_FACE;
+    }
+    view.object = sl_face_object(top.face);
+    return look_around(&view, look_up_and_down(&view, true));
+}
+
 sl_face sl_find_enclosing_object(const sl_context *context, const sl_filter *filter,
                                  const float point[3]) {
-    const sl_description *world = &context->world->description;
-    int up = sl_plan_axes_for(world->up).up;
-    float above[3] = {point[0], point[1], point[2]};
-    above[up] = sl_minf(world->bounds.max[up] + sl_box_size(&world->bounds), SL_MAX_COORDINATE);
-    sl_face roof = SL_NO_FACE;
-    sl_hit_columns hit = {
-        &(uint8_t){0}, &(float){0}, (float[3]){0}, {&roof.placed, &roof.triangle}};
-    if (!(point[up] < world->bounds.max[up])) {
-        return SL_NO_FACE;
+    viewpoint view = viewpoint_at(context, filter, point, NULL);
+    return look_in_object(view, look(&view, upward));
+}
+
+sl_face sl_find_enclosing_mesh(const sl_context *context, const sl_filter *filter,
+                               const float point[3]) {
+    sl_face face = sl_find_enclosing_mover(context, filter, point, true);
+    if (face.triangle != SL_NONE) {
+        return face;
     }
-    context->scratch->columns.out_of_memory |=
-        !sl_cast_nearest(context, filter, (sl_segments){point, 0, above, 1}, &hit);
-    if (roof.triangle == SL_NONE || roof.placed->kind > SL_PLACED_FIXED) {
-        return SL_NO_FACE;
-    }
-    sl_triangle triangle = sl_face_triangle(roof);
-    return sl_triangle_upness(&triangle, world->up) > 0
-               ? enclose(context, filter, point, NULL, sl_face_object(roof)).face
-               : SL_NO_FACE;
+    viewpoint view = viewpoint_at(context, filter, point, NULL);
+    crossing top = look(&view, upward);
+    face = look_in_object(view, top);
+    return face.triangle != SL_NONE ? face : look_around(&view, top);
 }

@@ -232,3 +232,13 @@ bool sl_cast_nearest(const sl_context *context, const sl_filter *filter, sl_segm
     }
     return hit_placed_meshes(passes, hits);
 }
+
+sl_segment_hit sl_cast_segment(const sl_context *context, const sl_filter *filter,
+                               const float from[3], const float to[3]) {
+    sl_segment_hit hit = {SL_NO_FACE, INFINITY};
+    sl_hit_columns columns = {
+        &(uint8_t){0}, &hit.fraction, (float[3]){0}, {&hit.face.placed, &hit.face.triangle}};
+    context->scratch->columns.out_of_memory |=
+        !sl_cast_nearest(context, filter, (sl_segments){from, 0, to, 1}, &columns);
+    return hit;
+}

@@ -28,4 +28,13 @@ bool sl_cast_any(const sl_context *context, const sl_filter *filter, sl_segments
 bool sl_cast_nearest(const sl_context *context, const sl_filter *filter, sl_segments segments,
                      const sl_hit_columns *hits);
 
+typedef struct sl_segment_hit {
+    sl_face face; /* No face if the segment is clear. */
+    float fraction;
+} sl_segment_hit;
+
+/* The nearest hit of one segment. Lack of memory is noted in the scratch's columns. */
+sl_segment_hit sl_cast_segment(const sl_context *context, const sl_filter *filter,
+                               const float from[3], const float to[3]);
+
 #endif

@@ -137,11 +137,11 @@ static void no_length_asks_whether_it_fits(void **state) {
 static void a_shape_wholly_in_a_solid_is_inside(void **state) {
     builder_floor(&builder, -50, 50, -50, 50, 0);
     builder_box((sl_box){{0, 0, 0}, {6, 6, 6}});
-    /* A shed whose walls and roof are single sheets that face out, on the same floor. */
-    float shed[12][9];
-    box_triangles((sl_box){{10, 0, 0}, {16, 6, 6}}, *shed);
-    memcpy(shed[8], shed[10], 2 * sizeof *shed);
-    builder_triangles(&builder, *shed, 10);
+    /* A crate with no bottom, on the same floor. */
+    float cover[12][9];
+    box_triangles((sl_box){{10, 0, 0}, {16, 6, 6}}, *cover);
+    memcpy(cover[8], cover[10], 2 * sizeof *cover);
+    builder_triangles(&builder, *cover, 10);
     sl_instance *instance = new_instance(builder_world(&builder));
     put_mover(instance, 5, SL_OBJECT_BLOCKS_MOVEMENT, (sl_box){{20, 0, 0}, {26, 6, 6}});
     const sl_world *world = sl_instance_world(instance);
@@ -149,7 +149,7 @@ static void a_shape_wholly_in_a_solid_is_inside(void **state) {
         sl_sweep_result result = sweep(world, *shapes[i], FLOATS(1, 3, 2), FLOATS(1, 3, 2));
         assert_true(result.statuses[0] == SL_SWEEP_INSIDE && result.objects[0] == 1);
         assert_point(result.normals, -1, 0, 0);
-        assert_int_equal(fit(world, *shapes[i], FLOATS(13, 3, 2)), SL_SWEEP_CLEAR);
+        assert_int_equal(fit(world, *shapes[i], FLOATS(13, 3, 2)), SL_SWEEP_INSIDE);
         result = sweep(world, *shapes[i], FLOATS(23, 3, 2), FLOATS(23, 3, 20));
         assert_true(result.statuses[0] == SL_SWEEP_INSIDE && result.movers[0] == 5);
     }

@@ -98,6 +98,64 @@ static void it_is_taken_out_of_a_solid_and_never_put_in_one(void **state) {
     assert_point(snap(world, through, FLOATS(3, 5, -3)).points, -0.5F, 5, 0);
 }
 
+/* A top and four sides that face outward, each an object of its own. */
+static void add_cover(float x, bool has_inner_faces) {
+    static const int faces[5][4] = {
+        {0, 4, 6, 2}, {1, 3, 7, 5}, {0, 1, 5, 4}, {2, 6, 7, 3}, {4, 5, 7, 6}};
+    for (int i = 0; i < (has_inner_faces ? 10 : 5); i++) {
+        float quad[4][3];
+        for (int j = 0; j < 4; j++) {
+            int corner = faces[i % 5][i < 5 ? j : 3 - j];
+            memcpy(quad[j],
+                   FLOATS(corner & 1 ? x + 4 : x, corner & 2 ? 4.0F : 0, corner & 4 ? 8.0F : 0),
+                   sizeof *quad);
+        }
+        builder_polygon(&builder, *quad, 4)->flags = SL_OBJECT_SOLID;
+    }
+}
+
+static void assert_fits(const sl_world *world, const float feet[3], bool fits) {
+    sl_sweep_query query = {feet, feet, 1, .radius = person.radius, .height = person.height};
+    sl_sweep_result swept;
+    assert_int_equal(sl_world_sweep(world, scratch, &query, &swept, NULL), SL_OK);
+    assert_int_equal(swept.statuses[0], fits ? SL_SWEEP_CLEAR : SL_SWEEP_INSIDE);
+    assert_int_equal(snap(world, person, feet).distances[0] == 0, fits);
+}
+
+static void a_sweep_agrees_on_what_is_inside(void **state) {
+    builder_floor(&builder, -50, 50, -50, 50, 0);
+    add_cover(0, false);
+    add_cover(10, true);
+    /* A hut of such sheets, with a doorway beside a corner. */
+    add_cover(-10, false);
+    builder.objects.items[builder.scene.object_count - 4].mesh.vertices =
+        FLOATS(-6, 1, 0, -6, 4, 0, -6, 4, 8, -6, 0, 8);
+    /* A box without its bottom, in one object. */
+    float crate[36 * 3];
+    box_triangles((sl_box){{20, 0, 0}, {24, 4, 8}}, crate);
+    sl_object *object = builder_box((sl_box){{20, 0, 0}, {24, 4, 8}});
+    size_t count = 0;
+    for (const float *face = crate; face < crate + COUNT_OF(crate); face += 9) {
+        if (face[2] + face[5] + face[8] > 0) {
+            memmove(&crate[9 * count++], face, 9 * sizeof *face);
+        }
+    }
+    object->mesh = (sl_mesh){crate, 3 * count, .triangle_count = count};
+    /* A solid with another in it, and a deck. */
+    builder_box((sl_box){{30, 0, -1}, {36, 4, 8}});
+    builder_box((sl_box){{34, 1, 0}, {35, 3, 3}});
+    builder_floor(&builder, 40, 44, 0, 4, 8);
+    sl_world *world = builder_world(&builder);
+    assert_fits(world, FLOATS(2, 2, 0), false);
+    assert_fits(world, FLOATS(1, 2.5F, 0), false);
+    assert_fits(world, FLOATS(-9, 2, 0), true);
+    assert_fits(world, FLOATS(12, 2, 0), true);
+    assert_fits(world, FLOATS(22, 2, 0), false);
+    assert_fits(world, FLOATS(32, 2, 0), false);
+    assert_fits(world, FLOATS(42, 2, 0), true);
+    assert_fits(world, FLOATS(7, 2, 0), true);
+}
+
 static void a_brush_is_solid_without_its_faces(void **state) {
     static const double planes[] = {1, 1, 0, -4};
     static const double moved[12] = {1, 0, 0, 100, 0, 1, 0, 0, 0, 0, 1, 0};
@@ -180,6 +238,7 @@ int main(void) {
         scene_test(by_default_it_is_not_put_where_a_move_would_slide),
         scene_test(with_a_step_it_stands_on_narrow_stairs),
         scene_test(it_is_taken_out_of_a_solid_and_never_put_in_one),
+        scene_test(a_sweep_agrees_on_what_is_inside),
         scene_test(a_brush_is_solid_without_its_faces),
         scene_test(it_is_not_put_on_the_roof_of_an_indoor_object),
         scene_test(it_stays_in_the_clusters_where_no_wall_ends_them),

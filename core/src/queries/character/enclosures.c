@@ -1,5 +1,6 @@
 #include "queries/character/enclosures.h"
 
+#include "collide/enclosure.h"
 #include "collide/overlap.h"
 #include "math/plan.h"
 
@@ -33,51 +34,41 @@ typedef struct enclosure_search {
     bool out_of_memory;
 } enclosure_search;
 
-/* Where the upright line through the segment crosses one mover. */
-typedef struct crossings {
+/* Where the segment crosses one mover. */
+typedef struct crossing {
     const enclosure_search *search;
-    double above, below; /* The heights of the nearest faces over and under the segment. */
-    bool above_faces_up, below_faces_up;
-    double within; /* The height of a face that crosses the segment, or NaN. */
-} crossings;
+    float height; /* Of the highest face, or NaN. */
+} crossing;
 
 static bool cross_face(void *data, const sl_candidate *candidate) {
-    crossings *line = data;
-    const sl_box *segment = &line->search->segment;
-    sl_plan_axes axes = line->search->axes;
-    const sl_placed_mesh *placed = candidate->face.placed;
-    sl_triangle triangle = sl_place_triangle_as_wound(placed, candidate->face.triangle);
-    double upness = sl_triangle_upness(&triangle, placed->up);
-    sl_triangle_face_up(&triangle, placed->up);
-    float height = upness == 0 ? NAN : sl_floor_height(&triangle, axes, segment->min);
-    if (height > segment->max[axes.up]) {
-        line->above_faces_up = height < line->above ? upness > 0 : line->above_faces_up;
-        line->above = sl_min(line->above, height);
-    } else if (height < segment->min[axes.up]) {
-        line->below_faces_up = height > line->below ? upness > 0 : line->below_faces_up;
-        line->below = sl_max(line->below, height);
-    } else if (!isnan(height) && !(height >= line->within)) {
-        line->within = height;
+    crossing *highest = data;
+    const sl_box *segment = &highest->search->segment;
+    sl_plan_axes axes = highest->search->axes;
+    sl_triangle triangle = *candidate->triangle;
+    sl_triangle_face_up(&triangle, candidate->face.placed->up);
+    float height = sl_triangle_upness(&triangle, candidate->face.placed->up) == 0
+                       ? NAN
+                       : sl_floor_height(&triangle, axes, segment->min);
+    if (height >= segment->min[axes.up] && height <= segment->max[axes.up]) {
+        highest->height = fmaxf(highest->height, height);
     }
     return true;
 }
 
-/* From inside a solid, the nearest face each way is seen from behind. It may lack a bottom. */
+/* Its sides are not looked at, since it is worse to trap a walker than to let one out. */
 static bool try_mover(void *data, const sl_placed_mesh *placed) {
     enclosure_search *search = data;
-    int up = search->axes.up;
-    sl_box column = search->segment;
-    column.min[up] = -INFINITY;
-    column.max[up] = INFINITY;
-    crossings line = {search, INFINITY, -INFINITY, .within = NAN};
-    if (!(placed->flags & SL_OBJECT_BLOCKS_MOVEMENT) ||
-        !sl_overlap_mesh(search->context, search->filter, placed, column, cross_face, &line) ||
-        (isnan(line.within) && (!line.above_faces_up || line.below_faces_up))) {
-        return true;
-    }
+    crossing within = {search, NAN};
     float inside[3];
     memcpy(inside, search->segment.min, sizeof inside);
-    inside[up] = isnan(line.within) ? inside[up] : (float)line.within;
+    if (!(placed->flags & SL_OBJECT_BLOCKS_MOVEMENT) ||
+        !sl_overlap_mesh(search->context, search->filter, placed, search->segment, cross_face,
+                         &within) ||
+        (isnan(within.height) &&
+         !sl_is_under_top_of(search->context, search->filter, placed, inside))) {
+        return true;
+    }
+    inside[search->axes.up] = fmaxf(inside[search->axes.up], within.height);
     sl_enclosure found = {placed, sl_vec3_load(inside),
                           sl_rounding_slack(sl_box_size(&placed->bounds))};
     search->out_of_memory = !SL_PUSH(*search->found, found);

@@ -168,7 +168,7 @@ static bool needs_rescue(snap_call *call) {
     sl_vec3 point = sl_vec3_to_plan(walker->axes, call->view.eye);
     return (walker->context->world->has_indoor_ground && !sl_is_indoors(walker, point)) ||
            sl_brush_at(walker, point) ||
-           (call->view.enclosures->count == 0 && sl_is_in_closed_mesh(walker, point));
+           (call->view.enclosures->count == 0 && sl_is_in_mesh(walker, point));
 }
 
 static void snap_body(sl_ground_search *search, const float given[3], float point[3]) {

@@ -167,10 +167,8 @@ static bool is_enclosed(const sl_shape_cast *cast, sweep_end *end) {
     float point[3];
     sl_from_plan(point, cast->axes, center);
     bool stays = sl_largest_coordinate(cast->motion.by) == 0;
-    sl_face face = sl_find_enclosing_mover(context, cast->filter, point, stays);
-    if (face.triangle == SL_NONE && stays) {
-        face = sl_find_enclosing_object(context, cast->filter, point);
-    }
+    sl_face face = stays ? sl_find_enclosing_mesh(context, cast->filter, point)
+                         : sl_find_enclosing_mover(context, cast->filter, point, false);
     if (face.triangle == SL_NONE) {
         return false;
     }

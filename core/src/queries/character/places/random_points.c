@@ -139,7 +139,7 @@ static bool draw_place(sampler *draw, const float center[3], double knee, float 
     }
     sl_place place = sl_room_try(&room, point, knee);
     feet[walker->axes.up] = (float)(point.z + place.lift);
-    return place.fits && !sl_is_off_limits(walker, polygon->flags, sl_room_middle(&room, point));
+    return place.fits && !sl_is_off_limits(&room, polygon->flags, point, place.lift);
 }
 
 /* Returns how many it wrote: all or none, unless the walker must stop. */
@@ -230,6 +230,7 @@ sl_status sl_query_random_points(const sl_context *context, const sl_random_poin
     draw.memory->points.count = firsts[0] = 0;
     for (size_t i = 0; i < query->count; i++) {
         SL_TRY(answer_center(&draw, i, &statuses[i], error));
+        draw.walker.out_of_memory |= columns->out_of_memory;
         SL_TRY(sl_walk_end_item(&draw.walker, error));
         if (draw.walker.last_step == 0) {
             return SL_FAIL(error, SL_LIMIT,

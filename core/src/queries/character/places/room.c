@@ -9,8 +9,7 @@ static double radius_of(const sl_room *room) {
     return room->walker->query->radius;
 }
 
-/* A body that was given no height is a sphere, or else just taller than its step. */
-static double height_of(const sl_room *room) {
+double sl_room_height(const sl_room *room) {
     const sl_walker *walker = room->walker;
     return walker->query->height > 0 ? sl_walker_head(walker)
                                      : sl_max(2 * radius_of(room), sl_walker_head(walker));
@@ -82,7 +81,7 @@ bool sl_room_gather(sl_room *room, const sl_vec3 *corners, size_t count, size_t 
     double aside = radius_of(room) + spare;
     double most_lift = sl_max(walker->query->step, radius_of(room)) + room->slope_lift;
     gathering gather = {room, -room->slope_lift - spare,
-                        height_of(room) + most_lift + room->slope_lift + spare, most};
+                        sl_room_height(room) + most_lift + room->slope_lift + spare, most};
     double tilt = aside * sl_plan_length(room->plane.normal);
     sl_box box = sl_plan_box(walker->axes, corners, count, aside, tilt - gather.lowest,
                              tilt + gather.highest);
@@ -121,7 +120,8 @@ bool sl_room_touch(const sl_room *room, const sl_room_face *face, double bottom,
 bool sl_room_cover(const sl_room *room, const sl_room_face *face, sl_outline *outline) {
     const sl_walker *walker = room->walker;
     double tie = sl_face_precedes(face->face, room->floor) ? -walker->skin / 2 : walker->skin / 2;
-    double top = face->flags & SL_OBJECT_BLOCKS_MOVEMENT ? height_of(room) : sl_walker_knee(walker);
+    double top =
+        face->flags & SL_OBJECT_BLOCKS_MOVEMENT ? sl_room_height(room) : sl_walker_knee(walker);
     outline->radius = -walker->skin / 2;
     return face->footing != SL_FOOTING_WALL && !sl_face_equals(face->face, room->floor) &&
            sl_room_cut(room, face->corners, tie, top, outline);
@@ -138,7 +138,7 @@ static double bottom_for(const sl_room *room, const sl_room_face *face, double k
 bool sl_room_block(const sl_room *room, const sl_room_face *face, double knee, double lift,
                    sl_outline *outline) {
     return sl_room_touch(room, face, bottom_for(room, face, knee),
-                         height_of(room) + lift + room->slope_lift, outline);
+                         sl_room_height(room) + lift + room->slope_lift, outline);
 }
 
 /* The height of the centre of a sphere that is lowered over a point until it touches an edge. */
@@ -250,6 +250,6 @@ bool sl_room_round(const sl_room *room, sl_vec3 point, float rounded[3]) {
 }
 
 sl_vec3 sl_room_middle(const sl_room *room, sl_vec3 point) {
-    double middle = (sl_walker_knee(room->walker) + height_of(room)) / 2;
+    double middle = (sl_walker_knee(room->walker) + sl_room_height(room)) / 2;
     return (sl_vec3){point.x, point.y, point.z + middle};
 }

@@ -28,6 +28,9 @@ typedef struct sl_room {
 /* The floor must face up. */
 void sl_room_set_floor(sl_room *room, sl_face floor);
 
+/* A body that was given no height is a sphere, or else just taller than its step. */
+double sl_room_height(const sl_room *room);
+
 /* Whether a capsule would slide off the floor, although a walker may cross it. */
 static inline bool sl_room_is_too_steep(const sl_room *room) {
     const sl_walk_query *body = room->walker->query;

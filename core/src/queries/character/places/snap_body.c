@@ -186,7 +186,7 @@ bool sl_snap_body_fits(sl_snap_body *body, sl_corners *corners, sl_ground_polygo
             body, sl_outline_planes_at(&place.blocker, point, body->given, body->planes));
         return false;
     }
-    if (sl_is_off_limits(walker, polygon.flags, middle)) {
+    if (sl_is_off_limits(room, polygon.flags, point, place.lift)) {
         *useless = find_way_out(body, corners, polygon.corners);
         return false;
     }
@@ -240,7 +240,7 @@ sl_face sl_snap_body_stays(sl_snap_body *body) {
     if (!place.fits || sl_room_is_too_steep(&body->room) ||
         fabs(point.z + place.lift - body->given.z) > walker->height_tolerance ||
         sl_is_too_wet(walker, search.point) ||
-        sl_is_off_limits(walker, search.flags, sl_room_middle(&body->room, point))) {
+        sl_is_off_limits(&body->room, search.flags, point, place.lift)) {
         return SL_NO_FACE;
     }
     sl_from_plan(body->feet, walker->axes, (sl_vec3){point.x, point.y, point.z + place.lift});

@@ -3,7 +3,6 @@
 #include "collide/brushes.h"
 #include "collide/enclosure.h"
 #include "collide/segment.h"
-#include "queries/character/places/room.h"
 
 static sl_filter solid_filter(const sl_walker *walker) {
     sl_filter filter = walker->filter;
@@ -12,55 +11,11 @@ static sl_filter solid_filter(const sl_walker *walker) {
     return filter;
 }
 
-typedef enum face_side {
-    NO_FACE,
-    FRONT,
-    BACK,
-} face_side;
-
-/* Of the first face in that direction. */
-static face_side side_seen(sl_walker *walker, sl_vec3 point, sl_vec3 direction) {
-    const sl_box *bounds = &walker->context->world->description.bounds;
-    double length = 2 * sl_length(sl_box_half_size(bounds)) + 64 * sl_walker_head(walker);
-    float from[3];
-    float to[3];
-    sl_from_plan(from, walker->axes, point);
-    sl_from_plan(to, walker->axes, sl_add(point, sl_scale(direction, length)));
-    sl_filter filter = solid_filter(walker);
-    sl_face face = SL_NO_FACE;
-    sl_hit_columns hit = {
-        &(uint8_t){0}, &(float){0}, (float[3]){0}, {&face.placed, &face.triangle}};
-    walker->out_of_memory |=
-        !sl_cast_nearest(walker->context, &filter, (sl_segments){from, 0, to, 1}, &hit);
-    if (face.triangle == SL_NONE) {
-        return NO_FACE;
-    }
-    sl_triangle triangle = sl_face_triangle(face);
-    sl_vec3 way = sl_sub(sl_vec3_load(to), sl_vec3_load(from));
-    return sl_dot(sl_triangle_normal(&triangle), way) > 0 ? BACK : FRONT;
-}
-
-/* Such as a crate with no bottom, whose faces may be of several objects. One face that is seen from
- * behind proves nothing, since a deck or a fence may be a single sheet. The directions miss the
- * edges of boxes that follow the axes. */
-static bool is_under_cover(sl_walker *walker, sl_vec3 point) {
-    static const sl_vec3 directions[] = {
-        {0, 0, 1}, {0.96, 0.28, 0}, {-0.96, -0.28, 0}, {-0.28, 0.96, 0}, {0.28, -0.96, 0}};
-    for (size_t i = 0; i < sizeof directions / sizeof *directions; i++) {
-        if (side_seen(walker, point, directions[i]) != BACK) {
-            return false;
-        }
-    }
-    return true;
-}
-
-bool sl_is_in_closed_mesh(sl_walker *walker, sl_vec3 point) {
+bool sl_is_in_mesh(const sl_walker *walker, sl_vec3 point) {
     sl_filter filter = solid_filter(walker);
     float rounded[3];
     sl_from_plan(rounded, walker->axes, point);
-    return is_under_cover(walker, point) ||
-           sl_find_enclosing_object(walker->context, &filter, rounded).triangle != SL_NONE ||
-           sl_find_enclosing_mover(walker->context, &filter, rounded, true).triangle != SL_NONE;
+    return sl_find_enclosing_mesh(walker->context, &filter, rounded).triangle != SL_NONE;
 }
 
 /* A point on the seam between two brushes is in both. */
@@ -114,9 +69,18 @@ bool sl_is_indoors(const sl_walker *walker, sl_vec3 point) {
     return sl_bound_outdoors(walker, &point, 1, point, NULL, 0) > 0;
 }
 
-bool sl_is_in_the_open(sl_walker *walker, sl_vec3 point) {
-    return side_seen(walker, point, (sl_vec3){0, 0, 1}) == NO_FACE ||
-           side_seen(walker, point, (sl_vec3){0, 0, -1}) == NO_FACE;
+static bool is_clear_to_height(const sl_walker *walker, sl_vec3 point, double height) {
+    sl_filter filter = solid_filter(walker);
+    float from[3];
+    float to[3];
+    sl_from_plan(from, walker->axes, point);
+    sl_from_plan(to, walker->axes, (sl_vec3){point.x, point.y, height});
+    return sl_cast_segment(walker->context, &filter, from, to).face.triangle == SL_NONE;
+}
+
+bool sl_is_in_the_open(const sl_walker *walker, sl_vec3 point) {
+    double beyond = sl_min(2 * (double)walker->world_size, SL_MAX_COORDINATE);
+    return is_clear_to_height(walker, point, beyond) || is_clear_to_height(walker, point, -beyond);
 }
 
 /* A level can end without a wall, as where a Quake map is sealed by a brush that is not solid. */
@@ -132,4 +96,13 @@ bool sl_sticks_out(const sl_walker *walker, sl_vec3 middle, sl_vec3 *offset) {
         }
     }
     return false;
+}
+
+bool sl_is_off_limits(const sl_room *room, uint32_t floor_flags, sl_vec3 point, double lift) {
+    const sl_walker *walker = room->walker;
+    sl_vec3 middle = sl_room_middle(room, point);
+    /* A sweep looks from the capsule's centre, and must agree. */
+    sl_vec3 center = {point.x, point.y, point.z + lift + sl_room_height(room) / 2};
+    return ((floor_flags & SL_OBJECT_INDOORS) && sl_sticks_out(walker, middle, &(sl_vec3){0})) ||
+           sl_brush_at(walker, middle) || sl_is_in_mesh(walker, center);
 }
