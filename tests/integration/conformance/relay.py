@@ -63,7 +63,7 @@ class Relay(Listener):
         host, port = daemon_address.split(":")
         self.target = host, int(port)
         self.changed = threading.Condition()
-        self.replies: list[Any] = []
+        self.replies: list[Any] = []  # Those of the newest connection.
         self.connections: list[socket.socket] = []
         self.held_count = 0
         self.is_holding = self.is_trickling = self.takes_request = False
@@ -87,6 +87,7 @@ class Relay(Listener):
         """Ends the connections, and with them the replies that are held."""
         with self.changed:
             cut(*self.connections)
+            self.connections = []
             self.release_replies()
 
     def lose_reply(self) -> None:
@@ -115,7 +116,9 @@ class Relay(Listener):
             far.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             with self.changed:
                 self.connections += [near, far]
-            replies = threading.Thread(target=self._pass_replies, args=[far, near], daemon=True)
+            self.replies = []
+            replies = threading.Thread(target=self._pass_replies, args=[far, near, self.replies],
+                                       daemon=True)
             replies.start()
             with contextlib.suppress(OSError):
                 for message in messages(near):
@@ -126,18 +129,24 @@ class Relay(Listener):
             cut(near, far)
             replies.join()
 
-    def _pass_replies(self, far: socket.socket, near: socket.socket) -> None:
+    def _await_release(self, far: socket.socket, message: bytes) -> bytes:
+        """The frame to pass on. It is empty if the connection is to end."""
+        with self.changed:
+            self.held_count += self.is_holding and far in self.connections
+            self.changed.notify_all()
+            self.changed.wait_for(lambda: not self.is_holding or far not in self.connections)
+            if far not in self.connections:
+                return b""
+            replacement, self.replacement = self.replacement, None
+            return framed(message) if replacement is None else replacement
+
+    def _pass_replies(self, far: socket.socket, near: socket.socket, replies: list[Any]) -> None:
         with contextlib.suppress(OSError):
             for message in messages(far):
-                with self.changed:
-                    self.held_count += self.is_holding
-                    self.changed.notify_all()
-                    self.changed.wait_for(lambda: not self.is_holding)
-                frame = framed(message) if self.replacement is None else self.replacement
-                self.replacement = None
+                frame = self._await_release(far, message)
                 if not frame:
                     break
-                self.replies.append(schema.CLASSES["Reply"].FromString(message))
+                replies.append(schema.CLASSES["Reply"].FromString(message))
                 step = 1 if self.is_trickling else len(frame)
                 for start in range(0, len(frame), step):
                     near.sendall(frame[start:start + step])
