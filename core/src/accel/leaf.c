@@ -38,8 +38,8 @@ static void store_triangle(sl_leaf_planes *planes, size_t lane, const sl_triangl
 static void store_bounds(sl_triangle_leaf *leaf, size_t lane, sl_box box) {
     sl_quantized_box steps = sl_leaf_quantize(leaf, &box);
     for (int axis = 0; axis < 3; axis++) {
-        leaf->bounds[axis][0][lane] = steps.min[axis];
-        leaf->bounds[axis][1][lane] = steps.max[axis];
+        leaf->bounds[axis][0][lane] = (int8_t)steps.min[axis];
+        leaf->bounds[axis][1][lane] = (int8_t)steps.max[axis];
     }
 }
 

@@ -35,7 +35,7 @@ void sl_leaf_fill(sl_triangle_leaf *leaf, sl_leaf_planes *planes, sl_run run,
                   const sl_triangle *triangles, const uint32_t *layers);
 
 typedef struct sl_quantized_box {
-    int8_t min[3], max[3];
+    int4 min, max; /* The first three lanes, which each fit in a byte. */
 } sl_quantized_box;
 
 /* No step decreases as a coordinate grows, so boxes that touch still do once they are quantized. */
@@ -43,21 +43,23 @@ static inline sl_quantized_box sl_leaf_quantize(const sl_triangle_leaf *leaf, co
     float scale = 126 / leaf->radius;
     float4 anchor;
     memcpy(&anchor, leaf, sizeof anchor);
-    float4 min = (float4){box->min[0], box->min[1], box->min[2], 0} - anchor;
-    float4 max = (float4){box->max[0], box->max[1], box->max[2], 0} - anchor;
-    int4 low = __builtin_convertvector(float4_clamp(min * scale, 126), int4);
-    int4 high = __builtin_convertvector(float4_clamp(max * scale, 126), int4);
-    return (sl_quantized_box){{(int8_t)low[0], (int8_t)low[1], (int8_t)low[2]},
-                              {(int8_t)high[0], (int8_t)high[1], (int8_t)high[2]}};
+    float4 min, max;
+    memcpy(&min, (const float *)box, sizeof min);
+    memcpy(&max, (const float *)box + 2, sizeof max);
+    max = __builtin_shufflevector(max, max, 1, 2, 3, 3);
+    return (sl_quantized_box){
+        __builtin_convertvector(float4_clamp((min - anchor) * scale, 126), int4),
+        __builtin_convertvector(float4_clamp((max - anchor) * scale, 126), int4)};
 }
 
 /* A bit for each triangle whose bounds may touch the box. */
 static inline uint32_t sl_leaf_touched(const sl_triangle_leaf *leaf, const sl_box *box) {
     sl_quantized_box steps = sl_leaf_quantize(leaf, box);
     wide_bytes apart = {0};
+#pragma GCC unroll 3
     for (int axis = 0; axis < 3; axis++) {
-        apart |= (wide_load_bytes(leaf->bounds[axis][0]) > steps.max[axis]) |
-                 (wide_load_bytes(leaf->bounds[axis][1]) < steps.min[axis]);
+        apart |= (wide_load_bytes(leaf->bounds[axis][0]) > wide_repeat_byte(steps.max, axis)) |
+                 (wide_load_bytes(leaf->bounds[axis][1]) < wide_repeat_byte(steps.min, axis));
     }
     return wide_byte_bits(~apart);
 }

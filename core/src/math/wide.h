@@ -38,14 +38,6 @@ typedef int32_t wide_int __attribute__((vector_size(4 * WIDE_LANES)));
 typedef float float4 __attribute__((vector_size(16)));
 typedef int32_t int4 __attribute__((vector_size(16)));
 
-/* Brings each lane within the limit of 0. */
-WIDE_INLINE float4 float4_clamp(float4 value, float limit) {
-    float4 most = {limit, limit, limit, limit};
-    int4 is_over = (float4)((int4)value & INT32_MAX) > most;
-    return (float4)((~is_over & (int4)value) |
-                    (is_over & (((int4)value & INT32_MIN) | (int4)most)));
-}
-
 WIDE_INLINE wide wide_load(const void *floats) {
     wide loaded;
     memcpy(&loaded, floats, sizeof loaded);
@@ -139,15 +131,24 @@ WIDE_INLINE uint32_t wide_shares(const void *words, uint32_t mask) {
     return (uint32_t)_mm256_movemask_ps((wide)none) ^ 0xFFU;
 }
 
+/* The lanes that 8 bits choose, in order, at 4 bits each. PEXT is slow before Zen 3. */
+#define WIDE_KEPT(bits, lane)                                                                      \
+    (((bits) >> (lane)&1U) * (lane) << 4 * __builtin_popcount((bits) & ((1U << (lane)) - 1)))
+#define WIDE_ORDER(bits)                                                                           \
+    (WIDE_KEPT(bits, 1) | WIDE_KEPT(bits, 2) | WIDE_KEPT(bits, 3) | WIDE_KEPT(bits, 4) |           \
+     WIDE_KEPT(bits, 5) | WIDE_KEPT(bits, 6) | WIDE_KEPT(bits, 7))
+#define WIDE_4_ORDERS(i)                                                                           \
+    WIDE_ORDER(i), WIDE_ORDER((i) + 1), WIDE_ORDER((i) + 2), WIDE_ORDER((i) + 3)
+#define WIDE_16_ORDERS(i)                                                                          \
+    WIDE_4_ORDERS(i), WIDE_4_ORDERS((i) + 4), WIDE_4_ORDERS((i) + 8), WIDE_4_ORDERS((i) + 12)
+#define WIDE_64_ORDERS(i)                                                                          \
+    WIDE_16_ORDERS(i), WIDE_16_ORDERS((i) + 16), WIDE_16_ORDERS((i) + 32), WIDE_16_ORDERS((i) + 48)
+
 WIDE_INLINE uint32_t wide_keep(void *kept, wide_int words, uint32_t bits) {
-    /* For each 4 bits, the lanes that they choose, a byte each. PEXT is slow before Zen 3. */
-    static const uint32_t lanes[16] = {0x0,   0x0,     0x1,     0x100,    0x2,   0x200,
-                                       0x201, 0x20100, 0x3,     0x300,    0x301, 0x30100,
-                                       0x302, 0x30200, 0x30201, 0x3020100};
-    uint64_t high = lanes[bits >> 4] + 0x04040404U;
-    uint64_t order = lanes[bits & 15] | high << (8 * __builtin_popcount(bits & 15));
-    __m256i sources = _mm256_cvtepu8_epi32(_mm_cvtsi64_si128((int64_t)order));
-    _mm256_storeu_ps((float *)kept, _mm256_permutevar8x32_ps((wide)words, sources));
+    static const int32_t orders[256] = {WIDE_64_ORDERS(0U), WIDE_64_ORDERS(64U),
+                                        WIDE_64_ORDERS(128U), WIDE_64_ORDERS(192U)};
+    wide_int sources = (orders[bits] + (wide_int){0}) >> 4 * wide_lane_numbers();
+    _mm256_storeu_ps((float *)kept, _mm256_permutevar8x32_ps((wide)words, (__m256i)sources));
     return (uint32_t)__builtin_popcount(bits);
 }
 
@@ -315,6 +316,15 @@ WIDE_INLINE wide wide3_size(wide3 v) {
     return wide_max(wide_abs(v.x), wide_max(wide_abs(v.y), wide_abs(v.z)));
 }
 
+/* Brings each lane within the limit of 0. NaN becomes the least. */
+WIDE_INLINE float4 float4_clamp(float4 value, float limit) {
+#ifdef __SSE2__
+    return _mm_min_ps(_mm_max_ps(value, _mm_set1_ps(-limit)), _mm_set1_ps(limit));
+#else
+    return wide_min(wide_max(value, wide_splat(-limit)), wide_splat(limit));
+#endif
+}
+
 /* Sixteen bytes, on every path. */
 typedef int8_t wide_bytes __attribute__((vector_size(16)));
 
@@ -322,6 +332,15 @@ WIDE_INLINE wide_bytes wide_load_bytes(const int8_t *bytes) {
     wide_bytes loaded;
     memcpy(&loaded, bytes, sizeof loaded);
     return loaded;
+}
+
+/* A lane that fits in a byte, sixteen times. */
+WIDE_INLINE wide_bytes wide_repeat_byte(int4 values, int lane) {
+#if defined(SL_WIDE_AVX512) || defined(SL_WIDE_AVX2)
+    return (wide_bytes)_mm_shuffle_epi8((__m128i)values, _mm_set1_epi8((char)(4 * lane)));
+#else
+    return (int8_t)values[lane] + (wide_bytes){0};
+#endif
 }
 
 /* A bit for each lane of a comparison's result. */
