@@ -23,11 +23,33 @@ typedef struct slot_format {
     int high_bits; /* Of each slot, which lie end to end in the words after the slots' own. */
 } slot_format;
 
+static bool is_large(const sl_world_data *world) {
+    return world->description.triangle_count >= 1 << SL_SLOT_TILE_SHIFT;
+}
+
+/* For a large world. */
 static slot_format format_for(const sl_world_data *world) {
-    size_t count = world->description.triangle_count;
-    return count < 1 << SL_SLOT_TILE_SHIFT     ? (slot_format){SL_MEMORY_SLOTS, 0}
-           : count < 1ULL << (32 + SPARE_BITS) ? (slot_format){SL_MEMORY_SLOTS, SPARE_BITS}
-                                               : (slot_format){FEWER_SLOTS, MORE_BITS};
+    return world->description.triangle_count < 1ULL << (32 + SPARE_BITS)
+               ? (slot_format){SL_MEMORY_SLOTS, SPARE_BITS}
+               : (slot_format){FEWER_SLOTS, MORE_BITS};
+}
+
+static void read_wide_slots(sl_memory *memory, slot_format format, const uint32_t *words) {
+    *memory = (sl_memory){0};
+    uint64_t highs = words[format.slot_count] | (uint64_t)words[format.slot_count + 1] << 32;
+    for (int i = 0; i < format.slot_count; i++, highs >>= format.high_bits) {
+        memory->slots[i] = words[i] | (highs & ((1U << format.high_bits) - 1)) << 32;
+    }
+}
+
+static void write_high_bits(uint32_t *words, slot_format format, const sl_memory *memory) {
+    uint64_t highs = 0;
+    for (int i = 0; i < format.slot_count; i++) {
+        highs |= memory->slots[i] >> 32 << i * format.high_bits;
+    }
+    for (int i = format.slot_count; i <= SPARE_WORD; i++, highs >>= 32) {
+        words[i] = (uint32_t)highs;
+    }
 }
 
 /* SL_NONE for an empty slot. */
@@ -52,17 +74,20 @@ static uint32_t check_of(const sl_world_data *world, const uint32_t *words) {
 
 bool sl_memory_read(sl_memory *memory, const sl_world_data *world, const uint32_t *column,
                     size_t item) {
-    *memory = (sl_memory){0};
     if (!column) {
+        *memory = (sl_memory){0};
         return true;
     }
     const uint32_t *words = &column[SL_MEMORY_WORDS * item];
+    for (int i = 0; i < SL_MEMORY_SLOTS; i++) {
+        memory->slots[i] = words[i];
+    }
+    memory->game_state = words[SPARE_WORD];
+    if (is_large(world)) {
+        read_wide_slots(memory, format_for(world), words);
+    }
     bool is_valid = words[SL_MEMORY_WORDS - 1] == check_of(world, words);
-    slot_format format = format_for(world);
-    memory->game_state = format.high_bits == 0 ? words[SPARE_WORD] : 0;
-    uint64_t highs = words[format.slot_count] | (uint64_t)words[format.slot_count + 1] << 32;
-    for (int i = 0; i < format.slot_count; i++, highs >>= format.high_bits) {
-        memory->slots[i] = words[i] | (highs & ((1U << format.high_bits) - 1)) << 32;
+    for (int i = 0; i < SL_MEMORY_SLOTS; i++) {
         is_valid &= number_in(world, memory->slots[i]) < (int64_t)world->description.triangle_count;
     }
     if (!is_valid) {
@@ -74,26 +99,24 @@ bool sl_memory_read(sl_memory *memory, const sl_world_data *world, const uint32_
 void sl_memory_write(uint32_t *column, size_t item, const sl_world_data *world,
                      const sl_memory *memory) {
     uint32_t *words = &column[SL_MEMORY_WORDS * item];
-    slot_format format = format_for(world);
-    uint64_t highs = format.high_bits == 0 ? memory->game_state : 0;
-    for (int i = 0; i < format.slot_count; i++) {
+    for (int i = 0; i < SL_MEMORY_SLOTS; i++) {
         words[i] = (uint32_t)memory->slots[i];
-        highs |= memory->slots[i] >> 32 << i * format.high_bits;
     }
-    for (int i = format.slot_count; i <= SPARE_WORD; i++, highs >>= 32) {
-        words[i] = (uint32_t)highs;
+    words[SPARE_WORD] = memory->game_state;
+    if (is_large(world)) {
+        write_high_bits(words, format_for(world), memory);
     }
     words[SL_MEMORY_WORDS - 1] = check_of(world, words);
 }
 
 void sl_memory_note(sl_memory *memory, int64_t triangle) {
     uint64_t slot = (uint64_t)triangle + 1;
-    size_t moved = 0;
-    while (moved < SL_MEMORY_SLOTS - 1 && memory->slots[moved] != slot) {
-        moved++;
+    uint64_t newer = slot;
+    for (int i = 0; i < SL_MEMORY_SLOTS && (i == 0 || newer != slot); i++) {
+        uint64_t older = memory->slots[i];
+        memory->slots[i] = newer;
+        newer = older;
     }
-    memmove(memory->slots + 1, memory->slots, moved * sizeof slot);
-    memory->slots[0] = slot;
 }
 
 void sl_memory_note_face(sl_memory *memory, const sl_world_data *world, sl_face face) {
