@@ -1,68 +1,116 @@
 #include "collide/overlap.h"
 #include "collide/pairs.h"
 
+/* On its way down, a pair is one word: the bit for a leaf, an index, and then its box. */
+enum {
+    BOX_BITS = 5
+};
+
+_Static_assert(SL_PAIR_BOXES <= 1 << BOX_BITS && SL_MAX_TRIANGLES <= 1 << (31 - BOX_BITS),
+               "a word holds any pair");
+
+WIDE_INLINE uint32_t box_of(uint32_t pair) {
+    return pair % (1 << BOX_BITS);
+}
+
+WIDE_INLINE uint32_t index_of(uint32_t pair) {
+    return (pair & ~SL_BVH_LEAF) >> BOX_BITS;
+}
+
 typedef struct pair_search {
     const sl_box *boxes;
     sl_face_pairs *found;
-    uint32_t box;                 /* Among the other meshes. */
-    uint8_t spent[SL_PAIR_BOXES]; /* Of each box's allowance. */
+    uint32_t box;                  /* Among the other meshes. */
+    uint32_t spent[SL_PAIR_BOXES]; /* Of each box's allowance. */
 } pair_search;
 
-/* Adds a pair of the box with each of the chosen words, and returns the new count. */
-WIDE_INLINE uint32_t append(sl_pair_rows *rows, uint32_t count, uint32_t box,
-                            const uint32_t words[SL_BVH_WIDTH], uint32_t chosen) {
-    wide_int boxes = (int32_t)box + (wide_int){0};
+/* Writes a pair of the box with each of the chosen children or triangles, and returns how many. */
+WIDE_INLINE uint32_t write_pairs(uint32_t *pairs, uint32_t box, const uint32_t items[SL_BVH_WIDTH],
+                                 uint32_t chosen) {
+    typedef uint32_t words __attribute__((vector_size(sizeof(wide))));
+    uint32_t count = 0;
     for (int lane = 0; lane < SL_BVH_WIDTH; lane += WIDE_LANES) {
-        memcpy(&rows->boxes[count], &boxes, sizeof boxes);
-        count += wide_keep(&rows->items[count], (wide_int)wide_load(words + lane),
-                           chosen >> lane & WIDE_ALL);
+        words item = (words)wide_load(items + lane);
+        words pair = (item & SL_BVH_LEAF) | item << BOX_BITS | box;
+        count += wide_keep(pairs + count, (wide_int)pair, chosen >> lane & WIDE_ALL);
     }
     return count;
 }
 
 /* Returns the chosen bits, or none if they are more than the box has left. */
-WIDE_INLINE uint32_t spend(pair_search *search, uint32_t box, uint32_t chosen) {
+WIDE_INLINE uint16_t spend(pair_search *search, uint32_t box, uint32_t chosen) {
     uint32_t spent = search->spent[box] + (uint32_t)__builtin_popcount(chosen);
     if (spent > SL_PAIRS_FOR_A_BOX) {
         search->found->given_up |= 1U << box;
         search->spent[box] = SL_PAIRS_FOR_A_BOX;
         return 0;
     }
-    search->spent[box] = (uint8_t)spent;
-    return chosen;
+    search->spent[box] = spent;
+    return (uint16_t)chosen;
+}
+
+/* In these two, the tests have a loop of their own, so that more of them overlap. */
+
+/* Lists the children that the nodes' boxes touch, and returns their count. */
+WIDE_INLINE uint32_t open_nodes(pair_search *search, const sl_bvh_node *nodes,
+                                uint32_t node_count) {
+    sl_face_pairs *found = search->found;
+    const uint32_t *pairs = found->nodes;
+    for (uint32_t i = 0; i < node_count; i++) {
+        uint32_t box = box_of(pairs[i]);
+        found->touched[i] =
+            spend(search, box, sl_bvh_test_box(&nodes[index_of(pairs[i])], &search->boxes[box]));
+    }
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < node_count; i++) {
+        count += write_pairs(found->children + count, box_of(pairs[i]),
+                             nodes[index_of(pairs[i])].children, found->touched[i]);
+    }
+    return count;
+}
+
+WIDE_INLINE void open_leaves(pair_search *search, const sl_triangle_leaf *leaves,
+                             uint32_t leaf_count) {
+    sl_face_pairs *found = search->found;
+    const uint32_t *pairs = found->leaves;
+    for (uint32_t i = 0; i < leaf_count; i++) {
+        uint32_t box = box_of(pairs[i]);
+        found->touched[i] =
+            spend(search, box, sl_leaf_touched(&leaves[index_of(pairs[i])], &search->boxes[box]));
+    }
+    uint32_t count = found->count;
+    for (uint32_t i = 0; i < leaf_count; i++) {
+        count += write_pairs(found->items + count, box_of(pairs[i]),
+                             leaves[index_of(pairs[i])].triangles, found->touched[i]);
+    }
+    found->count = count;
 }
 
 /* Returns its steps of work. */
 WIDE_INLINE uint32_t search_tree(pair_search *search, const sl_triangle_tree *tree,
                                  uint32_t box_count) {
     sl_face_pairs *found = search->found;
+    uint32_t steps = 0;
     uint32_t node_count = 0;
     uint32_t leaf_count = 0;
     for (uint32_t box = 0; box < box_count; box++) {
-        found->nodes.boxes[node_count] = box;
-        found->nodes.items[node_count] = 0;
+        found->nodes[node_count] = box; /* With the root, which is node 0. */
         node_count += ~found->given_up >> box & 1;
     }
-    for (uint32_t i = 0; i < node_count; i++) {
-        uint32_t box = found->nodes.boxes[i];
-        const sl_bvh_node *node = &tree->nodes[found->nodes.items[i]];
-        uint32_t touched = spend(search, box, sl_bvh_test_box(node, &search->boxes[box]));
-        uint32_t leaves = 0;
-        for (int lane = 0; lane < SL_BVH_WIDTH; lane += WIDE_LANES) {
-            leaves |= wide_shares(node->children + lane, SL_BVH_LEAF) << lane;
+    while (node_count > 0) {
+        uint32_t child_count = open_nodes(search, tree->nodes, node_count);
+        steps += node_count;
+        node_count = 0;
+        for (uint32_t first = 0; first < child_count; first += WIDE_LANES) {
+            wide_int pairs = (wide_int)wide_load(found->children + first);
+            uint32_t lanes = wide_first_lanes(child_count - first);
+            uint32_t leaves = wide_shares(&pairs, SL_BVH_LEAF);
+            node_count += wide_keep(found->nodes + node_count, pairs, lanes & ~leaves);
+            leaf_count += wide_keep(found->leaves + leaf_count, pairs, lanes & leaves);
         }
-        node_count = append(&found->nodes, node_count, box, node->children, touched & ~leaves);
-        leaf_count = append(&found->leaves, leaf_count, box, node->children, touched & leaves);
     }
-    uint32_t count = found->count;
-    for (uint32_t i = 0; i < leaf_count; i++) {
-        uint32_t box = found->leaves.boxes[i];
-        const sl_triangle_leaf *leaf = &tree->leaves[found->leaves.items[i] & ~SL_BVH_LEAF];
-        uint32_t touched = spend(search, box, sl_leaf_touched(leaf, &search->boxes[box]));
-        count = append(&found->pairs, count, box, leaf->triangles, touched);
-    }
-    found->count = count;
-    return node_count + leaf_count;
+    open_leaves(search, tree->leaves, leaf_count);
+    return steps + leaf_count;
 }
 
 static bool add_other(void *data, const sl_candidate *candidate) {
@@ -76,8 +124,8 @@ static bool add_other(void *data, const sl_candidate *candidate) {
     found->others[index] = *candidate;
     found->others[index].triangle = &found->other_triangles[index];
     found->vertices[found->count] = found->other_triangles[index].vertices[0];
-    found->pairs.boxes[found->count] = search->box;
-    found->pairs.items[found->count++] = index;
+    found->boxes[found->count] = search->box;
+    found->items[found->count++] = index;
     return true;
 }
 
@@ -108,7 +156,11 @@ void WIDE_NAME(sl_find_pairs)(const sl_context *context, const sl_filter *filter
     }
     const sl_triangle *triangles = placed->mesh->triangles;
     for (size_t i = 0, total = found->count; i < total; i++) {
-        found->vertices[i] = triangles[found->pairs.items[i]].vertices[0];
+        found->boxes[i] = box_of(found->items[i]);
+        found->items[i] = index_of(found->items[i]);
+    }
+    for (size_t i = 0, total = found->count; i < total; i++) {
+        found->vertices[i] = triangles[found->items[i]].vertices[0];
     }
     found->static_count = found->count;
     sl_work_add(&context->scratch->work, steps + found->count);

@@ -26,6 +26,16 @@ WIDE_INLINE doubles doubles_load(const float *floats) {
 #endif
 }
 
+WIDE_INLINE doubles doubles_read(const double *values) {
+    doubles loaded;
+    memcpy(&loaded, values, sizeof loaded);
+    return loaded;
+}
+
+WIDE_INLINE doubles doubles_splat(double value) {
+    return value - (doubles){0};
+}
+
 WIDE_INLINE void doubles_store(float *floats, doubles value) {
     half_wide rounded = __builtin_convertvector(value, half_wide);
     memcpy(floats, &rounded, sizeof rounded);
@@ -45,18 +55,83 @@ WIDE_INLINE doubles doubles_sqrt(doubles value) {
 /* The lanes that are chosen, by a comparison, become the number. */
 WIDE_INLINE doubles doubles_replace(doubles value, double_bits chosen, double number) {
     double_bits bits = (double_bits)value;
-    return (doubles)(bits ^ ((bits ^ (double_bits)(number - (doubles){0})) & chosen));
+    return (doubles)(bits ^ ((bits ^ (double_bits)doubles_splat(number)) & chosen));
+}
+
+/* Each path defines:
+ *   doubles_min, doubles_max   as sl_min and sl_max, which give b if either is NaN
+ *   doubles_below(a, b)        a bit for each lane where a < b */
+
+#if defined(SL_WIDE_AVX512)
+
+WIDE_INLINE doubles doubles_min(doubles a, doubles b) {
+    return _mm512_min_pd(a, b);
+}
+
+WIDE_INLINE doubles doubles_max(doubles a, doubles b) {
+    return _mm512_max_pd(a, b);
+}
+
+WIDE_INLINE uint32_t doubles_below(doubles a, doubles b) {
+    return _mm512_cmp_pd_mask(a, b, _CMP_LT_OQ);
+}
+
+#elif defined(SL_WIDE_AVX2)
+
+WIDE_INLINE doubles doubles_min(doubles a, doubles b) {
+    return _mm256_min_pd(a, b);
+}
+
+WIDE_INLINE doubles doubles_max(doubles a, doubles b) {
+    return _mm256_max_pd(a, b);
+}
+
+WIDE_INLINE uint32_t doubles_below(doubles a, doubles b) {
+    return (uint32_t)_mm256_movemask_pd(_mm256_cmp_pd(a, b, _CMP_LT_OQ));
+}
+
+#elif defined(__SSE2__)
+
+WIDE_INLINE doubles doubles_min(doubles a, doubles b) {
+    return _mm_min_pd(a, b);
+}
+
+WIDE_INLINE doubles doubles_max(doubles a, doubles b) {
+    return _mm_max_pd(a, b);
+}
+
+WIDE_INLINE uint32_t doubles_below(doubles a, doubles b) {
+    return (uint32_t)_mm_movemask_pd(_mm_cmplt_pd(a, b));
+}
+
+#else
+
+WIDE_INLINE doubles doubles_min(doubles a, doubles b) {
+    return (doubles)wide_select((wide_int)(a < b), (wide)a, (wide)b);
+}
+
+WIDE_INLINE doubles doubles_max(doubles a, doubles b) {
+    return (doubles)wide_select((wide_int)(a > b), (wide)a, (wide)b);
+}
+
+WIDE_INLINE uint32_t doubles_below(doubles a, doubles b) {
+    double_bits bits = (a < b) & (double_bits){1, 2};
+    return (uint32_t)(bits[0] | bits[1]);
+}
+
+#endif
+
+WIDE_INLINE doubles doubles_least(const doubles three[3]) {
+    return doubles_min(three[0], doubles_min(three[1], three[2]));
+}
+
+WIDE_INLINE doubles doubles_greatest(const doubles three[3]) {
+    return doubles_max(three[0], doubles_max(three[1], three[2]));
 }
 
 /* NaN becomes `least`. */
 WIDE_INLINE doubles doubles_clamp(doubles value, double least, double most) {
-#if defined(SL_WIDE_AVX512)
-    return _mm512_min_pd(_mm512_max_pd(value, _mm512_set1_pd(least)), _mm512_set1_pd(most));
-#elif defined(SL_WIDE_AVX2)
-    return _mm256_min_pd(_mm256_max_pd(value, _mm256_set1_pd(least)), _mm256_set1_pd(most));
-#else
-    return doubles_replace(doubles_replace(value, ~(value > least), least), value > most, most);
-#endif
+    return doubles_min(doubles_max(value, doubles_splat(least)), doubles_splat(most));
 }
 
 #endif

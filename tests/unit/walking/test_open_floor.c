@@ -166,6 +166,18 @@ static void the_proof_settles_a_step_on_a_face_onto_the_next_or_up_a_stair(void 
     }
 }
 
+static void the_proof_lifts_feet_that_are_in_a_slab_but_not_under_it(void **state) {
+    static const double tilted[12] = {1, 0, 0, 0, 0, 1, 0, 0, 0.1, 0, 1, -0.6};
+    builder_floor(&builder, 0, 10, 0, 10, 0);
+    builder_box((sl_box){{0, 0, 0}, {10, 9, 0.2F}})->placement = tilted;
+    sl_world *world = builder_world(&builder);
+    const float *target = FLOATS(5, 3, 0);
+    assert_true(work_of(world, false, target) < work_of(world, true, target) * 3 / 4);
+    sl_walk_query query = {.step = 0.5F, .height = 2};
+    assert_end(walk(world, query, FLOATS(5, 4, 0), target), SL_WALK_REACHED, 5, 3, 0.1F);
+    assert_end(walk(world, query, FLOATS(8, 4, 0), FLOATS(8, 3, 0)), SL_WALK_REACHED, 8, 3, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         scene_test(among_blocks_liquids_and_movers),
@@ -173,6 +185,7 @@ int main(void) {
         scene_test(over_hills_and_shared_meshes),
         scene_test(a_floor_that_a_steep_ramp_runs_into_is_not_missed),
         scene_test(the_proof_settles_a_step_on_a_face_onto_the_next_or_up_a_stair),
+        scene_test(the_proof_lifts_feet_that_are_in_a_slab_but_not_under_it),
     };
     return run_on_every_path(tests);
 }

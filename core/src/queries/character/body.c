@@ -2,6 +2,8 @@
  * the x axis toward a convex polygon. */
 #include "queries/character/body.h"
 
+#include "queries/character/sifting.h"
+
 enum {
     MAX_CORNERS = 8,   /* Two cuts of a triangle leave five, or six if rounding bends it. */
     MAX_SEPARATORS = 8 /* A body that overlaps more walls than this is stuck. */
@@ -21,13 +23,14 @@ typedef struct separator {
 
 typedef struct sweep_state {
     sl_walker *walker;
+    const sl_strip *strip;
     const sl_sweep *sweep;
     separator separators[MAX_SEPARATORS];
     int separator_count;
 } sweep_state;
 
-/* Keeps the part where side * (z - level) is not negative. sl_polygon_clip would do, but this is
- * an eighth of a walk's time. */
+/* Keeps the part where side * (z - level) is not negative. sl_polygon_clip would do, but is slower.
+ */
 static inline void cut(polygon *kept, const polygon *whole, double level, double side) {
     int count = 0;
     const sl_vec3 *last = &whole->corners[whole->count > 0 ? whole->count - 1 : 0];
@@ -44,23 +47,14 @@ static inline void cut(polygon *kept, const polygon *whole, double level, double
     kept->count = count;
 }
 
-/* Copies the obstacle with its heights measured from the ground. False if all of it is under or
- * over the body. */
-static inline bool shear(polygon *outline, const sl_obstacle *obstacle, const sl_sweep *sweep) {
-    double lowest = INFINITY;
-    double highest = -INFINITY;
-    for (int i = 0; i < 3; i++) {
-        sl_vec3 corner = obstacle->corners[i];
-        corner.z -= sweep->height + sweep->rise * corner.x;
-        outline->corners[i] = corner;
-        lowest = sl_min(lowest, corner.z);
-        highest = sl_max(highest, corner.z);
-    }
+/* The part of the obstacle that is at the body's heights. False if there is none. */
+static bool cut_to_body(polygon *outline, const sweep_state *state, const sl_obstacle *obstacle) {
+    const sl_sweep *sweep = state->sweep;
+    sl_obstacle_corners(outline->corners, state->strip, obstacle);
     outline->count = 3;
-    return highest > sweep->bottom && lowest < sweep->top;
-}
-
-static bool cut_to_body(polygon *outline, const sl_sweep *sweep) {
+    for (int i = 0; i < 3; i++) {
+        outline->corners[i].z -= sweep->height + sweep->rise * outline->corners[i].x;
+    }
     polygon upper;
     cut(&upper, outline, sweep->bottom, 1);
     cut(outline, &upper, sweep->top, -1);
@@ -109,26 +103,6 @@ static double first_touch(const polygon *outline, double from, double radius) {
     return sl_max(first, from);
 }
 
-/* Most triangles that are near the line are large, and still far from this piece of it: on the far
- * side of one of their own edges, as seen from above. */
-static inline bool is_out_of_reach(const sl_obstacle *obstacle, const sl_sweep *sweep,
-                                   double radius) {
-    for (int i = 0; i < 3; i++) {
-        const sl_vec3 *corners = obstacle->corners;
-        sl_vec3 edge = sl_sub(corners[(i + 1) % 3], corners[i]);
-        double third = sl_cross(edge, sl_sub(corners[(i + 2) % 3], corners[i])).z;
-        double origin = edge.y * corners[i].x - edge.x * corners[i].y;
-        double from = origin - edge.y * sweep->from;
-        double to = origin - edge.y * sweep->to;
-        double gap =
-            sl_max(sl_min(from, to) - sl_max(third, 0), sl_min(third, 0) - sl_max(from, to));
-        if (gap > 0 && gap * gap > radius * radius * sl_plan_dot(edge, edge)) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static bool is_separated(const sweep_state *state, const polygon *outline) {
     for (int i = 0; i < state->separator_count; i++) {
         bool behind = true;
@@ -155,65 +129,88 @@ static bool wins_tie(sl_face a, sl_face b) {
     return has_door ? sl_face_precedes(b, a) : sl_face_precedes(a, b);
 }
 
-/* The obstacle that it overlaps most or else touches first, with how far it goes until then. An
- * overlap counts as less than 0. */
-static sl_obstacle *find_first(const sweep_state *state, sl_strip *strip, double *travel) {
+/* An obstacle, as the body finds it at the start of the sweep. */
+typedef struct encounter {
+    sl_obstacle *obstacle;
+    polygon outline;
+    sl_vec3 nearest;
+    double travel; /* Until it touches. An overlap counts as less than 0. */
+} encounter;
+
+/* The obstacle that it overlaps most or else touches first, or NULL. `two` holds the result. */
+static const encounter *find_first(const sweep_state *state, encounter two[2]) {
+    const sl_strip *strip = state->strip;
     const sl_sweep *sweep = state->sweep;
     double radius = sweep->radius - state->walker->skin / 2;
     sl_vec3 centre = {sweep->from, 0, 0};
-    sl_obstacle *first = NULL;
-    *travel = sweep->to - sweep->from;
+    const encounter *first = NULL;
+    double travel = sweep->to - sweep->from;
     sl_walker_add_work(state->walker, strip->obstacles.count);
-    for (size_t i = 0; i < strip->obstacles.count; i++) {
-        sl_obstacle *obstacle = &strip->obstacles.items[i];
-        polygon outline;
-        if (obstacle->aside > radius || obstacle->first > sweep->to + radius ||
-            obstacle->last < sweep->from - radius ||
-            (obstacle->climbable && sweep->passes_climbable) || !shear(&outline, obstacle, sweep) ||
-            is_out_of_reach(obstacle, sweep, radius) || !cut_to_body(&outline, sweep) ||
-            is_separated(state, &outline)) {
+    sl_obstacle_search search = {state->walker, strip, sweep, radius, 0, 0};
+    for (encounter *next = two; (next->obstacle = sl_next_obstacle(&search));) {
+        if ((next->obstacle->climbable && sweep->passes_climbable) ||
+            !cut_to_body(&next->outline, state, next->obstacle) ||
+            is_separated(state, &next->outline)) {
             continue;
         }
         sl_walker_add_work(state->walker, 8);
-        double gap = INFINITY;
-        if (obstacle->first < sweep->from + radius) {
-            gap = sl_plan_length(sl_sub(nearest_to(state, &outline, centre), centre)) - radius;
+        next->nearest = nearest_to(state, &next->outline, centre);
+        double gap = sl_plan_length(sl_sub(next->nearest, centre)) - radius;
+        /* It must go at least that far to touch. */
+        if (gap >= 0 && gap > travel + state->walker->skin) {
+            continue;
         }
-        double free = gap < 0 ? gap : first_touch(&outline, sweep->from, radius) - sweep->from;
-        if (free < *travel ||
-            (free == *travel && (!first || wins_tie(obstacle->face, first->face)))) {
-            *travel = free;
-            first = obstacle;
+        next->travel =
+            gap < 0 ? gap : first_touch(&next->outline, sweep->from, radius) - sweep->from;
+        if (next->travel < travel ||
+            (next->travel == travel &&
+             (!first || wins_tie(next->obstacle->face, first->obstacle->face)))) {
+            travel = next->travel;
+            first = next;
+            next = next == two ? two + 1 : two;
         }
     }
     return first;
 }
 
-/* Fills in the rest of a contact from its obstacle and distance. */
-static void describe(const sweep_state *state, sl_contact *contact, bool overlaps) {
+/* The contact when the centre is at that distance, and that point of the obstacle is nearest. */
+static sl_contact describe(const sweep_state *state, sl_obstacle *obstacle, double distance,
+                           sl_vec3 point) {
     const sl_sweep *sweep = state->sweep;
     double skin = state->walker->skin;
-    polygon outline;
-    shear(&outline, contact->obstacle, sweep);
-    cut_to_body(&outline, sweep);
-    sl_vec3 centre = {contact->distance, 0, 0};
-    contact->point = nearest_to(state, &outline, centre);
-    sl_vec3 away = sl_sub(centre, contact->point);
-    contact->gap = sl_plan_length(away);
-    contact->normal = sl_plan_direction(away);
-    if (contact->gap < skin / 8) {
+    sl_vec3 centre = {distance, 0, 0};
+    sl_vec3 away = sl_sub(centre, point);
+    sl_contact contact = {obstacle,
+                          distance,
+                          sweep->from - skin,
+                          point,
+                          sl_plan_direction(away),
+                          sl_plan_length(away)};
+    if (contact.gap < skin / 8) {
         /* Only a face's winding can tell which side of it the walker is on. */
-        sl_vec3 front = sl_corners_normal(contact->obstacle->corners);
+        sl_vec3 corners[3];
+        sl_obstacle_corners(corners, state->strip, obstacle);
+        sl_vec3 front = sl_corners_normal(corners);
         bool is_level = sl_plan_length(front) <= 0x1p-10 * fabs(front.z);
-        contact->normal =
+        contact.normal =
             sweep->at_start && !is_level ? sl_plan_direction(front) : (sl_vec3){-1, 0, 0};
     }
-    double wider = sweep->radius + skin / 2;
-    sl_vec3 start = {sweep->from, 0, 0};
-    bool near =
-        overlaps || sl_plan_length(sl_sub(nearest_to(state, &outline, start), start)) <= wider;
-    contact->stop = near ? sweep->from - skin
-                         : sl_min(first_touch(&outline, sweep->from, wider), contact->distance);
+    return contact;
+}
+
+static sl_contact contact_with(const sweep_state *state, const encounter *met) {
+    const sl_sweep *sweep = state->sweep;
+    if (met->travel < 0) {
+        return describe(state, met->obstacle, sweep->from, met->nearest);
+    }
+    sl_vec3 centre = {sweep->from + met->travel, 0, 0};
+    sl_contact contact =
+        describe(state, met->obstacle, centre.x, nearest_to(state, &met->outline, centre));
+    double wider = sweep->radius + state->walker->skin / 2;
+    if (sl_plan_length(sl_sub(met->nearest, (sl_vec3){sweep->from, 0, 0})) > wider) {
+        contact.stop = sl_min(first_touch(&met->outline, sweep->from, wider), contact.distance);
+    }
+    return contact;
 }
 
 static sl_contact find_opposite(const sweep_state *state, const sl_contact *contact) {
@@ -222,8 +219,10 @@ static sl_contact find_opposite(const sweep_state *state, const sl_contact *cont
         sl_contact other = state->separators[i].contact;
         /* The walls of a square corner are not opposite, even after rounding. */
         if (sl_plan_dot(other.normal, contact->normal) < -0.01) {
-            other.distance = contact->distance;
-            describe(state, &other, true);
+            polygon outline;
+            cut_to_body(&outline, state, other.obstacle);
+            other = describe(state, other.obstacle, contact->distance,
+                             nearest_to(state, &outline, (sl_vec3){contact->distance, 0, 0}));
             nearest = other.gap < nearest.gap ? other : nearest;
         }
     }
@@ -234,17 +233,18 @@ sl_contact sl_body_sweep(sl_walker *walker, sl_strip *strip, const sl_sweep *swe
                          sl_contact *opposite) {
     sweep_state state;
     state.walker = walker;
+    state.strip = strip;
     state.sweep = sweep;
     state.separator_count = 0;
     for (;;) {
-        double travel;
-        sl_contact contact = {.obstacle = find_first(&state, strip, &travel)};
-        if (!contact.obstacle) {
-            return contact;
+        encounter two[2];
+        const encounter *met = find_first(&state, two);
+        if (!met) {
+            return (sl_contact){0};
         }
-        contact.distance = sweep->from + sl_max(travel, 0);
-        describe(&state, &contact, travel < 0);
-        if (travel >= 0 || contact.normal.x < -0x1p-30 || state.separator_count == MAX_SEPARATORS) {
+        sl_contact contact = contact_with(&state, met);
+        if (met->travel >= 0 || contact.normal.x < -0x1p-30 ||
+            state.separator_count == MAX_SEPARATORS) {
             if (opposite) {
                 *opposite = find_opposite(&state, &contact);
             }

@@ -28,6 +28,11 @@ static inline double sl_walker_tie(const sl_walker *walker) {
     return walker->skin / 4;
 }
 
+/* Anything nearer the feet than this is taken for part of the floor. */
+static inline double sl_floor_thickness(const sl_walker *walker) {
+    return 4 * walker->height_tolerance;
+}
+
 static inline double sl_course_knee(const sl_course *way) {
     return way->step + way->walker->height_tolerance;
 }

@@ -12,17 +12,6 @@ static inline double sl_greatest(double a, double b, double c) {
     return sl_max(a, sl_max(b, c));
 }
 
-static inline void sl_obstacle_place(sl_obstacle *placed, const sl_line *line, sl_plan_axes axes,
-                                     const sl_candidate *candidate) {
-    const sl_vec3 *c = placed->corners;
-    sl_line_transform(placed->corners, line, axes, candidate->triangle);
-    placed->first = sl_least(c[0].x, c[1].x, c[2].x);
-    placed->last = sl_greatest(c[0].x, c[1].x, c[2].x);
-    placed->aside = sl_max(sl_least(c[0].y, c[1].y, c[2].y), -sl_greatest(c[0].y, c[1].y, c[2].y));
-    placed->face = candidate->face;
-    placed->climbable = false;
-}
-
 /* How far a span reaches along the line and against it, without the edge margin and with it. */
 typedef struct sl_span_reach {
     double exact[2], padded[2];
@@ -43,21 +32,22 @@ static inline void sl_span_cut(sl_span_reach *reach, sl_vec3 from, sl_vec3 to, d
 
 /* Where the line lies over or under a triangle. `normal` is that of its corners, and is not level.
  */
-static inline sl_span sl_span_of(const sl_walker *walker, const sl_obstacle *placed,
+static inline sl_span sl_span_of(const sl_walker *walker, const sl_vec3 corners[3], sl_face face,
                                  sl_vec3 normal) {
-    const sl_vec3 *corners = placed->corners;
+    double first = sl_least(corners[0].x, corners[1].x, corners[2].x);
+    double farthest = sl_greatest(corners[0].x, corners[1].x, corners[2].x);
     double rounding = walker->skin * 0x1p-20;
     double margin = walker->edge_margin;
     /* Starting from the triangle's extent keeps the margin from reaching far past a sharp corner.
      */
-    sl_span_reach reach = {{placed->last + rounding, rounding - placed->first},
-                           {placed->last + margin, margin - placed->first}};
+    sl_span_reach reach = {{farthest + rounding, rounding - first},
+                           {farthest + margin, margin - first}};
     for (int i = 0, last = 2; i < 3; last = i++) {
         sl_span_cut(&reach, corners[normal.z > 0 ? last : i], corners[normal.z > 0 ? i : last],
                     rounding, margin);
     }
     sl_span span = {0 - reach.exact[1], reach.exact[0], 0 - reach.padded[1], reach.padded[0],
-                    .face = placed->face};
+                    .face = face};
     if (!(span.padded_first < span.padded_last)) {
         return span;
     }
@@ -68,24 +58,31 @@ static inline sl_span sl_span_of(const sl_walker *walker, const sl_obstacle *pla
     return span;
 }
 
+/* A wall is none. */
+static inline bool sl_is_ceiling(const sl_vec3 corners[3], bool must_face_down) {
+    sl_vec3 normal = sl_corners_normal(corners);
+    return (must_face_down ? -normal.z : fabs(normal.z)) > SL_WALL_NORMAL_UP * sl_length(normal);
+}
+
 /* The span of a face that is ground. False if it gives no foothold on the line. */
-static inline bool sl_find_span(const sl_walker *walker, const sl_obstacle *placed, sl_span *span) {
-    const sl_vec3 *corners = placed->corners;
+static inline bool sl_find_span(const sl_walker *walker, const sl_vec3 corners[3], sl_face face,
+                                sl_span *span) {
     sl_vec3 normal = sl_corners_normal(corners);
     if (normal.z <= 0) {
         return false;
     }
-    *span = sl_span_of(walker, placed, normal);
+    *span = sl_span_of(walker, corners, face, normal);
     if (!(span->padded_first < span->padded_last)) {
         return false;
     }
-    span->footing = sl_walker_footing(walker, normal, sl_face_surface(placed->face));
+    span->footing = sl_walker_footing(walker, normal, sl_face_surface(face));
     /* A sliver that only rounding has given any width is no foothold. A leaning wall must be wider
      * still. The margins of their neighbours cover them. */
     double least_width =
         span->footing == SL_FOOTING_WALL ? walker->edge_margin / 8 : walker->skin / 256;
-    double extent = placed->last - placed->first + fabs(corners[1].y - corners[0].y) +
-                    fabs(corners[2].y - corners[0].y);
+    double extent = sl_greatest(corners[0].x, corners[1].x, corners[2].x) -
+                    sl_least(corners[0].x, corners[1].x, corners[2].x) +
+                    fabs(corners[1].y - corners[0].y) + fabs(corners[2].y - corners[0].y);
     if (normal.z < 2 * extent * least_width &&
         normal.z < least_width * (sl_plan_length(sl_sub(corners[1], corners[0])) +
                                   sl_plan_length(sl_sub(corners[2], corners[0])))) {

@@ -1,11 +1,6 @@
 /* The start of a line: which floor the walker is on, and how it gets out of a bad place. */
 #include "queries/character/course_state.h"
 
-/* Anything nearer the feet than this is taken for part of the floor. */
-static double floor_thickness(const sl_walker *walker) {
-    return 4 * walker->height_tolerance;
-}
-
 void sl_course_duck(sl_course *way, double lowest) {
     sl_walker *walker = way->walker;
     way->step = walker->query->step;
@@ -39,7 +34,7 @@ void sl_course_duck(sl_course *way, double lowest) {
 static bool may_rise(const sl_course *way, const sl_span *top) {
     sl_walker *walker = way->walker;
     const sl_strip *strip = way->strip;
-    if (sl_strip_has_ceiling(strip, walker, way->height + floor_thickness(walker),
+    if (sl_strip_has_ceiling(strip, walker, way->height + sl_floor_thickness(walker),
                              top->height + sl_walker_tie(walker), true)) {
         return false;
     }
@@ -91,7 +86,7 @@ bool sl_course_settle(sl_course *way) {
         }
     }
     if (stays || walker->has_ducked) {
-        sl_course_duck(way, stays ? floor_thickness(walker) : sl_course_knee(way));
+        sl_course_duck(way, stays ? sl_floor_thickness(walker) : sl_course_knee(way));
     }
     return true;
 }

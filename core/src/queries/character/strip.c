@@ -1,3 +1,4 @@
+#include "queries/character/sifting.h"
 #include "queries/character/span.h"
 
 enum {
@@ -10,48 +11,96 @@ enum {
 typedef struct gathering {
     sl_strip *strip;
     sl_walker *walker;
-    double margin; /* Around the line. */
-    double lowest, highest;
+    sl_piece_bounds bounds;
     size_t most;
 } gathering;
-
-__attribute__((noinline)) static void add_span(const gathering *gather, const sl_obstacle *placed) {
-    sl_span span;
-    if (sl_find_span(gather->walker, placed, &span)) {
-        gather->walker->out_of_memory |= !SL_PUSH(gather->strip->spans, span);
-    }
-}
-
-/* False if it lies too far away to matter. */
-static inline bool place(const gathering *gather, const sl_candidate *candidate,
-                         sl_obstacle *placed) {
-    const sl_strip *strip = gather->strip;
-    const sl_vec3 *c = placed->corners;
-    sl_obstacle_place(placed, &strip->line, gather->walker->axes, candidate);
-    double beyond = sl_max(placed->first - strip->last, strip->first - placed->last);
-    double clear = sl_max(sl_least(c[0].z, c[1].z, c[2].z) - gather->highest,
-                          gather->lowest - sl_greatest(c[0].z, c[1].z, c[2].z));
-    return sl_max(sl_max(placed->aside, beyond) - gather->margin, clear) <= 0;
-}
 
 static size_t size_of(const sl_strip *strip) {
     return strip->spans.count + strip->obstacles.count;
 }
 
+static bool add_obstacle(sl_strip *strip, const sl_corner_block *placed, size_t lane,
+                         sl_face face) {
+    size_t index = strip->obstacles.count;
+    if ((index == SL_BLOCK_FACES * strip->corners.count &&
+         !SL_PUSH(strip->corners, (sl_corner_block){0})) ||
+        !SL_PUSH(strip->obstacles, (sl_obstacle){face, false})) {
+        return false;
+    }
+    sl_corner_block *block = &strip->corners.items[index / SL_BLOCK_FACES];
+    for (int i = 0; i < 3; i++) {
+        block->x[i][index % SL_BLOCK_FACES] = placed->x[i][lane];
+        block->y[i][index % SL_BLOCK_FACES] = placed->y[i][lane];
+        block->z[i][index % SL_BLOCK_FACES] = placed->z[i][lane];
+    }
+    return true;
+}
+
+/* Adds to the strip those of the faces around the walker that matter to it. False to give up. */
+static bool take_faces(const gathering *gather) {
+    sl_strip *strip = gather->strip;
+    sl_walker *walker = gather->walker;
+    const sl_face_block *around = &walker->workspace->around;
+    const sl_enclosures *enclosures = &walker->workspace->enclosures;
+    sl_corner_block placed;
+    sl_sifted_faces found = SL_KERNEL(walker->context->scratch->path, sl_sift_faces)(
+        &placed, around, &gather->bounds, walker, strip);
+    sl_walker_add_work(walker, 1 + around->count / 4);
+    for (uint64_t left = found.obstacles; left != 0; left &= left - 1) {
+        size_t lane = (size_t)__builtin_ctzll(left);
+        if (enclosures->count == 0 || !sl_is_exit(enclosures, around->faces[lane])) {
+            walker->out_of_memory |= !add_obstacle(strip, &placed, lane, around->faces[lane]);
+        }
+    }
+    for (uint64_t left = found.floors; left != 0; left &= left - 1) {
+        size_t lane = (size_t)__builtin_ctzll(left);
+        sl_vec3 corners[3];
+        sl_block_corners(corners, &placed, lane);
+        sl_span span;
+        if (sl_find_span(walker, corners, around->faces[lane], &span)) {
+            walker->out_of_memory |= !SL_PUSH(strip->spans, span);
+        }
+    }
+    return size_of(strip) <= gather->most && !sl_walker_must_stop(walker);
+}
+
+static inline void put_face(sl_face_block *block, size_t lane, const sl_candidate *face) {
+    block->triangles[lane] = *face->triangle;
+    block->faces[lane] = face->face;
+    block->flags[lane] = face->flags;
+}
+
+/* A walker that meets a wall tries a line toward it, and then slides along it. So this searches
+ * a larger box, which serves those lines too. False if its faces are too many. */
+static bool search_around(sl_walker *walker, sl_box box) {
+    sl_face_pairs *found = &walker->workspace->pairs;
+    sl_face_block *around = &walker->workspace->around;
+    box = sl_box_padded(box, walker->query->radius);
+    found->given_up = 0;
+    SL_KERNEL(walker->context->scratch->path, sl_find_pairs)
+    (walker->context, &walker->filter, &box, 1, found);
+    if (found->given_up || found->count > SL_BLOCK_FACES) {
+        return false;
+    }
+    around->count = found->count;
+    for (uint32_t i = 0; i < found->count; i++) {
+        sl_candidate face = sl_pair_face(walker->context, &walker->filter, found, i);
+        put_face(around, i, &face);
+    }
+    walker->searched = box;
+    return true;
+}
+
 static bool add_face(void *data, const sl_candidate *candidate) {
     const gathering *gather = data;
-    sl_walker *walker = gather->walker;
-    sl_obstacle placed;
-    if (!place(gather, candidate, &placed)) {
-        return !sl_walker_must_stop(walker);
+    sl_face_block *around = &gather->walker->workspace->around;
+    put_face(around, around->count++, candidate);
+    if (around->count < SL_BLOCK_FACES) {
+        return true;
     }
-    if ((candidate->flags & SL_OBJECT_GROUND) && placed.aside <= walker->edge_margin) {
-        add_span(gather, &placed);
-    }
-    if (sl_blocks_movement(&walker->workspace->enclosures, candidate)) {
-        walker->out_of_memory |= !SL_PUSH(gather->strip->obstacles, placed);
-    }
-    return size_of(gather->strip) <= gather->most && !sl_walker_must_stop(walker);
+    bool goes_on = take_faces(gather);
+    around->count = 0;
+    return goes_on;
 }
 
 /* Heights tie within a tolerance, so the choice among spans depends on their order. That must not
@@ -78,17 +127,23 @@ static bool gather_piece(sl_strip *strip, sl_walker *walker, size_t most) {
     const sl_walk_query *query = walker->query;
     /* Enough for the height errors of two of the steepest floors. */
     double spare = strip->height_range + 40 * walker->edge_margin;
-    gathering gather = {strip,
-                        walker,
-                        strip->radius + 2 * walker->edge_margin,
-                        strip->level - sl_greatest(walker->drop, query->step, query->height) -
-                            spare,
-                        strip->level + sl_walker_head(walker) + spare,
-                        most};
+    gathering gather = {strip, walker, .most = most};
+    sl_piece_bounds *bounds = &gather.bounds;
+    bounds->margin = strip->radius + 2 * walker->edge_margin;
+    bounds->lowest = strip->level - sl_greatest(walker->drop, query->step, query->height) - spare;
+    bounds->highest = strip->level + sl_walker_head(walker) + spare;
+    bounds->box = sl_line_box(&strip->line, walker->axes, strip->first, strip->last, bounds->margin,
+                              bounds->lowest, bounds->highest);
     strip->spans.count = strip->obstacles.count = 0;
-    sl_box box = sl_line_box(&strip->line, walker->axes, strip->first, strip->last, gather.margin,
-                             gather.lowest, gather.highest);
-    return sl_overlap_box(walker->context, &walker->filter, box, add_face, &gather);
+    if (sl_box_contains(&walker->searched, &bounds->box) ||
+        (!walker->is_crowded && search_around(walker, bounds->box))) {
+        return take_faces(&gather);
+    }
+    walker->is_crowded = true;
+    walker->searched = sl_box_empty();
+    walker->workspace->around.count = 0;
+    return sl_overlap_box(walker->context, &walker->filter, bounds->box, add_face, &gather) &&
+           take_faces(&gather);
 }
 
 void sl_strip_begin(sl_strip *strip, const sl_walker *walker, sl_line line, double radius) {
@@ -151,25 +206,29 @@ const sl_span *sl_strip_floor_at(const sl_strip *strip, const sl_walker *walker,
     return best;
 }
 
+/* Whether a triangle's bounds come within these distances of a place on the line. */
+static bool is_near(const sl_vec3 c[3], double distance, double along, double aside) {
+    return sl_least(c[0].y, c[1].y, c[2].y) <= aside &&
+           sl_greatest(c[0].y, c[1].y, c[2].y) >= -aside &&
+           sl_least(c[0].x, c[1].x, c[2].x) <= distance + along &&
+           sl_greatest(c[0].x, c[1].x, c[2].x) >= distance - along;
+}
+
 sl_ceiling sl_strip_ceiling(const sl_strip *strip, sl_walker *walker, double distance,
                             double lowest, double highest, bool must_face_down) {
     sl_ceiling found = {INFINITY, distance};
     sl_walker_add_work(walker, strip->obstacles.count / 4);
-    for (size_t i = 0; i < strip->obstacles.count; i++) {
-        const sl_obstacle *obstacle = &strip->obstacles.items[i];
-        const sl_vec3 *c = obstacle->corners;
-        if (obstacle->aside > 0 || obstacle->first > distance + walker->edge_margin ||
-            obstacle->last < distance - walker->edge_margin ||
-            sl_greatest(c[0].z, c[1].z, c[2].z) <= lowest ||
-            sl_least(c[0].z, c[1].z, c[2].z) >= highest) {
+    /* A span's margin is less than this radius. */
+    const sl_sweep column = {distance, distance, .bottom = lowest, .top = highest,
+                             .radius = 2 * walker->edge_margin};
+    sl_obstacle_search search = {walker, strip, &column, column.radius, 0, 0};
+    for (const sl_obstacle *obstacle; (obstacle = sl_next_obstacle(&search));) {
+        sl_vec3 c[3];
+        sl_obstacle_corners(c, strip, obstacle);
+        if (!is_near(c, distance, walker->edge_margin, 0) || !sl_is_ceiling(c, must_face_down)) {
             continue;
         }
-        sl_vec3 normal = sl_corners_normal(c);
-        if ((must_face_down ? -normal.z : fabs(normal.z)) <=
-            SL_WALL_NORMAL_UP * sl_length(normal)) {
-            continue;
-        }
-        sl_span span = sl_span_of(walker, obstacle, normal);
+        sl_span span = sl_span_of(walker, c, obstacle->face, sl_corners_normal(c));
         double height = sl_span_height(&span, distance);
         if (distance >= span.padded_first && distance < span.padded_last && height > lowest &&
             height < highest &&
@@ -197,9 +256,9 @@ bool sl_strip_blocks(const sl_strip *strip, sl_walker *walker, sl_vec3 from, sl_
     double length = sl_length(move);
     sl_walker_add_work(walker, strip->obstacles.count / 4);
     for (size_t i = 0; i < strip->obstacles.count; i++) {
-        const sl_obstacle *obstacle = &strip->obstacles.items[i];
-        if (obstacle->aside <= length && obstacle->first <= from.x + length &&
-            obstacle->last >= from.x - length && crosses(obstacle->corners, from, move)) {
+        sl_vec3 corners[3];
+        sl_obstacle_corners(corners, strip, &strip->obstacles.items[i]);
+        if (is_near(corners, from.x, length, length) && crosses(corners, from, move)) {
             return true;
         }
     }

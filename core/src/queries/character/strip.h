@@ -58,6 +58,19 @@ static inline sl_box sl_line_box(const sl_line *line, sl_plan_axes axes, double 
     return box;
 }
 
+static inline void sl_block_corners(sl_vec3 corners[3], const sl_corner_block *block, size_t lane) {
+    for (int i = 0; i < 3; i++) {
+        corners[i] = (sl_vec3){block->x[i][lane], block->y[i][lane], block->z[i][lane]};
+    }
+}
+
+static inline void sl_obstacle_corners(sl_vec3 corners[3], const sl_strip *strip,
+                                       const sl_obstacle *obstacle) {
+    size_t index = (size_t)(obstacle - strip->obstacles.items);
+    sl_block_corners(corners, &strip->corners.items[index / SL_BLOCK_FACES],
+                     index % SL_BLOCK_FACES);
+}
+
 void sl_strip_begin(sl_strip *strip, const sl_walker *walker, sl_line line, double radius);
 
 /* Makes the strip hold what matters to feet at that place, and for some way on toward the goal.

@@ -33,6 +33,7 @@ static sl_status check_query(const sl_walk_query *query, sl_error *error) {
 static void free_strip(sl_strip *strip) {
     free(strip->spans.items);
     free(strip->obstacles.items);
+    free(strip->corners.items);
     free(strip->legs.items);
 }
 
@@ -60,6 +61,7 @@ sl_status sl_walk_begin(sl_walker *walker, const sl_context *context, const sl_w
                           .first_step = context->scratch->work.steps,
                           .axes = sl_plan_axes_for(context->world->description.up),
                           .drop = query->drop.set ? query->drop.value : query->step,
+                          .searched = sl_box_empty(),
                           .filter = {.flags = SL_OBJECT_GROUND | SL_OBJECT_BLOCKS_MOVEMENT,
                                      .layers = sl_layers_or_all(query->layers)}};
     if (!walker->workspace || !SL_RESERVE(walker->workspace->points, 3)) {
@@ -112,17 +114,50 @@ static walk_columns take_columns(sl_columns *columns, const sl_walk_query *query
     return out;
 }
 
-static void walk_item(sl_walker *walker, sl_walk_function *walk, const void *data, size_t item,
-                      const walk_columns *out) {
+static sl_walk_end cross_open_floor(sl_walker *walker, const sl_chain *chain) {
+    if (sl_walker_remembers(walker)) {
+        const sl_world_data *world = walker->context->world;
+        for (int i = 0; i < chain->length; i++) {
+            sl_memory_note_face(&walker->memory, world, chain->links[i].span->face);
+        }
+        if (!sl_face_equals(chain->end_face, chain->links[chain->length - 1].span->face)) {
+            sl_memory_note_face(&walker->memory, world, chain->end_face);
+        }
+    }
+    return (sl_walk_end){SL_WALK_REACHED,
+                         {chain->end[0], chain->end[1], chain->end[2]},
+                         chain->end_face,
+                         .cause = SL_NO_FACE};
+}
+
+typedef struct walk_method {
+    sl_open_steps *batch; /* NULL if no step is to be proved open. */
+    sl_walk_function *walk;
+    const void *data;
+} walk_method;
+
+static sl_walk_end find_end(sl_walker *walker, const walk_method *method, size_t item) {
     const sl_walk_query *query = walker->query;
-    const sl_world_data *world = walker->context->world;
-    bool is_stale = !sl_memory_read(&walker->memory, world, query->memories, item);
+    sl_open_steps *batch = method->batch;
+    if (batch && item >= batch->end) {
+        SL_KERNEL(walker->context->scratch->path, sl_find_open_steps)(walker, item, batch);
+    }
+    if (batch && batch->open >> (item - batch->first) & 1) {
+        return cross_open_floor(walker, &batch->steps[item - batch->first].chain);
+    }
     sl_walker_renew_work(walker);
+    return sl_point_is_valid(&query->starts[3 * item]) &&
+                   sl_point_is_valid(&query->targets[3 * item])
+               ? method->walk(walker, item, method->data)
+               : sl_walk_end_at(SL_WALK_INVALID, (const float[]){NAN, NAN, NAN});
+}
+
+static void walk_item(sl_walker *walker, const walk_method *method, size_t item,
+                      const walk_columns *out) {
+    const sl_world_data *world = walker->context->world;
+    bool is_stale = !sl_memory_read(&walker->memory, world, walker->query->memories, item);
     walker->first_point = walker->workspace->points.count / 3;
-    sl_walk_end end =
-        sl_point_is_valid(&query->starts[3 * item]) && sl_point_is_valid(&query->targets[3 * item])
-            ? walk(walker, item, data)
-            : sl_walk_end_at(SL_WALK_INVALID, (const float[]){NAN, NAN, NAN});
+    sl_walk_end end = find_end(walker, method, item);
     out->statuses[item] = (uint8_t)end.status;
     memcpy(&out->ends[3 * item], end.point, sizeof end.point);
     sl_face_column_set(out->floors, item, end.face);
@@ -139,8 +174,8 @@ static void walk_item(sl_walker *walker, sl_walk_function *walk, const void *dat
     }
 }
 
-sl_status sl_walk_all(sl_walker *walker, sl_walk_function *walk, const void *data,
-                      sl_walk_result *result, sl_error *error) {
+static sl_status walk_items(sl_walker *walker, const walk_method *method, sl_walk_result *result,
+                            sl_error *error) {
     const sl_context *context = walker->context;
     const sl_walk_query *query = walker->query;
     sl_walk_workspace *workspace = walker->workspace;
@@ -148,7 +183,7 @@ sl_status sl_walk_all(sl_walker *walker, sl_walk_function *walk, const void *dat
     walker->out_of_memory = context->scratch->columns.out_of_memory;
     workspace->points.count = 0;
     for (size_t i = 0; i < query->count && !walker->out_of_memory; i++) {
-        walk_item(walker, walk, data, i, &out);
+        walk_item(walker, method, i, &out);
         SL_TRY(sl_walk_end_item(walker, error));
         if (workspace->points.count / 3 > SL_MAX_PATH_POINTS) {
             return SL_FAIL(error, SL_LIMIT,
@@ -186,30 +221,15 @@ sl_status sl_walk_all(sl_walker *walker, sl_walk_function *walk, const void *dat
     return SL_OK;
 }
 
-/* `data` points to the batch of steps that were last tried, or to NULL if none are to be. */
+sl_status sl_walk_all(sl_walker *walker, sl_walk_function *walk, const void *data,
+                      sl_walk_result *result, sl_error *error) {
+    return walk_items(walker, &(walk_method){NULL, walk, data}, result, error);
+}
+
 static sl_walk_end walk_on_geometry(sl_walker *walker, size_t item, const void *data) {
-    sl_open_steps *batch = *(sl_open_steps *const *)data;
-    const float *target = &walker->query->targets[3 * item];
-    if (batch && item >= batch->end) {
-        SL_KERNEL(walker->context->scratch->path, sl_find_open_steps)(walker, item, batch);
-    }
-    if (!batch || !(batch->open >> (item - batch->first) & 1)) {
-        return sl_walker_go(walker, &walker->query->starts[3 * item], target);
-    }
-    const sl_chain *chain = &batch->steps[item - batch->first].chain;
-    if (sl_walker_remembers(walker)) {
-        const sl_world_data *world = walker->context->world;
-        for (int i = 0; i < chain->length; i++) {
-            sl_memory_note_face(&walker->memory, world, chain->links[i].span->face);
-        }
-        if (!sl_face_equals(chain->end_face, chain->links[chain->length - 1].span->face)) {
-            sl_memory_note_face(&walker->memory, world, chain->end_face);
-        }
-    }
-    return (sl_walk_end){SL_WALK_REACHED,
-                         {chain->end[0], chain->end[1], chain->end[2]},
-                         chain->end_face,
-                         .cause = SL_NO_FACE};
+    (void)data;
+    return sl_walker_go(walker, &walker->query->starts[3 * item],
+                        &walker->query->targets[3 * item]);
 }
 
 sl_status sl_query_walk(const sl_context *context, const sl_walk_query *query,
@@ -226,5 +246,5 @@ sl_status sl_query_walk(const sl_context *context, const sl_walk_query *query,
         }
         batch->end = 0;
     }
-    return sl_walk_all(&walker, walk_on_geometry, &batch, result, error);
+    return walk_items(&walker, &(walk_method){batch, walk_on_geometry, NULL}, result, error);
 }

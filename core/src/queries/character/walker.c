@@ -336,7 +336,8 @@ static void choose_margins(sl_walker *walker, const float start[3], const float 
 }
 
 static void forget_start(sl_walker *walker) {
-    walker->has_ducked = walker->has_risen = walker->is_stranded = false;
+    walker->has_ducked = walker->has_risen = walker->is_stranded = walker->is_crowded = false;
+    walker->searched = sl_box_empty();
     walker->workspace->enclosures.count = 0;
 }
 

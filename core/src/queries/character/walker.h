@@ -3,6 +3,7 @@
 #define SL_QUERIES_CHARACTER_WALKER_H
 
 #include "collide/overlap.h"
+#include "collide/pairs.h"
 #include "queries/character/enclosures.h"
 #include "queries/character/footing.h"
 #include "queries/memory.h"
@@ -14,6 +15,7 @@ enum {
     /* A face of a shared mesh takes about four times the steps to find. This allows for that, so
      * that a walk which ends in the flattened world ends in the shared one too. */
     SL_MAX_SHARED_WALK_WORK = 8 * SL_MAX_WALK_WORK,
+    SL_BLOCK_FACES = 64, /* A word has a bit for each. */
 };
 
 /* A straight line as seen from above. In its frame x is the distance along it, y is to its left,
@@ -49,11 +51,13 @@ static inline double sl_span_footing_height(const sl_span *span, double distance
                                                                  : distance);
 }
 
-/* A triangle that blocks movement, in the line's frame. */
+/* Triangles in a line's frame, as rows: by axis, and then by corner. */
+typedef struct sl_corner_block {
+    double x[3][SL_BLOCK_FACES], y[3][SL_BLOCK_FACES], z[3][SL_BLOCK_FACES];
+} sl_corner_block;
+
+/* A triangle that blocks movement. */
 typedef struct sl_obstacle {
-    sl_vec3 corners[3];
-    double first, last; /* Along the line. */
-    double aside;       /* Its distance from the endless line, or less than 0 if it crosses that. */
     sl_face face;
     bool climbable; /* Found to be a stair or ramp, which the radius is not kept from. */
 } sl_obstacle;
@@ -73,6 +77,7 @@ typedef struct sl_strip {
     double reach;               /* The length to try for the next piece. */
     SL_ARRAY(sl_span) spans;
     SL_ARRAY(sl_obstacle) obstacles;
+    SL_ARRAY(sl_corner_block) corners; /* Of the obstacles. */
     SL_ARRAY(sl_leg) legs;
 } sl_strip;
 
@@ -84,7 +89,17 @@ typedef struct sl_ground_edge {
 
 typedef SL_ARRAY(sl_ground_edge) sl_ground_edges;
 
+/* Faces that passed the walker's filter, from which a strip takes its own. */
+typedef struct sl_face_block {
+    size_t count;
+    sl_triangle triangles[SL_BLOCK_FACES];
+    sl_face faces[SL_BLOCK_FACES];
+    uint32_t flags[SL_BLOCK_FACES];
+} sl_face_block;
+
 typedef struct sl_walk_workspace {
+    sl_face_pairs pairs;
+    sl_face_block around;
     sl_strip way;
     sl_strip trial;        /* For sl_course_try. */
     sl_ground_edges edges; /* Around a gap. */
@@ -126,6 +141,8 @@ typedef struct sl_walker {
     bool is_stranded; /* It started far from walkable ground on a steep face, so it may go down. */
     uint64_t last_step; /* The count of work at which it must stop. */
     size_t first_point; /* Of its path, in workspace->points. */
+    sl_box searched;    /* workspace->around has every face that touches this. */
+    bool is_crowded;    /* The faces around it were too many for a block. */
     sl_memory memory;
     bool out_of_memory;
 } sl_walker;

@@ -27,8 +27,9 @@ bool sl_chain_follow(sl_chain *chain, sl_walker *walker, const sl_line *line,
     way.head = sl_walker_head(walker);
     const sl_span *span = sl_course_choose(&way, walker->drop, way.step);
     /* Whether it steps up at the start depends on what is over it. */
-    if (!is_plain(&way, span) || (span->height > way.height + sl_walker_tie(walker) &&
-                                  (chain->has_ceiling || line->length == 0))) {
+    if (!is_plain(&way, span) ||
+        (span->height > way.height + sl_walker_tie(walker) &&
+         (chain->ceiling < span->height + sl_walker_tie(walker) || line->length == 0))) {
         return false;
     }
     for (chain->length = 0;;) {

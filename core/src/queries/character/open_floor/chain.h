@@ -17,7 +17,7 @@ typedef struct sl_link {
 typedef struct sl_chain {
     /* These three are given. Spans that reach the line only with their margins are left out. */
     int span_count;
-    bool has_ceiling; /* Something that faces down may be over the line. */
+    double ceiling; /* The lowest that faces down over the start, if that is within a step. */
     sl_span spans[SL_MAX_CHAIN];
 
     int length;

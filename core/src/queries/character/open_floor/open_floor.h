@@ -34,7 +34,7 @@ typedef struct sl_open_step {
 
 typedef struct sl_pair_list {
     uint32_t count;
-    uint32_t pairs[SL_MAX_PAIRS];
+    uint32_t pairs[SL_MAX_FACE_PAIRS];
 } sl_pair_list;
 
 typedef struct sl_open_steps {
@@ -42,7 +42,7 @@ typedef struct sl_open_steps {
     uint32_t open;     /* A bit for each that reaches its target over open floor. */
     sl_open_step steps[SL_PAIR_BOXES];
     sl_box boxes[SL_PAIR_BOXES];
-    sl_face_pairs found;
+    sl_face_pairs *found;
     sl_pair_list crossed, shared; /* Their face may be under the line. */
     sl_pair_list near;            /* Their face may be within the radius of it. */
 } sl_open_steps;

@@ -1,5 +1,6 @@
 /* Each pass goes over the whole batch, so that the processor can overlap its steps. */
 #include "collide/volumes.h"
+#include "queries/character/course_state.h"
 #include "queries/character/open_floor/body_box.h"
 #include "queries/character/open_floor/packet.h"
 
@@ -25,7 +26,7 @@ WIDE_INLINE bool begin_step(sl_walker *walker, size_t item, sl_open_step *step, 
     const float *target = &query->targets[3 * item];
     step->crossed_count = 0;
     step->chain.span_count = 0;
-    step->chain.has_ceiling = false;
+    step->chain.ceiling = INFINITY;
     if (!sl_point_is_valid(start) || !sl_point_is_valid(target)) {
         return false;
     }
@@ -54,15 +55,15 @@ WIDE_INLINE bool begin_step(sl_walker *walker, size_t item, sl_open_step *step, 
 WIDE_INLINE void sort_pairs(const sl_walker *walker, sl_open_steps *batch) {
     uint32_t crossed = 0;
     uint32_t near = 0;
-    sl_face_pairs *found = &batch->found;
+    sl_face_pairs *found = batch->found;
     for (uint32_t i = found->count; i % WIDE_LANES != 0; i++) {
         found->vertices[i] = found->vertices[0];
-        found->pairs.boxes[i] = found->pairs.boxes[0];
+        found->boxes[i] = found->boxes[0];
     }
     for (uint32_t first = 0; first < found->count; first += WIDE_LANES) {
         const float *lines[WIDE_LANES];
         for (uint32_t i = 0; i < WIDE_LANES; i++) {
-            lines[i] = (const float *)&batch->steps[found->pairs.boxes[first + i]].rounded;
+            lines[i] = (const float *)&batch->steps[found->boxes[first + i]].rounded;
         }
         packet faces = packet_load(&found->vertices[first], lines, walker->axes.up == 1);
         wide gap = level_gap(faces.corners, faces.length) - faces.error;
@@ -82,6 +83,10 @@ WIDE_INLINE bool stay_on_face(const sl_walker *walker, sl_open_step *step, sl_ca
                               size_t item) {
     sl_vec3 corners[3];
     sl_triangle_to_plan(corners, walker->axes, face.triangle);
+    for (int i = 0; i < 3; i++) {
+        corners[i].x -= step->line.origin.x;
+        corners[i].y -= step->line.origin.y;
+    }
     sl_vec3 normal = sl_corners_normal(corners);
     /* One that is nearly too steep, or nearly too thin, is left to the full walk. */
     sl_vec3 steeper = {normal.x, normal.y, normal.z * (1 - 0x1p-30)};
@@ -92,43 +97,44 @@ WIDE_INLINE bool stay_on_face(const sl_walker *walker, sl_open_step *step, sl_ca
         return false;
     }
     const float *target = &walker->query->targets[3 * item];
-    float start_height =
-        sl_floor_height(face.triangle, walker->axes, &walker->query->starts[3 * item]);
+    bool holds_start =
+        sl_least(sl_cross(corners[0], corners[1]).z, sl_cross(corners[1], corners[2]).z,
+                 sl_cross(corners[2], corners[0]).z) >= 0;
     float end_height = sl_floor_height(face.triangle, walker->axes, target);
     sl_chain *chain = &step->chain;
     sl_span *span = chain->spans;
     double scale = 1 / normal.z;
-    span->height =
-        corners[0].z + sl_plan_dot(normal, sl_sub(corners[0], step->line.origin)) * scale;
+    span->height = corners[0].z + sl_plan_dot(normal, corners[0]) * scale;
     span->rise = -sl_plan_dot(normal, step->line.direction) * scale;
     span->face = chain->end_face = face.face;
     chain->length = 1;
     chain->links[0] = (sl_link){0, step->line.length, span};
     memcpy(chain->end, target, sizeof chain->end);
     chain->end[walker->axes.up] = end_height;
-    return fabs(start_height - step->line.origin.z) <= walker->height_tolerance / 2 &&
-           !isnan(end_height);
+    return holds_start & !isnan(end_height) &
+           (fabs(span->height - step->line.origin.z) <= walker->height_tolerance / 2);
 }
 
 /* These are the spans that the full walk would have. */
 WIDE_INLINE void add_span(const sl_walker *walker, sl_open_step *step, sl_candidate face) {
     sl_chain *chain = &step->chain;
-    sl_obstacle placed;
-    sl_obstacle_place(&placed, &step->line, walker->axes, &face);
+    sl_vec3 c[3];
+    sl_line_transform(c, &step->line, walker->axes, face.triangle);
     sl_span *span = &chain->spans[chain->span_count];
-    if ((face.flags & SL_OBJECT_GROUND) && sl_find_span(walker, &placed, span)) {
+    if ((face.flags & SL_OBJECT_GROUND) && sl_find_span(walker, c, face.face, span)) {
         chain->span_count += span->first < span->last;
-    } else {
-        const sl_vec3 *c = placed.corners;
-        chain->has_ceiling |=
-            sl_corners_normal(c).z < 0 && sl_greatest(c[0].z, c[1].z, c[2].z) > step->line.origin.z;
+    } else if (sl_is_ceiling(c, true)) {
+        sl_span over = sl_span_of(walker, c, face.face, sl_corners_normal(c));
+        bool is_over_feet = over.padded_first <= 0 && over.padded_last > 0 &&
+                            over.height > step->line.origin.z + sl_floor_thickness(walker);
+        chain->ceiling = is_over_feet ? sl_min(chain->ceiling, over.height) : chain->ceiling;
     }
 }
 
 /* Keeps in `crossed` the pairs that are their step's only one, and lists the others in `shared`.
  * Each list then has a loop of its own, in which no branch has to guess the kind of step. */
 WIDE_INLINE void divide_crossed(sl_open_steps *batch) {
-    const uint32_t *indices = batch->found.pairs.boxes;
+    const uint32_t *indices = batch->found->boxes;
     uint32_t count = batch->crossed.count;
     uint32_t alone = 0;
     uint32_t shared = 0;
@@ -153,12 +159,12 @@ WIDE_INLINE sl_open_step *take_step(sl_walker *walker, sl_open_steps *batch, uin
 
 /* Returns a bit for each step that has a chain. */
 WIDE_INLINE uint32_t find_chains(sl_walker *walker, sl_open_steps *batch) {
-    const sl_face_pairs *found = &batch->found;
+    const sl_face_pairs *found = batch->found;
     uint32_t chained = 0;
     uint32_t with_spans = 0;
     for (uint32_t i = 0; i < batch->crossed.count; i++) {
         uint32_t pair = batch->crossed.pairs[i];
-        uint32_t index = found->pairs.boxes[pair];
+        uint32_t index = found->boxes[pair];
         sl_candidate face = sl_pair_face(walker->context, &walker->filter, found, pair);
         chained |= (uint32_t)stay_on_face(walker, take_step(walker, batch, index), face,
                                           batch->first + index)
@@ -166,7 +172,7 @@ WIDE_INLINE uint32_t find_chains(sl_walker *walker, sl_open_steps *batch) {
     }
     for (uint32_t i = 0; i < batch->shared.count; i++) {
         uint32_t pair = batch->shared.pairs[i];
-        uint32_t index = found->pairs.boxes[pair];
+        uint32_t index = found->boxes[pair];
         sl_candidate face = sl_pair_face(walker->context, &walker->filter, found, pair);
         add_span(walker, take_step(walker, batch, index), face);
         with_spans |= 1U << index;
@@ -184,7 +190,7 @@ WIDE_INLINE uint32_t find_chains(sl_walker *walker, sl_open_steps *batch) {
 }
 
 WIDE_INLINE void find_obstacles(const sl_walker *walker, sl_open_steps *batch) {
-    const sl_face_pairs *found = &batch->found;
+    const sl_face_pairs *found = batch->found;
     sl_pair_list *near = &batch->near;
     for (uint32_t i = near->count; i % WIDE_LANES != 0; i++) {
         near->pairs[i] = near->pairs[0];
@@ -195,7 +201,7 @@ WIDE_INLINE void find_obstacles(const sl_walker *walker, sl_open_steps *batch) {
         const float *lines[WIDE_LANES];
         const float *bodies[WIDE_LANES];
         for (uint32_t i = 0; i < WIDE_LANES; i++) {
-            const sl_open_step *step = &batch->steps[found->pairs.boxes[pairs[i]]];
+            const sl_open_step *step = &batch->steps[found->boxes[pairs[i]]];
             vertices[i] = found->vertices[pairs[i]];
             lines[i] = (const float *)&step->rounded;
             bodies[i] = (const float *)&step->body;
@@ -203,7 +209,7 @@ WIDE_INLINE void find_obstacles(const sl_walker *walker, sl_open_steps *batch) {
         packet faces = packet_load(vertices, lines, walker->axes.up == 1);
         for (uint32_t lanes = may_touch(&faces, bodies); lanes != 0; lanes &= lanes - 1) {
             uint32_t pair = pairs[__builtin_ctz(lanes)];
-            uint32_t index = found->pairs.boxes[pair];
+            uint32_t index = found->boxes[pair];
             sl_candidate face = sl_pair_face(walker->context, &walker->filter, found, pair);
             if (is_open(batch, index) && (face.flags & SL_OBJECT_BLOCKS_MOVEMENT) &&
                 sl_touches_body(walker, &batch->steps[index], face.triangle)) {
@@ -219,14 +225,15 @@ void WIDE_NAME(sl_find_open_steps)(sl_walker *walker, size_t first, sl_open_step
     batch->first = first;
     batch->end = first + count;
     batch->open = 0;
+    batch->found = &walker->workspace->pairs;
     walker->is_stranded = false;
     for (uint32_t i = 0; i < count; i++) {
         batch->open |= (uint32_t)begin_step(walker, first + i, &batch->steps[i], &batch->boxes[i])
                        << i;
     }
-    batch->found.given_up = ~batch->open;
-    WIDE_NAME(sl_find_pairs)(walker->context, &walker->filter, batch->boxes, count, &batch->found);
-    batch->open = ~batch->found.given_up;
+    batch->found->given_up = ~batch->open;
+    WIDE_NAME(sl_find_pairs)(walker->context, &walker->filter, batch->boxes, count, batch->found);
+    batch->open = ~batch->found->given_up;
     sort_pairs(walker, batch);
     divide_crossed(batch);
     batch->open &= find_chains(walker, batch);
