@@ -141,6 +141,12 @@ static bool arrive(const oracle *near, const oracle_walker *walker, oracle_raste
         return false;
     }
     oracle_walk_end end = oracle_walk_line(near, walker, from, plus(raster->center, offset));
+    /* An overhang closes gaps, but on a slope it also changes the height of a step or a drop. */
+    if (end.status != SL_WALK_REACHED && walker->overhang > 0) {
+        oracle_walker exact = *walker;
+        exact.overhang = 0;
+        end = oracle_walk_line(near, &exact, from, plus(raster->center, offset));
+    }
     next->feet = end.point;
     if (end.status != SL_WALK_REACHED ||
         oracle_storey_near(cell, end.point.z, walker->step / 4) >= 0 ||

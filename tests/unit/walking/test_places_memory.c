@@ -19,13 +19,23 @@ static sl_status snap_bodies(const sl_world *world, sl_scratch *own, const float
     return status;
 }
 
-static sl_status draw_points(const sl_world *world, sl_scratch *own, const float **points) {
-    sl_random_points_query query = {centers,       1, 6, POINTS, .step = 0.5F, .height = 2,
+static sl_status draw_points(const sl_world *world, sl_scratch *own, uint32_t count,
+                             const float **points) {
+    sl_random_points_query query = {centers,       1, 6, count, .step = 0.5F, .height = 2,
                                     .radius = 0.3F};
     sl_random_points_result result = {0};
     sl_status status = sl_world_random_points(world, own, &query, &result, NULL);
-    *points = result.point_count == POINTS ? result.points : centers;
+    *points = result.point_count == count ? result.points : centers;
     return status;
+}
+
+static sl_status draw_few(const sl_world *world, sl_scratch *own, const float **points) {
+    return draw_points(world, own, POINTS, points);
+}
+
+/* These come from a whole flood. */
+static sl_status draw_many(const sl_world *world, sl_scratch *own, const float **points) {
+    return draw_points(world, own, 200, points);
 }
 
 /* Each try must be right or refused, and must leave its scratch fit for use. */
@@ -60,7 +70,8 @@ static void lack_of_memory_is_reported(void **state) {
     builder = made.builder;
     assert_int_equal(sl_scratch_create(SL_VECTOR_AUTO, &scratch, NULL), SL_OK);
     fail_each_allocation(builder_world(&builder), snap_bodies);
-    fail_each_allocation(builder.world, draw_points);
+    fail_each_allocation(builder.world, draw_few);
+    fail_each_allocation(builder.world, draw_many);
     sl_scratch_destroy(scratch);
 }
 

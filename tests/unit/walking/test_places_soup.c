@@ -4,9 +4,14 @@
 #include "site.h"
 #include "support/check.h"
 
+#include <string.h>
+
 enum {
     NEARER_SAMPLES = 60,
-    POINTS = 6000,
+    /* Many points of one centre come from a whole flood, and a few of each of many from walks. */
+    MANY_POINTS = 6000,
+    CENTERS = 40,
+    FEW_POINTS = 12,
     CHECKED_POINTS = 60,
 };
 
@@ -112,13 +117,13 @@ static int reached_around(const oracle_raster *raster, int column, int row, doub
     return count;
 }
 
-static void check_reachable(level *map, double distance, const float *points) {
-    oracle_raster most = flood(map, distance, 1);
-    for (size_t i = 0; i < POINTS; i++) {
-        const float *feet = &points[3 * i];
-        oracle_point offset = minus(point_at(feet), most.center);
+static void check_reachable(level *map, const oracle_raster *most, double distance,
+                            const sl_random_points_result *result) {
+    for (size_t i = 0; i < result->point_count; i++) {
+        const float *feet = &result->points[3 * i];
+        oracle_point offset = minus(point_at(feet), most->center);
         if (hypot(offset.x, offset.y) > distance ||
-            reached_around(&most, cell_of(&most, offset.x), cell_of(&most, offset.y), feet[2],
+            reached_around(most, cell_of(most, offset.x), cell_of(most, offset.y), feet[2],
                            map->query.step + map->query.radius) == 0) {
             level_fail(map, "there is no way", (outcome){.end = {feet[0], feet[1], feet[2]}},
                        (oracle_walk_end){0});
@@ -127,37 +132,37 @@ static void check_reachable(level *map, double distance, const float *points) {
             check_place(map, feet);
         }
     }
-    free(most.cells);
 }
 
 /* Of the cells that are all places that can be reached, each must have its share of the points. */
-static size_t check_even(const level *map, double distance, const float *points) {
-    oracle_raster least = flood(map, distance, -1);
-    size_t width = 2 * (size_t)least.half_width + 1;
+static size_t check_even(const level *map, const oracle_raster *least,
+                         const sl_random_points_result *result) {
+    const float *points = result->points;
+    size_t width = 2 * (size_t)least->half_width + 1;
     int(*tallies)[ORACLE_MAX_STOREYS] = calloc(width * width, sizeof *tallies);
     require(tallies);
-    for (const float *feet = points; feet < points + 3 * POINTS; feet += 3) {
+    for (const float *feet = points; feet < points + 3 * result->point_count; feet += 3) {
         const oracle_raster_cell *cell =
-            oracle_raster_at(&least, cell_of(&least, feet[0] - least.center.x),
-                             cell_of(&least, feet[1] - least.center.y));
+            oracle_raster_at(least, cell_of(least, feet[0] - least->center.x),
+                             cell_of(least, feet[1] - least->center.y));
         int storey = oracle_storey_near(cell, feet[2], map->query.step);
         if (storey >= 0) {
-            tallies[cell - least.cells][storey]++;
+            tallies[cell - least->cells][storey]++;
         }
     }
     double cells = 0;
     double sum = 0;
     double squares = 0;
     for (size_t i = 0; i < width * width; i++) {
-        int column = (int)(i % width) - least.half_width;
-        int row = (int)(i / width) - least.half_width;
-        for (int j = 0; j < least.cells[i].count; j++) {
+        int column = (int)(i % width) - least->half_width;
+        int row = (int)(i / width) - least->half_width;
+        for (int j = 0; j < least->cells[i].count; j++) {
             oracle_point feet =
-                plus(least.center, times(least.spacing, (oracle_point){column, row, 0}));
-            feet.z = least.cells[i].heights[j];
-            if (reached_around(&least, column, row, feet.z, map->margin) == 9 &&
+                plus(least->center, times(least->spacing, (oracle_point){column, row, 0}));
+            feet.z = least->cells[i].heights[j];
+            if (reached_around(least, column, row, feet.z, map->margin) == 9 &&
                 oracle_level_gap(&map->near, feet, map->margin, map->query.height) >
-                    map->query.radius + least.spacing) {
+                    map->query.radius + least->spacing) {
                 cells++;
                 sum += tallies[i][j];
                 squares += tallies[i][j] * tallies[i][j];
@@ -169,8 +174,34 @@ static size_t check_even(const level *map, double distance, const float *points)
         level_fail(map, "the points are uneven", (outcome){0}, (oracle_walk_end){0});
     }
     free(tallies);
-    free(least.cells);
     return (size_t)cells;
+}
+
+static size_t check_random_points(level *map, uint64_t seed) {
+    float centers[CENTERS][3];
+    for (size_t i = 0; i < CENTERS; i++) {
+        memcpy(centers[i], map->start, sizeof *centers);
+    }
+    sl_random_points_query query = random_points_for(map);
+    query.centers = *centers;
+    query.distance = 12 * map->query.radius;
+    query.seed = seed;
+    oracle_raster most = flood(map, query.distance, 1);
+    oracle_raster least = flood(map, query.distance, -1);
+    size_t cells = 0;
+    for (int many = 0; many < 2; many++) {
+        query.count = many ? 1 : CENTERS;
+        query.points_each = many ? MANY_POINTS : FEW_POINTS;
+        sl_random_points_result result;
+        assert_int_equal(sl_world_random_points(map->world, map->scratch, &query, &result, NULL),
+                         SL_OK);
+        assert_int_equal(result.point_count, query.count * query.points_each);
+        check_reachable(map, &most, query.distance, &result);
+        cells = check_even(map, &least, &result);
+    }
+    free(most.cells);
+    free(least.cells);
+    return cells;
 }
 
 static void draw_points(double scale, double offset, uint64_t seed) {
@@ -185,16 +216,7 @@ static void draw_points(double scale, double offset, uint64_t seed) {
         do {
             level_start_anywhere(&map);
         } while (!is_plain_place(&map, point_at(map.start)));
-        sl_random_points_query query = random_points_for(&map);
-        query.distance = 12 * map.query.radius;
-        query.points_each = POINTS;
-        query.seed = i;
-        sl_random_points_result result;
-        assert_int_equal(sl_world_random_points(map.world, map.scratch, &query, &result, NULL),
-                         SL_OK);
-        assert_int_equal(result.point_count, POINTS);
-        check_reachable(&map, query.distance, result.points);
-        cells += check_even(&map, query.distance, result.points);
+        cells += check_random_points(&map, i);
     }
     assert_true(cells > 100);
     level_close(&map);

@@ -180,6 +180,60 @@ static void surfaces_slopes_doors_and_movers_bound_it(void **state) {
     assert_share(share_in(random_points(world, query, start), own), 1 / 13.4);
 }
 
+/* As many points, each for a centre of its own, so that none comes from a whole flood at first. */
+static sl_random_points_result one_by_one(const sl_world *world, sl_random_points_query query,
+                                          const float center[3]) {
+    static float centers[POINTS][3];
+    for (size_t i = 0; i < POINTS; i++) {
+        memcpy(centers[i], center, sizeof *centers);
+    }
+    query.count = POINTS;
+    query.points_each = 1;
+    return random_points(world, query, *centers);
+}
+
+static void single_points_are_even_over_storeys_and_around_corners(void **state) {
+    builder_floor(&builder, 0, 12, 0, 4, 0);
+    builder_ramp(&builder, 0, 6, 4, 6, 0, 3);
+    builder_floor(&builder, 6, 8, 0, 6, 3);
+    builder_floor(&builder, 8, 12, 0, 4, 3);
+    /* A roof that is far over everything, an island, and a floor that is there twice. */
+    builder_floor(&builder, 0, 12, 0, 4, 20);
+    builder_floor(&builder, -3, -2, 0, 4, 0);
+    builder_floor(&builder, 0, 4, 0, 4, 0);
+    sl_random_points_query query = person;
+    query.radius = 0;
+    sl_random_points_result result = one_by_one(builder_world(&builder), query, FLOATS(11, 1, 0));
+    assert_near(share_in(result, (sl_box){{0, 0, 0}, {12, 6, 3}}), 1, 0);
+    assert_share(share_in(result, (sl_box){{0, 0, 3}, {12, 6, 3}}), 28.0 / 88);
+    assert_share(share_in(result, (sl_box){{0, 0, 0}, {4, 4, 0}}), 16.0 / 88);
+}
+
+static void single_points_are_not_on_what_is_ignored(void **state) {
+    builder_floor(&builder, -4, 0, 0, 4, 0);
+    builder_floor(&builder, 0, 4, 0, 4, 0);
+    sl_instance *instance = new_instance(builder_world(&builder));
+    /* This is outside the world's bounds. */
+    put_mover(instance, 1, SL_OBJECT_SOLID, (sl_box){{4, 0, -1}, {8, 4, 0}});
+    const sl_world *world = sl_instance_world(instance);
+    sl_random_points_query query = person;
+    query.distance = 9;
+    assert_share(share_past(one_by_one(world, query, FLOATS(1, 2, 0)), 4), 1.0 / 3);
+    query.ignored = (sl_objects){(const int32_t[]){0}, 1, (const uint64_t[]){1}, 1};
+    assert_near(share_in(one_by_one(world, query, FLOATS(1, 2, 0)), (sl_box){{0, 0, 0}, {4, 4, 0}}),
+                1, 0);
+}
+
+static void a_center_with_no_room_gets_out_by_a_slot(void **state) {
+    builder_floor(&builder, -0.2F, 0.2F, -12, 12, 0);
+    builder_wall(&builder, -0.2F, -12, 12, 0, 3);
+    builder_wall(&builder, 0.2F, -12, 12, 0, 3);
+    builder_floor(&builder, -2, 2, 12, 16, 0);
+    sl_random_points_result result =
+        random_points(builder_world(&builder), person, FLOATS(0, 0, 0));
+    assert_near(share_in(result, (sl_box){{-2, 12, 0}, {2, 16, 0}}), 1, 0);
+}
+
 static void a_seed_gives_the_same_points_and_each_center_its_own(void **state) {
     builder_floor(&builder, -5, 5, -5, 5, 0);
     sl_world *world = builder_world(&builder);
@@ -241,6 +295,9 @@ int main(void) {
         scene_test(a_drop_leads_only_down),
         scene_test(narrow_stairs_are_climbed_and_stood_on_only_for_want_of_room),
         scene_test(surfaces_slopes_doors_and_movers_bound_it),
+        scene_test(single_points_are_even_over_storeys_and_around_corners),
+        scene_test(single_points_are_not_on_what_is_ignored),
+        scene_test(a_center_with_no_room_gets_out_by_a_slot),
         scene_test(a_seed_gives_the_same_points_and_each_center_its_own),
         scene_test(y_may_be_up),
         scene_test(bad_options_are_refused),

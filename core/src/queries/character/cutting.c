@@ -44,6 +44,19 @@ void sl_cut_out(sl_corners *corners, sl_corner_run polygon, const sl_cutter *cut
 
 const sl_vec3 *sl_common_part(sl_corners *corners, sl_corner_run polygon, const sl_cutter *cutter,
                               size_t *count) {
+    /* Most polygons are wholly outside one plane, which is seen without clipping. */
+    const sl_vec3 *whole = &corners->items[polygon.first];
+    for (int i = 0; i < cutter->count; i++) {
+        sl_plane plane = plane_of(cutter, i);
+        size_t outside = 0;
+        while (outside < polygon.count && sl_plane_distance(plane, whole[outside]) < 0) {
+            outside++;
+        }
+        if (outside == polygon.count) {
+            *count = 0;
+            return whole;
+        }
+    }
     return cut(corners, polygon, cutter, NULL, NULL, count);
 }
 

@@ -271,8 +271,7 @@ static void open_patch(sl_patches *patches, size_t index) {
 }
 
 /* Adds the part of a face that is in the square. False when memory ran out. */
-static bool add_patch(sl_patches *patches, const sl_candidate *candidate, const sl_vec3 corners[3],
-                      int32_t next) {
+static bool add_patch(sl_patches *patches, const sl_candidate *candidate, int32_t next) {
     sl_patch_memory *memory = patches->memory;
     sl_vec3 center = patches->center;
     const sl_plane sides[] = {{{1, 0, 0}, -center.x},
@@ -284,7 +283,8 @@ static bool add_patch(sl_patches *patches, const sl_candidate *candidate, const 
     if (!SL_RESERVE(memory->corners, memory->corners.count + 3)) {
         return false;
     }
-    memcpy(&memory->corners.items[part.first], corners, 3 * sizeof *corners);
+    sl_triangle_to_plan(&memory->corners.items[part.first], patches->walker->axes,
+                        candidate->triangle);
     memory->corners.count += 3;
     if (!sl_reserve_for_cut(&memory->corners, part, &square)) {
         return false;
@@ -307,11 +307,7 @@ static bool list_patch(void *data, const sl_candidate *candidate) {
     sl_patches *patches = data;
     sl_walker *walker = patches->walker;
     sl_patch_memory *memory = patches->memory;
-    sl_vec3 corners[3];
-    sl_triangle_to_plan(corners, walker->axes, candidate->triangle);
-    sl_vec3 normal = sl_corners_normal(corners);
-    if (normal.z <= 0 || sl_walker_footing(walker, normal, sl_face_surface(candidate->face)) !=
-                             SL_FOOTING_WALKABLE) {
+    if (!sl_is_walkable(walker, candidate)) {
         return true;
     }
     int32_t first = sl_hash_table_get(&memory->by_face, hash_of(candidate->face));
@@ -322,13 +318,14 @@ static bool list_patch(void *data, const sl_candidate *candidate) {
     }
     if (index == SL_NONE) {
         index = (int32_t)memory->patches.count;
-        walker->out_of_memory |= !add_patch(patches, candidate, corners, first);
+        walker->out_of_memory |= !add_patch(patches, candidate, first);
     }
     walker->out_of_memory |= !SL_PUSH(memory->found_patches, (uint32_t)index);
     return !sl_walker_must_stop(walker);
 }
 
-void sl_patches_find(sl_patches *patches, sl_box box, sl_polygon_indices *found) {
+static void find_polygons(sl_patches *patches, sl_box box, bool with_reached,
+                          sl_polygon_indices *found) {
     sl_walker *walker = patches->walker;
     sl_patch_memory *memory = patches->memory;
     sl_polygon_indices *stack = &memory->found_patches;
@@ -347,10 +344,31 @@ void sl_patches_find(sl_patches *patches, sl_box box, sl_polygon_indices *found)
         for (uint32_t i = patch->first; i < patch->first + patch->count; i++) {
             if (patch->state == SL_PATCH_HALVED) {
                 walker->out_of_memory |= !SL_PUSH(*stack, i);
-            } else if (!memory->polygons.items[i].is_reached &&
+            } else if ((with_reached || !memory->polygons.items[i].is_reached) &&
                        sl_boxes_touch(&memory->polygons.items[i].box, &box)) {
                 walker->out_of_memory |= !SL_PUSH(*found, i);
             }
         }
     }
+}
+
+void sl_patches_find(sl_patches *patches, sl_box box, sl_polygon_indices *found) {
+    find_polygons(patches, box, false, found);
+}
+
+int32_t sl_patches_locate(sl_patches *patches, sl_face face, sl_vec3 point,
+                          sl_polygon_indices *spare) {
+    const sl_patch_memory *memory = patches->memory;
+    double skin = patches->walker->skin;
+    find_polygons(patches, sl_plan_box(patches->walker->axes, &point, 1, skin, skin, skin), true,
+                  spare);
+    for (size_t i = 0; i < spare->count; i++) {
+        const sl_free_polygon *polygon = &memory->polygons.items[spare->items[i]];
+        if (sl_face_equals(polygon->face, face) &&
+            sl_plan_holds(&memory->corners.items[polygon->corners.first], polygon->corners.count,
+                          point)) {
+            return (int32_t)spare->items[i];
+        }
+    }
+    return SL_NONE;
 }

@@ -66,4 +66,8 @@ void sl_patches_clear(sl_patches *patches);
 /* Lists the polygons that touch a box and have not been reached. */
 void sl_patches_find(sl_patches *patches, sl_box box, sl_polygon_indices *found);
 
+/* The polygon that holds a point of a face, or SL_NONE. It overwrites the spare list. */
+int32_t sl_patches_locate(sl_patches *patches, sl_face face, sl_vec3 point,
+                          sl_polygon_indices *spare);
+
 #endif

@@ -1,11 +1,14 @@
-/* Points are drawn evenly from the polygons that can be reached, and those at which the body has
- * no place to stand are drawn again. */
+/* Points are drawn evenly, and those at which the body has no place to stand are drawn again.
+ *
+ * A few points are drawn from all the floors in the circle, and each is kept if a way to it is
+ * found, which is most often one straight walk. Many points, or those of a circle with little
+ * ground, are drawn from the polygons that a whole flood reaches. */
 #include "queries/character/places/random_points.h"
 
 #include "fail.h"
 #include "golden_ratio.h"
 #include "queries/character/liquids.h"
-#include "queries/character/places/reach.h"
+#include "queries/character/places/height_bounds.h"
 #include "queries/character/places/solids.h"
 #include "queries/character/walk.h"
 #include "queries/options.h"
@@ -14,7 +17,13 @@
 
 enum {
     /* If none of this many is a place, there is taken to be none. */
-    FIRST_DRAWS = 4096
+    FIRST_DRAWS = 4096,
+    /* A draw from all floors picks one of this many over a point, and most are not there. */
+    MOST_STOREYS = 64,
+    MOST_FLOOR_DRAWS = 32 * MOST_STOREYS, /* For one point. */
+    /* More points than this may cost as much as a flood of that many polygons for each. */
+    FEW_POINTS = 16,
+    POLYGONS_PER_POINT = 4,
 };
 
 typedef struct weighted_polygon {
@@ -24,6 +33,8 @@ typedef struct weighted_polygon {
 
 typedef struct workspace {
     sl_reach_memory reach;
+    sl_height_bounds bounds;
+    sl_floors floors;
     SL_ARRAY(weighted_polygon) polygons;
     SL_ARRAY(float) points;
 } workspace;
@@ -31,6 +42,7 @@ typedef struct workspace {
 static void free_workspace(void *data) {
     workspace *memory = data;
     sl_reach_memory_free(&memory->reach);
+    free(memory->floors.items);
     free(memory->polygons.items);
     free(memory->points.items);
 }
@@ -39,6 +51,12 @@ typedef struct sampler {
     sl_walker walker;
     const sl_random_points_query *query;
     workspace *memory;
+
+    /* These belong to one centre. */
+    sl_vec3 center;    /* In plan. */
+    sl_vec3 low, high; /* The corners of a rectangle that holds the ground in the circle. */
+    sl_reach reach;
+    bool has_bounds;
     uint64_t state;
 } sampler;
 
@@ -120,68 +138,201 @@ static sl_vec3 draw_point(sampler *draw, const sl_vec3 *corners, size_t count) {
     return sl_lerp(corners[0], far, sqrt(next_fraction(draw)));
 }
 
-/* Draws one point, and writes it if the body can stand there. */
-static bool draw_place(sampler *draw, const float center[3], double knee, float feet[3]) {
+/* Rounds a point of a floor, and writes the feet if the body can stand there. */
+static bool try_place(sampler *draw, sl_face floor, uint32_t flags, sl_vec3 *point, double knee,
+                      float feet[3]) {
     sl_walker *walker = &draw->walker;
-    const sl_free_polygon *polygon = draw_polygon(draw);
     sl_room room = {walker, .faces = &draw->memory->reach.patches.faces};
-    sl_room_set_floor(&room, polygon->face);
+    sl_room_set_floor(&room, floor);
     sl_walker_add_work(walker, 16);
-    if (sl_room_is_too_steep(&room) ||
-        !sl_room_round(&room, draw_point(draw, corners_of(draw, polygon), polygon->corners.count),
-                       feet)) {
+    if (sl_room_is_too_steep(&room) || !sl_room_round(&room, *point, feet)) {
         return false;
     }
-    sl_vec3 point = sl_to_plan(walker->axes, feet);
-    if (sl_plan_length(sl_sub(point, sl_to_plan(walker->axes, center))) > draw->query->distance ||
+    *point = sl_to_plan(walker->axes, feet);
+    if (sl_plan_length(sl_sub(*point, draw->center)) > draw->query->distance ||
         sl_is_too_wet(walker, feet)) {
         return false;
     }
-    sl_place place = sl_room_try(&room, point, knee);
-    feet[walker->axes.up] = (float)(point.z + place.lift);
-    return place.fits && !sl_is_off_limits(&room, polygon->flags, point, place.lift);
+    sl_place place = sl_room_try(&room, *point, knee);
+    feet[walker->axes.up] = (float)(point->z + place.lift);
+    return place.fits && !sl_is_off_limits(&room, flags, *point, place.lift);
 }
 
 /* Returns how many it wrote: all or none, unless the walker must stop. */
-static size_t draw_places(sampler *draw, const float center[3], double knee, float *points) {
+static size_t draw_from_polygons(sampler *draw, double knee, float *points) {
     size_t found = 0;
     for (size_t draws = 0; found < draw->query->points_each && (found > 0 || draws < FIRST_DRAWS) &&
                            !sl_walker_must_stop(&draw->walker);
          draws++) {
-        found += draw_place(draw, center, knee, &points[3 * found]);
+        const sl_free_polygon *polygon = draw_polygon(draw);
+        sl_vec3 point = draw_point(draw, corners_of(draw, polygon), polygon->corners.count);
+        found += try_place(draw, polygon->face, polygon->flags, &point, knee, &points[3 * found]);
     }
     return found;
 }
 
+static size_t draw_from_flood(sampler *draw, float *points) {
+    sl_reach_flood(&draw->reach, SIZE_MAX);
+    if (draw->memory->reach.reached.count == 0 || !sl_reach_can_go_on(&draw->reach)) {
+        return 0;
+    }
+    if (!weigh_polygons(draw)) {
+        draw->walker.out_of_memory = true;
+        return 0;
+    }
+    /* It rests on the edge of a step only if it has no room elsewhere, as on narrow stairs. */
+    size_t found = draw_from_polygons(draw, 0, points);
+    double step = draw->walker.query->step;
+    return found > 0 || step == 0 ? found : draw_from_polygons(draw, step, points);
+}
+
+static bool arrives(const sl_reach *reach, sl_vec3 from, sl_vec3 to) {
+    return fabs(sl_reach_walk(reach, from, to) - to.z) <= reach->near;
+}
+
+/* By two straight walks, as around a tree. */
+static bool has_detour(const sl_reach *reach, sl_vec3 point) {
+    static const double shares[] = {0.2, -0.2, 0.6, -0.6};
+    sl_vec3 start = reach->patches.center;
+    sl_vec3 aside = {start.y - point.y, point.x - start.x, 0};
+    for (size_t i = 0; i < sizeof shares / sizeof *shares; i++) {
+        sl_vec3 turn = sl_add(sl_lerp(start, point, 0.5), sl_scale(aside, shares[i]));
+        turn.z = sl_reach_walk(reach, start, turn);
+        if (!isnan(turn.z) && arrives(reach, turn, point)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_within_bounds(sampler *draw, sl_vec3 point) {
+    if (draw->reach.start_status != SL_WALK_REACHED) {
+        return true;
+    }
+    if (!draw->has_bounds) {
+        sl_height_bounds_find(&draw->memory->bounds, &draw->reach);
+        draw->has_bounds = true;
+    }
+    return sl_height_bounds_hold(&draw->memory->bounds, point);
+}
+
+/* The cheapest tries come first. */
+static bool has_way_to(sampler *draw, sl_face floor, sl_vec3 point) {
+    sl_reach *reach = &draw->reach;
+    return arrives(reach, reach->patches.center, point) || has_detour(reach, point) ||
+           (is_within_bounds(draw, point) && sl_reach_flood_to(reach, floor, point));
+}
+
+static int by_face(const void *left, const void *right) {
+    sl_face a = ((const sl_floor *)left)->face;
+    sl_face b = ((const sl_floor *)right)->face;
+    return sl_face_precedes(b, a) - sl_face_precedes(a, b);
+}
+
+/* The world's bounds do not hold what has moved. */
+static void choose_rectangle(sampler *draw) {
+    const sl_walker *walker = &draw->walker;
+    const sl_box *bounds = &walker->context->world->description.bounds;
+    sl_box box = sl_plan_box(walker->axes, &draw->center, 1, draw->query->distance, 0, 0);
+    box = sl_has_colliding_movers(walker->context->state) ? box : sl_box_intersection(box, bounds);
+    draw->low = sl_to_plan(walker->axes, box.min);
+    draw->high = sl_to_plan(walker->axes, box.max);
+}
+
+/* Draws a point of the rectangle, and lists the floors there if it is in the circle. */
+static sl_vec3 draw_column(sampler *draw) {
+    sl_walker *walker = &draw->walker;
+    sl_floors *floors = &draw->memory->floors;
+    sl_vec3 point = draw->center;
+    point.x = sl_lerp(draw->low, draw->high, next_fraction(draw)).x;
+    point.y = sl_lerp(draw->low, draw->high, next_fraction(draw)).y;
+    float rounded[3];
+    sl_from_plan(rounded, walker->axes, point);
+    floors->count = 0;
+    sl_walker_add_work(walker, 1);
+    if (sl_reach_is_in_circle(&draw->reach, point) && sl_point_is_valid(rounded)) {
+        walker->out_of_memory |= !sl_list_floors(walker->context, &walker->rules, rounded, floors);
+    }
+    return point;
+}
+
+/* Gives 0 for a floor that the walker ignores or may not stand on. */
+static uint32_t flags_of(const sl_walker *walker, sl_face floor) {
+    sl_triangle triangle = sl_face_triangle(floor);
+    if (!sl_is_walkable(walker, &(sl_candidate){floor, &triangle, .flags = 0})) {
+        return 0;
+    }
+    if (floor.placed->kind == SL_PLACED_STATIC) {
+        return sl_filter_face(walker->context, &walker->filter, 0, floor);
+    }
+    return sl_filter_accepts_mesh(walker->context, &walker->filter, 0, floor.placed)
+               ? floor.placed->flags
+               : 0;
+}
+
+/* Draws one point from all the floors in the circle. False if the polygons are better drawn from.
+ */
+static bool draw_from_floors(sampler *draw, float feet[3]) {
+    sl_walker *walker = &draw->walker;
+    sl_floors *floors = &draw->memory->floors;
+    for (int draws = 0;
+         draws < MOST_FLOOR_DRAWS && !draw->reach.is_complete && sl_reach_can_go_on(&draw->reach);
+         draws++) {
+        sl_vec3 point = draw_column(draw);
+        size_t storey = next_bits(&draw->state) % MOST_STOREYS;
+        if (floors->count > MOST_STOREYS) {
+            return false;
+        }
+        if (storey >= floors->count) {
+            continue;
+        }
+        qsort(floors->items, floors->count, sizeof *floors->items, by_face);
+        sl_face floor = floors->items[storey].face;
+        uint32_t flags = flags_of(walker, floor);
+        if (flags != 0 && try_place(draw, floor, flags, &point, 0, feet) &&
+            has_way_to(draw, floor, point)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static size_t draw_places(sampler *draw, float *points) {
+    size_t count = draw->query->points_each;
+    size_t found = 0;
+    if (count <= FEW_POINTS || !sl_reach_flood(&draw->reach, POLYGONS_PER_POINT * count)) {
+        choose_rectangle(draw);
+        while (found < count && draw_from_floors(draw, &points[3 * found])) {
+            found++;
+        }
+    }
+    return found == count ? found : draw_from_flood(draw, points);
+}
+
 static sl_status answer_center(sampler *draw, size_t item, uint8_t *status, sl_error *error) {
     const sl_random_points_query *query = draw->query;
-    sl_walker *walker = &draw->walker;
     workspace *memory = draw->memory;
     const float *center = &query->centers[3 * item];
     *status = sl_point_is_valid(center) ? SL_GROUND_NONE : SL_GROUND_INVALID;
-    if (*status == SL_GROUND_INVALID) {
+    if (*status == SL_GROUND_INVALID ||
+        !sl_reach_begin(&draw->reach, &draw->walker, &memory->reach, center, query->distance)) {
         return SL_OK;
     }
-    if (!sl_find_reach(walker, &memory->reach, center, query->distance)) {
-        return SL_FAIL(error, SL_LIMIT,
-                       "the ground around point %zu has more than %d corners to search, which is "
-                       "the limit; give a shorter distance",
-                       item, SL_MAX_REACH_CORNERS);
-    }
-    if (memory->reach.reached.count == 0 || sl_walker_must_stop(walker)) {
-        return SL_OK;
-    }
-    if (!weigh_polygons(draw) ||
-        !SL_RESERVE(memory->points, memory->points.count + 3 * (size_t)query->points_each)) {
+    if (!SL_RESERVE(memory->points, memory->points.count + 3 * (size_t)query->points_each)) {
         return SL_FAIL_MEMORY(error);
     }
     uint64_t seed = query->seed;
     draw->state = next_bits(&seed) + item;
     draw->state = next_bits(&draw->state);
-    float *points = &memory->points.items[memory->points.count];
-    /* It rests on the edge of a step only if it has no room elsewhere, as on narrow stairs. */
-    size_t found = draw_places(draw, center, 0, points);
-    found = found > 0 || query->step == 0 ? found : draw_places(draw, center, query->step, points);
+    draw->center = sl_to_plan(draw->walker.axes, center);
+    draw->has_bounds = false;
+    size_t found = draw_places(draw, &memory->points.items[memory->points.count]);
+    if (sl_reach_is_too_large(&draw->reach)) {
+        return SL_FAIL(error, SL_LIMIT,
+                       "the ground around point %zu has more than %d corners to search, which is "
+                       "the limit; give a shorter distance",
+                       item, SL_MAX_REACH_CORNERS);
+    }
     memory->points.count += 3 * found;
     *status = found == query->points_each ? SL_GROUND_FOUND : SL_GROUND_NONE;
     return SL_OK;

@@ -2,6 +2,7 @@
  * has no rules of its own for steps, drops, bevels and gaps. */
 #include "queries/character/places/reach.h"
 
+#include "collide/segment.h"
 #include "queries/character/liquids.h"
 
 #include <stdlib.h>
@@ -14,52 +15,86 @@ enum {
 void sl_reach_memory_free(sl_reach_memory *memory) {
     sl_patch_memory_free(&memory->patches);
     free(memory->reached.items);
+    free(memory->frontier.items);
     free(memory->nearby.items);
 }
 
-typedef struct flood {
-    sl_walker *walker;
-    sl_reach_memory *memory;
-    sl_patches patches; /* Its square holds the circle. */
-    double near;        /* Polygons that are no farther apart touch. */
-    double far;         /* A walker crosses no more than this between polygons. */
-} flood;
-
-static sl_free_polygon *polygon_at(const flood *search, uint32_t index) {
-    return &search->memory->patches.polygons.items[index];
+static sl_free_polygon *polygon_at(const sl_reach *reach, uint32_t index) {
+    return &reach->memory->patches.polygons.items[index];
 }
 
-static const sl_vec3 *corners_of(const flood *search, uint32_t index) {
-    return &search->memory->patches.corners.items[polygon_at(search, index)->corners.first];
-}
-
-static bool is_in_circle(const flood *search, sl_vec3 point) {
-    return sl_plan_length(sl_sub(point, search->patches.center)) <= search->patches.half_side;
+static const sl_vec3 *corners_of(const sl_reach *reach, uint32_t index) {
+    return &reach->memory->patches.corners.items[polygon_at(reach, index)->corners.first];
 }
 
 /* Moves a point of a polygon a little toward its middle, so that it is not on an edge. */
-static sl_vec3 moved_in(const flood *search, uint32_t index, sl_vec3 point) {
+static sl_vec3 moved_in(const sl_reach *reach, uint32_t index, sl_vec3 point) {
     sl_vec3 middle =
-        sl_corners_mean(corners_of(search, index), polygon_at(search, index)->corners.count);
+        sl_corners_mean(corners_of(reach, index), polygon_at(reach, index)->corners.count);
     double length = sl_plan_length(sl_sub(middle, point));
-    double most = sl_min(search->near, search->patches.half_side / 16);
+    double most = sl_min(reach->near, reach->patches.half_side / 16);
     return length > most ? sl_lerp(point, middle, most / length) : middle;
 }
 
-/* Marks the polygon as reached if the walker gets from one point to another on that polygon. */
-static void try_walk(flood *search, sl_vec3 from, sl_vec3 to, uint32_t index) {
-    sl_walker *walker = search->walker;
+static sl_walk_end walk(const sl_reach *reach, sl_vec3 from, sl_vec3 to) {
+    sl_walker *walker = reach->walker;
     float start[3];
     float target[3];
     sl_from_plan(start, walker->axes, from);
     sl_from_plan(target, walker->axes, to);
     sl_walk_end end = sl_walker_go(walker, start, target);
-    bool arrives =
-        end.status == SL_WALK_REACHED && fabs(end.point[walker->axes.up] - to.z) <= search->near;
-    sl_walker_reset_at(walker, search->patches.center, search->patches.half_side);
-    if (arrives) {
-        polygon_at(search, index)->is_reached = true;
-        walker->out_of_memory |= !SL_PUSH(search->memory->reached, index);
+    sl_walker_reset_at(walker, reach->patches.center, reach->patches.half_side);
+    return end;
+}
+
+double sl_reach_walk(const sl_reach *reach, sl_vec3 from, sl_vec3 to) {
+    sl_walk_end end = walk(reach, from, to);
+    return end.status == SL_WALK_REACHED ? end.point[reach->walker->axes.up] : NAN;
+}
+
+static void add_to_frontier(sl_reach *reach, size_t index) {
+    double squared = sl_box_distance_squared(&polygon_at(reach, (uint32_t)index)->box, reach->goal);
+    reach->walker->out_of_memory |= !sl_heap_push(&reach->memory->frontier, squared, index);
+}
+
+static void mark_reached(sl_reach *reach, uint32_t index) {
+    polygon_at(reach, index)->is_reached = true;
+    reach->walker->out_of_memory |= !SL_PUSH(reach->memory->reached, index);
+    add_to_frontier(reach, index);
+}
+
+/* Marks the polygon as reached if the walker gets from one point to another on that polygon. */
+static void try_walk(sl_reach *reach, sl_vec3 from, sl_vec3 to, uint32_t index) {
+    if (fabs(sl_reach_walk(reach, from, to) - to.z) <= reach->near) {
+        mark_reached(reach, index);
+    }
+}
+
+/* Whether the way is blocked both at the lower end's knee and at the higher end's head. Most tries
+ * that fail are through a wall, and these two lines cost a tenth of a walk. */
+static bool is_walled_off(const sl_reach *reach, sl_vec3 from, sl_vec3 to) {
+    sl_walker *walker = reach->walker;
+    const double heights[2] = {sl_min(from.z, to.z) + sl_walker_knee(walker) + reach->near,
+                               sl_max(from.z, to.z) + sl_walker_head(walker)};
+    float origins[2][3];
+    float targets[2][3];
+    for (int i = 0; i < 2; i++) {
+        sl_from_plan(origins[i], walker->axes, (sl_vec3){from.x, from.y, heights[i]});
+        sl_from_plan(targets[i], walker->axes, (sl_vec3){to.x, to.y, heights[i]});
+    }
+    sl_filter solid = walker->filter;
+    solid.flags = SL_OBJECT_BLOCKS_MOVEMENT;
+    solid.bodies[0].step = 0;
+    uint8_t statuses[2] = {SL_SIGHT_CLEAR, SL_SIGHT_CLEAR};
+    walker->out_of_memory |=
+        !sl_cast_any(walker->context, &solid, (sl_segments){*origins, 3, *targets, 2}, statuses);
+    return statuses[0] == SL_SIGHT_BLOCKED && statuses[1] == SL_SIGHT_BLOCKED;
+}
+
+/* The same as try_walk, from a reached polygon. */
+static void try_way(sl_reach *reach, sl_vec3 from, sl_vec3 to, uint32_t index) {
+    if (sl_plan_length(sl_sub(to, from)) <= 4 * reach->near || !is_walled_off(reach, from, to)) {
+        try_walk(reach, from, to, index);
     }
 }
 
@@ -71,9 +106,9 @@ typedef struct crossing {
 } crossing;
 
 /* False if the edge is outside the circle. */
-static bool begin_crossing(const flood *search, sl_vec3 from, sl_vec3 to, double depth,
+static bool begin_crossing(const sl_reach *reach, sl_vec3 from, sl_vec3 to, double depth,
                            crossing *cross) {
-    const sl_walker *walker = search->walker;
+    const sl_walker *walker = reach->walker;
     double length = sl_plan_length(sl_sub(to, from));
     if (!(length > 0)) {
         return false;
@@ -81,8 +116,8 @@ static bool begin_crossing(const flood *search, sl_vec3 from, sl_vec3 to, double
     sl_vec3 along = sl_scale(sl_sub(to, from), 1 / length);
     sl_vec3 level = {along.x, along.y, 0};
     sl_vec3 out = {along.y, -along.x, 0};
-    sl_vec3 offset = sl_sub(search->patches.center, from);
-    double radius = search->patches.half_side;
+    sl_vec3 offset = sl_sub(reach->patches.center, from);
+    double radius = reach->patches.half_side;
     double aside = sl_dot(offset, out);
     double half_chord = sqrt(sl_max(radius * radius - aside * aside, 0));
     double first = sl_max(sl_dot(offset, level) - half_chord, 0);
@@ -91,7 +126,7 @@ static bool begin_crossing(const flood *search, sl_vec3 from, sl_vec3 to, double
     sl_vec3 up = {-along.z * along.x, -along.z * along.y, 1};
     double drop = sl_min(walker->drop, 4 * (double)SL_MAX_COORDINATE);
     /* Across a bevel or a gap, the ground may already rise or fall again. */
-    double climb = walker->query->step + search->near + depth / 4;
+    double climb = walker->query->step + reach->near + depth / 4;
     *cross = (crossing){cross->polygon,
                         from,
                         along,
@@ -100,162 +135,222 @@ static bool begin_crossing(const flood *search, sl_vec3 from, sl_vec3 to, double
                          {level, -first - sl_dot(level, from)},
                          {sl_scale(level, -1), last + sl_dot(level, from)},
                          {sl_scale(up, -1), climb + sl_dot(up, from)},
-                         {up, drop + search->near + depth / 4 - sl_dot(up, from)}}};
+                         {up, drop + reach->near + depth / 4 - sl_dot(up, from)}}};
     return first < last;
 }
 
 /* Tries one walk, straight out from the edge to the middle of what the strip has of the polygon. */
-static void try_crossing(flood *search, crossing *cross, uint32_t index) {
-    sl_corners *corners = &search->memory->patches.corners;
-    sl_corner_run polygon = polygon_at(search, index)->corners;
+static void try_crossing(sl_reach *reach, crossing *cross, uint32_t index) {
+    sl_corners *corners = &reach->memory->patches.corners;
+    sl_corner_run polygon = polygon_at(reach, index)->corners;
     sl_cutter strip = {cross->planes, CROSSING_PLANES, 0};
     if (!sl_reserve_for_cut(corners, polygon, &strip)) {
-        search->walker->out_of_memory = true;
+        reach->walker->out_of_memory = true;
         return;
     }
     strip.count--;
     for (int cuts = 0; cuts < CIRCLE_CUTS; cuts++) {
         size_t count;
         const sl_vec3 *part = sl_common_part(corners, polygon, &strip, &count);
-        sl_walker_add_work(search->walker, polygon.count);
+        sl_walker_add_work(reach->walker, polygon.count);
         if (count == 0) {
             return;
         }
         sl_vec3 to = sl_corners_mean(part, count);
-        if (is_in_circle(search, to)) {
+        if (sl_reach_is_in_circle(reach, to)) {
             double along = sl_plan_dot(sl_sub(to, cross->from), cross->along);
             sl_vec3 edge = sl_add(cross->from, sl_scale(cross->along, along));
-            sl_vec3 from = moved_in(search, cross->polygon, edge);
-            try_walk(search, is_in_circle(search, from) ? from : edge, to, index);
+            sl_vec3 from = moved_in(reach, cross->polygon, edge);
+            try_way(reach, sl_reach_is_in_circle(reach, from) ? from : edge, to, index);
             return;
         }
-        sl_vec3 inward = sl_plan_direction(sl_sub(search->patches.center, to));
+        sl_vec3 inward = sl_plan_direction(sl_sub(reach->patches.center, to));
         cross->planes[CROSSING_PLANES - 1] =
-            (sl_plane){inward, search->patches.half_side * (1 - cuts / 64.0) -
-                                   sl_dot(inward, search->patches.center)};
+            (sl_plane){inward, reach->patches.half_side * (1 - cuts / 64.0) -
+                                   sl_dot(inward, reach->patches.center)};
         strip.count = CROSSING_PLANES;
     }
 }
 
 /* Tries one walk between the nearest points of two polygons, for a way that is not straight out
  * from an edge. */
-static void try_shortest_way(flood *search, uint32_t from, uint32_t to) {
+static void try_shortest_way(sl_reach *reach, uint32_t from, uint32_t to) {
     const uint32_t both[2] = {from, to};
     sl_vec3 ends[2] = {{0, 0, 0}, {0, 0, 0}};
-    double least = search->far;
+    double least = reach->far;
     for (int side = 0; side < 2; side++) {
-        const sl_vec3 *corners = corners_of(search, both[side]);
-        const sl_vec3 *other = corners_of(search, both[1 - side]);
-        uint32_t other_count = polygon_at(search, both[1 - side])->corners.count;
-        for (size_t i = 0; i < polygon_at(search, both[side])->corners.count; i++) {
+        const sl_vec3 *corners = corners_of(reach, both[side]);
+        const sl_vec3 *other = corners_of(reach, both[1 - side]);
+        uint32_t other_count = polygon_at(reach, both[1 - side])->corners.count;
+        for (size_t i = 0; i < polygon_at(reach, both[side])->corners.count; i++) {
             sl_vec3 nearest = sl_nearest_on_outline(other, (int)other_count, corners[i]);
             double length = sl_plan_length(sl_sub(nearest, corners[i]));
             double climb = side == 0 ? nearest.z - corners[i].z : corners[i].z - nearest.z;
-            sl_walker_add_work(search->walker, other_count);
-            if (length < least && climb <= search->walker->query->step + search->near &&
-                -climb <= search->walker->drop + search->near) {
+            sl_walker_add_work(reach->walker, other_count);
+            if (length < least && climb <= reach->walker->query->step + reach->near &&
+                -climb <= reach->walker->drop + reach->near) {
                 least = length;
-                ends[side] = moved_in(search, both[side], corners[i]);
-                ends[1 - side] = moved_in(search, both[1 - side], nearest);
+                ends[side] = moved_in(reach, both[side], corners[i]);
+                ends[1 - side] = moved_in(reach, both[1 - side], nearest);
             }
         }
     }
-    if (least < search->far && is_in_circle(search, ends[0]) && is_in_circle(search, ends[1])) {
-        try_walk(search, ends[0], ends[1], to);
+    if (least < reach->far && sl_reach_is_in_circle(reach, ends[0]) &&
+        sl_reach_is_in_circle(reach, ends[1])) {
+        try_way(reach, ends[0], ends[1], to);
     }
 }
 
-static void find_nearby(flood *search, const sl_vec3 *points, size_t count, double aside) {
-    const sl_walker *walker = search->walker;
-    double spare = search->near + aside;
+static void find_nearby(sl_reach *reach, const sl_vec3 *points, size_t count, double aside) {
+    const sl_walker *walker = reach->walker;
+    double spare = reach->near + aside;
     sl_box box = sl_plan_box(walker->axes, points, count, aside, walker->drop + spare,
                              walker->query->step + spare);
-    sl_patches_find(&search->patches, box, &search->memory->nearby);
+    sl_patches_find(&reach->patches, box, &reach->memory->nearby);
 }
 
 /* Goes on from a reached polygon to those that are at most `depth` from its edges. */
-static void spread(flood *search, uint32_t index, double depth) {
-    const sl_polygon_indices *nearby = &search->memory->nearby;
-    size_t count = polygon_at(search, index)->corners.count;
-    find_nearby(search, corners_of(search, index), count, depth);
+static void spread(sl_reach *reach, uint32_t index, double depth) {
+    const sl_polygon_indices *nearby = &reach->memory->nearby;
+    size_t count = polygon_at(reach, index)->corners.count;
+    find_nearby(reach, corners_of(reach, index), count, depth);
     for (size_t i = 0, last = count - 1; i < count && nearby->count > 0; last = i++) {
-        const sl_vec3 *corners = corners_of(search, index);
+        const sl_vec3 *corners = corners_of(reach, index);
         crossing cross = {.polygon = index};
-        if (!begin_crossing(search, corners[last], corners[i], depth, &cross)) {
+        if (!begin_crossing(reach, corners[last], corners[i], depth, &cross)) {
             continue;
         }
-        for (size_t j = 0; j < nearby->count && !sl_walker_must_stop(search->walker); j++) {
-            if (!polygon_at(search, nearby->items[j])->is_reached) {
-                try_crossing(search, &cross, nearby->items[j]);
+        for (size_t j = 0; j < nearby->count && !sl_walker_must_stop(reach->walker); j++) {
+            if (!polygon_at(reach, nearby->items[j])->is_reached) {
+                try_crossing(reach, &cross, nearby->items[j]);
             }
         }
     }
     for (size_t i = 0;
-         depth > search->near && i < nearby->count && !sl_walker_must_stop(search->walker); i++) {
-        if (!polygon_at(search, nearby->items[i])->is_reached) {
-            try_shortest_way(search, index, nearby->items[i]);
+         depth > reach->near && i < nearby->count && !sl_walker_must_stop(reach->walker); i++) {
+        if (!polygon_at(reach, nearby->items[i])->is_reached) {
+            try_shortest_way(reach, index, nearby->items[i]);
         }
     }
 }
 
 /* The start may be on no polygon: too near a wall, over a gap, or on ground that is not allowed. */
-static void leave_start(flood *search, double reach) {
-    const sl_polygon_indices *nearby = &search->memory->nearby;
-    sl_vec3 start = search->patches.center;
-    find_nearby(search, &start, 1, reach);
-    for (size_t i = 0; i < nearby->count && !sl_walker_must_stop(search->walker); i++) {
+static void try_from_start(sl_reach *reach, double distance) {
+    const sl_polygon_indices *nearby = &reach->memory->nearby;
+    sl_vec3 start = reach->patches.center;
+    find_nearby(reach, &start, 1, distance);
+    for (size_t i = 0; i < nearby->count && !sl_walker_must_stop(reach->walker); i++) {
         uint32_t index = nearby->items[i];
-        const sl_vec3 *corners = corners_of(search, index);
-        size_t count = polygon_at(search, index)->corners.count;
+        const sl_vec3 *corners = corners_of(reach, index);
+        size_t count = polygon_at(reach, index)->corners.count;
         sl_vec3 nearest = sl_nearest_on_outline(corners, (int)count, start);
         if (sl_plan_holds(corners, count, start)) {
-            sl_room room = {.walker = search->walker};
-            sl_room_set_floor(&room, polygon_at(search, index)->face);
+            sl_room room = {.walker = reach->walker};
+            sl_room_set_floor(&room, polygon_at(reach, index)->face);
             nearest = sl_room_on_floor(&room, start);
         }
-        sl_vec3 to = moved_in(search, index, nearest);
-        if (is_in_circle(search, to)) {
-            try_walk(search, start, to, index);
+        sl_vec3 to = moved_in(reach, index, nearest);
+        if (sl_reach_is_in_circle(reach, to)) {
+            try_walk(reach, start, to, index);
         }
     }
 }
 
-static bool has_room(const flood *search) {
-    return search->memory->patches.corners.count <= SL_MAX_REACH_CORNERS;
-}
-
-static bool can_go_on(const flood *search) {
-    return has_room(search) && !sl_walker_must_stop(search->walker);
-}
-
-bool sl_find_reach(sl_walker *walker, sl_reach_memory *memory, const float start[3],
-                   double distance) {
-    flood search = {walker, memory, .patches = {walker, &memory->patches, .half_side = distance}};
-    sl_polygon_indices *reached = &memory->reached;
-    reached->count = 0;
-    sl_patches_clear(&search.patches);
-    sl_walk_end settled = sl_walker_go(walker, start, start);
-    if (settled.status == SL_WALK_NO_GROUND) {
-        return true;
+/* Whether some walk from the start gets that far: in one of eight directions, or along what stops
+ * that, as in a slot. */
+static bool can_get_away(const sl_reach *reach, double distance) {
+    sl_vec3 start = reach->patches.center;
+    sl_vec3 way = {distance, 0, 0};
+    for (int i = 0; i < 8; i++) {
+        sl_walk_end end = walk(reach, start, sl_add(start, way));
+        sl_vec3 along = {-end.normal.y * distance, end.normal.x * distance, 0};
+        if (end.status == SL_WALK_REACHED ||
+            (sl_plan_length(along) > 0 &&
+             walk(reach, start, sl_add(start, along)).status == SL_WALK_REACHED)) {
+            return true;
+        }
+        way = sl_scale((sl_vec3){way.x - way.y, way.x + way.y, 0}, sqrt(0.5));
     }
-    search.patches.center = sl_to_plan(walker->axes, settled.point);
-    sl_walker_reset_at(walker, search.patches.center, distance);
-    search.near = 4 * walker->height_tolerance;
-    search.far = 2 * (walker->query->radius + walker->query->step + search.near);
+    return false;
+}
+
+static void leave_start(sl_reach *reach) {
+    sl_walker *walker = reach->walker;
+    double radius = reach->patches.half_side;
+    float start[3];
+    sl_from_plan(start, walker->axes, reach->patches.center);
     /* A walker that starts where it would not go may come out on any side of that. */
-    bool is_stranded = settled.status == SL_WALK_SURFACE || sl_is_too_wet(walker, settled.point);
-    double reach = is_stranded ? distance : search.far;
+    bool is_stranded = reach->start_status == SL_WALK_SURFACE || sl_is_too_wet(walker, start);
+    double distance = is_stranded ? radius : reach->far;
     do {
-        leave_start(&search, reach);
-        reach *= 2;
-    } while (reached->count == 0 && reach < 2 * distance && can_go_on(&search));
-    /* Most polygons are reached from one that they touch, so the costlier tries come last. */
-    for (size_t near = 0, far = 0; far < reached->count && can_go_on(&search);) {
-        if (near < reached->count) {
-            spread(&search, reached->items[near++], search.near);
-        } else {
-            spread(&search, reached->items[far++], search.far);
-        }
+        try_from_start(reach, distance);
+        distance *= 2;
+    } while (reach->memory->reached.count == 0 && distance < 2 * radius &&
+             sl_reach_can_go_on(reach) && can_get_away(reach, distance / 8));
+    reach->has_left_start = true;
+}
+
+/* False if nothing is left to try. Most polygons are reached from one that they touch, so the
+ * costlier tries come last. */
+static bool advance(sl_reach *reach) {
+    sl_reach_memory *memory = reach->memory;
+    if (!reach->has_left_start) {
+        leave_start(reach);
+    } else if (memory->frontier.count > 0) {
+        spread(reach, (uint32_t)sl_heap_pop(&memory->frontier).item, reach->near);
+    } else if (reach->far_count < memory->reached.count) {
+        spread(reach, memory->reached.items[reach->far_count++], reach->far);
+    } else {
+        reach->is_complete = true;
     }
-    return has_room(&search);
+    return !reach->is_complete && sl_reach_can_go_on(reach);
+}
+
+bool sl_reach_begin(sl_reach *reach, sl_walker *walker, sl_reach_memory *memory,
+                    const float start[3], double distance) {
+    sl_walk_end settled = sl_walker_go(walker, start, start);
+    *reach =
+        (sl_reach){walker,
+                   memory,
+                   {walker, &memory->patches, sl_to_plan(walker->axes, settled.point), distance},
+                   .start_status = settled.status,
+                   .goal = sl_vec3_load(settled.point)};
+    memory->reached.count = memory->frontier.count = 0;
+    sl_patches_clear(&reach->patches);
+    if (settled.status == SL_WALK_NO_GROUND) {
+        return false;
+    }
+    sl_walker_reset_at(walker, reach->patches.center, distance);
+    reach->near = 4 * walker->height_tolerance;
+    reach->far = 2 * (walker->query->radius + walker->query->step + reach->near);
+    return true;
+}
+
+bool sl_reach_flood(sl_reach *reach, size_t most) {
+    while (reach->memory->reached.count <= most && advance(reach)) {
+    }
+    return reach->memory->reached.count <= most;
+}
+
+/* Each entry is read before a push can write over it. */
+static void aim_at(sl_reach *reach, sl_vec3 point) {
+    sl_heap *frontier = &reach->memory->frontier;
+    size_t count = frontier->count;
+    reach->goal = sl_vec3_from_plan(reach->walker->axes, point);
+    frontier->count = 0;
+    for (size_t i = 0; i < count; i++) {
+        add_to_frontier(reach, frontier->items[i].item);
+    }
+    sl_walker_add_work(reach->walker, count);
+}
+
+bool sl_reach_flood_to(sl_reach *reach, sl_face face, sl_vec3 point) {
+    int32_t index = sl_patches_locate(&reach->patches, face, point, &reach->memory->nearby);
+    if (index == SL_NONE) {
+        return false;
+    }
+    aim_at(reach, point);
+    while (!polygon_at(reach, (uint32_t)index)->is_reached && advance(reach)) {
+    }
+    return polygon_at(reach, (uint32_t)index)->is_reached;
 }

@@ -1,7 +1,9 @@
-/* The ground that a walker can reach from a point without leaving a circle around it. */
+/* The ground that a walker can reach from a point without leaving a circle around it. A flood finds
+ * it, and goes only as far as each question needs. No answer depends on the questions before it. */
 #ifndef SL_QUERIES_CHARACTER_PLACES_REACH_H
 #define SL_QUERIES_CHARACTER_PLACES_REACH_H
 
+#include "base/heap.h"
 #include "queries/character/places/patches.h"
 
 enum {
@@ -11,15 +13,52 @@ enum {
 /* Memory that is kept between calls. Filled with zeros, it is empty. */
 typedef struct sl_reach_memory {
     sl_patch_memory patches;
-    sl_polygon_indices reached; /* The result, in no fixed order. They may cross the circle. */
+    sl_polygon_indices reached; /* So far, in no fixed order. They may cross the circle. */
+    sl_heap frontier; /* Those from which no neighbour has been tried, by distance to the goal. */
     sl_polygon_indices nearby;
 } sl_reach_memory;
 
 void sl_reach_memory_free(sl_reach_memory *memory);
 
-/* The start must be valid. Returns false if there is more ground than the limit allows. Nothing is
- * reached if the walker has no ground at the start, and only a part if it must stop. */
-bool sl_find_reach(sl_walker *walker, sl_reach_memory *memory, const float start[3],
-                   double distance);
+typedef struct sl_reach {
+    sl_walker *walker;
+    sl_reach_memory *memory;
+    sl_patches patches; /* Its centre is the start, and its square holds the circle. */
+    double near;        /* Polygons that are no farther apart touch. */
+    double far;         /* A walker crosses no more than this between polygons. */
+    sl_walk_status start_status;
+    bool has_left_start;
+    bool is_complete; /* A question has taken the flood to its end. */
+    size_t far_count; /* Of the reached polygons, those from which all have been tried. */
+    sl_vec3 goal;     /* In the world's axes. */
+} sl_reach;
+
+/* The start must be valid. False if the walker has no ground there. */
+bool sl_reach_begin(sl_reach *reach, sl_walker *walker, sl_reach_memory *memory,
+                    const float start[3], double distance);
+
+/* Whether one straight walk gets from a point in plan to another. Gives the height that it ends at,
+ * or else NaN. */
+double sl_reach_walk(const sl_reach *reach, sl_vec3 from, sl_vec3 to);
+
+/* Floods all that can be reached. False if that is more than `most` polygons. */
+bool sl_reach_flood(sl_reach *reach, size_t most);
+
+/* Whether the flood gets to a point of a face, in plan. */
+bool sl_reach_flood_to(sl_reach *reach, sl_face face, sl_vec3 point);
+
+/* Whether it has met more ground than the limit allows. Its answers are then void, as they are if
+ * the walker must stop. */
+static inline bool sl_reach_is_too_large(const sl_reach *reach) {
+    return reach->memory->patches.corners.count > SL_MAX_REACH_CORNERS;
+}
+
+static inline bool sl_reach_can_go_on(const sl_reach *reach) {
+    return !sl_reach_is_too_large(reach) && !sl_walker_must_stop(reach->walker);
+}
+
+static inline bool sl_reach_is_in_circle(const sl_reach *reach, sl_vec3 point) {
+    return sl_plan_length(sl_sub(point, reach->patches.center)) <= reach->patches.half_side;
+}
 
 #endif

@@ -25,6 +25,12 @@ typedef struct sl_room {
     double slope_lift; /* How far the floor's slope holds a capsule's feet over it. */
 } sl_room;
 
+static inline bool sl_is_walkable(const sl_walker *walker, const sl_candidate *ground) {
+    sl_vec3 normal = sl_vec3_to_plan(walker->axes, sl_triangle_normal(ground->triangle));
+    return normal.z > 0 &&
+           sl_walker_footing(walker, normal, sl_face_surface(ground->face)) == SL_FOOTING_WALKABLE;
+}
+
 /* The floor must face up. */
 void sl_room_set_floor(sl_room *room, sl_face floor);
 

@@ -205,10 +205,7 @@ typedef struct floor_search {
 static bool try_floor(void *data, const sl_candidate *candidate) {
     floor_search *search = data;
     const sl_walker *walker = search->walker;
-    sl_vec3 corners[3];
-    sl_triangle_to_plan(corners, walker->axes, candidate->triangle);
-    if (sl_walker_footing(walker, sl_corners_normal(corners), sl_face_surface(candidate->face)) !=
-        SL_FOOTING_WALKABLE) {
+    if (!sl_is_walkable(walker, candidate)) {
         return true;
     }
     float height = sl_floor_height(candidate->triangle, walker->axes, search->point);
