@@ -117,6 +117,10 @@ static int reached_around(const oracle_raster *raster, int column, int row, doub
     return count;
 }
 
+static outcome outcome_at(oracle_point feet) {
+    return (outcome){.end = {(float)feet.x, (float)feet.y, (float)feet.z}};
+}
+
 static void check_reachable(level *map, const oracle_raster *most, double distance,
                             const sl_random_points_result *result) {
     for (size_t i = 0; i < result->point_count; i++) {
@@ -125,13 +129,26 @@ static void check_reachable(level *map, const oracle_raster *most, double distan
         if (hypot(offset.x, offset.y) > distance ||
             reached_around(most, cell_of(most, offset.x), cell_of(most, offset.y), feet[2],
                            map->query.step + map->query.radius) == 0) {
-            level_fail(map, "there is no way", (outcome){.end = {feet[0], feet[1], feet[2]}},
+            level_fail(map, "there is no way", outcome_at(point_at(feet)),
                        (oracle_walk_end){0});
         }
         if (i < CHECKED_POINTS) {
             check_place(map, feet);
         }
     }
+}
+
+/* Whether there is a point within a cell and a half. */
+static bool has_point_near(const level *map, const oracle_raster *raster, oracle_point feet,
+                           const sl_random_points_result *result) {
+    for (size_t i = 0; i < result->point_count; i++) {
+        oracle_point offset = minus(point_at(&result->points[3 * i]), feet);
+        if (fmax(fabs(offset.x), fabs(offset.y)) <= 1.5 * raster->spacing &&
+            fabs(offset.z) <= map->query.step) {
+            return true;
+        }
+    }
+    return false;
 }
 
 /* Of the cells that are all places that can be reached, each must have its share of the points. */
@@ -163,6 +180,10 @@ static size_t check_even(const level *map, const oracle_raster *least,
             if (reached_around(least, column, row, feet.z, map->margin) == 9 &&
                 oracle_level_gap(&map->near, feet, map->margin, map->query.height) >
                     map->query.radius + least->spacing) {
+                if (result->point_count == MANY_POINTS && tallies[i][j] == 0 &&
+                    !has_point_near(map, least, feet, result)) {
+                    level_fail(map, "no point is near", outcome_at(feet), (oracle_walk_end){0});
+                }
                 cells++;
                 sum += tallies[i][j];
                 squares += tallies[i][j] * tallies[i][j];
