@@ -131,7 +131,8 @@ sl_status cli_ask(cli_run *run, sl_error *error) {
 
 typedef struct described_objects {
     SL_ARRAY(sl_object_info) objects;
-    SL_ARRAY(sl_key_info) keys;
+    SL_ARRAY(sl_key_run) key_runs;
+    SL_ARRAY(sl_key) keys;
 } described_objects;
 
 /* A part's text lasts only until the next request. False when memory ran out. */
@@ -143,8 +144,13 @@ static bool keep_part(cli_run *run, described_objects *all) {
         object.name = sl_pool_copy(&run->pool, object.name, strlen(object.name) + 1, 1);
         kept = object.name && SL_PUSH(all->objects, object);
     }
+    for (size_t i = 0; kept && i < part->object_keys.run_count; i++) {
+        sl_key_run keys = part->object_keys.runs[i];
+        keys.first += (uint32_t)all->keys.count;
+        kept = SL_PUSH(all->key_runs, keys);
+    }
     for (size_t i = 0; kept && i < part->object_keys.count; i++) {
-        sl_key_info key = part->object_keys.keys[i];
+        sl_key key = part->object_keys.keys[i];
         key.name = sl_pool_copy(&run->pool, key.name, strlen(key.name) + 1, 1);
         key.value = sl_pool_copy(&run->pool, key.value, strlen(key.value) + 1, 1);
         kept = key.name && key.value && SL_PUSH(all->keys, key);
@@ -167,10 +173,14 @@ static sl_status fetch_parts(cli_run *run, described_objects *all, sl_error *err
     world->object_count = all->objects.count;
     world->objects =
         sl_pool_copy(&run->pool, all->objects.items, all->objects.count, sizeof *world->objects);
-    world->object_keys.count = all->keys.count;
-    world->object_keys.keys =
-        sl_pool_copy(&run->pool, all->keys.items, all->keys.count, sizeof *all->keys.items);
-    return world->objects && world->object_keys.keys ? SL_OK : SL_FAIL_MEMORY(error);
+    sl_key_table keys = {
+        sl_pool_copy(&run->pool, all->key_runs.items, all->key_runs.count, sizeof *keys.runs),
+        all->key_runs.count,
+        sl_pool_copy(&run->pool, all->keys.items, all->keys.count, sizeof *keys.keys),
+        all->keys.count,
+    };
+    world->object_keys = keys;
+    return world->objects && keys.runs && keys.keys ? SL_OK : SL_FAIL_MEMORY(error);
 }
 
 /* For a world that has too many objects for one reply. */
@@ -178,6 +188,7 @@ static sl_status describe_in_parts(cli_run *run, sl_error *error) {
     described_objects all = {0};
     sl_status status = fetch_parts(run, &all, error);
     free(all.objects.items);
+    free(all.key_runs.items);
     free(all.keys.items);
     return status;
 }

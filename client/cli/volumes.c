@@ -49,14 +49,14 @@ void cli_put_volume_run(cli_run *run, const uint32_t *firsts, const int32_t *vol
     run->table.out_of_memory |= !written;
 }
 
-void cli_put_keys(cli_table *table, sl_key_table keys) {
+void cli_put_keys(cli_table *table, sl_keys keys) {
     if (keys.count == 0) {
         cli_put_nothing(table, 1);
         return;
     }
     sl_buffer text = {0};
     bool written = true;
-    for (const sl_key_info *key = keys.keys; written && key < keys.keys + keys.count; key++) {
+    for (const sl_key *key = keys.keys; written && key < keys.keys + keys.count; key++) {
         written = sl_buffer_append(&text, key == keys.keys ? "{" : ",", 1) &&
                   sl_json_append_text(&text, key->name, strlen(key->name)) &&
                   sl_buffer_append(&text, ":", 1) &&
@@ -68,21 +68,6 @@ void cli_put_keys(cli_table *table, sl_key_table keys) {
         table->out_of_memory = true;
     }
     sl_buffer_free(&text);
-}
-
-sl_status cli_copy_keys(cli_run *run, sl_key_table table, size_t owner, const sl_key **keys,
-                        size_t *count, sl_error *error) {
-    sl_key_table own = sl_keys_of(table, (int32_t)owner);
-    sl_key *copies = sl_pool_allocate(&run->pool, own.count, sizeof *copies);
-    if (!copies) {
-        return SL_FAIL_MEMORY(error);
-    }
-    for (size_t i = 0; i < own.count; i++) {
-        copies[i] = (sl_key){own.keys[i].name, own.keys[i].value};
-    }
-    *keys = copies;
-    *count = own.count;
-    return SL_OK;
 }
 
 static sl_status refuse_mismatch(sl_error *error) {
@@ -120,6 +105,7 @@ sl_status cli_fetch_volumes(cli_run *run, const sl_volume **volumes, sl_error *e
     }
     for (size_t i = 0; i < world->volume_count; i++) {
         const sl_volume_info *info = &world->volumes[i];
+        sl_keys keys = sl_keys_of(world->volume_keys, (int32_t)i);
         all[i] = (sl_volume){
             .name = info->name,
             .system = SL_OUTDOORS,
@@ -128,8 +114,9 @@ sl_status cli_fetch_volumes(cli_run *run, const sl_volume **volumes, sl_error *e
                      .vertex_count = 3 * (size_t)info->triangle_count,
                      .triangle_count = info->triangle_count},
             .target = isnan(info->target[0]) ? NULL : info->target,
+            .keys = keys.keys,
+            .key_count = keys.count,
         };
-        SL_TRY(cli_copy_keys(run, world->volume_keys, i, &all[i].keys, &all[i].key_count, error));
     }
     *volumes = all;
     return fetch_triangles(run, total, vertices, error);

@@ -11,11 +11,7 @@ void cli_put_volume(cli_run *run, int32_t volume);
 void cli_put_volume_run(cli_run *run, const uint32_t *firsts, const int32_t *volumes, size_t item);
 
 /* One cell: a part's keys as a JSON object, or nothing if it has none. */
-void cli_put_keys(cli_table *table, sl_key_table keys);
-
-/* Copies a part's keys as a scene has them. */
-sl_status cli_copy_keys(cli_run *run, sl_key_table table, size_t owner, const sl_key **keys,
-                        size_t *count, sl_error *error);
+void cli_put_keys(cli_table *table, sl_keys keys);
 
 /* Asks for the world's volumes, and gives them as a scene has them. */
 sl_status cli_fetch_volumes(cli_run *run, const sl_volume **volumes, sl_error *error);

@@ -19,8 +19,9 @@ struct sl_rows {
     sl_header header; /* With no header, it holds the places of the first row's numbers. */
 
     sl_pool pool;
-    const char **names; /* Of the table's columns, as its first header has them. */
+    const char **names; /* Of the table's columns, as its latest header has them. */
     size_t name_count;
+    size_t header_changes;
 };
 
 /* Leaves the lines at the first row, and the fields started on its separator. They hold the header,

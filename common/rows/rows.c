@@ -13,6 +13,10 @@ size_t sl_rows_line(const sl_rows *rows) {
     return rows->line;
 }
 
+size_t sl_rows_header_changes(const sl_rows *rows) {
+    return rows->header_changes;
+}
+
 size_t sl_rows_width(const sl_rows *rows) {
     return rows->name_count;
 }
@@ -178,6 +182,23 @@ static sl_status check_header(const sl_rows *self, sl_error *error) {
                     : SL_OK;
 }
 
+static const char *const *shown_names(const sl_row_format *format) {
+    return format->header_names ? format->header_names : format->columns;
+}
+
+static sl_status take_names(sl_rows *self, sl_error *error) {
+    self->name_count = self->has_header ? self->header.field_count : self->column_count;
+    self->names = sl_pool_allocate(&self->pool, self->name_count, sizeof *self->names);
+    bool stored = self->names && !self->fields.out_of_memory;
+    for (size_t i = 0; stored && i < self->name_count; i++) {
+        self->names[i] = sl_pool_format(&self->pool, "%s",
+                                        self->has_header ? sl_fields_text(&self->fields, i)
+                                                         : shown_names(&self->format)[i]);
+        stored = self->names[i] != NULL;
+    }
+    return stored ? SL_OK : SL_FAIL_MEMORY(error);
+}
+
 /* Files that were joined repeat their header. */
 static sl_status take_another_header(sl_rows *self, const sl_header *header, sl_error *error) {
     bool is_same = header->field_count == self->name_count;
@@ -190,16 +211,24 @@ static sl_status take_another_header(sl_rows *self, const sl_header *header, sl_
     }
     self->header = *header;
     self->has_header = true;
+    if (!is_same) {
+        self->header_changes++;
+        sl_pool_free(&self->pool);
+        SL_TRY(take_names(self, error));
+    }
     return check_header(self, error);
 }
 
 sl_status sl_rows_next(sl_rows *rows, float *numbers, bool *found, sl_error *error) {
     for (;;) {
         SL_TRY(read_record(rows, found, error));
-        sl_status status = *found ? read_numbers(rows, numbers, error) : SL_OK;
+        sl_error problem;
+        if (!*found || read_numbers(rows, numbers, &problem) == SL_OK) {
+            return SL_OK;
+        }
         sl_header header;
-        if (status == SL_OK || !sl_header_match(&rows->fields, &rows->format, &header)) {
-            return status;
+        if (!sl_header_match(&rows->fields, &rows->format, &header)) {
+            return SL_FAIL(error, problem.status, "%s", problem.message);
         }
         SL_TRY(take_another_header(rows, &header, error));
     }
@@ -207,24 +236,14 @@ sl_status sl_rows_next(sl_rows *rows, float *numbers, bool *found, sl_error *err
 
 static sl_status begin_table(sl_rows *self, sl_error *error) {
     const sl_row_format *format = &self->format;
-    const char *const *shown = format->header_names ? format->header_names : format->columns;
+    const char *const *shown = shown_names(format);
     for (; format->columns[self->column_count]; self->column_count++) {
         size_t used = strlen(self->column_list);
         snprintf(self->column_list + used, sizeof self->column_list - used, "%s%s", used ? "," : "",
                  shown[self->column_count]);
     }
     SL_TRY(sl_rows_find_table(self, error));
-    self->name_count = self->has_header ? self->header.field_count : self->column_count;
-    self->names = sl_pool_allocate(&self->pool, self->name_count, sizeof *self->names);
-    bool stored = self->names && !self->fields.out_of_memory;
-    for (size_t i = 0; stored && i < self->name_count; i++) {
-        self->names[i] = sl_pool_format(
-            &self->pool, "%s", self->has_header ? sl_fields_text(&self->fields, i) : shown[i]);
-        stored = self->names[i] != NULL;
-    }
-    if (!stored) {
-        return SL_FAIL_MEMORY(error);
-    }
+    SL_TRY(take_names(self, error));
     return self->has_header ? check_header(self, error) : SL_OK;
 }
 

@@ -44,6 +44,9 @@ sl_status sl_rows_number(const sl_rows *rows, size_t column, float *value, sl_er
 sl_status sl_rows_precise_number(const sl_rows *rows, size_t column, double *value,
                                  sl_error *error);
 
+/* How often a later header has named other columns than the one before it. */
+size_t sl_rows_header_changes(const sl_rows *rows);
+
 /* All of the file's columns, in its own order. Without a header, they have the format's names. */
 size_t sl_rows_width(const sl_rows *rows);
 const char *sl_rows_name(const sl_rows *rows, size_t index);

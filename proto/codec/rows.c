@@ -86,10 +86,15 @@ static const table volumes = {&sightline__v1__volumes__descriptor,
                                PLAIN(sl_volume_info, triangle_count, triangle_counts),
                                WIDE(sl_volume_info, target, targets, 3)}};
 
+static const table key_runs = {&sightline__v1__keys__descriptor,
+                               sizeof(sl_key_run),
+                               {PLAIN(sl_key_run, owner, owners),
+                                PLAIN(sl_key_run, first, first_keys),
+                                PLAIN(sl_key_run, count, key_counts)}};
+
 static const table keys = {&sightline__v1__keys__descriptor,
-                           sizeof(sl_key_info),
-                           {PLAIN(sl_key_info, owner, owners), PLAIN(sl_key_info, name, names),
-                            PLAIN(sl_key_info, value, values)}};
+                           sizeof(sl_key),
+                           {PLAIN(sl_key, name, names), PLAIN(sl_key, value, values)}};
 
 static const table worlds = {
     &sightline__v1__worlds_result__descriptor,
@@ -202,6 +207,23 @@ static sl_status take_rows(const table *layout, const void *wire, void *target, 
 
 /* The messages. */
 
+static sl_status put_keys(const sl_key_table *all, Sightline__V1__Keys **wire, sl_codec codec) {
+    SL_TRY(put_part(&key_runs, all->runs, all->run_count, wire, codec));
+    return put_rows(&keys, all->keys, all->count, *wire, codec);
+}
+
+static sl_status take_keys(const Sightline__V1__Keys *wire, sl_key_table *all, sl_codec codec) {
+    SL_TRY(take_rows(&key_runs, wire, &all->runs, &all->run_count, codec));
+    SL_TRY(take_rows(&keys, wire, &all->keys, &all->count, codec));
+    for (size_t i = 0; i < all->run_count; i++) {
+        if ((uint64_t)all->runs[i].first + all->runs[i].count > all->count) {
+            return SL_FAIL(codec.error, SL_PROTOCOL,
+                           "the reply has a run that ends past its %zu keys", all->count);
+        }
+    }
+    return SL_OK;
+}
+
 sl_status sl_description_to_wire(const sl_description *world, Sightline__V1__Description *wire,
                                  sl_codec codec) {
     codec.name = "description";
@@ -222,10 +244,8 @@ sl_status sl_description_to_wire(const sl_description *world, Sightline__V1__Des
     SL_TRY(put_part(&portals, world->portals, world->portal_count, &wire->portals, codec));
     SL_TRY(put_part(&objects, world->objects, world->object_count, &wire->objects, codec));
     SL_TRY(put_part(&volumes, world->volumes, world->volume_count, &wire->volumes, codec));
-    SL_TRY(put_part(&keys, world->object_keys.keys, world->object_keys.count, &wire->object_keys,
-                    codec));
-    SL_TRY(put_part(&keys, world->volume_keys.keys, world->volume_keys.count, &wire->volume_keys,
-                    codec));
+    SL_TRY(put_keys(&world->object_keys, &wire->object_keys, codec));
+    SL_TRY(put_keys(&world->volume_keys, &wire->volume_keys, codec));
     SL_TRY(put_part(&tfrag_blocks, world->tfrag_blocks, world->tfrag_block_count,
                     &wire->tfrag_blocks, codec));
     return put_part(&billboard_sets, world->billboard_sets, world->billboard_set_count,
@@ -257,10 +277,8 @@ sl_status sl_description_from_wire(const Sightline__V1__Description *wire, sl_de
     SL_TRY(take_rows(&portals, wire->portals, &world->portals, &world->portal_count, codec));
     SL_TRY(take_rows(&objects, wire->objects, &world->objects, &world->object_count, codec));
     SL_TRY(take_rows(&volumes, wire->volumes, &world->volumes, &world->volume_count, codec));
-    SL_TRY(take_rows(&keys, wire->object_keys, &world->object_keys.keys, &world->object_keys.count,
-                     codec));
-    SL_TRY(take_rows(&keys, wire->volume_keys, &world->volume_keys.keys, &world->volume_keys.count,
-                     codec));
+    SL_TRY(take_keys(wire->object_keys, &world->object_keys, codec));
+    SL_TRY(take_keys(wire->volume_keys, &world->volume_keys, codec));
     SL_TRY(take_rows(&tfrag_blocks, wire->tfrag_blocks, &world->tfrag_blocks,
                      &world->tfrag_block_count, codec));
     return take_rows(&billboard_sets, wire->billboard_sets, &world->billboard_sets,

@@ -203,6 +203,13 @@ static sl_status read_keys(decoder *self, Sightline__V1__SceneKey *const *wire, 
     return SL_OK;
 }
 
+static sl_status check_keys_like(decoder *self, size_t earlier, size_t own_count) {
+    return earlier < self->index && own_count == 0
+               ? SL_OK
+               : refuse(self, "keys_like must name an earlier one, in place of keys of its own");
+}
+
+/* Like an object, it is one of the scene's array, whose earlier ones have been read. */
 static sl_status read_volume(decoder *self, const Sightline__V1__SceneVolume *wire,
                              sl_volume *volume) {
     if (wire->n_target != 0 && wire->n_target != 3) {
@@ -215,6 +222,12 @@ static sl_status read_volume(decoder *self, const Sightline__V1__SceneVolume *wi
                           .key_count = wire->n_keys};
     READ_ORIGIN(self, wire, volume);
     SL_TRY(read_keys(self, wire->keys, wire->n_keys, &volume->keys));
+    if (wire->optional_keys_like_case) {
+        SL_TRY(check_keys_like(self, wire->keys_like, wire->n_keys));
+        const sl_volume *original = volume - (self->index - wire->keys_like);
+        volume->keys = original->keys;
+        volume->key_count = original->key_count;
+    }
     return read_mesh(self, wire->mesh, &volume->mesh);
 }
 
@@ -224,8 +237,8 @@ static sl_status share_faces(decoder *self, size_t earlier, sl_object *object) {
     if (!original || original->mesh.triangle_count != object->mesh.triangle_count) {
         return refuse(self, "faces_like must name an earlier object with as many triangles");
     }
-    if (object->height_field || original->height_field) {
-        return refuse(self, "faces_like is not for height fields");
+    if (object->height_field != original->height_field) {
+        return refuse(self, "faces_like must name an object with the same height field");
     }
     if (object->surfaces || object->translucent) {
         return refuse(self, "with faces_like, it can have no surfaces or translucent of its own");
@@ -253,6 +266,12 @@ static sl_status read_object(decoder *self, const Sightline__V1__SceneObject *wi
     }
     READ_ORIGIN(self, wire, object);
     SL_TRY(read_keys(self, wire->keys, wire->n_keys, &object->keys));
+    if (wire->optional_keys_like_case) {
+        SL_TRY(check_keys_like(self, wire->keys_like, wire->n_keys));
+        const sl_object *original = object - (self->index - wire->keys_like);
+        object->keys = original->keys;
+        object->key_count = original->key_count;
+    }
     SL_TRY(read_mesh(self, wire->mesh, &object->mesh));
     size_t triangle_count = object->mesh.triangle_count;
     if (wire->optional_height_field_case) {

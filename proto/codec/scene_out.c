@@ -34,6 +34,8 @@ typedef struct encoder {
     runs indices;
     runs height_fields; /* Each of length 1. */
     int32_t *originals; /* By object. */
+    int32_t *object_key_originals;
+    int32_t *volume_key_originals;
     sl_error *error;
     sl_scene_sink *sink; /* NULL unless it streams. */
     void *context;
@@ -148,8 +150,7 @@ static sl_status append_meshes(encoder *self, const sl_scene *scene) {
         scene->cluster_count + scene->portal_count + scene->object_count + scene->volume_count + 1;
     self->vertices.items = calloc(most, sizeof(run));
     self->indices.items = calloc(most, sizeof(run));
-    self->originals = sl_find_originals(scene->objects, scene->object_count);
-    if (!self->vertices.items || !self->indices.items || !self->originals) {
+    if (!self->vertices.items || !self->indices.items) {
         return SL_FAIL_MEMORY(self->error);
     }
     for (size_t i = 0; i < scene->cluster_count; i++) {
@@ -278,7 +279,7 @@ static Sightline__V1__SceneKey **keys_to_wire(encoder *self, const sl_key *keys,
     return list;
 }
 
-static sl_status append_volume(encoder *self, const sl_volume *volume) {
+static sl_status append_volume(encoder *self, const sl_volume *volume, size_t index) {
     SL_TRY(sl_column_check_given("a volume's keys", volume->keys, volume->key_count, self->error));
     Sightline__V1__SceneVolume wire = SIGHTLINE__V1__SCENE_VOLUME__INIT;
     Sightline__V1__SceneMesh mesh = mesh_to_wire(self, &volume->mesh);
@@ -288,8 +289,13 @@ static sl_status append_volume(encoder *self, const sl_volume *volume) {
     wire.mesh = &mesh;
     wire.depth = volume->depth;
     SL_PASS_COLUMN(wire, *volume, target, 3);
-    wire.keys = keys_to_wire(self, volume->keys, volume->key_count);
-    wire.n_keys = volume->key_count;
+    if ((size_t)self->volume_key_originals[index] != index) {
+        wire.optional_keys_like_case = SIGHTLINE__V1__SCENE_VOLUME__OPTIONAL_KEYS_LIKE_KEYS_LIKE;
+        wire.keys_like = (uint32_t)self->volume_key_originals[index];
+    } else {
+        wire.keys = keys_to_wire(self, volume->keys, volume->key_count);
+        wire.n_keys = volume->key_count;
+    }
     return APPEND_PART(self, volumes, wire);
 }
 
@@ -309,8 +315,13 @@ static sl_status append_object(encoder *self, const sl_object *object, size_t in
     wire.box = (float *)&object->box;
     wire.n_box = is_unset(&object->box) ? 0 : sizeof object->box / sizeof(float);
     wire.surface = object->surface;
-    wire.keys = keys_to_wire(self, object->keys, object->key_count);
-    wire.n_keys = object->key_count;
+    if ((size_t)self->object_key_originals[index] != index) {
+        wire.optional_keys_like_case = SIGHTLINE__V1__SCENE_OBJECT__OPTIONAL_KEYS_LIKE_KEYS_LIKE;
+        wire.keys_like = (uint32_t)self->object_key_originals[index];
+    } else {
+        wire.keys = keys_to_wire(self, object->keys, object->key_count);
+        wire.n_keys = object->key_count;
+    }
     SL_PASS_COLUMN(wire, *object, clusters, object->cluster_count);
     SL_SET_OPTION(wire, optional_ground_of, ground_of,
                   SIGHTLINE__V1__SCENE_OBJECT__OPTIONAL_GROUND_OF_GROUND_OF, object->ground_of);
@@ -428,6 +439,12 @@ static sl_status append_scene(encoder *self, const sl_scene *scene) {
                                  error));
     SL_TRY(sl_column_check_given("billboard_sets", scene->billboard_sets,
                                  scene->billboard_set_count, error));
+    self->originals = sl_find_originals(scene->objects, scene->object_count);
+    self->object_key_originals = sl_find_object_key_originals(scene->objects, scene->object_count);
+    self->volume_key_originals = sl_find_volume_key_originals(scene->volumes, scene->volume_count);
+    if (!self->originals || !self->object_key_originals || !self->volume_key_originals) {
+        return SL_FAIL_MEMORY(error);
+    }
     SL_TRY(append_header(self, scene));
     SL_TRY(append_meshes(self, scene));
     SL_TRY(append_height_fields(self, scene));
@@ -444,7 +461,7 @@ static sl_status append_scene(encoder *self, const sl_scene *scene) {
         SL_TRY(append_object(self, &scene->objects[i], i));
     }
     for (size_t i = 0; i < scene->volume_count; i++) {
-        SL_TRY(append_volume(self, &scene->volumes[i]));
+        SL_TRY(append_volume(self, &scene->volumes[i], i));
     }
     for (size_t i = 0; i < scene->tfrag_block_count; i++) {
         SL_TRY(append_tfrag_block(self, &scene->tfrag_blocks[i]));
@@ -464,6 +481,8 @@ static sl_status encode(encoder self, const sl_scene *scene) {
     free(self.indices.items);
     free(self.height_fields.items);
     free(self.originals);
+    free(self.object_key_originals);
+    free(self.volume_key_originals);
     return status;
 }
 

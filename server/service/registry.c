@@ -20,6 +20,7 @@ typedef struct sl_world_version {
     sl_world *world;
     sl_registry *registry;
     atomic_size_t used_stripes; /* Those that have references. The registry holds one to each. */
+    _Atomic uint64_t bytes;     /* Its share of the registry's count. */
     struct sl_world_version *next_ended;
     char name[];
 } version;
@@ -83,7 +84,7 @@ void sl_served_world_release(sl_served_world *served) {
     version *held = served ? served->version : NULL;
     if (held && served->references-- == 1 && held->used_stripes-- == 1) {
         sl_registry *registry = held->registry;
-        atomic_fetch_sub(&registry->world_bytes, sl_world_bytes(held->world));
+        atomic_fetch_sub(&registry->world_bytes, held->bytes);
         held->next_ended = NULL;
         while (!atomic_compare_exchange_weak(&registry->ended, &held->next_ended, held)) {
         }
@@ -100,6 +101,7 @@ static void retire(version *old) {
 void sl_registry_sweep(sl_registry *registry) {
     for (version *each = atomic_exchange(&registry->ended, NULL); each;) {
         version *next = each->next_ended;
+        sl_world_set_budget(each->world, (sl_memory_budget){0});
         sl_world_release(each->world);
         free(each);
         each = next;
@@ -153,6 +155,36 @@ static size_t position_of(const sl_registry *registry, const char *name) {
     return i;
 }
 
+/* Adds to the version's memory if the limit leaves room. Otherwise gives what all worlds hold. */
+static bool take_memory(version *served, uint64_t bytes, uint64_t *held_bytes) {
+    sl_registry *registry = served->registry;
+    *held_bytes = registry->world_bytes;
+    while (*held_bytes + bytes <= registry->limits->world_bytes) {
+        if (atomic_compare_exchange_weak(&registry->world_bytes, held_bytes, *held_bytes + bytes)) {
+            served->bytes += bytes;
+            return true;
+        }
+    }
+    return false;
+}
+
+static sl_status reserve_growth(void *context, const char *what, size_t bytes, sl_error *error) {
+    version *served = context;
+    uint64_t held_bytes;
+    return take_memory(served, bytes, &held_bytes)
+               ? SL_OK
+               : SL_FAIL(error, SL_LIMIT,
+                         "making the world's %s takes about %zu bytes, which beside the %" PRIu64
+                         " held passes the limit on world memory, %zu bytes",
+                         what, bytes, held_bytes, served->registry->limits->world_bytes);
+}
+
+static void settle_growth(void *context, size_t reserved_bytes, size_t kept_bytes) {
+    version *served = context;
+    served->bytes += kept_bytes - reserved_bytes;
+    served->registry->world_bytes += kept_bytes - reserved_bytes;
+}
+
 /* Gives the world that had the name, to be released outside the lock. */
 static sl_status place(sl_registry *registry, version *served, bool replaces, version **old,
                        sl_error *error) {
@@ -168,8 +200,8 @@ static sl_status place(sl_registry *registry, version *served, bool replaces, ve
     }
     uint64_t bytes = sl_world_bytes(served->world);
     /* The old version counts too, since instances and requests may keep it. */
-    uint64_t held_bytes = atomic_load(&registry->world_bytes);
-    if (held_bytes + bytes > limits->world_bytes) {
+    uint64_t held_bytes;
+    if (!take_memory(served, bytes, &held_bytes)) {
         return SL_FAIL(error, SL_LIMIT,
                        "a world of %" PRIu64 " bytes, beside the %" PRIu64
                        " held, passes the limit on world memory, %zu bytes",
@@ -179,10 +211,11 @@ static sl_status place(sl_registry *registry, version *served, bool replaces, ve
         registry->worlds.items[position] = served;
         /* NOLINTNEXTLINE(bugprone-sizeof-expression): the items are pointers. */
     } else if (!SL_PUSH(registry->worlds, served)) {
+        registry->world_bytes -= bytes;
         return SL_FAIL_MEMORY(error);
     }
     sl_world_retain(served->world);
-    atomic_fetch_add(&registry->world_bytes, bytes);
+    sl_world_set_budget(served->world, (sl_memory_budget){reserve_growth, settle_growth, served});
     *old = replaced;
     return SL_OK;
 }

@@ -17,7 +17,7 @@ typedef struct part {
     sl_optional_index ground_of;
     const size_t *members;
     const float *target;
-    sl_key_table keys;
+    sl_keys keys;
 } part;
 
 /* By bit. */

@@ -296,8 +296,9 @@ static sl_status assemble(cli_run *run, const fetched *parts, sl_scene *scene, s
     }
     for (size_t i = 0; i < world->object_count; i++) {
         objects[i] = object_of(&world->objects[i], parts, i);
-        SL_TRY(cli_copy_keys(run, world->object_keys, i, &objects[i].keys, &objects[i].key_count,
-                             error));
+        sl_keys keys = sl_keys_of(world->object_keys, (int32_t)i);
+        objects[i].keys = keys.keys;
+        objects[i].key_count = keys.count;
     }
     *scene = (sl_scene){
         .source = run->world,

@@ -8,8 +8,9 @@ import { Tool } from './tool.js';
 const MAX_KEYS_SHOWN = 16;
 const MAX_LINE_LENGTH = 100;
 
-function keyLines({ owners, names, values }, owner) {
-  const own = [...owners.keys()].filter((i) => owners[i] === owner);
+function keyLines({ owners, first_keys: firsts, key_counts: counts, names, values }, owner) {
+  const run = owners.indexOf(owner);
+  const own = Array.from({ length: counts[run] ?? 0 }, (_, i) => firsts[run] + i);
   const lines = own.slice(0, MAX_KEYS_SHOWN).map((i) => {
     const line = `${names[i]}: ${values[i]}`;
     return line.length > MAX_LINE_LENGTH ? `${line.slice(0, MAX_LINE_LENGTH)}…` : line;

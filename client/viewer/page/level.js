@@ -145,6 +145,11 @@ async function fetchDescription(client) {
     const query = { first_object: first, object_count: OBJECTS_PER_REQUEST };
     parts.push(await client.ask('describe_part', query));
   } while (parts.at(-1).objects.names.length === OBJECTS_PER_REQUEST);
+  let keysBefore = 0;
+  for (const { object_keys: keys } of parts) {
+    keys.first_keys = keys.first_keys.map((first) => first + keysBefore);
+    keysBefore += keys.names.length;
+  }
   const joined = (name) => joinColumns(parts.map((part) => part[name]));
   return { ...parts[0], objects: joined('objects'), object_keys: joined('object_keys') };
 }

@@ -1,5 +1,6 @@
 #include "draft.h"
 
+#include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -24,6 +25,11 @@ void sl_draft_destroy(sl_draft *draft) {
             free(draft->kept.items[i]);
         }
         free(draft->kept.items);
+        for (size_t i = 0; i < draft->edited_keys.count; i++) {
+            json_decref(draft->edited_keys.items[i].members);
+        }
+        free(draft->edited_keys.items);
+        sl_names_clear(&draft->key_edits);
         free(draft->systems.items);
         free(draft->clusters.items);
         free(draft->portals.items);

@@ -12,6 +12,12 @@
 /* The layer and the surface of whatever names none. */
 #define SL_DEFAULT_NAME "default"
 
+/* What came of adding a JSON object's members to a part's keys. */
+typedef struct sl_edited_keys {
+    struct json_t *members; /* Retained, so that no other takes its address. */
+    sl_keys result;
+} sl_edited_keys;
+
 typedef struct sl_draft {
     sl_scene scene; /* First, so that a scene leads back to its draft. */
     sl_error error; /* The first failure. */
@@ -32,6 +38,8 @@ typedef struct sl_draft {
     SL_ARRAY(const char *) warnings;
     sl_names surfaces;
     size_t key_bytes;
+    sl_names key_edits; /* By the addresses of the members and the keys, into `edited_keys`. */
+    SL_ARRAY(sl_edited_keys) edited_keys;
     size_t volume_triangle_count;
     double metres_per_unit;     /* 0 if the file declares no unit. */
     bool has_mesh_files;        /* So its axes and winding may have been misread. */

@@ -1,19 +1,22 @@
 #include "keys.h"
 
+#include "originals.h"
+
 #include <stdlib.h>
 #include <string.h>
+
+enum {
+    /* Parts that spell out the same keys, and lists that an override replaces, take memory while a
+     * file is read but none in the world. */
+    MAX_READ_BYTES = 8 * SL_MAX_KEY_BYTES
+};
 
 static size_t bytes_of(sl_key key) {
     return strlen(key.name) + strlen(key.value) + SL_BYTES_PER_KEY;
 }
 
-static void warn_of_limit(sl_draft *draft, const char *place) {
-    sl_draft_warn(draft, place, "further keys are left out, since a world may have %d MiB of them",
-                  SL_MAX_KEY_BYTES >> 20);
-}
-
 bool sl_keys_have_room(const sl_draft *draft) {
-    return draft->key_bytes <= SL_MAX_KEY_BYTES && sl_ok(&draft->error);
+    return draft->key_bytes <= MAX_READ_BYTES && sl_ok(&draft->error);
 }
 
 void sl_keys_add(sl_draft *draft, sl_key_list *list, sl_key key) {
@@ -24,7 +27,9 @@ void sl_keys_add(sl_draft *draft, sl_key_list *list, sl_key key) {
     if (sl_keys_have_room(draft)) {
         SL_APPEND(&draft->error, *list, key);
     } else {
-        warn_of_limit(draft, draft->scene.source);
+        sl_draft_warn(draft, draft->scene.source,
+                      "further keys are left out, since a file may spell out %d MiB of them",
+                      MAX_READ_BYTES >> 20);
     }
 }
 
@@ -88,14 +93,10 @@ static const char *text_of(sl_draft *draft, json_t *value) {
     return kept;
 }
 
-void sl_keys_add_json(sl_draft *draft, const json_t *object, const sl_key **keys, size_t *count) {
-    json_t *members = (json_t *)object; /* Jansson's iterators lack the const. */
-    if (json_object_size(object) == 0 || !sl_keys_have_room(draft)) {
-        return;
-    }
+static void add_members(sl_draft *draft, json_t *members, const sl_key **keys, size_t *count) {
     sl_key_list list = {0};
     for (size_t i = 0; i < *count; i++) {
-        if (!json_object_get(object, (*keys)[i].name)) {
+        if (!json_object_get(members, (*keys)[i].name)) {
             sl_keys_add(draft, &list, (*keys)[i]);
         }
     }
@@ -108,28 +109,61 @@ void sl_keys_add_json(sl_draft *draft, const json_t *object, const sl_key **keys
     sl_keys_keep(draft, &list, keys, count);
 }
 
-static void limit_part(sl_draft *draft, const char *source, const sl_key *keys, size_t *count,
-                       size_t *bytes) {
-    bool had_room = *bytes <= SL_MAX_KEY_BYTES;
-    for (size_t i = 0; i < *count && *bytes <= SL_MAX_KEY_BYTES; i++) {
-        *bytes += bytes_of(keys[i]);
+/* Placements that had the same keys go on sharing them. */
+void sl_keys_add_json(sl_draft *draft, const json_t *object, const sl_key **keys, size_t *count) {
+    json_t *members = (json_t *)object; /* Jansson's iterators lack the const. */
+    if (json_object_size(object) == 0) {
+        return;
     }
-    if (*bytes > SL_MAX_KEY_BYTES) {
-        *count = 0;
-        if (had_room) {
-            warn_of_limit(draft, source);
+    char edit[64];
+    snprintf(edit, sizeof edit, "%p %p %zu", (void *)members, (const void *)*keys, *count);
+    int32_t known = sl_names_find(&draft->key_edits, edit);
+    if (known != SL_NONE) {
+        *keys = draft->edited_keys.items[known].result.keys;
+        *count = draft->edited_keys.items[known].result.count;
+    } else if (sl_keys_have_room(draft)) {
+        add_members(draft, members, keys, count);
+        if (SL_APPEND(&draft->error, draft->edited_keys,
+                      (sl_edited_keys){members, {*keys, *count}})) {
+            json_incref(members);
+            sl_names_set(&draft->error, &draft->key_edits, edit,
+                         (int32_t)draft->edited_keys.count - 1);
         }
     }
 }
 
+/* Returns how many of a part's keys the world has room for, which is all or none. */
+static size_t limit_part(sl_draft *draft, const char *source, sl_keys own, size_t *bytes) {
+    bool had_room = *bytes <= SL_MAX_KEY_BYTES;
+    for (size_t i = 0; i < own.count && *bytes <= SL_MAX_KEY_BYTES; i++) {
+        *bytes += bytes_of(own.keys[i]);
+    }
+    if (had_room && *bytes > SL_MAX_KEY_BYTES) {
+        sl_draft_warn(draft, source,
+                      "further keys are left out, since a world may have %d MiB of different ones",
+                      SL_MAX_KEY_BYTES >> 20);
+    }
+    return *bytes <= SL_MAX_KEY_BYTES ? own.count : 0;
+}
+
 void sl_keys_limit(sl_draft *draft) {
     size_t bytes = 0;
-    for (size_t i = 0; i < draft->volumes.count; i++) {
-        sl_volume *volume = &draft->volumes.items[i];
-        limit_part(draft, volume->source, volume->keys, &volume->key_count, &bytes);
+    sl_volume *volumes = draft->volumes.items;
+    int32_t *originals = sl_find_volume_key_originals(volumes, draft->volumes.count);
+    for (size_t i = 0; sl_allocated(&draft->error, originals) && i < draft->volumes.count; i++) {
+        sl_keys own = {volumes[i].keys, volumes[i].key_count};
+        volumes[i].key_count = (size_t)originals[i] == i
+                                   ? limit_part(draft, volumes[i].source, own, &bytes)
+                                   : volumes[originals[i]].key_count;
     }
-    for (size_t i = 0; i < draft->objects.count; i++) {
-        sl_object *object = &draft->objects.items[i];
-        limit_part(draft, object->source, object->keys, &object->key_count, &bytes);
+    free(originals);
+    sl_object *objects = draft->objects.items;
+    originals = sl_find_object_key_originals(objects, draft->objects.count);
+    for (size_t i = 0; sl_allocated(&draft->error, originals) && i < draft->objects.count; i++) {
+        sl_keys own = {objects[i].keys, objects[i].key_count};
+        objects[i].key_count = (size_t)originals[i] == i
+                                   ? limit_part(draft, objects[i].source, own, &bytes)
+                                   : objects[originals[i]].key_count;
     }
+    free(originals);
 }

@@ -10,7 +10,7 @@
 /* One part's keys in the making. Filled with zeros, it is empty. */
 typedef SL_ARRAY(sl_key) sl_key_list;
 
-/* False once the draft's keys have passed the limit, and after any failure. */
+/* False once the draft has read too many keys, and after any failure. */
 bool sl_keys_have_room(const sl_draft *draft);
 
 /* The text must last as long as the draft. */
@@ -23,7 +23,7 @@ void sl_keys_keep(sl_draft *draft, sl_key_list *list, const sl_key **keys, size_
  * it is, and any other value becomes its JSON. Anything but an object adds nothing. */
 void sl_keys_add_json(sl_draft *draft, const json_t *object, const sl_key **keys, size_t *count);
 
-/* Call it last, since each placement of a file counts against the limit. */
+/* Call it last. It leaves out the keys that would pass the world's limit. */
 void sl_keys_limit(sl_draft *draft);
 
 #endif

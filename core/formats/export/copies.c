@@ -28,7 +28,7 @@ void sl_export_find_copies(sl_export *export) {
     export->originals = originals;
     export->is_shared = sl_draft_allocate(export->draft, count, sizeof *export->is_shared);
     for (size_t i = 0; export->is_shared && i < count; i++) {
-        if ((size_t)originals[i] != i) {
+        if ((size_t)originals[i] != i && !scene->objects[i].height_field) {
             export->is_shared[i] = export->is_shared[originals[i]] = true;
         }
     }
@@ -64,7 +64,7 @@ static int compare_properties(const copy *left, const copy *right) {
     for (size_t i = 0; order == 0 && i < a->cluster_count; i++) {
         order = a->clusters[i] - b->clusters[i];
     }
-    for (size_t i = 0; order == 0 && i < a->key_count; i++) {
+    for (size_t i = 0; order == 0 && a->keys != b->keys && i < a->key_count; i++) {
         order = compare_texts(a->keys[i].name, b->keys[i].name);
         order = order != 0 ? order : compare_texts(a->keys[i].value, b->keys[i].value);
     }

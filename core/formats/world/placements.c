@@ -144,7 +144,9 @@ static sl_status read_rows(table_reader *self, FILE *file, bool decimal_comma) {
     SL_TRY(sl_rows_open(file, self->name, &format, &self->rows, &self->error));
     SL_TRY(check_columns(self));
     for (bool found = true; found;) {
+        size_t changes = sl_rows_header_changes(self->rows);
         SL_TRY(sl_rows_next(self->rows, (float[3]){0}, &found, &self->error));
+        SL_TRY(sl_rows_header_changes(self->rows) > changes ? check_columns(self) : SL_OK);
         SL_TRY(found ? add_row(self) : SL_OK);
     }
     return SL_OK;

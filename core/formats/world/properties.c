@@ -93,21 +93,21 @@ static void mark_surface(const sl_object *object, int32_t surface, uint8_t *mark
 static void read_translucent_faces(sl_world_file *world, const sl_json *entry, sl_object *object) {
     sl_json list = sl_json_member(entry, "translucent_faces");
     size_t length = sl_json_length(&list, NULL, SL_MAX_TRIANGLES);
-    size_t count = length > 0 ? sl_object_triangle_count(object) : 0;
-    if (count == 0) {
+    if (length == 0 || !sl_object_has_triangles(object)) {
         return;
     }
     /* The objects that share a mesh go on sharing it. */
-    char key[96];
-    snprintf(key, sizeof key, "%p %p %p %d %zu", (const void *)list.value,
-             (const void *)object->surfaces, (const void *)object->translucent, object->surface,
-             count);
+    char key[128];
+    snprintf(key, sizeof key, "%p %p %p %p %d %zu", (const void *)list.value,
+             (const void *)object->surfaces, (const void *)object->translucent,
+             (const void *)object->height_field, object->surface, object->mesh.triangle_count);
     int32_t known = sl_names_find(&world->markings, key);
     if (known != SL_NONE) {
         object->translucent = world->marks.items[known];
         return;
     }
-    if (!sl_spend_edits(world, entry, (length + count) / TRIANGLES_PER_EDIT)) {
+    size_t count = sl_object_triangle_count(object);
+    if (count == 0 || !sl_spend_edits(world, entry, (length + count) / TRIANGLES_PER_EDIT)) {
         return;
     }
     uint8_t *marks = object->translucent

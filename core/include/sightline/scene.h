@@ -32,7 +32,9 @@ enum {
     SL_MAX_NAME_BYTES = 1024,
     SL_MAX_VOLUMES = 1 << 20,
     SL_MAX_VOLUME_TRIANGLES = 1 << 24, /* Of all volumes, once they are closed. */
-    SL_MAX_KEY_BYTES = 1 << 25, /* Of all names and values, with SL_BYTES_PER_KEY for each. */
+    /* Of all names and values, with SL_BYTES_PER_KEY for each. Parts with the same keys count once.
+     */
+    SL_MAX_KEY_BYTES = 1 << 25,
     SL_BYTES_PER_KEY = 16,
 };
 
@@ -96,12 +98,6 @@ typedef struct sl_portal {
     bool clusters_stated;
     int32_t clusters[2];
 } sl_portal;
-
-/* Text for the game, such as a spawn point's angle. It changes no answer. */
-typedef struct sl_key {
-    const char *name;
-    const char *value;
-} sl_key;
 
 /* Convex solids that fill an object. Where its faces overlap or some are left out, as in a Quake
  * map, only these can tell what is inside it. Snap and random points put no body there. */

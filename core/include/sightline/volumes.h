@@ -24,43 +24,59 @@ typedef struct sl_volume_info {
     float target[3]; /* Where a jump pad or teleporter leads. NaN if it has no target. */
 } sl_volume_info;
 
-typedef struct sl_key_info {
-    int32_t owner; /* An object or a volume. */
+/* Text for the game, such as a spawn point's angle. It changes no answer. */
+typedef struct sl_key {
     const char *name;
     const char *value;
-} sl_key_info;
+} sl_key;
 
-/* By rising owner, and for each in the order of its file. */
+/* One part's keys, in the order of its file. */
+typedef struct sl_keys {
+    const sl_key *keys;
+    size_t count;
+} sl_keys;
+
+typedef struct sl_key_run {
+    int32_t owner; /* An object or a volume. */
+    uint32_t first;
+    uint32_t count;
+} sl_key_run;
+
+/* Each part that has keys owns a run of them. Parts with the same keys have the same run. */
 typedef struct sl_key_table {
-    const sl_key_info *keys;
+    const sl_key_run *runs; /* By rising owner. */
+    size_t run_count;
+    const sl_key *keys;
     size_t count;
 } sl_key_table;
 
-/* The part of the table that belongs to one owner. */
-static inline sl_key_table sl_keys_of(sl_key_table table, int32_t owner) {
+/* How many of the runs belong to earlier owners. */
+static inline size_t sl_key_runs_before(sl_key_table table, int32_t owner) {
     size_t first = 0;
-    size_t end = table.count;
-    while (first < end) {
+    for (size_t end = table.run_count; first < end;) {
         size_t middle = (first + end) / 2;
-        if (table.keys[middle].owner < owner) {
+        if (table.runs[middle].owner < owner) {
             first = middle + 1;
         } else {
             end = middle;
         }
     }
-    while (end < table.count && table.keys[end].owner == owner) {
-        end++;
+    return first;
+}
+
+static inline sl_keys sl_keys_of(sl_key_table table, int32_t owner) {
+    size_t index = sl_key_runs_before(table, owner);
+    sl_keys own = {NULL, 0};
+    if (index < table.run_count && table.runs[index].owner == owner) {
+        own.keys = table.keys + table.runs[index].first;
+        own.count = table.runs[index].count;
     }
-    table.count = end - first;
-    if (table.count > 0) {
-        table.keys += first;
-    }
-    return table;
+    return own;
 }
 
 /* The value of one of an owner's keys, or NULL. */
 static inline const char *sl_key_value(sl_key_table table, int32_t owner, const char *name) {
-    sl_key_table own = sl_keys_of(table, owner);
+    sl_keys own = sl_keys_of(table, owner);
     for (size_t i = 0; i < own.count; i++) {
         if (strcmp(own.keys[i].name, name) == 0) {
             return own.keys[i].value;

@@ -49,8 +49,21 @@ SL_API void sl_world_release(sl_world *world);
 /* Valid as long as the world is. */
 SL_API const sl_description *sl_world_describe(const sl_world *world);
 
-/* The memory that it holds. */
+/* The memory that it holds. This grows when a query first needs its tfrags or occluders. */
 SL_API size_t sl_world_bytes(const sl_world *world);
+
+/* Limits that growth. Any thread that queries the world may call the functions. */
+typedef struct sl_memory_budget {
+    /* Called first, with about the most that making `what` takes. To refuse the query, fill the
+     * error and return its status. */
+    sl_status (*reserve)(void *context, const char *what, size_t bytes, sl_error *error);
+    /* Called afterwards, with what was reserved and what the world has kept. */
+    void (*settle)(void *context, size_t reserved_bytes, size_t kept_bytes);
+    void *context;
+} sl_memory_budget;
+
+/* Zeros remove the limit. No query may be running on the world. */
+SL_API void sl_world_set_budget(sl_world *world, sl_memory_budget budget);
 
 /* Every path gives the same answers, bit for bit. */
 typedef enum sl_vector_path {

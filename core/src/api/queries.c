@@ -1,7 +1,7 @@
 /* The public queries. Three of them have a second form, by FF7's rules. */
 #include "games/ff7/queries.h"
 #include "api/handles.h"
-#include "build/occluders/polygons.h"
+#include "build/occluders/prepare.h"
 #include "build/tfrags/tfrags.h"
 #include "fail.h"
 #include "games/billboards/billboards.h"
@@ -103,8 +103,8 @@ sl_status sl_world_explain(const sl_world *world, sl_scratch *scratch,
                            sl_error *error) {
     sl_context context = sl_call_begin(world, scratch);
     sl_status status = sl_query_explain(&context, query, result, error);
-    if (status == SL_OK && query->object == SL_MOVER && !sl_prepare_occluders(&context)) {
-        status = SL_FAIL_MEMORY(error);
+    if (status == SL_OK && query->object == SL_MOVER) {
+        status = sl_prepare_occluders(&context, error);
     }
     status = status == SL_OK ? sl_explain_occlusion(&context, query, result, error) : status;
     return sl_call_end(scratch, status, result, sizeof *result, error);

@@ -1,6 +1,5 @@
 #include "api/handles.h"
 #include "build/build.h"
-#include "games/tfrags/tfrags.h"
 
 #include <stdlib.h>
 
@@ -37,16 +36,18 @@ sl_status sl_scene_check(const sl_scene *scene, sl_problem_handler *report, void
 
 sl_status sl_scene_measure(const sl_scene *scene, sl_scene_size *size, sl_error *error) {
     *size = (sl_scene_size){0};
-    if (scene->object_count > SL_MAX_OBJECTS || !scene->objects) {
+    if (scene->object_count > SL_MAX_OBJECTS || (!scene->objects && scene->object_count > 0)) {
         return SL_OK;
     }
     return sl_measure_scene(scene, size) ? SL_OK : SL_FAIL_MEMORY(error);
 }
 
 size_t sl_world_bytes(const sl_world *world) {
-    const sl_tfrags *tfrags = sl_tfrags_of(world->data);
-    return sizeof *world->data + world->data->pool.total_bytes +
-           (tfrags ? tfrags->pool.total_bytes : 0);
+    return sizeof *world->data + world->data->pool.total_bytes + world->data->grown_bytes;
+}
+
+void sl_world_set_budget(sl_world *world, sl_memory_budget budget) {
+    world->data->budget = budget;
 }
 
 sl_world *sl_world_retain(sl_world *world) {

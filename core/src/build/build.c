@@ -137,11 +137,11 @@ typedef struct placing {
     sl_triangle *triangles;
 } placing;
 
-static sl_status place_triangles(sl_build *build, const placing *job, size_t first, size_t end) {
+static sl_status place_triangles(sl_build *build, const placing *job, size_t first, size_t end,
+                                 sl_triangle *triangles) {
     sl_part part = job->part;
     const sl_mesh *mesh = job->mesh;
     const sl_placement *placement = job->placement;
-    sl_triangle *triangles = job->triangles;
     bool reversed = mesh->clockwise != (sl_placement_determinant(placement) < 0);
     size_t vertex_count = mesh->vertices ? mesh->vertex_count : 0;
     for (size_t i = first; i < end; i++) {
@@ -151,15 +151,23 @@ static sl_status place_triangles(sl_build *build, const placing *job, size_t fir
                 return SL_REFUSE(build, SL_INVALID, part, "uses vertex %zu of %zu in triangle %zu",
                                  vertex, vertex_count, i);
             }
-            SL_TRY(sl_build_point(build, part, placement, sl_vec3_load(&mesh->vertices[3 * vertex]),
-                                  triangles[i].vertices[reversed ? (3 - corner) % 3 : corner]));
+            SL_TRY(sl_build_point(
+                build, part, placement, sl_vec3_load(&mesh->vertices[3 * vertex]),
+                triangles[i - first].vertices[reversed ? (3 - corner) % 3 : corner]));
         }
     }
     return SL_OK;
 }
 
-static bool place_quietly(void *job, size_t first, size_t end) {
-    return place_triangles(&(sl_build){0}, job, first, end) == SL_OK;
+static bool place_quietly(void *data, size_t first, size_t end) {
+    const placing *job = data;
+    return place_triangles(&(sl_build){0}, job, first, end, job->triangles + first) == SL_OK;
+}
+
+bool sl_place_mesh_triangle(const sl_mesh *mesh, const sl_placement *placement, size_t index,
+                            sl_triangle *triangle) {
+    placing job = {.mesh = mesh, .placement = placement};
+    return place_triangles(&(sl_build){0}, &job, index, index + 1, triangle) == SL_OK;
 }
 
 sl_status sl_build_triangles(sl_build *build, sl_part part, const sl_mesh *mesh,
@@ -170,7 +178,7 @@ sl_status sl_build_triangles(sl_build *build, sl_part part, const sl_mesh *mesh,
     return count > TRIANGLES_PER_RANGE &&
                    sl_parallel_for(&build->team, count, TRIANGLES_PER_RANGE, place_quietly, &job)
                ? SL_OK
-               : place_triangles(build, &job, 0, count);
+               : place_triangles(build, &job, 0, count, triangles);
 }
 
 sl_status sl_build_check_pairs(sl_build *build, const sl_pairs *pairs, bool stored,

@@ -47,6 +47,7 @@ typedef struct sl_build {
     sl_status first_fault;
     SL_ARRAY(sl_box) faults;   /* Where those parts lie. */
     sl_pool temporary;         /* Freed when the build ends. */
+    int32_t *originals;        /* From sl_find_originals. */
     int32_t *shared_mesh_of;   /* By object, or SL_NONE. */
     sl_hash_table field_users; /* By a height field's address, an object that has it. */
     sl_cluster_hull *cluster_hulls;
@@ -65,8 +66,10 @@ sl_status sl_build_world(const sl_scene *scene, const sl_build_options *options,
 
 /* These return false when memory ran out. */
 
-/* Gives each object the number of its shared mesh, or SL_NONE. The count must start at 0. */
-bool sl_number_shared_meshes(const sl_scene *scene, int32_t *mesh_of, size_t *mesh_count);
+/* Gives each object the number of its shared mesh, or SL_NONE. `by_address` is from
+ * sl_find_originals, and the count must start at 0. */
+bool sl_number_shared_meshes(const sl_scene *scene, const int32_t *by_address, int32_t *mesh_of,
+                             size_t *mesh_count);
 
 /* The size must start as zeros. */
 bool sl_measure_scene(const sl_scene *scene, sl_scene_size *size);
@@ -106,6 +109,10 @@ sl_status sl_build_point(sl_build *build, sl_part part, const sl_placement *plac
 /* Places a mesh's triangles, with their fronts anticlockwise. */
 sl_status sl_build_triangles(sl_build *build, sl_part part, const sl_mesh *mesh,
                              const sl_placement *placement, sl_triangle *triangles);
+
+/* The same for one of them. False if the build would refuse it. */
+bool sl_place_mesh_triangle(const sl_mesh *mesh, const sl_placement *placement, size_t index,
+                            sl_triangle *triangle);
 
 /* Fails if a pair was not stored, or if overlaps have made too many. */
 sl_status sl_build_check_pairs(sl_build *build, const sl_pairs *pairs, bool stored,

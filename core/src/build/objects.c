@@ -181,8 +181,9 @@ static sl_status allocate_meshes(sl_build *build) {
     }
     build->team.expected_work = stored + flattened; /* For trees, and for the ground's grid. */
     world->fixed.meshes = sl_pool_allocate(pool, fixed_count, sizeof *world->fixed.meshes);
+    world->welded.firsts = sl_pool_allocate(pool, fixed_count, sizeof *world->welded.firsts);
     world->mesh.owners = sl_pool_allocate(pool, flattened, sizeof *world->mesh.owners);
-    return allocated && world->fixed.meshes && world->mesh.owners &&
+    return allocated && world->fixed.meshes && world->welded.firsts && world->mesh.owners &&
                    allocate_mesh(pool, &world->mesh, flattened, any_translucent)
                ? SL_OK
                : SL_FAIL_MEMORY(build->error);

@@ -104,15 +104,17 @@ static size_t count_placed(const sl_scene *scene, size_t first) {
 
 /* Gives the originals, from malloc, or NULL if all is to be flattened. False when memory ran out.
  */
-static bool find_sharing(const sl_scene *scene, int32_t **originals) {
+static bool find_sharing(const sl_scene *scene, const int32_t *by_address, int32_t **originals) {
     size_t count = scene->object_count;
     *originals = NULL;
     /* FF7's rules index the static mesh by the triangles' numbers. */
     if (count_placed(scene, 1) <= SL_MAX_COPIED_TRIANGLES || scene->ff7.kind != SL_FF7_NONE) {
         return true;
     }
-    int32_t *found = sl_find_originals(scene->objects, count);
-    bool merged = found && merge_by_content(scene->objects, found, count);
+    int32_t *found = malloc(count * sizeof *found);
+    bool merged =
+        found &&
+        merge_by_content(scene->objects, memcpy(found, by_address, count * sizeof *found), count);
     if (merged &&
         sl_count_copied_triangles(scene->objects, found, count) > SL_MAX_COPIED_TRIANGLES) {
         *originals = found;
@@ -122,10 +124,11 @@ static bool find_sharing(const sl_scene *scene, int32_t **originals) {
     return merged;
 }
 
-bool sl_number_shared_meshes(const sl_scene *scene, int32_t *mesh_of, size_t *mesh_count) {
+bool sl_number_shared_meshes(const sl_scene *scene, const int32_t *by_address, int32_t *mesh_of,
+                             size_t *mesh_count) {
     size_t count = scene->object_count;
     int32_t *originals;
-    if (!find_sharing(scene, &originals)) {
+    if (!find_sharing(scene, by_address, &originals)) {
         return false;
     }
     memset(mesh_of, 0xFF, count * sizeof *mesh_of);
@@ -143,8 +146,10 @@ sl_status sl_build_sharing(sl_build *build) {
     int32_t *mesh_of =
         sl_pool_allocate(&build->temporary, build->scene->object_count, sizeof *mesh_of);
     build->shared_mesh_of = mesh_of;
-    return mesh_of &&
-                   sl_number_shared_meshes(build->scene, mesh_of, &build->world->shared_mesh_count)
+    build->originals = sl_find_originals(build->scene->objects, build->scene->object_count);
+    return mesh_of && build->originals &&
+                   sl_number_shared_meshes(build->scene, build->originals, mesh_of,
+                                           &build->world->shared_mesh_count)
                ? SL_OK
                : SL_FAIL_MEMORY(build->error);
 }

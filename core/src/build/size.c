@@ -1,5 +1,7 @@
 /* How much a scene's build will take, from its counts alone. */
 #include "build/build.h"
+#include "build/volumes/estimate.h"
+#include "originals.h"
 
 #include <stdlib.h>
 
@@ -10,9 +12,8 @@ enum {
     PLANE_BYTES = 100, /* More, in a tree that has planes. */
     GRID_BYTES = 36,   /* More, for a triangle of the static mesh that may be ground. */
     OBJECT_BYTES = 100,
-    FIXED_MESH_BYTES = 530, /* More, for an object that keeps a mesh of its own. */
-    /* Closing a surface doubles its triangles, and all of them are copied once more. */
-    VOLUME_TRIANGLE_BYTES = 400,
+    FIXED_MESH_BYTES = 530,      /* More, for an object that keeps a mesh of its own. */
+    VOLUME_TRIANGLE_BYTES = 200, /* Once its surface is closed. */
     VOLUME_BYTES = 700,
     BRUSH_BYTES = 150,
 };
@@ -36,7 +37,7 @@ static size_t bytes_of_field(const sl_height_field *field) {
     return (size_t)(samples_in(field) * (1.25 * (double)sample_bytes + 0.6));
 }
 
-/* Each placement of a height field has its own copy of these, for two triangles a sample. */
+/* For two triangles a sample. */
 static size_t bytes_of_faces(const sl_object *tile) {
     size_t each = (tile->surfaces ? sizeof *tile->surfaces : 0) + (tile->translucent ? 1 : 0);
     return (size_t)(2 * samples_in(tile->height_field)) * each;
@@ -55,7 +56,7 @@ static bool is_new(tally *sum, uint64_t key) {
     return !is_known;
 }
 
-static void add_object(tally *sum, const sl_object *object, int32_t shared_mesh) {
+static void add_object(tally *sum, const sl_object *object, int32_t shared_mesh, bool is_original) {
     size_t count = capped(object->mesh.triangle_count);
     size_t bytes = OBJECT_BYTES + capped(object->brushes.count) * BRUSH_BYTES +
                    capped(object->brushes.plane_count) * sizeof(sl_plane);
@@ -63,7 +64,7 @@ static void add_object(tally *sum, const sl_object *object, int32_t shared_mesh)
         bytes += FIXED_MESH_BYTES + (is_new(sum, (uintptr_t)object->height_field)
                                          ? bytes_of_field(object->height_field)
                                          : 0);
-        bytes += bytes_of_faces(object);
+        bytes += is_original ? bytes_of_faces(object) : 0;
     } else if (shared_mesh != SL_NONE) {
         count = is_new(sum, 2 * (uint64_t)shared_mesh + 1) ? count : 0; /* No address is odd. */
         bytes += FIXED_MESH_BYTES + bytes_of_tree(count);
@@ -78,19 +79,20 @@ static void add_object(tally *sum, const sl_object *object, int32_t shared_mesh)
 bool sl_measure_scene(const sl_scene *scene, sl_scene_size *size) {
     tally sum = {.size = size};
     int32_t *mesh_of = malloc((scene->object_count + 1) * sizeof *mesh_of);
-    bool has_room = mesh_of && sl_number_shared_meshes(scene, mesh_of, &(size_t){0});
+    int32_t *originals = sl_find_originals(scene->objects, scene->object_count);
+    bool has_room =
+        mesh_of && originals && sl_number_shared_meshes(scene, originals, mesh_of, &(size_t){0});
     for (size_t i = 0; has_room && i < scene->object_count; i++) {
         has_room = sl_hash_table_reserve(&sum.counted, 1);
         if (has_room) {
-            add_object(&sum, &scene->objects[i], mesh_of[i]);
+            add_object(&sum, &scene->objects[i], mesh_of[i], (size_t)originals[i] == i);
         }
     }
-    for (size_t i = 0; i < scene->volume_count; i++) {
-        size->build_bytes +=
-            VOLUME_BYTES + capped(scene->volumes[i].mesh.triangle_count) * VOLUME_TRIANGLE_BYTES;
-    }
+    size->build_bytes += scene->volume_count * VOLUME_BYTES +
+                         sl_estimate_volume_triangles(scene) * VOLUME_TRIANGLE_BYTES;
     size->build_bytes += bytes_of_tree(sum.in_static_trees);
     free(sum.counted.entries);
+    free(originals);
     free(mesh_of);
     return has_room;
 }

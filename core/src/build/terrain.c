@@ -91,17 +91,13 @@ static sl_status check_surface(sl_build *build, sl_part part, uint16_t surface) 
                : SL_REFUSE(build, SL_INVALID, part, "uses surface %d of %zu", surface, count);
 }
 
-sl_status sl_build_tile(sl_build *build, sl_part part, const sl_height_tree *tree,
-                        const sl_placement *placement, sl_object_info *info) {
+static sl_status copy_faces(sl_build *build, sl_part part, size_t count, sl_collision_mesh *mesh) {
     const sl_object *object = &build->scene->objects[part.index];
-    sl_world_data *world = build->world;
-    size_t count = tree->triangle_count;
-    sl_collision_mesh *mesh = sl_pool_allocate(&world->pool, 1, sizeof *mesh);
-    if (!mesh ||
-        (object->surfaces && !(mesh->surfaces = sl_pool_copy(&world->pool, object->surfaces, count,
-                                                             sizeof(uint16_t)))) ||
+    sl_pool *pool = &build->world->pool;
+    if ((object->surfaces &&
+         !(mesh->surfaces = sl_pool_copy(pool, object->surfaces, count, sizeof(uint16_t)))) ||
         (object->translucent &&
-         !(mesh->translucent = sl_pool_copy(&world->pool, object->translucent, count, 1)))) {
+         !(mesh->translucent = sl_pool_copy(pool, object->translucent, count, 1)))) {
         return SL_FAIL_MEMORY(build->error);
     }
     for (size_t i = 0; i < (object->surfaces ? count : 1); i++) {
@@ -111,6 +107,26 @@ sl_status sl_build_tile(sl_build *build, sl_part part, const sl_height_tree *tre
     sl_build_mix(build, object->surfaces ? object->surfaces : &object->surface,
                  (object->surfaces ? count : 1) * sizeof object->surface);
     sl_build_mix(build, object->translucent, object->translucent ? count : 0);
+    return SL_OK;
+}
+
+sl_status sl_build_tile(sl_build *build, sl_part part, const sl_height_tree *tree,
+                        const sl_placement *placement, sl_object_info *info) {
+    const sl_object *object = &build->scene->objects[part.index];
+    sl_world_data *world = build->world;
+    size_t count = tree->triangle_count;
+    sl_collision_mesh *mesh = sl_pool_allocate(&world->pool, 1, sizeof *mesh);
+    if (!mesh) {
+        return SL_FAIL_MEMORY(build->error);
+    }
+    int32_t original = world->storage[build->originals[part.index]].fixed;
+    if (original == SL_NONE) {
+        SL_TRY(copy_faces(build, part, count, mesh));
+    } else {
+        mesh->surfaces = world->fixed.meshes[original].mesh->surfaces;
+        mesh->translucent = world->fixed.meshes[original].mesh->translucent;
+        sl_build_mix(build, &original, sizeof original);
+    }
     mesh->heights = tree;
     mesh->triangle_count = count;
     mesh->bounds = tree->bounds;

@@ -126,6 +126,7 @@ sl_status sl_build_world(const sl_scene *scene, const sl_build_options *options,
         report(context, error);
     }
     sl_pool_free(&build.temporary);
+    free(build.originals);
     free(build.warnings.items);
     free(build.field_users.entries);
     free(build.faults.items);

@@ -52,8 +52,6 @@ typedef struct sl_occluder_mesh {
     /* By triangle, or SL_NONE. In the static mesh, the doors' triangles follow its own, and then
      * those of the fixed meshes that are welded to it. */
     const int32_t *polygon_of;
-    /* In the static mesh, for each fixed mesh: where its triangles begin there, or SL_NONE. */
-    const int32_t *first_welded;
     float widest_seam; /* That was closed. No edge has moved by more. */
 } sl_occluder_mesh;
 

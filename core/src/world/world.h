@@ -47,6 +47,12 @@ typedef struct sl_fixed_meshes {
     uint32_t flags;          /* Of all together. */
 } sl_fixed_meshes;
 
+/* The fixed meshes whose occluders are part of the static mesh's. */
+typedef struct sl_welded {
+    int32_t *firsts; /* By fixed mesh: SL_NONE, or where its triangles begin there. */
+    size_t triangle_count;
+} sl_welded;
+
 typedef struct sl_world_data {
     sl_pool pool;
     sl_description description;
@@ -76,7 +82,13 @@ typedef struct sl_world_data {
 
     sl_volumes volumes;
 
-    atomic_bool is_welding; /* Claimed while the meshes' occluders are made. */
+    atomic_bool is_welding;     /* Claimed while the meshes' occluders are made. */
+    bool occluders_are_planned; /* The next two are known. */
+    sl_welded welded;
+    size_t occluder_peak_bytes;
+
+    sl_memory_budget budget;
+    atomic_size_t grown_bytes; /* Of the occluders and tfrags, which have pools of their own. */
 
     /* The games' own data. */
     _Atomic(struct sl_tfrags *) tfrags;
@@ -84,6 +96,22 @@ typedef struct sl_world_data {
     struct sl_billboard_sets *billboards;
     const struct sl_ff7 *ff7; /* NULL in other worlds. */
 } sl_world_data;
+
+/* These two go around whatever a world makes on first use. */
+
+static inline sl_status sl_reserve_growth(const sl_world_data *world, const char *what,
+                                          size_t bytes, sl_error *error) {
+    const sl_memory_budget *budget = &world->budget;
+    return budget->reserve ? budget->reserve(budget->context, what, bytes, error) : SL_OK;
+}
+
+static inline void sl_settle_growth(sl_world_data *world, size_t reserved_bytes,
+                                    size_t kept_bytes) {
+    world->grown_bytes += kept_bytes;
+    if (world->budget.settle) {
+        world->budget.settle(world->budget.context, reserved_bytes, kept_bytes);
+    }
+}
 
 static inline sl_placed_tree sl_fixed_tree(const sl_world_data *world) {
     return (sl_placed_tree){world->fixed.tree, world->fixed.meshes, sizeof *world->fixed.meshes};

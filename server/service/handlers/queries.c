@@ -1,6 +1,8 @@
 /* The operations that read a world, as loaded or as an instance has changed it. */
 #include <sightline.handlers.h>
 
+#include <stdlib.h>
+
 sl_status sl_answer_sight(sl_call *call, const sl_sight_query *query, sl_sight_result *result,
                           sl_error *error) {
     return sl_world_sight(call->world, call->context->scratch, query, result, error);
@@ -113,18 +115,37 @@ sl_status sl_answer_describe(sl_call *call, sl_description *result, sl_error *er
     return SL_OK;
 }
 
-/* Keys are in the order of their owners. */
-static size_t count_keys_before(const sl_description *world, size_t object) {
-    size_t low = 0;
-    for (size_t high = world->object_keys.count; low < high;) {
-        size_t middle = (low + high) / 2;
-        if ((size_t)world->object_keys.keys[middle].owner < object) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
+/* Leaves in the table only what the owners from `first` up to `end` have. */
+static sl_status select_keys(sl_key_table *table, size_t first, size_t end, sl_arena *arena,
+                             sl_error *error) {
+    size_t first_run = sl_key_runs_before(*table, (int32_t)first);
+    size_t run_count = sl_key_runs_before(*table, (int32_t)end) - first_run;
+    size_t most = 0;
+    for (size_t i = 0; i < run_count; i++) {
+        most += table->runs[first_run + i].count;
     }
-    return low;
+    sl_key_run *runs = sl_arena_allocate(arena, run_count, sizeof *runs);
+    sl_key *keys =
+        sl_arena_allocate(arena, most < table->count ? most : table->count, sizeof *keys);
+    /* By where a run began: where it now ends, or 0. */
+    uint32_t *ends = runs && keys ? calloc(table->count + 1, sizeof *ends) : NULL;
+    if (!ends) {
+        return arena->over_limit ? SL_FAIL(error, SL_LIMIT, "the keys pass the limit on a reply")
+                                 : SL_FAIL_MEMORY(error);
+    }
+    uint32_t count = 0;
+    for (size_t i = 0; i < run_count; i++) {
+        sl_key_run run = table->runs[first_run + i];
+        if (ends[run.first] == 0) {
+            memcpy(keys + count, table->keys + run.first, run.count * sizeof *keys);
+            count += run.count;
+            ends[run.first] = count;
+        }
+        runs[i] = (sl_key_run){run.owner, ends[run.first] - run.count, run.count};
+    }
+    free(ends);
+    *table = (sl_key_table){runs, run_count, keys, count};
+    return SL_OK;
 }
 
 sl_status sl_answer_describe_part(sl_call *call, const sl_describe_part_query *query,
@@ -140,11 +161,9 @@ sl_status sl_answer_describe_part(sl_call *call, const sl_describe_part_query *q
     result->objects += first;
     result->object_count =
         query->object_count && query->object_count < left ? query->object_count : left;
-    size_t first_key = count_keys_before(world, first);
-    result->object_keys.keys += first_key;
-    result->object_keys.count = count_keys_before(world, first + result->object_count) - first_key;
     count_description(call, result);
-    return SL_OK;
+    return select_keys(&result->object_keys, first, first + result->object_count,
+                       &call->context->arena, error);
 }
 
 sl_status sl_answer_placements(sl_call *call, const sl_placements_query *query,

@@ -70,6 +70,7 @@ def test_every_option_can_be_given(monkeypatch):
     # Sources and warnings are for file readers, and the rest have another way to be said.
     assert {name for name in missing if not name.endswith(".source")} == {
         "Scene.warnings",
+        "SceneVolume.keys_like",
         "ViewsQuery.layers",
         "Billboards.count",
     }

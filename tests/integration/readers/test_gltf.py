@@ -151,6 +151,13 @@ def test_each_instance_is_an_object(gltf, tmp_path, dtype, tolerance):
         assert_same(level.triangles_of(index), placed(outer_matrix @ matrix, TRIANGLES), tolerance)
 
 
+def test_a_rounded_quarter_turn_only_exchanges_axes(gltf, tmp_path):
+    half = 0.7071068286895752  # As Blender writes it. Its square is 0.50000007.
+    gltf.root(mesh=gltf.mesh(), rotation=[half, 0, 0, half])
+    turned = TRIANGLES.astype(np.float32)[..., [0, 2, 1]] * [1, -1, 1]
+    np.testing.assert_array_equal(load(gltf.save(tmp_path), "--up", "y").triangles, turned)
+
+
 def test_morph_targets_take_their_default_weights(gltf, tmp_path):
     offsets = generator().uniform(-1, 1, (2, *VERTICES.shape))
     mesh = gltf.mesh(targets=[{"POSITION": gltf.accessor(each)} for each in offsets])

@@ -172,6 +172,9 @@ def test_tables_as_spreadsheets_save_them(tmp_path, text):
         ("x,y,z,yaw (rad)\n1,2,3,1\n", "the column 'yaw (rad)' cannot be read"),
         ("x,y,z,name\n1,2,3,Jörð\n".encode("cp1252"), "rows.csv:2: the name is not UTF-8"),
         ("", "rows.csv is empty"),
+        ("x,y,z\n1,2,3\nx,y,z,pitch\n1,2,3,4\n", "the column 'pitch' cannot be read"),
+        ("1,2,3\nx,y,z,yaw (rad)\n1,2,3,4\n", "the column 'yaw (rad)' cannot be read"),
+        ("x,y,z\n1,2,3\nx,y,z,m11\n1,2,3,1\n", "a matrix needs all of m11 to m33"),
         ("x,y,z,m11\n1,2,3,1\n", "a matrix needs all of m11 to m33"),
         ("x;y;z\n1,5;2;3\n1.5;2;3\n", "rows.csv:3: x is '1.5', which is ambiguous"),
         ("x,y,z,scale\n1,2,3,1\n1e9,0,0,1e9\n", "rows.csv:3: model.obj"),
@@ -184,6 +187,34 @@ def test_a_bad_table_is_refused_at_its_line(tmp_path, text, message):
 def test_other_columns_are_ignored_unless_a_word_is_a_turn(tmp_path):
     text = "x,y,z,Yaw (Grad),protected,triangles,aquatic,troll\n0,0,0,90,1,2,3,4\n"
     assert load(table(tmp_path, text)).triangles.tolist() == [[[0, 0, 0], [1, 0, 0], [0, 0.5, -2]]]
+
+
+def test_tables_that_were_joined_may_have_different_headers(tmp_path):
+    level = load(table(tmp_path, "x,y,z\n1,2,3\nscale,z,y,x,owner\n2,6,5,4,me\n"))
+    assert level.world.objects.bounds.tolist() == [[1, 2, 3, 3, 2.5, 4], [4, 5, 6, 8, 6, 8]]
+
+
+def test_a_height_maps_translucent_faces_are_stored_once(tmp_path):
+    write(tmp_path / "land.r16", bytes(2 * 257 * 257))
+    write(tmp_path / "rows.csv", as_rows(np.arange(2000)[:, None] * [256, 0, 0]))
+    land = {"path": "land.r16", "height_map": {"spacing": 1, "scale": 1}, "placements": "rows.csv"}
+    path = world_file(tmp_path, land | {"translucent_faces": [1]})
+    assert mebibytes(path) < 4
+    with start_daemon(path) as daemon, sightline.Client(address=daemon.address) as client:
+        assert list(client.triangles(1999 * 2 * 256 * 256, 3).translucent) == [0, 1, 0]
+
+
+def test_what_is_made_on_first_use_is_refused_past_the_limit_on_memory(tmp_path):
+    with start_daemon("--max-world-memory", "1M", in_table(tmp_path)) as daemon:
+        with sightline.Client(address=daemon.address, instance="match") as match:
+            match.create_instance()
+            held = match.stats()["sightline_all_worlds_memory_bytes"]
+            with pytest.raises(sightline.LimitError, match="tfrags .* limit on world memory"):
+                match.tfrags()
+            with pytest.raises(sightline.LimitError, match="occluders .* limit on world memory"):
+                match.interest(1, (0, 5, 0))
+            assert match.stats()["sightline_all_worlds_memory_bytes"] == held
+            assert_hills(match)
 
 
 def test_rows_name_their_clusters_for_other_entries_to_use(tmp_path):

@@ -133,6 +133,25 @@ static void a_large_build_shows_steady_progress_and_fits_its_estimate(void **sta
     free(level.vertices);
 }
 
+typedef struct sizes {
+    size_t estimated, held;
+} sizes;
+
+static sizes sizes_of(const sl_scene *scene) {
+    sl_world *world;
+    sl_scene_size size;
+    assert_int_equal(sl_world_create(scene, &world, NULL), SL_OK);
+    assert_int_equal(sl_scene_measure(scene, &size, NULL), SL_OK);
+    sizes found = {size.build_bytes, sl_world_bytes(world)};
+    sl_world_release(world);
+    return found;
+}
+
+static void assert_fits_estimate(const sl_scene *scene) {
+    sizes found = sizes_of(scene);
+    assert_in_range(found.estimated, found.held, 3 * found.held);
+}
+
 static void volumes_that_share_a_mesh_each_count_in_the_estimate(void **state) {
     hills level;
     make_hills(&level, 16);
@@ -142,13 +161,61 @@ static void volumes_that_share_a_mesh_each_count_in_the_estimate(void **state) {
     }
     level.scene.volumes = lakes;
     level.scene.volume_count = COUNT_OF(lakes);
-    sl_world *world;
-    sl_scene_size size;
-    assert_int_equal(sl_world_create(&level.scene, &world, NULL), SL_OK);
-    assert_int_equal(sl_scene_measure(&level.scene, &size, NULL), SL_OK);
-    assert_in_range(size.build_bytes, sl_world_bytes(world), sl_world_bytes(world) * 3);
-    sl_world_release(world);
+    assert_fits_estimate(&level.scene);
     free(level.vertices);
+}
+
+static void the_walls_of_loose_puddles_count_in_the_estimate(void **state) {
+    hills level;
+    make_hills(&level, 50);
+    for (size_t i = 0; i < level.object.mesh.vertex_count; i++) {
+        size_t triangle = i / 3;
+        level.vertices[3 * i + 2] = (float)triangle;
+    }
+    sl_volume puddles = {.kind = SL_VOLUME_WATER, .mesh = level.object.mesh};
+    assert_fits_estimate(&(sl_scene){.volumes = &puddles, .volume_count = 1});
+    free(level.vertices);
+}
+
+static void brushes_count_in_the_estimate(void **state) {
+    enum {
+        COUNT = 10000
+    };
+    static float bounds[COUNT][6];
+    static uint32_t plane_counts[COUNT];
+    static double planes[COUNT][4][4];
+    for (size_t i = 0; i < COUNT; i++) {
+        memcpy(bounds[i], (float[]){0, 0, 0, 1, 1, 1}, sizeof *bounds);
+        memcpy(planes[i], (double[][4]){{-1, 0, 0, 0}, {0, -1, 0, 0}, {0, 0, -1, 0}, {1, 1, 1, -1}},
+               sizeof *planes);
+        plane_counts[i] = 4;
+    }
+    sl_object rock = {.flags = SL_OBJECT_SOLID,
+                      .brushes = {COUNT, *bounds, plane_counts, **planes, 4 * COUNT}};
+    assert_fits_estimate(&(sl_scene){.objects = &rock, .object_count = 1});
+}
+
+static void a_height_fields_faces_count_once_in_the_estimate(void **state) {
+    enum {
+        SIDE = 513
+    };
+    static uint16_t samples[SIDE * SIDE], surfaces[2 * SIDE * SIDE];
+    static uint8_t translucent[2 * SIDE * SIDE];
+    sl_height_field field = {SIDE, SIDE, samples, .spacing = {1, 1}, .scale = 1};
+    sl_object tiles[20];
+    for (size_t i = 0; i < COUNT_OF(tiles); i++) {
+        tiles[i] = (sl_object){.flags = SL_OBJECT_SOLID, .height_field = &field};
+    }
+    sl_scene scene = {.objects = tiles, .object_count = COUNT_OF(tiles)};
+    sizes plain = sizes_of(&scene);
+    for (size_t i = 0; i < COUNT_OF(tiles); i++) {
+        tiles[i].surfaces = surfaces;
+        tiles[i].translucent = translucent;
+    }
+    sizes marked = sizes_of(&scene);
+    size_t once = sizeof surfaces + sizeof translucent;
+    assert_int_equal(marked.estimated - plain.estimated, once);
+    assert_in_range(marked.held - plain.held, once * 9 / 10, once);
 }
 
 int main(void) {
@@ -157,6 +224,9 @@ int main(void) {
         cmocka_unit_test(the_first_bad_triangle_is_named_on_any_threads),
         cmocka_unit_test(a_large_build_shows_steady_progress_and_fits_its_estimate),
         cmocka_unit_test(volumes_that_share_a_mesh_each_count_in_the_estimate),
+        cmocka_unit_test(the_walls_of_loose_puddles_count_in_the_estimate),
+        cmocka_unit_test(brushes_count_in_the_estimate),
+        cmocka_unit_test(a_height_fields_faces_count_once_in_the_estimate),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -59,6 +59,23 @@ static void memories_name_triangles_past_37_bits(void **state) {
     check_memories_after(1 << 19, (1 << 18) + 5);
 }
 
+typedef struct budget_log {
+    size_t limit, reserved, kept;
+} budget_log;
+
+static sl_status reserve(void *context, const char *what, size_t bytes, sl_error *refusal) {
+    budget_log *log = context;
+    log->reserved = bytes;
+    *refusal = (sl_error){SL_LIMIT, "no room"};
+    return bytes <= log->limit ? SL_OK : SL_LIMIT;
+}
+
+static void settle(void *context, size_t reserved_bytes, size_t kept_bytes) {
+    budget_log *log = context;
+    assert_int_equal(reserved_bytes, log->reserved);
+    log->kept += kept_bytes;
+}
+
 static void a_large_worlds_tfrags_are_cut_when_first_needed(void **state) {
     enum {
         COPIES = 270,
@@ -76,9 +93,17 @@ static void a_large_worlds_tfrags_are_cut_when_first_needed(void **state) {
     const sl_world *world = builder_world(&builder);
     size_t bytes = sl_world_bytes(world);
     sl_tfrags_result all;
+    budget_log log = {0};
+    sl_world_set_budget(builder.world, (sl_memory_budget){reserve, settle, &log});
+    uint64_t steps = sl_scratch_steps(scratch);
+    assert_int_equal(sl_world_tfrags(world, scratch, &(sl_tfrags_query){0}, &all, &error),
+                     SL_LIMIT);
+    assert_int_equal(sl_scratch_steps(scratch), steps);
+    log.limit = log.reserved;
     assert_ok(sl_world_tfrags(world, scratch, &(sl_tfrags_query){.vertices = true}, &all, &error),
               &error);
-    assert_true(sl_world_bytes(world) > bytes + TRIANGLES * sizeof(int32_t));
+    assert_int_equal(sl_world_bytes(world), bytes + log.kept);
+    assert_in_range(log.kept, TRIANGLES * sizeof(int32_t), log.reserved);
     assert_int_equal(all.count, sl_world_describe(world)->tfrag_count);
     assert_int_equal(all.triangle_count, TRIANGLES);
     bool *is_listed = sl_pool_allocate(&builder.pool, TRIANGLES, 1);

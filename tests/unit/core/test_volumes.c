@@ -392,7 +392,11 @@ static void keys_come_back_by_owner_and_change_the_hash(void **state) {
     assert_null(sl_key_value(world->object_keys, 2, "dmg"));
     assert_string_equal(sl_key_value(world->volume_keys, 0, "dmg"), "999");
 
+    assert_int_equal(world->object_keys.count, 2);
+
     uint64_t hash = world->hash;
+    builder.objects.items[2].keys = (sl_key[]){{"angle", "90"}, {"empty", ""}};
+    assert_int_equal(sl_world_describe(builder_world(&builder))->hash, hash);
     keys[0].value = "91";
     assert_int_not_equal(sl_world_describe(builder_world(&builder))->hash, hash);
 }

@@ -164,8 +164,9 @@ void assert_alike(const sl_world *original, const sl_world *copy, float scale) {
 
 static void assert_same_keys(sl_key_table original, sl_key_table copy) {
     assert_int_equal(copy.count, original.count);
+    assert_int_equal(copy.run_count, original.run_count);
+    assert_memory_equal(copy.runs, original.runs, original.run_count * sizeof *original.runs);
     for (size_t i = 0; i < original.count; i++) {
-        assert_int_equal(copy.keys[i].owner, original.keys[i].owner);
         assert_string_equal(copy.keys[i].name, original.keys[i].name);
         assert_string_equal(copy.keys[i].value, original.keys[i].value);
     }

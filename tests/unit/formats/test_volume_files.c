@@ -119,14 +119,22 @@ static void mistakes_are_reported_by_place(void **state) {
 }
 
 static void keys_past_the_limit_are_left_out_with_a_warning(void **state) {
-    static char text[9 << 20];
-    int length =
-        snprintf(text, sizeof text,
-                 "{\"version\": 1, \"files\": [{\"path\": \"pond.obj\", \"keys\": {\"note\": \"");
-    memset(text + length, 'x', 6 << 20);
-    snprintf(text + length + (6 << 20), 8, "\"}}]}");
+    static char text[13 << 20];
+    size_t length =
+        (size_t)snprintf(text, sizeof text,
+                         "{\"version\": 1, \"files\": [{\"path\": \"pond.obj\", \"overrides\": [");
+    static const char *const volumes[] = {"pond", "exit"};
+    for (size_t i = 0; i < COUNT_OF(volumes); i++) {
+        length +=
+            (size_t)snprintf(text + length, 100, "%s{\"volume\": \"%s\", \"keys\": {\"n\": %zu}}",
+                             i > 0 ? ", " : "", volumes[i], i);
+    }
+    length += (size_t)snprintf(text + length, 100, "], \"keys\": {\"note\": \"");
+    memset(text + length, 'x', 12 << 20);
+    snprintf(text + length + (12 << 20), 8, "\"}}]}");
     const sl_description *world = load(write_text("wordy.json", text));
-    assert_int_equal(world->volume_keys.count + world->object_keys.count, 5);
+    assert_int_equal(world->volume_keys.run_count, 2);
+    assert_int_equal(world->object_keys.run_count, 0);
     assert_contains(world->warnings[0], "further keys are left out");
 }
 

@@ -254,6 +254,34 @@ static void worlds_that_only_instances_hold_count_against_memory(void **state) {
     assert_refusal(upload("zoo"), SL_LIMIT, "limit on worlds, 1");
 }
 
+static void occluders_count_against_memory_until_their_world_ends(void **state) {
+    (void)state;
+    Sightline__V1__InterestQuery interest = SIGHTLINE__V1__INTEREST_QUERY__INIT;
+    size_t bytes = sl_world_bytes(builder.world);
+    limits.world_bytes = bytes;
+    assert_refusal(ask(NULL, "m", KIND(INTEREST), &interest.base), SL_LIMIT, "world's occluders");
+    assert_int_equal(sl_registry_bytes(host.registry), bytes);
+    limits.world_bytes = sl_default_limits.world_bytes;
+    assert_null(ask(NULL, "m", KIND(INTEREST), &interest.base));
+    assert_true(sl_world_bytes(builder.world) > bytes);
+    assert_int_equal(sl_registry_bytes(host.registry), sl_world_bytes(builder.world));
+    Sightline__V1__DropInstance drop = SIGHTLINE__V1__DROP_INSTANCE__INIT;
+    assert_null(ask(NULL, "m", KIND(DROP_INSTANCE), &drop.base));
+    assert_int_equal(sl_registry_remove(host.registry, "yard", NULL), SL_OK);
+    assert_int_equal(sl_registry_bytes(host.registry), 0);
+}
+
+static void brushes_count_among_an_uploads_faces(void **state) {
+    (void)state;
+    static const double planes[4][4] = {{-1, 0, 0, 0}, {0, -1, 0, 0}, {0, 0, -1, 0}, {1, 1, 1, -1}};
+    builder.objects.items[0].brushes =
+        (sl_brushes){1, (float[]){0, 0, 0, 1, 1, 1}, (uint32_t[]){4}, *planes, 4};
+    limits.upload_faces = 6;
+    assert_null(upload("zoo"));
+    limits.upload_faces = 5;
+    assert_refusal(upload("zoo"), SL_LIMIT, "6 triangles and planes");
+}
+
 static void an_upload_holds_no_instance_through_its_build(void **state) {
     (void)state;
     put_upload("yard", "m");
@@ -285,6 +313,9 @@ int main(void) {
         cmocka_unit_test_setup_teardown(columns_of_the_wrong_length_are_refused, start, stop),
         cmocka_unit_test_setup_teardown(worlds_that_only_instances_hold_count_against_memory, start,
                                         stop),
+        cmocka_unit_test_setup_teardown(occluders_count_against_memory_until_their_world_ends,
+                                        start, stop),
+        cmocka_unit_test_setup_teardown(brushes_count_among_an_uploads_faces, start, stop),
         cmocka_unit_test_setup_teardown(an_upload_holds_no_instance_through_its_build, start, stop),
         cmocka_unit_test_setup_teardown(a_session_may_end_while_its_upload_is_built, start, stop),
     };

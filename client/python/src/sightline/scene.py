@@ -167,7 +167,7 @@ class Scene:
             keys=_keys(keys),
             **copied,
         )
-        self._objects.append(copied | {"faces_like": index})
+        self._objects.append(copied | {"faces_like": index, "keys_like": index if keys else None})
         return index
 
     def add_copy(
@@ -180,15 +180,16 @@ class Scene:
     ) -> int:
         """An earlier object again, with this placement instead of its own.
 
-        It has that object's mesh, surfaces, flags, layers and system. The mesh is sent once.
+        It has that object's mesh, surfaces, flags, layers and system, and its keys unless others
+        are given. What they share is sent once.
         """
         if not 0 <= original < len(self._objects):
             raise InvalidError(f"there is no object {original}; the scene has {len(self._objects)}")
-        copied = self._objects[original]
+        copied = self._objects[original] | ({} if keys is None else {"keys_like": None})
         index = self._add(
             "objects", name=name, placement=_placement(placement), keys=_keys(keys), **copied
         )
-        self._objects.append(copied)
+        self._objects.append(copied | {"keys_like": index} if keys else copied)
         return index
 
     def add_terrain(
@@ -246,7 +247,7 @@ class Scene:
         index = self._add(
             "objects", name=name, placement=_placement(placement), keys=_keys(keys), **copied
         )
-        self._objects.append(copied)
+        self._objects.append(copied | {"keys_like": index if keys else None})
         return index
 
     def add_volume(

@@ -129,23 +129,27 @@ static void choose_meshes(const sl_context *context, mesh_survey *surveys, bool 
     }
 }
 
-const int32_t *sl_choose_welded(const sl_context *context, sl_pool *pool, size_t *count) {
+bool sl_choose_welded(const sl_context *context, sl_welded *welded) {
     const sl_world_data *world = context->world;
     sl_pool temporary = {0};
     mesh_survey *surveys = sl_pool_allocate(&temporary, world->shared_mesh_count, sizeof *surveys);
     bool *is_welded = sl_pool_allocate(&temporary, world->shared_mesh_count, sizeof *is_welded);
-    int32_t *firsts =
-        surveys && is_welded ? sl_pool_allocate(pool, world->fixed.count, sizeof *firsts) : NULL;
-    if (firsts) {
+    bool allocated = surveys && is_welded;
+    if (allocated) {
         /* The world keeps the choice, so it must not depend on the instance that asked first. */
         static const sl_state unchanged;
         choose_meshes(&(sl_context){world, &unchanged, context->scratch}, surveys, is_welded);
     }
-    for (size_t i = 0; firsts && i < world->fixed.count; i++) {
+    welded->triangle_count = 0;
+    size_t first = world->mesh.triangle_count + world->door_mesh.triangle_count;
+    for (size_t i = 0; allocated && i < world->fixed.count; i++) {
         const mesh_survey *survey = survey_of(world, surveys, i);
-        firsts[i] = survey && is_welded[survey - surveys] ? (int32_t)*count : SL_NONE;
-        *count += firsts[i] == SL_NONE ? 0 : world->fixed.meshes[i].mesh->triangle_count;
+        welded->firsts[i] = SL_NONE;
+        if (survey && is_welded[survey - surveys]) {
+            welded->firsts[i] = (int32_t)(first + welded->triangle_count);
+            welded->triangle_count += world->fixed.meshes[i].mesh->triangle_count;
+        }
     }
     sl_pool_free(&temporary);
-    return firsts;
+    return allocated;
 }

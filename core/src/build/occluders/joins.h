@@ -6,8 +6,7 @@
 
 #include "world/context.h"
 
-/* For each fixed mesh, SL_NONE or where its triangles begin when they are put after the first
- * `*count`, which grows by them. NULL when memory ran out. */
-const int32_t *sl_choose_welded(const sl_context *context, sl_pool *pool, size_t *count);
+/* False when memory ran out. The work is counted, and must not be stopped. */
+bool sl_choose_welded(const sl_context *context, sl_welded *welded);
 
 #endif

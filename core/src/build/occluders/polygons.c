@@ -1,6 +1,5 @@
 #include "build/occluders/polygons.h"
 
-#include "build/occluders/joins.h"
 #include "build/occluders/stitch.h"
 #include "math/exact.h"
 
@@ -84,7 +83,7 @@ static void choose_doors_and_welded(builder *self, const sl_world_data *world) {
     }
     for (size_t index = 0; index < world->fixed.count; index++) {
         const sl_placed_mesh *placed = &world->fixed.meshes[index];
-        int32_t first = self->made->first_welded[index];
+        int32_t first = world->welded.firsts[index];
         for (int32_t i = 0; first != SL_NONE && i < (int32_t)placed->mesh->triangle_count; i++) {
             if (!sl_mesh_is_translucent(placed->mesh, i)) {
                 sl_triangle triangle = sl_place_triangle(placed, i);
@@ -313,11 +312,8 @@ static bool store(builder *self, size_t number_count) {
 static bool build(builder *self, const sl_context *context, const sl_collision_mesh *mesh) {
     const sl_world_data *world = context->world;
     bool is_static = mesh == &world->mesh;
-    size_t most = mesh->triangle_count + (is_static ? world->door_mesh.triangle_count : 0);
-    if (is_static &&
-        !(self->made->first_welded = sl_choose_welded(context, &self->made->pool, &most))) {
-        return false;
-    }
+    size_t most = mesh->triangle_count +
+                  (is_static ? world->door_mesh.triangle_count + world->welded.triangle_count : 0);
     sl_pool *pool = &self->temporary;
     self->triangles = sl_pool_allocate(pool, most, sizeof *self->triangles);
     self->classes = sl_pool_allocate(pool, most, sizeof *self->classes);
@@ -354,7 +350,7 @@ static void destroy(sl_occluder_mesh *made) {
     }
 }
 
-static bool prepare(const sl_context *context, const sl_collision_mesh *mesh) {
+bool sl_make_occluders(const sl_context *context, const sl_collision_mesh *mesh) {
     if (sl_occluders_of(mesh)) {
         return true;
     }
@@ -380,34 +376,6 @@ static bool prepare(const sl_context *context, const sl_collision_mesh *mesh) {
         destroy(self.made);
     }
     return built;
-}
-
-/* The static mesh comes last, so that it shows whether the shared ones are done. */
-static bool prepare_world(const sl_context *context) {
-    sl_world_data *world = (sl_world_data *)context->world;
-    if (!sl_work_claim(&context->scratch->work, &world->is_welding)) {
-        return false;
-    }
-    bool prepared = true;
-    for (size_t i = 0; prepared && i < world->shared_mesh_count; i++) {
-        prepared = prepare(context, &world->shared_meshes[i]);
-    }
-    prepared = prepared && prepare(context, &world->mesh);
-    world->is_welding = false;
-    return prepared;
-}
-
-bool sl_prepare_occluders(const sl_context *context) {
-    const sl_bvh_node *opaque = sl_dynamic_tree_root(&context->state->movers.opaque_tree);
-    const float far = 2 * SL_MAX_COORDINATE;
-    sl_box_search search;
-    sl_box_search_begin(&search, opaque, &(sl_box){{-far, -far, -far}, {far, far, far}});
-    for (int32_t slot; (slot = sl_box_search_next(&search)) != SL_NONE;) {
-        if (!prepare(context, sl_state_mover(context->state, slot)->placed.mesh)) {
-            return false;
-        }
-    }
-    return sl_occluders_of(&context->world->mesh) || prepare_world(context);
 }
 
 void sl_free_occluders(const sl_collision_mesh *mesh) {

@@ -6,7 +6,8 @@
 enum {
     /* Up to this many triangles are cut at load, which takes a few milliseconds. Their count of
      * tfrags is known no other way, and the description needs it. */
-    CUT_AT_LOAD = 1 << 18
+    CUT_AT_LOAD = 1 << 18,
+    CUTTING_BYTES = 24, /* For a triangle, at the peak. A quarter of that is kept. */
 };
 
 static bool allocate_rows(sl_sphere_rows *rows, sl_pool *pool, size_t count) {
@@ -100,20 +101,26 @@ sl_status sl_build_tfrags(sl_build *build) {
         return SL_FAIL_MEMORY(build->error);
     }
     SL_TRY(has_blocks ? sl_tfrags_take_blocks(build) : SL_OK);
-    return build->first_fault == SL_OK
+    SL_TRY(build->first_fault == SL_OK
                ? finish(tfrags, world, build->scene->tfrag_blocks, &work, build->error)
-               : SL_OK;
+               : SL_OK);
+    world->grown_bytes += tfrags->pool.total_bytes;
+    return SL_OK;
 }
 
 /* It is finished even if the call is told to stop, or else no attempt might ever be. */
 static sl_status cut_on_first_use(sl_world_data *world, sl_work *work, sl_error *error) {
-    SL_TRY(sl_work_commit(work));
+    size_t reserved = world->description.tfrag_count * SL_TFRAG_MAX_TRIANGLES * CUTTING_BYTES;
+    SL_TRY(work->stop.status);
+    SL_TRY(sl_reserve_growth(world, "tfrags", reserved, error));
+    work->committed = true;
     sl_tfrags *tfrags = calloc(1, sizeof *tfrags);
     size_t count;
     sl_status status = tfrags && sl_tfrags_cut(tfrags, world, true, work, &count)
                            ? finish(tfrags, world, NULL, work, error)
                            : (sl_status)SL_FAIL_MEMORY(error);
     work->committed = false;
+    sl_settle_growth(world, reserved, status == SL_OK ? tfrags->pool.total_bytes : 0);
     if (status == SL_OK) {
         world->tfrags = tfrags;
     } else {

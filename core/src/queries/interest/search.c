@@ -126,7 +126,7 @@ static sl_occluder fixed_occluder_of(const sl_world_data *world, sl_face face) {
         return (sl_occluder){sl_fixed_slot(index), hides ? face.triangle : SL_NONE};
     }
     const sl_occluder_mesh *whole = sl_occluders_of(&world->mesh);
-    int32_t first = whole->first_welded[index];
+    int32_t first = world->welded.firsts[index];
     return first != SL_NONE
                ? (sl_occluder){SL_NONE, whole->polygon_of[first + face.triangle]}
                : (sl_occluder){sl_fixed_slot(index),

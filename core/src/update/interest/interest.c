@@ -3,7 +3,7 @@
 
 #include "base/sorted_ids.h"
 #include "base/spread.h"
-#include "build/occluders/polygons.h"
+#include "build/occluders/prepare.h"
 #include "fail.h"
 #include "queries/options.h"
 #include "update/instance.h"
@@ -193,7 +193,8 @@ sl_status sl_update_interest(sl_instance_data *instance, sl_scratch *scratch,
     sl_columns *columns = &scratch->columns;
     sl_asker *askers = sl_columns_take(columns, query->count, sizeof *askers);
     uint8_t *statuses = sl_columns_take(columns, query->count, 1);
-    if (columns->out_of_memory || !sl_prepare_occluders(&context) || !sl_track_movers(&call)) {
+    SL_TRY(sl_prepare_occluders(&context, error));
+    if (columns->out_of_memory || !sl_track_movers(&call)) {
         return SL_FAIL_MEMORY(error);
     }
     SL_TRY(check_pair_count(&call, &ids, error));

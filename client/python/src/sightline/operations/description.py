@@ -9,8 +9,11 @@ from ..errors import NotFoundError
 
 
 def _keys_of(table: _generated.Keys, owner: int) -> dict[str, str]:
-    first, end = np.searchsorted(table.owners, [owner, owner + 1])
-    return dict(zip(table.names[first:end], table.values[first:end]))
+    run = int(np.searchsorted(table.owners, np.int32(owner)))
+    if run == len(table.owners) or table.owners[run] != owner:
+        return {}
+    own = slice(table.first_keys[run], table.first_keys[run] + table.key_counts[run])
+    return dict(zip(table.names[own], table.values[own]))
 
 
 class Description(_generated.Description):

@@ -1,0 +1,11 @@
+#ifndef SL_BUILD_OCCLUDERS_ESTIMATE_H
+#define SL_BUILD_OCCLUDERS_ESTIMATE_H
+
+#include "base/work.h"
+#include "world/world.h"
+
+/* About the most memory that making the world's occluders holds at once. What is welded must have
+ * been chosen, and the work must not be stopped. False when memory ran out. */
+bool sl_estimate_occluders(const sl_world_data *world, sl_work *work, size_t *bytes);
+
+#endif
