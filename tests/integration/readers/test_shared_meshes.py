@@ -205,7 +205,8 @@ def test_a_height_maps_translucent_faces_are_stored_once(tmp_path):
 
 
 def test_what_is_made_on_first_use_is_refused_past_the_limit_on_memory(tmp_path):
-    with start_daemon("--max-world-memory", "1M", in_table(tmp_path)) as daemon:
+    path = table(tmp_path, as_rows(SPOTS), as_obj(VERTICES, FACES))
+    with start_daemon("--max-world-memory", "800K", path) as daemon:
         with sightline.Client(address=daemon.address, instance="match") as match:
             match.create_instance()
             held = match.stats()["sightline_all_worlds_memory_bytes"]
