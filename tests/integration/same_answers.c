@@ -72,6 +72,7 @@ static void compare_sight(comparison *self, size_t index, const sl_sight_query *
         SAME_COLUMN(normals, 3 * local.count);
         SAME_COLUMN(objects, local.count);
         SAME_COLUMN(triangles, local.count);
+        SAME_COLUMN(object_triangles, local.count);
         SAME_COLUMN(surfaces, local.count);
         SAME_COLUMN(doors, local.count);
         SAME_COLUMN(matrix, local.count * local.row_bytes);
@@ -114,6 +115,7 @@ static void compare_walk(comparison *self, size_t index, const sl_walk_query *qu
         SAME_COLUMN(ends, 3 * local.count);
         SAME_COLUMN(objects, local.count);
         SAME_COLUMN(triangles, local.count);
+        SAME_COLUMN(object_triangles, local.count);
         SAME_COLUMN(surfaces, local.count);
         SAME_MOVERS(movers, local.count);
         SAME_COLUMN(stop_normals, 3 * local.count);
@@ -138,6 +140,7 @@ static void compare_snap(comparison *self, size_t index, const sl_snap_query *qu
         SAME_COLUMN(distances, local.count);
         SAME_COLUMN(objects, local.count);
         SAME_COLUMN(triangles, local.count);
+        SAME_COLUMN(object_triangles, local.count);
         SAME_COLUMN(surfaces, local.count);
         SAME_MOVERS(movers, local.count);
     }
@@ -167,6 +170,7 @@ static void compare_sweep(comparison *self, size_t index, const sl_sweep_query *
         SAME_COLUMN(normals, 3 * local.count);
         SAME_COLUMN(objects, local.count);
         SAME_COLUMN(triangles, local.count);
+        SAME_COLUMN(object_triangles, local.count);
         SAME_COLUMN(surfaces, local.count);
         SAME_COLUMN(doors, local.count);
         SAME_MOVERS(movers, local.count);
@@ -183,6 +187,7 @@ static void compare_move(comparison *self, size_t index, const sl_move_query *qu
         SAME_COLUMN(normals, 3 * local.count);
         SAME_COLUMN(objects, local.count);
         SAME_COLUMN(triangles, local.count);
+        SAME_COLUMN(object_triangles, local.count);
         SAME_COLUMN(surfaces, local.count);
         SAME_MOVERS(movers, local.count);
         SAME(contact_count);
