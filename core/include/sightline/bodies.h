@@ -52,8 +52,9 @@ typedef struct sl_sweep_result {
 typedef enum sl_move_status {
     SL_MOVE_GROUNDED = 0,
     SL_MOVE_AIRBORNE = 1,
-    SL_MOVE_STEEP = 2,   /* It leans on ground that is past the slope limit, and slides down it. */
-    SL_MOVE_CRUSHED = 3, /* It overlaps something and has no way out, so it did not move itself. */
+    SL_MOVE_STEEP = 2, /* It leans on ground that is past the slope limit, and slides down it. */
+    /* It has no way out of what it overlaps, or of a mover's way, so it did not move itself. */
+    SL_MOVE_CRUSHED = 3,
     /* A coordinate is NaN, infinite or beyond SL_MAX_COORDINATE, or the displacement is longer
      * than SL_MAX_MOVE_RADII radii along some axis. */
     SL_MOVE_INVALID = 4,
@@ -61,6 +62,8 @@ typedef enum sl_move_status {
 
 enum {
     SL_MAX_MOVE_RADII = 4096,
+    /* A mover that goes farther between two moves of a character pushes nothing on its way. */
+    SL_MAX_PUSH_HEIGHTS = 16,
     SL_MAX_MOVE_CONTACTS = 16, /* That are reported for one character. */
     /* Around one character. Beyond it the query is refused with SL_LIMIT. */
     SL_MAX_MOVE_TRIANGLES = 1 << 18,
@@ -68,13 +71,13 @@ enum {
 
 /* One tick of each character, which is an upright capsule. The caller owns gravity and jumping.
  *
- * A character is carried by the mover that it stood on, is pushed out of what it overlaps, and
- * then slides, climbs steps and keeps to the ground unless it is rising. Ground that does not block
- * movement holds it up, and can be passed from below.
+ * A character is carried by the mover that it stood on, is pushed ahead of other movers and out of
+ * what it overlaps, and then slides, climbs steps and keeps to the ground unless it is rising.
+ * Ground that does not block movement holds it up, and can be passed from below.
  *
- * An instance remembers the feet that it has answered with on movers, and knows them again to
- * within 1/16 of the radius. Other feet are carried by the last change of the mover that they stood
- * on before it. A mover that is added again leaves its riders behind. */
+ * An instance remembers the feet that it has answered with, and knows them again to within 1/16 of
+ * the radius. Other feet are carried and pushed by its last update alone, and only until a known
+ * character has been moved. A mover that is added again neither carries nor pushes on its way. */
 typedef struct sl_move_query {
     const float *feet; /* The capsule's lowest point. */
     const float *displacements;

@@ -55,6 +55,12 @@ static bool gather_the_rest(sl_face_list *list, const sl_thick_segment *path, fl
                : sl_overlap_segment(list->context, &rest, from, to, padding, add_face, &search);
 }
 
+bool sl_gather_mesh(sl_face_list *list, const sl_placed_mesh *placed, sl_box box) {
+    return !sl_boxes_touch(&placed->bounds, &box) ||
+           sl_overlap_mesh(list->context, list->filter, placed, box, add_face,
+                           &(gathering){list, box});
+}
+
 bool sl_gather_faces(sl_face_list *list, const sl_thick_segment *path, float first, float last) {
     const sl_context *context = list->context;
     return SL_KERNEL(context->scratch->path, sl_gather_static_faces)(list, path, first, last) &&

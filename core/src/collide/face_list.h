@@ -57,6 +57,9 @@ static inline float sl_limit_after(double fraction) {
  * the static mesh may yet fail the filter. False if the search was ended. */
 bool sl_gather_faces(sl_face_list *list, const sl_thick_segment *path, float first, float last);
 
+/* Adds the faces of one placed mesh that touch the box. */
+bool sl_gather_mesh(sl_face_list *list, const sl_placed_mesh *placed, sl_box box);
+
 static inline sl_face sl_listed_face(const sl_face_packet *packet, int lane) {
     return (sl_face){packet->meshes[lane], packet->triangles[lane]};
 }

@@ -14,11 +14,6 @@ enum {
     MAX_MARGINS = 8,       /* A box that is looser than this is replaced. */
 };
 
-static bool collides(const sl_mover *mover) {
-    return mover->present &&
-           (mover->placed.flags & SL_OBJECT_PHYSICAL & ~(uint32_t)SL_OBJECT_OPAQUE);
-}
-
 static bool occludes(const sl_mover *mover) {
     return mover->present && mover->placed.opaque;
 }
@@ -53,17 +48,17 @@ static void update_tree(sl_dynamic_tree *tree, int32_t slot, const sl_placed_mes
 
 /* False when memory ran out. */
 static bool prepare_trees(sl_mover_set *movers, const sl_mover *mover, int32_t slot) {
-    if (collides(mover) && !movers->riders && !(movers->riders = sl_riders_create())) {
+    if (sl_mover_collides(mover) && !movers->riders && !(movers->riders = sl_riders_create())) {
         return false;
     }
-    return (!collides(mover) || sl_dynamic_tree_prepare(&movers->tree, slot)) &&
+    return (!sl_mover_collides(mover) || sl_dynamic_tree_prepare(&movers->tree, slot)) &&
            (!occludes(mover) || sl_dynamic_tree_prepare(&movers->opaque_tree, slot));
 }
 
 static void index_mover(sl_state *state, int32_t slot, const sl_box *before, bool same_layers,
                         int32_t system) {
     const sl_mover *mover = sl_state_mover(state, slot);
-    if (collides(mover)) {
+    if (sl_mover_collides(mover)) {
         update_tree(&state->movers.tree, slot, &mover->placed, before, same_layers);
     }
     if (occludes(mover)) {
@@ -92,7 +87,7 @@ bool sl_state_put_mover(sl_state *state, int32_t slot, const sl_mover *mover, in
         sl_hash_table_set(index, key, slot);
     }
     movers->slots.all.items[slot] = *mover;
-    if (!collides(mover)) {
+    if (!sl_mover_collides(mover)) {
         sl_dynamic_tree_remove(&movers->tree, slot);
     }
     if (!occludes(mover)) {

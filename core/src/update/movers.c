@@ -205,10 +205,8 @@ static bool pose(sl_mover *mover) {
     if (!valid) {
         return false;
     }
-    const double rotation[4] = {given[0] / length, given[1] / length, given[2] / length,
-                                given[3] / length};
-    sl_placed_mesh_pose(&mover->placed, sl_vec3_load(mover->position), rotation,
-                        sl_vec3_load(mover->scale));
+    sl_pose now = sl_mover_pose(mover);
+    sl_pose_apply(&now, &mover->placed);
     return sl_box_size(&mover->placed.bounds) <= SL_MAX_COORDINATE;
 }
 
@@ -231,12 +229,15 @@ static bool only_translates(const sl_movers_update *update, size_t i, const sl_m
            entry_is(update->scales, i, mover->scale, sizeof mover->scale);
 }
 
-/* Before the item's columns are taken. */
-static void keep_pose(const sl_movers_update *update, sl_mover *mover) {
-    if (update->positions || update->rotations || update->scales) {
-        mover->before = sl_mover_pose(mover);
-        mover->changes++;
+/* For a mover that has just left that pose. Poses in which no character has met it are not kept. */
+static void keep_pose(sl_mover_set *movers, sl_mover *mover, const sl_pose *left) {
+    sl_pose now = sl_mover_pose(mover);
+    double travel = sl_pose_travel(left, &now, &mover->placed);
+    if (travel > 0 && mover->past->left_at <= movers->last_move) {
+        memmove(mover->past + 1, mover->past, (SL_PAST_POSES - 1) * sizeof *mover->past);
+        mover->past[0] = (sl_past_pose){*left, movers->now.updates};
     }
+    movers->now.travel = sl_max(movers->now.travel, movers->before.travel + travel);
 }
 
 /* Applies such an item in the mover's slot. False when memory ran out. */
@@ -257,8 +258,11 @@ static bool translate(sl_state *state, const sl_context *context, const sl_mover
         *status = SL_UPDATE_INVALID;
         return !valid;
     }
-    keep_pose(update, mover);
+    sl_pose left = sl_mover_pose(mover);
     sl_column_read(mover->position, update->positions, i, sizeof mover->position);
+    if (sl_mover_collides(mover)) {
+        keep_pose(&state->movers, mover, &left);
+    }
     sl_column_read(mover->velocity, update->velocities, i, sizeof mover->velocity);
     sl_column_read(&mover->team, update->teams, i, sizeof mover->team);
     return true;
@@ -286,15 +290,20 @@ static bool apply_item(sl_instance_data *instance, const sl_context *context,
         mover.present = false;
         return sl_state_put_mover(state, slot, &mover, SL_OUTDOORS);
     }
-    keep_pose(update, &mover);
+    sl_pose left = sl_mover_pose(&mover);
+    bool collided = update->action == SL_UPDATE_MOVE && sl_mover_collides(&mover);
     take_columns(instance, update, i, &mover);
     if (update->action == SL_UPDATE_ADD) {
-        mover.before = sl_mover_pose(&mover);
         mover.added = ++state->movers.additions;
     }
     if (!pose(&mover)) {
         *status = SL_UPDATE_INVALID;
         return true;
+    }
+    if (collided) {
+        keep_pose(&state->movers, &mover, &left);
+    } else {
+        memset(mover.past, 0, sizeof mover.past);
     }
     return sl_state_put_mover(state, slot, &mover, system_of(context, &mover));
 }
@@ -314,6 +323,10 @@ sl_status sl_update_movers(sl_instance_data *instance, sl_scratch *scratch,
     }
     sl_context context = sl_instance_context(instance, scratch);
     SL_TRY(sl_work_commit(&scratch->work));
+    sl_mover_set *movers = &instance->state.movers;
+    movers->last_move = sl_riders_last_moves(movers->riders).of_any;
+    movers->before = movers->now;
+    movers->now.updates++;
     for (size_t i = 0; i < update->count; i++) {
         sl_work_add(&scratch->work, STEPS_FOR_A_MOVE);
         if (!apply_item(instance, &context, update, i, &statuses[i])) {

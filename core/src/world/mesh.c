@@ -43,8 +43,7 @@ void sl_placed_mesh_move(sl_placed_mesh *placed, sl_vec3 position) {
     rows[3] = position.x + 0.0;
     rows[7] = position.y + 0.0;
     rows[11] = position.z + 0.0;
-    placed->bounds =
-        sl_placement_box(&placed->placement, is_box ? &placed->box : &placed->mesh->bounds);
+    placed->bounds = sl_placement_box(&placed->placement, sl_placed_mesh_own_bounds(placed));
 
     /* The placement's columns are at right angles, so each row of the inverse is a column over its
      * squared length. */

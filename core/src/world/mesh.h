@@ -172,6 +172,11 @@ static inline int32_t sl_face_surface(sl_face face) {
     return surfaces ? surfaces[face.triangle] : face.placed->box_surface;
 }
 
+/* Before it is placed. */
+static inline const sl_box *sl_placed_mesh_own_bounds(const sl_placed_mesh *placed) {
+    return placed->first_triangle == SL_NONE ? &placed->box : &placed->mesh->bounds;
+}
+
 /* Sets the placement, its inverse and the bounds. The rotation is a quaternion of length 1. */
 void sl_placed_mesh_pose(sl_placed_mesh *placed, sl_vec3 position, const double rotation[4],
                          sl_vec3 scale);

@@ -15,7 +15,7 @@ enum {
 
 typedef struct entry {
     sl_rider rider;
-    uint64_t number; /* Of the riders that were put before it. */
+    uint64_t number; /* Its total, when it was put. */
     uint64_t cell;   /* Its key in by_cell. */
 } entry;
 
@@ -24,7 +24,9 @@ struct sl_riders {
     SL_ARRAY(entry) entries;
     sl_hash_table by_feet;
     sl_hash_table by_cell; /* The last rider to board in each cube of a grid, two margins wide. */
-    uint64_t total;
+    sl_hash_table owned;   /* For the slot of each character's own mover, that mover's `added`. */
+    uint64_t totals[2]; /* Of the unused riders that have been put: all, and those on a carrier. */
+    sl_last_moves last_moves;
     size_t next_pruning; /* At this count of entries. */
 };
 
@@ -42,6 +44,7 @@ void sl_riders_destroy(sl_riders *riders) {
         free(riders->entries.items);
         free(riders->by_feet.entries);
         free(riders->by_cell.entries);
+        free(riders->owned.entries);
         free(riders);
     }
 }
@@ -52,9 +55,27 @@ size_t sl_riders_bytes(sl_riders *riders) {
     }
     pthread_mutex_lock(&riders->lock);
     size_t bytes = sizeof *riders + SL_ARRAY_BYTES(riders->entries) +
-                   sl_hash_table_bytes(&riders->by_feet) + sl_hash_table_bytes(&riders->by_cell);
+                   sl_hash_table_bytes(&riders->by_feet) + sl_hash_table_bytes(&riders->by_cell) +
+                   sl_hash_table_bytes(&riders->owned);
     pthread_mutex_unlock(&riders->lock);
     return bytes;
+}
+
+sl_last_moves sl_riders_last_moves(sl_riders *riders) {
+    if (!riders) {
+        return (sl_last_moves){0, 0};
+    }
+    pthread_mutex_lock(&riders->lock);
+    sl_last_moves last = riders->last_moves;
+    pthread_mutex_unlock(&riders->lock);
+    return last;
+}
+
+bool sl_riders_own(sl_riders *riders, int32_t slot, uint32_t added) {
+    pthread_mutex_lock(&riders->lock);
+    int32_t found = sl_hash_table_get(&riders->owned, (uint32_t)slot);
+    pthread_mutex_unlock(&riders->lock);
+    return found == (int32_t)(added & INT32_MAX);
 }
 
 static uint64_t key_of(const float feet[3]) {
@@ -103,12 +124,17 @@ bool sl_riders_find_near(sl_riders *riders, const float feet[3], float margin, s
     return least < margin;
 }
 
+/* The count by which the rider ages. A crowd on foot does not make a lift forget its riders. */
+static uint64_t total_for(const sl_riders *riders, const sl_rider *rider) {
+    return riders->totals[!rider->is_used && rider->carrier.object != SL_NONE];
+}
+
 static void prune(sl_riders *riders) {
     size_t kept = 0;
     for (size_t i = 0; i < riders->entries.count; i++) {
         entry each = riders->entries.items[i];
-        bool stays =
-            riders->total - each.number <= (each.rider.is_used ? USED_RIDERS_KEPT : SL_MAX_RIDERS);
+        bool stays = total_for(riders, &each.rider) - each.number <=
+                     (each.rider.is_used ? USED_RIDERS_KEPT : SL_MAX_RIDERS);
         sl_hash_table_set(&riders->by_feet, key_of(each.rider.feet),
                           stays ? (int32_t)kept : SL_NONE);
         riders->entries.items[kept] = each;
@@ -124,7 +150,8 @@ static void prune(sl_riders *riders) {
 static bool put(sl_riders *riders, const sl_rider *rider) {
     uint64_t key = key_of(rider->feet);
     int32_t index = sl_hash_table_get(&riders->by_feet, key);
-    if (!sl_hash_table_reserve(&riders->by_cell, 1)) {
+    if (!sl_hash_table_reserve(&riders->by_cell, 1) ||
+        (rider->own_slot != SL_NONE && !sl_hash_table_reserve(&riders->owned, 1))) {
         return false;
     }
     if (index == SL_NONE) {
@@ -141,9 +168,18 @@ static bool put(sl_riders *riders, const sl_rider *rider) {
         sl_hash_table_set(&riders->by_cell, riders->entries.items[index].cell, SL_NONE);
     }
     uint64_t cell = cell_key(rider->feet, rider->margin, (const int[]){0, 0, 0});
-    riders->entries.items[index] = (entry){*rider, riders->total++, cell};
-    if (!rider->is_used) {
-        sl_hash_table_set(&riders->by_cell, cell, index);
+    riders->entries.items[index] = (entry){*rider, total_for(riders, rider), cell};
+    if (rider->is_used) {
+        riders->last_moves.of_known = rider->is_new ? riders->last_moves.of_known : rider->used_at;
+        return true;
+    }
+    sl_hash_table_set(&riders->by_cell, cell, index);
+    riders->totals[0]++;
+    riders->totals[1] += rider->carrier.object != SL_NONE;
+    riders->last_moves.of_any = rider->moment.updates;
+    if (rider->own_slot != SL_NONE) {
+        sl_hash_table_set(&riders->owned, (uint32_t)rider->own_slot,
+                          (int32_t)(rider->own_added & INT32_MAX));
     }
     return true;
 }

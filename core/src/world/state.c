@@ -11,7 +11,6 @@ sl_mover sl_mover_default(const sl_description *world, int32_t object, uint64_t 
         .present = true,
         .rotation = {0, 0, 0, 1},
         .scale = {1, 1, 1},
-        .before = SL_POSE_AS_LOADED,
         .mesh_object = SL_NONE,
         .stated_system = SL_AUTOMATIC,
         .team = SL_NONE,

@@ -7,10 +7,21 @@
 #include "world/mesh.h"
 #include "world/riders.h"
 
+enum {
+    /* Enough for a character that is moved a quarter as often as others. */
+    SL_PAST_POSES = 4
+};
+
+/* Where a mover was while characters were moved. */
+typedef struct sl_past_pose {
+    sl_pose pose;
+    uint64_t left_at; /* The number of the update that changed it, from 1. */
+} sl_past_pose;
+
 /* A mover, or a movable object that the instance has changed. */
 typedef struct sl_mover {
-    sl_placed_mesh placed;
-    bool present; /* False in a free slot, and for a movable object that was removed. */
+    sl_placed_mesh placed; /* First, so that a pointer to it is one to this struct. */
+    bool present;          /* False in a free slot, and for a movable object that was removed. */
 
     /* As the caller gave them. */
     float position[3];
@@ -21,11 +32,33 @@ typedef struct sl_mover {
     float velocity[3];
     int32_t team;
 
-    /* For its riders. */
-    sl_pose before;   /* Its last change of pose. */
-    uint32_t changes; /* Of pose. */
-    uint32_t added;   /* The set's count of additions, when it was last added. */
+    /* For the characters that it carries and pushes. */
+    uint32_t added;                   /* The set's count of additions, when it was last added. */
+    sl_past_pose past[SL_PAST_POSES]; /* The latest first. Kept only while it collides. */
 } sl_mover;
+
+/* For the placed mesh of a mover, or of an object that has moved. */
+static inline const sl_mover *sl_mover_of(const sl_placed_mesh *placed) {
+    return (const sl_mover *)placed;
+}
+
+static inline sl_mover_name sl_mover_name_of(const sl_mover *mover) {
+    return (sl_mover_name){mover->placed.object, mover->added, mover->placed.id};
+}
+
+static inline bool sl_mover_collides(const sl_mover *mover) {
+    return mover->present &&
+           (mover->placed.flags & SL_OBJECT_PHYSICAL & ~(uint32_t)SL_OBJECT_OPAQUE);
+}
+
+/* The earliest pose that it is known to have left since then, or NULL. */
+static inline const sl_pose *sl_mover_pose_at(const sl_mover *mover, sl_moment moment) {
+    const sl_pose *pose = NULL;
+    for (int i = 0; i < SL_PAST_POSES && mover->past[i].left_at > moment.updates; i++) {
+        pose = &mover->past[i].pose;
+    }
+    return pose;
+}
 
 static inline sl_pose sl_mover_pose(const sl_mover *mover) {
     sl_pose pose;
@@ -42,7 +75,9 @@ typedef struct sl_mover_set {
     sl_dynamic_tree tree; /* Of the slots whose movers block anything, or are ground. */
     sl_dynamic_tree opaque_tree;
     uint32_t additions;
-    sl_riders *riders; /* NULL until the first tree has had a mover. */
+    sl_moment now, before; /* After and before the last update. */
+    uint64_t last_move;    /* As of the last update: the count of updates at the last move. */
+    sl_riders *riders;     /* NULL until the first tree has had a mover. */
 } sl_mover_set;
 
 typedef struct sl_state {

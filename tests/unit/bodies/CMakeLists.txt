@@ -1,7 +1,7 @@
 add_library(test-characters STATIC characters.c roaming.c)
 target_link_libraries(test-characters PUBLIC test-walkers)
 
-foreach(name move move_soups riding sweep sweep_soups)
+foreach(name move move_soups pushing riding sweep sweep_soups)
   sightline_test(${name} LIBRARIES test-characters)
 endforeach()
 

@@ -5,7 +5,7 @@ character person_at(const sl_world *world, float x, float y, float z) {
         world,
         {.count = 1, .radius = 0.3F, .height = 1.8F, .step = 0.4F, .max_slope_degrees = {true, 45}},
         {x, y, z},
-        {0}};
+        .may_be_overrun = false};
 }
 
 static bool fits(const character *self) {
@@ -29,7 +29,11 @@ sl_move_status tick(character *self, float dx, float dy, float dz) {
     assert_ok(sl_world_move(self->world, scratch, &query, &self->result, &error), &error);
     memcpy(self->feet, self->result.feet, sizeof self->feet);
     sl_move_status status = self->result.statuses[0];
-    assert_true(status == SL_MOVE_INVALID || fits(self) == (status != SL_MOVE_CRUSHED));
+    if (status == SL_MOVE_CRUSHED) {
+        assert_true(!fits(self) || self->may_be_overrun);
+    } else {
+        assert_true(status == SL_MOVE_INVALID || fits(self));
+    }
     return status;
 }
 
@@ -43,6 +47,18 @@ sl_move_status ticks(character *self, int count, const float by[3], sl_move_stat
         }
     }
     return status;
+}
+
+void change_mover(sl_instance *instance, sl_movers_update update) {
+    sl_update_result result;
+    update.count = 1;
+    assert_int_equal(sl_instance_set_movers(instance, scratch, &update, &result, NULL), SL_OK);
+    assert_int_equal(result.statuses[0], SL_UPDATE_DONE);
+}
+
+void place_mover(sl_instance *instance, uint64_t id, float x, float y, float z) {
+    change_mover(instance,
+                 (sl_movers_update){SL_UPDATE_MOVE, .ids = &id, .positions = FLOATS(x, y, z)});
 }
 
 void round_feet(character *self, int digits) {

@@ -9,6 +9,7 @@ typedef struct character {
     sl_move_query query;
     float feet[3];
     sl_move_result result; /* Of its last tick. */
+    bool may_be_overrun;   /* By a mover that crushes it and is gone within one tick. */
 } character;
 
 /* With a radius of 0.3, a height of 1.8, a step of 0.4 and a slope limit of 45 degrees. */
@@ -21,6 +22,10 @@ sl_move_status tick(character *self, float dx, float dy, float dz);
 sl_move_status ticks(character *self, int count, const float by[3], sl_move_status expected);
 
 #define ANY_STATUS SL_MOVE_INVALID
+
+/* Applies an update of one item, which must succeed. */
+void change_mover(sl_instance *instance, sl_movers_update update);
+void place_mover(sl_instance *instance, uint64_t id, float x, float y, float z);
 
 /* As a caller does that prints them with so many decimals. */
 void round_feet(character *self, int digits);

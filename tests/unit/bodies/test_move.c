@@ -334,6 +334,38 @@ static void it_is_pushed_out_or_crushed(void **state) {
     assert_point(one.feet, 1.3F, 1, 0);
 }
 
+static void it_comes_up_out_of_a_floor_of_one_sheet(void **state) {
+    builder_floor(&builder, -5, 5, -5, 5, 0);
+    builder_polygon(&builder, FLOATS(10, -5, -4, 20, -5, 4, 20, 5, 4, 10, 5, -4), 4);
+    builder_box((sl_box){{30, -5, -0.05F}, {40, 5, 0}});
+    builder_box((sl_box){{50, -5, -1.5F}, {60, 5, 0}});
+    sl_world *world = builder_world(&builder);
+    for (int depth = 1; depth < 18; depth++) {
+        for (int place = 0; place < 4; place++) {
+            float x = (const float[]){0, 15, 35, 55}[place];
+            character one = person_at(world, x, 0, -0.1F * (float)depth);
+            assert_int_equal(tick(&one, 0, 0, FALL), SL_MOVE_GROUNDED);
+            assert_point(one.feet, x, 0, place == 1 ? 0.3F * hypotf(1, 0.8F) - 0.3F : 0);
+        }
+    }
+}
+
+static void it_stays_under_a_sheet_if_it_belongs_to_a_lower_floor(void **state) {
+    add_ground();
+    builder_floor(&builder, -5, 5, -5, 5, 2);
+    builder_floor(&builder, 10, 20, -5, 5, 10);
+    sl_world *world = builder_world(&builder);
+    character one = person_at(world, 0, 0, 0.8F);
+    tick(&one, 0, 0, 0);
+    assert_point(one.feet, 0, 0, 0.2F);
+    one = person_at(world, 15, 0, 8.3F);
+    tick(&one, 0, 0, 0);
+    assert_point(one.feet, 15, 0, 8.2F);
+    one = person_at(world, 15, 0, 8.8F);
+    assert_int_equal(tick(&one, 0, 0, 0), SL_MOVE_GROUNDED);
+    assert_point(one.feet, 15, 0, 10);
+}
+
 static void it_leaves_a_thick_wall_by_the_near_side(void **state) {
     add_ground();
     builder_box((sl_box){{0, -5, 0}, {3, 5, 3}});
@@ -428,6 +460,8 @@ int main(void) {
         scene_test(it_enters_a_passage_of_just_its_own_size),
         scene_test(a_groove_holds_it_up),
         scene_test(it_is_pushed_out_or_crushed),
+        scene_test(it_comes_up_out_of_a_floor_of_one_sheet),
+        scene_test(it_stays_under_a_sheet_if_it_belongs_to_a_lower_floor),
         scene_test(it_leaves_a_thick_wall_by_the_near_side),
         scene_test(ground_that_blocks_nothing_is_passed_from_below),
         scene_test(it_works_far_from_the_origin),

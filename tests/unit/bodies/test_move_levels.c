@@ -13,8 +13,7 @@ static size_t moves = 4000;
 
 typedef struct level {
     places standing;
-    raw_map map;  /* Empty unless it is Quake's. */
-    size_t exits; /* Through the map's own holes. */
+    raw_map map; /* Empty unless it is Quake's. */
 } level;
 
 static void spawn(void *data, rng *random, float feet[3]) {
@@ -24,12 +23,27 @@ static void spawn(void *data, rng *random, float feet[3]) {
         (float)(0.8 * standing->eye_height);
 }
 
-/* In one of the map's brushes, or through one. That is the only way out of a map, apart from the
- * holes that a few have, where the game lets a player out too. */
+/* A compiled map is sealed, so no line from within it misses every solid brush. */
+static bool is_outside(const raw_map *map, const float point[3]) {
+    for (int way = 0; way < 6; way++) {
+        float far[3] = {point[0], point[1], point[2]};
+        far[way / 2] += way % 2 ? 1e6F : -1e6F;
+        if (isinf(raw_map_trace(map, point, far, RAW_SOLID, 0))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* In or through a brush that blocks it, or into a leaf that has no cluster. The compiler makes two
+ * kinds of such leaves that nothing guards. One is the inside of a brush that blocks sight alone.
+ * The other is outside the map, where some leaves do have a cluster, so that a spawn can be there.
+ */
 static bool is_astray(void *data, const float from[3], const float to[3]) {
-    level *self = data;
-    self->exits += raw_map_locate(&self->map, from) >= 0 && raw_map_locate(&self->map, to) < 0;
-    return raw_map_trace(&self->map, from, to, RAW_SOLID | RAW_PLAYER_CLIP, 0) <= 1;
+    const raw_map *map = &((const level *)data)->map;
+    return raw_map_trace(map, from, to, RAW_SOLID | RAW_PLAYER_CLIP, 0) <= 1 ||
+           (raw_map_locate(map, from) >= 0 && raw_map_locate(map, to) < 0 &&
+            !raw_map_in_passable_brush(map, to) && !is_outside(map, from));
 }
 
 static void no_character_goes_astray(void **state) {
@@ -39,7 +53,7 @@ static void no_character_goes_astray(void **state) {
     sl_error error;
     assert_ok(sl_scene_read(path, NULL, &scene, &error), &error);
     oracle reference = oracle_create(scene);
-    level self = {places_create(&reference), is_quake ? raw_map_read(path) : (raw_map){0}, 0};
+    level self = {places_create(&reference), is_quake ? raw_map_read(path) : (raw_map){0}};
     float height = is_quake ? 56 : (float)self.standing.eye_height;
     roaming setup = {load_world(path),
                      &reference,
@@ -54,9 +68,9 @@ static void no_character_goes_astray(void **state) {
     rng random = rng_seeded(5);
     roaming_tally tally = {0};
     roam(&setup, &random, &tally);
-    printf("%zu grounded, %zu airborne, %zu steep; %zu hindered, %zu left by a hole\n",
+    printf("%zu grounded, %zu airborne, %zu steep; %zu hindered\n",
            tally.statuses[SL_MOVE_GROUNDED], tally.statuses[SL_MOVE_AIRBORNE],
-           tally.statuses[SL_MOVE_STEEP], tally.hindered, self.exits);
+           tally.statuses[SL_MOVE_STEEP], tally.hindered);
     assert_true(tally.statuses[SL_MOVE_GROUNDED] > moves / 20 && tally.hindered > 0);
     free(self.map.data);
     places_destroy(&self.standing);

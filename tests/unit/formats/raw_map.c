@@ -61,6 +61,19 @@ int32_t raw_map_locate(const raw_map *map, const float point[3]) {
     return field(map, LEAVES, -1 - child, 0);
 }
 
+bool raw_map_in_passable_brush(const raw_map *map, const float point[3]) {
+    bool is_in = false;
+    int32_t first = field(map, MODELS, 0, 32);
+    for (int32_t brush = first; !is_in && brush < first + field(map, MODELS, 0, 36); brush++) {
+        is_in = contents_of(map, brush) == 0;
+        for (int32_t i = 0; is_in && i < field(map, BRUSHES, brush, 4); i++) {
+            int32_t plane = field(map, SIDES, field(map, BRUSHES, brush, 0) + i, 0);
+            is_in = distance(map, plane, point) <= 0;
+        }
+    }
+    return is_in;
+}
+
 /* How far the box reaches behind a plane that its origin is on. */
 static double reach(const raw_map *map, int32_t index, const float box[6]) {
     float normal[3];

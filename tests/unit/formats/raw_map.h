@@ -40,6 +40,9 @@ size_t raw_map_solid_brushes(const raw_map *map);
 /* The cluster number of the leaf that holds the point. */
 int32_t raw_map_locate(const raw_map *map, const float point[3]);
 
+/* Whether the point is in a brush of the world that has no contents. */
+bool raw_map_in_passable_brush(const raw_map *map, const float point[3]);
+
 /* The fraction at which the segment first enters a brush of the world that has any of the
  * contents, with the brush's sides moved outward by `growth`. Infinite if it enters none. */
 double raw_map_trace(const raw_map *map, const float from[3], const float to[3], int32_t contents,

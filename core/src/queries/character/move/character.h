@@ -46,12 +46,20 @@ typedef struct sl_move_contact {
     sl_vec3 normal;
 } sl_move_contact;
 
+/* A copy of a mover, somewhere on its way to where it now is. */
+typedef struct sl_stand_in {
+    sl_placed_mesh placed;
+    const sl_mover *mover;
+    sl_pose start, pose;
+} sl_stand_in;
+
 typedef struct sl_move_workspace {
     SL_ARRAY(sl_face_packet) packets;
     SL_ARRAY(sl_touch) touches;
     SL_ARRAY(sl_vec3) path; /* Of the centre, from its start. It went straight between them. */
     SL_ARRAY(sl_move_contact) contacts; /* Of all the characters so far. */
     SL_ARRAY(sl_rider) riders;          /* For the instance, once all have moved. */
+    SL_ARRAY(sl_stand_in) stand_ins;
 } sl_move_workspace;
 
 typedef struct sl_character {
@@ -77,6 +85,9 @@ typedef struct sl_character {
     bool has_one_way_ground;      /* Among the faces that have been near. */
     sl_vec3 one_way_point;        /* One-way ground counts if this is over it. */
     const sl_placed_mesh *passed; /* A mover that it goes through for now, or NULL. */
+    size_t stand_in_count;        /* So many of the workspace's now replace their movers. */
+    const sl_mover *crusher;      /* NULL unless a mover crushes it. */
+    sl_vec3 crush_normal;
     sl_region covered;
     size_t first_contact;
 } sl_character;
@@ -97,6 +108,17 @@ static inline sl_vec3 sl_character_feet(const sl_character *character) {
 static inline void sl_character_choose_one_way_ground(sl_character *character) {
     character->one_way_point = sl_character_feet(character);
     character->one_way_point.z += sl_max(character->climb, character->shape.radius);
+}
+
+static inline bool sl_character_can_be_carried(const sl_character *character, sl_vec3 by) {
+    double distance = sl_largest_coordinate(by);
+    return distance > 0 && distance <= SL_MAX_MOVE_RADII * character->shape.radius;
+}
+
+static inline bool sl_character_is_deep_in_mover(const sl_character *character) {
+    const sl_touch *deepest = character->touches.items;
+    return character->touches.count > 0 && sl_face_has_moved(deepest->face) &&
+           deepest->apart.gap < -character->shape.radius / 2;
 }
 
 static inline bool sl_is_supported(const sl_support *support) {
@@ -122,7 +144,7 @@ void sl_character_go_back(sl_character *character, sl_character_mark mark);
 /* In the world's axes: a box around the character as it moves, with that much to spare. */
 sl_box sl_character_bounds(const sl_character *character, sl_vec3 by, double spare);
 
-/* Begins an item, by gathering the faces for that motion. */
+/* Gathers the faces afresh, for that motion. */
 void sl_character_expect(sl_character *character, sl_vec3 by);
 
 /* The faces that it touches, deepest first. One that a nearer face hides is left out, such as the
@@ -136,6 +158,7 @@ double sl_character_advance(sl_character *character, sl_vec3 by, bool is_leaving
 typedef struct sl_surface {
     double height; /* Minus infinity if there is none. */
     bool is_walkable;
+    bool faces_down; /* As the bottom of a solid does. */
 } sl_surface;
 
 /* The highest surface under a point, down to that height. */
@@ -155,8 +178,8 @@ bool sl_is_on_step(sl_character *character, const sl_touch *touch);
  * stays where it was and the answer is false. */
 bool sl_character_push_out(sl_character *character, double depth);
 
-/* The same, where it may also be inside a solid. */
-bool sl_character_escape(sl_character *character, double depth);
+/* The same at the start of a tick, where it may also be inside a solid or under a floor. */
+bool sl_character_escape(sl_character *character);
 
 /* slide.c. Each begins and ends with a look. */
 
@@ -172,12 +195,21 @@ bool sl_character_drop(sl_character *character, double distance);
 /* The same within the world's tolerance, for feet that the caller has rounded. */
 void sl_character_settle(sl_character *character);
 
-/* riding.c */
+/* riding.c, for an instance that has a table of riders. */
 
-/* After a look: carries it by what the mover under those feet has done. Returns whether it did. */
-bool sl_character_ride(sl_character *character, const float feet[3]);
+/* After a look: what the instance knows or guesses of the character with those feet. */
+void sl_character_recall(sl_character *character, const float feet[3], sl_rider *rider);
 
-/* If it stands on a mover, lists it as a rider with those feet. */
-void sl_character_board(sl_character *character, const float feet[3]);
+/* Lists it for the instance, with those feet. */
+void sl_character_remember(sl_character *character, const float feet[3]);
+
+/* NULL if the mover is gone, has been added again or fails the filter. */
+const sl_mover *sl_character_find_mover(const sl_character *character, sl_mover_name name);
+
+/* replay.c */
+
+/* After a look: it is carried and pushed by what the movers have done since it was given those
+ * feet, and then escapes. False if it is crushed. */
+bool sl_character_yield(sl_character *character, const float feet[3]);
 
 #endif

@@ -18,6 +18,7 @@ static void free_workspace(void *memory) {
     free(workspace->path.items);
     free(workspace->contacts.items);
     free(workspace->riders.items);
+    free(workspace->stand_ins.items);
 }
 
 static sl_status begin(sl_character *character, const sl_context *context,
@@ -112,15 +113,11 @@ static move_end move_one(sl_character *character, const float feet[3],
     }
     sl_vec3 by = sl_to_plan(character->axes, displacement);
     put_at(character, feet, by);
-    bool was_carried = sl_character_ride(character, feet);
-    /* Its last move left it under a quarter of a skin deep, and rounding adds less than that. */
-    bool is_free = sl_character_escape(character, character->skin / 2);
-    if (is_free && !sl_is_supported(&character->support)) {
-        if (was_carried) {
-            sl_character_drop(character, character->shape.radius / 4);
-        } else if (by.z <= 0) {
-            sl_character_settle(character);
-        }
+    bool has_movers = character->context->state->movers.riders != NULL;
+    bool is_free =
+        has_movers ? sl_character_yield(character, feet) : sl_character_escape(character);
+    if (is_free && !sl_is_supported(&character->support) && by.z <= 0) {
+        sl_character_settle(character);
     }
     if (is_free) {
         sl_character_move(character, by);
@@ -137,7 +134,9 @@ static move_end move_one(sl_character *character, const float feet[3],
     }
     sl_from_plan(end.feet, character->axes,
                  is_free ? final_feet(character) : sl_character_feet(character));
-    sl_character_board(character, end.feet);
+    if (has_movers) {
+        sl_character_remember(character, end.feet);
+    }
     return end;
 }
 

@@ -21,12 +21,15 @@ static sl_region swept_region(const sl_character *character, sl_vec3 by, double 
                        sl_add(greatest(character->center, end), extent)};
 }
 
-sl_box sl_character_bounds(const sl_character *character, sl_vec3 by, double spare) {
-    sl_region space = swept_region(character, by, spare);
+static sl_box box_of(const sl_character *character, sl_region space) {
     sl_box box;
     sl_from_plan(box.min, character->axes, space.min);
     sl_from_plan(box.max, character->axes, space.max);
     return box;
+}
+
+sl_box sl_character_bounds(const sl_character *character, sl_vec3 by, double spare) {
+    return box_of(character, swept_region(character, by, spare));
 }
 
 static bool enlarge(sl_face_list *list) {
@@ -57,6 +60,11 @@ static void gather(sl_character *character, sl_region space, sl_vec3 spare) {
     sl_thick_segment box = sl_thick_segment_from(character->axes, sl_add(space.min, half),
                                                  (sl_vec3){0, 0, 0}, sl_add(half, spare), 0);
     sl_gather_faces(list, &box, 0, 1);
+    for (size_t i = 0; i < character->stand_in_count; i++) {
+        sl_box bounds = box_of(character, character->covered);
+        sl_gather_mesh(list, &character->workspace->stand_ins.items[i].placed,
+                       sl_box_padded(bounds, character->skin));
+    }
 }
 
 void sl_character_expect(sl_character *character, sl_vec3 by) {
@@ -95,9 +103,18 @@ static face_cursor faces_near(sl_character *character, const sl_convex_motion *m
     return (face_cursor){character, sl_sieve_for(motion), .limit = 1};
 }
 
+static bool is_passed(const sl_character *character, const sl_placed_mesh *placed) {
+    for (size_t i = 0; i < character->stand_in_count; i++) {
+        if (placed == &character->workspace->stand_ins.items[i].mover->placed) {
+            return true;
+        }
+    }
+    return placed == character->passed;
+}
+
 static bool counts(sl_character *character, sl_face face, const sl_facet *facet) {
     uint32_t flags =
-        face.placed != character->passed ? sl_listed_flags(&character->nearby, face) : 0;
+        is_passed(character, face.placed) ? 0 : sl_listed_flags(&character->nearby, face);
     if (flags == 0 || (flags & SL_OBJECT_BLOCKS_MOVEMENT)) {
         return flags != 0;
     }
@@ -248,12 +265,13 @@ double sl_character_advance(sl_character *character, sl_vec3 by, bool is_leaving
 
 sl_surface sl_character_probe(sl_character *character, sl_vec3 point, double lowest) {
     sl_convex_motion down = {.from = point, .by = {0, 0, sl_min(lowest - point.z, 0)}};
-    sl_surface top = {-INFINITY, false};
+    sl_surface top = {.height = -INFINITY};
     for (face_cursor near = faces_near(character, &down); next_face(&near);) {
         double height = sl_facet_height(&near.facet, point);
         if (height >= sl_max(lowest, top.height) && height <= point.z) {
             top.is_walkable = (height == top.height && top.is_walkable) ||
                               footing_on(character, &near.facet) == SL_FOOTING_WALKABLE;
+            top.faces_down = (height == top.height && top.faces_down) || near.facet.normal.z < 0;
             top.height = height;
         }
     }

@@ -167,8 +167,68 @@ static bool leave(sl_character *character, const sl_placed_mesh *mover, double d
     return false;
 }
 
-bool sl_character_escape(sl_character *character, double depth) {
+/* Whether it is well into the back of a floor that has not moved. */
+static bool is_under_floor(const sl_character *character, const sl_touch *touch) {
+    if (touch->apart.gap > -2 * character->skin || touch->apart.normal.z > -SL_WALL_NORMAL_UP ||
+        touch->footing == SL_FOOTING_WALL || sl_face_has_moved(touch->face) ||
+        !(sl_listed_flags(&character->nearby, touch->face) & SL_OBJECT_GROUND)) {
+        return false;
+    }
+    sl_triangle triangle = sl_face_triangle(touch->face);
+    return sl_triangle_upness(&triangle, character->context->world->description.up) > 0;
+}
+
+/* Whether it has a floor near its feet, or any at all if just the top of its head is in this one.
+ */
+static bool belongs_below(sl_character *character, const sl_touch *floor) {
+    sl_vec3 feet = sl_character_feet(character);
+    double lowest = floor->apart.gap < -character->shape.radius / 2
+                        ? feet.z - 2 * sl_character_half_height(character)
+                        : character->context->world->description.bounds.min[character->axes.up];
+    feet.z += character->shape.radius;
+    sl_surface below = sl_character_probe(character, feet, lowest - character->skin);
+    return !isinf(below.height) && !below.faces_down;
+}
+
+/* The shortest way out of a floor may be down, and out of the world. This puts it on top instead,
+ * and returns whether it fits there. */
+static bool rise_through_floor(sl_character *character, double depth) {
+    const sl_move_workspace *workspace = character->workspace;
+    size_t index = 0;
+    while (index < workspace->touches.count &&
+           !is_under_floor(character, &workspace->touches.items[index])) {
+        index++;
+    }
+    if (index == workspace->touches.count) {
+        return false;
+    }
+    sl_touch floor = workspace->touches.items[index];
+    if (belongs_below(character, &floor)) {
+        return false;
+    }
+    sl_character_mark start = sl_character_mark_now(character);
+    sl_character_go(character,
+                    (sl_vec3){start.center.x, start.center.y,
+                              floor.apart.point.z + sl_character_half_height(character)});
+    sl_character_choose_one_way_ground(character);
+    sl_character_look(character);
     const sl_placed_mesh *mover;
+    if (sl_character_push_out(character, depth) && !is_enclosed(character, &mover)) {
+        return true;
+    }
+    sl_character_go_back(character, start);
+    sl_character_choose_one_way_ground(character);
+    sl_character_look(character);
+    return false;
+}
+
+bool sl_character_escape(sl_character *character) {
+    /* Its last move left it under a quarter of a skin deep, and rounding adds less than that. */
+    double depth = character->skin / 2;
+    const sl_placed_mesh *mover;
+    if (is_deeper(character, depth) && rise_through_floor(character, depth)) {
+        return true;
+    }
     return is_enclosed(character, &mover) ? leave(character, mover, depth)
                                           : sl_character_push_out(character, depth);
 }

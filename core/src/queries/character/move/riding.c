@@ -1,4 +1,4 @@
-/* Carrying a character on the mover that it stands on. */
+/* Which mover a character stands on, and how the instance knows that at its next move. */
 #include "collide/enclosure.h"
 #include "collide/overlap.h"
 #include "queries/character/move/character.h"
@@ -9,44 +9,6 @@ enum {
     /* How far a mover is sought for feet that the instance does not know, in heights. */
     SEARCH_HEIGHTS = 4
 };
-
-static sl_placement placement_of(const sl_pose *pose) {
-    const float *given = pose->rotation;
-    double length =
-        sqrt(sl_dot(sl_vec3_load(given), sl_vec3_load(given)) + (double)given[3] * given[3]);
-    const double rotation[4] = {given[0] / length, given[1] / length, given[2] / length,
-                                given[3] / length};
-    return sl_placement_from_parts(sl_vec3_load(pose->position), rotation,
-                                   sl_vec3_load(pose->scale));
-}
-
-static bool are_equal(const float *a, const float *b, size_t count) {
-    return memcmp(a, b, count * sizeof *a) == 0;
-}
-
-/* In plan: how far the mover has taken a point since it had that pose. */
-static sl_vec3 carriage(const sl_character *character, const sl_mover *mover, const sl_pose *then,
-                        const float point[3]) {
-    sl_vec3 by = sl_sub(sl_vec3_load(mover->position), sl_vec3_load(then->position));
-    if (!are_equal(mover->rotation, then->rotation, 4) ||
-        !are_equal(mover->scale, then->scale, 3)) {
-        sl_placement old = placement_of(then);
-        sl_vec3 offset = sl_sub(sl_vec3_load(point), sl_vec3_load(then->position));
-        double local[3];
-        /* A placement's columns are at right angles. */
-        for (int axis = 0; axis < 3; axis++) {
-            sl_vec3 column = {old.rows[axis], old.rows[4 + axis], old.rows[8 + axis]};
-            double squared = sl_dot(column, column);
-            local[axis] = squared > 0 ? sl_dot(column, offset) / squared : 0;
-        }
-        by = sl_sub(
-            sl_placement_point(&mover->placed.placement, (sl_vec3){local[0], local[1], local[2]}),
-            sl_vec3_load(point));
-    }
-    const double parts[3] = {by.x, by.y, by.z};
-    sl_plan_axes axes = character->axes;
-    return (sl_vec3){parts[axes.across], parts[axes.along], parts[axes.up]};
-}
 
 /* NULL for an object that the instance has not changed. */
 static const sl_mover *find_mover(const sl_character *character, int32_t object, uint64_t id) {
@@ -92,7 +54,7 @@ static bool faces_up(sl_face face) {
 
 typedef struct carrier_search {
     const sl_character *character;
-    const float *feet;
+    const sl_rider *rider;
     sl_vec3 center; /* Where the mover that is being tried would take it. */
     bool stands;
     const sl_mover *found;
@@ -114,26 +76,25 @@ static bool try_face(void *data, const sl_candidate *candidate) {
     return !search->stands;
 }
 
-/* It stood on a mover before the mover's last change if it would stand there once carried. */
+/* It stood on a mover before the mover's change if it would stand there once carried. */
 static bool try_mover(void *data, const sl_placed_mesh *placed) {
     carrier_search *search = data;
     const sl_character *character = search->character;
-    if ((stands_on_another(character, placed) && !overlaps_mover(character, placed)) ||
+    const sl_mover *mover = sl_mover_of(placed);
+    const sl_pose *then = sl_mover_pose_at(mover, search->rider->moment);
+    if (!then || (stands_on_another(character, placed) && !overlaps_mover(character, placed)) ||
         (search->found &&
          sl_face_precedes((sl_face){&search->found->placed, 0}, (sl_face){placed, 0}))) {
         return true;
     }
-    const sl_state *state = character->context->state;
-    const sl_mover *mover =
-        sl_state_mover(state, sl_mover_set_find(&state->movers, placed->object, placed->id));
-    sl_vec3 by = carriage(character, mover, &mover->before, search->feet);
-    double distance = sl_largest_coordinate(by);
+    sl_pose now = sl_mover_pose(mover);
+    sl_vec3 by = sl_vec3_to_plan(character->axes,
+                                 sl_pose_carry(then, &now, sl_vec3_load(search->rider->feet)));
     double tolerance = character->climb - character->step;
     sl_box foot = sl_character_bounds(character, by, tolerance);
     foot.max[character->axes.up] =
         (float)(sl_character_feet(character).z + by.z + character->shape.radius + tolerance);
-    if (!(distance > 0 && distance <= SL_MAX_MOVE_RADII * character->shape.radius) ||
-        !sl_boxes_touch(&foot, &placed->bounds)) {
+    if (!sl_character_can_be_carried(character, by) || !sl_boxes_touch(&foot, &placed->bounds)) {
         return true;
     }
     search->center = sl_add(character->center, by);
@@ -143,14 +104,16 @@ static bool try_mover(void *data, const sl_placed_mesh *placed) {
     return true;
 }
 
-/* NULL if no mover carries it. */
-static const sl_mover *guess_carrier(const sl_character *character, const float feet[3]) {
-    carrier_search search = {character, feet, .found = NULL};
+static void guess_carrier(const sl_character *character, sl_rider *rider) {
+    carrier_search search = {character, rider, .found = NULL};
     double reach = SEARCH_HEIGHTS * 2 * sl_character_half_height(character);
     sl_overlap_movers(character->context, &character->filter,
                       sl_character_bounds(character, (sl_vec3){0, 0, 0}, reach), try_mover,
                       &search);
-    return search.found;
+    if (search.found) {
+        rider->carrier = sl_mover_name_of(search.found);
+        rider->carrier_pose = *sl_mover_pose_at(search.found, rider->moment);
+    }
 }
 
 static void list_rider(sl_character *character, const sl_rider *rider) {
@@ -159,65 +122,59 @@ static void list_rider(sl_character *character, const sl_rider *rider) {
     }
 }
 
-/* Marks the rider as used, and gives its mover. NULL if that no longer carries it. */
-static const sl_mover *use_rider(sl_character *character, sl_rider *rider) {
-    const sl_mover *mover = find_mover(character, rider->object, rider->id);
-    if (!mover || !mover->present || mover->added != rider->added ||
-        (rider->is_used && rider->used_at != mover->changes) ||
-        !sl_filter_accepts_mesh(character->context, &character->filter, 0, &mover->placed)) {
-        return NULL;
-    }
+static void use_rider(sl_character *character, sl_rider *rider) {
     rider->is_used = true;
-    rider->used_at = mover->changes;
+    rider->used_at = character->context->state->movers.now.updates;
     list_rider(character, rider);
-    return mover;
 }
 
-/* NULL if no mover carries it. Otherwise it also gives the pose that the feet belong to. */
-static const sl_mover *find_carrier(sl_character *character, const float feet[3], sl_pose *then) {
-    sl_riders *riders = character->context->state->movers.riders;
-    sl_rider rider;
-    const sl_mover *mover =
-        sl_riders_find(riders, feet, &rider) ? use_rider(character, &rider) : NULL;
-    if (mover) {
-        *then = rider.pose;
-        return mover;
+static sl_rider rider_at(const sl_character *character, const float feet[3]) {
+    return (sl_rider){{feet[0], feet[1], feet[2]},
+                      rounding_margin(character),
+                      character->context->state->movers.now,
+                      SL_NO_MOVER,
+                      .crusher = SL_NO_MOVER,
+                      .own_slot = SL_NONE};
+}
+
+/* New feet may have been chosen before the last update or after it. They are taken to be from
+ * before it until a known character has been moved, and later only if they make no sense now. */
+static void meet(sl_character *character, const float feet[3], sl_rider *rider) {
+    const sl_mover_set *movers = &character->context->state->movers;
+    *rider = rider_at(character, feet);
+    rider->is_new = true;
+    if (sl_riders_last_moves(movers->riders).of_known < movers->now.updates ||
+        sl_character_is_deep_in_mover(character)) {
+        rider->moment = movers->before;
+        if (may_be_riding(character)) {
+            guess_carrier(character, rider);
+        }
+        use_rider(character, rider);
     }
-    if (!may_be_riding(character)) {
-        return NULL;
-    }
-    float margin = rounding_margin(character);
-    mover = sl_riders_find_near(riders, feet, margin, &rider) ? use_rider(character, &rider) : NULL;
-    if (mover) {
+}
+
+void sl_character_recall(sl_character *character, const float feet[3], sl_rider *rider) {
+    const sl_mover_set *movers = &character->context->state->movers;
+    if (sl_riders_find(movers->riders, feet, rider) &&
+        (!rider->is_used || rider->used_at == movers->now.updates)) {
+        use_rider(character, rider);
+    } else if (sl_riders_find_near(movers->riders, feet, rounding_margin(character), rider)) {
+        use_rider(character, rider);
         /* The rounded feet are listed too, so that the request can be repeated. */
-        memcpy(rider.feet, feet, sizeof rider.feet);
-        list_rider(character, &rider);
-        *then = rider.pose;
-        return mover;
+        memcpy(rider->feet, feet, sizeof rider->feet);
+        list_rider(character, rider);
+    } else {
+        meet(character, feet, rider);
     }
-    mover = guess_carrier(character, feet);
-    if (mover) {
-        *then = mover->before;
-    }
-    return mover;
 }
 
-bool sl_character_ride(sl_character *character, const float feet[3]) {
-    sl_pose then;
-    const sl_mover *mover = sl_has_colliding_movers(character->context->state)
-                                ? find_carrier(character, feet, &then)
-                                : NULL;
-    sl_vec3 by = mover ? carriage(character, mover, &then, feet) : (sl_vec3){0, 0, 0};
-    double distance = sl_largest_coordinate(by);
-    if (!(distance > 0 && distance <= SL_MAX_MOVE_RADII * character->shape.radius)) {
-        return false;
-    }
-    character->passed = &mover->placed;
-    sl_character_look(character);
-    sl_character_drag(character, by);
-    character->passed = NULL;
-    sl_character_look(character);
-    return true;
+const sl_mover *sl_character_find_mover(const sl_character *character, sl_mover_name name) {
+    const sl_mover *mover =
+        name.object == SL_NONE ? NULL : find_mover(character, name.object, name.id);
+    return mover && mover->present && mover->added == name.added &&
+                   sl_filter_accepts_mesh(character->context, &character->filter, 0, &mover->placed)
+               ? mover
+               : NULL;
 }
 
 static bool can_move(const sl_character *character, sl_face face) {
@@ -247,32 +204,27 @@ static sl_face deck_under(const sl_character *character) {
     return SL_NO_FACE;
 }
 
-static sl_rider rider_on(const sl_character *character, int32_t object, uint64_t id,
-                         const float feet[3]) {
-    const sl_mover *mover = find_mover(character, object, id);
-    return (sl_rider){{feet[0], feet[1], feet[2]},
-                      object,
-                      id,
-                      mover ? mover->added : 0,
-                      .pose = mover ? sl_mover_pose(mover) : SL_POSE_AS_LOADED,
-                      .margin = rounding_margin(character)};
-}
-
-void sl_character_board(sl_character *character, const float feet[3]) {
-    if (!character->context->state->movers.riders) {
-        return;
-    }
+void sl_character_remember(sl_character *character, const float feet[3]) {
+    const sl_state *state = character->context->state;
+    sl_rider rider = rider_at(character, feet);
     sl_face deck = deck_under(character);
     if (deck.triangle != SL_NONE) {
-        sl_rider rider = rider_on(character, sl_face_object(deck), deck.placed->id, feet);
-        list_rider(character, &rider);
-        return;
+        int32_t object = sl_face_object(deck);
+        const sl_mover *mover = find_mover(character, object, deck.placed->id);
+        rider.carrier = mover ? sl_mover_name_of(mover) : (sl_mover_name){.object = object};
+        rider.carrier_pose = mover ? sl_mover_pose(mover) : SL_POSE_AS_LOADED;
     }
-    /* It may have flown to just where a mover used to be, and must not be taken for its rider. */
-    const sl_mover *mover =
-        sl_is_supported(&character->support) ? NULL : guess_carrier(character, feet);
-    if (mover) {
-        sl_rider rider = rider_on(character, mover->placed.object, mover->placed.id, feet);
-        use_rider(character, &rider);
+    if (character->crusher) {
+        rider.crusher = sl_mover_name_of(character->crusher);
+        sl_vec3_store(rider.crush_normal, character->crush_normal);
     }
+    const sl_bodies *own = &character->filter.bodies[0];
+    if (own->movers) {
+        rider.own_slot = sl_mover_set_find(&state->movers, SL_MOVER, *own->movers);
+    }
+    if (rider.own_slot == SL_NONE && own->objects && *own->objects >= 0) {
+        rider.own_slot = sl_mover_set_find(&state->movers, *own->objects, 0);
+    }
+    rider.own_added = rider.own_slot == SL_NONE ? 0 : sl_state_mover(state, rider.own_slot)->added;
+    list_rider(character, &rider);
 }

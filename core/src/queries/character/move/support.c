@@ -21,7 +21,7 @@ bool sl_is_on_step(sl_character *character, const sl_touch *touch) {
     if (touch->apart.normal.z < 1.0 / 64) {
         return false;
     }
-    sl_surface before = {-INFINITY, false};
+    sl_surface before = {.height = -INFINITY};
     for (int i = 0; i < (isinf(before.height) ? NEAR_PROBES : MAX_PROBES) && !before.is_walkable;
          i++) {
         sl_vec3 point = sl_add(edge, sl_scale(back, probe_distance(i)));
