@@ -5,7 +5,8 @@
 #include "collide/point_packet.h"
 
 enum {
-    FEW_POINTS = 3 /* So many are quicker to answer one by one. */
+    FEW_POINTS = 3, /* So many are quicker to answer one by one. */
+    CELL_LINES = 4, /* Of the cache. Most cells' entries end within these. */
 };
 
 /* Compilers give a pass better registers in a function of its own. */
@@ -20,6 +21,7 @@ typedef struct floor_search {
     const sl_collision_mesh *mesh;
     const sl_ground_rules *rules;
     const float *points;
+    size_t next_count; /* Of the next packet, whose points follow these. */
     float *best_heights;
     int32_t *best_triangles;
     sl_floors *all;
@@ -119,11 +121,12 @@ PASS void filter_first_blocks(floor_search *restrict search, candidate_round *re
     const int16_t *words = search->mesh->grid.words;
     size_t count = packet->count;
     memset(search->packet.firsts + count, 0, LOOK_AHEAD * sizeof *packet->firsts);
+    for (size_t i = 0; i < LOOK_AHEAD && i < count; i++) {
+        prefetch_lines(words + packet->firsts[i], CELL_LINES);
+    }
     bool has_lowest = search->rules->below < INFINITY;
     for (size_t i = 0; i < count; i++) {
-        const int16_t *ahead = words + packet->firsts[i + LOOK_AHEAD];
-        __builtin_prefetch(ahead);
-        __builtin_prefetch(ahead + 32);
+        prefetch_lines(words + packet->firsts[i + LOOK_AHEAD], CELL_LINES);
         search->candidates[i] = filter_block(packet, i, words + packet->firsts[i], has_lowest);
     }
     uint32_t places[PACKET_POINTS];
@@ -207,6 +210,8 @@ WIDE_INLINE void pick_in_rounds(floor_search *search) {
     point_packet *packet = &search->packet;
     candidate_round round;
     filter_first_blocks(search, &round);
+    prefetch_lines(search->points + 3 * packet->count,
+                   search->next_count * sizeof(float[3]) / CACHE_LINE);
     measure_round(search->mesh, &round, packet->count, packet->across, packet->along);
     take_first_floors(search, &round);
     uint32_t unfinished[PACKET_ROW];
@@ -275,6 +280,8 @@ void WIDE_NAME(sl_grid_pick)(const sl_context *context, const sl_ground_rules *r
     for (size_t first = 0; first < count; first += PACKET_POINTS) {
         size_t size = count - first < PACKET_POINTS ? count - first : PACKET_POINTS;
         begin(&search, context, rules, points + 3 * first, size);
+        size_t rest = count - first - size;
+        search.next_count = rest < PACKET_POINTS ? rest : PACKET_POINTS;
         search.best_heights = columns->heights + first;
         search.best_triangles = columns->faces.triangles + first;
         if (sl_work_add(&context->scratch->work, size) && size > FEW_POINTS) {

@@ -8,9 +8,12 @@
 #include "math/wide_short.h"
 
 enum {
-    LOOK_AHEAD = PACKET_ROW - PACKET_POINTS,
+    LOOK_AHEAD = 32, /* Points whose entries are on their way to the cache. */
+    CACHE_LINE = 64,
     MORE_BLOCKS = 1 << SL_GRID_BLOCK, /* Beside a block's candidates. */
 };
+
+_Static_assert(PACKET_POINTS + LOOK_AHEAD <= PACKET_ROW, "a row has room to look ahead");
 
 typedef struct point_packet {
     _Alignas(64) float across[PACKET_ROW], along[PACKET_ROW], level[PACKET_ROW];
@@ -23,6 +26,12 @@ typedef struct point_packet {
     uint32_t highest[PACKET_ROW], lowest[PACKET_ROW]; /* Levels. */
     size_t count;
 } point_packet;
+
+WIDE_INLINE void prefetch_lines(const void *first, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        __builtin_prefetch((const char *)first + CACHE_LINE * i);
+    }
+}
 
 WIDE_INLINE uint32_t twice(uint32_t value) {
     return value << 16 | (value & UINT16_MAX);
@@ -47,25 +56,41 @@ WIDE_INLINE void split_points(float *restrict x, float *restrict y, float *restr
     }
 }
 
+/* sl_grid_level, step for step, and then `twice`. */
+WIDE_INLINE void store_levels(uint32_t *levels, const sl_grid *grid, wide heights) {
+    wide level = (heights - grid->middle_height) * grid->levels_per_unit;
+    level = wide_min(wide_max(level, wide_splat(INT16_MIN)), wide_splat(INT16_MAX));
+    typedef uint32_t wide_words __attribute__((vector_size(sizeof(wide))));
+    wide_words whole = (wide_words) __builtin_convertvector(level, wide_int);
+    whole = whole << 16 | (whole & UINT16_MAX);
+    memcpy(levels, &whole, sizeof whole);
+}
+
 WIDE_INLINE void take_points(point_packet *restrict packet, const sl_grid *given,
                              const sl_ground_rules *rules, const float *restrict points) {
     const sl_grid grid = *given;
+    const size_t count = packet->count;
     bool y_up = grid.axes.up == 1;
     split_points(y_up ? packet->along : packet->across, y_up ? packet->level : packet->along,
-                 y_up ? packet->across : packet->level, points, packet->count);
+                 y_up ? packet->across : packet->level, points, count);
     float below = (float)rules->below;
     float reach = (float)((rules->above + rules->tolerance) * (1 + 0x1p-22));
-    for (size_t i = 0; i < packet->count; i++) {
-        const float point[3] = {packet->across[i], packet->along[i], packet->level[i]};
-        packet->valid[i] = -(uint32_t)sl_point_is_valid(point);
+    memset(packet->across + count, 0, sizeof(wide));
+    memset(packet->along + count, 0, sizeof(wide));
+    memset(packet->level + count, 0, sizeof(wide));
+    for (size_t first = 0; first < count; first += WIDE_LANES) {
+        wide level = wide_load(packet->level + first);
+        wide3 size = {wide_abs(wide_load(packet->across + first)),
+                      wide_abs(wide_load(packet->along + first)), wide_abs(level)};
+        wide_int valid = (size.x <= SL_MAX_COORDINATE) & (size.y <= SL_MAX_COORDINATE) &
+                         (size.z <= SL_MAX_COORDINATE);
+        memcpy(packet->valid + first, &valid, sizeof valid);
         /* Well over the rules' own slack, to cover the rounding of these sums too. */
-        float slack = 0x1p-20F * (fabsf(point[0]) + fabsf(point[1]) + fabsf(point[2])) + 0x1p-120F;
-        packet->highest[i] = twice((uint32_t)sl_grid_level(&grid, point[2] + slack + reach));
-        packet->lowest[i] = twice((uint32_t)sl_grid_level(&grid, point[2] - slack - below));
+        wide slack = 0x1p-20F * (size.x + size.y + size.z) + 0x1p-120F;
+        store_levels(packet->highest + first, &grid, level + slack + reach);
+        store_levels(packet->lowest + first, &grid, level - slack - below);
     }
-    memset(packet->across + packet->count, 0, sizeof(wide));
-    memset(packet->along + packet->count, 0, sizeof(wide));
-    for (size_t first = 0; first < packet->count; first += DOUBLE_LANES) {
+    for (size_t first = 0; first < count; first += DOUBLE_LANES) {
         store_places(packet->x + first, &grid, 0, packet->across + first);
         store_places(packet->y + first, &grid, 1, packet->along + first);
     }

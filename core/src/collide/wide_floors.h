@@ -6,9 +6,9 @@
 #include "math/wide_double.h"
 
 enum {
-    PACKET_POINTS = 256,
+    PACKET_POINTS = 512,
     /* Rows of exactly a power of two would all compete for the same lines of the cache. */
-    PACKET_ROW = PACKET_POINTS + 16,
+    PACKET_ROW = PACKET_POINTS + 48,
 };
 
 /* Each row has one coordinate of one corner, as in sl_triangle. */
