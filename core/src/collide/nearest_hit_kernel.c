@@ -18,10 +18,12 @@ WIDE_INLINE void set_limit(sl_wave *wave, sl_ray *ray, float fraction) {
     wave->limits[ray - wave->rays] = ray->limit = limit_after(fraction);
 }
 
-/* Pushes the children that each line at a node touches. */
+/* Pushes the children that each of those lines at a node touches. */
 WIDE_INLINE void step_nodes(wave_state *restrict state, sl_wave *restrict wave,
-                            const sl_bvh_node *nodes, uint32_t layers, bool by_layer) {
-    for (size_t i = 0, count = state->at_nodes.count; i < count; i++) {
+                            const sl_tree_cast *cast, bool by_layer, size_t first, size_t end) {
+    const sl_bvh_node *nodes = cast->tree->nodes;
+    uint32_t layers = cast->layers;
+    for (size_t i = first; i < end; i++) {
         size_t slot = state->at_nodes.slots[i];
         const sl_bvh_node *node = &nodes[state->next[slot]];
         const sl_ray *ray = &wave->rays[slot];
@@ -67,7 +69,8 @@ WIDE_INLINE void list_crossings(crossing_list *restrict list, const wave_state *
             size_t slot = state->at_leaves.slots[i];
             int lane = __builtin_ctz(found[i].possible);
             uint32_t triangle = leaf_of(state, cast->tree, slot)->triangles[lane];
-            __builtin_prefetch(cast->placed->mesh->triangles[triangle].vertices[1]);
+            __builtin_prefetch(cast->placed->mesh->triangles[triangle].vertices[0]);
+            __builtin_prefetch(&cast->placed->mesh->triangles[triangle].vertices[2][2]);
             list->items[listed++] =
                 (crossing){&wave->rays[slot], triangle, found[i].certain >> lane & 1};
             found[i].possible &= found[i].possible - 1;
@@ -130,12 +133,18 @@ static void try_crossings(sl_wave *wave, const crossing *crossings, size_t count
     }
 }
 
-WIDE_INLINE void step_leaves(const wave_state *state, sl_wave *wave, const sl_tree_cast *cast,
-                             const sl_hit_columns *best, bool by_layer) {
+/* Half of the nodes are tested while the leaves come to the cache, and the rest while the
+ * triangles do. */
+WIDE_INLINE void step_lines(wave_state *state, sl_wave *wave, const sl_tree_cast *cast,
+                            const sl_hit_columns *best, bool by_layer) {
+    size_t half = state->at_nodes.count / 2;
+    prefetch_leaves(state, cast->tree);
+    step_nodes(state, wave, cast, by_layer, 0, half);
     sl_verdicts found[SL_WAVE_LINES];
     test_leaves(state, wave, cast, by_layer, true, found);
     crossing_list list;
     list_crossings(&list, state, wave, cast, found);
+    step_nodes(state, wave, cast, by_layer, half, state->at_nodes.count);
     for (size_t first = 0; first < list.count; first += WIDE_LANES) {
         size_t left = list.count - first;
         try_crossings(wave, list.items + first, left < WIDE_LANES ? left : WIDE_LANES, cast, best);
@@ -194,9 +203,7 @@ WIDE_INLINE void run_waves(const sl_tree_cast *cast, sl_wave *wave, const sl_hit
             sl_ray *ray = &wave->rays[state.at_nodes.slots[i]];
             set_limit(wave, ray, best->fractions[ray->index]);
         }
-        prefetch_leaves(&state, cast->tree);
-        step_nodes(&state, wave, cast->tree->nodes, cast->layers, by_layer);
-        step_leaves(&state, wave, cast, best, by_layer);
+        step_lines(&state, wave, cast, best, by_layer);
         take_nearest_boxes(&state, wave);
     }
 }

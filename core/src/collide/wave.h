@@ -78,6 +78,9 @@ WIDE_INLINE void start_lines(sl_wave *wave, const sl_segments *segments, const u
             size_t place = first + i < count ? first + i : first;
             size_t line = taken[i] = lines[place];
             rays[i] = &wave->rays[slots[place]];
+            size_t later = line + SL_WAVE_LINES < given.count ? line + SL_WAVE_LINES : line;
+            __builtin_prefetch(&given.origins[given.origin_step * later]);
+            __builtin_prefetch(&given.targets[3 * later]);
             ends[0][i] = load_point(&given.origins[given.origin_step * line]);
             ends[1][i] = load_point(&given.targets[3 * line]);
         }
@@ -156,7 +159,7 @@ WIDE_INLINE const sl_triangle_leaf *leaf_of(const wave_state *state, const sl_tr
     return &tree->leaves[state->next[slot] & ~SL_BVH_LEAF];
 }
 
-/* A large tree's leaves are seldom in the cache. Call this before the nodes' step, which hides the
+/* A large tree's leaves are seldom in the cache. Call this before a step of nodes, which hides the
  * wait. */
 WIDE_INLINE void prefetch_leaves(const wave_state *state, const sl_triangle_tree *tree) {
     for (size_t i = 0; !tree->planes && i < state->at_leaves.count; i++) {
