@@ -8,7 +8,7 @@ const sl_option cli_floor_options[] = {
 };
 
 const sl_option cli_walker_options[] = {
-    {"step", "D", .help = "The most that it climbs at once. Default 0."},
+    {"step", "D", .help = "The most that it climbs at once. Default 0, or a navmesh's climb."},
     {"drop", "D", .help = "The most that it falls at once, or inf. Default: the step."},
     {"height", "D", .help = "Lintels and ceilings below this stop it. Default: the step."},
     {"radius", "R", .help = "How far it keeps from walls. Default 0."},

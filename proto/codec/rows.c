@@ -229,6 +229,7 @@ sl_status sl_description_to_wire(const sl_description *world, Sightline__V1__Des
     codec.name = "description";
     wire->up = (Sightline__V1__Axis)world->up;
     wire->tolerance = world->tolerance;
+    wire->step = world->step;
     wire->triangle_count = world->triangle_count;
     wire->ground_triangle_count = world->ground_triangle_count;
     wire->tfrag_count = world->tfrag_count;
@@ -261,6 +262,7 @@ sl_status sl_description_from_wire(const Sightline__V1__Description *wire, sl_de
         .hash = codec.world_hash,
         .up = (sl_axis)wire->up,
         .tolerance = wire->tolerance,
+        .step = wire->step,
         .triangle_count = (size_t)wire->triangle_count,
         .ground_triangle_count = (size_t)wire->ground_triangle_count,
         .tfrag_count = (size_t)wire->tfrag_count,

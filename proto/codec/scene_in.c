@@ -403,8 +403,10 @@ sl_status sl_scene_decode(const uint8_t *bytes, size_t size, sl_arena *arena, sl
     const Sightline__V1__Scene *wire = self.wire = (const Sightline__V1__Scene *)message;
     size_t vertex_count = 0;
     SL_TRY(sl_column_count_points("vertices", wire->n_vertices, &vertex_count, error));
-    *scene = (sl_scene){
-        .up = (sl_axis)wire->up, .tolerance = wire->tolerance, .ff7 = read_ff7(wire->ff7)};
+    *scene = (sl_scene){.up = (sl_axis)wire->up,
+                        .tolerance = wire->tolerance,
+                        .step = wire->step,
+                        .ff7 = read_ff7(wire->ff7)};
     SL_TRY(read_text(&self, wire->source, &scene->source));
     self.field = "layer_names";
     for (; self.index < wire->n_layer_names; self.index++) {

@@ -78,6 +78,7 @@ static sl_status append_header(encoder *self, const sl_scene *scene) {
     fields.source = text(scene->source);
     fields.up = (Sightline__V1__Axis)scene->up;
     fields.tolerance = scene->tolerance;
+    fields.step = scene->step;
     fields.surface_names = texts(self, scene->surface_names, scene->surface_count);
     fields.n_surface_names = scene->surface_count;
     fields.layer_names = texts(self, scene->layer_names, SL_LAYER_COUNT);

@@ -345,6 +345,7 @@ static void compare_description(comparison *self, size_t index) {
     SAME(hash);
     SAME(up);
     SAME_BITS(tolerance);
+    SAME_BITS(step);
     SAME_BITS(bounds);
     SAME(triangle_count);
     SAME(ground_triangle_count);

@@ -79,7 +79,7 @@ static sl_status run_move(cli_run *run, sl_error *error) {
 static const sl_option options[] = {
     {"radius", "R", .help = "Of the character's capsule."},
     {"height", "H", .help = "From its feet to the top of its head."},
-    {"step", "D", .help = "The most that it climbs at once. Default 0."},
+    {"step", "D", .help = "The most that it climbs at once. Default 0, or a navmesh's climb."},
     {"max-slope", "DEGREES", .help = "It slides off steeper ground. Default 50."},
     {"contacts", .help = "Give a row for each thing that it touched, in place of its ground."},
     {0},

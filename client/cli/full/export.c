@@ -304,6 +304,7 @@ static sl_status assemble(cli_run *run, const fetched *parts, sl_scene *scene, s
         .source = run->world,
         .up = world->up,
         .tolerance = world->tolerance,
+        .step = world->step,
         .systems = systems,
         .system_count = world->system_count,
         .clusters = clusters,

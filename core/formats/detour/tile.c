@@ -25,6 +25,7 @@ typedef struct tile_header {
     int32_t x, y, layer;
     /* Counts. The polygons past the last detail mesh are off-mesh connections. */
     uint64_t polygons, vertices, links, details, detail_vertices, triangles, nodes, connections;
+    float climb;
 } tile_header;
 
 typedef struct tile_reader {
@@ -65,6 +66,13 @@ static tile_header read_header(sl_cursor cursor) {
     }
     if (header.details > header.polygons) {
         sl_cursor_fail(&cursor, SL_INVALID, "the tile has more detail meshes than polygons");
+    }
+    sl_cursor_take(&cursor, 4); /* The first off-mesh polygon. */
+    /* The height, radius and climb of the walker that it was baked for. */
+    header.climb = (float)sl_cursor_vec3(&cursor).z;
+    if (!(header.climb >= 0 && header.climb <= SL_MAX_COORDINATE)) {
+        sl_cursor_fail(&cursor, SL_INVALID, "the tile's climb is %g; it must be from 0 to 2^30",
+                       header.climb);
     }
     return header;
 }
@@ -180,6 +188,8 @@ void sl_detour_add_tile(sl_draft *draft, sl_cursor *cursor, size_t size, sl_axis
     if (!sl_ok(&draft->error)) {
         return;
     }
+    /* Detour joins tiles whose edges differ in height by about this much. */
+    draft->scene.step = fmaxf(draft->scene.step, header->climb);
     size_t vertex_count = header->vertices + header->detail_vertices;
     float *vertices = sl_draft_allocate(draft, vertex_count, sizeof(float[3]));
     tile.indices = sl_draft_allocate(draft, header->triangles, sizeof(uint32_t[3]));

@@ -265,6 +265,9 @@ void sl_export_world_file(sl_export *export, FILE *file, const char *obj_name) {
     if (scene->tolerance > 0) {
         fprintf(file, ",\n  \"tolerance\": %.9g", scene->tolerance);
     }
+    if (scene->step > 0) {
+        fprintf(file, ",\n  \"step\": %.9g", scene->step);
+    }
     sl_export_value(export, file, ",\n  \"layers\": ", layer_list(export, UINT32_MAX));
     sl_export_value(export, file, ",\n  \"surfaces\": ", surfaces);
     sl_export_value(export, file, ",\n  \"systems\": ", systems);

@@ -109,6 +109,18 @@ static void place_parts(sl_world_file *world, const sl_json *entry, const placin
     }
 }
 
+/* A navigation mesh's climb is scaled as its heights are. */
+static void adopt_step(const placing *place, const sl_scene *scene) {
+    sl_draft *draft = place->draft;
+    if (scene->step > 0 && sl_ok(&draft->error)) {
+        sl_scene systems = {.systems = draft->systems.items, .system_count = draft->systems.count};
+        sl_placement whole = sl_placement_in_world(&systems, place->system, place->placement);
+        const double *row = &whole.rows[draft->scene.up == SL_AXIS_Y ? 4 : 8];
+        double scale = sl_length((sl_vec3){row[0], row[1], row[2]});
+        draft->scene.step = fmaxf(draft->scene.step, (float)(scale * scene->step));
+    }
+}
+
 /* A file with an unusual up axis was turned upright as it was read. That is undone if its entry
  * states an axis, or places it so that it stands upright anyway. */
 static const double *undo_upright_turn(sl_world_file *world, const sl_json *entry,
@@ -191,9 +203,11 @@ static void place_once(const sl_json *entry, placing place, const entry_files *f
     place.placement = place_by_row(place.draft, row, files->placements[0]);
     sl_ff7_adopt(entry, files->scenes[0], place.placement);
     place_parts(place.world, entry, &place, files->scenes[0]);
+    adopt_step(&place, files->scenes[0]);
     if (files->scenes[1]) {
         place.placement = place_by_row(place.draft, row, files->placements[1]);
         place_walkmesh(place.world, entry, place, files->scenes[1], first_object);
+        adopt_step(&place, files->scenes[1]);
     }
 }
 

@@ -72,9 +72,9 @@ static bool check_root(const sl_json *root) {
             sl_json_fail(root, NULL, SL_INVALID, "a world file needs \"version\": %d", VERSION);
         }
     }
-    return sl_json_check_keys(root,
-                              "version engine up winding tolerance layers surfaces systems files "
-                              "clusters portals objects volumes sea_level billboards");
+    return sl_json_check_keys(
+        root, "version engine up winding tolerance step layers surfaces systems files "
+              "clusters portals objects volumes sea_level billboards");
 }
 
 static void read_engine(sl_world_file *world, const sl_json *root) {
@@ -125,6 +125,10 @@ static void read_world(sl_world_file *world, const sl_json *root) {
         if (draft->scene.tolerance <= 0) {
             sl_json_fail(root, "tolerance", SL_INVALID, "must be more than 0");
         }
+    }
+    draft->scene.step = (float)sl_json_number(root, "step", draft->scene.step);
+    if (draft->scene.step < 0) {
+        sl_json_fail(root, "step", SL_INVALID, "must be at least 0");
     }
 }
 

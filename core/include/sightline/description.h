@@ -114,6 +114,8 @@ typedef struct sl_description {
     size_t volume_count;
     sl_key_table object_keys;
     sl_key_table volume_keys;
+
+    float step; /* For walkers and characters that are given none. */
 } sl_description;
 
 #endif

@@ -182,6 +182,9 @@ typedef struct sl_scene {
 
     const sl_volume *volumes;
     size_t volume_count;
+
+    float step; /* For walkers and characters that are given none, such as a navigation mesh's
+                   climb. */
 } sl_scene;
 
 #endif

@@ -41,7 +41,7 @@ typedef struct sl_walk_query {
         *starts; /* The feet. They settle up by the step, or down by the height or the drop. */
     const float *targets; /* Their heights play no part. */
     size_t count;
-    float step;             /* The most that it climbs at once. */
+    float step;             /* The most that it climbs at once. With 0, the world's. */
     sl_optional_float drop; /* The most that it falls at once; may be infinite. Default the step. */
     float height;           /* With 0, it is just taller than its step. */
     float radius;           /* Kept from walls. Its centre still goes up to a ledge. */

@@ -36,12 +36,20 @@ sl_status sl_world_ground(const sl_world *world, sl_scratch *scratch, const sl_g
     return sl_call_end(scratch, status, result, sizeof *result, error);
 }
 
+/* A body that is given no step has the world's, but never more than its own height. */
+static float step_for(const sl_context *context, float step, float height) {
+    float usual = context->world->description.step;
+    return step != 0 ? step : height > 0 ? sl_minf(usual, height) : usual;
+}
+
 sl_status sl_world_walk(const sl_world *world, sl_scratch *scratch, const sl_walk_query *query,
                         sl_walk_result *result, sl_error *error) {
     sl_context context = sl_call_begin(world, scratch);
+    sl_walk_query filled = *query;
+    filled.step = step_for(&context, query->step, query->height);
     sl_status status = sl_ff7_decides(context.world, &query->ff7) || query->start_triangles
                            ? sl_ff7_walk(&context, query, result, error)
-                           : sl_query_walk(&context, query, result, error);
+                           : sl_query_walk(&context, &filled, result, error);
     return sl_call_end(scratch, status, result, sizeof *result, error);
 }
 
@@ -58,7 +66,9 @@ sl_status sl_world_random_points(const sl_world *world, sl_scratch *scratch,
                                  const sl_random_points_query *query,
                                  sl_random_points_result *result, sl_error *error) {
     sl_context context = sl_call_begin(world, scratch);
-    sl_status status = sl_query_random_points(&context, query, result, error);
+    sl_random_points_query filled = *query;
+    filled.step = step_for(&context, query->step, query->height);
+    sl_status status = sl_query_random_points(&context, &filled, result, error);
     return sl_call_end(scratch, status, result, sizeof *result, error);
 }
 
@@ -72,7 +82,9 @@ sl_status sl_world_sweep(const sl_world *world, sl_scratch *scratch, const sl_sw
 sl_status sl_world_move(const sl_world *world, sl_scratch *scratch, const sl_move_query *query,
                         sl_move_result *result, sl_error *error) {
     sl_context context = sl_call_begin(world, scratch);
-    sl_status status = sl_query_move(&context, query, result, error);
+    sl_move_query filled = *query;
+    filled.step = step_for(&context, query->step, query->height);
+    sl_status status = sl_query_move(&context, &filled, result, error);
     return sl_call_end(scratch, status, result, sizeof *result, error);
 }
 

@@ -58,6 +58,7 @@ sl_status sl_build_hash(sl_build *build) {
     sl_description *description = &world->description;
     uint64_t hash = build->hash ^ description->up;
     mix(&hash, &description->tolerance, sizeof description->tolerance);
+    mix(&hash, &description->step, sizeof description->step);
     mix_mesh(&hash, &world->mesh);
     for (size_t i = 0; i < world->shared_mesh_count; i++) {
         mix_mesh(&hash, &world->shared_meshes[i]);

@@ -39,8 +39,13 @@ static sl_status take_settings(sl_build *build) {
         return SL_REFUSE(build, SL_INVALID, sl_build_whole(build),
                          "has a tolerance of %g; it must be from 0 to 2^30", scene->tolerance);
     }
+    if (!(scene->step >= 0 && scene->step <= SL_MAX_COORDINATE)) {
+        return SL_REFUSE(build, SL_INVALID, sl_build_whole(build),
+                         "has a step of %g; it must be from 0 to 2^30", scene->step);
+    }
     sl_description *description = &build->world->description;
     description->up = scene->up;
+    description->step = scene->step;
     description->tolerance = scene->tolerance > 0 ? scene->tolerance : SL_DEFAULT_TOLERANCE;
     description->bounds = sl_box_empty();
     return SL_OK;

@@ -227,7 +227,7 @@ static void walk_beside_detour(const detour *mesh, conversion *convert, float to
     float start[3], goal[3], end[3];
     convert(from.point, start);
     convert(target, goal);
-    sl_walk_result walked = walk_with(start, goal, (sl_walk_query){.step = walker.step});
+    sl_walk_result walked = walk_with(start, goal, (sl_walk_query){0});
     memcpy(end, walked.ends, sizeof end);
     int along = convert == unchanged ? 2 : 1;
     float gone = hypotf(end[0] - start[0], end[along] - start[along]);
@@ -256,6 +256,28 @@ static void a_bot_crosses_tiles_and_stops_at_the_edge(void **state) {
     }
 }
 
+static void its_climb_is_the_worlds_step(void **state) {
+    detour *mesh = bake_hills(7, 16, 0);
+    assert_near(load(write_set("hills.bin", mesh, 8))->step, walker.step, 0);
+    assert_near(load(write_map(trinity, mesh))->step, walker.step, 0);
+    write_text("level.obj", "v 0 0 0\nv 0 0 7\nv 7 0 0\nf 1 2 3\n");
+    const struct {
+        const char *json;
+        double step;
+    } worlds[] = {
+        {"{'version': 1, 'up': 'z', 'files': [{'path': 'hills.bin', 'scale': 100}]}", 90},
+        {"{'version': 1, 'files': [{'path': 'level.obj', 'walkmesh': 'hills.bin'}]}", 0.9},
+        {"{'version': 1, 'step': 0.25, 'files': [{'path': 'hills.bin'}]}", 0.25},
+        {"{'version': 1, 'files': [{'path': 'level.obj'}]}", 0},
+    };
+    for (size_t i = 0; i < COUNT_OF(worlds); i++) {
+        assert_near(load(write_json("level.json", worlds[i].json))->step, worlds[i].step, 1e-5);
+    }
+    assert_refused(write_json("level.json", "{'version': 1, 'step': -1}"), SL_INVALID,
+                   "must be at least 0");
+    detour_free(mesh);
+}
+
 static const char *changed(size_t offset, uint32_t word) {
     contents *copy = malloc(sizeof file);
     require(copy);
@@ -280,6 +302,7 @@ static void a_bad_file_is_refused_with_its_cause(void **state) {
     assert_refused(changed(TILE, 0), SL_INVALID, "offset 48: no Detour tile begins here");
     assert_refused(changed(TILE + 4, 6), SL_UNSUPPORTED, "offset 52: the tile has version 6");
     assert_refused(changed(TILE + 28, UINT32_MAX), SL_INVALID, "but its counts need");
+    assert_refused(changed(TILE + 68, 0xBF800000), SL_INVALID, "the tile's climb is -1");
     assert_refused(write_file("lonely.mmap", file.data, 28), SL_INVALID, "has no tiles beside it");
     assert_refused(write_text("notes.mmap", "a mind map"), SL_INVALID, "is not a movement map");
     const char *map = write_map((emulator){"bad/001", "", "mmtile", false, true, 20}, mesh);
@@ -308,6 +331,7 @@ int main(void) {
         cmocka_unit_test(a_movement_map_is_in_its_games_coordinates),
         cmocka_unit_test(a_stated_up_axis_turns_it_upright),
         cmocka_unit_test(a_bot_crosses_tiles_and_stops_at_the_edge),
+        cmocka_unit_test(its_climb_is_the_worlds_step),
         cmocka_unit_test(a_bad_file_is_refused_with_its_cause),
         cmocka_unit_test(damage_and_lack_of_memory_are_survived),
     };

@@ -252,6 +252,35 @@ static void a_seed_gives_the_same_points_and_each_center_its_own(void **state) {
     assert_true(random_points(world, query, centers).points[0] != first[0]);
 }
 
+static void a_body_with_no_step_has_the_worlds(void **state) {
+    builder_floor(&builder, -4, 0, 0, 4, 0);
+    builder_box((sl_box){{0, 0, -1}, {4, 4, 0.4F}});
+    builder.scene.step = 0.5F;
+    sl_world *world = builder_world(&builder);
+    const float *start = FLOATS(-1, 2, 0);
+    const struct {
+        float step, height;
+        bool climbs;
+    } bodies[] = {{0, 2, true}, {0.2F, 2, false}, {0, 0.3F, false}};
+    for (size_t i = 0; i < COUNT_OF(bodies); i++) {
+        float step = bodies[i].step;
+        float height = bodies[i].height;
+        sl_random_points_query query = {
+            .distance = 9, .points_each = POINTS, .step = step, .height = height};
+        assert_int_equal(share_past(random_points(world, query, start), 0) > 0, bodies[i].climbs);
+        sl_walk_query way = {start, FLOATS(1, 2, 0), 1, step, .height = height};
+        sl_walk_result walked;
+        assert_int_equal(sl_world_walk(world, scratch, &way, &walked, NULL), SL_OK);
+        assert_int_equal(walked.ends[0] > 0, bodies[i].climbs);
+        sl_move_query tick = {start, FLOATS(2, 0, 0), 1, 0.1F, height, .step = step};
+        sl_move_result moved;
+        assert_int_equal(sl_world_move(world, scratch, &tick, &moved, NULL), SL_OK);
+        assert_int_equal(moved.feet[0] > 0, bodies[i].climbs);
+    }
+    builder.scene.step = NAN;
+    assert_contains(builder_refusal(&builder, SL_INVALID), "has a step of nan");
+}
+
 static void y_may_be_up(void **state) {
     builder.scene.up = SL_AXIS_Y;
     builder_box((sl_box){{-4, -1, 0}, {4, 0, 2}});
@@ -299,6 +328,7 @@ int main(void) {
         scene_test(single_points_are_not_on_what_is_ignored),
         scene_test(a_center_with_no_room_gets_out_by_a_slot),
         scene_test(a_seed_gives_the_same_points_and_each_center_its_own),
+        scene_test(a_body_with_no_step_has_the_worlds),
         scene_test(y_may_be_up),
         scene_test(bad_options_are_refused),
     };

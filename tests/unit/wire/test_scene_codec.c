@@ -92,6 +92,7 @@ static int start(void **state) {
     builder.scene.source = "a";
     builder.scene.up = SL_AXIS_Y;
     builder.scene.tolerance = 0.25F;
+    builder.scene.step = 0.5F;
     builder.scene.layer_names[31] = "last";
     builder.scene.warnings = warnings;
     builder.scene.warning_count = 1;

@@ -66,6 +66,7 @@ class Scene:
         *,
         up: Literal["y", "z"] = "z",
         tolerance: float | None = None,
+        step: float = 0,
         surface_names: Sequence[str] = (),
         layer_names: Sequence[str] = (),
     ) -> None:
@@ -79,6 +80,7 @@ class Scene:
         self._append(
             up=up,
             tolerance=tolerance,
+            step=step,
             surface_names=list(surface_names),
             layer_names=list(layer_names),
         )
