@@ -127,32 +127,57 @@ int oracle_storey_near(const oracle_raster_cell *cell, double height, double mar
     return -1;
 }
 
+enum {
+    MOST_FALL_CELLS = 5
+};
+
 typedef struct visit {
     int column, row;
     oracle_point feet;
+    double level; /* The height of the last ground that was not too steep. */
 } visit;
 
-static bool arrive(const oracle *near, const oracle_walker *walker, oracle_raster *raster,
-                   oracle_point from, visit *next) {
-    oracle_point offset = times(raster->spacing, (oracle_point){next->column, next->row, 0});
-    oracle_raster_cell *cell = oracle_raster_at(raster, next->column, next->row);
-    if (length_of(offset) > raster->distance || cell->count == ORACLE_MAX_STOREYS ||
-        oracle_storey_near(cell, from.z, walker->step / 4) >= 0) {
-        return false;
-    }
-    oracle_walk_end end = oracle_walk_line(near, walker, from, plus(raster->center, offset));
+static oracle_walk_end walk_to(const oracle *near, const oracle_walker *walker, oracle_point from,
+                               oracle_point target) {
+    oracle_walk_end end = oracle_walk_line(near, walker, from, target);
     /* An overhang closes gaps, but on a slope it also changes the height of a step or a drop. */
     if (end.status != SL_WALK_REACHED && walker->overhang > 0) {
         oracle_walker exact = *walker;
         exact.overhang = 0;
-        end = oracle_walk_line(near, &exact, from, plus(raster->center, offset));
+        end = oracle_walk_line(near, &exact, from, target);
     }
-    next->feet = end.point;
-    if (end.status != SL_WALK_REACHED ||
+    return end;
+}
+
+/* Goes to the next cell that way. No walk ends halfway down a leaning wall, so from a ledge it
+ * tries farther cells too. */
+static bool arrive(const oracle *near, const oracle_walker *walker, oracle_raster *raster,
+                   const visit *from, int way, visit *next) {
+    oracle_walk_end end = {.status = SL_WALK_LEDGE};
+    oracle_raster_cell *cell = NULL;
+    int cells = 0;
+    while (end.status == SL_WALK_LEDGE && cells++ < MOST_FALL_CELLS) {
+        next->column = from->column + cells * (way % 3 - 1);
+        next->row = from->row + cells * (way / 3 - 1);
+        oracle_point offset = times(raster->spacing, (oracle_point){next->column, next->row, 0});
+        cell = oracle_raster_at(raster, next->column, next->row);
+        if (length_of(offset) > raster->distance || cell->count == ORACLE_MAX_STOREYS ||
+            oracle_storey_near(cell, from->feet.z, walker->step / 4) >= 0) {
+            return false;
+        }
+        end = walk_to(near, walker, from->feet, plus(raster->center, offset));
+    }
+    /* A steep face that is higher than a step is not climbed by pausing on it. */
+    bool is_too_high = from->level != from->feet.z && end.point.z > from->level + walker->step;
+    if (end.status != SL_WALK_REACHED || is_too_high ||
+        (cells > 1 && end.point.z > from->feet.z - walker->step) ||
         oracle_storey_near(cell, end.point.z, walker->step / 4) >= 0 ||
         oracle_level_gap(near, end.point, raster->knee, walker->height) < raster->clearance) {
         return false;
     }
+    bool is_steep = oracle_footing(near, walker, end.point, walker->skin) != SL_WALK_REACHED;
+    next->feet = end.point;
+    next->level = is_steep ? from->level : end.point.z;
     cell->heights[cell->count++] = end.point.z;
     return true;
 }
@@ -161,20 +186,18 @@ void oracle_flood(const oracle *reference, const oracle_walker *walker, oracle_r
     raster->half_width = (int)(raster->distance / raster->spacing) + 1;
     size_t width = 2 * (size_t)raster->half_width + 1;
     raster->cells = calloc(width * width, sizeof *raster->cells);
-    visit *queue = calloc(width * width * ORACLE_MAX_STOREYS + 1, sizeof *queue);
+    visit *queue = calloc(width * width * ORACLE_MAX_STOREYS + 2, sizeof *queue);
     if (!raster->cells || !queue) {
         abort();
     }
     size_t count = 0;
-    queue[count++] = (visit){0, 0, raster->center};
+    queue[count++] = (visit){0, 0, raster->center, raster->center.z};
     for (size_t i = 0; i < count; i++) {
         oracle near = oracle_around(reference, queue[i].feet,
-                                    2 * raster->spacing + raster->clearance + walker->step);
+                                    (MOST_FALL_CELLS + 1) * raster->spacing + raster->clearance +
+                                        walker->step);
         for (int way = 0; way < 9; way++) {
-            visit next = {queue[i].column + way % 3 - 1, queue[i].row + way / 3 - 1, {0, 0, 0}};
-            if (way != 4 && arrive(&near, walker, raster, queue[i].feet, &next)) {
-                queue[count++] = next;
-            }
+            count += way != 4 && arrive(&near, walker, raster, &queue[i], way, &queue[count]);
         }
         free(near.triangles);
     }

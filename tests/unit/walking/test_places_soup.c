@@ -92,6 +92,8 @@ static oracle_raster flood(const level *map, double distance, double slack) {
     oracle_walker walker = level_walker(map);
     walker.pace = spacing;
     walker.precision = map->margin;
+    /* A body passes under what is lower than its head by less than its skin. */
+    walker.height -= slack * walker.skin;
     walker.overhang = slack > 0 ? body->radius / 2 : 0;
     /* A walker keeps no distance from the second of two stairs. */
     oracle_raster raster = {point_at(map->start), distance + slack * spacing, spacing,
@@ -129,8 +131,7 @@ static void check_reachable(level *map, const oracle_raster *most, double distan
         if (hypot(offset.x, offset.y) > distance ||
             reached_around(most, cell_of(most, offset.x), cell_of(most, offset.y), feet[2],
                            map->query.step + map->query.radius) == 0) {
-            level_fail(map, "there is no way", outcome_at(point_at(feet)),
-                       (oracle_walk_end){0});
+            level_fail(map, "there is no way", outcome_at(point_at(feet)), (oracle_walk_end){0});
         }
         if (i < CHECKED_POINTS) {
             check_place(map, feet);

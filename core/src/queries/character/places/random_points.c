@@ -186,25 +186,6 @@ static size_t draw_from_flood(sampler *draw, float *points) {
     return found > 0 || step == 0 ? found : draw_from_polygons(draw, step, points);
 }
 
-static bool arrives(const sl_reach *reach, sl_vec3 from, sl_vec3 to) {
-    return fabs(sl_reach_walk(reach, from, to) - to.z) <= reach->near;
-}
-
-/* By two straight walks, as around a tree. */
-static bool has_detour(const sl_reach *reach, sl_vec3 point) {
-    static const double shares[] = {0.2, -0.2, 0.6, -0.6};
-    sl_vec3 start = reach->patches.center;
-    sl_vec3 aside = {start.y - point.y, point.x - start.x, 0};
-    for (size_t i = 0; i < sizeof shares / sizeof *shares; i++) {
-        sl_vec3 turn = sl_add(sl_lerp(start, point, 0.5), sl_scale(aside, shares[i]));
-        turn.z = sl_reach_walk(reach, start, turn);
-        if (!isnan(turn.z) && arrives(reach, turn, point)) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static bool is_within_bounds(sampler *draw, sl_vec3 point) {
     if (draw->reach.start_status != SL_WALK_REACHED) {
         return true;
@@ -219,7 +200,7 @@ static bool is_within_bounds(sampler *draw, sl_vec3 point) {
 /* The cheapest tries come first. */
 static bool has_way_to(sampler *draw, sl_face floor, sl_vec3 point) {
     sl_reach *reach = &draw->reach;
-    return arrives(reach, reach->patches.center, point) || has_detour(reach, point) ||
+    return sl_reach_walk_to(reach, point) ||
            (is_within_bounds(draw, point) && sl_reach_flood_to(reach, floor, point));
 }
 
@@ -258,8 +239,7 @@ static sl_vec3 draw_column(sampler *draw) {
 
 /* Gives 0 for a floor that the walker ignores or may not stand on. */
 static uint32_t flags_of(const sl_walker *walker, sl_face floor) {
-    sl_triangle triangle = sl_face_triangle(floor);
-    if (!sl_is_walkable(walker, &(sl_candidate){floor, &triangle, .flags = 0})) {
+    if (!sl_is_walkable_face(walker, floor)) {
         return 0;
     }
     if (floor.placed->kind == SL_PLACED_STATIC) {

@@ -47,9 +47,26 @@ static sl_walk_end walk(const sl_reach *reach, sl_vec3 from, sl_vec3 to) {
     return end;
 }
 
-double sl_reach_walk(const sl_reach *reach, sl_vec3 from, sl_vec3 to) {
+static bool arrives(const sl_reach *reach, sl_vec3 from, sl_vec3 to) {
     sl_walk_end end = walk(reach, from, to);
-    return end.status == SL_WALK_REACHED ? end.point[reach->walker->axes.up] : NAN;
+    return end.status == SL_WALK_REACHED &&
+           fabs(end.point[reach->walker->axes.up] - to.z) <= reach->near;
+}
+
+bool sl_reach_walk_to(const sl_reach *reach, sl_vec3 point) {
+    static const double detours[] = {0.2, -0.2, 0.6, -0.6};
+    sl_vec3 start = reach->patches.center;
+    sl_vec3 aside = {start.y - point.y, point.x - start.x, 0};
+    bool has_arrived = arrives(reach, start, point);
+    for (size_t i = 0; i < sizeof detours / sizeof *detours && !has_arrived; i++) {
+        sl_walk_end turn =
+            walk(reach, start, sl_add(sl_lerp(start, point, 0.5), sl_scale(aside, detours[i])));
+        /* From a pause on a bevel, it could climb more than a step. */
+        has_arrived = turn.status == SL_WALK_REACHED &&
+                      sl_is_walkable_face(reach->walker, turn.face) &&
+                      arrives(reach, sl_to_plan(reach->walker->axes, turn.point), point);
+    }
+    return has_arrived;
 }
 
 static void add_to_frontier(sl_reach *reach, size_t index) {
@@ -65,7 +82,7 @@ static void mark_reached(sl_reach *reach, uint32_t index) {
 
 /* Marks the polygon as reached if the walker gets from one point to another on that polygon. */
 static void try_walk(sl_reach *reach, sl_vec3 from, sl_vec3 to, uint32_t index) {
-    if (fabs(sl_reach_walk(reach, from, to) - to.z) <= reach->near) {
+    if (arrives(reach, from, to)) {
         mark_reached(reach, index);
     }
 }

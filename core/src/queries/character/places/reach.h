@@ -37,9 +37,9 @@ typedef struct sl_reach {
 bool sl_reach_begin(sl_reach *reach, sl_walker *walker, sl_reach_memory *memory,
                     const float start[3], double distance);
 
-/* Whether one straight walk gets from a point in plan to another. Gives the height that it ends at,
- * or else NaN. */
-double sl_reach_walk(const sl_reach *reach, sl_vec3 from, sl_vec3 to);
+/* Whether a point in plan is reached by one straight walk, or by two that go around something
+ * small. */
+bool sl_reach_walk_to(const sl_reach *reach, sl_vec3 point);
 
 /* Floods all that can be reached. False if that is more than `most` polygons. */
 bool sl_reach_flood(sl_reach *reach, size_t most);

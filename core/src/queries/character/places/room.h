@@ -31,6 +31,11 @@ static inline bool sl_is_walkable(const sl_walker *walker, const sl_candidate *g
            sl_walker_footing(walker, normal, sl_face_surface(ground->face)) == SL_FOOTING_WALKABLE;
 }
 
+static inline bool sl_is_walkable_face(const sl_walker *walker, sl_face ground) {
+    sl_triangle triangle = sl_face_triangle(ground);
+    return sl_is_walkable(walker, &(sl_candidate){ground, &triangle, .flags = 0});
+}
+
 /* The floor must face up. */
 void sl_room_set_floor(sl_room *room, sl_face floor);
 
