@@ -1,5 +1,6 @@
 /* Snapping a body, in small scenes. */
 #include "fixture.h"
+#include "support/random.h"
 
 static const sl_snap_query person = {.radius = 0.5F, .height = 2};
 
@@ -67,6 +68,73 @@ static void by_default_it_is_not_put_where_a_move_would_slide(void **state) {
     assert_int_equal(result.point_count, 50);
     for (size_t i = 0; i < result.point_count; i++) {
         assert_true(result.points[3 * i] < 0);
+    }
+}
+
+enum {
+    ROUGH_PLACES = 200
+};
+
+static void assert_all_stand(const sl_world *world, const sl_snap_query *body, const float *given,
+                             size_t count) {
+    static const float still[3 * ROUGH_PLACES];
+    float feet[3 * ROUGH_PLACES];
+    memcpy(feet, given, 3 * count * sizeof *feet);
+    sl_move_query rest = {feet,
+                          still,
+                          count,
+                          body->radius,
+                          body->height,
+                          .step = body->step,
+                          .max_slope_degrees = body->max_slope_degrees};
+    sl_move_result moved;
+    assert_int_equal(sl_world_move(world, scratch, &rest, &moved, NULL), SL_OK);
+    for (size_t i = 0; i < count; i++) {
+        assert_int_equal(moved.statuses[i], SL_MOVE_GROUNDED);
+    }
+}
+
+static void a_move_stands_wherever_it_is_put_on_rough_ground(void **state) {
+    enum {
+        SIDE = 12
+    };
+    rng random = rng_seeded(3);
+    float heights[SIDE][SIDE];
+    for (int i = 0; i < SIDE * SIDE; i++) {
+        int column = i % SIDE;
+        int row = i / SIDE;
+        heights[row][column] = rng_between(&random, 0, rng_below(&random, 4) ? 0.2 : 1.5);
+        float x = (float)column;
+        float y = (float)row;
+        if (row > 0 && column > 0) {
+            const float *near = &heights[row - 1][column - 1];
+            const float *far = &heights[row][column - 1];
+            builder_polygon(
+                &builder,
+                FLOATS(x - 1, y - 1, near[0], x, y - 1, near[1], x, y, far[1], x - 1, y, far[0]),
+                4);
+        }
+    }
+    sl_world *world = builder_world(&builder);
+    for (int round = 0; round < 2; round++) {
+        sl_snap_query body = {
+            .radius = 0.3F, .height = 1.8F, .step = 0.4F, .max_slope_degrees = {round == 1, 35}};
+        for (int i = 0; i < ROUGH_PLACES; i++) {
+            const float *point =
+                FLOATS(rng_between(&random, 1, 10), rng_between(&random, 1, 10), 1.5F);
+            assert_all_stand(world, &body, snap(world, body, point).points, 1);
+        }
+        sl_random_points_query query = {.distance = 9,
+                                        .points_each = ROUGH_PLACES,
+                                        .step = body.step,
+                                        .height = body.height,
+                                        .radius = body.radius,
+                                        .max_slope_degrees = body.max_slope_degrees};
+        float start[3];
+        memcpy(start, snap(world, body, FLOATS(5, 5, 1.5F)).points, sizeof start);
+        sl_random_points_result found = random_points(world, query, start);
+        assert_int_equal(found.point_count, ROUGH_PLACES);
+        assert_all_stand(world, &body, found.points, found.point_count);
     }
 }
 
@@ -236,6 +304,7 @@ int main(void) {
         scene_test(it_leaves_a_slot_by_its_open_end),
         scene_test(on_a_slope_the_capsule_rests_on_the_ground_and_stays),
         scene_test(by_default_it_is_not_put_where_a_move_would_slide),
+        scene_test(a_move_stands_wherever_it_is_put_on_rough_ground),
         scene_test(with_a_step_it_stands_on_narrow_stairs),
         scene_test(it_is_taken_out_of_a_solid_and_never_put_in_one),
         scene_test(a_sweep_agrees_on_what_is_inside),

@@ -21,15 +21,20 @@ static void free_workspace(void *memory) {
     free(workspace->stand_ins.items);
 }
 
+/* It has no workspace if memory ran out. */
+static sl_character character_in(const sl_context *context) {
+    static const sl_workspace_type type = {sizeof(sl_move_workspace), free_workspace};
+    return (sl_character){.context = context,
+                          sl_scratch_workspace(context->scratch, &type),
+                          sl_plan_axes_for(context->world->description.up)};
+}
+
 static sl_status begin(sl_character *character, const sl_context *context,
                        const sl_move_query *query, sl_error *error) {
-    static const sl_workspace_type type = {sizeof(sl_move_workspace), free_workspace};
-    *character = (sl_character){.context = context,
-                                sl_scratch_workspace(context->scratch, &type),
-                                sl_plan_axes_for(context->world->description.up),
-                                .filter = {.flags = SL_OBJECT_GROUND | SL_OBJECT_BLOCKS_MOVEMENT,
-                                           .layers = sl_layers_or_all(query->layers)},
-                                .step = query->step};
+    *character = character_in(context);
+    character->filter = (sl_filter){.flags = SL_OBJECT_GROUND | SL_OBJECT_BLOCKS_MOVEMENT,
+                                    .layers = sl_layers_or_all(query->layers)};
+    character->step = query->step;
     if (!character->workspace) {
         return SL_FAIL_MEMORY(error);
     }
@@ -68,6 +73,25 @@ static void put_at(sl_character *character, const float feet[3], sl_vec3 by) {
     double length = sl_largest_coordinate(by);
     sl_character_expect(character, sl_scale(by, sl_min(1, character->shape.radius / length)));
     sl_character_look(character);
+}
+
+bool sl_character_stands(const sl_context *context, const sl_character_body *body,
+                         const float feet[3], bool *stands) {
+    sl_character character = character_in(context);
+    if (!character.workspace) {
+        return false;
+    }
+    character.filter = *body->filter;
+    character.rules.min_up = body->min_up;
+    character.capsule =
+        (sl_convex){{0, 0, sl_max(body->height / 2 - body->radius, 0)}, body->radius};
+    character.step = body->step;
+    put_at(&character, feet, (sl_vec3){0, 0, 0});
+    if (!sl_is_supported(&character.support)) {
+        sl_character_settle(&character);
+    }
+    *stands = sl_is_supported(&character.support);
+    return character.failure != SL_NO_MEMORY;
 }
 
 /* The flattest face that it leans on. */

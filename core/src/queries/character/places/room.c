@@ -1,6 +1,7 @@
 #include "queries/character/places/room.h"
 
 #include "math/polygon.h"
+#include "queries/character/move/move.h"
 #include "queries/character/strip.h"
 
 #include <stdlib.h>
@@ -219,6 +220,21 @@ static bool find_blocker(const sl_room *room, sl_vec3 point, double knee, double
     return deepest > 0;
 }
 
+/* By the rules of a move, for a capsule that rests at that height over a point of the floor. */
+static bool would_stand(const sl_room *room, sl_vec3 point, double lift) {
+    sl_walker *walker = room->walker;
+    const sl_walk_query *query = walker->query;
+    double min_up = query->max_slope_degrees.set
+                        ? walker->rules.min_up
+                        : cos(SL_STANDING_SLOPE_DEGREES * SL_RADIANS_PER_DEGREE);
+    sl_character_body body = {query->radius, query->height, query->step, min_up, &walker->filter};
+    float feet[3];
+    sl_from_plan(feet, walker->axes, (sl_vec3){point.x, point.y, point.z + lift});
+    bool stands = false;
+    walker->out_of_memory |= !sl_character_stands(walker->context, &body, feet, &stands);
+    return stands;
+}
+
 sl_place sl_room_try(sl_room *room, sl_vec3 point, double knee) {
     sl_place place = {0};
     if (!sl_room_gather(room, &point, 1, SIZE_MAX) ||
@@ -238,6 +254,11 @@ sl_place sl_room_try(sl_room *room, sl_vec3 point, double knee) {
     /* The skin keeps it clear of rounding. */
     place.lift = under.height - radius_of(room) - point.z + room->walker->skin / 2;
     place.fits = !find_blocker(room, point, knee, place.lift, &place.blocker);
+    /* What lifts it off its floor may be too steep to hold it, and no step. */
+    if (place.fits &&
+        sl_room_touch(room, under.face, -room->slope_lift, sl_room_height(room), &place.blocker)) {
+        place.fits = would_stand(room, point, place.lift);
+    }
     return place;
 }
 
