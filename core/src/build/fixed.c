@@ -2,99 +2,9 @@
  * triangle. */
 #include "accel/dynamic_tree.h"
 #include "build/build.h"
+#include "build/placed_bounds.h"
 
 #include <stdlib.h>
-
-/* A search for a placed mesh's bounds usually opens a few boxes. It would open all of them for a
- * slope that its placement lays level, so each has a limit. Past it, the bounds are loose. */
-enum {
-    OPENINGS_EACH = 64,
-    OPENINGS_TO_SHARE = 1 << 22, /* More, shared among the placed triangles. */
-    SEARCHES_PER_MESH = 6,
-};
-
-/* The search for how far a placed mesh reaches along one of the world's axes. */
-typedef struct reach_search {
-    const sl_collision_mesh *mesh;
-    double row[4]; /* Of the placement, or its negation. */
-    double farthest;
-    size_t openings_left;
-} reach_search;
-
-/* Summed as sl_placement_point does, so that no point in a box gets past the box's own reach. */
-static double reach_of(const double row[4], double x, double y, double z) {
-    return row[0] * x + row[1] * y + row[2] * z + row[3];
-}
-
-static void search_leaf(reach_search *search, const sl_triangle_leaf *leaf) {
-    for (int lane = 0; lane < SL_BVH_WIDTH && leaf->layers[lane] != 0; lane++) {
-        const sl_triangle *triangle = &search->mesh->triangles[leaf->triangles[lane]];
-        for (int i = 0; i < 3; i++) {
-            const float *vertex = triangle->vertices[i];
-            search->farthest =
-                sl_max(search->farthest, reach_of(search->row, vertex[0], vertex[1], vertex[2]));
-        }
-    }
-}
-
-/* Opens the children that may reach farthest first, until none can beat the best vertex. */
-static void search_node(reach_search *search, const sl_bvh_node *node) {
-    const sl_triangle_tree *tree = search->mesh->trees;
-    const double *row = search->row;
-    double reaches[SL_BVH_WIDTH];
-    for (int lane = 0; lane < SL_BVH_WIDTH; lane++) {
-        double reach =
-            reach_of(row, node->bounds[0][row[0] > 0][lane], node->bounds[1][row[1] > 0][lane],
-                     node->bounds[2][row[2] > 0][lane]);
-        reaches[lane] = node->children[lane] != 0 ? reach : -INFINITY;
-    }
-    for (;;) {
-        int best = 0;
-        for (int lane = 1; lane < SL_BVH_WIDTH; lane++) {
-            best = reaches[lane] > reaches[best] ? lane : best;
-        }
-        if (reaches[best] <= search->farthest) {
-            return;
-        }
-        if (search->openings_left == 0) {
-            search->farthest = reaches[best];
-            return;
-        }
-        search->openings_left--;
-        reaches[best] = -INFINITY;
-        uint32_t child = node->children[best];
-        if (child & SL_BVH_LEAF) {
-            search_leaf(search, &tree->leaves[child & ~SL_BVH_LEAF]);
-        } else {
-            search_node(search, &tree->nodes[child]);
-        }
-    }
-}
-
-static float reach_along(const sl_collision_mesh *mesh, const double row[4], double sign,
-                         size_t openings) {
-    reach_search search = {
-        mesh, {sign * row[0], sign * row[1], sign * row[2], sign * row[3]}, -INFINITY, openings};
-    search_node(&search, mesh->trees->nodes);
-    return (float)(sign * search.farthest) + 0.0F;
-}
-
-static sl_box placed_bounds(const sl_collision_mesh *mesh, const sl_placement *placement,
-                            size_t openings) {
-    if (mesh->heights) {
-        return sl_height_tree_placed_bounds(mesh->heights, placement, SEARCHES_PER_MESH * openings);
-    }
-    sl_box bounds = sl_placement_box(placement, &mesh->bounds);
-    for (int axis = 0; axis < 3; axis++) {
-        const double *row = &placement->rows[4 * axis];
-        /* Along one of the mesh's own axes, its box reaches as far as its vertices do. */
-        if ((row[0] != 0) + (row[1] != 0) + (row[2] != 0) > 1) {
-            bounds.min[axis] = reach_along(mesh, row, -1, openings);
-            bounds.max[axis] = reach_along(mesh, row, 1, openings);
-        }
-    }
-    return bounds;
-}
 
 /* Names a vertex that is too far out, if there is one. */
 static sl_status refuse_reach(sl_build *build, sl_part part, const sl_collision_mesh *mesh,
@@ -129,18 +39,6 @@ sl_status sl_build_fixed(sl_build *build, sl_part part, sl_collision_mesh *mesh,
     world->storage[part.index].fixed = (int32_t)world->fixed.count;
     world->fixed.meshes[world->fixed.count++] = placed;
     return SL_OK;
-}
-
-static bool find_bounds(void *data, size_t first, size_t end) {
-    const sl_world_data *world = data;
-    for (size_t i = first; i < end; i++) {
-        sl_placed_mesh *placed = &world->fixed.meshes[i];
-        size_t share =
-            OPENINGS_TO_SHARE * placed->mesh->triangle_count / world->description.triangle_count;
-        size_t openings = OPENINGS_EACH + share / SEARCHES_PER_MESH;
-        placed->bounds = placed_bounds(placed->mesh, &placed->placement, openings);
-    }
-    return true;
 }
 
 static sl_mesh_entry entry_of(const sl_placed_mesh *placed, int32_t shared_mesh) {
@@ -199,9 +97,8 @@ sl_status sl_build_fixed_tree(sl_build *build, sl_object_info *infos) {
     if (world->fixed.count == 0) {
         return SL_OK;
     }
-    sl_parallel_for(&build->team, world->fixed.count, 1024, find_bounds, world);
     sl_mesh_entry *entries = sl_pool_allocate(&world->pool, world->fixed.count, sizeof *entries);
-    if (!entries) {
+    if (!entries || !sl_find_placed_bounds(build)) {
         return SL_FAIL_MEMORY(build->error);
     }
     world->fixed.entries = entries;
