@@ -15,8 +15,6 @@ list(REMOVE_ITEM sources ${kernels} ${geometry})
 
 add_library(sightline ${sources})
 target_include_directories(sightline PRIVATE src)
-# This lets the compiler give vectors to loops with a minimum or a maximum.
-set_source_files_properties(src/accel/grid.c PROPERTIES COMPILE_OPTIONS -fno-trapping-math)
 set_source_files_properties(src/base/parallel.c PROPERTIES COMPILE_DEFINITIONS _GNU_SOURCE)
 target_link_libraries(sightline PUBLIC sightline-types PRIVATE sightline-common sightline-geometry Threads::Threads)
 

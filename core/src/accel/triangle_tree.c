@@ -36,6 +36,7 @@ typedef struct subtree {
     double area; /* Of its triangles. */
     sl_bounds bounds;
     int levels; /* Of an even binary tree of its leaves. */
+    double promise;
 } subtree;
 
 static sl_bounds unstretched(const tree_builder *builder, sl_bounds bounds) {
@@ -43,7 +44,7 @@ static sl_bounds unstretched(const tree_builder *builder, sl_bounds bounds) {
 }
 
 static bool add_leaf(tree_builder *builder, sl_run run, subtree *made) {
-    *made = (subtree){(uint32_t)builder->leaf_runs.count | SL_BVH_LEAF, 0, 0, run.bounds, 0};
+    *made = (subtree){(uint32_t)builder->leaf_runs.count | SL_BVH_LEAF, .bounds = run.bounds};
     for (size_t i = 0; i < run.count; i++) {
         made->layers |= builder->layers ? builder->layers[run.fragments[i].item] : UINT32_MAX;
         made->area += run.fragments[i].area;
@@ -69,8 +70,8 @@ static void fill_node(const tree_builder *builder, sl_bvh_node *node, const subt
 }
 
 static bool add_node(tree_builder *builder, const sl_binary_node *branch, subtree *made) {
-    *made = (subtree){(uint32_t)builder->nodes.count, 0, 0, branch->run.bounds,
-                      ilogb((double)branch->run.count / SL_BVH_WIDTH + 1)};
+    *made = (subtree){(uint32_t)builder->nodes.count, .bounds = branch->run.bounds,
+                      .levels = ilogb((double)branch->run.count / SL_BVH_WIDTH + 1)};
     if (!SL_RESERVE(builder->nodes, builder->nodes.count + 1)) {
         return false;
     }
@@ -86,8 +87,9 @@ static bool add_node(tree_builder *builder, const sl_binary_node *branch, subtre
         }
         made->layers |= child.layers;
         made->area += child.area;
+        child.promise = promise_of(&child);
         size_t place = i;
-        for (; place > 0 && promise_of(&child) > promise_of(&children[place - 1]); place--) {
+        for (; place > 0 && child.promise > children[place - 1].promise; place--) {
             children[place] = children[place - 1];
         }
         children[place] = child;

@@ -116,18 +116,19 @@ sl_status sl_build_placement(sl_build *build, sl_part part, int32_t system, cons
 
 sl_status sl_build_point(sl_build *build, sl_part part, const sl_placement *placement,
                          sl_vec3 point, float placed[3]) {
+    sl_vec3 moved = sl_placement_point(placement, point);
+    /* A vertex that is not finite makes every placed coordinate so. */
+    if (fabs(moved.x) <= SL_MAX_COORDINATE && fabs(moved.y) <= SL_MAX_COORDINATE &&
+        fabs(moved.z) <= SL_MAX_COORDINATE) {
+        sl_vec3_store(placed, moved);
+        return SL_OK;
+    }
     if (!isfinite(point.x + point.y + point.z)) {
         return SL_REFUSE(build, SL_INVALID, part, "has a vertex that is not finite: (%g, %g, %g)",
                          point.x, point.y, point.z);
     }
-    point = sl_placement_point(placement, point);
-    if (!isfinite(point.x + point.y + point.z) ||
-        sl_largest_coordinate(point) > SL_MAX_COORDINATE) {
-        return SL_REFUSE(build, SL_LIMIT, part, "has a vertex beyond 2^30: (%g, %g, %g)", point.x,
-                         point.y, point.z);
-    }
-    sl_vec3_store(placed, point);
-    return SL_OK;
+    return SL_REFUSE(build, SL_LIMIT, part, "has a vertex beyond 2^30: (%g, %g, %g)", moved.x,
+                     moved.y, moved.z);
 }
 
 typedef struct placing {

@@ -4,6 +4,10 @@
 
 #include <stdlib.h>
 
+enum {
+    TRIANGLES_PER_RANGE = 1 << 16
+};
+
 static sl_status explain_no_ground(sl_build *build, size_t flagged, size_t facing_down) {
     char up = build->scene->up == SL_AXIS_Y ? 'Y' : 'Z';
     char other = build->scene->up == SL_AXIS_Y ? 'Z' : 'Y';
@@ -81,6 +85,30 @@ static void count_terrain_ground(sl_world_data *world, size_t *flagged, size_t *
     }
 }
 
+typedef struct ground_choice {
+    const sl_world_data *world;
+    uint32_t *chosen; /* By triangle: its number if it is ground, or else UINT32_MAX. */
+    atomic_size_t flagged, facing_down;
+} ground_choice;
+
+static bool choose_ground(void *context, size_t first, size_t end) {
+    ground_choice *choice = context;
+    const sl_description *description = &choice->world->description;
+    const sl_collision_mesh *mesh = &choice->world->mesh;
+    size_t flagged = 0;
+    size_t facing_down = 0;
+    for (size_t i = first; i < end; i++) {
+        bool is_flagged = description->objects[mesh->owners[i]].flags & SL_OBJECT_GROUND;
+        double up = is_flagged ? sl_triangle_upness(&mesh->triangles[i], description->up) : 0;
+        choice->chosen[i] = up > 0 ? (uint32_t)i : UINT32_MAX;
+        facing_down += up < 0;
+        flagged += is_flagged;
+    }
+    choice->flagged += flagged;
+    choice->facing_down += facing_down;
+    return true;
+}
+
 sl_status sl_build_ground(sl_build *build) {
     sl_world_data *world = build->world;
     sl_description *description = &world->description;
@@ -88,18 +116,16 @@ sl_status sl_build_ground(sl_build *build) {
     if (!chosen) {
         return SL_FAIL_MEMORY(build->error);
     }
+    ground_choice choice = {.world = world, .chosen = chosen};
+    sl_parallel_for(&build->team, world->mesh.triangle_count, TRIANGLES_PER_RANGE, choose_ground,
+                    &choice);
     size_t count = 0;
-    size_t flagged = 0;
-    size_t facing_down = 0;
     for (size_t i = 0; i < world->mesh.triangle_count; i++) {
-        if (description->objects[world->mesh.owners[i]].flags & SL_OBJECT_GROUND) {
-            double up = sl_triangle_upness(&world->mesh.triangles[i], description->up);
-            chosen[count] = (uint32_t)i;
-            count += up > 0;
-            facing_down += up < 0;
-            flagged++;
-        }
+        chosen[count] = chosen[i];
+        count += chosen[i] != UINT32_MAX;
     }
+    size_t flagged = choice.flagged;
+    size_t facing_down = choice.facing_down;
     description->ground_triangle_count = count;
     bool built = sl_grid_build(&world->mesh.grid, &world->pool, &build->team, description->up,
                                world->mesh.triangles, chosen, count);

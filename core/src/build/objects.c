@@ -1,4 +1,5 @@
 /* Objects and their placed triangles. */
+#include "accel/triangle_bounds.h"
 #include "build/build.h"
 #include "math/plan.h"
 
@@ -51,9 +52,9 @@ static sl_status flatten_mesh(sl_build *build, sl_part part, const sl_placement 
         if (info->flags & SL_OBJECT_TWO_SIDED) {
             sl_triangle_face_up(&mesh->triangles[i], build->world->description.up);
         }
-        sl_box box = sl_triangle_box(&mesh->triangles[i]);
-        sl_box_add_box(&info->bounds, &box);
     }
+    info->bounds = sl_bounds_of_triangles(&build->team, &mesh->triangles[first], NULL,
+                                          mesh->triangle_count - first);
     return SL_OK;
 }
 
@@ -72,11 +73,8 @@ static sl_status place_shared_mesh(sl_build *build, sl_part part, const sl_place
     if (mesh->triangle_count == 0) {
         sl_placement in_place = sl_placement_compose(NULL, NULL);
         SL_TRY(copy_triangles(build, part, &in_place, mesh));
-        mesh->bounds = sl_box_empty();
-        for (size_t i = 0; i < mesh->triangle_count; i++) {
-            sl_box box = sl_triangle_box(&mesh->triangles[i]);
-            sl_box_add_box(&mesh->bounds, &box);
-        }
+        mesh->bounds =
+            sl_bounds_of_triangles(&build->team, mesh->triangles, NULL, mesh->triangle_count);
     }
     return sl_build_fixed(build, part, mesh, placement, info);
 }

@@ -57,7 +57,7 @@ static void take_fingerprint(const sl_scene *scene, size_t threads, fingerprint 
     sl_ground_result found;
     assert_int_equal(sl_world_build(scene, &(sl_build_options){.threads = threads}, &world, NULL),
                      SL_OK);
-    assert_int_equal(sl_scratch_create(SL_VECTOR_AUTO, &scratch, NULL), SL_OK);
+    assert_int_equal(sl_scratch_create(SL_VECTOR_PORTABLE, &scratch, NULL), SL_OK);
     sl_sight_query lines = {
         .origins = points[0], .targets = points[1], .count = ITEMS, .hits = true};
     assert_int_equal(sl_world_sight(world, scratch, &lines, &seen, NULL), SL_OK);
@@ -88,6 +88,22 @@ static void the_world_is_the_same_on_any_threads(void **state) {
         }
         free(level.vertices);
     }
+}
+
+/* The queries run on one path, whichever built the world. */
+static void the_world_is_the_same_from_any_vector_path(void **state) {
+    static fingerprint portable, wide;
+    hills level;
+    make_hills(&level, SMALL_SIDE);
+    setenv("SIGHTLINE_VECTOR", "portable", 1);
+    take_fingerprint(&level.scene, 1, &portable);
+    for (sl_vector_path path = SL_VECTOR_AVX2; path <= SL_VECTOR_AVX512; path++) {
+        setenv("SIGHTLINE_VECTOR", sl_vector_path_name(path), 1);
+        take_fingerprint(&level.scene, 1, &wide);
+        assert_memory_equal(&portable, &wide, sizeof wide);
+    }
+    unsetenv("SIGHTLINE_VECTOR");
+    free(level.vertices);
 }
 
 static void the_first_bad_triangle_is_named_on_any_threads(void **state) {
@@ -221,6 +237,7 @@ static void a_height_fields_faces_count_once_in_the_estimate(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_world_is_the_same_on_any_threads),
+        cmocka_unit_test(the_world_is_the_same_from_any_vector_path),
         cmocka_unit_test(the_first_bad_triangle_is_named_on_any_threads),
         cmocka_unit_test(a_large_build_shows_steady_progress_and_fits_its_estimate),
         cmocka_unit_test(volumes_that_share_a_mesh_each_count_in_the_estimate),

@@ -1,6 +1,7 @@
 /* Worlds that place far more triangles than they store. */
 #include "support/ballast.h"
 #include "support/paths.h"
+#include "support/random.h"
 
 #include <math.h>
 #include <string.h>
@@ -225,6 +226,69 @@ static void a_shared_mesh_is_checked_in_each_placement(void **state) {
     builder_free(&builder);
 }
 
+/* A ball has most of its vertices on its hull, and a lattice has many that tie. */
+static sl_mesh make_model(scene_builder *builder, bool is_ball, rng *random) {
+    enum {
+        VERTICES = 600
+    };
+    float(*vertices)[3] = sl_pool_allocate(&builder->pool, VERTICES, sizeof *vertices);
+    require(vertices);
+    for (size_t i = 0; i < VERTICES; i++) {
+        float *v = vertices[i];
+        for (int axis = 0; axis < 3; axis++) {
+            v[axis] = rng_between(random, -2, 2);
+        }
+        float length = sqrtf(v[0] * v[0] + v[1] * v[1] + v[2] * v[2]);
+        for (int axis = 0; axis < 3; axis++) {
+            v[axis] = 50 + (is_ball ? v[axis] / length : roundf(v[axis]));
+        }
+    }
+    return (sl_mesh){*vertices, VERTICES, .triangle_count = VERTICES / 3};
+}
+
+/* By turns: a yaw, an eighth of a turn, and any matrix. */
+static const double *make_placement(scene_builder *builder, size_t number, rng *random) {
+    double *rows = sl_pool_allocate(&builder->pool, 12, sizeof *rows);
+    require(rows);
+    for (int i = 0; i < 12; i++) {
+        rows[i] = rng_between(random, -3, 3);
+    }
+    if (number % 3 < 2) {
+        rows[1] = number % 3 == 0 ? rows[1] : rows[0];
+        rows[4] = -rows[1];
+        rows[5] = rows[0];
+        rows[2] = rows[6] = rows[8] = rows[9] = 0;
+    }
+    return rows;
+}
+
+static void the_bounds_of_many_placements_are_those_of_their_vertices(void **state) {
+    scene_builder builder = {0};
+    rng random = {1};
+    const sl_mesh models[2] = {make_model(&builder, true, &random),
+                               make_model(&builder, false, &random)};
+    for (size_t i = 0; i < 3000; i++) {
+        *builder_marker(&builder, "", 0, 0, 0) =
+            (sl_object){.placement = make_placement(&builder, i, &random), .mesh = models[i % 2]};
+    }
+    const sl_description *world = sl_world_describe(builder_world(&builder));
+    for (size_t i = 0; i < 3 * world->object_count; i++) {
+        const sl_object *object = &builder.objects.items[i / 3];
+        const double *row = object->placement + 4 * (i % 3);
+        double least = INFINITY;
+        double greatest = -INFINITY;
+        for (size_t vertex = 0; vertex < object->mesh.vertex_count; vertex++) {
+            const float *v = object->mesh.vertices + 3 * vertex;
+            double placed = row[0] * v[0] + row[1] * v[1] + row[2] * v[2] + row[3];
+            least = placed < least ? placed : least;
+            greatest = placed > greatest ? placed : greatest;
+        }
+        require(world->objects[i / 3].bounds.min[i % 3] == (float)least);
+        require(world->objects[i / 3].bounds.max[i % 3] == (float)greatest);
+    }
+    builder_free(&builder);
+}
+
 enum {
     SLOPE_SIDE = 128
 };
@@ -282,6 +346,7 @@ int main(void) {
         cmocka_unit_test(a_search_among_many_placements_can_be_stopped),
         cmocka_unit_test(a_second_caller_waits_for_what_is_made_on_first_use),
         cmocka_unit_test(a_shared_mesh_is_checked_in_each_placement),
+        cmocka_unit_test(the_bounds_of_many_placements_are_those_of_their_vertices),
         cmocka_unit_test(a_long_search_for_bounds_settles_for_loose_ones),
     };
     if (sl_scratch_create(SL_VECTOR_AUTO, &scratch, &error) != SL_OK) {
