@@ -160,6 +160,16 @@ static void visit_face(const sl_nearest_search *search, sl_face face) {
     }
 }
 
+static void visit_leaf(const sl_nearest_search *search, const sl_placed_mesh *placed,
+                       const sl_triangle_leaf *leaf) {
+    sl_work_add(&search->context->scratch->work, SL_BVH_WIDTH);
+    for (size_t lane = 0; lane < SL_BVH_WIDTH; lane++) {
+        if (leaf->layers[lane] != 0) {
+            visit_face(search, (sl_face){placed, (int32_t)leaf->triangles[lane]});
+        }
+    }
+}
+
 static void visit_mesh(sl_nearest_search *search, const sl_placed_mesh *placed,
                        double squared_limit) {
     if (!sl_filter_accepts_mesh(search->context, search->filter, 0, placed)) {
@@ -225,6 +235,8 @@ void sl_nearest_step(sl_nearest_search *search, double squared_limit) {
     if (!tree && (child & SL_BVH_LEAF)) {
         visit_mesh(search, sl_placed_tree_get(search->meshes, (int32_t)(child & ~SL_BVH_LEAF)),
                    squared_limit);
+    } else if (search->takes_whole_leaves && (child & SL_BVH_LEAF)) {
+        visit_leaf(search, placed, &tree->leaves[child & ~SL_BVH_LEAF]);
     } else {
         open_node(search, placed, tree, nodes, child);
     }

@@ -32,6 +32,8 @@ typedef struct sl_nearest_search {
     sl_visitor *visit;
     bool (*skips)(void *data, const sl_box *box); /* Whether nothing in the box matters. */
     void *data;
+    /* A leaf's faces are visited at once. That is quicker when most of them will be needed. */
+    bool takes_whole_leaves;
     bool out_of_memory;
     sl_placed_tree meshes; /* Set when the search begins. */
 } sl_nearest_search;

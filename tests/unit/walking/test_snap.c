@@ -106,6 +106,14 @@ static void it_ends_at_the_edge_of_a_shadow(void **state) {
     assert_point(snap(builder_world(&builder), usual, FLOATS(0, 0, 2)).points, -2, 0, 0);
 }
 
+/* The triangles of one sheet cast one shadow, which must not take in the notch between them. */
+static void it_sees_through_the_notch_of_a_sheet(void **state) {
+    builder_triangles(&builder, FLOATS(-100, -100, 0, 100, -100, 0, 0, 100, 0), 1);
+    builder_triangles(&builder, FLOATS(1, 0, 1, -9, 0, 1, 9, -8, 1, 1, 0, 1, 9, 8, 1, -9, 0, 1), 2)
+        ->flags = SL_OBJECT_BLOCKS_MOVEMENT;
+    assert_point(snap(builder_world(&builder), usual, FLOATS(0, 0, 2)).points, 2, 0, 0);
+}
+
 static void a_sunken_point_comes_back_up(void **state) {
     builder_floor(&builder, -9, 20, -9, 9, -3);
     builder_floor(&builder, 0, 2, 0, 2, 0);
@@ -183,6 +191,7 @@ int main(void) {
         scene_test(it_does_not_end_on_the_roof),
         scene_test(the_side_of_a_box_does_not_hide_its_top),
         scene_test(it_ends_at_the_edge_of_a_shadow),
+        scene_test(it_sees_through_the_notch_of_a_sheet),
         scene_test(a_sunken_point_comes_back_up),
         scene_test(a_point_on_a_floor_stays_over_it),
         scene_test(only_a_snap_through_walls_leaves_a_solid),

@@ -118,9 +118,14 @@ static void try_polygon(sl_ground_search *search, sl_ground_polygon polygon, dou
         !sl_face_precedes(polygon.face, search->face)) {
         return;
     }
+    sl_corners *corners = &search->workspace->corners;
+    /* A shadow may have been found since it was queued. */
+    if (search->view && sl_viewpoint_hides(search->view, &corners->items[polygon.corners.first],
+                                           polygon.corners.count)) {
+        return;
+    }
     sl_triangle triangle = sl_face_triangle(polygon.face);
     sl_vec3 normal = sl_triangle_normal(&triangle);
-    sl_corners *corners = &search->workspace->corners;
     sl_vec3 nearest = nearest_on(&corners->items[polygon.corners.first], polygon.corners.count,
                                  normal, search->point);
     sl_shadow shadow;
@@ -152,6 +157,7 @@ static void run(sl_ground_search *search, void (*begin)(sl_nearest_search *faces
             break;
         }
         if (squared == sl_nearest_bound(&faces)) {
+            faces.takes_whole_leaves = search->view && search->view->found > 0;
             sl_nearest_step(&faces, search->squared);
         } else {
             try_polygon(search, workspace->polygons.items[sl_heap_pop(&workspace->queue).item],

@@ -36,39 +36,39 @@ static bool holds(const sl_shadow *shadow, sl_vec3 point) {
     return true;
 }
 
-/* A triangle, widened by the margin. */
+/* A polygon, widened by the margin. */
 typedef struct blocker {
     sl_vec3 normal;
-    sl_vec3 on_edge[3];
-    sl_vec3 along[3];
-    sl_vec3 inward[3];
+    sl_vec3 on_edge[SL_MAX_FLAT_CORNERS];
+    sl_vec3 along[SL_MAX_FLAT_CORNERS];
+    sl_vec3 inward[SL_MAX_FLAT_CORNERS];
+    int count;
 } blocker;
 
-static blocker blocker_of(const sl_triangle *triangle, sl_vec3 normal, double margin) {
-    blocker made = {.normal = normal};
-    sl_vec3 corners[3];
-    sl_triangle_load(corners, triangle);
-    for (int i = 0; i < 3; i++) {
-        made.along[i] = sl_normalize(sl_sub(corners[(i + 1) % 3], corners[i]));
-        made.inward[i] = sl_cross(normal, made.along[i]);
-        made.on_edge[i] = sl_sub(corners[i], sl_scale(made.inward[i], margin));
+static blocker blocker_of(sl_flat_polygon face, double margin) {
+    blocker made = {.normal = face.normal, .count = face.count};
+    for (int i = 0; i < face.count; i++) {
+        made.along[i] = sl_normalize(sl_sub(face.corners[(i + 1) % face.count], face.corners[i]));
+        made.inward[i] = sl_cross(face.normal, made.along[i]);
+        made.on_edge[i] = sl_sub(face.corners[i], sl_scale(made.inward[i], margin));
     }
     return made;
 }
 
-/* What is behind the face as seen from the eye. `side` is 1 if the eye is in front, else -1. */
-static sl_shadow cone_behind(const blocker *face, const sl_viewpoint *view, double side) {
-    sl_shadow cone = {.count = 4};
-    for (int i = 0; i < 3; i++) {
+/* What is behind the face as seen from the eye. */
+static sl_shadow cone_behind(const blocker *face, const sl_viewpoint *view) {
+    double side = copysign(1, sl_dot(face->normal, sl_sub(view->eye, face->on_edge[0])));
+    sl_shadow cone = {.count = face->count + 1};
+    for (int i = 0; i < face->count; i++) {
         sl_vec3 normal = sl_cross(sl_sub(view->eye, face->on_edge[i]), face->along[i]);
         cone.planes[i] = plane_through(face->on_edge[i], sl_scale(sl_normalize(normal), side));
     }
-    cone.planes[3] = plane_through(face->on_edge[0], sl_scale(face->normal, -side));
-    cone.planes[3].offset -= CONTACT * view->margin;
+    cone.planes[face->count] = plane_through(face->on_edge[0], sl_scale(face->normal, -side));
+    cone.planes[face->count].offset -= CONTACT * view->margin;
     return cone;
 }
 
-/* The points that touch the face, or would once they were moved by `lift`. */
+/* The points that touch a triangle, or would once they were moved by `lift`. */
 static sl_shadow slab_around(const blocker *face, sl_vec3 lift, double thickness) {
     sl_shadow slab = {.count = 5};
     for (int i = 0; i < 3; i++) {
@@ -113,9 +113,9 @@ static bool try_face(void *data, const sl_candidate *candidate) {
         !sl_blocks_movement(view->enclosures, candidate)) {
         return true;
     }
-    blocker widened = blocker_of(candidate->triangle, normal, view->margin);
-    sl_shadow shadow = touches ? slab_around(&widened, lift, CONTACT * view->margin)
-                               : cone_behind(&widened, view, copysign(1, from));
+    blocker widened = blocker_of(sl_flat_polygon_of(candidate->triangle), view->margin);
+    sl_shadow shadow =
+        touches ? slab_around(&widened, lift, CONTACT * view->margin) : cone_behind(&widened, view);
     if (holds(&shadow, search->point)) {
         search->fraction = fraction;
         search->face = candidate->face;
@@ -128,22 +128,36 @@ static size_t cached_count(const sl_viewpoint *view) {
     return view->found < SL_CACHED_SHADOWS ? view->found : SL_CACHED_SHADOWS;
 }
 
-static const sl_shadow *find_cached(const sl_viewpoint *view, const sl_vec3 *points, size_t count) {
+static bool holds_all(const sl_shadow *shadow, const sl_vec3 *points, size_t count) {
+    size_t held = 0;
+    while (held < count && holds(shadow, points[held])) {
+        held++;
+    }
+    return held == count;
+}
+
+static const sl_shadow *find_cached(const sl_viewpoint *view, sl_vec3 point) {
     sl_work_add(&view->context->scratch->work, cached_count(view) / 4);
     for (size_t i = 0; i < cached_count(view); i++) {
-        size_t held = 0;
-        while (held < count && holds(&view->cache[i], points[held])) {
-            held++;
-        }
-        if (held == count) {
+        if (holds(&view->cache[i], point)) {
             return &view->cache[i];
         }
     }
     return NULL;
 }
 
-bool sl_viewpoint_hides(const sl_viewpoint *view, const sl_vec3 *points, size_t count) {
-    return find_cached(view, points, count) != NULL;
+static void try_next_shadow(sl_viewpoint *view) {
+    view->last_used = view->last_used + 1 < cached_count(view) ? view->last_used + 1 : 0;
+}
+
+bool sl_viewpoint_hides(sl_viewpoint *view, const sl_vec3 *points, size_t count) {
+    sl_work_add(&view->context->scratch->work, cached_count(view) / 4);
+    for (size_t i = 0; i < cached_count(view); i++, try_next_shadow(view)) {
+        if (holds_all(&view->cache[view->last_used], points, count)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 /* Only the corner that is farthest behind each plane need be tried. */
@@ -159,10 +173,11 @@ static bool holds_box(const sl_shadow *shadow, sl_vec3 low, sl_vec3 high) {
     return true;
 }
 
-bool sl_viewpoint_hides_box(const sl_viewpoint *view, const sl_box *box) {
+bool sl_viewpoint_hides_box(sl_viewpoint *view, const sl_box *box) {
     sl_work_add(&view->context->scratch->work, cached_count(view) / 4);
-    for (size_t i = 0; i < cached_count(view); i++) {
-        if (holds_box(&view->cache[i], sl_vec3_load(box->min), sl_vec3_load(box->max))) {
+    for (size_t i = 0; i < cached_count(view); i++, try_next_shadow(view)) {
+        if (holds_box(&view->cache[view->last_used], sl_vec3_load(box->min),
+                      sl_vec3_load(box->max))) {
             return true;
         }
     }
@@ -171,7 +186,7 @@ bool sl_viewpoint_hides_box(const sl_viewpoint *view, const sl_box *box) {
 
 bool sl_find_shadow(sl_viewpoint *view, const sl_triangle *ground, sl_vec3 point,
                     sl_shadow *shadow) {
-    const sl_shadow *cached = find_cached(view, &point, 1);
+    const sl_shadow *cached = find_cached(view, point);
     if (cached) {
         *shadow = *cached;
         return true;
@@ -192,6 +207,11 @@ bool sl_find_shadow(sl_viewpoint *view, const sl_triangle *ground, sl_vec3 point
     sl_overlap_segment(view->context, &view->filter, from, to, radius, try_face, &search);
     /* Whether a contact hides a point depends on the point's triangle, so only cones are kept. */
     if (search.fraction < 1) {
+        /* One shadow for a whole wall hides boxes that lie across its seams. */
+        blocker wall =
+            blocker_of(sl_flat_polygon_around(search.face, view->margin / 16), view->margin);
+        sl_shadow wider = cone_behind(&wall, view);
+        *shadow = holds(&wider, point) ? wider : *shadow;
         view->cache[view->found++ % SL_CACHED_SHADOWS] = *shadow;
     }
     return search.fraction < INFINITY;
@@ -208,7 +228,7 @@ typedef struct contacts {
 static bool add_contact(void *data, const sl_candidate *candidate) {
     contacts *found = data;
     sl_vec3 normal = sl_normalize(sl_triangle_normal(candidate->triangle));
-    blocker widened = blocker_of(candidate->triangle, normal, found->view->margin);
+    blocker widened = blocker_of(sl_flat_polygon_of(candidate->triangle), found->view->margin);
     sl_shadow slab = slab_around(&widened, (sl_vec3){0, 0, 0}, found->rounding);
     if (holds(&slab, found->view->eye) && sl_blocks_movement(found->view->enclosures, candidate)) {
         double upness = sl_dot(normal, found->up);
@@ -239,7 +259,7 @@ bool sl_viewpoint_move(sl_viewpoint *view, const float point[3]) {
     double rounding = sl_rounding_slack(sl_minf(size, sl_box_size(&description->bounds))) / 2;
     view->margin = sl_max(description->tolerance / 40, sl_max(rounding, size * 0x1p-40));
     view->eye = sl_vec3_load(point);
-    view->found = 0;
+    view->found = view->last_used = 0;
     /* Feet on top of a mover are outside it, and feet at the bottom of one are inside. */
     sl_vec3 plan = sl_to_plan(sl_plan_axes_for(description->up), point);
     double lifted = plan.z + LIFT * view->margin;

@@ -3,13 +3,15 @@
 #define SL_QUERIES_CHARACTER_SHADOWS_H
 
 #include "queries/character/enclosures.h"
+#include "queries/character/flat_polygon.h"
 
 enum {
-    SL_MAX_SHADOW_PLANES = 5,
+    SL_MAX_SHADOW_PLANES = SL_MAX_FLAT_CORNERS + 1,
     SL_CACHED_SHADOWS = 32,
 };
 
-/* A convex volume that one face hides. It is in front of all the planes, which have unit normals.
+/* A convex volume that one flat piece of wall hides. It is in front of all the planes, which have
+ * unit normals.
  */
 typedef struct sl_shadow {
     sl_plane planes[SL_MAX_SHADOW_PLANES];
@@ -24,14 +26,15 @@ typedef struct sl_viewpoint {
     double margin; /* Each face is widened by this, so that no seam lets anything show. */
     sl_shadow cache[SL_CACHED_SHADOWS]; /* The latest found, which are tried first. */
     size_t found;
+    size_t last_used; /* Things come in order of distance, so this one often hides the next. */
 } sl_viewpoint;
 
 /* Set the first three fields beforehand. False when memory ran out. */
 bool sl_viewpoint_move(sl_viewpoint *view, const float point[3]);
 
 /* Whether one of the cached shadows holds all the points. */
-bool sl_viewpoint_hides(const sl_viewpoint *view, const sl_vec3 *points, size_t count);
-bool sl_viewpoint_hides_box(const sl_viewpoint *view, const sl_box *box);
+bool sl_viewpoint_hides(sl_viewpoint *view, const sl_vec3 *points, size_t count);
+bool sl_viewpoint_hides_box(sl_viewpoint *view, const sl_box *box);
 
 /* Finds a shadow that holds a point on a ground triangle. False if the point is in plain view. */
 bool sl_find_shadow(sl_viewpoint *view, const sl_triangle *ground, sl_vec3 point,
