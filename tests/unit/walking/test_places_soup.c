@@ -192,7 +192,8 @@ static size_t check_even(const level *map, const oracle_raster *least,
         }
     }
     /* Pearson's statistic, and five of its standard deviations. */
-    if (cells > 0 && !(squares * cells / sum - sum <= cells + 5 * sqrt(2 * cells))) {
+    bool has_samples = result->point_count == MANY_POINTS ? cells > 0 : sum > 0;
+    if (has_samples && !(squares * cells / sum - sum <= cells + 5 * sqrt(2 * cells))) {
         level_fail(map, "the points are uneven", (outcome){0}, (oracle_walk_end){0});
     }
     free(tallies);
