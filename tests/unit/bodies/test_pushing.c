@@ -122,6 +122,35 @@ static void a_thin_lift_does_not_drop_the_rider_that_it_crushes(void **state) {
     }
 }
 
+static void it_is_pushed_up_a_step_and_kept_to_a_slope(void **state) {
+    static const float speeds[] = {0.02F, 0.1F, 0.5F, 6};
+    builder_box((sl_box){{1, -9, 0}, {2, 9, 0.35F}});
+    builder_ramp(&builder, 2, 4, -9, 9, 0.35F, 0);
+    const sl_world *world = with_door(0.02F);
+    for (size_t i = 0; i < COUNT_OF(speeds); i++) {
+        put_mover(instance, DOOR, SL_OBJECT_SOLID, (sl_box){{-0.02F, -5, 0}, {0, 5, 3}});
+        character one = person_at(world, 0.3F, (float)i, 0);
+        for (int j = 1; speeds[i] * (float)j < 6.01; j++) {
+            place_mover(instance, DOOR, speeds[i] * (float)j, 0, 0);
+            assert_int_equal(tick(&one, 0, 0, -0.001F), SL_MOVE_GROUNDED);
+        }
+        assert_point(one.feet, 6.3F, (float)i, 0);
+    }
+}
+
+static void a_seam_does_not_hold_it_when_it_is_pushed_two_ways(void **state) {
+    builder_floor(&builder, -5, 0, -5, 5, 10);
+    builder_floor(&builder, 0, 5, -5, 5, 10);
+    const sl_world *world = with_door(0.02F);
+    for (int i = 0; i < 40; i++) {
+        float x = -0.01F * (float)i;
+        put_mover(instance, DOOR, SL_OBJECT_SOLID, (sl_box){{-3, -5, 0}, {x - 0.2F, 5, 20}});
+        character one = person_at(world, x, 4, 8.21F);
+        assert_int_equal(tick(&one, 0, 0, 0), SL_MOVE_AIRBORNE);
+        assert_point(one.feet, x + 0.1F, 4, 8.2F);
+    }
+}
+
 /* The door is an object, so its pose turns it about the world's origin, far from its hinge. */
 static void a_door_that_swings_keeps_it_in_front(void **state) {
     builder_box((sl_box){{30, 19.98F, 0}, {36, 20, 3}})->flags |= SL_OBJECT_MOVABLE;
@@ -195,6 +224,8 @@ int main(void) {
         scene_test(a_thin_door_crushes_it_for_as_long_as_they_overlap),
         scene_test(a_thin_plate_lifts_it_or_crushes_it_on_the_floor),
         scene_test(a_thin_lift_does_not_drop_the_rider_that_it_crushes),
+        scene_test(it_is_pushed_up_a_step_and_kept_to_a_slope),
+        scene_test(a_seam_does_not_hold_it_when_it_is_pushed_two_ways),
         scene_test(a_door_that_swings_keeps_it_in_front),
         scene_test(the_walls_of_a_fast_cabin_leave_its_rider_alone),
         scene_test(what_is_teleported_pushes_nothing_on_its_way),

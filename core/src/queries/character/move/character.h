@@ -178,6 +178,9 @@ bool sl_is_on_step(sl_character *character, const sl_touch *touch);
  * stays where it was and the answer is false. */
 bool sl_character_push_out(sl_character *character, double depth);
 
+/* The same, but one that stands keeps to the ground, and a mover can push it up a step. */
+bool sl_character_give_way(sl_character *character);
+
 /* The same at the start of a tick, where it may also be inside a solid or under a floor. */
 bool sl_character_escape(sl_character *character);
 
@@ -192,7 +195,10 @@ void sl_character_drag(sl_character *character, sl_vec3 by);
 /* Puts it on the ground if there is some within that distance below. */
 bool sl_character_drop(sl_character *character, double distance);
 
-/* The same within the world's tolerance, for feet that the caller has rounded. */
+/* If it has left that ground by going that far across, puts it on any that follows on from it. */
+void sl_character_keep_to_ground(sl_character *character, const sl_support *before, double length);
+
+/* A drop within the world's tolerance, for feet that the caller has rounded. */
 void sl_character_settle(sl_character *character);
 
 /* riding.c, for an instance that has a table of riders. */

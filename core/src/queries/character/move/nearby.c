@@ -230,6 +230,24 @@ void sl_character_find_touches(sl_character *character) {
     }
 }
 
+/* Whether the facet is behind something that it overlaps and is leaving, as the next triangle of a
+ * wall is. It would otherwise catch on their seam. */
+static bool is_left_behind(const sl_character *character, const sl_facet *facet, sl_vec3 by) {
+    for (size_t i = 0; i < character->touches.count; i++) {
+        const sl_separation *apart = &character->touches.items[i].apart;
+        bool is_behind = apart->gap < -character->skin && sl_dot(apart->normal, by) > 0 &&
+                         sl_dot(apart->normal, sl_sub(character->center, apart->point)) > 0;
+        for (int j = 0; j < 3; j++) {
+            is_behind &=
+                sl_dot(apart->normal, sl_sub(facet->corners[j], apart->point)) < character->skin;
+        }
+        if (is_behind) {
+            return true;
+        }
+    }
+    return false;
+}
+
 double sl_character_advance(sl_character *character, sl_vec3 by, bool is_leaving, sl_touch *touch) {
     sl_convex_motion motion = {character->shape, character->center, by, character->skin};
     sl_shape_hit first = SL_NO_SHAPE_HIT;
@@ -237,7 +255,8 @@ double sl_character_advance(sl_character *character, sl_vec3 by, bool is_leaving
     for (face_cursor near = faces_near(character, &motion); next_face(&near);) {
         sl_shape_hit hit = {.face = near.face};
         hit.fraction = sl_convex_cast(&motion, &near.facet, first.fraction, &hit.normal);
-        if (hit.fraction > 1 || (hit.fraction < 0 && (is_leaving || sl_dot(hit.normal, by) >= 0))) {
+        if (hit.fraction > 1 || (hit.fraction < 0 && (is_leaving || sl_dot(hit.normal, by) >= 0)) ||
+            (is_leaving && is_left_behind(character, &near.facet, by))) {
             continue;
         }
         hit.fraction = sl_max(hit.fraction, 0);

@@ -64,6 +64,45 @@ bool sl_character_push_out(sl_character *character, double depth) {
     return !is_deeper(character, 1.5 * character->skin);
 }
 
+/* Its last move left it under a quarter of a skin deep, and rounding adds less than that. */
+static double resting_depth(const sl_character *character) {
+    return character->skin / 2;
+}
+
+/* Up along the mover that it is deepest in, out of that, and down. */
+static bool push_over_step(sl_character *character, const sl_support *before) {
+    sl_character_mark start = sl_character_mark_now(character);
+    character->passed = character->touches.items[0].face.placed;
+    sl_character_advance(character, (sl_vec3){0, 0, character->climb}, false, &(sl_touch){0});
+    character->passed = NULL;
+    sl_character_look(character);
+    if (sl_character_push_out(character, resting_depth(character)) &&
+        sl_character_drop(character, character->climb) &&
+        character->support.point.z <= before->point.z + character->climb) {
+        return true;
+    }
+    sl_character_go_back(character, start);
+    sl_character_look(character);
+    return false;
+}
+
+bool sl_character_give_way(sl_character *character) {
+    if (!is_deeper(character, resting_depth(character))) {
+        return true;
+    }
+    sl_support before = character->support;
+    sl_vec3 start = character->center;
+    bool is_pushed = sl_face_has_moved(character->touches.items[0].face);
+    if (!sl_character_push_out(character, resting_depth(character))) {
+        return is_pushed && sl_is_supported(&before) && push_over_step(character, &before);
+    }
+    if (sl_is_supported(&before)) {
+        sl_character_keep_to_ground(character, &before,
+                                    sl_plan_length(sl_sub(character->center, start)));
+    }
+    return true;
+}
+
 /* A way out of a solid, through one of its faces. */
 typedef struct way_out {
     sl_touch touch;
@@ -144,7 +183,7 @@ static void find_exits(exit_search *search, const sl_placed_mesh *mover) {
 
 /* Only the shortest ways out of a mover are tried, so that one which presses it against a wall
  * crushes it, and does not send it out at the back. */
-static bool leave(sl_character *character, const sl_placed_mesh *mover, double depth) {
+static bool leave(sl_character *character, const sl_placed_mesh *mover) {
     exit_search search = {character, .count = 0};
     find_exits(&search, mover);
     sl_character_mark start = sl_character_mark_now(character);
@@ -158,7 +197,7 @@ static bool leave(sl_character *character, const sl_placed_mesh *mover, double d
         character->passed = NULL;
         sl_character_look(character);
         const sl_placed_mesh *other;
-        if (sl_character_push_out(character, depth) && !is_enclosed(character, &other)) {
+        if (sl_character_give_way(character) && !is_enclosed(character, &other)) {
             return true;
         }
         sl_character_go_back(character, start);
@@ -167,10 +206,14 @@ static bool leave(sl_character *character, const sl_placed_mesh *mover, double d
     return false;
 }
 
-/* Whether it is well into the back of a floor that has not moved. */
-static bool is_under_floor(const sl_character *character, const sl_touch *touch) {
-    if (touch->apart.gap > -2 * character->skin || touch->apart.normal.z > -SL_WALL_NORMAL_UP ||
-        touch->footing == SL_FOOTING_WALL || sl_face_has_moved(touch->face) ||
+/* Whether it is deep in a floor that has not moved, or at all into the back of one. */
+static bool is_sunk_in(const sl_character *character, const sl_touch *touch) {
+    double radius = character->shape.radius;
+    double least_depth = touch->apart.normal.z < -SL_WALL_NORMAL_UP ? 2 * character->skin
+                         : touch->is_walkable                       ? radius / 2
+                                                                    : radius;
+    if (touch->apart.gap > -least_depth || touch->footing == SL_FOOTING_WALL ||
+        sl_face_has_moved(touch->face) ||
         !(sl_listed_flags(&character->nearby, touch->face) & SL_OBJECT_GROUND)) {
         return false;
     }
@@ -190,20 +233,20 @@ static bool belongs_below(sl_character *character, const sl_touch *floor) {
     return !isinf(below.height) && !below.faces_down;
 }
 
-/* The shortest way out of a floor may be down, and out of the world. This puts it on top instead,
- * and returns whether it fits there. */
-static bool rise_through_floor(sl_character *character, double depth) {
+/* The shortest way out of a floor may be aside, or down and out of the world. This puts it on top
+ * instead, and returns whether it fits there. */
+static bool rise_through_floor(sl_character *character) {
     const sl_move_workspace *workspace = character->workspace;
     size_t index = 0;
     while (index < workspace->touches.count &&
-           !is_under_floor(character, &workspace->touches.items[index])) {
+           !is_sunk_in(character, &workspace->touches.items[index])) {
         index++;
     }
     if (index == workspace->touches.count) {
         return false;
     }
     sl_touch floor = workspace->touches.items[index];
-    if (belongs_below(character, &floor)) {
+    if (floor.apart.normal.z < 0 && belongs_below(character, &floor)) {
         return false;
     }
     sl_character_mark start = sl_character_mark_now(character);
@@ -213,7 +256,10 @@ static bool rise_through_floor(sl_character *character, double depth) {
     sl_character_choose_one_way_ground(character);
     sl_character_look(character);
     const sl_placed_mesh *mover;
-    if (sl_character_push_out(character, depth) && !is_enclosed(character, &mover)) {
+    if (sl_character_give_way(character) && !is_enclosed(character, &mover)) {
+        if (!sl_is_supported(&character->support)) {
+            sl_character_drop(character, character->shape.radius);
+        }
         return true;
     }
     sl_character_go_back(character, start);
@@ -223,12 +269,10 @@ static bool rise_through_floor(sl_character *character, double depth) {
 }
 
 bool sl_character_escape(sl_character *character) {
-    /* Its last move left it under a quarter of a skin deep, and rounding adds less than that. */
-    double depth = character->skin / 2;
     const sl_placed_mesh *mover;
-    if (is_deeper(character, depth) && rise_through_floor(character, depth)) {
+    if (is_deeper(character, resting_depth(character)) && rise_through_floor(character)) {
         return true;
     }
-    return is_enclosed(character, &mover) ? leave(character, mover, depth)
-                                          : sl_character_push_out(character, depth);
+    return is_enclosed(character, &mover) ? leave(character, mover)
+                                          : sl_character_give_way(character);
 }

@@ -110,7 +110,7 @@ static bool replay_step(sl_character *character, sl_stand_in *carrier, double fr
     } else {
         sl_character_look(character);
     }
-    return sl_character_push_out(character, character->skin / 2);
+    return sl_character_give_way(character);
 }
 
 /* Takes a mover's own mesh, or a stand-in's. */

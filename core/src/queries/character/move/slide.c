@@ -226,7 +226,7 @@ static bool is_near_below(const sl_character *character, const sl_support *befor
     return way.z >= fall - character->climb;
 }
 
-static void keep_to_ground(sl_character *character, const sl_support *before, double length) {
+void sl_character_keep_to_ground(sl_character *character, const sl_support *before, double length) {
     double up = sl_max(character->rules.min_up, SL_WALL_NORMAL_UP);
     double steepest = sqrt(1 - up * up) / up;
     sl_character_mark start = sl_character_mark_now(character);
@@ -336,7 +336,7 @@ static void walk(sl_character *character, sl_vec3 wanted) {
         }
     }
     sl_character_look(character);
-    keep_to_ground(character, &before, sl_plan_length(wanted));
+    sl_character_keep_to_ground(character, &before, sl_plan_length(wanted));
 }
 
 /* Ground counts from a skin away. From near that limit, rounding could leave it in the air. */
