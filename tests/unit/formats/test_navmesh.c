@@ -33,7 +33,9 @@ static detour *bake_hills(int side, int tile_cells, float offset) {
         for (int k = 0; k < 6 && (is_bridge ? z / 6 == 2 : !is_pit); k++, count++) {
             float corner[2] = {(float)(x + around[k][0]), (float)(z + around[k][1])};
             vertices[count][0] = offset + corner[0];
-            vertices[count][1] = is_bridge ? 7 : 1.5F * sinf(corner[0] / 4) * cosf(corner[1] / 5);
+            /* The bumps make tiles meet at different heights. */
+            float hill = 1.5F * sinf(corner[0] / 4) * cosf(corner[1] / 5);
+            vertices[count][1] = is_bridge ? 7 : hill + 0.2F * sinf(corner[0] * corner[1]);
             vertices[count][2] = corner[1] - offset / 2;
             areas[count / 3] = stripes[x / 7 % 3];
         }
