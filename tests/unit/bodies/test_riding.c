@@ -146,6 +146,12 @@ static void a_lift_that_is_level_with_the_floor_takes_it_up(void **state) {
     }
 }
 
+static void it_comes_up_out_of_a_thin_lift(void **state) {
+    character one = person_at(with_lift(), 1, 0.5F, -1.3F);
+    assert_int_equal(tick(&one, 0, 0, FALL), SL_MOVE_GROUNDED);
+    assert_point(one.feet, 1, 0.5F, 0);
+}
+
 static void it_falls_past_the_place_where_a_lift_was(void **state) {
     character one = person_at(with_lift(), 0, 0, 0.5F);
     place_mover(instance, LIFT, 0, 0, -3);
@@ -326,6 +332,7 @@ int main(void) {
         scene_test(new_feet_are_not_carried_by_a_change_that_is_old),
         scene_test(new_feet_are_carried_in_their_first_tick),
         scene_test(a_lift_that_is_level_with_the_floor_takes_it_up),
+        scene_test(it_comes_up_out_of_a_thin_lift),
         scene_test(it_falls_past_the_place_where_a_lift_was),
         scene_test(it_turns_with_a_platform),
         scene_test(it_stays_on_a_deck_that_rocks),

@@ -206,14 +206,16 @@ static bool leave(sl_character *character, const sl_placed_mesh *mover) {
     return false;
 }
 
-/* Whether it is deep in a floor that has not moved, or at all into the back of one. */
+/* Whether it is deep in a floor, or at all into the back of one. A mover may have come down on it,
+ * so counts only if it goes through its axis. */
 static bool is_sunk_in(const sl_character *character, const sl_touch *touch) {
-    double radius = character->shape.radius;
-    double least_depth = touch->apart.normal.z < -SL_WALL_NORMAL_UP ? 2 * character->skin
-                         : touch->is_walkable                       ? radius / 2
-                                                                    : radius;
+    double least_depth = character->shape.radius;
+    if (!sl_face_has_moved(touch->face)) {
+        least_depth = touch->is_walkable ? least_depth / 2 : least_depth;
+        least_depth =
+            touch->apart.normal.z < -SL_WALL_NORMAL_UP ? 2 * character->skin : least_depth;
+    }
     if (touch->apart.gap > -least_depth || touch->footing == SL_FOOTING_WALL ||
-        sl_face_has_moved(touch->face) ||
         !(sl_listed_flags(&character->nearby, touch->face) & SL_OBJECT_GROUND)) {
         return false;
     }
@@ -221,8 +223,7 @@ static bool is_sunk_in(const sl_character *character, const sl_touch *touch) {
     return sl_triangle_upness(&triangle, character->context->world->description.up) > 0;
 }
 
-/* Whether it has a floor near its feet, or any at all if just the top of its head is in this one.
- */
+/* Whether it has a floor near its feet, or any at all if just its head is in this one. */
 static bool belongs_below(sl_character *character, const sl_touch *floor) {
     sl_vec3 feet = sl_character_feet(character);
     double lowest = floor->apart.gap < -character->shape.radius / 2
@@ -270,9 +271,10 @@ static bool rise_through_floor(sl_character *character) {
 
 bool sl_character_escape(sl_character *character) {
     const sl_placed_mesh *mover;
-    if (is_deeper(character, resting_depth(character)) && rise_through_floor(character)) {
+    bool is_in_solid = is_enclosed(character, &mover);
+    if (!mover && !character->crusher && is_deeper(character, resting_depth(character)) &&
+        rise_through_floor(character)) {
         return true;
     }
-    return is_enclosed(character, &mover) ? leave(character, mover)
-                                          : sl_character_give_way(character);
+    return is_in_solid ? leave(character, mover) : sl_character_give_way(character);
 }
