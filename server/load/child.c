@@ -235,6 +235,7 @@ sl_status sl_read_in_child(const sl_reading *reading, sl_arena *arena, sl_scene 
     if (self.silent) {
         explain_silence(reading->path, ending, error);
     }
+    sl_buffer_free(&self.received);
     sl_error cause;
     *arena = (sl_arena){.limit_bytes = reading->limits->reader_bytes};
     if (status == SL_OK &&
@@ -242,7 +243,6 @@ sl_status sl_read_in_child(const sl_reading *reading, sl_arena *arena, sl_scene 
                         &cause) != SL_OK) {
         status = SL_FAIL(error, cause.status, "%s: %.300s", reading->path, cause.message);
     }
-    sl_buffer_free(&self.received);
     sl_buffer_free(&self.scene);
     return status;
 }

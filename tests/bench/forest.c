@@ -5,6 +5,7 @@
 
 #include <math.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 enum {
@@ -270,18 +271,29 @@ figures row_forest_start(level *map) {
     return found;
 }
 
+/* Of the daemons and readers that have ended. It leaves out the system's time to supply memory. */
+static double children_user_ms(void) {
+    struct rusage usage;
+    getrusage(RUSAGE_CHILDREN, &usage);
+    return 1e3 * (double)usage.ru_utime.tv_sec + 1e-3 * (double)usage.ru_utime.tv_usec;
+}
+
 figures row_forest_growth(level *map) {
     (void)map;
     static const size_t sides[] = {1297, OUTDOOR_SIDE, 12957}; /* Each has ten times the area. */
-    fputs("     trees start (ms)        MiB   peak MiB sight (ns)        hit     ground\n", stderr);
+    fputs(
+        "     trees start (ms)  user (ms)        MiB   peak MiB sight (ns)        hit     ground\n",
+        stderr);
     for (size_t i = 0, count = PLACEMENTS / 10; i < sizeof sides / sizeof *sides;
          i++, count *= 10) {
         forest self = plant(sides[i], count);
         write_files(&self);
+        double user_ms = children_user_ms();
         double start_ns = serve(&self);
+        user_ms = children_user_ms() - user_ms;
         remove_files(&self);
-        fprintf(stderr, "%10zu %10.0f %10.0f %10.0f", count, start_ns / 1e6, self.resident_mib,
-                self.peak_mib);
+        fprintf(stderr, "%10zu %10.0f %10.0f %10.0f %10.0f", count, start_ns / 1e6, user_ms,
+                self.resident_mib, self.peak_mib);
         outdoors_build(self.run, &self.scene);
         outdoors_print_times(self.run);
         outdoors_free(self.run);

@@ -113,8 +113,8 @@ static void fill_block(const sl_grid_source *source, const sl_grid_part *part,
     /* Unused lanes hold a triangle too, so that no edge has a length of 0. */
     for (size_t corner = 0; corner < 4; corner++) {
         for (size_t i = 0; i < SL_GRID_BLOCK; i++) {
-            block.across[corner][i] = corner == 1;
-            block.along[corner][i] = corner == 2;
+            block.across[corner][i] = corner == 1 ? 1.0F : 0.0F;
+            block.along[corner][i] = corner == 2 ? 1.0F : 0.0F;
         }
     }
     for (size_t i = 0; i < block.count; i++) {

@@ -204,7 +204,7 @@ static bool find_bounds(sl_world_data *world, const uint32_t *fixed, size_t coun
             sl_height_tree_placed_bounds(mesh->heights, &first->placement, SIDES * self.openings);
         return true;
     }
-    sl_centroid *sides = malloc(SIDES * count * sizeof *sides);
+    sl_centroid *sides = malloc((SIDES * count + 1) * sizeof *sides);
     size_t side_count = 0;
     for (size_t i = 0; sides && i < count; i++) {
         side_count += list_sides(world, fixed[i], sides + side_count);

@@ -85,6 +85,16 @@ def test_a_copy_has_its_originals_keys_in_any_part_of_the_description():
     assert part.object_keys.names == ["species", *WORDY]
 
 
+@pytest.mark.parametrize("kind", ["objects", "volumes"])
+@pytest.mark.parametrize("fields", [{"keys_like": 1}, {"keys_like": 0, "keys": [{"name": "a"}]}])
+def test_keys_like_names_an_earlier_part_in_place_of_keys(kind, fields):
+    scene = sightline.Scene()
+    scene._append(**{kind: [{}, fields]})
+    with start_daemon(SAMPLE) as daemon, sightline.Client(address=daemon.address) as client:
+        with pytest.raises(sightline.InvalidError, match=rf"{kind}\[1\]: keys_like must"):
+            client.upload("sample", scene)
+
+
 def test_the_command_lists_and_exports_shared_keys(tmp_path):
     path = table(tmp_path, as_rows(SPOTS), as_obj(VERTICES, FACES), keys=KEYS)
     with start_daemon(path) as daemon:

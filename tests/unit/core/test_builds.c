@@ -213,18 +213,20 @@ static void brushes_count_in_the_estimate(void **state) {
 
 static void a_height_fields_faces_count_once_in_the_estimate(void **state) {
     enum {
-        SIDE = 513
+        SIDE = 513,
+        TILES = 20
     };
     static uint16_t samples[SIDE * SIDE], surfaces[2 * SIDE * SIDE];
     static uint8_t translucent[2 * SIDE * SIDE];
     sl_height_field field = {SIDE, SIDE, samples, .spacing = {1, 1}, .scale = 1};
-    sl_object tiles[20];
-    for (size_t i = 0; i < COUNT_OF(tiles); i++) {
+    sl_object *tiles = calloc(TILES, sizeof *tiles);
+    require(tiles);
+    for (size_t i = 0; i < TILES; i++) {
         tiles[i] = (sl_object){.flags = SL_OBJECT_SOLID, .height_field = &field};
     }
-    sl_scene scene = {.objects = tiles, .object_count = COUNT_OF(tiles)};
+    sl_scene scene = {.objects = tiles, .object_count = TILES};
     sizes plain = sizes_of(&scene);
-    for (size_t i = 0; i < COUNT_OF(tiles); i++) {
+    for (size_t i = 0; i < TILES; i++) {
         tiles[i].surfaces = surfaces;
         tiles[i].translucent = translucent;
     }
@@ -232,6 +234,7 @@ static void a_height_fields_faces_count_once_in_the_estimate(void **state) {
     size_t once = sizeof surfaces + sizeof translucent;
     assert_int_equal(marked.estimated - plain.estimated, once);
     assert_in_range(marked.held - plain.held, once * 9 / 10, once);
+    free(tiles);
 }
 
 int main(void) {
