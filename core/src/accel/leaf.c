@@ -67,7 +67,7 @@ void sl_leaf_fill(sl_triangle_leaf *leaf, sl_leaf_planes *planes, sl_run run,
     leaf->radius = (float)(radius * (1 + 0x1p-22));
     for (size_t lane = 0; lane < run.count; lane++) {
         uint32_t index = run.fragments[lane].item;
-        store_bounds(leaf, lane, sl_triangle_box(&triangles[index]));
+        store_bounds(leaf, lane, sl_fragment_box(&run.fragments[lane]));
         leaf->layers[lane] = layers ? layers[index] : UINT32_MAX;
         leaf->triangles[lane] = index;
     }

@@ -29,8 +29,8 @@ typedef struct sl_leaf_planes {
     float weights[2][4][SL_BVH_WIDTH]; /* Barycentric, of the second and third vertices. */
 } sl_leaf_planes;
 
-/* The run has from 1 to SL_BVH_WIDTH triangles. `layers` is as for the tree. Both parts must start
- * as zeros, and `planes` may be NULL. */
+/* The run has from 1 to SL_BVH_WIDTH triangles, each within its fragment's box. `layers` is as for
+ * the tree. Both parts must start as zeros, and `planes` may be NULL. */
 void sl_leaf_fill(sl_triangle_leaf *leaf, sl_leaf_planes *planes, sl_run run,
                   const sl_triangle *triangles, const uint32_t *layers);
 

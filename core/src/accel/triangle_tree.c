@@ -166,9 +166,16 @@ static bool add_nodes(sl_triangle_tree *tree, sl_pool *pool, tree_builder *build
 
 static bool fill_leaves(void *context, size_t first, size_t end) {
     const tree_builder *builder = context;
+    int upward = builder->up == SL_AXIS_Y ? 1 : 2;
+    float shrink = 1 / builder->stretch[upward];
     for (size_t i = first; i < end; i++) {
-        sl_leaf_fill(&builder->leaves[i], builder->planes ? &builder->planes[i] : NULL,
-                     builder->leaf_runs.items[i], builder->triangles, builder->layers);
+        sl_run run = builder->leaf_runs.items[i];
+        for (size_t lane = 0; lane < run.count; lane++) {
+            run.fragments[lane].min[upward] *= shrink;
+            run.fragments[lane].max[upward] *= shrink;
+        }
+        sl_leaf_fill(&builder->leaves[i], builder->planes ? &builder->planes[i] : NULL, run,
+                     builder->triangles, builder->layers);
     }
     return true;
 }

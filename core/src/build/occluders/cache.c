@@ -76,8 +76,10 @@ static bool keep_leaves(cache_builder *builder, const uint32_t *layers) {
     sl_bounds bounds = bounds_of_kept(builder);
     for (size_t i = 0; i < builder->kept_count; i++) {
         sl_fragment fragments[SL_BVH_WIDTH];
-        for (size_t j = 0; j < SL_BVH_WIDTH; j++) {
-            fragments[j] = (sl_fragment){.item = builder->kept[i].triangles[j]};
+        for (size_t j = 0; j < builder->kept[i].count; j++) {
+            uint32_t triangle = builder->kept[i].triangles[j];
+            fragments[j] =
+                sl_fragment_of(sl_triangle_box(&world->mesh.triangles[triangle]), triangle);
         }
         sl_leaf_fill(&leaves[i], &planes[i], (sl_run){fragments, builder->kept[i].count, bounds},
                      world->mesh.triangles, layers);
