@@ -89,7 +89,7 @@ typedef struct sl_ground_edge {
 
 typedef SL_ARRAY(sl_ground_edge) sl_ground_edges;
 
-/* Faces that passed the walker's filter, from which a strip takes its own. */
+/* Faces from which a strip takes its own. One that the walker's filter refuses has no flags. */
 typedef struct sl_face_block {
     size_t count;
     sl_triangle triangles[SL_BLOCK_FACES];
