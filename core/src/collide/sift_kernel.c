@@ -15,6 +15,7 @@ typedef struct sifting {
     float radius;
     wide margin;
     wide entry, exit;
+    bool is_still;
 } sifting;
 
 WIDE_INLINE wide dot(wide3 a, wide3 b) {
@@ -36,9 +37,16 @@ WIDE_INLINE wide choose(wide_int first, wide a, wide b) {
 
 /* Narrows the fractions to those at which the projections overlap. */
 WIDE_INLINE void narrow(sifting *sift, wide a, wide b, wide c, wide reach, wide speed) {
+    wide low = wide_min(a, wide_min(b, c)) - reach;
+    wide high = wide_max(a, wide_max(b, c)) + reach;
+    /* This spares a division. The exit is negative if they are apart. */
+    if (sift->is_still) {
+        sift->exit = wide_min(sift->exit, wide_min(-low, high));
+        return;
+    }
     wide inverse = 1 / (wide)((wide_int)(wide_abs(speed) + tiny) | ((wide_int)speed & INT32_MIN));
-    wide low = (wide_min(a, wide_min(b, c)) - reach) * inverse;
-    wide high = (wide_max(a, wide_max(b, c)) + reach) * inverse;
+    low *= inverse;
+    high *= inverse;
     sift->entry = wide_max(sift->entry, wide_min(low, high));
     sift->exit = wide_min(sift->exit, wide_max(low, high));
 }
@@ -114,15 +122,15 @@ WIDE_INLINE wide3 normal_of(const wide3 corners[3]) {
     return cross(wide3_sub(corners[1], corners[0]), wide3_sub(corners[2], corners[0]));
 }
 
-uint32_t WIDE_NAME(sl_sift_packet)(const sl_face_packet *packet, size_t count,
-                                   const sl_sieve *sieve, float limit,
-                                   float entries[SL_PACKET_FACES]) {
+WIDE_INLINE uint32_t sift_packet(const sl_face_packet *packet, size_t count, const sl_sieve *sieve,
+                                 float limit, float entries[SL_PACKET_FACES], bool is_still) {
     uint32_t kept = 0;
     for (size_t lane = 0; lane < SL_PACKET_FACES && lane < count; lane += WIDE_LANES) {
         sifting sift = {.by = wide3_splat(sieve->by),
                         .half = wide3_splat(sieve->half),
                         .radius = sieve->radius,
-                        .exit = wide_splat(limit)};
+                        .exit = wide_splat(limit),
+                        .is_still = is_still};
         for (int i = 0; i < 3; i++) {
             const float(*rows)[SL_PACKET_FACES] = packet->corners[i];
             wide3 corner = {wide_load(rows[0] + lane), wide_load(rows[1] + lane),
@@ -145,4 +153,12 @@ uint32_t WIDE_NAME(sl_sift_packet)(const sl_face_packet *packet, size_t count,
         kept |= left << lane;
     }
     return kept;
+}
+
+uint32_t WIDE_NAME(sl_sift_packet)(const sl_face_packet *packet, size_t count,
+                                   const sl_sieve *sieve, float limit,
+                                   float entries[SL_PACKET_FACES]) {
+    return sieve->by[0] == 0 && sieve->by[1] == 0 && sieve->by[2] == 0
+               ? sift_packet(packet, count, sieve, limit, entries, true)
+               : sift_packet(packet, count, sieve, limit, entries, false);
 }

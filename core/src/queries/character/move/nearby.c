@@ -93,7 +93,7 @@ typedef struct face_cursor {
     sl_facet facet;
 } face_cursor;
 
-static face_cursor faces_near(sl_character *character, const sl_convex_motion *motion) {
+WIDE_INLINE face_cursor faces_near(sl_character *character, const sl_convex_motion *motion) {
     sl_vec3 end = sl_add(motion->from, motion->by);
     double spare = -motion->shrink;
     sl_vec3 extent = sl_add(sl_convex_extent(&motion->shape), (sl_vec3){spare, spare, spare});
