@@ -5,7 +5,7 @@
 #include "world/world.h"
 
 /* About the most memory that making the world's occluders holds at once. What is welded must have
- * been chosen, and the work must not be stopped. False when memory ran out. */
+ * been chosen. False when memory ran out. It is too low if the work was stopped. */
 bool sl_estimate_occluders(const sl_world_data *world, sl_work *work, size_t *bytes);
 
 #endif

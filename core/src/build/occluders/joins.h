@@ -6,7 +6,7 @@
 
 #include "world/context.h"
 
-/* False when memory ran out. The work is counted, and must not be stopped. */
+/* False when memory ran out. The choice is incomplete if the work was stopped. */
 bool sl_choose_welded(const sl_context *context, sl_welded *welded);
 
 #endif

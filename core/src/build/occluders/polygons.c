@@ -355,12 +355,9 @@ bool sl_make_occluders(const sl_context *context, const sl_collision_mesh *mesh)
         return true;
     }
     builder self = {calloc(1, sizeof *self.made), .up = context->world->description.up};
-    /* A large mesh is finished even if the call is told to stop. Otherwise a limit on work or a
-     * client's time-out could end every attempt, and none would ever be answered. */
     sl_work *work = &context->scratch->work;
     bool was_committed = work->committed;
-    work->committed |= mesh->triangle_count > 1 << 18 ||
-                       (mesh == &context->world->mesh && context->world->fixed.count > 0);
+    work->committed |= sl_must_finish_occluders(context->world, mesh);
     bool built = self.made && build(&self, context, mesh);
     work->committed = was_committed;
     sl_pool_free(&self.temporary);

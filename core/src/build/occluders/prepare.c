@@ -16,9 +16,11 @@ static bool make(const sl_context *context, const sl_collision_mesh *mesh, size_
 static bool plan(const sl_context *context, sl_world_data *world) {
     sl_work *work = &context->scratch->work;
     bool was_committed = work->committed;
-    work->committed = true;
-    world->occluders_are_planned = sl_choose_welded(context, &world->welded) &&
-                                   sl_estimate_occluders(world, work, &world->occluder_peak_bytes);
+    work->committed |= sl_must_finish_occluders(world, &world->mesh);
+    world->occluders_are_planned =
+        sl_choose_welded(context, &world->welded) &&
+        sl_estimate_occluders(world, work, &world->occluder_peak_bytes) &&
+        !sl_work_is_stopped(work);
     work->committed = was_committed;
     return world->occluders_are_planned;
 }
