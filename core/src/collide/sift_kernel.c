@@ -12,9 +12,9 @@ static const float tiny = 0x1p-60F;
 typedef struct sifting {
     wide3 corners[3];
     wide3 by, half;
-    float radius;
     wide margin;
     wide entry, exit;
+    float radius;
     bool is_still;
 } sifting;
 
