@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <string.h>
 
 #define SL_ARRAY(type)                                                                             \
     struct {                                                                                       \
@@ -35,5 +36,12 @@ void *sl_array_trim(void *items, size_t *capacity, size_t count, size_t item_byt
 #define SL_PUSH(array, ...)                                                                        \
     (SL_RESERVE(array, (array).count + 1) &&                                                       \
      ((array).items[(array).count] = (__VA_ARGS__), (array).count++, true))
+
+/* Copies the items of another array. */
+#define SL_EXTEND(array, other)                                                                    \
+    ((other).count == 0 || (SL_RESERVE(array, (array).count + (other).count) &&                    \
+                            (memcpy((array).items + (array).count, (other).items,                  \
+                                    (other).count * sizeof *(other).items),                        \
+                             (array).count += (other).count, true)))
 
 #endif

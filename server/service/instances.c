@@ -58,11 +58,11 @@ typedef struct sl_instance_shard {
 struct sl_instances {
     sl_job freeing;                   /* First, so that a pointer to it is one to this struct. */
     _Atomic(named_instance *) unused; /* What that job is to free. */
-    shard shards[SHARDS];
     const sl_limits *limits;
     sl_thread_pool *threads;
     atomic_size_t count;
     _Atomic uint64_t bytes;
+    shard shards[SHARDS];
 };
 
 static shard *shard_of(sl_instances *instances, const char *name) {

@@ -32,12 +32,14 @@ sl_status sl_instance_create(sl_world *world, const sl_instance_limits *limits,
         (sl_instance_limits){given.movers ? given.movers : DEFAULT_MOVERS,
                              given.viewers ? given.viewers : DEFAULT_VIEWERS,
                              given.billboards ? given.billboards : DEFAULT_BILLBOARDS};
+    sl_instance_begin(&made->data);
     *instance = made;
     return SL_OK;
 }
 
 void sl_instance_reset(sl_instance *instance) {
     sl_instance_clear(&instance->data);
+    sl_instance_begin(&instance->data);
 }
 
 void sl_instance_destroy(sl_instance *instance) {

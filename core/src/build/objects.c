@@ -116,6 +116,7 @@ static sl_status add_object(sl_build *build, size_t index, sl_object_info *info)
     SL_TRY(check_object(build, part, object, triangle_count));
     build->world->has_tied_ground |= object->ground_of.set;
     build->world->has_indoor_ground |= (object->flags & SL_OBJECT_INDOORS) != 0;
+    build->world->has_movable_objects |= (object->flags & SL_OBJECT_MOVABLE) != 0;
     size_t first = description->triangle_count;
     *info = (sl_object_info){
         .system = object->system,

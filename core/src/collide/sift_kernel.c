@@ -10,10 +10,10 @@ static const float tiny = 0x1p-60F;
 
 /* The corners are measured from where the shape starts. */
 typedef struct sifting {
-    wide3 corners[3];
-    wide3 by, half;
     wide margin;
     wide entry, exit;
+    wide3 by, half;
+    wide3 corners[3];
     float radius;
     bool is_still;
 } sifting;

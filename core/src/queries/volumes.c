@@ -24,13 +24,18 @@ sl_volume_lists *sl_volume_lists_begin(const sl_context *context, size_t item_co
     return lists;
 }
 
-sl_status sl_volume_lists_end_item(sl_volume_lists *lists, const sl_context *context, size_t item,
-                                   sl_error *error) {
-    size_t count = lists->touched.members.count;
-    if (count > SL_MAX_LISTED - lists->volumes.count) {
+sl_status sl_check_listed_volumes(size_t count, sl_error *error) {
+    if (count > SL_MAX_LISTED) {
         return SL_FAIL(error, SL_LIMIT, "the result lists more than %d volumes, which is the limit",
                        SL_MAX_LISTED);
     }
+    return SL_OK;
+}
+
+sl_status sl_volume_lists_end_item(sl_volume_lists *lists, const sl_context *context, size_t item,
+                                   sl_error *error) {
+    size_t count = lists->touched.members.count;
+    SL_TRY(sl_check_listed_volumes(lists->volumes.count + count, error));
     if (count > 0) {
         if (!SL_RESERVE(lists->volumes, lists->volumes.count + count)) {
             return SL_FAIL_MEMORY(error);

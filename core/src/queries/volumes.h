@@ -18,6 +18,8 @@ sl_volume_lists *sl_volume_lists_begin(const sl_context *context, size_t item_co
 sl_status sl_volume_lists_end_item(sl_volume_lists *lists, const sl_context *context, size_t item,
                                    sl_error *error);
 
+sl_status sl_check_listed_volumes(size_t count, sl_error *error);
+
 /* These fill the columns about volumes, in a result that has the others. */
 
 sl_status sl_locate_volumes(const sl_context *context, const sl_locate_query *query,

@@ -10,6 +10,14 @@
 
 #include <stdlib.h>
 
+/* A character may stand on a movable object before that first moves. If memory has run out, the
+ * first move tries again. */
+void sl_instance_begin(sl_instance_data *instance) {
+    if (instance->world->has_movable_objects) {
+        instance->state.movers.riders = sl_riders_create();
+    }
+}
+
 void sl_instance_clear(sl_instance_data *instance) {
     sl_state *state = &instance->state;
     free(state->shut_doors.items);

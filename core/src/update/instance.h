@@ -42,6 +42,9 @@ static inline sl_context sl_instance_context(const sl_instance_data *instance,
 /* Undoes every change, and gives back its memory. */
 void sl_instance_clear(sl_instance_data *instance);
 
+/* For one that is new or has been cleared. */
+void sl_instance_begin(sl_instance_data *instance);
+
 /* Of its changes. */
 size_t sl_instance_bytes(const sl_instance_data *instance);
 

@@ -77,7 +77,7 @@ typedef struct sl_mover_set {
     uint32_t additions;
     sl_moment now, before; /* After and before the last update. */
     uint64_t last_move;    /* As of the last update: the count of updates at the last move. */
-    sl_riders *riders;     /* NULL until the first tree has had a mover. */
+    sl_riders *riders;     /* NULL until something can carry or push. */
 } sl_mover_set;
 
 typedef struct sl_state {

@@ -74,6 +74,7 @@ typedef struct sl_world_data {
     double typical_triangle_size;              /* Of those that a walker can meet. */
     bool has_tied_ground;
     bool has_indoor_ground;
+    bool has_movable_objects;
 
     sl_brush_set brushes;
     sl_graph graph;

@@ -1,7 +1,7 @@
 """Sweeps and moves."""
 
 import pytest
-from harness import FENCE
+from harness import FENCE, SAMPLE, start_daemon
 from numpy.testing import assert_allclose
 
 import sightline as sl
@@ -39,19 +39,36 @@ def test_a_move_gives_its_ground_and_contacts(rooms):
     assert len(result.contact_objects[1]) == 0
 
 
-def test_a_crowd_rides_a_platform_and_stops_with_it(match):
-    """There are enough of them for the daemon to share the query among its threads."""
-    solid = sl.ObjectFlag.SOLID
-    match.set_movers("add", 7, positions=(0, 0, 10), boxes=(-9, -9, -1, 9, 9, 0), flags=solid)
-    start = [(x / 2, y / 2, 10) for x in range(-15, 15) for y in range(-15, 15)]
+@pytest.fixture
+def platform():
+    """An instance with a platform, in a daemon that shares long queries among its threads."""
+    with start_daemon("--threads", "2", SAMPLE) as daemon:
+        with sl.Client(address=daemon.address, instance="match") as match:
+            match.create_instance()
+            match.set_movers("add", 7, positions=(0, 0, 40), boxes=(-9, -9, -1, 9, 9, 0),
+                             flags=sl.ObjectFlag.SOLID)
+            yield match
+
+
+def test_a_crowd_rides_a_platform_and_stops_with_it(platform):
+    start = [(x / 2, y / 2, 40) for x in range(-15, 15) for y in range(-15, 15)]
     feet = start
     for tick in range(1, 16):
         if tick <= 10:
-            match.set_movers("move", 7, positions=(0.37 * tick, 0, 10 - tick / 2))
-        result = match.move(feet, (0, 0, -0.01), **BODY)
+            platform.set_movers("move", 7, positions=(0.37 * tick, 0, 40 - tick / 2))
+        result = platform.move(feet, (0, 0, -0.01), **BODY)
         assert result.grounded.all() and (result.movers == 7).all()
         feet = result.feet
     assert_allclose(feet - start, [(3.7, 0, -5)] * len(start), atol=1e-4)
+
+
+def test_no_character_depends_on_those_before_it_in_the_query(platform):
+    crowd = [(x / 4, y / 4, 40) for x in range(-30, 30) for y in range(-30, 30)]
+    platform.move(crowd[:10], (0, 0, -0.01), **BODY)
+    platform.set_movers("move", 7, positions=(1, 0, 40))
+    # The instance knows the first few, and the rest are new.
+    feet = platform.move(crowd, (0, 0, -0.01), **BODY).feet
+    assert_allclose(feet - crowd, [(1, 0, 0)] * len(crowd), atol=1e-4)
 
 
 def test_a_character_ignores_its_own_mover(match):

@@ -220,6 +220,21 @@ static void a_movable_object_carries_it_from_its_first_move(void **state) {
     }
 }
 
+static void a_first_move_carries_it_although_another_update_follows(void **state) {
+    builder_box((sl_box){{4, 4, -1}, {6, 6, 0}})->flags |= SL_OBJECT_MOVABLE;
+    instance = new_instance(builder_world(&builder));
+    for (int i = 0; i < 2; i++) {
+        character one = person_at(sl_instance_world(instance), 5, 5, 0);
+        assert_int_equal(tick(&one, 0, 0, FALL), SL_MOVE_GROUNDED);
+        change_mover(instance, (sl_movers_update){SL_UPDATE_MOVE, .objects = (const int32_t[]){0},
+                                                  .positions = FLOATS(0.5F, 0, 0)});
+        put_mover(instance, LIFT, SL_OBJECT_SOLID, (sl_box){{-2, -2, -1}, {2, 2, 0}});
+        assert_int_equal(tick(&one, 0, 0, FALL), SL_MOVE_GROUNDED);
+        assert_point(one.feet, 5.5F, 5, 0);
+        sl_instance_reset(instance);
+    }
+}
+
 static void a_lift_crushes_it_against_a_ceiling(void **state) {
     builder_floor(&builder, -5, 5, -5, 5, 3);
     character one = person_at(with_lift(), 0, 0, 0);
@@ -339,6 +354,7 @@ int main(void) {
         scene_test(it_is_not_carried_through_a_wall),
         scene_test(a_mover_that_is_added_again_leaves_it_behind),
         scene_test(a_movable_object_carries_it_from_its_first_move),
+        scene_test(a_first_move_carries_it_although_another_update_follows),
         scene_test(a_lift_crushes_it_against_a_ceiling),
         scene_test(a_mover_pushes_it_and_crushes_it_against_a_wall),
         scene_test(no_mover_takes_it_out_of_a_room),

@@ -1,4 +1,4 @@
-/* With a spreader, views, watch and interest give what they give on one thread. */
+/* With a spreader, views, watch, interest and move give what they give on one thread. */
 #include "fail.h"
 #include "support/check.h"
 #include "support/match.h"
@@ -11,6 +11,7 @@ enum {
     HELPERS = 3,
     VIEWERS = 60,
     ROUNDS = 12,
+    CHARACTERS = 400,
 };
 
 typedef struct helper {
@@ -138,6 +139,41 @@ static void interest_is_the_same_on_any_number_of_threads(void **state) {
     assert_true(compared_count > 100 && sl_scratch_steps(helpers[0].scratch) > 1000);
 }
 
+/* A third of the characters are new in each round. */
+static void move_is_the_same_on_any_number_of_threads(void **state) {
+    static float feet[3 * CHARACTERS];
+    static float displacements[3 * CHARACTERS];
+    rng random = rng_seeded(15);
+    size_t contact_count = 0;
+    for (size_t round = 0; round < ROUNDS / 3; round++) {
+        play_a_round();
+        for (size_t i = 0; i < CHARACTERS; i++) {
+            if (round == 0 || i % 3 == round % 3) {
+                match_point(&games[0], &random, &feet[3 * i]);
+            }
+            for (size_t axis = 0; axis < 3; axis++) {
+                displacements[3 * i + axis] = rng_between(&random, -1, 1);
+            }
+        }
+        sl_move_query query = {feet, displacements, CHARACTERS, 0.3F, 1.8F, .step = 0.4F};
+        sl_move_result moved[2];
+        for (size_t i = 0; i < 2; i++) {
+            const sl_world *world = sl_instance_world(games[i].instance);
+            assert_ok(sl_world_move(world, scratches[i], &query, &moved[i], &error), &error);
+        }
+        assert_memory_equal(moved[0].statuses, moved[1].statuses, CHARACTERS);
+        assert_memory_equal(moved[0].feet, moved[1].feet, sizeof feet);
+        assert_memory_equal(moved[0].first_contacts, moved[1].first_contacts,
+                            (CHARACTERS + 1) * sizeof(uint32_t));
+        assert_memory_equal(moved[0].contact_normals, moved[1].contact_normals,
+                            3 * moved[0].contact_count * sizeof(float));
+        assert_int_equal(moved[1].first_contacts[CHARACTERS], moved[1].contact_count);
+        contact_count += moved[0].contact_count;
+        memcpy(feet, moved[0].feet, sizeof feet);
+    }
+    assert_true(contact_count > 200);
+}
+
 static sl_status refuse(void *context, sl_error *refusal) {
     return SL_FAIL(refusal, SL_LIMIT, "enough");
 }
@@ -162,6 +198,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(watch_is_the_same_on_any_number_of_threads, start, stop),
         cmocka_unit_test_setup_teardown(interest_is_the_same_on_any_number_of_threads, start, stop),
+        cmocka_unit_test_setup_teardown(move_is_the_same_on_any_number_of_threads, start, stop),
         cmocka_unit_test_setup_teardown(a_helper_that_is_stopped_stops_the_call, start, stop),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

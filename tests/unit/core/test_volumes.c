@@ -317,6 +317,28 @@ static void a_move_lists_what_lay_along_its_real_way(void **state) {
     assert_int_equal(passed(world, query), 0);
 }
 
+static void each_of_a_crowd_lists_its_own(void **state) {
+    enum {
+        CROWD = 200
+    };
+    builder_box_volume(&builder, 0, (sl_box){{1, -1, 0}, {1.5F, 1, 1}});
+    builder_box_volume(&builder, 0, (sl_box){{3, -1, 0}, {3.5F, 1, 1}});
+    static float feet[3 * CROWD];
+    static float displacements[3 * CROWD];
+    for (size_t i = 0; i < CROWD; i++) {
+        displacements[3 * i] = 2 * (float)(i % 3);
+    }
+    sl_move_query query = {feet, displacements, CROWD, 0.25F, .height = 1};
+    sl_move_result result;
+    sl_error error;
+    assert_ok(sl_world_move(builder_world(&builder), scratch, &query, &result, &error), &error);
+    for (size_t i = 0; i < CROWD; i++) {
+        uint32_t first = result.first_volumes[i];
+        assert_int_equal(bits_of(result.volumes + first, result.first_volumes[i + 1] - first),
+                         (1U << i % 3) - 1);
+    }
+}
+
 static void a_lift_carries_a_body_through_a_volume(void **state) {
     builder_floor(&builder, -2, 2, -2, 2, 0)->flags |= SL_OBJECT_MOVABLE;
     builder_volume(&builder, 0, FLOATS(-2, -2, 5, 2, -2, 5, 0, 2, 5), 1);
@@ -457,6 +479,7 @@ int main(void) {
         TEST(a_surface_may_slope_and_have_two_sides),
         TEST(a_flat_trigger_can_only_be_touched),
         TEST(a_move_lists_what_lay_along_its_real_way),
+        TEST(each_of_a_crowd_lists_its_own),
         TEST(a_lift_carries_a_body_through_a_volume),
         TEST(a_shell_that_is_inside_out_is_a_cavity_only_within_another),
         TEST(a_box_without_a_top_gets_a_warning),

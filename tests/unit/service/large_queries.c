@@ -111,7 +111,7 @@ void add_large_query(sl_batch *batch, size_t kind, size_t item_count, rng *rando
                                      .box = (const float[]){-1, -1, 0, 1, 1, 1}, 6,
                                      .at_origins = {objects, item_count, movers, item_count}});
         break;
-    case 13: {
+    case MOVE_KIND: {
         size_t count = LEAST_SLICED + item_count / 64;
         sl_batch_add_move(batch, &(sl_move_query){points[0], points[1], count, 1, 2.5F, 0.5F,
                                                   .bodies = {objects, count, movers, count}});

@@ -8,6 +8,7 @@
 
 enum {
     QUERY_KINDS = 14,
+    MOVE_KIND = 13, /* The core spreads it, so it has no slices. */
     MOST_QUERY_ITEMS = 4096,
     MOVER_COUNT = 40,
 };

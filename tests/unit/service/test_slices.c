@@ -74,7 +74,7 @@ static void ask_everything(size_t least_items, size_t rounds) {
                         &seeded);
         uint64_t slices_before = slice_count();
         assert_string_equal(assert_same_reply(), "");
-        assert_true(slice_count() > slices_before);
+        assert_int_equal(slice_count() > slices_before, i % QUERY_KINDS != MOVE_KIND);
     }
 }
 

@@ -57,7 +57,7 @@ typedef struct sl_move_workspace {
     SL_ARRAY(sl_face_packet) packets;
     SL_ARRAY(sl_touch) touches;
     SL_ARRAY(sl_vec3) path; /* Of the centre, from its start. It went straight between them. */
-    SL_ARRAY(sl_move_contact) contacts; /* Of all the characters so far. */
+    SL_ARRAY(sl_move_contact) contacts; /* Of the group's characters so far. */
     SL_ARRAY(sl_rider) riders;          /* For the instance, once all have moved. */
     SL_ARRAY(sl_stand_in) stand_ins;
 } sl_move_workspace;
@@ -130,6 +130,24 @@ typedef struct sl_character_mark {
     sl_vec3 center;
     size_t path_count, contact_count;
 } sl_character_mark;
+
+typedef struct sl_move_end {
+    sl_move_status status;
+    float feet[3];
+    sl_support ground;
+} sl_move_end;
+
+/* tick.c */
+
+/* It has no workspace if memory ran out. */
+sl_character sl_character_in(const sl_context *context);
+
+/* Adds to the workspace's contacts and riders. */
+sl_move_end sl_character_tick(sl_character *character, const float feet[3],
+                              const float displacement[3]);
+
+/* After a tick: adds the volumes that it passed through. */
+void sl_character_find_volumes(const sl_character *character, sl_sparse_set *found);
 
 /* character.c: its path, and what it has met. */
 
