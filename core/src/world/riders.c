@@ -10,6 +10,7 @@
 #include <string.h>
 
 enum {
+    /* A used rider outlasts its own request by this many others, so that it can be repeated. */
     USED_RIDERS_KEPT = 256
 };
 
@@ -27,7 +28,8 @@ struct sl_riders {
     sl_hash_table owned;   /* For the slot of each character's own mover, that mover's `added`. */
     uint64_t totals[2]; /* Of the unused riders that have been put: all, and those on a carrier. */
     sl_last_moves last_moves;
-    size_t next_pruning; /* At this count of entries. */
+    size_t largest_request; /* In characters, up to SL_MAX_RIDERS. */
+    size_t next_pruning;    /* At this count of entries. */
 };
 
 sl_riders *sl_riders_create(void) {
@@ -133,8 +135,9 @@ static void prune(sl_riders *riders) {
     size_t kept = 0;
     for (size_t i = 0; i < riders->entries.count; i++) {
         entry each = riders->entries.items[i];
-        bool stays = total_for(riders, &each.rider) - each.number <=
-                     (each.rider.is_used ? USED_RIDERS_KEPT : SL_MAX_RIDERS);
+        bool stays =
+            total_for(riders, &each.rider) - each.number <=
+            (each.rider.is_used ? riders->largest_request + USED_RIDERS_KEPT : SL_MAX_RIDERS);
         sl_hash_table_set(&riders->by_feet, key_of(each.rider.feet),
                           stays ? (int32_t)kept : SL_NONE);
         riders->entries.items[kept] = each;
@@ -185,8 +188,15 @@ static bool put(sl_riders *riders, const sl_rider *rider) {
 }
 
 bool sl_riders_put(sl_riders *riders, const sl_rider *items, size_t count) {
+    size_t characters = 0;
+    for (size_t i = 0; i < count && characters < SL_MAX_RIDERS; i++) {
+        characters += !items[i].is_used;
+    }
     bool done = true;
     pthread_mutex_lock(&riders->lock);
+    if (characters > riders->largest_request) {
+        riders->largest_request = characters;
+    }
     for (int pass = 0; pass < 2; pass++) {
         for (size_t i = 0; done && i < count; i++) {
             done = items[i].is_used != (pass == 0) || put(riders, &items[i]);
