@@ -193,6 +193,46 @@ static void the_walls_of_a_fast_cabin_leave_its_rider_alone(void **state) {
     }
 }
 
+static void the_farthest_of_many_doors_decides_where_it_ends(void **state) {
+    const uint64_t count = 61;
+    const sl_world *world = with_door(0.02F);
+    for (uint64_t i = 0; i < count; i++) {
+        put_mover(instance, DECK + i, SL_OBJECT_SOLID, (sl_box){{-0.02F, -1, 0}, {0, 1, 3}});
+    }
+    character one = person_at(world, 1, 0, 0);
+    tick(&one, 0, 0, FALL);
+    for (uint64_t i = 0; i < count; i++) {
+        place_mover(instance, DECK + i, 1 + (float)(i * 17 % count) / 20, 0, 0);
+    }
+    assert_int_equal(tick(&one, 0, 0, FALL), SL_MOVE_GROUNDED);
+    assert_point(one.feet, 4.3F, 0, 0);
+}
+
+static void a_crowd_is_pushed_alike_when_its_request_is_repeated(void **state) {
+    enum {
+        CROWD = 600
+    };
+    static float feet[CROWD][3];
+    static const float still[CROWD][3];
+    const sl_world *world = with_door(0.02F);
+    for (int i = 0; i < CROWD; i++) {
+        memcpy(feet[i], FLOATS(0.5F, (float)i / 100 - 3, 0), sizeof *feet);
+    }
+    sl_move_query query = {*feet, *still, CROWD, .radius = 0.3F, .height = 1.8F};
+    sl_move_result moved;
+    assert_int_equal(sl_world_move(world, scratch, &query, &moved, NULL), SL_OK);
+    for (int front = 1; front <= 4; front++) {
+        memcpy(feet, moved.feet, sizeof feet);
+        place_mover(instance, DOOR, (float)front, 0, 0);
+        for (int repeat = 0; repeat < 2; repeat++) {
+            assert_int_equal(sl_world_move(world, scratch, &query, &moved, NULL), SL_OK);
+            for (size_t i = 0; i < CROWD; i++) {
+                assert_point(&moved.feet[3 * i], (float)front + 0.3F, feet[i][1], 0);
+            }
+        }
+    }
+}
+
 static void what_is_teleported_pushes_nothing_on_its_way(void **state) {
     const sl_world *world = with_door(0.02F);
     const uint64_t id = DECK;
@@ -228,6 +268,8 @@ int main(void) {
         scene_test(a_seam_does_not_hold_it_when_it_is_pushed_two_ways),
         scene_test(a_door_that_swings_keeps_it_in_front),
         scene_test(the_walls_of_a_fast_cabin_leave_its_rider_alone),
+        scene_test(the_farthest_of_many_doors_decides_where_it_ends),
+        scene_test(a_crowd_is_pushed_alike_when_its_request_is_repeated),
         scene_test(what_is_teleported_pushes_nothing_on_its_way),
     };
     return run_on_every_path(tests);

@@ -59,7 +59,7 @@ typedef struct sl_move_workspace {
     SL_ARRAY(sl_vec3) path; /* Of the centre, from its start. It went straight between them. */
     SL_ARRAY(sl_move_contact) contacts; /* Of the group's characters so far. */
     SL_ARRAY(sl_rider) riders;          /* For the instance, once all have moved. */
-    SL_ARRAY(sl_stand_in) stand_ins;
+    SL_ARRAY(sl_stand_in) stand_ins; /* During a replay, in the order of their movers' addresses. */
 } sl_move_workspace;
 
 typedef struct sl_character {
@@ -231,6 +231,10 @@ void sl_character_remember(sl_character *character, const float feet[3]);
 const sl_mover *sl_character_find_mover(const sl_character *character, sl_mover_name name);
 
 /* replay.c */
+
+/* The stand-in that now replaces that mesh, or NULL. */
+sl_stand_in *sl_character_find_stand_in(const sl_character *character,
+                                        const sl_placed_mesh *placed);
 
 /* After a look: it is carried and pushed by what the movers have done since it was given those
  * feet, and then escapes. False if it is crushed. */

@@ -104,12 +104,8 @@ WIDE_INLINE face_cursor faces_near(sl_character *character, const sl_convex_moti
 }
 
 static bool is_passed(const sl_character *character, const sl_placed_mesh *placed) {
-    for (size_t i = 0; i < character->stand_in_count; i++) {
-        if (placed == &character->workspace->stand_ins.items[i].mover->placed) {
-            return true;
-        }
-    }
-    return placed == character->passed;
+    return placed == character->passed ||
+           (character->stand_in_count > 0 && sl_character_find_stand_in(character, placed));
 }
 
 static bool counts(sl_character *character, sl_face face, const sl_facet *facet) {

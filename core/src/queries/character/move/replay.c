@@ -6,6 +6,8 @@
 #include "collide/overlap.h"
 #include "queries/character/move/character.h"
 
+#include <stdlib.h>
+
 static double longest_step(const sl_character *character) {
     return character->shape.radius / 2;
 }
@@ -21,6 +23,22 @@ static void list_stand_in(sl_character *character, const sl_mover *mover, const 
     if (!SL_PUSH(character->workspace->stand_ins, copy)) {
         character->failure = SL_NO_MEMORY;
     }
+}
+
+static int compare_with_stand_in(const void *placed, const void *stand_in) {
+    uintptr_t wanted = (uintptr_t)placed;
+    uintptr_t replaced = (uintptr_t)((const sl_stand_in *)stand_in)->mover;
+    return (wanted > replaced) - (wanted < replaced);
+}
+
+static int by_mover(const void *left, const void *right) {
+    return compare_with_stand_in(((const sl_stand_in *)left)->mover, right);
+}
+
+sl_stand_in *sl_character_find_stand_in(const sl_character *character,
+                                        const sl_placed_mesh *placed) {
+    return bsearch(placed, character->workspace->stand_ins.items, character->stand_in_count,
+                   sizeof(sl_stand_in), compare_with_stand_in);
 }
 
 typedef struct pusher_search {
@@ -136,15 +154,16 @@ static void find_crusher(sl_character *character) {
     }
 }
 
-/* The carrier's stand-in is the last, if it has one. False if it is crushed on the way. */
-static bool replay(sl_character *character, bool has_carrier, double travel) {
+/* The carrier may be NULL. False if it is crushed on the way. */
+static bool replay(sl_character *character, const sl_mover *carrier, double travel) {
     sl_move_workspace *workspace = character->workspace;
-    sl_stand_in *last = &workspace->stand_ins.items[workspace->stand_ins.count - 1];
+    qsort(workspace->stand_ins.items, workspace->stand_ins.count, sizeof(sl_stand_in), by_mover);
     double steps = ceil(travel / longest_step(character));
     bool is_free = true;
     character->stand_in_count = workspace->stand_ins.count;
+    sl_stand_in *deck = carrier ? sl_character_find_stand_in(character, &carrier->placed) : NULL;
     for (int i = 1; i <= (int)steps && is_free && !sl_character_must_stop(character); i++) {
-        is_free = replay_step(character, has_carrier ? last : NULL, i / steps);
+        is_free = replay_step(character, deck, i / steps);
     }
     if (!is_free) {
         find_crusher(character);
@@ -197,7 +216,7 @@ static bool follow_movers(sl_character *character, const sl_rider *rider) {
         list_stand_in(character, carrier, &rider->carrier_pose);
     }
     return character->failure == SL_OK &&
-           replay(character, carrier != NULL, sl_max(travel, carrier_travel));
+           replay(character, carrier, sl_max(travel, carrier_travel));
 }
 
 static bool is_behind_crusher(const sl_character *character) {
