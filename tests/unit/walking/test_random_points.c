@@ -209,6 +209,29 @@ static void single_points_are_even_over_storeys_and_around_corners(void **state)
     assert_share(share_in(result, (sl_box){{0, 0, 0}, {4, 4, 0}}), 16.0 / 88);
 }
 
+/* The cliff is at 81 degrees, in ten strips. A wall at its foot hides part of the ground there. */
+static void a_drop_leads_down_a_leaning_cliff(void **state) {
+    builder_floor(&builder, -10, 0, -5, 5, 50);
+    for (int i = 0; i < 10; i++) {
+        builder_ramp(&builder, 0.8F * (float)i, 0.8F * (float)(i + 1), -5, 5, 50 - 5 * (float)i,
+                     45 - 5 * (float)i);
+    }
+    builder_floor(&builder, 8, 18, -5, 5, 0);
+    builder_wall(&builder, 13, -5, 4, 0, 3);
+    sl_world *world = builder_world(&builder);
+    const float *top = FLOATS(-1, 0, 50);
+    sl_random_points_query query = person;
+    query.drop = (sl_optional_float){true, 49};
+    assert_near(share_past(random_points(world, query, top), 0.1F), 0, 0);
+    const float drops[] = {51, INFINITY};
+    for (size_t i = 0; i < COUNT_OF(drops); i++) {
+        query.drop.value = drops[i];
+        assert_share(share_past(random_points(world, query, top), 13), 47.0 / 191);
+        assert_share(share_past(one_by_one(world, query, top), 13), 47.0 / 191);
+    }
+    assert_near(share_past(random_points(world, query, FLOATS(10, 0, 0)), 8), 1, 0);
+}
+
 static void single_points_are_not_on_what_is_ignored(void **state) {
     builder_floor(&builder, -4, 0, 0, 4, 0);
     builder_floor(&builder, 0, 4, 0, 4, 0);
@@ -222,6 +245,21 @@ static void single_points_are_not_on_what_is_ignored(void **state) {
     query.ignored = (sl_objects){(const int32_t[]){0}, 1, (const uint64_t[]){1}, 1};
     assert_near(share_in(one_by_one(world, query, FLOATS(1, 2, 0)), (sl_box){{0, 0, 0}, {4, 4, 0}}),
                 1, 0);
+}
+
+static void a_center_in_a_solid_is_not_searched_again_for_steps(void **state) {
+    builder_floor(&builder, -10, 10, -10, 10, 0);
+    builder_box((sl_box){{-3, -3, -1}, {3, 3, 4}});
+    sl_world *world = builder_world(&builder);
+    uint64_t work[2];
+    for (int i = 0; i < 2; i++) {
+        sl_random_points_query query = person;
+        query.step *= (float)i;
+        uint64_t before = sl_scratch_steps(scratch);
+        assert_int_equal(random_points(world, query, FLOATS(0, 0, 0)).statuses[0], SL_GROUND_NONE);
+        work[i] = sl_scratch_steps(scratch) - before;
+    }
+    assert_in_range(work[1], 1, work[0] + work[0] / 4);
 }
 
 static void a_center_with_no_room_gets_out_by_a_slot(void **state) {
@@ -325,7 +363,9 @@ int main(void) {
         scene_test(narrow_stairs_are_climbed_and_stood_on_only_for_want_of_room),
         scene_test(surfaces_slopes_doors_and_movers_bound_it),
         scene_test(single_points_are_even_over_storeys_and_around_corners),
+        scene_test(a_drop_leads_down_a_leaning_cliff),
         scene_test(single_points_are_not_on_what_is_ignored),
+        scene_test(a_center_in_a_solid_is_not_searched_again_for_steps),
         scene_test(a_center_with_no_room_gets_out_by_a_slot),
         scene_test(a_seed_gives_the_same_points_and_each_center_its_own),
         scene_test(a_body_with_no_step_has_the_worlds),

@@ -96,7 +96,9 @@ size_t sl_draw_from_flood(sl_sampler *draw, float *points) {
         return 0;
     }
     /* It rests on the edge of a step only if it has no room elsewhere, as on narrow stairs. */
+    draw->has_lacked_room = false;
     size_t found = draw_from_polygons(draw, 0, points);
     double step = draw->walker.query->step;
-    return found > 0 || step == 0 ? found : draw_from_polygons(draw, step, points);
+    return found == 0 && step > 0 && draw->has_lacked_room ? draw_from_polygons(draw, step, points)
+                                                           : found;
 }

@@ -27,6 +27,7 @@ static bool add_face(void *data, const sl_candidate *candidate) {
     const cell_search *search = data;
     const sl_walker *walker = search->reach->walker;
     if (!sl_is_walkable(walker, candidate)) {
+        search->cell->has_cliff |= sl_reach_cliff_lean(search->reach, candidate) > 0;
         return true;
     }
     sl_vec3 parts[2][7];
@@ -59,13 +60,7 @@ static void search_heights(cell_search *search, double low, double high) {
 }
 
 /* A cell is as wide as any gap that is crossed, so only its neighbours can be entered from it. */
-static void spread(sl_height_bounds *bounds, const sl_reach *reach, int index,
-                   sl_height_range ground) {
-    const sl_walker *walker = reach->walker;
-    /* Across a bevel or a gap, the ground may already rise or fall again. */
-    double spare = reach->far / 2;
-    double low = ground.low - sl_min(walker->drop, 4 * (double)SL_MAX_COORDINATE) - spare;
-    double high = ground.high + walker->query->step + spare;
+static void want_around(sl_height_bounds *bounds, int index, double low, double high) {
     for (int i = 0; i < 9; i++) {
         int column = index % bounds->side + i % 3 - 1;
         int row = index / bounds->side + i / 3 - 1;
@@ -73,6 +68,15 @@ static void spread(sl_height_bounds *bounds, const sl_reach *reach, int index,
             widen(&bounds->cells[row * bounds->side + column].wanted, low, high);
         }
     }
+}
+
+static void spread(sl_height_bounds *bounds, const sl_reach *reach, int index,
+                   sl_height_range ground) {
+    const sl_walker *walker = reach->walker;
+    /* Across a bevel or a gap, the ground may already rise or fall again. */
+    double spare = reach->far / 2;
+    double low = ground.low - sl_min(walker->drop, 4 * (double)SL_MAX_COORDINATE) - spare;
+    want_around(bounds, index, low, ground.high + walker->query->step + spare);
 }
 
 /* Searches the heights that are wanted and are new. False if there are none. */
@@ -91,6 +95,10 @@ static bool search_cell(sl_height_bounds *bounds, const sl_reach *reach, int ind
     search_heights(&search, is_first ? wanted.high : cell->searched.high, wanted.high);
     cell->searched = wanted;
     spread(bounds, reach, index, cell->found);
+    /* One drop down a cliff may cross several cells. */
+    if (cell->has_cliff) {
+        want_around(bounds, index, wanted.low, wanted.high);
+    }
     return true;
 }
 
@@ -102,7 +110,7 @@ void sl_height_bounds_find(sl_height_bounds *bounds, const sl_reach *reach) {
     bounds->cell_size = 2 * radius / bounds->side;
     int count = bounds->side * bounds->side;
     for (int i = 0; i < count; i++) {
-        bounds->cells[i] = (sl_height_cell){empty, empty, empty};
+        bounds->cells[i] = (sl_height_cell){empty, empty, empty, false};
     }
     spread(bounds, reach, cell_at(bounds, start), (sl_height_range){start.z, start.z});
     /* The passes go each way in turn, so that a change soon crosses the grid. */

@@ -18,6 +18,7 @@ typedef struct sl_height_cell {
     sl_height_range wanted; /* Where a walker may get to from the ground in and around the cell. */
     sl_height_range searched;
     sl_height_range found; /* Of the walkable ground that touches what was searched. */
+    bool has_cliff;        /* Among what was searched. */
 } sl_height_cell;
 
 typedef struct sl_height_bounds {

@@ -251,6 +251,62 @@ static void spread(sl_reach *reach, uint32_t index, double depth) {
     }
 }
 
+static bool has_long_drop(const sl_reach *reach) {
+    return reach->walker->drop * SL_WALL_NORMAL_UP > reach->far / 4;
+}
+
+double sl_reach_cliff_lean(const sl_reach *reach, const sl_candidate *candidate) {
+    sl_vec3 corners[3];
+    sl_triangle_to_plan(corners, reach->walker->axes, candidate->triangle);
+    sl_vec3 normal = sl_corners_normal(corners);
+    return has_long_drop(reach) && normal.z > 0 &&
+                   sl_walker_footing(reach->walker, normal, SL_NONE) == SL_FOOTING_WALL
+               ? normal.z / sl_plan_length(normal)
+               : 0;
+}
+
+typedef struct cliff_search {
+    const sl_reach *reach;
+    double lean, foot; /* The greatest and the lowest. */
+} cliff_search;
+
+static bool add_cliff(void *data, const sl_candidate *candidate) {
+    cliff_search *search = data;
+    const sl_walker *walker = search->reach->walker;
+    double lean = sl_reach_cliff_lean(search->reach, candidate);
+    search->lean = sl_max(search->lean, lean);
+    for (int i = 0; i < 3 && lean > 0; i++) {
+        search->foot = sl_min(search->foot, candidate->triangle->vertices[i][walker->axes.up]);
+    }
+    return !sl_walker_must_stop(walker);
+}
+
+/* How far from a polygon a walker may land. The search widens for as long as a cliff goes on. */
+static double landing_distance(const sl_reach *reach, uint32_t index) {
+    const sl_walker *walker = reach->walker;
+    const sl_free_polygon *polygon = polygon_at(reach, index);
+    cliff_search search = {reach, 0, INFINITY};
+    double distance = reach->far;
+    for (double searched = 0; distance > searched && !sl_walker_must_stop(walker);) {
+        searched = distance;
+        sl_box box = sl_plan_box(walker->axes, corners_of(reach, index), polygon->corners.count,
+                                 searched, walker->drop, 0);
+        sl_walker_overlap_ground(walker, box, add_cliff, &search);
+        double fall = sl_max(polygon->box.max[walker->axes.up] - search.foot, 0);
+        distance = reach->far +
+                   sl_min(sl_min(fall, walker->drop) * search.lean, 2 * reach->patches.half_side);
+    }
+    return distance;
+}
+
+static void spread_far(sl_reach *reach, uint32_t index) {
+    spread(reach, index, reach->far);
+    double distance = has_long_drop(reach) ? landing_distance(reach, index) : 0;
+    if (distance > reach->far + reach->near) {
+        spread(reach, index, distance);
+    }
+}
+
 /* The start may be on no polygon: too near a wall, over a gap, or on ground that is not allowed. */
 static void try_from_start(sl_reach *reach, double distance) {
     const sl_polygon_indices *nearby = &reach->memory->nearby;
@@ -316,7 +372,7 @@ static bool advance(sl_reach *reach) {
     } else if (memory->frontier.count > 0) {
         spread(reach, (uint32_t)sl_heap_pop(&memory->frontier).item, reach->near);
     } else if (reach->far_count < memory->reached.count) {
-        spread(reach, memory->reached.items[reach->far_count++], reach->far);
+        spread_far(reach, memory->reached.items[reach->far_count++]);
     } else {
         reach->is_complete = true;
     }

@@ -25,7 +25,7 @@ typedef struct sl_reach {
     sl_reach_memory *memory;
     sl_patches patches; /* Its centre is the start, and its square holds the circle. */
     double near;        /* Polygons that are no farther apart touch. */
-    double far;         /* A walker crosses no more than this between polygons. */
+    double far;         /* A walker crosses no more than this between polygons, but for cliffs. */
     sl_walk_status start_status;
     bool has_left_start;
     bool is_complete; /* A question has taken the flood to its end. */
@@ -46,6 +46,10 @@ bool sl_reach_flood(sl_reach *reach, size_t most);
 
 /* Whether the flood gets to a point of a face, in plan. */
 bool sl_reach_flood_to(sl_reach *reach, sl_face face, sl_vec3 point);
+
+/* A walker drops down a wall that leans back, and so may cross more than `far`. For such a face,
+ * this gives its width for each unit of height. It is 0 for any other, or if the drop is short. */
+double sl_reach_cliff_lean(const sl_reach *reach, const sl_candidate *candidate);
 
 /* Whether it has met more ground than the limit allows. Its answers are then void, as they are if
  * the walker must stop. */

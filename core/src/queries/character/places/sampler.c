@@ -18,6 +18,7 @@ bool sl_try_place(sl_sampler *draw, sl_face floor, uint32_t flags, sl_vec3 *poin
         return false;
     }
     sl_place place = sl_room_try(&room, *point, knee);
+    draw->has_lacked_room |= !place.fits;
     feet[walker->axes.up] = (float)(point->z + place.lift);
     return place.fits && !sl_is_off_limits(&room, flags, *point, place.lift);
 }

@@ -28,6 +28,7 @@ typedef struct sl_sampler {
     sl_vec3 low, high; /* The corners of a rectangle that holds the ground in the circle. */
     sl_reach reach;
     bool has_bounds;
+    bool has_lacked_room; /* At some point that was drawn. */
     uint64_t state;
 } sl_sampler;
 
