@@ -2,7 +2,6 @@
 #include "export.h"
 
 #include "common/input.h"
-#include "common/json.h"
 #include "common/plain_locale.h"
 #include "fail.h"
 
@@ -128,12 +127,7 @@ static void write_files(sl_draft *draft, const sl_scene *scene, sl_write_options
     FILE *file = sl_export_open(&export, 0, ".json", &(const char *){NULL});
     if (file) {
         sl_export_world_file(&export, file, obj_name);
-        if (ftell(file) > (long)SL_MAX_WORLD_FILE_MEBIBYTES << 20) {
-            sl_report(
-                &draft->error, SL_LIMIT, path,
-                "its volumes, keys and flags would take the world file past its limit of %d MiB",
-                SL_MAX_WORLD_FILE_MEBIBYTES);
-        }
+        sl_export_check_size(&export, (size_t)ftell(file));
     }
     sl_export_close(&export, file);
     name_outputs(&export);

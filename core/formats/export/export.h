@@ -27,6 +27,7 @@ typedef struct sl_export {
     SL_ARRAY(sl_output) outputs;
     FILE *obj;
     json_t *overrides;
+    size_t key_bytes; /* Of the text of the keys so far, counting each part that repeats them. */
     bool has_walk_meshes;
     bool has_parts; /* In the main OBJ file. */
 
@@ -105,15 +106,18 @@ void sl_export_height_map_entry(sl_export *export, size_t index, json_t *files);
 
 void sl_export_world_file(sl_export *export, FILE *file, const char *obj_name);
 
+/* Fails the export if the world file, at this size, could not be read again. */
+void sl_export_check_size(const sl_export *export, size_t bytes);
+
 /* Writes the text and then the value, which it takes over. */
 void sl_export_value(const sl_export *export, FILE *file, const char *text, json_t *value);
 
 /* volumes.c */
 
 /* NULL when memory ran out. */
-json_t *sl_export_keys(const sl_export *export, const sl_key *keys, size_t count);
+json_t *sl_export_keys(sl_export *export, const sl_key *keys, size_t count);
 
-void sl_export_volumes(const sl_export *export, FILE *file);
+void sl_export_volumes(sl_export *export, FILE *file);
 
 /* hull.c */
 

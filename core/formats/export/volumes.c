@@ -2,6 +2,7 @@
 #include "export.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* JSON cannot hold text that is not UTF-8. NULL when memory ran out. */
 static json_t *text_of(sl_draft *draft, const char *text) {
@@ -18,13 +19,18 @@ static json_t *text_of(sl_draft *draft, const char *text) {
     return json_string(plain);
 }
 
-json_t *sl_export_keys(const sl_export *export, const sl_key *keys, size_t count) {
+json_t *sl_export_keys(sl_export *export, const sl_key *keys, size_t count) {
     sl_draft *draft = export->draft;
     json_t *object = json_object();
     for (size_t i = 0; i < count && sl_ok(&draft->error); i++) {
         json_t *name = text_of(draft, keys[i].name);
-        sl_allocated(&draft->error, json_object_set_new(object, json_string_value(name),
-                                                        text_of(draft, keys[i].value)) == 0);
+        json_t *value = text_of(draft, keys[i].value);
+        /* Keys that the world stores once are spelled out for each part, so they may be vast. */
+        export->key_bytes +=
+            json_string_length(name) + json_string_length(value) + strlen("\"\": \"\"");
+        sl_export_check_size(export, export->key_bytes);
+        sl_allocated(&draft->error,
+                     json_object_set_new(object, json_string_value(name), value) == 0);
         json_decref(name);
     }
     return object;
@@ -72,7 +78,7 @@ static void write_mesh(sl_error *error, FILE *file, const sl_mesh *mesh,
     free(corners.items);
 }
 
-static void write_volume(const sl_export *export, FILE *file, const sl_volume *volume) {
+static void write_volume(sl_export *export, FILE *file, const sl_volume *volume) {
     static const char *const kinds[] = {"trigger", "water", "slime", "lava", "trigger"};
     sl_placement placement =
         sl_placement_in_world(export->scene, volume->system, volume->placement);
@@ -94,7 +100,7 @@ static void write_volume(const sl_export *export, FILE *file, const sl_volume *v
     fputc('}', file);
 }
 
-void sl_export_volumes(const sl_export *export, FILE *file) {
+void sl_export_volumes(sl_export *export, FILE *file) {
     const sl_scene *scene = export->scene;
     for (size_t i = 0; i < scene->volume_count && sl_ok(&export->draft->error); i++) {
         fputs(i ? "," : ",\n  \"volumes\": [", file);

@@ -2,6 +2,7 @@
 #include "export.h"
 
 #include "common/flags.h"
+#include "common/json.h"
 
 #include <string.h>
 
@@ -188,6 +189,14 @@ void sl_export_height_map_entry(sl_export *export, size_t index, json_t *files) 
     set(export, entry, "surface", json_string(export->surfaces[object->surface]));
     export->objects[index] = "*";
     add_entry(export, index, entry);
+}
+
+void sl_export_check_size(const sl_export *export, size_t bytes) {
+    if (bytes > (size_t)SL_MAX_WORLD_FILE_MEBIBYTES << 20) {
+        sl_report(&export->draft->error, SL_LIMIT, export->draft->path,
+                  "its volumes, keys and flags would take the world file past its limit of %d MiB",
+                  SL_MAX_WORLD_FILE_MEBIBYTES);
+    }
 }
 
 void sl_export_value(const sl_export *export, FILE *file, const char *text, json_t *value) {

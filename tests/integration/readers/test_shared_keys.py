@@ -1,6 +1,7 @@
 """Placements of one model share its keys, from a file or an upload to a client."""
 
 import json
+import subprocess
 
 import numpy as np
 import pytest
@@ -9,7 +10,7 @@ from test_gltf import Gltf
 from test_shared_meshes import COPIES, FACES, ROCK, SPOTS, VERTICES, as_obj, as_rows, command, table
 
 import sightline
-from harness import SAMPLE, start_daemon
+from harness import PROGRAMS, SAMPLE, start_daemon
 from levels import load, translation, world_file, write
 
 KEYS = {"species": "oak", "wood": "12"}
@@ -103,3 +104,17 @@ def test_the_command_lists_and_exports_shared_keys(tmp_path):
     assert [json.loads(row["keys"]) for row in rows] == [KEYS] * COPIES
     assert (tmp_path / "copy.json").read_text().count("species") == 1
     assert load(tmp_path / "copy.json").world.keys_of_object(COPIES - 1) == KEYS
+
+
+def test_an_export_that_would_repeat_too_many_keys_is_refused_before_they_are_written(tmp_path):
+    scene = sightline.Scene()
+    spawn = scene.add_object("spawn", box=(0, 0, 0, 1, 1, 1), keys=WORDY)
+    for x in range(1000):
+        scene.add_copy("spawn", spawn, translation([x, 0, 0]))
+    with start_daemon(SAMPLE) as daemon, sightline.Client(address=daemon.address) as client:
+        client.upload("sample", scene)
+        export = [PROGRAMS / "sightline", "export", "sample", tmp_path / "copy.obj"]
+        words = ["prlimit", "--fsize=1000000", *export, "--server", daemon.address]
+        done = subprocess.run(words, capture_output=True, text=True)
+    assert "would take the world file past its limit of 64 MiB" in done.stderr
+    assert not list(tmp_path.iterdir())
