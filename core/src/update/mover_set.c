@@ -114,7 +114,7 @@ size_t sl_state_mover_bytes(const sl_state *state) {
     return SL_SLOTS_BYTES(movers->slots) + sl_hash_table_bytes(&movers->by_id) +
            sl_hash_table_bytes(&movers->by_object) + sl_dynamic_tree_bytes(&movers->tree) +
            sl_dynamic_tree_bytes(&movers->opaque_tree) + sl_riders_bytes(movers->riders) +
-           sl_cluster_links_bytes(state->cluster_links);
+           sl_cluster_links_bytes(state->cluster_links) + movers->occluder_bytes;
 }
 
 void sl_state_free_movers(sl_state *state) {

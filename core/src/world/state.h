@@ -78,6 +78,7 @@ typedef struct sl_mover_set {
     sl_moment now, before; /* After and before the last update. */
     uint64_t last_move;    /* As of the last update: the count of updates at the last move. */
     sl_riders *riders;     /* NULL until something can carry or push. */
+    atomic_size_t occluder_bytes; /* Of the instance's own meshes. A query may add to it. */
 } sl_mover_set;
 
 typedef struct sl_state {

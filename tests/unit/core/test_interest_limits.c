@@ -201,6 +201,46 @@ static void memory_follows_the_pairs_in_range(void **state) {
     assert_in_range(sl_instance_count(instance).bytes, 0, 2 * first_bytes);
 }
 
+static void a_movers_occluders_count_with_the_owner_of_its_mesh(void **state) {
+    enum {
+        TRIANGLES = 1000
+    };
+    static float slats[TRIANGLES][9];
+    for (size_t i = 0; i < TRIANGLES; i++) {
+        float x = (float)i;
+        memcpy(slats[i], FLOATS(x, 0, 0, x, 1, 0, x, 0, 1), sizeof *slats);
+    }
+    *builder_marker(&parts, "fence", 0, 0, 0) =
+        (sl_object){.mesh = {*slats, 3 * TRIANGLES, .triangle_count = TRIANGLES}};
+    start(NULL);
+    size_t empty = sl_instance_count(instance).bytes;
+    sl_movers_update update = {.count = 1,
+                               .ids = ids,
+                               .positions = FLOATS(0, 0, 0),
+                               .meshes = &(int32_t){0},
+                               .flags = &(uint32_t){SL_OBJECT_OPAQUE}};
+    ask((sl_interest_query){0});
+    require(sl_instance_set_movers(instance, scratch, &update, &(sl_update_result){0}, NULL) ==
+            SL_OK);
+    size_t before = sl_instance_count(instance).bytes;
+    ask((sl_interest_query){0});
+    size_t after = sl_instance_count(instance).bytes;
+    assert_in_range(after - before, 100 * TRIANGLES, 200 * TRIANGLES);
+    ask((sl_interest_query){0});
+    assert_int_equal(sl_instance_count(instance).bytes, after);
+    sl_instance_reset(instance);
+    assert_int_equal(sl_instance_count(instance).bytes, empty);
+
+    /* The sphere is the world's. */
+    size_t world_bytes = sl_world_bytes(parts.world);
+    update.meshes = &(int32_t){SL_SPHERE};
+    update.boxes = FLOATS(-1, -1, -1, 1, 1, 1);
+    require(sl_instance_set_movers(instance, scratch, &update, &(sl_update_result){0}, NULL) ==
+            SL_OK);
+    ask((sl_interest_query){0});
+    assert_true(sl_world_bytes(parts.world) > world_bytes);
+}
+
 /* Each line crosses hundreds of strips, and no one of them hides a whole box. */
 static void out_of_work_it_keeps_movers(void **state) {
     for (int i = 0; i < 1000; i++) {
@@ -221,6 +261,7 @@ int main(void) {
         cmocka_unit_test_teardown(too_many_pairs_are_refused_before_they_take_memory, finish),
         cmocka_unit_test_teardown(team_mates_out_of_range_count_towards_the_limit, finish),
         cmocka_unit_test_teardown(memory_follows_the_pairs_in_range, finish),
+        cmocka_unit_test_teardown(a_movers_occluders_count_with_the_owner_of_its_mesh, finish),
         cmocka_unit_test_teardown(out_of_work_it_keeps_movers, finish),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

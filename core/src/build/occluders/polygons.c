@@ -350,7 +350,8 @@ static void destroy(sl_occluder_mesh *made) {
     }
 }
 
-bool sl_make_occluders(const sl_context *context, const sl_collision_mesh *mesh) {
+bool sl_make_occluders(const sl_context *context, const sl_collision_mesh *mesh,
+                       atomic_size_t *kept_bytes) {
     if (sl_occluders_of(mesh)) {
         return true;
     }
@@ -368,8 +369,10 @@ bool sl_make_occluders(const sl_context *context, const sl_collision_mesh *mesh)
     /* Should two threads race for a mover's mesh, both made the same, and the first one's is kept.
      */
     sl_occluder_mesh *none = NULL;
-    if (!built || !atomic_compare_exchange_strong(&((sl_collision_mesh *)mesh)->occluder_mesh,
-                                                  &none, self.made)) {
+    if (built && atomic_compare_exchange_strong(&((sl_collision_mesh *)mesh)->occluder_mesh, &none,
+                                                self.made)) {
+        *kept_bytes += self.made->pool.total_bytes;
+    } else {
         destroy(self.made);
     }
     return built;

@@ -12,8 +12,10 @@ static inline bool sl_must_finish_occluders(const sl_world_data *world,
 }
 
 /* Gives the mesh its occluders, unless it has them. For the static mesh, what is welded to it must
- * have been chosen. False when memory ran out, or the work was stopped. */
-bool sl_make_occluders(const sl_context *context, const sl_collision_mesh *mesh);
+ * have been chosen. Adds the memory that they keep to `kept_bytes`. False when memory ran out, or
+ * the work was stopped. */
+bool sl_make_occluders(const sl_context *context, const sl_collision_mesh *mesh,
+                       atomic_size_t *kept_bytes);
 
 /* Frees the mesh's, if it has one. */
 void sl_free_occluders(const sl_collision_mesh *mesh);

@@ -5,13 +5,6 @@
 #include "build/occluders/polygons.h"
 #include "fail.h"
 
-static bool make(const sl_context *context, const sl_collision_mesh *mesh, size_t *kept_bytes) {
-    bool is_new = !sl_occluders_of(mesh);
-    bool made = sl_make_occluders(context, mesh);
-    *kept_bytes += made && is_new ? sl_occluders_of(mesh)->pool.total_bytes : 0;
-    return made;
-}
-
 /* The outcome is kept, so that a refusal is quick when it is repeated. */
 static bool plan(const sl_context *context, sl_world_data *world) {
     sl_work *work = &context->scratch->work;
@@ -32,12 +25,12 @@ static sl_status make_all(const sl_context *context, sl_world_data *world, sl_er
     }
     size_t reserved = world->occluder_peak_bytes;
     SL_TRY(sl_reserve_growth(world, "occluders for interest", reserved, error));
-    size_t kept = 0;
+    atomic_size_t kept = 0;
     bool made = true;
     for (size_t i = 0; made && i < world->shared_mesh_count; i++) {
-        made = make(context, &world->shared_meshes[i], &kept);
+        made = sl_make_occluders(context, &world->shared_meshes[i], &kept);
     }
-    made = made && make(context, &world->mesh, &kept);
+    made = made && sl_make_occluders(context, &world->mesh, &kept);
     sl_settle_growth(world, reserved, kept);
     return made ? SL_OK : SL_FAIL_MEMORY(error);
 }
@@ -53,6 +46,22 @@ static sl_status prepare_world(const sl_context *context, sl_error *error) {
     return status;
 }
 
+/* The cube and the sphere are the world's, and too small to reserve for. Any other mesh is the
+ * instance's. */
+static bool make_for_mover(const sl_context *context, const sl_collision_mesh *mesh) {
+    sl_world_data *world = (sl_world_data *)context->world;
+    if (mesh != &world->unit_cube && mesh != &world->unit_sphere) {
+        return sl_make_occluders(context, mesh,
+                                 &((sl_state *)context->state)->movers.occluder_bytes);
+    }
+    atomic_size_t kept = 0;
+    bool made = sl_make_occluders(context, mesh, &kept);
+    if (kept > 0) {
+        sl_settle_growth(world, 0, kept);
+    }
+    return made;
+}
+
 sl_status sl_prepare_occluders(const sl_context *context, sl_error *error) {
     SL_TRY(sl_occluders_of(&context->world->mesh) ? SL_OK : prepare_world(context, error));
     const sl_bvh_node *opaque = sl_dynamic_tree_root(&context->state->movers.opaque_tree);
@@ -60,7 +69,7 @@ sl_status sl_prepare_occluders(const sl_context *context, sl_error *error) {
     sl_box_search search;
     sl_box_search_begin(&search, opaque, &(sl_box){{-far, -far, -far}, {far, far, far}});
     for (int32_t slot; (slot = sl_box_search_next(&search)) != SL_NONE;) {
-        if (!sl_make_occluders(context, sl_state_mover(context->state, slot)->placed.mesh)) {
+        if (!make_for_mover(context, sl_state_mover(context->state, slot)->placed.mesh)) {
             return SL_FAIL_MEMORY(error);
         }
     }
