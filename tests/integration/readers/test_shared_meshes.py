@@ -294,3 +294,30 @@ def test_the_command_serves_more_triangles_than_32_bits_can_number(tmp_path):
                 client.describe()
             with pytest.raises(sightline.LimitError, match="has no tfrags"):
                 client.tfrags()
+
+
+def test_the_occluders_of_many_small_meshes_fit_their_estimate():
+    scene = sightline.Scene(up="y")
+    hill = scene.add_object("hill", VERTICES, FACES, flags=0)
+    for spot in SPOTS:
+        scene.add_copy("hill", hill, translation(spot))
+    for z in range(5000):
+        sign = scene.add_object("sign", [[0, 0, z], [0, 1, z], [1, 0, z]])
+        scene.add_copy("sign", sign, translation([0, 2, 0]))
+
+    def memory(client):
+        return client.stats()["sightline_all_worlds_memory_bytes"]
+
+    def growth(*options):
+        with start_daemon(SAMPLE, *options) as daemon:
+            with sightline.Client(address=daemon.address) as client:
+                client.upload("sample", scene)
+                before = memory(client)
+                client.on(instance="match").create_instance()
+                client.on(instance="match").interest([1], [[0, 5, 0]])
+                return before, memory(client) - before
+
+    held, kept = growth()
+    assert kept < 1000 * 5000
+    with pytest.raises(sightline.LimitError, match="world's occluders"):
+        growth("--max-world-memory", str(int(held + kept)))

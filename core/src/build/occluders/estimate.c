@@ -12,6 +12,7 @@
 enum {
     /* As measured. A triangle keeps the most if it joins no polygon. */
     KEPT_TRIANGLE_BYTES = 160,
+    KEPT_MESH_BYTES = 500,
     WORKING_TRIANGLE_BYTES = 170,
     WORKING_VERTEX_BYTES = 240,
     /* In a larger mesh, only a share of the vertices is counted, chosen by their hashes. */
@@ -75,6 +76,7 @@ bool sl_estimate_occluders(const sl_world_data *world, sl_work *work, size_t *by
     }
     free(shared);
     most_working = working_bytes(whole) > most_working ? working_bytes(whole) : most_working;
-    *bytes = (whole.triangles + shared_triangles) * KEPT_TRIANGLE_BYTES + most_working;
+    *bytes = (whole.triangles + shared_triangles) * KEPT_TRIANGLE_BYTES +
+             (world->shared_mesh_count + 1) * KEPT_MESH_BYTES + most_working;
     return measured;
 }

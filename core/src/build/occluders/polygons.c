@@ -286,22 +286,34 @@ static bool merge_triangles(builder *self, sl_work *work) {
     return true;
 }
 
+/* Whole cache lines get a chunk of their own size. A pool would otherwise take 64 KiB, even for a
+ * mesh of one triangle. */
+static void *keep(sl_occluder_mesh *made, size_t count, size_t item_bytes) {
+    enum {
+        LINE_BYTES = 64
+    };
+    return sl_pool_allocate(&made->pool, count * item_bytes / LINE_BYTES + 1, LINE_BYTES);
+}
+
 static bool store(builder *self, size_t number_count) {
     sl_occluder_mesh *made = self->made;
-    float *rows = sl_pool_allocate(&made->pool, self->rows.count + SL_EDGE_PADDING, sizeof *rows);
-    int32_t *polygon_of = sl_pool_allocate(&made->pool, number_count, sizeof *polygon_of);
-    made->polygons = sl_pool_copy(&made->pool, self->polygons.items, self->polygons.count,
-                                  sizeof *made->polygons);
-    if (!rows || !polygon_of || !made->polygons) {
+    float *rows = keep(made, self->rows.count + SL_EDGE_PADDING, sizeof *rows);
+    int32_t *polygon_of = keep(made, number_count, sizeof *polygon_of);
+    sl_occluder_polygon *polygons = keep(made, self->polygons.count, sizeof *polygons);
+    if (!rows || !polygon_of || !polygons) {
         return false;
     }
     if (self->rows.count > 0) {
         memcpy(rows, self->rows.items, self->rows.count * sizeof *rows);
     }
+    for (size_t i = 0; i < self->polygons.count; i++) {
+        polygons[i] = self->polygons.items[i];
+    }
     memset(polygon_of, 0xFF, number_count * sizeof *polygon_of);
     for (size_t i = 0; i < self->stitched.triangle_count; i++) {
         polygon_of[self->numbers[i]] = self->polygon_of[i];
     }
+    made->polygons = polygons;
     made->polygon_count = self->polygons.count;
     made->edges = rows;
     made->polygon_of = polygon_of;
