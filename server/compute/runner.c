@@ -57,16 +57,8 @@ static sl_status allow_more(sl_runner *self, uint64_t steps, sl_error *error) {
 
 /* Giving way. */
 
-static bool must_leave_loop(sl_runner *self, uint64_t now_ns) {
-    const sl_renewal *renewal = &self->renewal;
-    if (self->place != SL_RUNNER_ON_LOOP || now_ns < self->turn_end_ns) {
-        return false;
-    }
-    if (now_ns >= renewal->end_ns || renewal->is_awaited(renewal->loop)) {
-        return true;
-    }
-    self->turn_end_ns = now_ns + self->turn_ns;
-    return false;
+static bool must_leave_loop(const sl_runner *self, uint64_t now_ns) {
+    return self->place == SL_RUNNER_ON_LOOP && now_ns >= self->turn_end_ns;
 }
 
 static sl_status leave_loop(sl_runner *self, bool can_repeat, sl_error *error) {

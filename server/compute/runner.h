@@ -20,14 +20,6 @@ typedef enum sl_runner_place {
     SL_RUNNER_ON_CORE,
 } sl_runner_place;
 
-/* Leaving the loop costs about a turn. So a turn is renewed while nobody waits, until `end_ns`.
- * With zeros it never is. */
-typedef struct sl_renewal {
-    uint64_t end_ns;
-    bool (*is_awaited)(const void *loop);
-    const void *loop;
-} sl_renewal;
-
 /* Begin with zeros and the public fields. */
 typedef struct sl_runner {
     const sl_host *host;
@@ -38,7 +30,6 @@ typedef struct sl_runner {
     /* For one that is on a loop. */
     uint64_t turn_ns;
     uint64_t turn_end_ns;
-    sl_renewal renewal;
     /* Has another thread take the loop. False if none could. */
     bool (*hand_over)(struct sl_runner *self, bool ignores_limit);
 

@@ -38,7 +38,7 @@ static void finish_input(sl_channel *self) {
  * Returns false if the thread has handed the loop over. */
 static bool answer_requests(sl_channel *self) {
     uint64_t start_ns = sl_now_ns();
-    uint64_t end_ns = start_ns + sl_turns_begin(&self->base, start_ns);
+    uint64_t end_ns = start_ns + sl_turns_begin(&self->base);
     sl_error cause;
     /* A request that has begun may hold an instance, so it never waits for its client to read. */
     while (start_ns < end_ns && (is_in_request(self) || !sl_channel_is_backed_up(self))) {

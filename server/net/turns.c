@@ -3,8 +3,6 @@
 #include "clock.h"
 #include "net/connection.h"
 
-#include <poll.h>
-
 enum {
     /* About two round trips on one machine, and twice what handing the loop over costs. */
     SHORT_TURN_NS = 40000,
@@ -20,25 +18,16 @@ bool sl_turns_are_contended(const sl_connection *connection) {
            connection != owner->sole_contender;
 }
 
-/* libuv's own descriptor is readable when any of those that it watches is ready. */
-static bool is_awaited(const void *connections) {
-    const sl_connections *self = connections;
-    return self->queued_count > 0 ||
-           poll(&(struct pollfd){uv_backend_fd(self->turns.loop), POLLIN, 0}, 1, 0) != 0;
-}
-
 /* A game's tick often needs more than a short turn and less than a long one. Handing the loop over
  * would then add half to its cost, so a request gets a long turn unless its connection's have
  * lately outlasted them. */
-uint64_t sl_turns_begin(sl_connection *connection, uint64_t now_ns) {
+uint64_t sl_turns_begin(sl_connection *connection) {
     const sl_connections *owner = connection->owner;
     bool is_contended = sl_turns_are_contended(connection);
     connection->has_long_turn =
         !is_contended || uv_now(owner->turns.loop) >= connection->short_until_ms;
-    sl_turn turn = {connection->has_long_turn ? LONG_TURN_NS : SHORT_TURN_NS,
-                    owner->thread,
-                    owner->successor,
-                    {now_ns + LONG_TURN_NS, is_awaited, owner}};
+    sl_turn turn = {connection->has_long_turn ? LONG_TURN_NS : SHORT_TURN_NS, owner->thread,
+                    owner->successor};
     sl_service_set_turn(owner->service, turn);
     return is_contended ? SHORT_TURN_NS : LONG_TURN_NS;
 }

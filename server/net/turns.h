@@ -74,7 +74,7 @@ bool sl_turns_are_contended(const sl_connection *connection);
 
 /* Sets the time for which a request may keep the loop. Returns the time within which the connection
  * may begin further ones. */
-uint64_t sl_turns_begin(sl_connection *connection, uint64_t now_ns);
+uint64_t sl_turns_begin(sl_connection *connection);
 
 /* Notes a request that was answered in one turn. */
 void sl_turns_note_request(sl_connection *connection, uint64_t duration_ns);

@@ -239,7 +239,6 @@ static bool take_turn(sl_session *session, sl_buffer *input, sl_task_state *stat
         session->host->threads && turn.duration_ns > 0 ? SL_RUNNER_ON_LOOP : SL_RUNNER_ALONE,
         turn.duration_ns,
         (task->call.request ? sl_now_ns() : task->start_ns) + turn.duration_ns,
-        turn.renewal,
         .hand_over = hand_over,
     };
     task->has_room = session->has_room;

@@ -22,7 +22,6 @@ typedef struct sl_turn {
      * NULL, an operation that outlasts its turn is stopped, and run again on a compute thread. */
     sl_worker_context *thread;
     sl_job *successor;
-    sl_renewal renewal;
 } sl_turn;
 
 /* For the calls that follow. At first it is zeros. */
