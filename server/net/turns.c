@@ -6,7 +6,7 @@
 enum {
     /* About two round trips on one machine, and twice what handing the loop over costs. */
     SHORT_TURN_NS = 40000,
-    LONG_TURN_NS = 250000,
+    LONG_TURN_NS = 500000,
     SMALL_REQUEST_NS = 100000,
     CONTENDED_MS = 1000,
     TOLERATED_OVERRUNS = 1,
