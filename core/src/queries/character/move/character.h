@@ -219,7 +219,11 @@ void sl_character_keep_to_ground(sl_character *character, const sl_support *befo
 /* A drop within the world's tolerance, for feet that the caller has rounded. */
 void sl_character_settle(sl_character *character);
 
-/* riding.c, for an instance that has a table of riders. */
+/* riding.c */
+
+/* After a look: whether the instance has a colliding mover, or it stands on a movable object. The
+ * rest are only for such a character. */
+bool sl_character_may_meet_movers(const sl_character *character);
 
 /* After a look: what the instance knows or guesses of the character with those feet. */
 void sl_character_recall(sl_character *character, const float feet[3], sl_rider *rider);

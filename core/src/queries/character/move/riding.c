@@ -204,6 +204,12 @@ static sl_face deck_under(const sl_character *character) {
     return SL_NO_FACE;
 }
 
+bool sl_character_may_meet_movers(const sl_character *character) {
+    const sl_state *state = character->context->state;
+    return state->movers.riders &&
+           (sl_has_colliding_movers(state) || deck_under(character).triangle != SL_NONE);
+}
+
 void sl_character_remember(sl_character *character, const float feet[3]) {
     const sl_state *state = character->context->state;
     sl_rider rider = rider_at(character, feet);

@@ -98,9 +98,8 @@ sl_move_end sl_character_tick(sl_character *character, const float feet[3],
     }
     sl_vec3 by = sl_to_plan(character->axes, displacement);
     put_at(character, feet, by);
-    bool has_movers = character->context->state->movers.riders != NULL;
-    bool is_free =
-        has_movers ? sl_character_yield(character, feet) : sl_character_escape(character);
+    bool is_free = sl_character_may_meet_movers(character) ? sl_character_yield(character, feet)
+                                                           : sl_character_escape(character);
     if (is_free && !sl_is_supported(&character->support) && by.z <= 0) {
         sl_character_settle(character);
     }
@@ -119,7 +118,7 @@ sl_move_end sl_character_tick(sl_character *character, const float feet[3],
     }
     sl_from_plan(end.feet, character->axes,
                  is_free ? final_feet(character) : sl_character_feet(character));
-    if (has_movers) {
+    if (sl_character_may_meet_movers(character)) {
         sl_character_remember(character, end.feet);
     }
     return end;
