@@ -239,14 +239,18 @@ static void a_client_that_has_only_finished_sending_is_answered(void **state) {
     serve_freely("1");
     raw_socket reader = start_lines(ENDLESS_LINES, 10);
     await_long_requests(1);
-    /* These wait for the instance. Their replies have lengths of both parities. */
+    /* These are too large to decode on the loop, and then wait for the instance. Their replies
+     * have lengths of both parities. */
     Sightline__V1__MoversUpdate update = SIGHTLINE__V1__MOVERS_UPDATE__INIT;
     update.ids = ids;
     update.boxes = boxes;
+    update.positions = origins;
+    update.velocities = targets;
     raw_socket writers[2];
     for (size_t i = 0; i < COUNT_OF(writers); i++) {
         update.n_ids = MOST_ITEMS - i;
         update.n_boxes = 6 * update.n_ids;
+        update.n_positions = update.n_velocities = 3 * update.n_ids;
         writers[i] = raw_connect(served.address);
         put_named_request(&writers[i].unsent, NULL, "pile", KIND(SET_MOVERS), &update.base);
         put_request(&writers[i].unsent, 9, KIND(SET_MOVERS), &update.base, 0);
